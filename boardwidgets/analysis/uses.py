@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from numbers import Real
 from typing import Any
 
-from ..core import brief, unknown
+from ..core import brief, features_of, unknown
 from ..scene.themes import ROLES
 from .sample import Sample
 
@@ -41,14 +41,13 @@ _KEYS = {
 def read_uses(sample: Sample) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Each time that a seat had a part, with the game's row in the sample."""
     name = type(sample.game).__name__
-    offer = getattr(sample.game, "part_uses", None)
-    if not callable(offer):
+    if not features_of(sample.game.start(0)).parts:
         raise TypeError(
             f"{name} does not list its parts. Give it a method part_uses(self, states, moves) "
             'that yields a dict such as {"seat": 0, "part": "sword"} for each part a seat had.'
         )
     for row, match in enumerate(sample.matches()):
-        for use in offer(match.states, match.moves) or ():
+        for use in sample.game.part_uses(match.states, match.moves) or ():
             if fault := _fault(use, sample.players):
                 raise ValueError(f"{name}.part_uses gave {brief(use)}. {fault}")
             yield row, use

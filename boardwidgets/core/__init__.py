@@ -2,12 +2,14 @@
 
 from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
-from .game import Game
+from .features import Features, features_of
+from .game import Game, check_seat
 from .ledger import Line, signed
-from .state import State, outlook
+from .state import State, check_viewer, outlook
 
 __all__ = [
     "Chance",
+    "Features",
     "Game",
     "IllegalMove",
     "Line",
@@ -16,9 +18,12 @@ __all__ = [
     "RuleError",
     "State",
     "brief",
+    "check_seat",
     "check_seed",
+    "check_viewer",
     "choice",
     "draw_luck",
+    "features_of",
     "outlook",
     "shuffled",
     "signed",

@@ -40,10 +40,13 @@ class IllegalBotMove(PlayError, IllegalMove):
     """A bot chose a move that the rules do not allow."""
 
 
-def brief(value: object, most: int = 80) -> str:
+def brief(value: object, max_length: int = 80) -> str:
     """The value's `repr`, cut short enough for a message."""
-    text = repr(value)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):  # Too deep, or a number with thousands of digits.
+        text = f"<{type(value).__name__} too large to show>"
+    return text if len(text) <= max_length else text[: max_length - 1] + "…"
 
 
 def nearest(name: object, valid: Iterable[str]) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import operator
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -71,6 +71,13 @@ class Game:
             raise TypeError(f"The state's game is {brief(state.game)}. {_MAKING_A_STATE}")
         return state.replace(luck=luck)
 
+    def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:
+        """A dict such as `{"seat": 0, "part": "sword"}` for each part that a seat had in a match.
+
+        This default lists none. Write it for a game with cards or tiles, to use `study.parts()`.
+        """
+        return ()
+
     def to_rules(self) -> dict[str, Any]:
         """Every rule, as JSON data."""
         return {f.name: encode(getattr(self, f.name)) for f in dataclasses.fields(self) if f.init}
@@ -103,6 +110,13 @@ class Game:
         if not playable or len(scores) != self.players:
             raise RecordError("The position needs a legal move, and a score for each seat.")
         return state
+
+
+def check_seat(game: Game, seat: Any) -> int:
+    """The seat, if this game has it."""
+    if seat not in range(game.players):
+        raise ValueError(f"The seats are 0 to {game.players - 1}, not {brief(seat)}.")
+    return int(seat)
 
 
 def _check_defaults(cls: type[Game], names: list[str]) -> None:

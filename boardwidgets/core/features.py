@@ -1,0 +1,34 @@
+"""What a game offers beyond its rules. A game declares each by writing the method for it."""
+
+from typing import NamedTuple
+
+from .game import Game
+from .state import State
+
+
+class Features(NamedTuple):
+    """Which of the contract's defaults a game has replaced."""
+
+    #: `State.redeal`: some cards are hidden from some seats.
+    secrets: bool
+    #: `State.estimate`: it can guess the final scores.
+    estimate: bool
+    #: `State.rate_moves`: it can tell good moves from bad without making them.
+    ratings: bool
+    #: `State.draw`: it has a drawing of its own.
+    drawing: bool
+    #: `Game.part_uses`: it lists the cards or tiles that each seat had.
+    parts: bool
+
+
+def features_of(state: State) -> Features:
+    """What the game of this state offers."""
+    # Not cached, since a notebook's cell may give a class a method after it was first used.
+    cls, part_uses = type(state), type(state.game).part_uses
+    return Features(
+        secrets=cls.redeal is not State.redeal,
+        estimate=cls.estimate is not State.estimate,
+        ratings=cls.rate_moves is not State.rate_moves,
+        drawing=cls.draw is not State.draw,
+        parts=callable(part_uses) and part_uses is not Game.part_uses,
+    )

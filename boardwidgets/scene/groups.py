@@ -120,3 +120,8 @@ class Group(Shape):
         return Box.around(
             (self.x + x * cos - y * sin, self.y + x * sin + y * cos) for x, y in inner.corners()
         )
+
+
+def element_of(group: Group) -> Element:
+    """The one SVG element that a group becomes."""
+    return group._element

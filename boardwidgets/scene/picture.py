@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from .groups import Group
+from .groups import Group, element_of
 from .panels import Panel, Scene
 from .shapes import Rect, Shape, Text, number, text_width
 from .themes import colour, seat_colour, write_out
@@ -80,7 +80,7 @@ def _in_dejavu(letter: str) -> bool:
 def _markup(group: Group, marks: Container[str] | None) -> str:
     if group.line is not None and marks is not None and group.line not in marks:
         return ""
-    return group._element.markup(lambda inner: _markup(inner, marks))
+    return element_of(group).markup(lambda inner: _markup(inner, marks))
 
 
 def _rows(panels: Sequence[Panel]) -> list[list[Panel]]:

@@ -9,6 +9,7 @@ from typing import Any
 from ..core import Line, PlayError, State
 from ..matches.match import Variation
 from ..scene import Group, Panel, Scene, Text
+from ..scene.groups import element_of
 from .words import named, result, sentence
 
 # A trait is always sent whole, so new entries travel apart until there are this many.
@@ -31,7 +32,7 @@ class Pool:
     def add_group(self, group: Group, seen: dict[int, tuple[int, Group]]) -> int:
         """Add a group, with an index for each inside it. `seen` spares walking one twice."""
         if id(group) not in seen:
-            transform, attributes, children = group._element
+            transform, attributes, children = element_of(group)
             parts = [c if isinstance(c, str) else self.add_group(c, seen) for c in children]
             # Holding the group keeps its id from being used again.
             seen[id(group)] = self.add((transform, attributes, *parts)), group

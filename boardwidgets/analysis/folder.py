@@ -6,6 +6,7 @@ from pathlib import Path
 from ..core import Game, PlayError, RecordError, brief
 from ..core.files import read_json
 from ..matches import records
+from ..matches.match import tree_of
 from .outcomes import Outcome, pack, result_of
 from .study import Study, list_skipped
 
@@ -53,7 +54,7 @@ def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game
     if not (folder / name).is_file():
         raise RecordError("It is not a file that can be read.")
     match = records.from_record(read_json(folder / name, records.MOST_BYTES), game)
-    if match._set_up or match.seed is None:
+    if tree_of(match).set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:
         raise RecordError("The game is unfinished.")

@@ -2,34 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..core import Game, State, brief
+from ..core import Game, brief
 from ..core.files import FilePath
+from .tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-#: The texts of the moves that lead to a position.
-Route = tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Variation:
-    """One line of play from the start. Lines that begin alike share those states."""
-
-    moves: tuple[Any, ...] = field(compare=False)
-    states: tuple[State, ...]
-    route: Route
-
-    def shared(self, other: Variation) -> int:
-        """How many moves the two lines have in common before they part."""
-        pairs = enumerate(zip(self.route, other.route, strict=False))
-        shorter = min(len(self.route), len(other.route))
-        return next((step for step, (ours, theirs) in pairs if ours != theirs), shorter)
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,97 +29,69 @@ class Match:
     seats: tuple[str, ...]
     #: What each seat is called on the board.
     names: tuple[str, ...]
-    _lines: tuple[Variation, ...]
-    _following: int = 0
-    _comments: Mapping[Route, str] = field(default_factory=dict, hash=False)
-    #: Whether `states[0]` was set up by hand, and not dealt from the seed.
-    _set_up: bool = False
+    _tree: Tree
 
-    @property
+    @cached_property
     def moves(self) -> tuple[Any, ...]:
-        return self._line.moves
+        return tuple([node.move for node in self._tree.path[1:]])
 
-    @property
+    @cached_property
     def states(self) -> tuple[Any, ...]:
         """The start, and the state after each move."""
-        return self._line.states
+        return tuple([node.state for node in self._tree.path])
 
     @property
     def comments(self) -> dict[int, str]:
         """The comments along the line being followed, by step."""
-        route = self._line.route
-        return {len(at): text for at, text in self._comments.items() if route[: len(at)] == at}
+        tree = self._tree
+        return {node.step: text for node, text in tree.comments.items() if tree.holds(node)}
 
     @cached_property
     def variations(self) -> tuple[Match, ...]:
         """This match as it is when following each of its lines. The main line is first."""
-        return tuple(self.follow(line) for line in range(len(self._lines)))
+        return tuple(replace(self, _tree=self._tree.follow(line)) for line in self._lines)
 
     @property
-    def _line(self) -> Variation:
-        return self._lines[self._following]
+    def _lines(self) -> range:
+        return range(len(self._tree.ends))
 
     def scores(self) -> Sequence[float]:
         """The scores at the end of the line."""
-        return self._line.states[-1].scores()
+        return self._tree.end.state.scores()
 
     def winners(self) -> Sequence[int]:
         """The winning seats, or none while the game is unfinished."""
-        last = self._line.states[-1]
+        last = self._tree.end.state
         return last.winners() if last.is_over else ()
 
     def play(self, move: Any, step: int | None = None) -> Match:
         """Make a move at a step, by default the last. A new move there starts a variation."""
         step = self._step(step)
-        state = self._line.states[step]
+        state = self._tree.end.at(step).state
         legal = state.find_move(move)
-        return self._with_move(step, legal, state.advance(legal))
-
-    def _with_move(self, step: int, move: Any, after: State) -> Match:
-        here = self._line
-        route = (*here.route[:step], str(move))
-        if here.route[: step + 1] == route:
-            return self
-        for index, line in enumerate(self._lines):
-            if line.route[: step + 1] == route:
-                return self.follow(index)
-        grown = Variation((*here.moves[:step], move), (*here.states[: step + 1], after), route)
-        lines = list(self._lines)
-        index = self._following if step == len(here.moves) else len(lines)
-        lines[index : index + 1] = [grown]
-        return replace(self, _lines=tuple(lines), _following=index)
+        return with_tree(self, self._tree.with_move(step, legal, state.advance(legal)))
 
     def follow(self, variation: int) -> Match:
         """Follow `variations[variation]`. The main line is 0."""
-        if variation not in range(len(self._lines)):
-            last = len(self._lines) - 1
-            raise IndexError(f"The variations are 0 to {last}, not {brief(variation)}.")
-        return replace(self, _following=int(variation))
+        if variation not in self._lines:
+            raise IndexError(f"The variations are 0 to {self._lines[-1]}, not {brief(variation)}.")
+        return with_tree(self, self._tree.follow(int(variation)))
 
     def promote(self) -> Match:
         """Make the line being followed the main line."""
-        others = (line for line in self._lines if line is not self._line)
-        return replace(self, _lines=(self._line, *others), _following=0)
+        return with_tree(self, self._tree.promoted())
 
     def delete(self) -> Match:
         """Remove the line being followed, back to where it leaves another, and follow that."""
-        lines = tuple(line for line in self._lines if line is not self._line)
-        if not lines:
+        if len(self._lines) == 1:
             raise ValueError("The only line of a match cannot be deleted.")
-        closest = max(range(len(lines)), key=lambda index: lines[index].shared(self._line))
-        comments = {
-            at: text
-            for at, text in self._comments.items()
-            if any(line.route[: len(at)] == at for line in lines)
-        }
-        return replace(self, _lines=lines, _following=closest, _comments=comments)
+        return with_tree(self, self._tree.deleted())
 
     def comment(self, text: str, step: int | None = None) -> Match:
         """Comment on the position at a step, by default the last. Empty text removes a comment."""
         if not isinstance(text, str):
             raise TypeError(f"A comment is text, not {brief(text)}.")
-        comments = {**self._comments, self._line.route[: self._step(step)]: text}
-        return replace(self, _comments={at: said for at, said in comments.items() if said})
+        return with_tree(self, self._tree.commented(self._step(step), text))
 
     def save(self, path: FilePath) -> None:
         """Write the record, which `bw.load` opens."""
@@ -151,7 +106,7 @@ class Match:
         return plot_scores(self, ax)
 
     def _step(self, step: int | None) -> int:
-        return check_step(-1 if step is None else step, len(self.moves))
+        return check_step(-1 if step is None else step, self._tree.end.step)
 
     def __repr__(self) -> str:
         scores = ", ".join(f"{score:g}" for score in self.scores())
@@ -159,6 +114,16 @@ class Match:
         lines = f", {len(self._lines)} lines" if len(self._lines) > 1 else ""
         game = type(self.game).__name__
         return f"<Match of {game}: {len(self.moves)} moves, {ending} {scores}{lines}>"
+
+
+def tree_of(match: Match) -> Tree:
+    """The match's lines, which users do not see as a tree."""
+    return match._tree
+
+
+def with_tree(match: Match, tree: Tree) -> Match:
+    """The match with these lines in place of its own."""
+    return match if tree is match._tree else replace(match, _tree=tree)
 
 
 def check_step(step: Any, last: int) -> int:

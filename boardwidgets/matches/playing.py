@@ -1,13 +1,13 @@
 """Starting a match, and playing one out."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from ..bots.base import BotLike
 from ..core import Game, State, brief, check_seed
-from .match import Match, Variation
+from .match import Match, tree_of, with_tree
 from .table import HUMAN, Table, game_error
+from .tree import Node, Tree
 
 
 def play(
@@ -49,8 +49,7 @@ def begin(
         state = start if isinstance(start, State) else game.start(seed)
     except Exception as error:
         raise game_error(error, 0, 0, seed, "setup") from error
-    line = Variation((), (state,), ())
-    return Match(game, seed, tuple(seats), called, (line,), _set_up=state is start)
+    return Match(game, seed, tuple(seats), called, Tree((Node(state),), set_up=state is start))
 
 
 def seat_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:
@@ -64,10 +63,5 @@ def seat_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:
 
 
 def extended(match: Match, played: Iterable[tuple[Any, State]]) -> Match:
-    """A match of one line, with these moves and the states after them added to its end."""
-    line = match._line
-    moves, states = list(line.moves), list(line.states)
-    for move, state in played:
-        moves.append(move)
-        states.append(state)
-    return replace(match, _lines=(Variation(tuple(moves), tuple(states), tuple(map(str, moves))),))
+    """The match with these moves, each with the state after it, added to the end of its line."""
+    return with_tree(match, tree_of(match).extended(played))

@@ -7,8 +7,9 @@ from typing import Any
 from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, unknown
 from ..core.files import FilePath, check_version, read_json, write_atomically
 from ..games import built_in_games
-from .match import Match, Route, Variation
+from .match import Match, tree_of, with_tree
 from .playing import begin
+from .tree import Node
 
 FORMAT = "boardwidgets match"
 VERSION = 1
@@ -45,16 +46,15 @@ def to_text(match: Match) -> str:
 
 def to_record(match: Match) -> dict[str, Any]:
     """The match as JSON data."""
-    lines = match._lines
-    variations = []
-    for index, line in enumerate(lines[1:], 1):
-        shared = [line.shared(earlier) for earlier in lines[:index]]
-        step = max(shared)
-        moves = list(line.route[step:])
-        variations.append({"line": shared.index(step), "step": step, "moves": moves})
+    tree = tree_of(match)
+    main, *variations = (
+        {"line": line, "step": step, "moves": [str(node.move) for node in nodes]}
+        for line, step, nodes in tree.branches()
+    )
     comments = [
-        {"line": _first_through(lines, at), "step": len(at), "text": text}
-        for at, text in sorted(match._comments.items())
+        {"line": line, "step": node.step, "text": tree.comments[node]}
+        for node, line in tree.nodes.items()
+        if node in tree.comments
     ]
     return {
         "format": FORMAT,
@@ -62,13 +62,13 @@ def to_record(match: Match) -> dict[str, Any]:
         "game": type(match.game).__name__,
         "rules": match.game.to_rules(),
         "seed": match.seed,
-        "position": match.states[0].to_data() if match._set_up else None,
+        "position": match.states[0].to_data() if tree.set_up else None,
         "seats": list(match.seats),
         "names": list(match.names),
-        "moves": list(lines[0].route),
+        "moves": main["moves"],
         "variations": variations,
         "comments": comments,
-        "following": match._following,
+        "following": tree.following,
     }
 
 
@@ -83,21 +83,19 @@ def from_record(record: Any, game: type[Game] | Game | None = None) -> Match:
     variations = _field(record, "variations", list, dict)
     _check_counts([record, *variations])
     match = _start(record, read_game(record, game))
-    lines = [_replayed(match._line, 0, record, "")]
-    for number, variation in enumerate(variations, 1):
-        parent, step = _place(variation, lines)
-        line = _replayed(parent, step, variation, f" of variation {number}")
-        if any(line.shared(other) in (len(line.moves), len(other.moves)) for other in lines):
-            raise _damaged(f"variation {number} does not branch from the other lines")
-        lines.append(line)
-    comments = {}
-    for comment in _field(record, "comments", list, dict):
-        line, step = _place(comment, lines)
-        comments[line.route[:step]] = _field(comment, "text", str)
+    lines = _Lines(tree_of(match).end)
+    lines.add(lines.start, _field(record, "moves", list))
+    for variation in variations:
+        lines.add(lines.node(*_place(variation)), _field(variation, "moves", list))
+    comments = {
+        lines.node(*_place(comment)): _field(comment, "text", str)
+        for comment in _field(record, "comments", list, dict)
+    }
     following = _field(record, "following", int)
-    if following not in range(len(lines)):
+    if following not in range(len(lines.ends)):
         raise _damaged(f"it follows line {following}, which it does not hold")
-    return replace(match, _lines=tuple(lines), _following=following, _comments=comments)
+    tree = replace(tree_of(match), ends=tuple(lines.ends), following=following, comments=comments)
+    return with_tree(match, tree)
 
 
 def read_game(record: dict[str, Any], game: type[Game] | Game | None) -> Game:
@@ -137,32 +135,48 @@ def _start(record: dict[str, Any], game: Game) -> Match:
         raise _damaged(f"its start is refused. {error}") from error
 
 
-def _replayed(parent: Variation, step: int, source: dict[str, Any], where: str) -> Variation:
-    moves, states = list(parent.moves[:step]), list(parent.states[: step + 1])
-    for text in _field(source, "moves", list):
-        which = f"move {len(moves) + 1}{where}, {brief(text)},"
-        if not isinstance(text, str):
-            raise _damaged(f"{which} is not text")
-        try:
-            moves.append(states[-1].find_move(text))
-            states.append(states[-1].advance(moves[-1]))
-        except IllegalMove as error:
-            raise _damaged(f"{which} is illegal. {error}") from None
-        except Exception as error:
-            raise RecordError(f"The game failed on {which} with {error!r}.") from error
-    route = (*parent.route[:step], *map(str, moves[step:]))
-    return Variation(tuple(moves), tuple(states), route)
+class _Lines:
+    """A record's lines, as they are replayed one by one."""
+
+    def __init__(self, start: Node) -> None:
+        self.start = start
+        self.ends: list[Node] = []
+        self._children: dict[Node, dict[str, Node]] = {}
+
+    def node(self, line: int, step: int) -> Node:
+        if line not in range(len(self.ends)) or not 0 <= step <= self.ends[line].step:
+            raise _damaged(f"it names step {step} of line {line}, which it does not hold")
+        return self.ends[line].at(step)
+
+    def add(self, node: Node, texts: list[str]) -> None:
+        """Replay a line from a node. It must leave the others, not repeat or extend one."""
+        number = len(self.ends)
+        branches = not number
+        for text in texts:
+            move, after = _replayed(node, text, f" of variation {number}" if number else "")
+            children = self._children.setdefault(node, {})
+            branches = branches or bool(children and str(move) not in children)
+            node = children.setdefault(str(move), Node(after, node, move))
+        if not branches:
+            raise _damaged(f"variation {number} does not branch from the other lines")
+        self.ends.append(node)
 
 
-def _place(source: dict[str, Any], lines: list[Variation]) -> tuple[Variation, int]:
-    line, step = _field(source, "line", int), _field(source, "step", int)
-    if line not in range(len(lines)) or step not in range(len(lines[line].states)):
-        raise _damaged(f"it names step {step} of line {line}, which it does not hold")
-    return lines[line], step
+def _replayed(node: Node, text: Any, where: str) -> tuple[Any, State]:
+    which = f"move {node.step + 1}{where}, {brief(text)},"
+    if not isinstance(text, str):
+        raise _damaged(f"{which} is not text")
+    try:
+        move = node.state.find_move(text)
+        return move, node.state.advance(move)
+    except IllegalMove as error:
+        raise _damaged(f"{which} is illegal. {error}") from None
+    except Exception as error:
+        raise RecordError(f"The game failed on {which} with {error!r}.") from error
 
 
-def _first_through(lines: tuple[Variation, ...], route: Route) -> int:
-    return [line.route[: len(route)] for line in lines].index(route)
+def _place(source: dict[str, Any]) -> tuple[int, int]:
+    return _field(source, "line", int), _field(source, "step", int)
 
 
 def _check_counts(lines: list[dict[str, Any]]) -> None:

@@ -9,7 +9,9 @@ from ..bots.base import BotLike
 from ..bots.names import resolve
 from ..core import State, brief, unknown
 from ..core.state import check_viewer
+from ..matches.match import tree_of
 from ..matches.records import to_text
+from ..matches.tree import Node
 from .explorer import Explorer
 from .offer import offer_moves
 from .opening import Seats, Source, open_source, stretch
@@ -69,7 +71,7 @@ class Controller:
         self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
         self._hint_bot = resolve(hint)
         self._chances = {
-            match._line.route[:at]: [round(float(chance), 3) for chance in seat_chances]
+            tree_of(match).path[at]: [round(float(chance), 3) for chance in seat_chances]
             for at, seat_chances in (chances or {}).items()
             if first <= at <= len(match.moves)
         }
@@ -116,9 +118,9 @@ class Controller:
         # The sender holds these already, so only a correction goes back.
         self.values.update({name: changes[name] for name in INPUTS[:-1] if name in changes})
         try:
-            place = explorer.match._following, explorer.step
+            place = tree_of(explorer.match).following, explorer.step
             explorer.go(changes.get("_line", place[0]), changes.get("step", place[1]))
-            if place != (explorer.match._following, explorer.step):
+            if place != (tree_of(explorer.match).following, explorer.step):
                 self.error, self._reply = None, {}
             self.overlay = check_overlay(changes.get("overlay", self.overlay))
             selected = self.selection
@@ -230,7 +232,7 @@ class Controller:
             self._tree_of = None
         values = {
             "step": explorer.step,
-            "_line": match._following,
+            "_line": tree_of(match).following,
             "overlay": self.overlay,
             "selection": self.selection,
             "viewer": self.viewer,
@@ -254,15 +256,15 @@ class Controller:
     def _tree(self, reel: Reel) -> dict[str, Any]:
         explorer = self.explorer
         match, first = explorer.match, explorer.first
-        lines = [reel.frames_of(line) for line in match._lines]
-        self._shown = lines[match._following]
+        lines = [reel.frames_of(line) for line in match.variations]
+        self._shown = lines[tree_of(match).following]
 
-        def by_frame(notes: Mapping[tuple[str, ...], Any]) -> dict[str, Any]:
+        def by_frame(notes: Mapping[Node, Any]) -> dict[str, Any]:
+            holders = tree_of(match).nodes
             return {
-                str(frames[len(at) - first]): note
-                for at, note in notes.items()
-                for line, frames in zip(match._lines, lines, strict=True)
-                if line.route[: len(at)] == at
+                str(lines[holders[node]][node.step - first]): note
+                for node, note in notes.items()
+                if node in holders
             }
 
         has_secrets = type(explorer.state).redeal is not State.redeal
@@ -273,7 +275,7 @@ class Controller:
             "seats": list(match.seats),
             "first": first,
             "lines": [frames[-1] for frames in lines],
-            "comments": by_frame(match._comments),
+            "comments": by_frame(tree_of(match).comments),
             "chances": by_frame(self._chances),
             "seated": bool(explorer.humans),
             "cover": has_secrets and self._viewer_follows and len(explorer.humans) > 1,

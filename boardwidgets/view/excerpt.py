@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ..core import brief
 from ..core.state import check_viewer
+from ..matches.match import tree_of
 from ..matches.table import HUMAN
 from .controller import Controller, Viewer
 from .opening import EXPLORER, stretch
@@ -33,8 +34,8 @@ def excerpt(
     seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
     # The selection and the chances may tell of cards that another viewer cannot see.
     trusted = seen_by in (None, board.viewer)
-    route = match._line.route
-    chances = {len(at): odds for at, odds in board._chances.items() if route[: len(at)] == at}
+    tree = tree_of(match)
+    chances = {node.step: odds for node, odds in board._chances.items() if tree.holds(node)}
     # With no human seated, no bot plays on.
     seats = tuple(EXPLORER if seat == HUMAN else seat for seat in match.seats)
     return Controller(

@@ -7,7 +7,7 @@ from ..bots.base import BotLike
 from ..bots.names import resolve
 from ..core import State, brief, stream
 from ..matches import Match
-from ..matches.match import check_step
+from ..matches.match import check_step, tree_of, with_tree
 from ..matches.table import Table, game_error
 
 
@@ -47,7 +47,7 @@ class Explorer:
 
     def go(self, line: int, step: int) -> None:
         """Follow a line, at the nearest step that it has."""
-        if line != self.match._following and line in range(len(self.match._lines)):
+        if line in range(len(tree_of(self.match).ends)):
             self.match = self.match.follow(line)
         self.step = max(self.first, min(step, len(self.match.moves)))
 
@@ -59,7 +59,7 @@ class Explorer:
             after = state.advance(legal)
         except Exception as error:
             raise game_error(error, state.player, self.step, self.match.seed, legal) from error
-        self.change(self.match._with_move(self.step, legal, after))
+        self.change(with_tree(self.match, tree_of(self.match).with_move(self.step, legal, after)))
         self.step += 1
 
     def replies(self) -> Iterator[None]:
@@ -80,7 +80,10 @@ class Explorer:
                 self.step = step
             if (made := next(moves, None)) is None:
                 return
-            self.match, self.step = match._with_move(step, *made), step + 1
+            self.match, self.step = (
+                with_tree(match, tree_of(match).with_move(step, *made)),
+                step + 1,
+            )
 
     def hint(self, bot: BotLike) -> Any:
         """The move that the bot would make here, knowing only what the seat knows."""
@@ -95,9 +98,9 @@ class Explorer:
 
     def delete(self) -> None:
         """Remove the line being followed, and go back to where it branched."""
-        gone = self.match._line
+        gone = tree_of(self.match).end
         self.change(self.match.delete())
-        self.step = min(self.step, gone.shared(self.match._line))
+        self.step = min(self.step, tree_of(self.match).fork(gone))
 
     def undo(self) -> None:
         if self.past:

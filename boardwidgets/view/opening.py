@@ -9,7 +9,7 @@ from ..bots.base import BotLike
 from ..bots.names import resolve
 from ..core import Game, State, brief, check_seed
 from ..matches import Match
-from ..matches.match import Variation, check_step
+from ..matches.match import check_step, tree_of, with_tree
 from ..matches.playing import begin, rules_of, seat_names
 from ..matches.table import HUMAN, Table
 
@@ -84,16 +84,4 @@ def stretch(match: Match, steps: Any) -> tuple[Match, int]:
     first, last = (check_step(step, len(match.moves)) for step in steps)
     if first > last:
         raise ValueError(f"steps={tuple(steps)} ends before it begins.")
-    lines: dict[tuple[str, ...], Variation] = {}
-    for line in match._lines:
-        if line.shared(match._line) >= first:
-            cut = Variation(line.moves[:last], line.states[: last + 1], line.route[:last])
-            lines.setdefault(cut.route, cut)
-    comments = {
-        at: text
-        for at, text in match._comments.items()
-        if len(at) >= first and any(route[: len(at)] == at for route in lines)
-    }
-    following = list(lines).index(match._line.route[:last])
-    kept = replace(match, _lines=tuple(lines.values()), _following=following, _comments=comments)
-    return kept, first
+    return with_tree(match, tree_of(match).cut(first, last)), first

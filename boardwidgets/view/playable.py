@@ -11,6 +11,7 @@ from typing import Any
 
 from ..core import State, brief, draw_luck, stream
 from ..matches import Match
+from ..matches.match import tree_of
 from ..matches.records import to_record
 from ..scene import Scene
 from ..scene.picture import to_svg
@@ -43,7 +44,7 @@ def play_kit(board: Controller, pyodide_url: str) -> dict[str, Any]:
     return {
         "pyodide": pyodide_url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/",
         "redealt": redealt,
-        "players": [[state.player for state in line.states[first:]] for line in match._lines],
+        "players": [[state.player for state in line.states[first:]] for line in match.variations],
         "game": _packed(game),
     }
 
@@ -68,16 +69,12 @@ def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:
 
 def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
     """Each position on its own, since the real moves do not replay on another deal."""
-    indexes: dict[tuple[str, ...], int] = {}
-    positions: list[Any] = []
-    for line in match._lines:
-        for step, state in enumerate(line.states[first:], first):
-            if indexes.setdefault(line.route[:step], len(positions)) == len(positions):
-                positions.append(None if state.is_over else _redealt(state, viewer).to_data())
-    lines = [
-        [indexes[line.route[:step]] for step in range(first, len(line.states))]
-        for line in match._lines
-    ]
+    tree = tree_of(match)
+    nodes = [node for node in tree.nodes if node.step >= first]
+    indexes = {node: index for index, node in enumerate(nodes)}
+    positions = [None if n.state.is_over else _redealt(n.state, viewer).to_data() for n in nodes]
+    paths = (tree.follow(line).path for line in range(len(tree.ends)))
+    lines = [[indexes[node] for node in path[first:]] for path in paths]
     return {"positions": positions, "lines": lines}
 
 
@@ -103,7 +100,7 @@ def _rehearse(game: dict[str, Any], match: Match, first: int) -> None:
     if match.states[first].is_over:
         return
     try:
-        opening(game, match._following, first).states[-1].legal_moves()
+        opening(game, tree_of(match).following, first).states[-1].legal_moves()
     except Exception as error:
         raise ValueError(
             f"{game['class']} cannot be made playable, since it fails away from the code "

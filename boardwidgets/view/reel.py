@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from ..core import Line, PlayError, State
-from ..matches.match import Variation
+from ..matches import Match
 from ..scene import Group, Panel, Scene, Text
 from ..scene.groups import element_of
 from .words import named, result, sentence
@@ -59,13 +59,13 @@ class Reel:
         self._settled = ""
         self._settled_counts = 0, 0
 
-    def frames_of(self, line: Variation) -> list[int]:
+    def frames_of(self, line: Match) -> list[int]:
         """The frame of each step from the first one shown, drawing any that are new."""
         seen: dict[int, tuple[int, Group]] = {}
         frames: list[int] = []
         parent = -1
         for step in range(self._first, len(line.states)):
-            key = parent, line.route[step - 1] if frames else ""
+            key = parent, str(line.moves[step - 1]) if frames else ""
             if key not in self._children:
                 self._frames.append(self._frame(line, step, parent, seen))
                 self._children[key] = len(self._frames) - 1
@@ -87,7 +87,7 @@ class Reel:
         return {"epoch": self.epoch, "after": frame, "pool": pool, "frames": frames}
 
     def _frame(
-        self, line: Variation, step: int, parent: int, seen: dict[int, tuple[int, Group]]
+        self, line: Match, step: int, parent: int, seen: dict[int, tuple[int, Group]]
     ) -> tuple[Any, ...]:
         state, names = line.states[step], self._names
         try:
@@ -134,7 +134,7 @@ def drawing_error(error: Exception, state: State, step: int, seed: int | None) -
     return failure
 
 
-def new_lines(line: Variation, step: int, first: int = 0) -> set[str]:
+def new_lines(line: Match, step: int, first: int = 0) -> set[str]:
     """The ids of the ledger lines that the turn leading to this step has added or changed."""
     if step <= first:
         return set()

@@ -12,7 +12,7 @@ def still(controller: Controller, theme: str = "light") -> str:
     match, state = explorer.match, explorer.state
     marks = None if controller.overlay == "all" else set[str]()
     if controller.overlay == "last":
-        marks = new_lines(match._line, explorer.step, explorer.first)
+        marks = new_lines(match, explorer.step, explorer.first)
     scores = zip(match.names, state.scores(), strict=True)
     caption = "  ·  ".join(f"{name}: {score:g}" for name, score in scores)
     scene = Scene.of(state.draw(controller.viewer))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..core import PlayError, State
-from ..matches.match import Variation
+from ..matches import Match
 
 _SEAT = re.compile(r"\b[Ss]eat (\d{1,3})\b")
 
@@ -19,7 +19,7 @@ def named(text: object, names: Sequence[str]) -> str:
     return _SEAT.sub(name, str(text))
 
 
-def sentence(line: Variation, step: int, viewer: int | None, names: Sequence[str]) -> str:
+def sentence(line: Match, step: int, viewer: int | None, names: Sequence[str]) -> str:
     """What the move that led to this step did."""
     return named(line.states[step - 1].describe(line.moves[step - 1], viewer), names)
 

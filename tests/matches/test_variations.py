@@ -1,8 +1,12 @@
+import copy
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import boardwidgets as bw
+from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import from_record, to_record
 from tests.core.toys import Nim
 
@@ -75,3 +79,16 @@ def test_any_tree_survives_its_record(edits):
         elif edit == "f":
             match = match.follow(number % len(match.variations))
     assert from_record(to_record(match), Nim) == match
+
+
+def test_variations_share_the_nodes_before_they_part():
+    match = MAIN.play("take 2", 2).follow(0).play("take 3", 1)
+    assert len(tree_of(match).nodes) == len(MAIN.states) + 2
+    assert len(tree_of(from_record(to_record(match), Nim)).nodes) == len(MAIN.states) + 2
+
+
+def test_a_long_match_can_be_pickled_and_copied():
+    match = bw.play(Nim(stones=3000), lambda state, rng: "take 1", seed=0).comment("late")
+    assert pickle.loads(pickle.dumps(match)) == copy.deepcopy(match) == match
+    assert hash(copy.deepcopy(match)) == hash(match)
+    assert match != match.comment("")

@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test check format bench strength docs lessons lowest
+.PHONY: lab test check format bundle bench strength docs lessons lowest
 
 lab: .venv/.lab
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/01-tour.ipynb --allow-root $(LAB_FLAGS)
@@ -11,18 +11,21 @@ test: check
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest -n 2 --dist loadfile
 
-check: .venv/.dev node_modules/.installed
+check: .venv/.dev js/node_modules/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	npx --no-install tsc
-	npx --no-install prettier --check boardwidgets/view/static
+	cd js && npm run --silent check
 
-format: .venv/.dev node_modules/.installed
+format: .venv/.dev js/node_modules/.installed
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
-	npx --no-install prettier --write boardwidgets/view/static
+	cd js && npm run --silent format
+
+# The bundles are committed, so that installing needs no Node.js.
+bundle: js/node_modules/.installed
+	cd js && npm run --silent build
 
 bench: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.browser.chromium
@@ -38,7 +41,7 @@ docs: .venv/.dev
 	$(BIN)/sphinx-build -W --keep-going docs docs/_build/html
 
 # Every ">=" in pyproject.toml becomes "==".
-lowest: node_modules/.installed | $(BIN)/python
+lowest: js/node_modules/.installed | $(BIN)/python
 	$(PYTHON) -m venv --clear .venv/lowest
 	grep -oE '"[a-z][^"]*>=[0-9.]+"' pyproject.toml | sed -E 's/"|\[.*\]//g; s/>=/==/' > .venv/lowest/pins
 	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/pins --editable ".[dev]"
@@ -54,8 +57,8 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@
 
-node_modules/.installed: package.json
+js/node_modules/.installed: js/package.json
 	command -v npm || { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq npm; } \
-		|| { echo "The tests need Node.js, with npm on the PATH."; exit 1; }
-	npm install --no-package-lock --no-audit --no-fund
+		|| { echo "The script and the tests need Node.js, with npm on the PATH."; exit 1; }
+	cd js && npm install --no-package-lock --no-audit --no-fund
 	touch $@

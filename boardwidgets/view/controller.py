@@ -36,7 +36,7 @@ class Viewer(Enum):
 class Controller:
     """Keeps `values`, which is all that the page gets, and hands each change to `on_change`.
 
-    static/types.d.ts gives the layout of the values. The arguments are those of `Board`.
+    js/src/protocol.ts gives the layout of the values. The arguments are those of `Board`.
     """
 
     def __init__(

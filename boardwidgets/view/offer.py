@@ -9,7 +9,7 @@ from .words import named
 
 
 def offer_moves(state: State, viewer: int | None, names: Sequence[str]) -> dict[str, Any]:
-    """A way to make every legal move, and no other. static/types.d.ts gives the layout."""
+    """A way to make every legal move, and no other. js/src/protocol.ts gives the layout."""
     controls = state.controls()
     legal = dict.fromkeys(map(str, state.legal_moves()))
     targets = [target for target in controls.targets if str(target.move) in legal]

@@ -9,7 +9,7 @@ from string import punctuation
 from typing import Any
 from urllib.parse import quote
 
-from .assets import read, script, style
+from .assets import script, style
 from .controller import Controller
 from .playable import PYODIDE_URL, engine, play_kit
 from .still import still
@@ -62,8 +62,7 @@ def to_html(
 def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None) -> str:
     """An open `div` with a board's data. Whatever else it holds shows until the script runs."""
     data = {"values": {name: values.get(name) for name in _VALUES}, "kit": kit}
-    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<div class="bw-embed"><script type="application/json">{text}</script>'
+    return f'<div class="bw-embed"><script type="application/json">{_json(data)}</script>'
 
 
 def shared_script() -> str:
@@ -86,15 +85,14 @@ def caption(board: Controller) -> str:
 
 @cache
 def _program(start: str) -> str:
-    """A classic script, since a page opened from a file may not load a module."""
-    sheet = style() + " ".join(re.sub(r"(?s)/\*.*?\*/", "", read("standalone.css")).split())
-    assets = json.dumps({"style": sheet, "worker": script("worker.js")})
-    source = f'(()=>{{"use strict";{script("standalone.js")};{start}({assets})}})()'
-    return re.sub(r"[^\0-~]|<(?=!--|/?script)", lambda found: _escaped(found[0]), source)
+    """The standalone bundle and a call of its function `start`, with no global left behind."""
+    assets = _json({"style": style("standalone"), "worker": script("worker")})
+    return f"(()=>{{{script('standalone')}boardwidgets.{start}({assets})}})()"
 
 
-def _escaped(letter: str) -> str:
-    return "\\u003c" if letter == "<" else json.dumps(letter)[1:-1]
+def _json(data: Any) -> str:
+    """JSON that cannot end the `script` element around it."""
+    return json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
 
 
 def _text(words: str) -> str:

@@ -19,7 +19,7 @@ from .controller import Controller
 from .own_game import game_source
 from .takeover import opening
 
-#: The release that package.json names, and the tests run.
+#: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
 _ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
@@ -27,7 +27,7 @@ _NOT_FOR_PLAY = ("__pycache__", "static", "spreadsheet", "own_game.py", "page.py
 
 
 def play_kit(board: Controller, pyodide_url: str) -> dict[str, Any]:
-    """The `Kit` of static/standalone.d.ts, less the engine, which boards can share."""
+    """The `Kit` of js/src/protocol.ts, less the engine, which boards can share."""
     if not isinstance(pyodide_url, str) or not pyodide_url.strip():
         raise ValueError(f"pyodide_url is the address of a folder, not {brief(pyodide_url)}.")
     match, first = board.explorer.match, board.explorer.first

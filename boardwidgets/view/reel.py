@@ -42,7 +42,7 @@ class Pool:
 class Reel:
     """The frames drawn so far. It only grows, so an index always means the same position.
 
-    static/types.d.ts gives the layout of a frame and of the pool's entries.
+    js/src/protocol.ts gives the layout of a frame and of the pool's entries.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The reader's own game. This runs on Pyodide, and static/worker.js is its only caller there."""
+"""The reader's own game. This runs on Pyodide, and the page's worker is its only caller there."""
 
 import json
 import sys
@@ -42,7 +42,7 @@ class Takeover:
         self._request = 0
 
     def receive(self, text: str) -> None:
-        """Handle an `EngineRequest` of static/standalone.d.ts."""
+        """Handle an `EngineRequest` of js/src/protocol.ts."""
         request = json.loads(text)
         self._request = request["number"]
         if "start" in request:

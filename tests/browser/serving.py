@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
-PYODIDE = Path(__file__).parents[2] / "node_modules" / "pyodide"
+PYODIDE = Path(__file__).parents[2] / "js" / "node_modules" / "pyodide"
 
 
 class Handler(SimpleHTTPRequestHandler):

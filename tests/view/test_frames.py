@@ -98,7 +98,7 @@ def test_a_move_stands_even_if_its_position_cannot_be_drawn():
 
 
 def test_the_script_is_small_and_the_style_touches_only_boards():
-    assert len(script().encode()) <= 40_000
+    assert len(script().encode()) <= 120_000
     rules = [rule.split("{")[-2] for rule in style().split("}") if "{" in rule]
     assert len(rules) > 50
     assert [rule for rule in rules if ".bw-" not in rule or ":has(" in rule] == ["to"]

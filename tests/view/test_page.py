@@ -142,7 +142,7 @@ def test_custom_rooms_travel():
 
 
 def test_the_default_pyodide_is_the_one_that_is_tested():
-    package = json.loads((ROOT / "package.json").read_text(encoding="utf-8"))
+    package = json.loads((ROOT / "js/package.json").read_text(encoding="utf-8"))
     assert f"/v{package['devDependencies']['pyodide']}/" in PYODIDE_URL
 
 

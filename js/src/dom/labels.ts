@@ -1,0 +1,25 @@
+// How seats and points are shown.
+import { h } from "./elements";
+
+/** How many colours a theme has for seats. */
+const SEAT_COLOURS = 6;
+const MAX_DECIMALS = 2;
+
+export function seatColour(seat: number): string {
+  return `var(--bw-seat${seat % SEAT_COLOURS})`;
+}
+
+/** A disc with the seat's colour and number. */
+export function seatBadge(seat: number): HTMLElement {
+  const style = `background:${seatColour(seat)}`;
+  return h("span.disc", { style, "aria-hidden": true }, String(seat));
+}
+
+/** With a true minus sign, and no zeros after the point. */
+export function formatPoints(points: number): string {
+  return String(Number(points.toFixed(MAX_DECIMALS))).replace("-", "−");
+}
+
+export function formatSigned(points: number): string {
+  return (points > 0 ? "+" : "") + formatPoints(points);
+}

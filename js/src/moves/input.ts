@@ -1,0 +1,105 @@
+// Turns clicks and keys into moves, by handing each to the placer or the picker.
+import { closest, findAll, focus } from "../dom/elements";
+import { changeDetector } from "../state/changes";
+import type { View } from "../state/view";
+import type { Table } from "../table/table";
+import { createPicker, type Picker } from "./picking";
+import { createPlacer, type Placer } from "./placing";
+
+const DOUBLE_TAP_MS = 350;
+
+export interface MoveInput {
+  picker: Picker;
+  placer: Placer;
+  /** Returns whether the key was used. */
+  press(event: KeyboardEvent): boolean;
+  /** Take someone who moved by keyboard to the next decision. Its buttons must be in place. */
+  guideFocus(): void;
+  update(): void;
+}
+
+export function createMoveInput(view: View, root: HTMLElement, table: Table): MoveInput {
+  /** Whether the last click or key made a move, and when the last move was made. */
+  let justMoved = false;
+  let movedAt = 0;
+  let byTouch = false;
+  let byKeyboard = false;
+  const picker = createPicker(view, root, play);
+  const placer = createPlacer(view, table, play);
+  const decisionChanged = changeDetector();
+
+  function play(move: string): void {
+    justMoved = true;
+    movedAt = performance.now();
+    if (!view.pendingEvent) view.send("move", move);
+    // Moving the focus lays the page out, which costs least now, while the engine works.
+    if (!byKeyboard) focus(root);
+  }
+
+  function click(event: MouseEvent): void {
+    // The second half of a double click would land on the next position.
+    const isDouble = event.detail > 1 || (byTouch && performance.now() - movedAt < DOUBLE_TAP_MS);
+    if (justMoved && isDouble) return;
+    justMoved = false;
+
+    const move = closest(event, "[data-play]")?.dataset.play;
+    if (move) play(move);
+    else if (closest(event, "[data-confirm]")) placer.confirm();
+    else if (closest(event, ".bw-panel")) clickTable(event);
+  }
+
+  /** A click that is no part of a move selects a piece, or clears the selection. */
+  function clickTable(event: MouseEvent): void {
+    if (placer.click(event, byTouch) || picker.click(event)) return;
+    picker.reset();
+    view.toggleSelection(closest(event, "[data-piece]")?.dataset.piece);
+  }
+
+  function press(event: KeyboardEvent): boolean {
+    byKeyboard = true;
+    const standsForClick = event.key === "Enter" || event.key === " ";
+    // A key that is held down must not make move after move.
+    if (standsForClick && event.repeat) return true;
+    if (placer.press(event)) return true;
+    if (standsForClick && closest(event, ".bw-target")) return picker.click(event);
+    if (event.key === "h" && view.choices) {
+      view.send("hint");
+      return true;
+    }
+    if (event.key === "Escape") {
+      picker.reset();
+      focus(root);
+      view.set({ selection: null });
+      return true;
+    }
+    return false;
+  }
+
+  function guideFocus(): void {
+    const ready = view.choices !== null && !view.pendingEvent;
+    const isNew = decisionChanged(ready && view.positionId, picker.inHand, picker.destination);
+    if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
+    justMoved = false;
+    const needsButton = picker.alternatives.length > 0;
+    const onTable = needsButton ? [] : findAll(root, ".bw-placing,.bw-target:not(.bw-resting)");
+    const offTable = findAll(root, ".bw-choices [data-play],.bw-palette:not([hidden]) input");
+    focus(onTable.at(0) ?? offTable.at(0));
+  }
+
+  root.addEventListener("pointerdown", (event) => {
+    byTouch = event.pointerType === "touch";
+    byKeyboard = false;
+  });
+  root.addEventListener("click", click);
+
+  return {
+    picker,
+    placer,
+    press,
+    guideFocus,
+    update() {
+      picker.update();
+      placer.update();
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// Moves that are not on the table: a few as buttons, and many as a list to search and filter.
+import { findAll, h, setChildren } from "../dom/elements";
+import type { Choices, Picture, Target } from "../protocol";
+import { changeDetector, type Part } from "../state/changes";
+import type { View } from "../state/view";
+
+const MAX_BUTTONS = 8;
+
+/** The targets that have no piece on the table. They are all buttons, or all in the list. */
+export function targetsOffTable(choices: Choices | null): { buttons: Target[]; listed: Target[] } {
+  const targets = choices?.targets.filter((target) => !target.piece) ?? [];
+  return targets.length > MAX_BUTTONS
+    ? { buttons: [], listed: targets }
+    : { buttons: targets, listed: [] };
+}
+
+/** A button that plays its move. The prompt handles the click. */
+export function moveButton(
+  { move, label, icon }: Target,
+  selector: `button.${string}` = "button.button.primary",
+): HTMLElement {
+  return h(selector, { "data-play": move }, icon && glyph(icon), h("span", {}, label));
+}
+
+function glyph({ svg, box }: Picture): SVGSVGElement {
+  const el = h("svg.drawing.glyph", { viewBox: box.join(" "), "aria-hidden": true });
+  el.innerHTML = svg;
+  return el;
+}
+
+export function createPalette(view: View): Part {
+  const search = h("input.input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    oninput: filter,
+  });
+  const tagMenu = h("select.input", { "aria-label": "Filter", onchange: filter });
+  const list = h("div.list");
+  const noMatch = h("p.quiet", {}, "No match.");
+  const el = h("div.sheet.palette", {}, h("div.commenting", {}, search, tagMenu), list);
+  const targetsChanged = changeDetector();
+  let targets: Target[] = [];
+
+  function filter(): void {
+    const words = search.value.toLowerCase().split(" ");
+    const fits = targets.map((target) => matches(target, words, tagMenu.value));
+    for (const [index, row] of findAll(list, "button").entries()) {
+      row.toggleAttribute("hidden", !fits[index]);
+    }
+    noMatch.hidden = fits.includes(true);
+  }
+
+  function fillTagMenu(): void {
+    const tags = [...new Set(targets.flatMap((target) => target.tags ?? []))];
+    tags.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const chosen = tags.includes(tagMenu.value) ? tagMenu.value : "";
+    const options = tags.map((tag) => h("option", {}, tag));
+    setChildren(tagMenu, h("option", { value: "" }, "All"), ...options);
+    tagMenu.value = chosen;
+    tagMenu.hidden = tags.length === 0;
+  }
+
+  function update(): void {
+    const { listed } = targetsOffTable(view.choices);
+    el.hidden = listed.length === 0;
+    if (!targetsChanged(listed.map(({ move, label }) => move + label).join())) return;
+    targets = listed;
+    // The chosen tag is kept while the list is away.
+    if (targets.length > 0) fillTagMenu();
+    setChildren(list, ...targets.map((target) => moveButton(target, "button.row")), noMatch);
+    filter();
+  }
+
+  return { el, update };
+}
+
+function matches({ label, move, tags = [] }: Target, words: string[], tag: string): boolean {
+  const text = `${label} ${move} ${tags.join()}`.toLowerCase();
+  return words.every((word) => text.includes(word)) && (!tag || tags.includes(tag));
+}

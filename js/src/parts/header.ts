@@ -1,0 +1,116 @@
+// The seats with their scores, and the board's tools.
+import { button, iconButton } from "../dom/buttons";
+import { h, setAttribute } from "../dom/elements";
+import type { Theme } from "../dom/theme";
+import type { Download, Overlay } from "../protocol";
+import type { Part } from "../state/changes";
+import type { View } from "../state/view";
+import { createSeatChip } from "./seats";
+
+const OVERLAYS: Overlay[] = ["last", "all", "off"];
+/** How long the browser has to start a download. */
+const DOWNLOAD_MS = 1000;
+
+export function toggleFullScreen(root: HTMLElement): void {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else root.requestFullscreen();
+}
+
+export function createHeader(view: View, root: HTMLElement, theme: Theme): Part {
+  const chips = view.tree.names.map((_, seat) => createSeatChip(view, seat));
+  const tools = [
+    createOverlaySwitch(view),
+    createViewerMenu(view),
+    createHistoryButton(view, "undo", "Undo (Ctrl+Z)"),
+    createHistoryButton(view, "redo", "Redo (Ctrl+Y)"),
+    createDownloadButton(view),
+  ];
+  return {
+    el: h(
+      "div.header",
+      {},
+      h("div.chips", {}, ...chips.map((chip) => chip.el)),
+      h(
+        "div.tools",
+        {},
+        ...tools.map((tool) => tool.el),
+        iconButton("Light or dark", "theme", theme.flip),
+        iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
+      ),
+    ),
+    update() {
+      for (const part of [...chips, ...tools]) part.update();
+    },
+  };
+}
+
+function createOverlaySwitch(view: View): Part {
+  const buttons = OVERLAYS.map((overlay) => button(overlay, () => view.set({ overlay })));
+  const attributes = { role: "group", "aria-label": "Points on the table" };
+  return {
+    el: h("div.segments", attributes, h("small", {}, "Points"), ...buttons),
+    update() {
+      for (const [index, overlay] of OVERLAYS.entries()) {
+        setAttribute(buttons[index], "aria-pressed", overlay === view.get("overlay"));
+      }
+    },
+  };
+}
+
+function createViewerMenu(view: View): Part {
+  const { names } = view.tree;
+  const el = h(
+    "select.input",
+    { "aria-label": "Viewer" },
+    h("option", { value: "" }, "See all"),
+    ...names.map((name, seat) => h("option", { value: seat }, `As ${name}`)),
+  );
+  el.addEventListener("change", () => view.set({ viewer: el.value ? Number(el.value) : null }));
+  return {
+    el,
+    update() {
+      el.value = String(view.get("viewer") ?? "");
+      // A player is not tempted with a rival's hand.
+      const gameIsOn = view.tree.seated && !view.frameAt(view.last).ending;
+      el.hidden = !view.hasEngine || names.length < 2 || gameIsOn;
+    },
+  };
+}
+
+function createHistoryButton(view: View, kind: "undo" | "redo", title: string): Part {
+  const el = iconButton(title, kind, () => view.send(kind));
+  return {
+    el,
+    update() {
+      el.hidden = !view.hasEngine;
+      setAttribute(el, "aria-disabled", !view.latestStatus?.[kind]);
+    },
+  };
+}
+
+function createDownloadButton(view: View): Part {
+  /** The id of the event that asked for the record. Only the view that asked saves it. */
+  let request: string | null = null;
+  const el = iconButton("Download the record", "download", () => {
+    view.send("download");
+    request = view.pendingEvent;
+  });
+  return {
+    el,
+    update() {
+      const status = view.latestStatus;
+      el.hidden = !view.hasEngine;
+      if (!status?.download || status.answered !== request) return;
+      request = null;
+      saveFile(status.download);
+      // The record holds the seed, so it must not stay in the widget's state.
+      queueMicrotask(() => view.send("saved"));
+    },
+  };
+}
+
+function saveFile({ name, text }: Download): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}

@@ -1,0 +1,105 @@
+// The buttons and the slider that step through a game.
+import { iconButton } from "../dom/buttons";
+import { h, setAttribute, setChildren } from "../dom/elements";
+import { icon } from "../dom/icons";
+import { changeDetector, type Part } from "../state/changes";
+import type { View } from "../state/view";
+import { createChart } from "./chart";
+
+const AUTOPLAY_TURN_MS = 1400;
+
+export interface Timeline extends Part {
+  toStart(): void;
+  previousTurn(): void;
+  previousMove(): void;
+  toggleAutoplay(): void;
+  nextMove(): void;
+  nextTurn(): void;
+  toEnd(): void;
+}
+
+export function createTimeline(view: View): Timeline {
+  const { autoplay } = view.timers;
+
+  /** Any step by hand ends the autoplay. */
+  function go(at: number): void {
+    autoplay.stop();
+    view.go(at);
+  }
+
+  function playOneTurn(): void {
+    if (view.nextTurn < view.last) autoplay.start(AUTOPLAY_TURN_MS, playOneTurn);
+    view.go(view.nextTurn);
+  }
+
+  const actions = {
+    toStart: () => go(0),
+    previousTurn: () => go(view.previousTurn),
+    previousMove: () => go(view.at - 1),
+    nextMove: () => go(view.at + 1),
+    nextTurn: () => go(view.nextTurn),
+    toEnd: () => go(view.last),
+    toggleAutoplay() {
+      if (autoplay.isRunning) return go(view.at);
+      if (view.at === view.last) view.go(0);
+      playOneTurn();
+    },
+  };
+  const backButtons = [
+    iconButton("Start (Home)", "start", actions.toStart),
+    iconButton("Back a turn (←)", "previousTurn", actions.previousTurn),
+    iconButton("Back a move (Shift ←)", "previousMove", actions.previousMove),
+  ];
+  const playButton = iconButton("Autoplay (Space)", "play", actions.toggleAutoplay);
+  const forwardButtons = [
+    iconButton("Forward a move (Shift →)", "nextMove", actions.nextMove),
+    iconButton("Forward a turn (→)", "nextTurn", actions.nextTurn),
+    iconButton("End (End)", "end", actions.toEnd),
+  ];
+  const chart = createChart(view);
+  const slider = h("input.slider", { type: "range", min: 0, "aria-label": "Timeline" });
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
+  const cursor = h("div.cursor");
+  const counter = h("div.counter");
+  const placeChanged = changeDetector();
+  const autoplayChanged = changeDetector();
+
+  /** The chances to win where they are known, and otherwise the turn. */
+  function progress(): string {
+    const chances = view.tree.chances[view.route[view.at]];
+    if (chances) return chances.map((chance) => `${Math.round(100 * chance)}%`).join(" · ");
+    return view.frame.ending ? "Game over" : `Turn ${view.frame.turn + 1}`;
+  }
+
+  function showPlace(): void {
+    const { at, last, tree } = view;
+    const step = `Step ${tree.first + at} of ${tree.first + last}`;
+    setChildren(counter, h("b", {}, step), h("span", {}, progress()));
+    slider.max = String(last);
+    slider.value = String(at);
+    setAttribute(slider, "aria-valuetext", step);
+    cursor.style.left = `${(100 * at) / (last || 1)}%`;
+    for (const el of backButtons) setAttribute(el, "aria-disabled", at === 0);
+    for (const el of forwardButtons) setAttribute(el, "aria-disabled", at === last);
+  }
+
+  return {
+    ...actions,
+    el: h(
+      "div.transport",
+      {},
+      h("div.tools", {}, ...backButtons, playButton, ...forwardButtons),
+      h("div.timeline", {}, chart.svg, slider, cursor),
+      chart.measureButton,
+      counter,
+    ),
+    update() {
+      chart.update();
+      if (placeChanged(view.route, view.at)) showPlace();
+      if (autoplayChanged(autoplay.isRunning)) {
+        setChildren(playButton, icon(autoplay.isRunning ? "pause" : "play"));
+        setAttribute(playButton, "aria-pressed", autoplay.isRunning);
+      }
+    },
+  };
+}

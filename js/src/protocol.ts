@@ -1,0 +1,315 @@
+// Everything that Python and the page send each other.
+
+// The synced values.
+
+/** The part of anywidget's model that a board uses. An export has a model of its own. */
+export interface Model {
+  get<Name extends keyof Values>(name: Name): Values[Name];
+  set<Name extends keyof Values>(name: Name, value: Values[Name]): void;
+  save_changes(): void;
+  on(event: string, listener: () => void): void;
+  off(event: string, listener: () => void): void;
+}
+
+export interface Values {
+  step: number;
+  overlay: Overlay;
+  selection: string | null;
+  viewer: number | null;
+  /** Which of the tree's lines is followed. */
+  _line: number;
+  /** The bulk of the frames: a `Batch` as JSON, compressed by zlib, in base 64. */
+  _reel: string;
+  /** The frames that were drawn since. */
+  _recent: Batch;
+  _tree: Tree;
+  /** Null where there is no engine to ask. */
+  _offer: EncodedStatus | null;
+  _event: BoardEvent | null;
+}
+
+/** Which points are drawn on the table. */
+export type Overlay = "last" | "all" | "off";
+
+/** How the frames form the main line and its variations, and who plays. */
+export interface Tree {
+  /** A new viewer starts a new epoch, in which every index has a new meaning. */
+  epoch: number;
+  game: string;
+  names: string[];
+  seats: string[];
+  /** The step of the first frame. */
+  first: number;
+  /** The last frame of each line. The main line is first. */
+  lines: number[];
+  /** By frame. */
+  comments: Record<number, string | undefined>;
+  /** Each seat's chance to win, by frame. */
+  chances: Record<number, number[] | undefined>;
+  /** Whether people have seats, and do not just explore. */
+  seated: boolean;
+  /** Whether several people with secrets share the screen. */
+  cover: boolean;
+}
+
+// Positions. Frames have much in common, so they name their parts by index.
+
+/** One position, as the viewer sees it. */
+export interface Frame {
+  /** The index of the frame before. The first frame has -1. */
+  parent: number;
+  turn: number;
+  /** The seat to move. */
+  player: number | null;
+  /** The move that led here, in words. */
+  sentence: string;
+  scores: number[];
+  /** The index of each `Panel`. */
+  panels: number[];
+  /** For each seat, the index of each `Line`. */
+  ledgers: number[][];
+  ending: Ending | null;
+}
+
+export interface Ending {
+  result: string;
+  winners: number[];
+}
+
+export interface Panel {
+  name: string;
+  place: "top" | "main" | "seat" | "side" | "bottom";
+  seat: number | null;
+  title: string;
+  note: string;
+  box: Box;
+  /** The index of a `Group`. */
+  drawing: number;
+}
+
+/** As in SVG's `viewBox`. */
+export type Box = [x: number, y: number, width: number, height: number];
+
+/** An SVG `g` element. */
+export interface Group {
+  transform: string;
+  /** The markup of its other attributes, each after a space. */
+  attributes: string;
+  children: Child[];
+}
+
+/** The markup of one SVG element, or the index of a `Group`. */
+export type Child = string | number;
+
+/** One line of a ledger: points, and where they came from. */
+export interface Line {
+  id: string;
+  source: string;
+  label: string;
+  points: number;
+  pieces: string[];
+}
+
+// Playing.
+
+/** What the engine is doing, and what it allows, in one position. */
+export interface Status {
+  /** The position that this is for, as "epoch:frame". */
+  at: string;
+  /** The id of the last event that was handled. */
+  answered: string | null;
+  choices: Choices | null;
+  bot: "thinking" | "stopped" | null;
+  error: string;
+  undo: boolean;
+  redo: boolean;
+  hint?: string;
+  download?: Download;
+}
+
+export interface Download {
+  name: string;
+  text: string;
+}
+
+/** The legal moves, by the way in which each is made. */
+export interface Choices {
+  prompt: string;
+  targets: Target[];
+  /** Moves that groups in the drawing carry. */
+  drawn: string[];
+  placing: Placing | null;
+  /** Why a piece cannot be played, by piece. */
+  refusals: Record<string, string>;
+}
+
+/** A move made by a button, by clicking a piece, or by taking a piece onto another. */
+export interface Target {
+  move: string;
+  label: string;
+  piece?: string;
+  onto?: string;
+  icon?: Picture;
+  tags?: string[];
+}
+
+/** Moves made by putting a piece on a spot of a panel. */
+export interface Placing {
+  panel: string;
+  /** The piece's picture, by quarter turns. */
+  ghosts: Picture[];
+  spots: Spot[];
+}
+
+export interface Spot {
+  x: number;
+  y: number;
+  /** Quarter turns. */
+  turns: number;
+  note: string;
+  /** Null if the rules refuse this spot. The note then says why. */
+  move: string | null;
+}
+
+export interface Picture {
+  svg: string;
+  box: Box;
+}
+
+/** A request to the engine. It names its position, so that a late one can be dropped. */
+export interface BoardEvent {
+  id: string;
+  at: string;
+  kind: EventKind;
+  text: string;
+}
+
+export type EventKind =
+  | "move"
+  | "hint"
+  | "resume"
+  | "undo"
+  | "redo"
+  | "comment"
+  | "promote"
+  | "delete"
+  | "download"
+  | "saved";
+
+// How the records above travel. Only state/frames.ts reads these forms.
+
+/** Some frames, and the pool of values that they name by index. */
+export interface Batch {
+  epoch: number;
+  /** How many frames come before these. */
+  after: number;
+  /** Encoded panels, headings, groups and lines, and lists of indexes. */
+  pool: unknown[];
+  frames: EncodedFrame[];
+}
+
+export type EncodedFrame = [
+  parent: number,
+  turn: number,
+  player: number | null,
+  sentence: string,
+  scores: number[],
+  panels: number,
+  ledgers: number,
+  ending: 0 | [result: string, winners: number[]],
+];
+
+export type EncodedPanel = [heading: number, note: string, drawing: number];
+
+export type EncodedHeading = [
+  name: string,
+  place: Panel["place"],
+  seat: number | null,
+  title: string,
+  box: Box,
+];
+
+export type EncodedGroup = [transform: string, attributes: string, ...children: Child[]];
+
+/** Only a line without pieces has its id. */
+export type EncodedLine = [
+  source: string,
+  label: string,
+  points: number,
+  pieces: string[],
+  id?: string,
+];
+
+export type EncodedSpot = [x: number, y: number, turns: number, note: string, move: string | null];
+
+export interface EncodedChoices extends Omit<Choices, "placing"> {
+  placing: (Omit<Placing, "spots"> & { spots: EncodedSpot[] }) | null;
+}
+
+export interface EncodedStatus extends Omit<Status, "choices"> {
+  moves: EncodedChoices | null;
+}
+
+// Exports: what a page holds, and what it and its worker send each other.
+
+/** What all the boards of a page share. */
+export interface Assets {
+  style: string;
+  /** The worker's source. */
+  worker: string;
+}
+
+/** The data of one exported board. */
+export interface Embed {
+  values: Omit<Values, "_offer" | "_event">;
+  /** Null if the board is only a replay. */
+  kit: Kit | null;
+}
+
+/** What it takes to play. */
+export interface Kit {
+  /** The address of Pyodide's folder. */
+  pyodide: string;
+  /** Whether the reader's game has other secrets than the replay. */
+  redealt: boolean;
+  /** The seat to move, by line and then by step from the first. */
+  players: (number | null)[][];
+  /** Compressed like the frames. Only Python reads it. */
+  game: string;
+  /** The package's files, compressed. A site keeps them in the global `boardwidgetsEngine`. */
+  engine?: string;
+}
+
+/** The first message to a worker. The others are each an `EngineRequest` as JSON. */
+export interface WorkerSetup {
+  /** The full address of Pyodide's folder. */
+  address: string;
+  engine: string | undefined;
+  game: string;
+}
+
+/** A reply is an `EngineReply` as JSON. */
+export type WorkerMessage = { progress: string } | { failure: string } | { reply: string };
+
+/** Where the reader's own game leaves the replay. */
+export interface Start {
+  line: number;
+  step: number;
+  /** Null to move for every seat. */
+  seat: number | null;
+  bot: string;
+  overlay: Overlay;
+}
+
+export type EngineCommand = { start: Start } | { changes: Partial<Values> };
+
+/** Requests are numbered from 1. */
+export type EngineRequest = EngineCommand & { number: number };
+
+export interface EngineReply {
+  /** The number of the last request that the engine has seen. */
+  number: number;
+  /** The values that the page may set, changed or not. */
+  inputs: Partial<Values>;
+  changes: Partial<Values>;
+}

@@ -1,0 +1,49 @@
+// Runs boards in a page that has no kernel. Python appends a call of one of the two exports.
+import { render } from "../board";
+import { findAll, focus, h } from "../dom/elements";
+import type { Assets, Embed, Model } from "../protocol";
+import { LocalModel } from "./local-model";
+import { createTakeoverBar } from "./takeover";
+
+/** Start the board whose element holds this script. */
+export function mountHere(assets: Assets): void {
+  const host = document.currentScript?.parentElement;
+  if (host) mount(host, assets, document.baseURI);
+}
+
+/** Start every board, from a deferred script in a site's _static folder. */
+export function mountAll(assets: Assets): void {
+  const site = new URL("..", (document.currentScript as HTMLScriptElement).src);
+  for (const host of document.querySelectorAll(".bw-embed")) mount(host, assets, site.href);
+}
+
+function mount(host: Element, assets: Assets, baseUrl: string): void {
+  if (host.shadowRoot) return;
+  const { values, kit }: Embed = JSON.parse(host.firstElementChild?.textContent ?? "");
+  // A shadow root keeps the page's styles and ours apart, and hides the still picture.
+  const shadow = host.attachShadow({ mode: "open" });
+  shadow.append(h("style", {}, assets.style));
+  const replay = new LocalModel(values);
+  /** What removes each board, oldest first. */
+  const removers: (() => void)[] = [];
+
+  function show(model: Model): void {
+    removers.push(render({ model, el: shadow }));
+  }
+
+  /** A board appears once its frames are read. The old one stays until then, or the page jumps. */
+  function keepNewestBoard(bar: HTMLElement): void {
+    const newest = findAll(shadow, ".bw-board").at(-1);
+    if (!newest || newest.contains(bar)) return;
+    const hadFocus = shadow.activeElement !== null;
+    for (const remove of removers.splice(0, removers.length - 1)) remove();
+    newest.firstElementChild?.append(bar);
+    if (hadFocus) focus(newest);
+  }
+
+  if (kit) {
+    const bar = createTakeoverBar(replay, { kit, baseUrl, workerScript: assets.worker }, show);
+    new MutationObserver(() => keepNewestBoard(bar)).observe(shadow, { childList: true });
+  }
+  show(replay);
+}

@@ -1,0 +1,108 @@
+// Runs the engine on Pyodide, off the main thread. The first message says what to load, and the
+// others are requests for Python's `Takeover`.
+import type { WorkerMessage, WorkerSetup } from "../protocol";
+import { decompress } from "../state/frames";
+
+const ENGINE_FOLDER = "/engine";
+const ENGINE_MODULE = "boardwidgets.view.takeover";
+const BYTES_PER_MB = 1e6;
+
+/** The part of Pyodide that we use. */
+interface Pyodide {
+  FS: { mkdirTree(path: string): void; writeFile(path: string, text: string): void };
+  runPython(code: string): void;
+  pyimport(name: typeof ENGINE_MODULE): {
+    Takeover(game: string, send: (reply: string) => void): Takeover;
+  };
+}
+
+interface PyodideModule {
+  loadPyodide(options: { indexURL: string }): Promise<Pyodide>;
+}
+
+interface Takeover {
+  receive(request: string): void;
+}
+
+function tell(message: WorkerMessage): void {
+  postMessage(message);
+}
+
+/** The last line of an error, which for Python is the one that says what went wrong. */
+function lastLine(error: unknown): string {
+  const text = String((error as Partial<Error> | undefined)?.message ?? error).trim();
+  return text.slice(text.lastIndexOf("\n") + 1);
+}
+
+/** Pyodide reports no progress, and waits for ever on some failures. So watch its downloads. */
+function watchDownloads(fail: (error: unknown) => void): void {
+  const download = fetch;
+  const compile = WebAssembly.instantiateStreaming;
+  let bytes = 0;
+
+  function count(chunk: Uint8Array): void {
+    bytes += chunk.length;
+    tell({ progress: `Loading Python… ${(bytes / BYTES_PER_MB).toFixed(0)} MB` });
+  }
+
+  function failAndThrow(error: unknown): never {
+    fail(error);
+    throw error;
+  }
+
+  self.fetch = async (url, options) => {
+    const response = await download(url, options).catch(failAndThrow);
+    if (!response.ok) failAndThrow(`${response.url} gave the status ${response.status}`);
+    const counter = new WritableStream({ write: count });
+    response.clone().body?.pipeTo(counter).catch(fail);
+    return response;
+  };
+  WebAssembly.instantiateStreaming = (...given) => compile(...given).catch(failAndThrow);
+  // The reader is told of a failure, so Pyodide's own errors need not reach the console.
+  self.onunhandledrejection = (event) => event.preventDefault();
+}
+
+async function loadPython(address: string): Promise<Pyodide> {
+  tell({ progress: "Loading Python…" });
+  try {
+    return await new Promise<Pyodide>((resolve, reject) => {
+      watchDownloads(reject);
+      import(`${address}pyodide.mjs`)
+        .then(({ loadPyodide }: PyodideModule) => loadPyodide({ indexURL: address }))
+        .then(resolve, reject);
+    });
+  } catch (error) {
+    throw new Error(`Pyodide did not load from ${address} (${lastLine(error)}).`);
+  }
+}
+
+async function startEngine({ address, engine, game }: WorkerSetup): Promise<Takeover> {
+  if (!engine) throw new Error("The script with the engine did not load.");
+  const python = await loadPython(address);
+  tell({ progress: "Setting the table…" });
+  const files = await decompress<Record<string, string>>(engine);
+  for (const [name, text] of Object.entries(files)) {
+    const path = `${ENGINE_FOLDER}/${name}`;
+    python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    python.FS.writeFile(path, text);
+  }
+  python.runPython(`import sys; sys.path.insert(0, "${ENGINE_FOLDER}")`);
+  const { Takeover } = python.pyimport(ENGINE_MODULE);
+  return Takeover(game, (reply) => tell({ reply }));
+}
+
+/** Requests that come while Python loads wait for this, in their order. */
+let takeover: Promise<Takeover> | undefined;
+
+self.onmessage = async ({ data }: MessageEvent<WorkerSetup | string>) => {
+  try {
+    if (typeof data === "string") {
+      (await takeover)?.receive(data);
+    } else {
+      takeover = startEngine(data);
+      await takeover;
+    }
+  } catch (error) {
+    tell({ failure: lastLine(error) });
+  }
+};

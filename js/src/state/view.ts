@@ -1,0 +1,326 @@
+// The state of one view of a board. Several views may share a model.
+
+import { clamp } from "../numbers";
+import type {
+  Batch,
+  Choices,
+  EventKind,
+  Frame,
+  Line,
+  Model,
+  Panel,
+  Status,
+  Tree,
+  Values,
+} from "../protocol";
+import { changeDetector } from "./changes";
+import { decodeStatus, decompress, Frames } from "./frames";
+import { Timer } from "./timer";
+
+/** How long the engine may stay silent before the board says so. */
+const PATIENCE_MS = 2500;
+/** How long a bot's turn stays on show, unless more than `MAX_SLOW_TURNS` are waiting. */
+const BOT_TURN_MS = 900;
+const MAX_SLOW_TURNS = 3;
+/** The kernel hears of a step after the paint, so that its work does not hold the paint up. */
+const SAVE_DELAY_MS = 1;
+
+export interface ShownLine extends Line {
+  /** Whether the turn on show added it. */
+  isNew: boolean;
+}
+
+export class View {
+  tree: Tree;
+  frames = new Frames();
+  /** The indexes of the frames of the line being followed. */
+  route: number[] = [];
+  /** The place on show in the route. It is behind the step while the bots' replies are shown. */
+  at = -1;
+  panels: Panel[] = [];
+  /** By seat. */
+  ledgers: ShownLine[][] = [];
+
+  /** The seat that the person has asked to keep in view. */
+  pinnedSeat: number | null = null;
+  /** What the pointer or the focus is on. */
+  pointed: { piece?: string; line?: string } = {};
+  /** The viewer who lifted the cover. */
+  uncoveredFor: number | null = null;
+  /** Whether the person tries moves in a replay. */
+  exploring = false;
+  /** The id of an event that awaits its answer. */
+  pendingEvent: string | null = null;
+  engineIsSilent = false;
+
+  readonly timers = {
+    autoplay: new Timer(),
+    botTurn: new Timer(),
+    save: new Timer(),
+    silence: new Timer(),
+  };
+  /** Update every part of the board. */
+  readonly paint: () => void;
+
+  readonly #model: Model;
+  /** What the model is about to be told. */
+  #unsaved: Partial<Values> = {};
+  /** The compressed frames, once they are read. */
+  #bulk: Batch | undefined;
+  #status: Status | null = null;
+  #closed = false;
+  readonly #bulkChanged = changeDetector();
+  readonly #statusChanged = changeDetector();
+  readonly #routeChanged = changeDetector();
+  readonly #positionChanged = changeDetector();
+  readonly #waitChanged = changeDetector();
+
+  constructor(model: Model, paint: () => void) {
+    this.#model = model;
+    this.paint = paint;
+    this.tree = this.get("_tree");
+  }
+
+  // The position on show.
+
+  get frame(): Frame {
+    return this.frameAt(this.at);
+  }
+
+  frameAt(at: number): Frame {
+    return this.frames.frame(this.route[at]);
+  }
+
+  /** The last place in the route. */
+  get last(): number {
+    return this.route.length - 1;
+  }
+
+  /** The name by which the engine knows the position on show. */
+  get positionId(): string {
+    return `${this.tree.epoch}:${this.route[this.at]}`;
+  }
+
+  /** Where the next turn starts, or the route ends. */
+  get nextTurn(): number {
+    return this.#turnStart(1);
+  }
+
+  /** The nearest place before this one at which a turn starts. */
+  get previousTurn(): number {
+    return this.#turnStart(-1);
+  }
+
+  /** Whether the table is hidden, until the next person has the screen. */
+  get covered(): boolean {
+    return this.tree.cover && this.uncoveredFor !== this.get("viewer");
+  }
+
+  /** Whether the game is ahead of the position on show. */
+  get catchingUp(): boolean {
+    return this.at < this.#wanted;
+  }
+
+  /** The seat whose panel and ledger are shown large. */
+  get seat(): number {
+    if (this.pinnedSeat !== null) return this.pinnedSeat;
+    const { player, ending } = this.frame;
+    const deciding = this.tree.seated || this.exploring ? this.choices : this.choices?.placing;
+    const lastMover = this.frameAt(Math.max(0, this.at - 1)).player;
+    return (deciding ? player : ending?.winners[0]) ?? lastMover ?? 0;
+  }
+
+  // What the engine allows.
+
+  get hasEngine(): boolean {
+    return this.latestStatus !== null;
+  }
+
+  /** The engine's last status, which may be for another position. */
+  get latestStatus(): Status | null {
+    const encoded = this.get("_offer");
+    if (this.#statusChanged(encoded)) this.#status = encoded ? decodeStatus(encoded) : null;
+    return this.#status;
+  }
+
+  /** The engine's status for the position on show. */
+  get status(): Status | null {
+    const status = this.latestStatus;
+    return status?.at === this.positionId && !this.covered ? status : null;
+  }
+
+  /** In the middle of a replay, moves would only be in the way until they are asked for. */
+  get inPlay(): boolean {
+    return this.tree.seated || this.exploring || this.at === this.last;
+  }
+
+  get choices(): Choices | null {
+    return this.inPlay ? (this.status?.choices ?? null) : null;
+  }
+
+  // Talking to the model.
+
+  get<Name extends keyof Values>(name: Name): Values[Name] {
+    return this.#unsaved[name] ?? this.#model.get(name);
+  }
+
+  set(values: Partial<Values>): void {
+    const changes = Object.entries({ ...this.#unsaved, ...values });
+    this.#unsaved = {};
+    try {
+      for (const [name, value] of changes) this.#model.set(name as keyof Values, value);
+      this.#model.save_changes();
+    } catch {
+      // With the kernel gone there is nobody to tell, and the replay goes on.
+    }
+    this.sync();
+  }
+
+  /** Show a place in a line's route at once, and tell the model soon. */
+  go(at: number, line = this.get("_line")): void {
+    this.timers.botTurn.stop();
+    const last = this.frames.routeTo(this.tree.lines[line]).length - 1;
+    this.#unsaved = { _line: line, step: this.tree.first + clamp(at, 0, last) };
+    this.timers.save.start(SAVE_DELAY_MS, () => this.set({}));
+    this.sync();
+  }
+
+  /** Select a piece. Selecting it again, or selecting none, clears the selection. */
+  toggleSelection(piece: string | undefined): void {
+    this.set({ selection: piece === this.get("selection") ? null : (piece ?? null) });
+  }
+
+  /** Ask the engine to act on the position on show. */
+  send(kind: EventKind, text = ""): void {
+    if (this.pendingEvent && !this.engineIsSilent) return;
+    this.pendingEvent = randomId();
+    if (kind === "move") {
+      this.pinnedSeat = null;
+      this.exploring = true;
+    }
+    this.set({ _event: { id: this.pendingEvent, at: this.positionId, kind, text } });
+  }
+
+  /** Take in the model's values, and paint. */
+  sync(): void {
+    this.#readBulk();
+    const bulk = this.#bulk;
+    const recent = this.get("_recent");
+    const tree = this.get("_tree");
+    if (this.#closed || !bulk || !fitTogether(bulk, recent, tree)) return;
+
+    const treeIsNew = tree !== this.tree;
+    const lastFrame = tree.lines[this.get("_line")] ?? tree.lines[0];
+    if (this.#routeChanged(bulk, recent, tree, lastFrame)) {
+      this.tree = tree;
+      this.frames = new Frames(bulk, recent);
+      this.route = this.frames.routeTo(lastFrame);
+    }
+    if (this.pendingEvent === this.latestStatus?.answered) this.pendingEvent = null;
+
+    // In a game, new moves are shown turn by turn. Any other change of step is a jump.
+    const behindGame = tree.seated && this.at >= 0 && this.catchingUp;
+    if (behindGame && (this.timers.botTurn.isRunning || this.covered)) this.#show(this.at);
+    else if (behindGame && treeIsNew) this.#showNextTurn();
+    else this.#show(this.#wanted);
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const timer of Object.values(this.timers)) timer.stop();
+  }
+
+  /** The place in the route that the model's step names. */
+  get #wanted(): number {
+    return clamp(this.get("step") - this.tree.first, 0, this.last);
+  }
+
+  get #botIsThinking(): boolean {
+    return this.latestStatus?.bot === "thinking";
+  }
+
+  #turnStart(direction: 1 | -1): number {
+    let at = this.at + direction;
+    while (at > 0 && at < this.last && this.frameAt(at).turn === this.frameAt(at - 1).turn) {
+      at += direction;
+    }
+    return clamp(at, 0, this.last);
+  }
+
+  /** If the compressed frames are new, start to read them, and sync again when that is done. */
+  #readBulk(): void {
+    const compressed = this.get("_reel");
+    if (!this.#bulkChanged(compressed)) return;
+    this.#bulk = undefined;
+    decompress<Batch>(compressed).then((batch) => {
+      if (compressed !== this.get("_reel")) return;
+      this.#bulk = batch;
+      this.sync();
+    });
+  }
+
+  /** Show the next turn, and stay on it for a while so that the bots' replies can be followed. */
+  #showNextTurn(): void {
+    const wanted = this.#wanted;
+    let next = this.at;
+    // A player's own moves need no telling.
+    while (next < wanted && this.frameAt(next).player === this.get("viewer")) next++;
+    if (next === this.at) next = Math.min(this.nextTurn, wanted);
+    if (next < wanted || this.#botIsThinking) {
+      const turnsLeft = 1 + this.frameAt(wanted).turn - this.frameAt(next).turn;
+      const delay = BOT_TURN_MS * Math.min(1, MAX_SLOW_TURNS / turnsLeft) ** 2;
+      this.timers.botTurn.start(delay, () => {
+        if (this.catchingUp) this.#showNextTurn();
+      });
+    }
+    this.#show(next);
+  }
+
+  #show(at: number): void {
+    this.at = at;
+    if (!this.catchingUp && !this.#botIsThinking) this.timers.botTurn.stop();
+    if (this.#positionChanged(this.positionId)) this.#readPosition();
+    this.#watchForSilence();
+    this.paint();
+  }
+
+  #readPosition(): void {
+    const { frames, frame } = this;
+    const before = this.frameAt(this.previousTurn);
+    this.panels = frame.panels.map((index) => frames.panel(index));
+    this.ledgers = frame.ledgers.map((lines, seat) => {
+      const old = before.ledgers[seat];
+      return lines.map((index) => ({ ...frames.line(index), isNew: !old.includes(index) }));
+    });
+    this.pointed = {};
+  }
+
+  /** The engine owes an answer to each event, and a status for the position on show. */
+  #watchForSilence(): void {
+    const lacksStatus = !this.status && !this.catchingUp && !this.covered;
+    const awaited = this.hasEngine && (this.pendingEvent ?? lacksStatus);
+    if (!this.#waitChanged(awaited)) return;
+    this.engineIsSilent = false;
+    this.timers.silence.stop();
+    if (!awaited) return;
+    this.timers.silence.start(PATIENCE_MS, () => {
+      this.engineIsSilent = true;
+      this.paint();
+    });
+  }
+}
+
+/** Some hosts deliver the values of one message one by one, so for a moment they disagree. */
+function fitTogether(bulk: Batch, recent: Batch, tree: Tree): boolean {
+  return (
+    bulk.epoch === tree.epoch &&
+    recent.epoch === tree.epoch &&
+    recent.after === bulk.frames.length &&
+    Math.max(...tree.lines) < bulk.frames.length + recent.frames.length
+  );
+}
+
+/** `crypto.randomUUID` is missing on a page that is served without HTTPS. */
+function randomId(): string {
+  return Math.random().toString(36).slice("0.".length);
+}

@@ -1,0 +1,62 @@
+// Changes a drawing in place. Parsing, styling and laying out all of it would make a step slow.
+import { setAttribute } from "../dom/elements";
+import type { Child } from "../protocol";
+import type { Frames } from "../state/frames";
+
+/**
+ * Make an element that shows the children `before` show the children `after`.
+ * No element is moved, since one that is must be styled again.
+ */
+export function patch(frames: Frames, el: Element, before: Child[], after: Child[]): void {
+  const elements = [...el.children];
+  /** The first of the old children that is neither kept nor removed yet. */
+  let next = 0;
+
+  function removeUntil(end: number): void {
+    for (; next < end; next++) elements[next].remove();
+  }
+
+  /** A group with the same attributes is the same thing on the table, wherever it is. */
+  function findOlderVersion(child: Child): number {
+    if (!isGroup(child)) return -1;
+    const { attributes } = frames.group(child);
+    return before.findIndex(
+      (old, index) =>
+        index >= next &&
+        isGroup(old) &&
+        frames.group(old).attributes === attributes &&
+        !after.includes(old),
+    );
+  }
+
+  for (const child of after) {
+    const unchanged = before.indexOf(child, next);
+    const found = unchanged >= 0 ? unchanged : findOlderVersion(child);
+    if (found < 0) {
+      const html = markup(frames, child);
+      if (next < elements.length) elements[next].insertAdjacentHTML("beforebegin", html);
+      else el.insertAdjacentHTML("beforeend", html);
+      continue;
+    }
+    removeUntil(found);
+    const old = before[found];
+    if (old !== child && isGroup(old) && isGroup(child)) {
+      const { transform, children } = frames.group(child);
+      setAttribute(elements[found], "transform", transform || null);
+      patch(frames, elements[found], frames.group(old).children, children);
+    }
+    next++;
+  }
+  removeUntil(before.length);
+}
+
+function isGroup(child: Child): child is number {
+  return typeof child === "number";
+}
+
+function markup(frames: Frames, child: Child): string {
+  if (!isGroup(child)) return child;
+  const { transform, attributes, children } = frames.group(child);
+  const placement = transform ? ` transform='${transform}'` : "";
+  return `<g${placement}${attributes}>${children.map((each) => markup(frames, each)).join("")}</g>`;
+}

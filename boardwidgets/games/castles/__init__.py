@@ -2,8 +2,8 @@
 
 from .castle import Castle
 from .game import Castles
-from .rooms import ROOMS, Room
 from .state import CastlesState
-from .tiles import Placement, Tile
+from .tiles.rooms import ROOMS, Room
+from .tiles.tile import Placement, Tile
 
 __all__ = ["ROOMS", "Castle", "Castles", "CastlesState", "Placement", "Room", "Tile"]

@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, Any
 from boardwidgets.core import IllegalMove, Line, RuleError
 from boardwidgets.scene import Scene, picture
 
-from .plan import FENCE, NO_CONNECTION, OVERLAP, CastleRules, Plan
-from .poses import Pose
-from .rooms import FOYER, MOST_POINTS, ROOMS, Room, RoomTable, room_table, rooms_code
-from .scoring import Award, completion_award, effects_between, placing_awards, to_line, worth_of
-from .tiles import Door, Placement, Tile
+from .building.awards import (
+    Award,
+    completion_award,
+    effects_between,
+    placing_awards,
+    to_line,
+    worth_of,
+)
+from .building.plan import FENCE, NO_CONNECTION, OVERLAP, CastleRules, Plan
+from .tiles.poses import Pose
+from .tiles.room_table import RoomTable, room_table, rooms_code
+from .tiles.rooms import FOYER, MAX_POINTS, ROOMS, Room
+from .tiles.tile import Door, Placement, Tile
 
 if TYPE_CHECKING:
     from .sandbox import SandboxState
@@ -47,8 +55,8 @@ class Castle:
         stairs_connect_to_stairs: bool = False,
         touch_across_levels: bool = True,
     ) -> None:
-        if type(activity_points) is not int or not 0 <= activity_points <= MOST_POINTS:
-            wanted = f"a whole number from 0 to {MOST_POINTS}"
+        if type(activity_points) is not int or not 0 <= activity_points <= MAX_POINTS:
+            wanted = f"a whole number from 0 to {MAX_POINTS}"
             raise RuleError(f"activity_points must be {wanted}, not {activity_points!r}.")
         rules = CastleRules(activity_points, stairs_connect_to_stairs, touch_across_levels)
         for name, value in zip(rules._fields[1:], rules[1:], strict=True):

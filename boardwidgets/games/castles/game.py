@@ -8,15 +8,15 @@ from typing import Any, TypeVar, cast
 
 from boardwidgets.core import Chance, RecordError, RuleError, check_seed, stream
 
-from . import positions
+from .advice.parts import room_uses
 from .castle import Castle
-from .checks import check, number
-from .dealing import deal
-from .rules import Rules
+from .engine.dealing import deal
+from .engine.turns import begin_round
+from .model.rules import Rules
+from .positions import setting_up
+from .positions.checks import check, number
+from .positions.storage import read_fields
 from .state import CastlesState
-from .storage import read_fields
-from .turns import begin_round
-from .worth import room_uses
 
 T = TypeVar("T")
 BySeat = Sequence[T] | Mapping[int, T]
@@ -65,12 +65,12 @@ class Castles(Rules):
         seed = check_seed(seed)
         chance = Chance(stream(seed, "position"))
         state = self.start(seed).replace(round=number("round", round, 1, self.max_rounds))
-        state = positions.with_castles(state, castles)
-        state = positions.with_money(state, money)
-        state = positions.with_goals(state, bonus, favours, chance)
-        state = positions.with_market(state, () if market is None else market, hand)
-        state = positions.with_stacks(state, {} if stacks is None else stacks, cards, chance)
-        return check(positions.with_turn(state, player, builder, deal_market=market is None))
+        state = setting_up.with_castles(state, castles)
+        state = setting_up.with_money(state, money)
+        state = setting_up.with_goals(state, bonus, favours, chance)
+        state = setting_up.with_market(state, () if market is None else market, hand)
+        state = setting_up.with_stacks(state, {} if stacks is None else stacks, cards, chance)
+        return check(setting_up.with_turn(state, player, builder, deal_market=market is None))
 
     def part_uses(
         self, states: Sequence[CastlesState], moves: Sequence[Any]

@@ -21,16 +21,16 @@ from boardwidgets.core import (
 from boardwidgets.scene import Controls, Scene, Target
 
 from .castle import Castle
-from .checks import MOST_TILES
-from .controls import placing
-from .drawing import pieces
+from .drawing import ids
 from .drawing.cards import thumbnail
-from .drawing.words import counted
+from .drawing.controls import placing
 from .drawing.workbench import draw_workbench
-from .moves import AnyMove, read_placement
-from .parts import Move
-from .rooms import CORRIDORS, ROOMS, Room
-from .tiles import Placement, Tile
+from .engine.legal import AnyMove, read_placement
+from .model.pieces import Move
+from .positions.checks import MAX_TILES
+from .text.words import counted
+from .tiles.rooms import CORRIDORS, ROOMS, Room
+from .tiles.tile import Placement, Tile
 
 VERSION = 1
 TAKE_BACK, PUT_DOWN = Move("take", "back"), Move("put", "down")
@@ -91,7 +91,7 @@ class CastleSandbox(Game):
                 "chosen": str() | None as chosen,
                 "turn": int(turn),
                 "luck": int(luck),
-            } if len(built) <= MOST_TILES and min(turn, luck) >= 0:
+            } if len(built) <= MAX_TILES and min(turn, luck) >= 0:
                 try:
                     castle = self.foyer
                     for placement in built:
@@ -136,12 +136,12 @@ class SandboxState(State):
         targets = []
         if len(self.castle.tiles) > 1:
             last = self.castle.tiles[-1].kind
-            targets.append(Target(TAKE_BACK, pieces.TAKE_BACK, label=f"Take back the {last.name}"))
+            targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=f"Take back the {last.name}"))
         if self.chosen:
             targets.append(
-                Target(PUT_DOWN, pieces.PUT_DOWN, label=f"Put down the {self._name(self.chosen)}")
+                Target(PUT_DOWN, ids.PUT_DOWN, label=f"Put down the {self._name(self.chosen)}")
             )
-        if len(self.castle.tiles) <= MOST_TILES:
+        if len(self.castle.tiles) <= MAX_TILES:
             targets += self.game.palette
         return targets
 
@@ -170,7 +170,7 @@ class SandboxState(State):
         try:
             if verb == "pick":
                 self.castle.placements(what)
-                return f"a castle holds at most {MOST_TILES:,} tiles besides its foyer"
+                return f"a castle holds at most {MAX_TILES:,} tiles besides its foyer"
             if spelt and spelt.room == self.chosen:
                 self.castle.points(*spelt)
             elif spelt:
@@ -214,7 +214,7 @@ class SandboxState(State):
         prompt = f"Place the {name}. Each number is what it scores with its middle there."
         if not self.heat:
             prompt = f"The {name} fits nowhere: it needs a free door on its level. Pick another."
-        spots = placing(self.castle, (self.chosen,), pieces.castle_panel(0))
+        spots = placing(self.castle, (self.chosen,), ids.castle_panel(0))
         return Controls(prompt, self._targets(), spots)
 
     def to_data(self) -> dict[str, Any]:

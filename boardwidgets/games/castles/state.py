@@ -12,14 +12,17 @@ from boardwidgets.core import Chance, Line, State, brief
 from boardwidgets.core.state import check_viewer
 from boardwidgets.scene import Controls, Scene
 
-from . import advice, dealing, ledgers, moves, narration, refusals, storage, turns
+from .advice import ratings
 from .castle import Castle
-from .controls import table_controls
 from .drawing import draw_table
-from .goals import BonusCard, Favour, tally
-from .moves import AnyMove
-from .parts import PHASES, Buried, Offer, Reward
-from .rooms import SIZES, Room
+from .drawing.controls import table_controls
+from .engine import dealing, legal, scoring, turns
+from .engine.legal import AnyMove
+from .model.goals import BonusCard, Favour, tally
+from .model.pieces import PHASES, Buried, Offer, Reward
+from .positions import storage
+from .text import refusals, sentences
+from .tiles.rooms import SIZES, Room
 
 if TYPE_CHECKING:
     from .game import Castles
@@ -139,7 +142,7 @@ class CastlesState(State):
 
     @cached_property
     def favour_standings(self) -> tuple[Favour, ...]:
-        return ledgers.favour_standings(self)
+        return scoring.favour_standings(self)
 
     # Moving.
 
@@ -147,7 +150,7 @@ class CastlesState(State):
         # By hand, since cached_property takes a lock on Python 3.11.
         listed: Sequence[AnyMove] | None = self.__dict__.get("_moves")
         if listed is None:
-            listed = self.__dict__["_moves"] = moves.legal_moves(self)
+            listed = self.__dict__["_moves"] = legal.legal_moves(self)
         return listed
 
     def replace(self, **changes: Any) -> Self:
@@ -164,35 +167,35 @@ class CastlesState(State):
         return turns.apply(self, move, chance)
 
     def find_move(self, move: Any) -> Any:
-        for legal in self.legal_moves():
-            if legal is move:
-                return legal
-        return super().find_move(moves.usual_spelling(self, move))
+        for listed in self.legal_moves():
+            if listed is move:
+                return listed
+        return super().find_move(legal.usual_spelling(self, move))
 
     def why_not(self, move: str) -> str | None:
         return refusals.why_not(self, str(move))
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
-        return narration.describe(self, self.find_move(move), check_viewer(self.game, viewer))
+        return sentences.describe(self, self.find_move(move), check_viewer(self.game, viewer))
 
     # Scoring.
 
     def scores(self) -> tuple[int, ...]:
         if self.is_over:
             return self._final_scores
-        return tuple([ledgers.track_score(self, seat) for seat in range(self.game.players)])
+        return tuple([scoring.track_score(self, seat) for seat in range(self.game.players)])
 
     @cached_property
     def _final_scores(self) -> tuple[int, ...]:
         return tuple(
-            ledgers.track_score(self, seat)
-            + sum(int(line.points) for line in ledgers.final_lines(self, seat))
+            scoring.track_score(self, seat)
+            + sum(int(line.points) for line in scoring.final_lines(self, seat))
             for seat in range(self.game.players)
         )
 
     def ledger(self, seat: int) -> tuple[Line, ...]:
-        final = ledgers.final_lines(self, self._checked(seat)) if self.is_over else []
-        return (*ledgers.track_lines(self, self._checked(seat)), *final)
+        final = scoring.final_lines(self, self._checked(seat)) if self.is_over else []
+        return (*scoring.track_lines(self, self._checked(seat)), *final)
 
     def winners(self) -> tuple[int, ...]:
         measures = {"area": [castle.area for castle in self.castles], "money": list(self.money)}
@@ -201,10 +204,10 @@ class CastlesState(State):
         return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))
 
     def estimate(self, seat: int) -> float:
-        return advice.estimate(self, self._checked(seat))
+        return ratings.estimate(self, self._checked(seat))
 
     def rate_moves(self) -> list[float]:
-        return advice.rate_moves(self)
+        return ratings.rate_moves(self)
 
     # Showing.
 

@@ -13,8 +13,8 @@ from statistics import mean
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.goals import BONUS_CARDS
-from boardwidgets.games.castles.parts import PHASES
+from boardwidgets.games.castles.model.goals import BONUS_CARDS
+from boardwidgets.games.castles.model.pieces import PHASES
 from tests.games.castles.helpers import after, position, texts
 
 GAMES = [(1, "greedy", 1), (2, "random", 2), (3, "random", 11), (4, "random", 4), (3, "greedy", 7)]

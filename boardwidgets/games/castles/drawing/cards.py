@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from boardwidgets.scene import Box, Group, Rect
 
-from ..rooms import Room
+from ..text.words import room_words
+from ..tiles.rooms import Room
 from .icons import icon
 from .labels import effect_row, label_space, points_disc
 from .lettering import fit
 from .shells import CELL, shell
-from .words import room_words
 
 WIDTH, HEIGHT = 90, 110
 _SCALE = 0.265

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect
 
-from ..moves import CHOICES
-from ..turns import choice_points
-from . import pieces
+from ..engine.legal import CHOICES
+from ..engine.turns import choice_points
+from ..text.words import reward_words
+from . import ids
 from .cards import HEIGHT, WIDTH, room_card
 from .goals import goal_sign
 from .icons import COLOURS, icon
 from .lettering import fit
-from .words import reward_words
 
 if TYPE_CHECKING:
     from ..state import CastlesState
@@ -82,7 +82,7 @@ def _card(name: str, text: str, fill: str, width: int) -> Group:
         goal_sign(name, 16, _TALL / 2, 22),
         fit(text, width - 38, _TALL - 4, 13, bold=False).at(width / 2 + 13, _TALL / 2),
     ]
-    return Group(shapes, piece=pieces.choice(name))
+    return Group(shapes, piece=ids.choice(name))
 
 
 @cache

@@ -7,13 +7,13 @@ from boardwidgets.core import Line
 from boardwidgets.scene import Box, Group, Panel, Scene
 
 from ..castle import Castle
-from ..rooms import Room
-from ..tiles import Door, Tile
+from ..text.words import counted, room_words
+from ..tiles.rooms import Room
+from ..tiles.tile import Door, Tile
 from .identity import Same
 from .labels import label
 from .overlay import marks
 from .shells import CELL, doorway, floor_colour, shell
-from .words import counted, room_words
 
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
 _LEAST_VIEW = (17, 10)

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
-from ..goals import BonusCard, favour_text
-from ..rooms import TYPES
+from ..model.goals import BonusCard, favour_text
+from ..text.words import listed, reward_words
+from ..tiles.rooms import TYPES
 from .icons import chip, icon, seat_disc, silhouette
 from .identity import Same
 from .lettering import shrunk
-from .words import listed, reward_words
 
 if TYPE_CHECKING:
-    from ..rules import Rules
+    from ..model.rules import Rules
     from ..state import CastlesState
 
 _WIDTH = 300

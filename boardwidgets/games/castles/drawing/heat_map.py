@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Path, Shape
 
-from ..geometry import Cell, Point
-from ..tiles import Tile
+from ..tiles.geometry import Cell, Point
+from ..tiles.tile import Tile
 from .icons import disc
 from .shells import CELL
 

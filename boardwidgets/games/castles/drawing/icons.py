@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from boardwidgets.scene import Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
 
-from ..geometry import form
+from ..tiles.geometry import form
 from .lettering import shrunk
 
 COLOURS = {

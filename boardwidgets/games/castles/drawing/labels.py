@@ -7,8 +7,8 @@ from boardwidgets.core import signed
 from boardwidgets.scene import Box, Circle, Group, Shape, Text
 from boardwidgets.scene.shapes import text_width
 
-from ..geometry import Form, Point
-from ..rooms import Room
+from ..tiles.geometry import Form, Point
+from ..tiles.rooms import Room
 from .icons import chip, disc, icon
 from .lettering import Lettering, fit
 from .shells import CELL

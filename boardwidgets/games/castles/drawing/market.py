@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from boardwidgets.scene import Group, Panel, Rect, Text
 
-from ..parts import Offer
-from ..rooms import HALLWAY, SIZES, STAIRS, Room
-from . import pieces
+from ..model.pieces import Offer
+from ..text.words import counted
+from ..tiles.rooms import HALLWAY, SIZES, STAIRS, Room
+from . import ids
 from .cards import HEIGHT, WIDTH, room_card, thumbnail
 from .icons import silhouette
 from .lettering import shrunk
-from .words import counted
 
 if TYPE_CHECKING:
     from ..state import CastlesState
@@ -79,7 +79,7 @@ def _tag(price: int, column: int, taken: bool, free: bool) -> Group:
         if taken
         else Rect(0, _TAG + 2, WIDTH, HEIGHT, 5, fill="paper", stroke="faint", dash=4),
     ]
-    return Group(shapes, column * _PITCH, piece=pieces.price(price))
+    return Group(shapes, column * _PITCH, piece=ids.price(price))
 
 
 @lru_cache(maxsize=1024)
@@ -105,7 +105,7 @@ def _coins(marks: int) -> Group:
 def _corridor(room: Room, left: int, price: int | None, x: float, y: float) -> Group:
     count = Text(_CORRIDORS - 5, 53, f"×{left}", size=12, anchor="end", fill="muted")
     shapes = [_corridor_card(room, price), count]
-    return Group(shapes, x, y, opacity=1 if left else 0.45, piece=pieces.stack(room.id))
+    return Group(shapes, x, y, opacity=1 if left else 0.45, piece=ids.stack(room.id))
 
 
 @lru_cache(maxsize=64)
@@ -131,7 +131,7 @@ def _stacks(counts: tuple[int, ...], x: float) -> Group:
 def _stack(size: int, left: int) -> Group:
     row, column = divmod(SIZES.index(size), 5)
     count = Text(14, 42, left, size=13, bold=True, fill="ink" if left else "loss")
-    return Group([_stack_back(size), count], column * _STACK, row * 54, piece=pieces.stack(size))
+    return Group([_stack_back(size), count], column * _STACK, row * 54, piece=ids.stack(size))
 
 
 @cache

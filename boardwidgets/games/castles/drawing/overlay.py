@@ -7,9 +7,9 @@ from functools import lru_cache
 from boardwidgets.core import Line, signed
 from boardwidgets.scene import Box, Group, Path, Polygon, Rect, Shape, Text
 
-from ..geometry import STEPS, Point, Segment
-from ..scoring import CONNECTED, EACH, ROOM
-from ..tiles import Tile
+from ..building.awards import CONNECTED, EACH, ROOM
+from ..tiles.geometry import STEPS, Point, Segment
+from ..tiles.tile import Tile
 from .icons import disc, icon
 from .labels import label
 from .lettering import shrunk

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
-from ..ledgers import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
+from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
+from ..text.words import counted, listed
 from .icons import icon, seat_disc
 from .lettering import fit, shrunk
-from .words import counted, listed
 
 if TYPE_CHECKING:
     from ..state import CastlesState

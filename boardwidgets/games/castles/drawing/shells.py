@@ -7,9 +7,9 @@ from itertools import pairwise
 from boardwidgets.scene import Box, Circle, Group, Path, Polygon, Rect, Shape
 from boardwidgets.scene.shapes import number
 
-from ..geometry import STEPS, Form, Point
-from ..rooms import Room
-from ..tiles import Door, Tile
+from ..tiles.geometry import STEPS, Form, Point
+from ..tiles.rooms import Room
+from ..tiles.tile import Door, Tile
 from .icons import COLOURS
 
 #: The side of a cell.

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from boardwidgets.scene import Panel, Scene
 
-from ..ledgers import DOWNSTAIRS, track_lines
-from . import pieces
+from ..engine.scoring import DOWNSTAIRS, track_lines
+from ..text.words import counted
+from . import ids
 from .choices import choice_panel
 from .floor_plan import castle_view, floor_plan
 from .goals import goal_panels, key_panel
 from .market import market_panel
 from .score_sheet import score_sheet
-from .words import counted
 
 if TYPE_CHECKING:
     from ..state import CastlesState
@@ -36,5 +36,5 @@ def _seat_panel(state: CastlesState, seat: int, viewer: int | None) -> Panel:
     note = counted(state.money[seat], "mark") if state._shows_money(seat, viewer) else "? marks"
     if state.hand and seat == state.player:
         note += f" · to place: {state.room(state.hand).name}"
-    name = pieces.castle_panel(seat)
+    name = ids.castle_panel(seat)
     return Panel(name, plan, "seat", seat=seat, note=note, box=castle_view(castle))

@@ -7,13 +7,13 @@ from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Scene, Text
 
 from ..castle import Castle
-from ..rooms import Room
-from ..tiles import Placement, Tile
-from . import pieces
+from ..text.words import counted
+from ..tiles.rooms import Room
+from ..tiles.tile import Placement, Tile
+from . import ids
 from .floor_plan import castle_view, floor_plan, view_box
 from .goals import key_panel
 from .heat_map import heat_map
-from .words import counted
 
 
 def draw_workbench(castle: Castle, room: Room | None, heat: Mapping[Placement, int]) -> Scene:
@@ -26,15 +26,15 @@ def draw_workbench(castle: Castle, room: Room | None, heat: Mapping[Placement, i
         note += (
             f" · {room.name}: {counted(len(heat), 'spot')}, at best {signed(max(heat.values()))}"
         )
-    plan = Panel(pieces.castle_panel(0), shapes, "seat", seat=0, note=note, box=box)
+    plan = Panel(ids.castle_panel(0), shapes, "seat", seat=0, note=note, box=box)
     return Scene(plan, _buttons(room is not None, len(castle.tiles) > 1), key_panel(None))
 
 
 @cache
 def _buttons(holding: bool, built: bool) -> Panel:
     shapes = [
-        _button("Put room down", pieces.PUT_DOWN, 0, holding),
-        _button("Take last tile back", pieces.TAKE_BACK, 148, built),
+        _button("Put room down", ids.PUT_DOWN, 0, holding),
+        _button("Take last tile back", ids.TAKE_BACK, 148, built),
     ]
     return Panel("buttons", shapes, "side", box=(-6, -5, 300, 42))
 

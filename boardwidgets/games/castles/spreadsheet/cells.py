@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from boardwidgets.core import brief
 
-from ..rooms import MOST_POINTS
+from ..tiles.rooms import MAX_POINTS
 
 #: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -69,7 +69,7 @@ def _number(cell: object) -> int:
     if number is None or number != int(number):
         raise ValueError(f"{brief(text(cell))} is not a whole number")
     whole = int(number)
-    if written.endswith((".000", ",000")) and 0 < abs(whole) * 1000 <= MOST_POINTS:
+    if written.endswith((".000", ",000")) and 0 < abs(whole) * 1000 <= MAX_POINTS:
         raise ValueError(f"{written!r} could be {whole} or {whole * 1000}: write one of those")
     return whole
 

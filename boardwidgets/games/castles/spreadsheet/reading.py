@@ -10,7 +10,8 @@ from typing import IO, TYPE_CHECKING, Any
 from boardwidgets.core import RuleError
 from boardwidgets.core.files import FilePath
 
-from ..rooms import COLUMNS, MOST_ROOMS, Room, room_faults
+from ..tiles.room_table import room_faults
+from ..tiles.rooms import COLUMNS, MAX_ROOMS, Room
 from .cells import READERS, check_formula, doors, text
 from .sources import Row, headings, read_rows
 
@@ -48,8 +49,8 @@ def _rooms(header: Row, rows: list[Row]) -> tuple[Room, ...]:
     faults = [(header.number, fault) for fault in _header_faults(names)]
     places = {column: names.index(column) for column in COLUMNS if names.count(column) == 1}
     rows = [row for row in rows if _holds_room(row, names, places)]
-    if len(rows) > MOST_ROOMS:
-        raise RuleError(f"The table is too large: the limit is {MOST_ROOMS:,} rooms.")
+    if len(rows) > MAX_ROOMS:
+        raise RuleError(f"The table is too large: the limit is {MAX_ROOMS:,} rooms.")
     rooms = []
     first_with: dict[str, object] = {}
     for row in rows:

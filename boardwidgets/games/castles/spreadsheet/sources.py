@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from boardwidgets.core import RuleError, brief
 
-from ..rooms import COLUMNS
+from ..tiles.rooms import COLUMNS
 from .cells import word
 from .decoding import decode
 from .workbooks import read_sheets
 
-MOST_BYTES = 2_000_000
-MOST_CELLS = 2_000_000
+MAX_BYTES = 2_000_000
+MAX_CELLS = 2_000_000
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r"\s*\"?sep=(.)", re.IGNORECASE)
@@ -76,10 +76,10 @@ def _content(source: Any) -> bytes | str:
         raise TypeError("Text is taken for a path. For a table in text, pass io.StringIO(text).")
     if isinstance(source, str | os.PathLike):
         with Path(source).expanduser().open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(MAX_BYTES + 1)
     elif hasattr(source, "read"):
         try:
-            content = source.read(MOST_BYTES + 1)
+            content = source.read(MAX_BYTES + 1)
         except UnicodeError as error:
             advice = "Pass its path, or open it with 'rb'."
             raise RuleError(
@@ -89,8 +89,8 @@ def _content(source: Any) -> bytes | str:
         raise TypeError(
             f"Rooms come from a path, an open file or a DataFrame, not {brief(source)}."
         )
-    if len(content) > MOST_BYTES:
-        raise RuleError(f"The file is too large: the limit is {MOST_BYTES:,} bytes.")
+    if len(content) > MAX_BYTES:
+        raise RuleError(f"The file is too large: the limit is {MAX_BYTES:,} bytes.")
     return content if isinstance(content, str) else bytes(content)
 
 
@@ -106,8 +106,8 @@ def _filled(rows: Iterable[Sequence[Any]]) -> list[Row]:
 
 
 def _check_cells(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise RuleError(f"The table is too large: the limit is {MOST_CELLS:,} cells.")
+    if cells > MAX_CELLS:
+        raise RuleError(f"The table is too large: the limit is {MAX_CELLS:,} cells.")
 
 
 def _frame_rows(frame: Any) -> list[Row]:

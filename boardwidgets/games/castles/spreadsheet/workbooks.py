@@ -13,7 +13,7 @@ from boardwidgets.core import RuleError, unknown
 
 from .cells import UNSAVED
 
-MOST_UNPACKED_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 20_000_000
 
 T = TypeVar("T")
 #: By row, the columns of the formulas that have no saved value. Both count from 1.
@@ -30,8 +30,8 @@ def read_sheets(
 
     # A zip's reader stops at the sizes that its list of contents states.
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-            limit = f"{MOST_UNPACKED_BYTES:,} bytes"
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            limit = f"{MAX_UNPACKED_BYTES:,} bytes"
             raise RuleError(f"The workbook is too large once unpacked: the limit is {limit}.")
     with warnings.catch_warnings():
         # It warns of styles and drop-down lists that it would lose, were it to save the file.

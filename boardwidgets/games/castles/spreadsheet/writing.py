@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from boardwidgets.core import unknown
 from boardwidgets.core.files import FilePath, write_atomically
 
-from ..rooms import COLUMNS, ROOMS, Room, room_table
+from ..tiles.room_table import room_table
+from ..tiles.rooms import COLUMNS, ROOMS, Room
 from .cells import FORMULA
 
 if TYPE_CHECKING:

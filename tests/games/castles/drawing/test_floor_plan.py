@@ -7,7 +7,7 @@ from boardwidgets.games.castles import ROOMS, Tile
 from boardwidgets.games.castles.drawing.floor_plan import floor_plan, room_face
 from boardwidgets.games.castles.drawing.labels import label
 from boardwidgets.games.castles.drawing.shells import CELL
-from boardwidgets.games.castles.rooms import SIZES
+from boardwidgets.games.castles.tiles.rooms import SIZES
 from boardwidgets.scene import Box, Polygon
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,

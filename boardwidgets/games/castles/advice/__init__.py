@@ -1,0 +1,1 @@
+"""Advice for bots and for the analysis. Nothing here changes the rules."""

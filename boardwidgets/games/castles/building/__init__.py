@@ -1,0 +1,1 @@
+"""One castle: where a tile may go, and what it scores there."""

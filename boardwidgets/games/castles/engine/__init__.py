@@ -1,0 +1,1 @@
+"""The rules at work: dealing, legal moves, turns and scoring."""

@@ -1,0 +1,121 @@
+"""Shuffling and dealing: the set-up, filling the market, and dealing the secrets afresh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from boardwidgets.core import Chance, draw_luck, shuffled
+
+from ..model.goals import BONUS_CARDS, FAVOURS
+from ..model.pieces import Buried, Offer
+from ..tiles.rooms import SIZES, SMALL
+
+if TYPE_CHECKING:
+    from ..model.rules import Rules
+    from ..state import CastlesState
+
+
+def stack_height(rules: Rules, stack: int | str) -> int:
+    """How many tiles a stack starts with, if the table has that many."""
+    if isinstance(stack, str):
+        return (rules.hallways if stack == "hallway" else rules.stairs)[rules.players - 1]
+    return (rules.small_stack if stack in SMALL else rules.large_stack)[rules.players - 1]
+
+
+def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
+    """The fields of a state in which the box has just been laid out."""
+    seats, column = range(rules.players), rules.players - 1
+    # The goals are shuffled first, so that variants of the rooms keep them for each seed.
+    bonus = iter(chance.shuffled(BONUS_CARDS))
+    favours = chance.shuffled(FAVOURS)
+    later = max("completed", "incomplete", key=favours.index)
+    cards = chance.shuffled(SIZES * rules.cards_per_size)
+    piles = [(chance.shuffled(rules._table.by_size[s]), stack_height(rules, s)) for s in SIZES]
+    castle = rules._new_castle()
+    return {
+        "castles": tuple(castle._seated(seat) for seat in seats),
+        "money": (rules.starting_money,) * rules.players,
+        "earned": ((),) * rules.players,
+        "favours": tuple(f for f in favours if f != later)[: rules.favours[column]],
+        "bonus": tuple(tuple(sorted(islice(bonus, rules.bonus_cards_dealt))) for _ in seats),
+        "bonus_deck": tuple(map(Buried, bonus)),
+        "cards": cards[: rules.room_cards[column]],
+        "cards_aside": cards[rules.room_cards[column] :],
+        "stacks": tuple(pile[:height] for pile, height in piles),
+        "boxed": tuple(tuple(sorted(pile[height:])) for pile, height in piles),
+        "hallways": stack_height(rules, "hallway"),
+        "stairs": stack_height(rules, "stairs"),
+    }
+
+
+def fill_market(state: CastlesState, market: list[Offer]) -> CastlesState:
+    """Add rooms to these offers: first those on the deck, then by room cards."""
+    free = len(state.game._price_list) - len(market)
+    market = market + [Offer(room.id) for room in state.laid[:free]]
+    stacks, cards, drawn = list(state.stacks), state.cards + state.cards_aside, 0
+    while len(market) < len(state.game._price_list) and drawn < len(cards):
+        index = SIZES.index(cards[drawn])
+        drawn += 1
+        if stacks[index]:
+            market.append(Offer(stacks[index][0]))
+            stacks[index] = stacks[index][1:]
+    return state.replace(
+        market=tuple(market),
+        laid=state.laid[free:],
+        stacks=tuple(stacks),
+        cards=state.cards[drawn:],
+        cards_aside=cards[max(drawn, len(state.cards)) :],
+    )
+
+
+def redeal(state: CastlesState, seat: int, rng: Random) -> CastlesState:
+    """Each pool of hidden things is sorted before its shuffle, so the old deal leaves no trace."""
+    cards = tuple(shuffled(sorted(state.cards + state.cards_aside), rng))
+    return state.replace(
+        cards=cards[: len(state.cards)],
+        cards_aside=cards[len(state.cards) :],
+        luck=draw_luck(rng),
+        **_redeal_rooms(state, seat, rng),
+        **_redeal_bonus(state, seat, rng),
+    )
+
+
+def _redeal_rooms(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
+    rooms = state.game._table.by_id
+    stacks, boxed, laid = list(state.stacks), list(state.boxed), list(state.laid)
+    hidden = [(i, rooms[room.id].size) for i, room in enumerate(laid) if room.seat != seat]
+    for index, size in enumerate(SIZES):
+        unseen = () if state.looking == size and state.player == seat else stacks[index]
+        on_deck = [i for i, its_size in hidden if its_size == size]
+        pool = shuffled(sorted([*unseen, *boxed[index], *[laid[i].id for i in on_deck]]), rng)
+        for i in on_deck:
+            laid[i] = Buried(pool.pop(), laid[i].seat)
+        # A seat that looks through a stack learns its rooms, but not their order.
+        stacks[index] = tuple(pool[: len(unseen)] or shuffled(sorted(stacks[index]), rng))
+        boxed[index] = tuple(sorted(pool[len(unseen) :]))
+    return {"stacks": tuple(stacks), "boxed": tuple(boxed), "laid": tuple(laid)}
+
+
+def _redeal_bonus(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
+    sees_drawn = state.player == seat
+    hidden = [card.id for card in state.bonus_deck if card.seat != seat]
+    # The final scoring shows every hand.
+    shown = [other == seat or state.is_over for other in range(len(state.bonus))]
+    hands = list(zip(state.bonus, shown, strict=True))
+    hidden += [card for hand, seen in hands if not seen for card in hand]
+    hidden += () if sees_drawn else state.drawn
+    pool = iter(shuffled(sorted(hidden), rng))
+    return {
+        "bonus": tuple(hand if seen else _hand(pool, hand) for hand, seen in hands),
+        "drawn": state.drawn if sees_drawn else _hand(pool, state.drawn),
+        "bonus_deck": tuple(
+            [c if c.seat == seat else Buried(next(pool), c.seat) for c in state.bonus_deck]
+        ),
+    }
+
+
+def _hand(pool: Iterator[str], old: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted([next(pool) for _ in old]))

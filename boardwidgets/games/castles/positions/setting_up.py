@@ -1,0 +1,159 @@
+"""Setting a position up by hand. What is not given is dealt as in a game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from boardwidgets.core import Chance, RuleError, brief
+
+from ..castle import Castle
+from ..engine.dealing import fill_market, stack_height
+from ..engine.legal import read_placement
+from ..engine.turns import open_market
+from ..model.goals import BONUS_CARDS, FAVOURS
+from ..model.pieces import CORRIDOR_STACKS, Buried, Offer
+from ..tiles.rooms import SIZES
+from ..tiles.tile import Placement
+from .checks import known, number
+from .storage import build
+
+if TYPE_CHECKING:
+    from ..state import CastlesState
+
+
+def _items(name: str, given: Any) -> list[Any]:
+    """A list from a list, or from the words of a text."""
+    if isinstance(given, str):
+        return given.replace(",", " ").split()
+    if isinstance(given, Mapping | set | frozenset) or not isinstance(given, Iterable):
+        raise RuleError(f"{name} must be a list, not {brief(given)}.")
+    return list(given)
+
+
+def _by_seat(name: str, given: Any, players: int) -> dict[int, Any]:
+    """From a list for the first seats, or a dictionary by seat."""
+    if isinstance(given, Mapping):
+        return {number(f"A seat in {name}", s, 0, players - 1): item for s, item in given.items()}
+    if isinstance(given, str) or len(items := _items(name, given)) > players:
+        raise RuleError(f"{name} must be a list for up to {players} seats, not {brief(given)}.")
+    return dict(enumerate(items))
+
+
+def with_castles(state: CastlesState, given: Any) -> CastlesState:
+    castles = list(state.castles)
+    listed = [given] if isinstance(given, Castle) else given
+    for seat, castle in _by_seat("castles", listed, len(castles)).items():
+        if isinstance(castle, Castle):
+            steps: list[Any] = [tile.placement for tile in castle.tiles[1:]]
+        else:
+            steps = [castle] if isinstance(castle, str) else _items("A castle", castle)
+        castles[seat] = build(state.game, seat, tuple(map(_placement, steps)))
+    return state.replace(castles=tuple(castles))
+
+
+def _placement(step: Any) -> Placement:
+    if isinstance(step, tuple | list) and len(step) in (3, 4):
+        return Placement(*step)
+    if isinstance(step, str) and (read := read_placement(f"place {step.removeprefix('place ')}")):
+        return read
+    raise RuleError(f"A tile is written ('study', 3, 0, 1) or 'study 3,0 r1', not {brief(step)}.")
+
+
+def with_money(state: CastlesState, given: Any) -> CastlesState:
+    players = state.game.players
+    each = _by_seat("money", given if isinstance(given, Iterable) else [given] * players, players)
+    money = [number("money", each.get(seat, state.money[seat])) for seat in range(players)]
+    return state.replace(money=tuple(money))
+
+
+def with_goals(state: CastlesState, bonus: Any, favours: Any, chance: Chance) -> CastlesState:
+    game = state.game
+    hands = {s: _items("A hand", h) for s, h in _by_seat("bonus", bonus, game.players).items()}
+    held = [card for hand in hands.values() for card in hand]
+    known("bonus card", held, BONUS_CARDS)
+    deck = (card for card in chance.shuffled(BONUS_CARDS) if card not in held)
+    dealt = [hands.get(seat, islice(deck, game.bonus_cards_kept)) for seat in range(game.players)]
+    state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
+    shown = state.favours if favours is None else tuple(_items("favours", favours))
+    known("favour", shown, FAVOURS)
+    return state.replace(bonus_deck=tuple(map(Buried, deck)), favours=shown)
+
+
+def with_market(state: CastlesState, given: Any, hand: Any) -> CastlesState:
+    """`given` maps rooms to a price or to (price, marks), or lists rooms with no price yet."""
+    rows: list[Any]
+    if isinstance(given, Mapping):
+        rows = [(r, *t) if isinstance(t, tuple | list) else (r, t) for r, t in given.items()]
+    else:
+        rows = [item if isinstance(item, Offer) else (item,) for item in _items("market", given)]
+    market = []
+    for room, *terms in rows:
+        known("market room", [room], [room.id for room in state.game.rooms])
+        if len(terms) > 2:
+            raise RuleError(f"{room} takes a price, or (price, marks), not {brief(terms)}.")
+        _, price, marks = Offer(room, *terms)
+        price = None if price is None else number(f"The price of {room}", price)
+        market.append(Offer(room, price, number(f"The marks on {room}", marks)))
+    if hand is not None:
+        known("room", [hand], [*(room.id for room in state.game.rooms), *CORRIDOR_STACKS])
+    return state.replace(market=tuple(market), hand=hand)
+
+
+def with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) -> CastlesState:
+    """By default, the stacks and the deck have given up the rooms that are on the table."""
+    game = state.game
+    if not isinstance(given, Mapping):
+        raise RuleError(f"stacks must be a dictionary such as {{300: 0}}, not {brief(given)}.")
+    known("stack", given, (*SIZES, *CORRIDOR_STACKS))
+    out = [tile.kind for castle in state.castles for tile in castle.tiles]
+    out += [state.room(room) for room in (*(o.room for o in state.market), state.hand) if room]
+
+    def height(stack: int | str) -> int:
+        return max(0, stack_height(game, stack) - sum(room._shape == stack for room in out))
+
+    stacks, boxed = [], []
+    for size in SIZES:
+        rest = [r for r in chance.shuffled(game._table.by_size[size]) if state.room(r) not in out]
+        wanted = given.get(size, min(height(size), len(rest)))
+        if isinstance(wanted, Iterable):
+            stacks.append(tuple(_items(f"The {size} stack", wanted)))
+            known(f"room of size {size}", stacks[-1], game._table.by_size[size])
+        else:
+            stacks.append(tuple(rest[: number(f"The {size} stack", wanted, 0, len(rest))]))
+        boxed.append(tuple(sorted(room for room in rest if room not in stacks[-1])))
+    hallways, stairs = (number(f"The {s} stack", given.get(s, height(s))) for s in CORRIDOR_STACKS)
+
+    deck = list(chance.shuffled(SIZES * game.cards_per_size))
+    for room in out:
+        if room.in_market and room.size in deck:
+            deck.remove(room.size)
+    usual = max(0, game.room_cards[game.players - 1] - sum(room.in_market for room in out))
+    left = usual if cards is None else number("cards", cards, 0, len(deck))
+    return state.replace(
+        stacks=tuple(stacks),
+        boxed=tuple(boxed),
+        hallways=hallways,
+        stairs=stairs,
+        cards=tuple(deck[:left]),
+        cards_aside=tuple(deck[left:]),
+    )
+
+
+def with_turn(state: CastlesState, player: Any, builder: Any, deal_market: bool) -> CastlesState:
+    """The phase follows from the market and the tile in hand."""
+    last = state.game.players - 1
+    player = None if player is None else number("player", player, 0, last)
+    if deal_market:
+        state = fill_market(state, [])
+    unpriced = [offer for offer in state.market if offer.price is None]
+    pricing = unpriced and state.game.builder_sets_prices[last] and not state.hand
+    if builder is None:
+        builder = player if pricing and player is not None else 0
+    state = state.replace(builder=number("builder", builder, 0, last))
+    if pricing:
+        return state.replace(phase="price", player=state.builder if player is None else player)
+    state = open_market(state)
+    phase = "place" if state.hand else "buy"
+    return state.replace(phase=phase, player=state.player if player is None else player)

@@ -1,0 +1,116 @@
+"""Which rule refuses a move. No answer tells anything that the seat to decide cannot see."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import IllegalMove, unknown
+
+from ..engine.legal import CHOICES, buildable, faces, offer_of, read_placement
+from ..model.pieces import CORRIDOR_STACKS, PHASES
+from ..tiles.rooms import SIZES
+
+if TYPE_CHECKING:
+    from ..state import CastlesState
+
+# For each verb, its phase and an example.
+_VERBS = {
+    "discard": ("discard", "discard living"),
+    "price": ("price", "price parlor 8000"),
+    "buy": ("buy", "buy parlor"),
+    "pass": ("buy", "pass"),
+    "place": ("place", "place parlor 6,0 r1"),
+    "reward": ("reward", "reward utility"),
+    "choose": ("choose", "choose living"),
+    "look": ("look", "look 300"),
+    "lay": ("lay", "lay parlor"),
+    "done": ("lay", "done"),
+    "keep": ("keep", "keep living"),
+    "take": ("take", "take hallway"),
+    "decline": ("take", "decline"),
+}
+
+
+def why_not(state: CastlesState, text: str) -> str | None:
+    if state.is_over:
+        return "the game is over"
+    verb, *words = text.split() or [""]
+    if verb not in _VERBS:
+        return unknown("move", verb, _VERBS)
+    phase, example = _VERBS[verb]
+    if phase != state.phase:
+        return f"seat {state.player} must now {PHASES[state.phase]}"
+    if verb == "place" and (placement := read_placement(text)):
+        if placement.room not in faces(state.hand or ""):
+            held = f"the tile in hand is the {state.room(state.hand or '').name}"
+            return _unknown_room(state, placement.room) or held
+        try:
+            state.castles[state._seat].points(*placement)
+        except IllegalMove as error:
+            return str(error)
+        return None
+    if verb == "place" or len(words) != example.count(" "):
+        return f"this move is written like {example!r}"
+    if " ".join((verb, *words)) in map(str, state.legal_moves()):
+        return None
+    if verb in ("price", "buy", "lay", "take") and (fault := _unknown_room(state, words[0])):
+        return fault
+    if verb == "price":
+        return _price(state, *words)
+    return _tile(state, verb, words[0]) if verb in ("buy", "take") else _pick(state, verb, words[0])
+
+
+def _unknown_room(state: CastlesState, room: str) -> str | None:
+    rooms = state.game._table.by_id
+    return None if room in rooms else unknown("room", room, rooms)
+
+
+def _price(state: CastlesState, room: str, price: str) -> str:
+    name, prices = state.room(room).name, {o.room: o.price for o in state.market}
+    if room not in prices:
+        return f"the {name} is not in the market"
+    if prices[room] is not None:
+        return f"the {name} already has a price"
+    if price not in map(str, state.game._price_list):
+        return unknown("price", price, map(str, state._free_prices))
+    if int(price) in prices.values():
+        return f"one room goes under a price, and {int(price):,} is taken"
+    return "with too few rooms, the dearest prices stay empty"
+
+
+def _tile(state: CastlesState, verb: str, room: str) -> str:
+    name, offer = state.room(room).name, offer_of(state, room)
+    if room == "hallway_down":
+        return f"a hallway has two faces: {verb} hallway, then place it as hallway_down"
+    if room in CORRIDOR_STACKS:
+        if not state.stack_counts[room]:
+            return f"the {room} stack is empty"
+    elif verb == "take":
+        return "the corridor reward gives a hallway or stairs"
+    elif offer not in state.market:
+        return f"the {name} is not in the market"
+    if verb == "buy" and buildable(state, [room]):
+        marks = f", with {offer.marks:,} on it" if offer.marks else ""
+        has = f"seat {state.player} has only {state.money[state._seat]:,} marks"
+        return f"the {name} costs {offer.price:,}{marks}, and {has}"
+    return f"nobody may {verb} a tile that they cannot place, and the {name} fits nowhere"
+
+
+def _pick(state: CastlesState, verb: str, what: str) -> str:
+    if verb == "lay":
+        return f"the {state.room(what).name} is not in the stack being looked through"
+    if verb == "look":
+        sizes = [str(size) for size in SIZES]
+        return f"the {what} stack is empty" if what in sizes else unknown("stack", what, sizes)
+    if verb in ("discard", "keep"):
+        if what not in state.game._bonus_cards:
+            return unknown("bonus card", what, state.game._bonus_cards)
+        return f"seat {state.player} {'drew' if verb == 'keep' else 'holds'} no such card"
+    if verb == "reward":
+        waiting = any(reward.type == what for reward in state.pending)
+        return "a food turn comes after the other rewards" if waiting else "no such reward is due"
+    if what not in CHOICES:
+        return unknown("reward", what, CHOICES)
+    if what == "corridor" and state.corridors_taken >= state.game.corridors_per_turn:
+        return "this turn has had all the free corridors that it may"
+    return f"the {what} reward has nothing left to give"

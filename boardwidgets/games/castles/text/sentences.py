@@ -1,0 +1,115 @@
+"""A sentence on each move. It never tells what chance brings next, nor another seat's secret."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import signed
+
+from ..building.awards import ADJACENT, CONNECTED, EACH, ROOM, Award
+from ..engine.legal import AnyMove, offer_of, payee
+from ..engine.turns import choice_points, rewards_between
+from ..tiles.tile import Placement, Tile
+
+if TYPE_CHECKING:
+    from ..state import CastlesState
+
+_REWARDS = {
+    "sleeping": "a look through a stack",
+    "utility": "a bonus card",
+    "food": "another turn",
+    "corridor": "a free hallway or stairs",
+    "downstairs": "a reward of choice",
+}
+_CORRIDORS = {"hallway": "a hallway", "hallway_down": "a downstairs hallway", "stairs": "stairs"}
+
+
+def describe(state: CastlesState, move: AnyMove, viewer: int | None) -> str:
+    if isinstance(move, Placement):
+        return f"Seat {state.player} {_placing(state, move)}"
+    sees = viewer is None or viewer == state.player
+    return f"Seat {state.player} {_deed(state, move.verb, move.what, move.price, sees)}."
+
+
+def _deed(state: CastlesState, verb: str, what: str, price: int | None, sees: bool) -> str:
+    match verb:
+        case "price":
+            return f"prices {_tile(state, what)} at {price:,}"
+        case "buy":
+            offer, seller = offer_of(state, what), payee(state)
+            paid = f"paid to {'the bank' if seller is None else f'Seat {seller}'}"
+            marks = f", and takes the {offer.marks:,} on it" if offer.marks else ""
+            return f"buys {_tile(state, what)} for {offer.price:,}, {paid}{marks}"
+        case "pass":
+            return f"passes and takes {state.game.pass_money:,} marks"
+        case "discard" | "keep":
+            deed = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
+            return f"{deed}: {state.game._bonus_cards[what].text}" if sees else deed
+        case "reward":
+            return f"takes the {what} reward next: {_REWARDS[what]}"
+        case "choose":
+            scores = what in ("living", "activity")
+            gain = signed(choice_points(state, what)) if scores else _gain(state, what)
+            return f"chooses the {what} reward for the downstairs rooms: {gain}"
+        case "look":
+            return f"looks through the {what} stack"
+        case "lay":
+            room = _tile(state, what) if sees else f"a room from the {state.looking} stack"
+            return f"lays {room} on the deck"
+        case "done":
+            return f"shuffles the {state.looking} stack and puts it back"
+        case "take":
+            return f"takes {_tile(state, what)} for free"
+    return "declines a free hallway or stairs"
+
+
+def _tile(state: CastlesState, room: str) -> str:
+    return _CORRIDORS.get(room) or _the(state.room(room).name)
+
+
+def _the(name: str) -> str:
+    return name if name.startswith("The ") else f"the {name}"
+
+
+def _gain(state: CastlesState, reward: str) -> str:
+    return f"{state.game.outdoor_money:,} marks" if reward == "outdoor" else _REWARDS[reward]
+
+
+def _listed(parts: Sequence[str]) -> str:
+    return ", and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
+
+
+def _placing(state: CastlesState, move: Placement) -> str:
+    before = state.castles[state._seat]
+    after = before._place_listed(move)
+    awards = after._awards[len(before._awards) :]
+    parts = _points(awards, after.tiles)
+    text = f"places {_tile(state, move.room)}{': ' + _listed(parts) if parts else ''}."
+    rewards = rewards_between(before, after, state.game.downstairs_per_reward)
+    scored = {a[1]: a[3] for a in awards if a[0] not in (ROOM, CONNECTED, ADJACENT, EACH)}
+    completed = []
+    for index in after._done:
+        room = after.tiles[index].kind
+        gain = f" ({signed(scored[index])})" if index in scored else ""
+        if room.type not in ("living", "activity") and (room.type, index) in rewards:
+            gain = f" ({_gain(state, room.type)})"
+        completed.append(_the(room.name) + gain)
+    return f"{text} That completes {' and '.join(completed)}." if completed else text
+
+
+def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:
+    """The new tile's points, then its effects, summed for each other room and kind of effect."""
+    new = len(tiles) - 1
+    sums: dict[str, int] = {}
+    for source, scorer, counted, points in awards:
+        other = _the(tiles[counted if scorer == new else scorer].kind.name)
+        reason = {
+            ROOM: "",
+            CONNECTED: f" for {other} next door",
+            ADJACENT: f" for the wall shared with {other}",
+            EACH: " for the tiles it counts" if scorer == new else f" from {other}",
+        }.get(source)
+        if reason is not None:
+            sums[reason] = sums.get(reason, 0) + points
+    return [signed(points) + reason for reason, points in sums.items()]

@@ -1,0 +1,1 @@
+"""Rooms, their outlines and doors, and how two of them meet on the table."""

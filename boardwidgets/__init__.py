@@ -9,15 +9,14 @@ from .matches import Match, load, play
 
 if TYPE_CHECKING:
     from . import testing
-    from .analysis.chances import rank_moves, win_chances
-    from .analysis.ranking import tournament
-    from .analysis.report import Analysis
-    from .analysis.restricted import restricted_play
-    from .analysis.simulation import simulate
-    from .analysis.skill import skill_or_luck
-    from .analysis.storage import load_study
-    from .analysis.study import Study
-    from .analysis.variants import compare, sweep
+    from .analysis.experiments.chances import rank_moves, win_chances
+    from .analysis.experiments.restricted import restricted_play
+    from .analysis.experiments.skill import skill_or_luck
+    from .analysis.experiments.tournaments import tournament
+    from .analysis.experiments.variants import compare, sweep
+    from .analysis.plotting.report import Analysis
+    from .analysis.studies.simulation import simulate
+    from .analysis.studies.study import Study, load_study
     from .games.castles import Castle, Castles, Room
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
@@ -63,25 +62,25 @@ __all__ = [
 
 # Loaded on first use, so that importing the package needs only the standard library.
 _LAZY = {
-    "Analysis": ".analysis.report",
+    "Analysis": ".analysis.plotting.report",
     "Board": ".widgets",
     "Castle": ".games.castles",
     "Castles": ".games.castles",
     "Room": ".games.castles",
-    "Study": ".analysis.study",
+    "Study": ".analysis.studies.study",
     "Wolves": ".games.wolves",
-    "compare": ".analysis.variants",
-    "load_study": ".analysis.storage",
-    "rank_moves": ".analysis.chances",
+    "compare": ".analysis.experiments.variants",
+    "load_study": ".analysis.studies.study",
+    "rank_moves": ".analysis.experiments.chances",
     "read_rooms": ".games.castles.spreadsheet",
-    "restricted_play": ".analysis.restricted",
+    "restricted_play": ".analysis.experiments.restricted",
     "rooms_table": ".games.castles.spreadsheet",
-    "simulate": ".analysis.simulation",
-    "skill_or_luck": ".analysis.skill",
-    "sweep": ".analysis.variants",
+    "simulate": ".analysis.studies.simulation",
+    "skill_or_luck": ".analysis.experiments.skill",
+    "sweep": ".analysis.experiments.variants",
     "testing": ".testing",
-    "tournament": ".analysis.ranking",
-    "win_chances": ".analysis.chances",
+    "tournament": ".analysis.experiments.tournaments",
+    "win_chances": ".analysis.experiments.chances",
     "write_rooms": ".games.castles.spreadsheet",
 }
 

@@ -1,7 +1,6 @@
 """Simulation, statistics and plots. Users reach these through `bw`.
 
-Worker processes import this package, so it imports nothing itself. The modules that they run
-(`outcomes`, `running`, `handicaps`, `playouts`) leave pandas, SciPy and matplotlib alone.
+Worker processes import this package and its parts, so no `__init__` here imports anything.
 """
 
 __all__: list[str] = []

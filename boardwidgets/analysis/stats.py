@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
-from .checks import FEWEST_SEEDS
+from .arguments import FEWEST_SEEDS
 
 Array = NDArray[Any]
 

@@ -101,9 +101,9 @@ class Match:
 
     def plot_scores(self, ax: Axes | None = None) -> Any:
         """Plot each seat's score, turn by turn."""
-        from ..analysis.race import plot_scores
+        from ..analysis.plotting.scores import plot_scores
 
-        return plot_scores(self, ax)
+        return plot_scores(self.states, self.names, ax)
 
     def _step(self, step: int | None) -> int:
         return check_step(-1 if step is None else step, self._tree.end.step)

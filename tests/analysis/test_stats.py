@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import boardwidgets as bw
-from boardwidgets.analysis.outcomes import Outcome
+from boardwidgets.analysis.running.outcomes import Outcome
 from boardwidgets.analysis.stats import Rows
 from tests.analysis.tiny import Dice
 

@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis import storage
+from boardwidgets.analysis.studies import storage
 from boardwidgets.matches.playing import begin
 from tests.analysis.tiny import QUIET, Dice, Rolling, study_of
 

@@ -1,0 +1,1 @@
+"""The analyses that play games of their own."""

@@ -1,0 +1,133 @@
+"""A tournament of named bots."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from pandas import DataFrame
+
+from ...bots.base import BotLike
+from ...core import Game, check_seed
+from ..arguments import FEWEST_SEEDS, check_count, game_only, named_bots
+from ..plotting import charts
+from ..plotting.plots import Ranges, height_for
+from ..plotting.report import Analysis
+from ..questions.sample import is_contest
+from ..running.outcomes import PlayedGames
+from ..running.schedules import Schedule, first_seed
+from ..stats import Estimate, Rows
+from ..studies.simulation import play_study
+from ..studies.study import Study, as_study
+from ..wording import Style, listed, number, percent, ranged
+
+_ROUNDS = 100
+_COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
+
+
+@dataclass(eq=False, repr=False)
+class Tournament(Analysis):
+    #: Its games. A forfeited one replays up to the move that failed.
+    study: Study = field(kw_only=True)
+    #: A row for each forfeited game: `game`, `seed`, `seat`, `bot` and `reason`.
+    forfeits: DataFrame = field(kw_only=True)
+
+
+def tournament(
+    game: Game,
+    bots: Mapping[str, BotLike] | Sequence[BotLike],
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+) -> Tournament:
+    """Rank any number of bots. One that raises or makes an illegal move forfeits that game.
+
+    `games` counts all games: by default 100 for each bot, which then takes each seat 100 times.
+    """
+    game, seed, named = game_only(game), check_seed(seed), named_bots(bots)
+    names = [name for name, _ in named]
+    if len(names) < 2:
+        raise ValueError(f"A tournament needs at least 2 bots, not {len(names)}.")
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"bots holds {name!r} twice. To enter it twice, name each in a dict.")
+    least = max(len(names) * -(-FEWEST_SEEDS // game.players), FEWEST_SEEDS)
+    games = check_count("games", _ROUNDS * len(names) if games is None else games, least)
+    schedule = Schedule(game, named, first_seed(seed), forfeits=True)
+    played = play_study(schedule, games, seed, jobs, progress)
+    if len(played.outcomes) < least:
+        raise KeyboardInterrupt(f"Too few games finished to rank the bots: {len(played.outcomes)}.")
+    return _rank(played, names)
+
+
+def _rank(played: PlayedGames, names: list[str]) -> Tournament:
+    study, outcomes, players = as_study(played), played.outcomes, played.game.players
+    forfeits = DataFrame(
+        [
+            (index, o.seed, o.forfeit[0], o.bots[o.forfeit[0]], o.forfeit[1])
+            for index, o in enumerate(outcomes)
+            if o.forfeit
+        ],
+        columns=["game", "seed", "seat", "bot", "reason"],
+    )
+    rows = Rows.of([outcome.seed for outcome in outcomes])
+    seated = np.array([outcome.bots for outcome in outcomes], dtype=object)
+    wins = np.array([outcome.wins for outcome in outcomes])
+    scores = np.array([outcome.scores or (0,) * players for outcome in outcomes], dtype=float)
+    finished = np.array([outcome.forfeit is None for outcome in outcomes])
+    counted = np.repeat(finished[:, None], players, axis=1)
+    by_wins = is_contest(wins[finished]) or not finished.any()
+    sign = -1 if study.game.lowest_wins and not by_wins else 1
+    if not by_wins:
+        # Failing must not be a way to drop a bad game from one's mean.
+        at = (forfeits["game"].to_numpy(int), forfeits["seat"].to_numpy(int))
+        scores[at], counted[at] = sign * (sign * scores[finished]).min(), True
+    shares, means, lines = {}, {}, {}
+    for name in names:
+        sat = seated == name
+        shares[name], means[name] = rows.mean(wins, sat), rows.mean(scores, sat & counted)
+        counts = int(sat.any(axis=1).sum()), int((forfeits["bot"] == name).sum())
+        lines[name] = (name, *shares[name].share, *means[name].interval, *counts)
+    merits = shares if by_wins else means
+    order = sorted(names, key=lambda name: np.nan_to_num(-sign * merits[name].value, nan=np.inf))
+    table = DataFrame([lines[name] for name in order], columns=_COLUMNS)
+    ranks = table["win" if by_wins else "score"].mul(sign).round(9)
+    table.insert(0, "rank", ranks.rank(method="min", ascending=False, na_option="bottom"))
+    table["rank"] = table["rank"].astype(int)
+
+    style: Style = percent if by_wins else number
+    spans = [merits[name].share if by_wins else merits[name].interval for name in order]
+    plot = Ranges(
+        f"{type(study.game).__name__}: the tournament",
+        f"{'Share of wins' if by_wins else 'Mean score'}, with 95% interval",
+        order,
+        spans,
+        style,
+        float(wins.mean()) if by_wins else None,
+        "even",
+    )
+    top = ranged(spans[0], style)
+    lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
+    finding = (
+        f"In {len(study):,} games, {order[0]} {lead}, {_standing(order, merits)}"
+        f"{_forfeited(forfeits)}."
+    )
+    size = (charts.SIZE[0], height_for(len(names)))
+    return Tournament(table, finding, {"ranking": plot}, size, study=study, forfeits=forfeits)
+
+
+def _standing(order: list[str], merits: dict[str, Estimate]) -> str:
+    # The leader is picked by the data, so any pair could have been the one tested.
+    pairs = len(order) * (len(order) - 1) // 2
+    close = [name for name in order[1:] if not (merits[order[0]] - merits[name]).is_clear(pairs)]
+    if close:
+        return f"but the data cannot tell it from {listed(close)}"
+    return f"clearly ahead of {order[1] if len(order) == 2 else 'all the others'}"
+
+
+def _forfeited(forfeits: DataFrame) -> str:
+    counts = [f"{count:,} by {bot}" for bot, count in forfeits["bot"].value_counts().items()]
+    return f"; games forfeited: {listed(counts)} (see .forfeits)" if counts else ""

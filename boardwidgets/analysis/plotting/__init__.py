@@ -1,0 +1,1 @@
+"""The plots, and `Analysis`, which joins them to a table and a finding."""

@@ -1,0 +1,61 @@
+"""The plots that show every part, with a colour and a mark for each kind."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from ...scene.themes import colour
+from ..stats import Array
+from . import charts
+from .plots import whiskers
+
+
+def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
+    """Each part's points against its price, and the line of what a price usually buys."""
+    ends = np.array([table["price"].min(), table["price"].max()])
+    usual = ax.plot(ends, np.polyval(line, ends), color=charts.MUTED, linestyle="--")
+    charts.dress(ax, "Points against price", "Mean price paid", "Mean points, with 95% interval")
+    _scatter(ax, table, table["price"], "points", chosen, {"usual": usual[0]})
+    ax.locator_params(axis="x", nbins=4)
+
+
+def plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
+    """Each part's worth against the number printed on it."""
+    ax.axhline(0, color=charts.MUTED, linestyle="--")
+    charts.dress(ax, "Worth by number", "Number", label)
+    # Kinds stand side by side, so that one does not hide another.
+    kinds = _kinds(table).rank(method="dense")
+    aside = (kinds - (kinds.max() + 1) / 2) * 0.6 / kinds.max()
+    _scatter(ax, table, table["number"] + aside, "worth", chosen, {})
+    charts.whole_ticks(ax.xaxis)
+    if table["number"].nunique() <= 15:
+        ax.set_xticks(table["number"].dropna().unique())
+
+
+def _kinds(table: DataFrame) -> Any:
+    return table.reindex(columns=["kind"])["kind"].astype(object).fillna("parts")
+
+
+def _scatter(
+    ax: Axes, table: DataFrame, x: Any, measure: str, chosen: int | None, extra: dict[str, Any]
+) -> None:
+    entries: list[tuple[str, Any]] = []
+    for index, (kind, rows) in enumerate(table.groupby(_kinds(table))):
+        role = rows.iloc[0].get("colour")
+        values, arms = whiskers(rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy())
+        ax.errorbar(x[rows.index], values, arms, fmt="none", ecolor=charts.FAINT, linewidth=1.2)
+        paint = colour(role) if isinstance(role, str) else charts.of_seat(index)
+        shape = charts.marker(index)
+        dots = ax.scatter(
+            x[rows.index], values, 60, paint, marker=shape, edgecolors=charts.MUTED, zorder=3
+        )
+        entries.append((kind, dots))
+    entries += extra.items()
+    if chosen is not None:
+        ring = ax.plot(
+            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=charts.PICKED, mew=2.5
+        )
+        entries.append((charts.short(table["name"][chosen], 16), ring[0]))
+    charts.legend(ax, [handle for _, handle in entries], [name for name, _ in entries])

@@ -1,0 +1,71 @@
+"""What every analysis gives back."""
+
+from __future__ import annotations
+
+import io
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from pandas import DataFrame
+
+from ...core import unknown
+from . import charts
+
+Panel = Callable[[Axes], None]
+
+_LETTERS_AN_INCH = 10.6
+_CAPTION_LINE = 0.22
+
+
+@dataclass(eq=False, repr=False)
+class Analysis:
+    """An answer to a designer's question. As a cell's last line, it draws itself."""
+
+    #: The numbers. A column named `low` or `high`, or ending so, bounds a 95% interval.
+    table: DataFrame
+    #: One sentence on what was found.
+    finding: str
+    _panels: Mapping[str, Panel]
+    #: Of one panel, in inches.
+    _size: tuple[float, float] = charts.SIZE
+
+    @property
+    def panels(self) -> tuple[str, ...]:
+        """The names of the plots that make up its figure."""
+        return tuple(self._panels)
+
+    def plot(self, ax: Axes | None = None, *, panel: str | None = None) -> Axes:
+        """Draw a new figure with the finding beneath it, and give back its first `Axes`.
+
+        With `ax`, draw one panel there: the first, or the one that `panel` names.
+        """
+        if panel is not None and panel not in self.panels:
+            raise ValueError(unknown("panel", panel, self.panels))
+        if ax is None:
+            return self._fill(charts.shown_figure(), self.panels if panel is None else (panel,))
+        self._panels[panel or self.panels[0]](charts.check_axes(ax))
+        return ax
+
+    def _fill(self, figure: Figure, names: tuple[str, ...]) -> Axes:
+        columns = min(len(names), 2)
+        rows = -(-len(names) // columns)
+        width = self._size[0] * columns if columns > 1 else max(self._size[0], charts.SIZE[0])
+        caption = textwrap.wrap(charts.short(self.finding, 2000), int(width * _LETTERS_AN_INCH))
+        figure.set_size_inches(width, self._size[1] * rows + _CAPTION_LINE * (len(caption) + 1))
+        for index, name in enumerate(names, 1):
+            self._panels[name](figure.add_subplot(rows, columns, index))
+        figure.supxlabel("\n".join(caption), **charts.words(charts.SMALL))
+        return figure.axes[0]
+
+    def _repr_png_(self) -> bytes:
+        # Not a pyplot figure, which the notebook would show a second time.
+        figure, png = Figure(layout=charts.layout()), io.BytesIO()
+        self._fill(figure, self.panels)
+        figure.savefig(png, format="png", dpi=100)
+        return png.getvalue()
+
+    def __repr__(self) -> str:
+        return self.finding

@@ -1,0 +1,32 @@
+"""The scores along a match."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+
+from ...core import State
+from ..turns import turn_steps
+from . import charts
+
+
+def plot_scores(states: Sequence[State], names: Sequence[str], ax: Axes | None) -> Axes:
+    """Plot each seat's score after each turn."""
+    ax = charts.shown_figure().add_subplot() if ax is None else charts.check_axes(ax)
+    game = states[0].game
+    scores = [states[step].scores() for step in turn_steps(states)]
+    lines = [
+        ax.plot(
+            [row[seat] for row in scores],
+            color=charts.of_seat(seat),
+            linewidth=2.2,
+            marker=charts.marker(seat),
+            markevery=slice(len(scores) - 1, None, -max(1, len(scores) // 8)),
+            label=name,
+        )[0]
+        for seat, name in enumerate(names)
+    ]
+    score = "Score (lowest wins)" if game.lowest_wins else "Score"
+    charts.dress(ax, f"{type(game).__name__}: the scores, turn by turn", "Turn", score)
+    charts.whole_ticks(ax.xaxis)
+    charts.legend(ax, lines, names)
+    return ax

@@ -1,0 +1,1 @@
+"""The questions that a study answers from the games that it holds."""

@@ -1,0 +1,62 @@
+"""Which kinds of part score together?"""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from pandas import DataFrame
+
+from ...scene.themes import colour
+from ..plotting import charts
+from ..plotting.report import Analysis
+from ..stats import Array
+from ..wording import ranged, signed
+from .sample import Sample
+from .uses import read_uses
+
+_MOST_KINDS = 20
+_PAINTS = LinearSegmentedColormap.from_list("points", [colour(r) for r in ("red", "white", "blue")])
+
+
+def part_pairs(sample: Sample) -> Analysis:
+    points: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(len(sample)))
+    for row, use in read_uses(sample):
+        for other, scored in use.get("with", {}).items():
+            points[use.get("kind", use["part"]), other][row] += scored / sample.players
+    if not points:
+        raise ValueError(
+            f"No part of {type(sample.game).__name__} scored with another in {sample.games}, so "
+            "there is no matrix. study.parts() rates the parts one by one."
+        )
+    kinds = sorted({kind for pair in points for kind in pair})
+    if len(kinds) > _MOST_KINDS:
+        raise ValueError(f"The matrix holds up to {_MOST_KINDS} kinds, not {len(kinds)}.")
+    means = {(a, b): sample.rows.mean(points[a, b]) for a in kinds for b in kinds}
+    table = DataFrame(
+        [(*pair, *mean.interval) for pair, mean in means.items()],
+        columns=["scorer", "counted", "points", "low", "high"],
+    )
+    best, *others = sorted(means, key=lambda pair: -abs(means[pair].value))
+    top = ranged(means[best].interval, signed, "points a seat")
+    finding = f"In {sample.games}, “{best[0]}” counting “{best[1]}” matters most, at {top}"
+    if others and not (means[best] - means[others[0]]).is_clear(len(others)):
+        finding += f", but the data cannot tell it from “{others[0][0]}” counting “{others[0][1]}”"
+    matrix = table["points"].to_numpy().reshape(len(kinds), -1)
+    plot = partial(_plot, f"{type(sample.game).__name__}: points by pair of kinds", kinds, matrix)
+    side = max(len(kinds), 6)
+    return Analysis(table, f"{finding}.", {"pairs": plot}, (2.5 + 0.8 * side, 2.2 + 0.45 * side))
+
+
+def _plot(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
+    most = np.abs(matrix).max() or 1
+    digits = 2 if most < 10 else 1 if most < 100 else 0
+    ax.imshow(matrix, _PAINTS, vmin=-most, vmax=most, aspect="auto")
+    for (row, column), points in np.ndenumerate(matrix):
+        text = f"{points:+.{digits}f}".replace("-", "−") if points else "·"
+        ax.text(column, row, text, ha="center", va="center", color="black", **charts.words(12))
+    x = "… for this kind (mean points a seat in a game)"
+    charts.dress(ax, title, x, "This kind scores …", grid=None)
+    charts.name_ticks(ax.xaxis, kinds, 14, rotation=30, ha="right", rotation_mode="anchor")
+    charts.name_ticks(ax.yaxis, kinds, 14)

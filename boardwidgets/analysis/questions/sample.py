@@ -1,0 +1,67 @@
+"""The finished games of a study, as arrays with a row for each game and a column for each seat."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from tqdm import tqdm
+
+from ...matches import Match
+from ..arguments import FEWEST_SEEDS, check_count
+from ..running.outcomes import PlayedGames
+from ..stats import Array, Rows
+
+
+class Sample:
+    def __init__(self, played: PlayedGames, games: int | None = None) -> None:
+        """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
+        most = None if games is None else check_count("games", games, FEWEST_SEEDS)
+        self._played = played
+        self._indices = [i for i, o in enumerate(played.outcomes) if o.forfeit is None][:most]
+        outcomes = [played.outcomes[index] for index in self._indices]
+        self.rows = Rows.of([outcome.seed for outcome in outcomes])
+        if self.rows.count < FEWEST_SEEDS:
+            shared = f" on only {self.rows.count}" if self.rows.count < len(outcomes) else ""
+            raise ValueError(
+                f"The study is too small: this needs at least {FEWEST_SEEDS} finished games on "
+                f"different seeds, and it has {len(outcomes)}{shared}. Play more games."
+            )
+        self.game = played.game
+        self.players = played.game.players
+        self.scores: Array = np.array([outcome.scores for outcome in outcomes], dtype=float)
+        self.wins: Array = np.array([outcome.wins for outcome in outcomes])
+        self.bots: Array = np.array([outcome.bots for outcome in outcomes], dtype=object)
+        self.turns: Array = np.array([outcome.turns for outcome in outcomes])
+        #: What makes a better score a higher number.
+        self.sign = -1 if played.game.lowest_wins else 1
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @property
+    def games(self) -> str:
+        """The games, as a sentence names them."""
+        which = "the first " if self._indices[-1] + 1 < len(self._played.outcomes) else ""
+        return f"{which}{len(self):,} games"
+
+    @property
+    def is_contest(self) -> bool:
+        return is_contest(self.wins)
+
+    @property
+    def margins(self) -> Array:
+        """In each game, how far the best winner's score is from the best of the rest; 0 if tied."""
+        points, won = self.sign * self.scores, self.wins > 0
+        tops = np.where(won, points, -np.inf).max(axis=1)
+        rest = np.where(won, -np.inf, points).max(axis=1)
+        decided = won.any(axis=1) & ~won.all(axis=1)
+        return np.where(decided, tops - rest, 0.0)
+
+    def matches(self) -> Iterator[Match]:
+        """Each game, replayed."""
+        for index in tqdm(self._indices, "Replaying", unit="game", delay=3, leave=False):
+            yield self._played.match(index)
+
+
+def is_contest(wins: Array) -> bool:
+    """Whether the seats ever fare unalike. Otherwise they are a team, or there is only one."""
+    return bool((wins != wins[..., :1]).any())

@@ -1,0 +1,79 @@
+"""Where do points come from?"""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from ..plotting import charts
+from ..plotting.plots import height_for, whiskers
+from ..plotting.report import Analysis
+from ..stats import Array, Estimate
+from ..wording import Span, ranged, signed
+from .sample import Sample
+
+_MOST_SHOWN = 16
+
+
+def point_sources(sample: Sample) -> Analysis:
+    points: dict[str, Array] = defaultdict(lambda: np.zeros(sample.scores.shape))
+    for row, match in enumerate(sample.matches()):
+        for seat in range(sample.players):
+            for line in match.states[-1].ledger(seat):
+                points[str(line.source)][row, seat] += line.points
+    if not points:
+        raise ValueError(f"The ledgers of these {len(sample):,} games hold no lines.")
+    names = sorted(points, key=lambda name: -points[name].mean())
+    won = sample.wins > 0
+    means = {
+        group: [sample.rows.mean(points[name], weights) for name in names]
+        for group, weights in (("points", np.ones(won.shape)), ("winners", won), ("rest", ~won))
+    }
+    means["gap"] = [a - b for a, b in zip(means["winners"], means["rest"], strict=True)]
+    spans = {group: [mean.interval for mean in found] for group, found in means.items()}
+    table = DataFrame({"source": names})
+    for group, found in spans.items():
+        table[[group, f"{group}_low", f"{group}_high"]] = found
+    table["clear"] = [gap.is_clear(len(names)) for gap in means["gap"]]
+
+    divided = bool(won.any() and not won.all())
+    bars = {"Winners": spans["winners"], "The rest": spans["rest"]}
+    title = f"{type(sample.game).__name__}: where points come from"
+    plot = partial(_plot, title, names, bars if divided else {"All": spans["points"]})
+    size = (charts.SIZE[0], height_for(min(len(names), _MOST_SHOWN), 0.45))
+    return Analysis(table, _finding(sample, names, means, divided), {"sources": plot}, size)
+
+
+def _finding(
+    sample: Sample, names: list[str], means: dict[str, list[Estimate]], divided: bool
+) -> str:
+    most = ranged(means["points"][0].interval, unit="points a seat")
+    opening = f"In {sample.games}, the largest source is “{names[0]}”, with {most}"
+    if not divided:
+        return f"{opening}; the seats all won or all lost, so there are no others to compare."
+    gaps = {n: gap for n, gap in zip(names, means["gap"], strict=True) if gap.is_clear(len(names))}
+    if not gaps:
+        return f"{opening}; the data cannot tell winners from the rest in any source."
+    widest = max(gaps, key=lambda name: abs(gaps[name].value))
+    gap = ranged(gaps[widest].interval, signed)
+    return f"{opening}; the winners’ widest clear gap to the rest is in “{widest}”, at {gap}."
+
+
+def _plot(title: str, names: list[str], bars: dict[str, list[Span]], ax: Axes) -> None:
+    first = next(iter(bars.values()))
+    largest = sorted(range(len(names)), key=lambda row: -abs(first[row][0]))
+    shown = sorted(largest[:_MOST_SHOWN])
+    height, handles = 0.8 / len(bars), []
+    for index, spans in enumerate(bars.values()):
+        values, arms = whiskers([spans[row] for row in shown])
+        rows = np.arange(len(shown)) - 0.4 + height * (index + 0.5)
+        paint = (charts.MAIN, charts.FAINT)[index]
+        handles.append(ax.barh(rows, values, height, xerr=arms, color=paint, capsize=2))
+    ax.axvline(0, color=charts.MUTED, linewidth=1)
+    cut = f" (the largest {len(shown)} of {len(names)})" if len(shown) < len(names) else ""
+    charts.dress(ax, title, f"Mean points a seat, with 95% interval{cut}", grid="x")
+    charts.name_ticks(ax.yaxis, [names[row] for row in shown])
+    ax.set_ylim(len(shown) - 0.4, -0.6)
+    charts.legend(ax, handles, list(bars))

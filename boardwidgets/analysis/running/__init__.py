@@ -1,0 +1,1 @@
+"""Playing games in worker processes, which must not load pandas, SciPy or matplotlib."""

@@ -1,0 +1,121 @@
+"""The little that is kept of each game of a study, and replaying a game from it."""
+
+from __future__ import annotations
+
+import json
+import math
+import operator
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...core import (
+    Game,
+    IllegalMove,
+    RecordError,
+    State,
+    brief,
+)
+from ...matches import Match
+from ...matches.playing import begin, extended
+from ...matches.records import MOST_BYTES
+from ...matches.table import game_error
+
+
+class Outcome(NamedTuple):
+    """How a game went. A forfeited one has no scores."""
+
+    seed: int
+    bots: tuple[str, ...]
+    scores: tuple[float, ...]
+    winners: tuple[int, ...]
+    turns: int
+    #: The moves' texts, from `pack`.
+    moves: bytes
+    #: The seat that forfeited, and why.
+    forfeit: tuple[int, str] | None = None
+    #: For a game from a record: the file's name, then the seats' names.
+    origin: tuple[str, ...] = ()
+
+    @property
+    def wins(self) -> list[float]:
+        return win_shares(self.winners, len(self.bots))
+
+
+@dataclass(frozen=True)
+class PlayedGames:
+    """All that a study holds. `Study` explains the fields."""
+
+    game: Game
+    outcomes: Sequence[Outcome]
+    seed: int | None = None
+    interrupted: bool = False
+    skipped: Mapping[str, str] = field(default_factory=dict)
+
+    def match(self, index: int) -> Match:
+        try:
+            return _replay(self.game, self.outcomes[index])
+        except (IllegalMove, RecordError) as error:
+            raise RecordError(
+                f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
+                "changed since the study, or does it use chance that is not from its seed?"
+            ) from error
+
+
+def win_shares(winners: Sequence[int], players: int) -> list[float]:
+    """Each seat's part of the win. Tied winners share it."""
+    return [1 / len(winners) if seat in winners else 0.0 for seat in range(players)]
+
+
+def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tuple[int, ...]]:
+    """The scores and winners of a last state, as plain numbers."""
+    players = state.game.players
+    try:
+        scores = tuple(map(_plain, state.scores()))
+        if len(scores) != players or not all(map(math.isfinite, scores)):
+            raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}")
+        winners = tuple(sorted(set(map(operator.index, state.winners()))))
+        if not all(0 <= seat < players for seat in winners):
+            raise ValueError(f"winners() must give seats, not {brief(winners)}")
+    except Exception as error:
+        raise game_error(error, None, step, seed) from error
+    return scores, winners
+
+
+def _plain(score: Any) -> float:
+    return int(score) if hasattr(score, "__index__") else float(score)
+
+
+def pack(texts: Sequence[str]) -> bytes:
+    return zlib.compress(json.dumps(texts, separators=(",", ":")).encode())
+
+
+def unpack(packed: bytes) -> list[str]:
+    try:
+        texts = json.loads(zlib.decompressobj().decompress(packed, MOST_BYTES))
+    except (zlib.error, ValueError, RecursionError):
+        texts = None
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise RecordError("its moves are damaged")
+    return texts
+
+
+def _replay(game: Game, outcome: Outcome) -> Match:
+    """The match again, with each move and the result checked."""
+    match = begin(game, outcome.bots, outcome.seed, outcome.origin[1:] or None)
+    state, played = match.states[0], []
+    for text in unpack(outcome.moves):
+        move = state.find_move(text)
+        state = state.advance(move)
+        played.append((move, state))
+    if outcome.forfeit is None:
+        if not state.is_over:
+            raise RecordError("its moves stop before the end")
+        scores, winners = result_of(state, len(played), outcome.seed)
+        if winners != outcome.winners or not all(map(math.isclose, scores, outcome.scores)):
+            raise RecordError(
+                f"it ends on {scores} with the winners {winners}, "
+                f"not on {outcome.scores} with {outcome.winners}"
+            )
+    return extended(match, played)

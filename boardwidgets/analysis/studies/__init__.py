@@ -1,0 +1,1 @@
+"""`Study`: making one, storing it, and the questions as its methods."""

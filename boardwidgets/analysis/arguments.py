@@ -11,20 +11,20 @@ from ..core import Game, State, brief
 from ..matches.playing import rules_of
 from ..matches.table import HUMAN
 
-MOST_GAMES = 1_000_000
+MAX_GAMES = 1_000_000
 
 #: With fewer, not even a unanimous result is beyond chance at the 5% level.
-FEWEST_SEEDS = 6
+MIN_SEEDS = 6
 
 #: One bot, a list of bots, or a dict from names to bots.
 Bots = BotLike | Sequence[BotLike] | Mapping[str, BotLike]
 
 
-def check_count(name: str, value: Any, least: int = 1, most: int = MOST_GAMES) -> int:
+def check_count(name: str, value: Any, minimum: int = 1, maximum: int = MAX_GAMES) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} is a whole number, not {brief(value)}.")
-    if not least <= value <= most:
-        raise ValueError(f"{name} must be from {least} to {most:,}, not {brief(value)}.")
+    if not minimum <= value <= maximum:
+        raise ValueError(f"{name} must be from {minimum} to {maximum:,}, not {brief(value)}.")
     return operator.index(value)
 
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
-Span = tuple[float, float, float]
+#: A value, and the low and high ends of its 95% interval.
+Interval = tuple[float, float, float]
 Style = Callable[[float], str]
 
 
@@ -32,9 +33,9 @@ def percent_change(value: float) -> str:
     return signed(100 * value)
 
 
-def ranged(span: Span, style: Style = number, unit: str = "") -> str:
+def with_range(interval: Interval, style: Style = number, unit: str = "") -> str:
     """A value with its interval: `4.1 points (3.9 to 4.3)`."""
-    value, low, high = map(style, span)
+    value, low, high = map(style, interval)
     return f"{value}{' ' if unit else ''}{unit} ({low} to {high})"
 
 
@@ -43,7 +44,7 @@ def allowing(tests: int) -> str:
     return f", allowing for {tests:,} comparisons" if tests > 1 else ""
 
 
-def listed(items: Sequence[str], most: int = 3) -> str:
+def listed(items: Sequence[str], limit: int = 3) -> str:
     """`a, b and c`, or `a, b, c and 2 more`."""
-    shown = list(items) if len(items) <= most else [*items[:most], f"{len(items) - most} more"]
+    shown = list(items) if len(items) <= limit else [*items[:limit], f"{len(items) - limit} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

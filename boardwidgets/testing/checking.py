@@ -5,24 +5,9 @@ import random
 
 from ..core import Game, brief
 from ..matches.playing import rules_of
-from . import hash_order, laws, leaks, twins
+from . import hash_order, information_sets, laws, leaks
 from .random_games import Sample, play_out
 from .report import ContractError, Fault, Report
-
-_CHECKS = (
-    laws.scores_add_up,
-    laws.dice_follow_the_seed,
-    laws.controls_are_legal,
-    laws.data_comes_back,
-    laws.records_come_back,
-    laws.greedy_finishes,
-    hash_order.order_is_fixed,
-    leaks.dice_are_renewed,
-    leaks.views_keep_secrets,
-    leaks.sentences_keep_secrets,
-    twins.redeal_covers_the_unseen,
-)
-
 
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
@@ -31,12 +16,24 @@ _STAGES = (
     (laws.states_stay,),
     (laws.games_repeat,),
     (laws.moves_have_texts,),
-    _CHECKS,
+    (
+        laws.scores_add_up,
+        laws.dice_follow_the_seed,
+        laws.controls_are_legal,
+        laws.data_comes_back,
+        laws.records_come_back,
+        laws.greedy_finishes,
+        hash_order.order_is_fixed,
+        leaks.dice_are_renewed,
+        leaks.views_keep_secrets,
+        leaks.sentences_keep_secrets,
+        information_sets.redeal_covers_the_unseen,
+    ),
 )
 
 
 def check_game(game: Game, *, games: int | None = None, seed: int = 0) -> Report:
-    """Play some games and check the contract. Raises `ContractError`, saying what to mend.
+    """Play some games and check the contract. Raises `ContractError`, saying what to fix.
 
     By default it plays from 3 to 30 games: fewer of a long game. More `games` find rarer faults.
     """

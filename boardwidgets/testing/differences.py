@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-_MOST_NAMED = 4
+_MAX_NAMED = 4
+# A longer list is a deck or a board, and not one item or one pile for each seat.
+_MAX_ITEMS, _MAX_PILES = 4, 6
 
 
 def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
@@ -19,7 +21,7 @@ def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
 def differences(one: dict[str, Any], other: dict[str, Any]) -> str:
     """`differing`, in words."""
     parts = differing(one, other) or ["luck"]
-    return ", ".join(parts[:_MOST_NAMED]) + (" and more" if len(parts) > _MOST_NAMED else "")
+    return ", ".join(parts[:_MAX_NAMED]) + (" and more" if len(parts) > _MAX_NAMED else "")
 
 
 def facts(data: Any, path: str = "") -> Iterator[tuple[str, str]]:
@@ -41,6 +43,6 @@ def _differing(name: str, one: Any, other: Any) -> list[str]:
     if isinstance(one, list | tuple) and type(other) is type(one) and len(one) == len(other):
         changed = [f"{name}[{i}]" for i, item in enumerate(one) if item != other[i]]
         piles = all(isinstance(item, list | tuple) for item in one)
-        if len(changed) < len(one) <= (6 if piles else 4):
+        if len(changed) < len(one) <= (_MAX_PILES if piles else _MAX_ITEMS):
             return changed
     return [name]

@@ -11,13 +11,13 @@ from typing import Any
 from ..core import Game, IllegalMove, State, brief
 from ..core.sending import pack
 from .differences import differences
-from .random_games import Sample
+from .random_games import Sample, move_texts
 from .report import Fault
 
 # A set of two keeps its order in half of all runs, so one other run is not enough.
 # Each replays until it has seen this much data: all of a small game, or the opening of a large one.
 _BUDGETS = (800_000, 100_000, 50_000, 50_000, 50_000, 50_000)
-_PATIENCE = 120
+_TIMEOUT_SECONDS = 120
 _MARK = "\x1e"
 
 _REPLAY = (
@@ -25,14 +25,15 @@ _REPLAY = (
     f"from {__name__} import answer; answer(job, int(sys.argv[1]))"
 )
 
+#: A game's seed, and the texts of its moves.
 Route = tuple[int, list[str]]
 
 
 def order_is_fixed(sample: Sample) -> None:
     """The games have the same states and lists of moves under other hash seeds."""
     routes = [(steps[0].seed, [str(step.move) for step in steps]) for steps in sample.playouts]
-    ours = [(step.where, step.data, _texts(step.state)) for step in sample.steps()]
-    for theirs in _elsewhere(sample, routes):
+    ours = [(step.where, step.data, move_texts(step.state)) for step in sample.steps()]
+    for theirs in _other_runs(sample, routes):
         for (where, data, moves), (other_data, other_moves) in zip(ours, theirs, strict=False):
             if json.dumps(data, sort_keys=True) != json.dumps(other_data, sort_keys=True):
                 raise Fault(
@@ -53,7 +54,7 @@ def order_is_fixed(sample: Sample) -> None:
 def answer(job: bytes, budget: int) -> None:
     """The other run's part: replay, and print each position with its moves."""
     for state in _replay(*pickle.loads(job)):
-        seen = json.dumps([state.to_data(), _texts(state)])
+        seen = json.dumps([state.to_data(), move_texts(state)])
         print(_MARK + seen + _MARK)
         budget -= len(seen)
         if budget < 0:
@@ -71,11 +72,7 @@ def _replay(game: Game, routes: list[Route]) -> Iterator[State]:
                 return
 
 
-def _texts(state: State) -> list[str]:
-    return [] if state.is_over else [str(move) for move in state.legal_moves()]
-
-
-def _elsewhere(sample: Sample, routes: list[Route]) -> Iterator[Any]:
+def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
     """What each other run saw. If one cannot be made, the report says so."""
     try:
         job = pickle.dumps((sys.path, _pickled(sample, routes)))
@@ -85,7 +82,7 @@ def _elsewhere(sample: Sample, routes: list[Route]) -> Iterator[Any]:
                 input=job,
                 capture_output=True,
                 env={**os.environ, "PYTHONHASHSEED": str(hash_seed)},
-                timeout=_PATIENCE,
+                timeout=_TIMEOUT_SECONDS,
                 check=False,
             )
             if run.returncode:

@@ -14,8 +14,12 @@ from ..matches.records import from_record, to_text
 from ..matches.table import Table
 from ..scene import Scene
 from .differences import differences
-from .random_games import Sample, check_unchanged
+from .random_games import Sample, check_unchanged, move_texts
 from .report import Fault
+
+_ENDS_DRAWN = 3
+# Greedy bots may take so many moves, or so many times the longest random game if that is more.
+_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM = 2000, 10
 
 _PLAIN_VALUES = (
     "hold only numbers, text, tuples, frozensets, enums, named tuples and frozen dataclasses, "
@@ -49,8 +53,8 @@ def games_repeat(sample: Sample) -> None:
         for step in playout:
             sample.where = step.where
             _check_same(state, step.state, step.where)
-            texts = [str(move) for move in state.legal_moves()]
-            if texts != [str(move) for move in step.state.legal_moves()]:
+            texts = move_texts(state)
+            if texts != move_texts(step.state):
                 raise Fault(
                     f"One position gives different lists of moves, such as {brief(texts)} "
                     f"({step.where}).",
@@ -88,7 +92,7 @@ def _check_same(again: State, first: State, where: str) -> None:
 def moves_have_texts(sample: Sample) -> None:
     """Each move has a text of its own, which plays it, and other text is refused."""
     for step in sample.steps():
-        text, count = Counter(map(str, step.state.legal_moves())).most_common(1)[0]
+        text, count = Counter(move_texts(step.state)).most_common(1)[0]
         if count > 1:
             raise Fault(
                 f"{count} moves have one text, {brief(text)} ({step.where}), so a record cannot "
@@ -173,7 +177,7 @@ def _is_number(score: object) -> bool:
 def controls_are_legal(sample: Sample) -> None:
     """The controls offer only legal moves, bots get a rating for each, and the end can be drawn."""
     for step in sample.some_steps():
-        legal = {str(move) for move in step.state.legal_moves()}
+        legal = set(move_texts(step.state))
         controls = step.state.controls()
         spots = controls.placing.spots if controls.placing else ()
         for move in (*(target.move for target in controls.targets), *(spot.move for spot in spots)):
@@ -187,7 +191,7 @@ def controls_are_legal(sample: Sample) -> None:
                 f"rate_moves does not give one number for each legal move ({step.where}).",
                 "rate the moves of self.legal_moves(), in their order.",
             )
-    for playout in sample.playouts[:3]:
+    for playout in sample.playouts[:_ENDS_DRAWN]:
         sample.where = f"seed {playout[-1].seed}, at the end"
         for viewer in (None, 0):
             playout[-1].after.to_svg(viewer)
@@ -207,7 +211,7 @@ def data_comes_back(sample: Sample) -> None:
             raise Fault(
                 f"A position comes back changed from its own data ({step.where}).", _PLAIN_VALUES
             )
-        if list(map(str, back.legal_moves())) != list(map(str, step.state.legal_moves())):
+        if move_texts(back) != move_texts(step.state):
             raise Fault(
                 f"Equal states list their moves in different orders ({step.where}), as happens "
                 "when they come in a set's order.",
@@ -231,14 +235,14 @@ def records_come_back(sample: Sample) -> None:
 
 def greedy_finishes(sample: Sample) -> None:
     """Bots that play to win end the game too, though they may all prefer to wait."""
-    most = max(2000, 10 * max(map(len, sample.playouts)))
+    limit = max(_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM * max(map(len, sample.playouts)))
     sample.where = f"seed {sample.seed}, between greedy bots"
     state = sample.game.start(sample.seed)
-    for _, after in islice(Table("greedy", sample.game.players, sample.seed).run(state), most):
+    for _, after in islice(Table("greedy", sample.game.players, sample.seed).run(state), limit):
         state = after
     if not state.is_over:
         raise Fault(
-            f"The game never ends between greedy bots: it is still going after {most:,} moves "
+            f"The game never ends between greedy bots: it is still going after {limit:,} moves "
             f"(seed {sample.seed}). Players can put off the end for ever.",
             "end it after some number of turns, with player=None.",
         )

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 from ..core import State, brief, choice, stream
 from ..scene import Scene
 from .differences import differences, differing, facts
-from .random_games import Sample, Step
+from .random_games import Sample, Step, move_texts
 from .report import Fault
 
 _REDEALS = 3
-_MOST_SEATS = 4
+_MAX_SEATS = 4
 
 # A sentence is held to tell a secret only if chance would explain it less often than this.
-_COINCIDENCE = 1e-9
+_SIGNIFICANCE = 1e-9
 _TRIALS = 400
-_MOST_INQUIRIES = 6
+_MAX_TESTS, _MAX_TESTS_PER_VERB = 6, 2
 
-_MENDS = {
+_FIXES = {
     "scene": "in draw(viewer), show a secret only if viewer is None or its owner, and keep it out "
     "of piece, move and title too",
     "scores": "count secret points only once the game is over",
@@ -33,11 +33,13 @@ _MENDS = {
 class Outcome(NamedTuple):
     """What a move led to, and the sentence on it that a seat read."""
 
+    #: The move's place in the list of legal moves.
+    move: int
     after: State
     sentence: str
 
 
-def view(state: State, seat: int) -> dict[str, object]:
+def observation(state: State, seat: int) -> dict[str, object]:
     """All that a board shows a seat of one position."""
     panels = Scene.of(state.draw(seat)).panels
     seen: dict[str, object] = {
@@ -48,42 +50,42 @@ def view(state: State, seat: int) -> dict[str, object]:
     }
     if state.player == seat:
         controls = state.controls()
-        seen["legal moves"] = [str(move) for move in state.legal_moves()]
+        seen["legal moves"] = move_texts(state)
         seen["controls"] = (controls.prompt, [target.label for target in controls.targets])
     return seen
 
 
-def known(state: State, seat: int) -> State:
-    """A state that is equal for all the positions that `redeal` says a seat cannot tell apart."""
+def determinize(state: State, seat: int) -> State:
+    """One fixed redeal, which is equal for all positions that it says a seat cannot tell apart."""
     return state.redeal(seat, stream(0, "known"))
 
 
-def outcome(state: State, index: int, seat: int) -> Outcome:
+def _outcome(state: State, index: int, seat: int) -> Outcome:
     """Play the move at this place in the list, which in a redealt state may be another move."""
     moves = state.legal_moves()
     move = moves[index % len(moves)]
-    return Outcome(state.advance(move), state.describe(move, seat))
+    return Outcome(index, state.advance(move), state.describe(move, seat))
 
 
 def viewers(step: Step) -> list[int]:
     """The seats to check at a step: the one to decide, and its neighbours."""
     players, seat = step.state.game.players, step.state.player or 0
-    return list(dict.fromkeys((seat + ahead) % players for ahead in range(-1, _MOST_SEATS - 1)))
+    return list(dict.fromkeys((seat + ahead) % players for ahead in range(-1, _MAX_SEATS - 1)))
 
 
-def other_ways(step: Step, seat: int, rng: Random) -> Iterator[tuple[State, int]]:
-    """Ways in which the step might have gone, for all that `seat` knew before it."""
-    texts = [str(move) for move in step.state.legal_moves()]
+def possible_outcomes(step: Step, seat: int, rng: Random) -> Iterator[Outcome]:
+    """How the step went, and then how it might have gone, for all that `seat` knew before it."""
+    texts = move_texts(step.state)
     played = texts.index(str(step.move))
-    yield step.state, played
+    yield _outcome(step.state, played, seat)
     for _ in range(_REDEALS):
         redealt = step.state.redeal(seat, rng)
-        now = [str(move) for move in redealt.legal_moves()]
-        yield redealt, now.index(texts[played]) if texts[played] in now else played
+        now = move_texts(redealt)
+        yield _outcome(redealt, now.index(texts[played]) if texts[played] in now else played, seat)
     if seat != step.state.player and len(texts) > 1:
         others = [index for index in range(len(texts)) if index != played]
-        yield step.state, choice(others, rng)
-        yield step.state, (played + 1) % len(texts)
+        for index in (choice(others, rng), (played + 1) % len(texts)):
+            yield _outcome(step.state, index, seat)
 
 
 def secrets(sample: Sample) -> tuple[str, ...]:
@@ -116,13 +118,13 @@ def redeal_forgets(sample: Sample) -> None:
     rng = sample.rng("forgetting")
     for step in sample.some_steps():
         for seat in viewers(step):
-            once = known(step.state, seat)
-            if known(step.state, seat) != once:
+            once = determinize(step.state, seat)
+            if determinize(step.state, seat) != once:
                 raise Fault(
                     f"redeal gives different results from equal generators ({step.where}).",
                     "take all its randomness from bw.Chance(rng).",
                 )
-            twice = known(step.state.redeal(seat, rng), seat)
+            twice = determinize(step.state.redeal(seat, rng), seat)
             if twice != once:
                 raise Fault(
                     f"redeal does not forget: what it gives seat {seat} for "
@@ -138,57 +140,55 @@ def views_keep_secrets(sample: Sample) -> None:
     rng = sample.rng("views")
     for step in sample.some_steps():
         for seat in viewers(step):
-            seen, redealt = view(step.state, seat), step.state.redeal(seat, rng)
-            for part, shown in view(redealt, seat).items():
+            seen, redealt = observation(step.state, seat), step.state.redeal(seat, rng)
+            for part, shown in observation(redealt, seat).items():
                 if shown != seen.get(part):
                     raise Fault(
                         f"Something hidden leaks to seat {seat} through the {part}, which changed "
                         f"when redeal changed {differences(step.data, redealt.to_data())} "
                         f"({step.where}).",
-                        f"{_MENDS[part]}. If the seat may see it, have redeal leave it.",
+                        f"{_FIXES[part]}. If the seat may see it, have redeal leave it.",
                     )
 
 
 def sentences_keep_secrets(sample: Sample) -> None:
     """The sentence on a move tells a seat nothing that is still a secret after it."""
-    rng, inquiries = sample.rng("sentences"), Counter[str]()
+    rng, tests = sample.rng("sentences"), Counter[str]()
     for step in sample.some_steps():
-        kind = str(step.move).partition(" ")[0]
+        verb = str(step.move).partition(" ")[0]
         if not isinstance(sentence := step.state.describe(step.move, None), str):
             raise Fault(f"describe returns {brief(sentence)} ({step.where}).", "return a sentence.")
         for seat in viewers(step):
-            (state, played), *others = other_ways(step, seat, rng)
-            real = outcome(state, played, seat)
-            for state, index in others:
-                if inquiries[kind] >= 2 or inquiries.total() >= _MOST_INQUIRIES:
+            real, *others = possible_outcomes(step, seat, rng)
+            for other in others:
+                if tests[verb] >= _MAX_TESTS_PER_VERB or tests.total() >= _MAX_TESTS:
                     break
-                other = outcome(state, index, seat)
                 if other.sentence != real.sentence and _alike(real.after, other.after, seat):
                     # It may only tell of something that is gone, such as a roll that missed.
-                    inquiries[kind] += 1
-                    _inquire(step, seat, (played, index), rng)
+                    tests[verb] += 1
+                    _test_sentence(step, seat, (real.move, other.move), rng)
 
 
 def _alike(one: State, other: State, seat: int) -> bool:
     """Whether two positions differ, and only in secrets."""
     if one.is_over or other.is_over or one.replace(luck=other.luck) == other:
         return False
-    return known(one, seat) == known(other, seat)
+    return determinize(one, seat) == determinize(other, seat)
 
 
-def _inquire(step: Step, seat: int, indices: tuple[int, int], rng: Random) -> None:
+def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random) -> None:
     """Replay the step on many redeals, and raise if its sentence foretells a secret."""
-    target = known(step.after, seat)
+    target = determinize(step.after, seat)
     by_sentence: dict[str, list[set[Any]]] = defaultdict(list)
     for trial in range(_TRIALS):
-        after, sentence = outcome(step.state.redeal(seat, rng), indices[trial % 2], seat)
-        if not after.is_over and known(after, seat) == target:
+        _, after, sentence = _outcome(step.state.redeal(seat, rng), indices[trial % 2], seat)
+        if not after.is_over and determinize(after, seat) == target:
             by_sentence[sentence].append(set(facts(after.to_data())))
     trials = [trial for group in by_sentence.values() for trial in group]
     counts = Counter(fact for trial in trials for fact in trial)
     for sentence, group in by_sentence.items():
         for fact in sorted(set.intersection(*group)):
-            if (counts[fact] / len(trials)) ** len(group) < _COINCIDENCE:
+            if (counts[fact] / len(trials)) ** len(group) < _SIGNIFICANCE:
                 name = fact[0].partition("[")[0].partition(".")[0]
                 raise Fault(
                     f"Something hidden leaks to seat {seat} through the log: the sentence "

@@ -18,8 +18,8 @@ from .report import Fault
 
 _GAMES = range(3, 31)
 _ENOUGH_MOVES = 700
-_MOST_KEPT = 1000
-_CLOSE_LOOKS = 48
+_MAX_STEPS_KEPT = 1000
+_STEPS_PER_TEN_GAMES = 48
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -37,7 +37,7 @@ class Step:
 
     @property
     def where(self) -> str:
-        return place(self.seed, self.number)
+        return _place(self.seed, self.number)
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Sample:
             raise
         except Exception as error:
             raise Fault(
-                f"The game raised {type(error).__name__}{_culprit(error)} ({self.where}): {error}",
+                f"The game raised {_named(error)} ({self.where}): {error}",
                 " ".join(getattr(error, "__notes__", ()))
                 or "see the traceback above, which ends at the line that raised.",
             ) from error
@@ -92,10 +92,14 @@ class Sample:
             verb = "".join(filter(str.isalpha, str(step.move).partition(" ")[0]))
             kinds.setdefault(verb, []).append(step)
         mixed = (step for steps in zip_longest(*kinds.values()) for step in steps if step)
-        return list(islice(mixed, _CLOSE_LOOKS * max(1, (self.games or 0) // 10)))
+        return list(islice(mixed, _STEPS_PER_TEN_GAMES * max(1, (self.games or 0) // 10)))
 
 
-def place(seed: int, number: int) -> str:
+def move_texts(state: State) -> list[str]:
+    return [str(move) for move in state.legal_moves()]
+
+
+def _place(seed: int, number: int) -> str:
     """Where something happened. `number` counts the moves made before."""
     return f"seed {seed}, move {number + 1}"
 
@@ -127,8 +131,8 @@ def _playout(sample: Sample, seed: int) -> list[Step]:
         raise Fault("The game is over before it starts.", "have setup set player to a seat.")
     steps = []
     for number in range(MOST_MOVES):
-        where = sample.where = place(seed, number)
-        data = state.to_data() if number < _MOST_KEPT else None
+        where = sample.where = _place(seed, number)
+        data = state.to_data() if number < _MAX_STEPS_KEPT else None
         move = choice(_legal_moves(state, where), rng)
         after = state.advance(move)
         if data is not None:
@@ -195,9 +199,9 @@ def _check_generators(before: dict[str, object]) -> None:
             )
 
 
-def _culprit(error: Exception) -> str:
-    """The last of the game's own functions on the way to the error."""
+def _named(error: Exception) -> str:
+    """The error's type, and the last of the game's own functions on the way to it."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if not Path(frame.filename).is_relative_to(_PACKAGE) and frame.name.isidentifier():
-            return f" in {frame.name}"
-    return ""
+            return f"{type(error).__name__} in {frame.name}"
+    return type(error).__name__

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 
 class Fault(Exception):
-    """One broken law: what is wrong, and how to mend it."""
+    """One broken law: what is wrong, and how to fix it."""
 
-    def __init__(self, wrong: str, mend: str) -> None:
-        super().__init__(f"{wrong}\nTo mend it: {mend}")
+    def __init__(self, wrong: str, fix: str) -> None:
+        super().__init__(f"{wrong}\nTo fix it: {fix}")
 
 
 class ContractError(AssertionError):
-    """A game breaks the contract. `problems` says what is wrong, and how to mend each thing."""
+    """A game breaks the contract. `problems` says what is wrong, and how to fix each thing."""
 
     def __init__(self, game: str, problems: tuple[str, ...]) -> None:
         super().__init__(game, problems)

@@ -123,7 +123,7 @@ def test_a_students_game_needs_its_class(saved):
 def test_a_study_too_large_to_load_is_not_saved(saved, monkeypatch):
     study, path = saved
     before = path.read_bytes()
-    monkeypatch.setattr(storage, "MOST_BYTES", 100)
+    monkeypatch.setattr(storage, "MAX_BYTES", 100)
     with pytest.raises(bw.RecordError, match="too large"):
         study.save(path)
     assert path.read_bytes() == before

@@ -28,7 +28,7 @@ def planted(**methods):
 def problems(game):
     with pytest.raises(bw.testing.ContractError) as caught:
         bw.testing.check_game(game, games=4)
-    assert all("To mend it: " in problem for problem in caught.value.problems)
+    assert all("To fix it: " in problem for problem in caught.value.problems)
     return caught.value.problems
 
 
@@ -143,7 +143,7 @@ def test_a_planted_fault_is_named(words):
     with pytest.raises(bw.testing.ContractError, match=words) as caught:
         bw.testing.check_game(planted(**FAULTS[words]), games=4)
     assert len(caught.value.problems) == 1
-    assert "To mend it: " in str(caught.value)
+    assert "To fix it: " in str(caught.value)
 
 
 @pytest.mark.usefixtures("one_python")

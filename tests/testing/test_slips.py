@@ -1,4 +1,4 @@
-"""A beginner's slips, each of which must be named, with the way to mend it."""
+"""A beginner's slips, each of which must be named, with the way to fix it."""
 
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Where was this game won? The chances along a match, and a ranking of a position's moves."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,20 +11,19 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ...bots.base import BotLike
-from ...core import State, brief, check_seed
-from ...core.state import check_viewer
+from ...core import State, brief, check_seed, check_viewer
 from ...matches import Match
-from ..arguments import FEWEST_SEEDS, check_bot, check_count
+from ..arguments import MIN_SEEDS, check_bot, check_count
 from ..plotting import charts
-from ..plotting.plots import Ranges, height_for
+from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
 from ..questions.sample import is_contest
 from ..running.playouts import Playouts
 from ..running.schedules import first_seed
 from ..running.workers import run
-from ..stats import Array, Estimate, Rows
+from ..stats import DIGITS, Array, Clusters, Estimate, not_clearly_behind
 from ..turns import turn_steps
-from ..wording import listed, number, percent, ranged
+from ..wording import listed, number, percent, with_range
 
 
 @dataclass(eq=False, repr=False)
@@ -67,13 +64,13 @@ def win_chances(
         check_bot(bot),
         first_seed(check_seed(match.seed if seed is None else seed)),
     )
-    rows, wins, _ = _play_out(task, playouts, jobs, progress)
-    chances = [[rows.mean(wins[:, at, seat]) for seat in seats] for at in range(count)]
+    clusters, wins, _ = _play_out(task, playouts, jobs, progress)
+    chances = [[clusters.mean(wins[:, at, seat]) for seat in seats] for at in range(count)]
     lines = []
     for turn, step, row in zip(turns, steps, chances, strict=True):
         for seat, chance in enumerate(row):
-            span = (chance.value,) * 3 if match.states[step].is_over else chance.share
-            lines.append((step, turn, seat, *span))
+            interval = (chance.value,) * 3 if match.states[step].is_over else chance.wilson_interval
+            lines.append((step, turn, seat, *interval))
     table = DataFrame(lines, columns=["step", "turn", "seat", "chance", "low", "high"])
     by_step = {
         step: tuple(chance.value for chance in row)
@@ -86,15 +83,15 @@ def win_chances(
 
 def _play_out(
     task: Playouts, playouts: int, jobs: int | None, progress: bool
-) -> tuple[Rows, Array, Array]:
+) -> tuple[Clusters, Array, Array]:
     """The wins and the scores, by playout, start and seat."""
-    count = check_count("playouts", playouts, FEWEST_SEEDS)
-    endings = np.array(run(task, count, jobs, progress, "playout").kept(FEWEST_SEEDS), dtype=float)
+    count = check_count("playouts", playouts, MIN_SEEDS)
+    endings = np.array(run(task, count, jobs, progress, "playout").kept(MIN_SEEDS), dtype=float)
     wins, scores = endings[:, :, 0], endings[:, :, 1]
     if not is_contest(wins) and not wins.all():
         # Partners, who can all lose, do not split a win.
         wins = np.ceil(wins)
-    return Rows.of(list(range(len(endings)))), wins, scores
+    return Clusters.of(list(range(len(endings)))), wins, scores
 
 
 def _turning_point(
@@ -105,7 +102,7 @@ def _turning_point(
     course = [row[seat] for row in chances]
     whose = f"{match.names[seat]}’s chance" if contest else "the chance to win"
     playouts = f"{course[0].seeds:,} playouts a position"
-    if all(chance.value == course[0].value and not chance.error for chance in course):
+    if all(chance.value == course[0].value and not chance.standard_error for chance in course):
         return f"With {playouts}, {whose} is {percent(course[0].value)} throughout.", None
     swings = [after - before for before, after in pairwise(course)]
     clear = [at for at, swing in enumerate(swings) if swing.is_clear(len(swings))]
@@ -129,14 +126,14 @@ def _plot(match: Match, table: DataFrame, swing: tuple[int, int] | None, ax: Axe
     handles: list[Any] = []
     names = list(match.names)
     for seat, rows in table.groupby("seat"):
-        paint, shape = charts.of_seat(seat), charts.marker(seat)
+        paint, shape = charts.colour_of_seat(seat), charts.marker(seat)
         ax.fill_between(rows["turn"], rows["low"], rows["high"], color=paint, alpha=0.13, lw=0)
         handles += ax.plot(rows["turn"], rows["chance"], color=paint, marker=shape, linewidth=2.2)
     if swing:
         handles.append(ax.axvspan(*swing, color=charts.FAINT, alpha=0.35, lw=0, zorder=0))
         names.append("Largest clear swing")
     title = f"{type(match.game).__name__}: the chance to win"
-    charts.dress(ax, title, "Turn", "Chance to win, with 95% band")
+    charts.label_axes(ax, title, "Turn", "Chance to win, with 95% band")
     ax.set_ylim(-0.03, 1.03)
     charts.whole_ticks(ax.xaxis)
     charts.percent_ticks(ax.yaxis)
@@ -164,33 +161,35 @@ def rank_moves(
     texts = _candidates(state, moves)
     starts = [(state, text) for text in texts]
     task = Playouts(starts, [seat], check_bot(bot), first_seed(check_seed(seed)))
-    rows, wins, scores = _play_out(task, playouts, jobs, progress)
-    shares = {text: rows.mean(wins[:, at, seat]) for at, text in enumerate(texts)}
-    means = {text: rows.mean(scores[:, at, seat]) for at, text in enumerate(texts)}
+    clusters, wins, scores = _play_out(task, playouts, jobs, progress)
+    shares = {text: clusters.mean(wins[:, at, seat]) for at, text in enumerate(texts)}
+    means = {text: clusters.mean(scores[:, at, seat]) for at, text in enumerate(texts)}
     sign = -1 if state.game.lowest_wins else 1
-    texts.sort(key=lambda text: (-round(shares[text].value, 9), -sign * means[text].value))
+    texts.sort(key=lambda text: (-round(shares[text].value, DIGITS), -sign * means[text].value))
     table = DataFrame(
-        [(text, *shares[text].share, *means[text].interval) for text in texts],
+        [(text, *shares[text].wilson_interval, *means[text].t_interval) for text in texts],
         columns=["move", "win", "low", "high", "score", "score_low", "score_high"],
     )
     by_wins = bool(np.ptp(wins[:, :, seat]) > 0)
-    merits, style = (shares, percent) if by_wins else (means, number)
-    spans = [merits[text].share if by_wins else merits[text].interval for text in texts]
-    plot = Ranges(
+    estimates, style = (shares, percent) if by_wins else (means, number)
+    intervals = [
+        estimates[text].wilson_interval if by_wins else estimates[text].t_interval for text in texts
+    ]
+    plot = ForestPlot(
         f"Seat {seat}’s moves, best first",
         f"{'Chance to win' if by_wins else 'Final score'}, with 95% interval",
         texts,
-        spans,
+        intervals,
         style,
-        colours=[charts.of_seat(seat)] * len(texts),
+        colours=[charts.colour_of_seat(seat)] * len(texts),
     )
-    pairs = len(texts) * (len(texts) - 1) // 2
-    close = [f"“{t}”" for t in texts[1:] if not (merits[texts[0]] - merits[t]).is_clear(pairs)]
+    close = [f"“{text}”" for text in not_clearly_behind(texts, estimates)]
     verdict = f"but the data cannot tell it from {listed(close, 2)}" if close else "clearly ahead"
+    result = f"{'winning' if by_wins else 'scoring'} {with_range(intervals[0], style)}"
     finding = (
-        f"Of {len(texts)} tried among {len(state.legal_moves())} legal moves, with {rows.count:,} "
-        f"playouts each, “{texts[0]}” does best, {'winning' if by_wins else 'scoring'} "
-        f"{ranged(spans[0], style)}{f', {verdict}' if pairs else ''}."
+        f"Of {len(texts)} tried among {len(state.legal_moves())} legal moves, with "
+        f"{clusters.count:,} playouts each, “{texts[0]}” does best, {result}"
+        f"{f', {verdict}' if len(texts) > 1 else ''}."
     )
     return Analysis(table, finding, {"moves": plot}, (charts.SIZE[0], height_for(len(texts))))
 

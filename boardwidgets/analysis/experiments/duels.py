@@ -27,7 +27,7 @@ class Duel(NamedTuple):
             return sample.wins if contest else sample.wins > 0
 
         values = (wins(after), wins(before), after.scores, before.scores)
-        win, usual_win, score, usual_score = (after.rows.mean(table, seat) for table in values)
+        win, usual_win, score, usual_score = (after.clusters.mean(table, seat) for table in values)
         return cls(win, usual_win, score, usual_score, contest)
 
     @property
@@ -41,7 +41,11 @@ class Duel(NamedTuple):
     @property
     def row(self) -> tuple[float, ...]:
         """The values of `COLUMNS`."""
-        return (*self.win.share, *self.win_change.interval, *self.score_change.interval)
+        return (
+            *self.win.wilson_interval,
+            *self.win_change.t_interval,
+            *self.score_change.t_interval,
+        )
 
 
 COLUMNS = (

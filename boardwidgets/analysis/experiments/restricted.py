@@ -8,16 +8,18 @@ from ...bots.base import BotLike
 from ...core import Game, check_seed
 from ...core.errors import nearest
 from ..arguments import check_bot, game_only
-from ..plotting.plots import Ranges, height_for
+from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
-from ..running.handicaps import Ban, Beginning, Restricted, read_ban
+from ..running.handicaps import Ban, PrefixBan, Restricted, read_ban
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
 from ..studies.simulation import play_paired
-from ..wording import allowing, listed, percent, percent_change, ranged, signed
+from ..wording import allowing, listed, percent, percent_change, signed, with_range
 from .duels import COLUMNS, Duel
 
 Forbidden = str | Sequence[str] | Ban
+
+_MAX_EFFECTS = 3
 
 
 def restricted_play(
@@ -64,26 +66,26 @@ def restricted_play(
         columns=["forbidden", *COLUMNS, "clear"],
     )
     names = [f"No “{name}”" for name in duels]
-    wins = [duel.win_change.interval for duel in duels.values()]
-    scores = [duel.score_change.interval for duel in duels.values()]
+    wins = [duel.win_change.t_interval for duel in duels.values()]
+    scores = [duel.score_change.t_interval for duel in duels.values()]
     panels = {
-        "wins": Ranges(
+        "wins": ForestPlot(
             "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
         ),
-        "score": Ranges("Score, when restricted", "Change in points", names, scores, signed, 0),
+        "score": ForestPlot("Score, when restricted", "Change in points", names, scores, signed, 0),
     }
-    if not any(duel.is_contest or duel.win_change.error for duel in duels.values()):
+    if not any(duel.is_contest or duel.win_change.standard_error for duel in duels.values()):
         del panels["wins"]
     unchanged = all(study.outcomes == free.outcomes for study in studies)
     finding = _finding(duels, tests, len(free.outcomes), unchanged)
-    return Analysis(table, finding, panels, (6.2, height_for(len(duels), least=2.6)))
+    return Analysis(table, finding, panels, (6.2, height_for(len(duels), minimum=2.6)))
 
 
 def _check_spelling(ban: Ban, study: PlayedGames) -> None:
-    """Refuse words that begin no legal move, or a slip would pass for "it does not matter"."""
-    if not isinstance(ban, Beginning):
+    """Refuse words that begin no legal move, or a typo would pass for "it does not matter"."""
+    if not isinstance(ban, PrefixBan):
         return
-    unseen, seen = list(ban.openings), set[str]()
+    unseen, seen = list(ban.prefixes), set[str]()
     for index in range(len(study.outcomes)):
         states = study.match(index).states[:-1]
         texts = {f"{move} " for state in states for move in state.legal_moves()}
@@ -106,15 +108,16 @@ def _finding(duels: dict[str, Duel], tests: int, games: int, unchanged: bool) ->
     effects = []
     for name, duel in sorted(duels.items(), key=lambda item: -abs(item[1].win_change.z)):
         if duel.win_change.is_clear(tests):
-            usual = percent(duel.usual_win.value)
-            effects.append(f"without “{name}” wins {ranged(duel.win.share, percent)}, not {usual}")
+            wins = with_range(duel.win.wilson_interval, percent)
+            effects.append(f"without “{name}” wins {wins}, not {percent(duel.usual_win.value)}")
         elif duel.score_change.is_clear(tests):
-            points = ranged(duel.score_change.interval, signed, "points")
+            points = with_range(duel.score_change.t_interval, signed, "points")
             effects.append(f"without “{name}” scores {points}, with no clear change in wins")
     if not effects:
         question = f"whether forbidding {everything} matters"
         return f"These {games:,} seeds cannot tell {question}{allowing(tests)}."
     unclear = len(duels) - len(effects)
     rest = f"; the data cannot tell for the other {unclear}" if unclear else ""
-    more = f"; {len(effects) - 3} more matter" if len(effects) > 3 else ""
-    return f"On {games:,} seeds, a bot {'; one '.join(effects[:3])}{more}{rest}."
+    told, untold = effects[:_MAX_EFFECTS], effects[_MAX_EFFECTS:]
+    more = f"; {len(untold)} more matter" if untold else ""
+    return f"On {games:,} seeds, a bot {'; one '.join(told)}{more}{rest}."

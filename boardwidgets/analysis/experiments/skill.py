@@ -11,14 +11,14 @@ from ...bots.base import BotLike
 from ...core import Game, check_seed
 from ..arguments import check_bot, game_only, named_bots
 from ..plotting import charts
-from ..plotting.plots import Ranges, height_for
+from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
 from ..questions.sample import Sample
-from ..running.handicaps import Slipping
+from ..running.handicaps import TremblingHand
 from ..running.schedules import Schedule, first_seed
 from ..stats import Estimate
 from ..studies.simulation import play_paired
-from ..wording import Span, listed, percent, ranged, signed
+from ..wording import Interval, listed, percent, signed, with_range
 from .duels import COLUMNS, Duel
 
 # A light search, so that the default ladder takes minutes and not hours.
@@ -28,7 +28,7 @@ _PLAYOUTS = 24
 @dataclass(eq=False, repr=False)
 class Ladder(Analysis):
     #: The share of the variation in results that the seed decides, and its 95% interval.
-    luck: Span = field(kw_only=True)
+    luck: Interval = field(kw_only=True)
 
 
 def skill_or_luck(
@@ -51,8 +51,8 @@ def skill_or_luck(
     if len(ladder) < 2:
         raise ValueError(f"A ladder needs at least 2 bots, weakest first, not {len(ladder)}.")
     start = first_seed(seed)
-    slipping = [("slipping", Slipping(check_bot(luck_bot)))] * game.players
-    schedules = [Schedule(game, slipping, start, replay=name) for name in ("first", "second")]
+    trembling = [("slipping", TremblingHand(check_bot(luck_bot)))] * game.players
+    schedules = [Schedule(game, trembling, start, bots_stream=name) for name in ("first", "second")]
     schedules += [
         Schedule.one_against(game, ("challenger", bot), ("usual", lower), start)
         for (_, lower), (_, upper) in pairwise(ladder)
@@ -70,20 +70,22 @@ def skill_or_luck(
         ],
         columns=["bot", "against", *COLUMNS, "clear"],
     )
-    luck = _luck(Sample(first), Sample(second), by_wins)
+    luck = _intraclass_correlation(Sample(first), Sample(second), by_wins)
     share = value, low, high = _as_share(luck)
 
-    names = [f"{charts.short(upper, 19)} v {charts.short(lower, 12)}" for upper, lower in rungs]
+    names = [f"{charts.shorten(upper, 19)} v {charts.shorten(lower, 12)}" for upper, lower in rungs]
     if by_wins:
-        spans, even = [duel.win.share for duel in duels], 1 / game.players
-        plot = Ranges("Skill: the ladder", "Share of wins", names, spans, percent, even, "even")
+        intervals, even = [duel.win.wilson_interval for duel in duels], 1 / game.players
+        plot = ForestPlot(
+            "Skill: the ladder", "Share of wins", names, intervals, percent, even, "even"
+        )
     else:
-        spans = [gain.interval for gain in gains]
-        plot = Ranges("Skill: the ladder", "Change in score", names, spans, signed, 0)
+        intervals = [gain.t_interval for gain in gains]
+        plot = ForestPlot("Skill: the ladder", "Change in score", names, intervals, signed, 0)
     result = "who wins" if by_wins else "the score"
     panels: dict[str, Panel] = {
         "skill": plot,
-        "luck": Ranges(
+        "luck": ForestPlot(
             "Luck: what the seed decides",
             f"Share of the variation in {result}",
             ["The seed", "The play"],
@@ -92,11 +94,11 @@ def skill_or_luck(
         ),
     }
     steps = [
-        _step(rung, span, by_wins, gain.is_clear(len(rungs)))
-        for rung, span, gain in zip(rungs, spans, gains, strict=True)
+        _step(rung, interval, by_wins, gain.is_clear(len(rungs)))
+        for rung, interval, gain in zip(rungs, intervals, gains, strict=True)
     ]
     seeds = (
-        f"the seed decides {ranged(share, percent)} of the variation in {result}"
+        f"the seed decides {with_range(share, percent)} of the variation in {result}"
         if luck.seeds
         else f"{result} never varied, so the seed decides nothing"
     )
@@ -104,26 +106,26 @@ def skill_or_luck(
     return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=share)
 
 
-def _luck(first: Sample, second: Sample, by_wins: bool) -> Estimate:
+def _intraclass_correlation(first: Sample, second: Sample, by_wins: bool) -> Estimate:
     """The correlation of a seat's results in two plays of one deal, less that seat's mean."""
     once, again = (first.wins, second.wins) if by_wins else (first.scores, second.scores)
     usual = (once + again).mean(axis=0) / 2
     once, again = (once - usual).round(12), (again - usual).round(12)
-    return first.rows.ratio(once * again, (once**2 + again**2) / 2)
+    return first.clusters.ratio(once * again, (once**2 + again**2) / 2)
 
 
-def _as_share(luck: Estimate) -> Span:
+def _as_share(luck: Estimate) -> Interval:
     if not luck.seeds:
         return 0.0, 0.0, 0.0
     # A correlation below 0 is noise, and no reason for a narrower interval.
-    value, low, high = replace(luck, value=max(luck.value, 0.0)).interval
+    value, low, high = replace(luck, value=max(luck.value, 0.0)).t_interval
     return value, max(low, 0.0), min(high, 1.0)
 
 
-def _step(rung: tuple[str, str], span: Span, by_wins: bool, clear: bool) -> str:
+def _step(rung: tuple[str, str], interval: Interval, by_wins: bool, clear: bool) -> str:
     upper, lower = rung
     if not clear:
         return f"the data cannot tell {upper} from {lower}"
     if by_wins:
-        return f"{upper} wins {ranged(span, percent)} against {lower}"
-    return f"{upper} scores {ranged(span, signed, 'points')} in place of {lower}"
+        return f"{upper} wins {with_range(interval, percent)} against {lower}"
+    return f"{upper} scores {with_range(interval, signed, 'points')} in place of {lower}"

@@ -1,7 +1,5 @@
 """A tournament of named bots."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,19 +8,19 @@ from pandas import DataFrame
 
 from ...bots.base import BotLike
 from ...core import Game, check_seed
-from ..arguments import FEWEST_SEEDS, check_count, game_only, named_bots
+from ..arguments import MIN_SEEDS, check_count, game_only, named_bots
 from ..plotting import charts
-from ..plotting.plots import Ranges, height_for
+from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
 from ..questions.sample import is_contest
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..stats import Estimate, Rows
+from ..stats import DIGITS, Clusters, Estimate, not_clearly_behind
 from ..studies.simulation import play_study
 from ..studies.study import Study, as_study
-from ..wording import Style, listed, number, percent, ranged
+from ..wording import listed, number, percent, with_range
 
-_ROUNDS = 100
+_GAMES_PER_BOT = 100
 _COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
 
 
@@ -54,11 +52,11 @@ def tournament(
     for name in names:
         if names.count(name) > 1:
             raise ValueError(f"bots holds {name!r} twice. To enter it twice, name each in a dict.")
-    least = max(len(names) * -(-FEWEST_SEEDS // game.players), FEWEST_SEEDS)
-    games = check_count("games", _ROUNDS * len(names) if games is None else games, least)
+    minimum = max(len(names) * -(-MIN_SEEDS // game.players), MIN_SEEDS)
+    games = check_count("games", _GAMES_PER_BOT * len(names) if games is None else games, minimum)
     schedule = Schedule(game, named, first_seed(seed), forfeits=True)
     played = play_study(schedule, games, seed, jobs, progress)
-    if len(played.outcomes) < least:
+    if len(played.outcomes) < minimum:
         raise KeyboardInterrupt(f"Too few games finished to rank the bots: {len(played.outcomes)}.")
     return _rank(played, names)
 
@@ -73,7 +71,7 @@ def _rank(played: PlayedGames, names: list[str]) -> Tournament:
         ],
         columns=["game", "seed", "seat", "bot", "reason"],
     )
-    rows = Rows.of([outcome.seed for outcome in outcomes])
+    clusters = Clusters.of([outcome.seed for outcome in outcomes])
     seated = np.array([outcome.bots for outcome in outcomes], dtype=object)
     wins = np.array([outcome.wins for outcome in outcomes])
     scores = np.array([outcome.scores or (0,) * players for outcome in outcomes], dtype=float)
@@ -88,42 +86,41 @@ def _rank(played: PlayedGames, names: list[str]) -> Tournament:
     shares, means, lines = {}, {}, {}
     for name in names:
         sat = seated == name
-        shares[name], means[name] = rows.mean(wins, sat), rows.mean(scores, sat & counted)
+        shares[name], means[name] = clusters.mean(wins, sat), clusters.mean(scores, sat & counted)
         counts = int(sat.any(axis=1).sum()), int((forfeits["bot"] == name).sum())
-        lines[name] = (name, *shares[name].share, *means[name].interval, *counts)
-    merits = shares if by_wins else means
-    order = sorted(names, key=lambda name: np.nan_to_num(-sign * merits[name].value, nan=np.inf))
+        lines[name] = (name, *shares[name].wilson_interval, *means[name].t_interval, *counts)
+    estimates = shares if by_wins else means
+    order = sorted(names, key=lambda name: np.nan_to_num(-sign * estimates[name].value, nan=np.inf))
     table = DataFrame([lines[name] for name in order], columns=_COLUMNS)
-    ranks = table["win" if by_wins else "score"].mul(sign).round(9)
+    ranks = table["win" if by_wins else "score"].mul(sign).round(DIGITS)
     table.insert(0, "rank", ranks.rank(method="min", ascending=False, na_option="bottom"))
     table["rank"] = table["rank"].astype(int)
 
-    style: Style = percent if by_wins else number
-    spans = [merits[name].share if by_wins else merits[name].interval for name in order]
-    plot = Ranges(
+    style = percent if by_wins else number
+    intervals = [
+        estimates[name].wilson_interval if by_wins else estimates[name].t_interval for name in order
+    ]
+    plot = ForestPlot(
         f"{type(study.game).__name__}: the tournament",
         f"{'Share of wins' if by_wins else 'Mean score'}, with 95% interval",
         order,
-        spans,
+        intervals,
         style,
         float(wins.mean()) if by_wins else None,
         "even",
     )
-    top = ranged(spans[0], style)
+    top = with_range(intervals[0], style)
     lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
     finding = (
-        f"In {len(study):,} games, {order[0]} {lead}, {_standing(order, merits)}"
+        f"In {len(study):,} games, {order[0]} {lead}, {_standing(order, estimates)}"
         f"{_forfeited(forfeits)}."
     )
     size = (charts.SIZE[0], height_for(len(names)))
     return Tournament(table, finding, {"ranking": plot}, size, study=study, forfeits=forfeits)
 
 
-def _standing(order: list[str], merits: dict[str, Estimate]) -> str:
-    # The leader is picked by the data, so any pair could have been the one tested.
-    pairs = len(order) * (len(order) - 1) // 2
-    close = [name for name in order[1:] if not (merits[order[0]] - merits[name]).is_clear(pairs)]
-    if close:
+def _standing(order: list[str], estimates: dict[str, Estimate]) -> str:
+    if close := not_clearly_behind(order, estimates):
         return f"but the data cannot tell it from {listed(close)}"
     return f"clearly ahead of {order[1] if len(order) == 2 else 'all the others'}"
 

@@ -1,11 +1,10 @@
 """What does this rule do? Variants of a game, on the same seeds."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,7 @@ from ...core import Game, brief, check_seed, unknown
 from ...core.errors import UnknownRule
 from ..arguments import Bots, game_only, seated_bots
 from ..plotting import charts
-from ..plotting.plots import Ranges, height_for, whiskers
+from ..plotting.plots import ForestPlot, error_bars, height_for
 from ..plotting.report import Analysis, Panel
 from ..questions.sample import Sample
 from ..running.outcomes import PlayedGames
@@ -24,9 +23,11 @@ from ..running.schedules import Schedule, first_seed
 from ..stats import Estimate
 from ..studies.simulation import play_paired
 from ..studies.study import Study, as_study
-from ..wording import Span, allowing, listed, number, percent_change, ranged, signed
+from ..wording import Interval, allowing, listed, number, percent_change, signed, with_range
 
-_MOST_VARIANTS = 50
+_MAX_VARIANTS = 50
+# With a longer one, the variants are numbered.
+_MAX_NAME, _MAX_VALUE_NAME = 40, 30
 _COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
 _TITLES = {"score": "Mean score", "wins": "Wins", "margin": "Winning margin", "turns": "Turns"}
 _PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": "the length"}
@@ -47,7 +48,7 @@ class _Measure(NamedTuple):
 
 
 #: For each measure, its estimate in each variant.
-_Found = dict[_Measure, list[Estimate]]
+_Estimates = dict[_Measure, list[Estimate]]
 
 
 def compare(
@@ -65,12 +66,14 @@ def compare(
     """
     named = _named(variants)
     names = list(named)
-    played, found = _play(named, bots, games, seed, jobs, progress)
+    played, found = _play(named.values(), bots, games, seed, jobs, progress)
     panels = {panel: _changes_plot(panel, names, found) for panel in _panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())
     table = _table("variant", names, found, 0)
     finding, studies = _finding(names, found, 0, played), _by_name(names, played)
-    return Comparison(table, finding, panels, (5.8, height_for(rows, 0.35, 2.8)), studies)
+    return Comparison(
+        table, finding, panels, (5.8, height_for(rows, each=0.35, minimum=2.8)), studies
+    )
 
 
 def sweep(
@@ -96,8 +99,7 @@ def sweep(
         raise TypeError(f"values is a list of values for {rule}, not {brief(values)}.")
     # NumPy's numbers would bring their type's name into the labels.
     tried = [
-        value.item() if isinstance(value, np.generic) else value
-        for _, value in zip(range(_MOST_VARIANTS + 1), values, strict=False)
+        v.item() if isinstance(v, np.generic) else v for v in islice(values, _MAX_VARIANTS + 1)
     ]
     _check_variant_count(len(tried))
     variants = [dataclasses.replace(game, **{rule: value}) for value in tried]
@@ -105,11 +107,10 @@ def sweep(
         if variant in variants[:index]:
             raise ValueError(f"values holds {brief(tried[index])} twice.")
     labels = [repr(value) for value in tried]
-    if max(map(len, labels)) > 30 or len(set(labels)) < len(labels):
+    if max(map(len, labels)) > _MAX_VALUE_NAME or len(set(labels)) < len(labels):
         labels = [f"values[{index}]" for index in range(len(tried))]
     names = [f"{rule}={label}" for label in labels]
-    named = dict(zip(names, variants, strict=True))
-    played, found = _play(named, bots, games, seed, jobs, progress)
+    played, found = _play(variants, bots, games, seed, jobs, progress)
     base = variants.index(game) if game in variants else 0
     places = tried if all(type(value) in (int, float) for value in tried) else labels
     panels: dict[str, Panel] = {
@@ -121,9 +122,9 @@ def sweep(
 
 
 def _check_variant_count(count: int) -> None:
-    if not 2 <= count <= _MOST_VARIANTS:
-        given = "more" if count > _MOST_VARIANTS else count
-        raise ValueError(f"A comparison takes 2 to {_MOST_VARIANTS} variants, not {given}.")
+    if not 2 <= count <= _MAX_VARIANTS:
+        given = "more" if count > _MAX_VARIANTS else count
+        raise ValueError(f"A comparison takes 2 to {_MAX_VARIANTS} variants, not {given}.")
 
 
 def _named(variants: Any) -> dict[str, Game]:
@@ -143,22 +144,22 @@ def _named(variants: Any) -> dict[str, Game]:
         rules = [field.name for field in dataclasses.fields(games[0])]
         varied = [r for r in rules if any(getattr(g, r) != getattr(games[0], r) for g in games)]
         names = [", ".join(f"{r}={getattr(game, r)!r}" for r in varied) for game in games]
-    if len(set(names)) < len(names) or max(map(len, names)) > 40:
+    if len(set(names)) < len(names) or max(map(len, names)) > _MAX_NAME:
         names = [f"variant {index}" for index in range(len(games))]
     return dict(zip(names, games, strict=True))
 
 
 def _play(
-    named: dict[str, Game],
+    variants: Iterable[Game],
     bots: Bots,
     games: int,
     seed: int | None,
     jobs: int | None,
     progress: bool,
-) -> tuple[list[PlayedGames], _Found]:
+) -> tuple[list[PlayedGames], _Estimates]:
     seed = check_seed(seed)
     schedules = [
-        Schedule(game, seated_bots(bots, game.players), first_seed(seed)) for game in named.values()
+        Schedule(game, seated_bots(bots, game.players), first_seed(seed)) for game in variants
     ]
     played = play_paired(schedules, games, seed, jobs, progress)
     return played, _measure([Sample(variant) for variant in played])
@@ -168,47 +169,47 @@ def _by_name(names: list[str], played: list[PlayedGames]) -> dict[str, Study]:
     return dict(zip(names, map(as_study, played), strict=True))
 
 
-def _measure(samples: list[Sample]) -> _Found:
-    found = {_Measure("score", "score"): [s.rows.mean(s.scores) for s in samples]}
+def _measure(samples: list[Sample]) -> _Estimates:
+    found = {_Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
     if any(sample.is_contest for sample in samples):
         for seat in range(min(sample.players for sample in samples)):
             measure = _Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat)
-            found[measure] = [s.rows.mean(s.wins[:, seat]) for s in samples]
+            found[measure] = [s.clusters.mean(s.wins[:, seat]) for s in samples]
         bots = list(dict.fromkeys(samples[0].bots[0]))
         for bot in bots if len(bots) > 1 else ():
-            shares = [s.rows.mean(s.wins, s.bots == bot) for s in samples]
+            shares = [s.clusters.mean(s.wins, s.bots == bot) for s in samples]
             found[_Measure("wins", f"{bot} wins", bot)] = shares
-        found[_Measure("margin", "margin")] = [s.rows.mean(s.margins) for s in samples]
+        found[_Measure("margin", "margin")] = [s.clusters.mean(s.margins) for s in samples]
     elif not all(sample.wins.all() for sample in samples):
-        won = [s.rows.mean(s.wins.any(axis=1)) for s in samples]
+        won = [s.clusters.mean(s.wins.any(axis=1)) for s in samples]
         found[_Measure("wins", "games won", "Games won")] = won
-    found[_Measure("turns", "turns")] = [s.rows.mean(s.turns) for s in samples]
+    found[_Measure("turns", "turns")] = [s.clusters.mean(s.turns) for s in samples]
     return found
 
 
-def _panels_of(found: _Found) -> list[str]:
+def _panels_of(found: _Estimates) -> list[str]:
     return list(dict.fromkeys(measure.panel for measure in found))
 
 
-def _span(measure: _Measure, estimate: Estimate) -> Span:
-    return estimate.share if measure.who else estimate.interval
+def _interval(measure: _Measure, estimate: Estimate) -> Interval:
+    return estimate.wilson_interval if measure.who else estimate.t_interval
 
 
-def _tests(found: _Found) -> int:
+def _tests(found: _Estimates) -> int:
     return sum(len(estimates) - 1 for estimates in found.values())
 
 
-def _table(column: str, keys: Sequence[Any], found: _Found, base: int) -> DataFrame:
+def _table(column: str, keys: Sequence[Any], found: _Estimates, base: int) -> DataFrame:
     rows = []
     for index, key in enumerate(keys):
         for measure, estimates in found.items():
             change = estimates[index] - estimates[base]
-            span, clear = _span(measure, estimates[index]), change.is_clear(_tests(found))
-            rows.append((key, measure.name, *span, *change.interval, clear))
+            interval, clear = _interval(measure, estimates[index]), change.is_clear(_tests(found))
+            rows.append((key, measure.name, *interval, *change.t_interval, clear))
     return DataFrame(rows, columns=[column, *_COLUMNS])
 
 
-def _finding(names: list[str], found: _Found, base: int, played: list[PlayedGames]) -> str:
+def _finding(names: list[str], found: _Estimates, base: int, played: list[PlayedGames]) -> str:
     first, *others = (variant.outcomes for variant in played)
     seeds = f"the same {len(first):,} seeds"
     if all(outcomes == first for outcomes in others):
@@ -227,21 +228,23 @@ def _finding(names: list[str], found: _Found, base: int, played: list[PlayedGame
             f"On {seeds}, the data cannot tell {rivals} from {names[base]} "
             f"in {listed(_panels_of(found), 4)}{allowing(_tests(found))}."
         )
-    most = max(range(len(names)), key=lambda i: sum(change.z**2 for change in clear[i].values()))
-    effects = listed([_effect(measure, change) for measure, change in clear[most].items()])
+    clearest = max(
+        range(len(names)), key=lambda i: sum(change.z**2 for change in clear[i].values())
+    )
+    effects = listed([_effect(measure, change) for measure, change in clear[clearest].items()])
     which = " differs most clearly, and" if len(names) > 2 else ""
-    return f"Against {names[base]} on {seeds}, {names[most]}{which} changes {effects}."
+    return f"Against {names[base]} on {seeds}, {names[clearest]}{which} changes {effects}."
 
 
 def _effect(measure: _Measure, change: Estimate) -> str:
     if measure.who:
         what = measure.name.replace(" wins", "’s wins")
-        return f"{what} by {ranged(change.interval, percent_change, 'percentage points')}"
+        return f"{what} by {with_range(change.t_interval, percent_change, 'percentage points')}"
     unit = "turns" if measure.panel == "turns" else ""
-    return f"{_PHRASES[measure.panel]} by {ranged(change.interval, signed, unit)}"
+    return f"{_PHRASES[measure.panel]} by {with_range(change.t_interval, signed, unit)}"
 
 
-def _changes_plot(panel: str, names: list[str], found: _Found) -> Ranges:
+def _changes_plot(panel: str, names: list[str], found: _Estimates) -> ForestPlot:
     measures = [measure for measure in found if measure.panel == panel]
     rows = [(measure, index) for index in range(1, len(names)) for measure in measures]
     labels = [
@@ -250,12 +253,12 @@ def _changes_plot(panel: str, names: list[str], found: _Found) -> Ranges:
     ]
     start = found[measures[0]][0].value
     shares = panel == "wins"
-    return Ranges(
+    return ForestPlot(
         _TITLES[panel],
-        f"Change from {charts.short(names[0])}\n"
+        f"Change from {charts.shorten(names[0])}\n"
         + ("(in percentage points)" if shares else f"(which gives {number(start)})"),
         labels,
-        [(found[measure][index] - found[measure][0]).interval for measure, index in rows],
+        [(found[measure][index] - found[measure][0]).t_interval for measure, index in rows],
         percent_change if shares else signed,
         0,
         colours=[_colour(measure) for measure, _ in rows],
@@ -264,24 +267,24 @@ def _changes_plot(panel: str, names: list[str], found: _Found) -> Ranges:
 
 def _colour(measure: _Measure) -> str:
     if measure.seat is not None:
-        return charts.of_seat(measure.seat)
+        return charts.colour_of_seat(measure.seat)
     return charts.MUTED if measure.who else charts.MAIN
 
 
-def _plot_sweep(panel: str, rule: str, places: list[Any], found: _Found, ax: Axes) -> None:
+def _plot_sweep(panel: str, rule: str, places: list[Any], found: _Estimates, ax: Axes) -> None:
     measures = [measure for measure in found if measure.panel == panel]
     numeric = not isinstance(places[0], str)
     x = np.array(places if numeric else range(len(places)), dtype=float)
     order, handles = np.argsort(x), []
     for index, measure in enumerate(measures):
-        values, arms = whiskers([_span(measure, found[measure][at]) for at in order])
+        values, arms = error_bars([_interval(measure, found[measure][at]) for at in order])
         # Side by side, so that one interval does not hide another.
         aside = (index - (len(measures) - 1) / 2) * np.ptp(x) / 60
         style = charts.marker(index) + "-" * numeric
         handles.append(
             ax.errorbar(x[order] + aside, values, arms, fmt=style, color=_colour(measure), lw=2)
         )
-    charts.dress(ax, _TITLES[panel], rule)
+    charts.label_axes(ax, _TITLES[panel], rule)
     if not numeric:
         slant = {"rotation": 25, "ha": "right"} if sum(map(len, places)) > 28 else {}
         charts.name_ticks(ax.xaxis, places, 20, **slant)

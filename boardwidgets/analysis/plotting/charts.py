@@ -3,8 +3,6 @@
 Every style is set on the artist, so that `rcParams` stay as the user has them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -21,9 +19,11 @@ from ...scene.themes import colour, seat_colour
 SIZE = (9.0, 5.0)
 TITLE, LABEL, SMALL = 16, 13, 12
 MAIN, MUTED, FAINT = colour("seat5"), colour("muted"), colour("slate")
-PICKED = colour("loss")
+HIGHLIGHT = colour("loss")
 #: Colour never tells series apart alone.
 MARKERS = "osD^vP*X"
+_NAME_LENGTH = 26
+_LEGEND_ROWS = 14
 
 _CJK_FONTS = (
     "Noto Sans CJK TC",
@@ -48,20 +48,20 @@ def _fallback_fonts() -> list[str]:
     return [name for name in _CJK_FONTS if name in installed][:1]
 
 
-def words(size: float = LABEL) -> dict[str, Any]:
+def text_style(size: float = LABEL) -> dict[str, Any]:
     """The properties of any text in a plot."""
     family = [*rcParams["font.family"], *_fallback_fonts()]
     return {"fontsize": size, "fontfamily": family, "parse_math": False, "usetex": False}
 
 
-def short(name: object, most: int = 26) -> str:
+def shorten(name: object, length: int = _NAME_LENGTH) -> str:
     """A name on one line, cut in the middle if it would crowd out the plot."""
     text = "".join(letter if letter.isprintable() else " " for letter in str(name))
-    tail = most // 3
-    return text if len(text) <= most else f"{text[: most - tail - 1]}…{text[-tail:]}"
+    tail = length // 3
+    return text if len(text) <= length else f"{text[: length - tail - 1]}…{text[-tail:]}"
 
 
-def of_seat(seat: int) -> str:
+def colour_of_seat(seat: int) -> str:
     """The seat's colour on the board."""
     return colour(seat_colour(seat))
 
@@ -74,11 +74,11 @@ def layout() -> ConstrainedLayoutEngine:
     return ConstrainedLayoutEngine(w_pad=0.14, h_pad=0.1)
 
 
-def shown_figure(size: tuple[float, float] = SIZE) -> Figure:
+def shown_figure() -> Figure:
     """A pyplot figure. A notebook shows it once, when the cell ends, unless it is returned."""
     from matplotlib import pyplot
 
-    return pyplot.figure(figsize=size, layout=layout())
+    return pyplot.figure(figsize=SIZE, layout=layout())
 
 
 def check_axes(ax: object) -> Axes:
@@ -87,11 +87,11 @@ def check_axes(ax: object) -> Axes:
     return ax
 
 
-def dress(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") -> None:
+def label_axes(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") -> None:
     """Title and label the axes, and quieten their frame."""
-    ax.set_title(title, fontweight="bold", pad=10, **words(TITLE))
-    ax.set_xlabel(x, **words())
-    ax.set_ylabel(y, **words())
+    ax.set_title(title, fontweight="bold", pad=10, **text_style(TITLE))
+    ax.set_xlabel(x, **text_style())
+    ax.set_ylabel(y, **text_style())
     ax.tick_params(labelsize=SMALL)
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
@@ -99,9 +99,11 @@ def dress(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") -> No
         ax.grid(axis=grid, color=FAINT, alpha=0.3)
 
 
-def name_ticks(axis: Any, names: Sequence[object], most: int = 26, **style: Any) -> None:
+def name_ticks(
+    axis: Any, names: Sequence[object], length: int = _NAME_LENGTH, **style: Any
+) -> None:
     axis.set_ticks(
-        range(len(names)), [short(name, most) for name in names], **words(SMALL), **style
+        range(len(names)), [shorten(name, length) for name in names], **text_style(SMALL), **style
     )
 
 
@@ -126,7 +128,7 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
         bbox_to_anchor=(1, 1),
         frameon=False,
         fontsize=SMALL,
-        ncols=1 + (len(handles) - 1) // 14,
+        ncols=1 + (len(handles) - 1) // _LEGEND_ROWS,
     )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set(text=short(name), **words(SMALL))
+        text.set(text=shorten(name), **text_style(SMALL))

@@ -9,14 +9,18 @@ from pandas import DataFrame
 from ...scene.themes import colour
 from ..stats import Array
 from . import charts
-from .plots import whiskers
+from .plots import error_bars
+
+_MAX_TICKS = 15
 
 
 def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
     """Each part's points against its price, and the line of what a price usually buys."""
     ends = np.array([table["price"].min(), table["price"].max()])
     usual = ax.plot(ends, np.polyval(line, ends), color=charts.MUTED, linestyle="--")
-    charts.dress(ax, "Points against price", "Mean price paid", "Mean points, with 95% interval")
+    charts.label_axes(
+        ax, "Points against price", "Mean price paid", "Mean points, with 95% interval"
+    )
     _scatter(ax, table, table["price"], "points", chosen, {"usual": usual[0]})
     ax.locator_params(axis="x", nbins=4)
 
@@ -24,13 +28,13 @@ def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> 
 def plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
     """Each part's worth against the number printed on it."""
     ax.axhline(0, color=charts.MUTED, linestyle="--")
-    charts.dress(ax, "Worth by number", "Number", label)
+    charts.label_axes(ax, "Worth by number", "Number", label)
     # Kinds stand side by side, so that one does not hide another.
     kinds = _kinds(table).rank(method="dense")
     aside = (kinds - (kinds.max() + 1) / 2) * 0.6 / kinds.max()
     _scatter(ax, table, table["number"] + aside, "worth", chosen, {})
     charts.whole_ticks(ax.xaxis)
-    if table["number"].nunique() <= 15:
+    if table["number"].nunique() <= _MAX_TICKS:
         ax.set_xticks(table["number"].dropna().unique())
 
 
@@ -44,9 +48,9 @@ def _scatter(
     entries: list[tuple[str, Any]] = []
     for index, (kind, rows) in enumerate(table.groupby(_kinds(table))):
         role = rows.iloc[0].get("colour")
-        values, arms = whiskers(rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy())
+        values, arms = error_bars(rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy())
         ax.errorbar(x[rows.index], values, arms, fmt="none", ecolor=charts.FAINT, linewidth=1.2)
-        paint = colour(role) if isinstance(role, str) else charts.of_seat(index)
+        paint = colour(role) if isinstance(role, str) else charts.colour_of_seat(index)
         shape = charts.marker(index)
         dots = ax.scatter(
             x[rows.index], values, 60, paint, marker=shape, edgecolors=charts.MUTED, zorder=3
@@ -55,7 +59,7 @@ def _scatter(
     entries += extra.items()
     if chosen is not None:
         ring = ax.plot(
-            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=charts.PICKED, mew=2.5
+            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=charts.HIGHLIGHT, mew=2.5
         )
-        entries.append((charts.short(table["name"][chosen], 16), ring[0]))
+        entries.append((charts.shorten(table["name"][chosen], 16), ring[0]))
     charts.legend(ax, [handle for _, handle in entries], [name for name, _ in entries])

@@ -8,29 +8,31 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..stats import Array
-from ..wording import Span, Style, number, percent, percent_change
+from ..wording import Interval, Style, number, percent, percent_change
 from . import charts
 
+_BINS, _MAX_WHOLE_BINS = 20, 25
 
-def height_for(rows: int, each: float = 0.42, least: float = 3.2) -> float:
+
+def height_for(rows: int, each: float = 0.42, minimum: float = 3.2) -> float:
     """The inches that a panel of so many rows needs."""
-    return max(least, 1.5 + each * rows)
+    return max(minimum, 1.5 + each * rows)
 
 
-def whiskers(spans: Sequence[Span]) -> tuple[Array, Array]:
+def error_bars(intervals: Sequence[Interval]) -> tuple[Array, Array]:
     """The values, and the lengths of their intervals' two arms, as `errorbar` takes them."""
-    values, lows, highs = np.array(spans, dtype=float).reshape(-1, 3).T
+    values, lows, highs = np.array(intervals, dtype=float).reshape(-1, 3).T
     return values, np.abs([values - lows, highs - values])
 
 
 @dataclass(frozen=True)
-class Ranges:
+class ForestPlot:
     """A named row for each value, with its interval as a line and its number at the right."""
 
     title: str
     label: str
     names: Sequence[str]
-    spans: Sequence[Span]
+    intervals: Sequence[Interval]
     style: Style = number
     #: Where a dashed line stands, and what it means.
     mark: float | None = None
@@ -38,19 +40,19 @@ class Ranges:
     colours: Sequence[str] = ()
 
     def __call__(self, ax: Axes) -> None:
-        for row, span in enumerate(self.spans):
+        for row, interval in enumerate(self.intervals):
             paint = self.colours[row] if self.colours else charts.MAIN
-            value, arms = whiskers([span])
+            value, arms = error_bars([interval])
             ax.errorbar(value, [row], xerr=arms, fmt="o", color=paint, ms=10, lw=3, capsize=5)
             ax.annotate(
-                self.style(span[0]),
+                self.style(interval[0]),
                 (1, row),
                 (8, 0),
                 xycoords=("axes fraction", "data"),
                 textcoords="offset points",
                 va="center",
                 fontweight="bold",
-                **charts.words(),
+                **charts.text_style(),
             )
         headroom = 0.0
         if self.mark is not None:
@@ -68,9 +70,9 @@ class Ranges:
                 ha="left" if side > 0 else "right",
                 va="top",
                 color=charts.MUTED,
-                **charts.words(charts.SMALL),
+                **charts.text_style(charts.SMALL),
             )
-        charts.dress(ax, self.title, self.label, grid="x")
+        charts.label_axes(ax, self.title, self.label, grid="x")
         charts.name_ticks(ax.yaxis, self.names, 34)
         ax.set_ylim(len(self.names) - 0.5, -0.5 - headroom)
         if self.style is percent:
@@ -90,13 +92,13 @@ class Histogram:
 
     def __call__(self, ax: Axes) -> None:
         low, high = self.values.min(), self.values.max()
-        bins: Any = 20
+        bins: Any = _BINS
         if (self.values == self.values.round()).all():
             # Each bar spans as many whole numbers as the next.
-            width = (high - low) // 25 + 1
+            width = (high - low) // _MAX_WHOLE_BINS + 1
             bins = np.arange(low - 0.5, high + width, width)
             charts.whole_ticks(ax.xaxis)
         shares = np.full(len(self.values), 1 / len(self.values))
         ax.hist(self.values, bins, weights=shares, color=charts.MAIN, rwidth=0.9)
-        charts.dress(ax, self.title, self.label, "Share of games")
+        charts.label_axes(ax, self.title, self.label, "Share of games")
         charts.percent_ticks(ax.yaxis)

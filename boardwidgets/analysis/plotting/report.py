@@ -1,7 +1,5 @@
 """What every analysis gives back."""
 
-from __future__ import annotations
-
 import io
 import textwrap
 from collections.abc import Callable, Mapping
@@ -16,8 +14,9 @@ from . import charts
 
 Panel = Callable[[Axes], None]
 
-_LETTERS_AN_INCH = 10.6
-_CAPTION_LINE = 0.22
+_LETTERS_PER_INCH = 10.6
+_CAPTION_LINE = 0.22  # inches
+_MAX_CAPTION = 2000
 
 
 @dataclass(eq=False, repr=False)
@@ -53,11 +52,12 @@ class Analysis:
         columns = min(len(names), 2)
         rows = -(-len(names) // columns)
         width = self._size[0] * columns if columns > 1 else max(self._size[0], charts.SIZE[0])
-        caption = textwrap.wrap(charts.short(self.finding, 2000), int(width * _LETTERS_AN_INCH))
+        finding = charts.shorten(self.finding, _MAX_CAPTION)
+        caption = textwrap.wrap(finding, int(width * _LETTERS_PER_INCH))
         figure.set_size_inches(width, self._size[1] * rows + _CAPTION_LINE * (len(caption) + 1))
         for index, name in enumerate(names, 1):
             self._panels[name](figure.add_subplot(rows, columns, index))
-        figure.supxlabel("\n".join(caption), **charts.words(charts.SMALL))
+        figure.supxlabel("\n".join(caption), **charts.text_style(charts.SMALL))
         return figure.axes[0]
 
     def _repr_png_(self) -> bytes:

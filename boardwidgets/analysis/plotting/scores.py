@@ -17,7 +17,7 @@ def plot_scores(states: Sequence[State], names: Sequence[str], ax: Axes | None) 
     lines = [
         ax.plot(
             [row[seat] for row in scores],
-            color=charts.of_seat(seat),
+            color=charts.colour_of_seat(seat),
             linewidth=2.2,
             marker=charts.marker(seat),
             markevery=slice(len(scores) - 1, None, -max(1, len(scores) // 8)),
@@ -26,7 +26,7 @@ def plot_scores(states: Sequence[State], names: Sequence[str], ax: Axes | None) 
         for seat, name in enumerate(names)
     ]
     score = "Score (lowest wins)" if game.lowest_wins else "Score"
-    charts.dress(ax, f"{type(game).__name__}: the scores, turn by turn", "Turn", score)
+    charts.label_axes(ax, f"{type(game).__name__}: the scores, turn by turn", "Turn", score)
     charts.whole_ticks(ax.xaxis)
     charts.legend(ax, lines, names)
     return ax

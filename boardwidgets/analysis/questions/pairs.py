@@ -12,12 +12,14 @@ from ...scene.themes import colour
 from ..plotting import charts
 from ..plotting.report import Analysis
 from ..stats import Array
-from ..wording import ranged, signed
+from ..wording import signed, with_range
 from .sample import Sample
 from .uses import read_uses
 
-_MOST_KINDS = 20
-_PAINTS = LinearSegmentedColormap.from_list("points", [colour(r) for r in ("red", "white", "blue")])
+_MAX_KINDS = 20
+_COLOUR_MAP = LinearSegmentedColormap.from_list(
+    "points", [colour(r) for r in ("red", "white", "blue")]
+)
 
 
 def part_pairs(sample: Sample) -> Analysis:
@@ -31,15 +33,15 @@ def part_pairs(sample: Sample) -> Analysis:
             "there is no matrix. study.parts() rates the parts one by one."
         )
     kinds = sorted({kind for pair in points for kind in pair})
-    if len(kinds) > _MOST_KINDS:
-        raise ValueError(f"The matrix holds up to {_MOST_KINDS} kinds, not {len(kinds)}.")
-    means = {(a, b): sample.rows.mean(points[a, b]) for a in kinds for b in kinds}
+    if len(kinds) > _MAX_KINDS:
+        raise ValueError(f"The matrix holds up to {_MAX_KINDS} kinds, not {len(kinds)}.")
+    means = {(a, b): sample.clusters.mean(points[a, b]) for a in kinds for b in kinds}
     table = DataFrame(
-        [(*pair, *mean.interval) for pair, mean in means.items()],
+        [(*pair, *mean.t_interval) for pair, mean in means.items()],
         columns=["scorer", "counted", "points", "low", "high"],
     )
     best, *others = sorted(means, key=lambda pair: -abs(means[pair].value))
-    top = ranged(means[best].interval, signed, "points a seat")
+    top = with_range(means[best].t_interval, signed, "points a seat")
     finding = f"In {sample.games}, “{best[0]}” counting “{best[1]}” matters most, at {top}"
     if others and not (means[best] - means[others[0]]).is_clear(len(others)):
         finding += f", but the data cannot tell it from “{others[0][0]}” counting “{others[0][1]}”"
@@ -50,13 +52,21 @@ def part_pairs(sample: Sample) -> Analysis:
 
 
 def _plot(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
-    most = np.abs(matrix).max() or 1
-    digits = 2 if most < 10 else 1 if most < 100 else 0
-    ax.imshow(matrix, _PAINTS, vmin=-most, vmax=most, aspect="auto")
+    largest = np.abs(matrix).max() or 1
+    digits = 2 if largest < 10 else 1 if largest < 100 else 0
+    ax.imshow(matrix, _COLOUR_MAP, vmin=-largest, vmax=largest, aspect="auto")
     for (row, column), points in np.ndenumerate(matrix):
         text = f"{points:+.{digits}f}".replace("-", "−") if points else "·"
-        ax.text(column, row, text, ha="center", va="center", color="black", **charts.words(12))
+        ax.text(
+            column,
+            row,
+            text,
+            ha="center",
+            va="center",
+            color="black",
+            **charts.text_style(charts.SMALL),
+        )
     x = "… for this kind (mean points a seat in a game)"
-    charts.dress(ax, title, x, "This kind scores …", grid=None)
+    charts.label_axes(ax, title, x, "This kind scores …", grid=None)
     charts.name_ticks(ax.xaxis, kinds, 14, rotation=30, ha="right", rotation_mode="anchor")
     charts.name_ticks(ax.yaxis, kinds, 14)

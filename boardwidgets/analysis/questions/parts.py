@@ -9,14 +9,14 @@ from pandas import DataFrame
 from ...core import unknown
 from ..plotting import charts
 from ..plotting.part_plots import plot_by_number, plot_prices
-from ..plotting.plots import Ranges, height_for
+from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
-from ..stats import Array, Estimate, Rows
-from ..wording import number, ranged, signed
+from ..stats import Array, Clusters, Estimate
+from ..wording import number, signed, with_range
 from .sample import Sample
 from .uses import read_uses
 
-_ENDS = 6
+_SHOWN_AT_EACH_END = 6
 _LABELS = {
     "surplus": "Points above the usual for its price",
     "worth": "Worth: its holder’s gain in points",
@@ -33,8 +33,8 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     table["uses"] = table["part"].map(uses["part"].value_counts())
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
     for measure, found in measures.items():
-        spans = [found[key].interval for key in table["part"]]
-        table[[measure, f"{measure}_low", f"{measure}_high"]] = spans
+        intervals = [found[key].t_interval for key in table["part"]]
+        table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
     main = "surplus" if "surplus" in measures else "worth"
     table["clear"] = [measures[main][key].is_clear(len(table)) for key in table["part"]]
     # Where lowest wins, a part that scores more than its price is a weak one.
@@ -57,18 +57,18 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     elif "number" in drawn:
         panels["numbers"] = partial(plot_by_number, drawn, _LABELS[main], chosen)
     ranking = panels["ranking"] = _ranking(drawn, main, chosen)
-    size = (7.0, height_for(len(ranking.names), 0.29, 4.2))
+    size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
     return Analysis(table, finding, panels, size)
 
 
 def _measure(sample: Sample, uses: DataFrame) -> dict[str, dict[str, Estimate]]:
     """For each measure that the uses allow, each part's estimate."""
     games, seats = uses["row"].to_numpy(int), uses["seat"].to_numpy(int)
-    rows, groups = sample.rows[games], uses.groupby("part").indices
+    clusters, groups = sample.clusters[games], uses.groupby("part").indices
 
     def means(values: Array) -> dict[str, Estimate]:
         known, filled = ~np.isnan(values), np.nan_to_num(values)
-        return {key: rows[at].mean(filled[at], known[at]) for key, at in groups.items()}
+        return {key: clusters[at].mean(filled[at], known[at]) for key, at in groups.items()}
 
     columns = {name: uses[name].to_numpy(float) for name in ("price", "points") if name in uses}
     measures = {name: means(values) for name, values in columns.items()}
@@ -76,22 +76,26 @@ def _measure(sample: Sample, uses: DataFrame) -> dict[str, dict[str, Estimate]]:
         priced = ~np.isnan(columns["price"] + columns["points"])
         if priced.any() and np.ptp(columns["price"][priced]) > 0:
             price, points = (np.where(priced, values, np.nan) for values in columns.values())
-            slope, mean_price, mean_points = _fit(rows[priced], price[priced], points[priced])
+            slope, mean_price, mean_points = _least_squares(
+                clusters[priced], price[priced], points[priced]
+            )
             prices, scored = means(price), means(points)
             measures["surplus"] = {
                 key: scored[key] - mean_points - slope * (prices[key] - mean_price)
                 for key in groups
             }
     gains = _gains(sample)
-    usual = sample.rows.mean(gains)
+    usual = sample.clusters.mean(gains)
     measures["worth"] = {key: gain - usual for key, gain in means(gains[games, seats]).items()}
     return measures
 
 
-def _fit(rows: Rows, price: Array, points: Array) -> tuple[Estimate, Estimate, Estimate]:
-    """The least-squares line of points on price: its slope, and the means that it runs through."""
+def _least_squares(
+    clusters: Clusters, price: Array, points: Array
+) -> tuple[Estimate, Estimate, Estimate]:
+    """The line of points on price: its slope, and the means that it runs through."""
     x, y = price - price.mean(), points - points.mean()
-    return rows.ratio(x * y, x * x), rows.mean(price), rows.mean(points)
+    return clusters.ratio(x * y, x * x), clusters.mean(price), clusters.mean(points)
 
 
 def _gains(sample: Sample) -> Array:
@@ -114,9 +118,11 @@ def _find(part: Any, table: DataFrame, sample: Sample) -> int:
 
 
 def _strength(row: Any, main: str) -> str:
-    span = ranged((row[main], row[f"{main}_low"], row[f"{main}_high"]), signed, "points")
+    interval = with_range((row[main], row[f"{main}_low"], row[f"{main}_high"]), signed, "points")
     return (
-        f"{span} against the usual for its price" if main == "surplus" else f"{span} for its holder"
+        f"{interval} against the usual for its price"
+        if main == "surplus"
+        else f"{interval} for its holder"
     )
 
 
@@ -156,15 +162,17 @@ def _verdict(
     )
 
 
-def _ranking(table: DataFrame, main: str, chosen: int | None) -> Ranges:
+def _ranking(table: DataFrame, main: str, chosen: int | None) -> ForestPlot:
     rated = table.index[table[main].notna()]
-    shown = table[table.index.isin([*rated[:_ENDS], *rated[-_ENDS:], chosen])]
-    return Ranges(
+    shown = table[
+        table.index.isin([*rated[:_SHOWN_AT_EACH_END], *rated[-_SHOWN_AT_EACH_END:], chosen])
+    ]
+    return ForestPlot(
         "Strongest and weakest" if len(shown) < len(table) else "Strongest first",
         _LABELS[main],
         [f"{rank + 1}. {name}" for rank, name in shown["name"].items()],
         shown[[main, f"{main}_low", f"{main}_high"]].to_numpy().tolist(),
         signed,
         0,
-        colours=[charts.PICKED if rank == chosen else charts.MAIN for rank in shown.index],
+        colours=[charts.HIGHLIGHT if rank == chosen else charts.MAIN for rank in shown.index],
     )

@@ -6,23 +6,25 @@ import numpy as np
 from tqdm import tqdm
 
 from ...matches import Match
-from ..arguments import FEWEST_SEEDS, check_count
+from ..arguments import MIN_SEEDS, check_count
 from ..running.outcomes import PlayedGames
-from ..stats import Array, Rows
+from ..stats import Array, Clusters
 
 
 class Sample:
     def __init__(self, played: PlayedGames, games: int | None = None) -> None:
         """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
-        most = None if games is None else check_count("games", games, FEWEST_SEEDS)
+        limit = None if games is None else check_count("games", games, MIN_SEEDS)
         self._played = played
-        self._indices = [i for i, o in enumerate(played.outcomes) if o.forfeit is None][:most]
+        self._indices = [i for i, o in enumerate(played.outcomes) if o.forfeit is None][:limit]
         outcomes = [played.outcomes[index] for index in self._indices]
-        self.rows = Rows.of([outcome.seed for outcome in outcomes])
-        if self.rows.count < FEWEST_SEEDS:
-            shared = f" on only {self.rows.count}" if self.rows.count < len(outcomes) else ""
+        self.clusters = Clusters.of([outcome.seed for outcome in outcomes])
+        if self.clusters.count < MIN_SEEDS:
+            shared = (
+                f" on only {self.clusters.count}" if self.clusters.count < len(outcomes) else ""
+            )
             raise ValueError(
-                f"The study is too small: this needs at least {FEWEST_SEEDS} finished games on "
+                f"The study is too small: this needs at least {MIN_SEEDS} finished games on "
                 f"different seeds, and it has {len(outcomes)}{shared}. Play more games."
             )
         self.game = played.game

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..plotting import charts
-from ..plotting.plots import height_for, whiskers
+from ..plotting.plots import error_bars, height_for
 from ..plotting.report import Analysis
 from ..stats import Array, Estimate
-from ..wording import Span, ranged, signed
+from ..wording import Interval, signed, with_range
 from .sample import Sample
 
-_MOST_SHOWN = 16
+_MAX_SHOWN = 16
 
 
 def point_sources(sample: Sample) -> Analysis:
@@ -28,52 +28,52 @@ def point_sources(sample: Sample) -> Analysis:
     names = sorted(points, key=lambda name: -points[name].mean())
     won = sample.wins > 0
     means = {
-        group: [sample.rows.mean(points[name], weights) for name in names]
+        group: [sample.clusters.mean(points[name], weights) for name in names]
         for group, weights in (("points", np.ones(won.shape)), ("winners", won), ("rest", ~won))
     }
     means["gap"] = [a - b for a, b in zip(means["winners"], means["rest"], strict=True)]
-    spans = {group: [mean.interval for mean in found] for group, found in means.items()}
+    intervals = {group: [mean.t_interval for mean in found] for group, found in means.items()}
     table = DataFrame({"source": names})
-    for group, found in spans.items():
+    for group, found in intervals.items():
         table[[group, f"{group}_low", f"{group}_high"]] = found
     table["clear"] = [gap.is_clear(len(names)) for gap in means["gap"]]
 
     divided = bool(won.any() and not won.all())
-    bars = {"Winners": spans["winners"], "The rest": spans["rest"]}
+    bars = {"Winners": intervals["winners"], "The rest": intervals["rest"]}
     title = f"{type(sample.game).__name__}: where points come from"
-    plot = partial(_plot, title, names, bars if divided else {"All": spans["points"]})
-    size = (charts.SIZE[0], height_for(min(len(names), _MOST_SHOWN), 0.45))
+    plot = partial(_plot, title, names, bars if divided else {"All": intervals["points"]})
+    size = (charts.SIZE[0], height_for(min(len(names), _MAX_SHOWN), each=0.45))
     return Analysis(table, _finding(sample, names, means, divided), {"sources": plot}, size)
 
 
 def _finding(
     sample: Sample, names: list[str], means: dict[str, list[Estimate]], divided: bool
 ) -> str:
-    most = ranged(means["points"][0].interval, unit="points a seat")
-    opening = f"In {sample.games}, the largest source is “{names[0]}”, with {most}"
+    largest = with_range(means["points"][0].t_interval, unit="points a seat")
+    opening = f"In {sample.games}, the largest source is “{names[0]}”, with {largest}"
     if not divided:
         return f"{opening}; the seats all won or all lost, so there are no others to compare."
     gaps = {n: gap for n, gap in zip(names, means["gap"], strict=True) if gap.is_clear(len(names))}
     if not gaps:
         return f"{opening}; the data cannot tell winners from the rest in any source."
     widest = max(gaps, key=lambda name: abs(gaps[name].value))
-    gap = ranged(gaps[widest].interval, signed)
+    gap = with_range(gaps[widest].t_interval, signed)
     return f"{opening}; the winners’ widest clear gap to the rest is in “{widest}”, at {gap}."
 
 
-def _plot(title: str, names: list[str], bars: dict[str, list[Span]], ax: Axes) -> None:
+def _plot(title: str, names: list[str], bars: dict[str, list[Interval]], ax: Axes) -> None:
     first = next(iter(bars.values()))
     largest = sorted(range(len(names)), key=lambda row: -abs(first[row][0]))
-    shown = sorted(largest[:_MOST_SHOWN])
+    shown = sorted(largest[:_MAX_SHOWN])
     height, handles = 0.8 / len(bars), []
-    for index, spans in enumerate(bars.values()):
-        values, arms = whiskers([spans[row] for row in shown])
+    for index, intervals in enumerate(bars.values()):
+        values, arms = error_bars([intervals[row] for row in shown])
         rows = np.arange(len(shown)) - 0.4 + height * (index + 0.5)
         paint = (charts.MAIN, charts.FAINT)[index]
         handles.append(ax.barh(rows, values, height, xerr=arms, color=paint, capsize=2))
     ax.axvline(0, color=charts.MUTED, linewidth=1)
     cut = f" (the largest {len(shown)} of {len(names)})" if len(shown) < len(names) else ""
-    charts.dress(ax, title, f"Mean points a seat, with 95% interval{cut}", grid="x")
+    charts.label_axes(ax, title, f"Mean points a seat, with 95% interval{cut}", grid="x")
     charts.name_ticks(ax.yaxis, [names[row] for row in shown])
     ax.set_ylim(len(shown) - 0.4, -0.6)
     charts.legend(ax, handles, list(bars))

@@ -14,7 +14,7 @@ from ..plotting.plots import Histogram
 from ..plotting.report import Analysis, Panel
 from ..running.outcomes import win_shares
 from ..turns import turn_steps
-from ..wording import Span, percent, ranged
+from ..wording import Interval, percent, with_range
 from .sample import Sample
 
 # The tenths of a game at which its leaders are noted.
@@ -22,7 +22,7 @@ _TENTHS = range(1, 10)
 _STAGES = np.array(_TENTHS) / 10
 
 
-class _Course(NamedTuple):
+class _Measures(NamedTuple):
     """How one game ran."""
 
     lead_changes: int
@@ -36,35 +36,36 @@ class _Course(NamedTuple):
 
 
 def tension(sample: Sample) -> Analysis:
-    courses = [_course(match, sample.sign) for match in sample.matches()]
-    changes, led, comebacks, held, moves, choices = map(np.array, zip(*courses, strict=True))
-    rows = sample.rows
-    spans: dict[str, Span] = {}
+    measures = [_measure(match, sample.sign) for match in sample.matches()]
+    changes, led, comebacks, held, moves, choices = map(np.array, zip(*measures, strict=True))
+    clusters = sample.clusters
+    intervals: dict[str, Interval] = {}
     panels: dict[str, Panel] = {}
-    races = sample.is_contest and bool(led.any())
-    if races:
-        spans["lead changes"] = rows.mean(changes).interval
-        spans["comebacks"] = rows.mean(comebacks).share
-        leads = [rows.mean(stage).share for stage in held.T]
+    has_lead = sample.is_contest and bool(led.any())
+    if has_lead:
+        intervals["lead changes"] = clusters.mean(changes).t_interval
+        intervals["comebacks"] = clusters.mean(comebacks).wilson_interval
+        leads = [clusters.mean(stage).wilson_interval for stage in held.T]
         panels["leader"] = partial(_plot_leader, leads, float(sample.wins.mean()))
         panels["lead changes"] = Histogram("How often the lead changes", "Lead changes", changes)
     if sample.is_contest:
-        spans["margin"] = rows.mean(sample.margins).interval
+        intervals["margin"] = clusters.mean(sample.margins).t_interval
         panels["margin"] = Histogram("How close it ends", "Winning margin", sample.margins)
-    spans["turns"] = rows.mean(sample.turns).interval
-    spans["moves a turn"] = rows.ratio(moves, sample.turns).interval
-    spans["choices a turn"] = rows.ratio(choices, sample.turns).interval
+    intervals["turns"] = clusters.mean(sample.turns).t_interval
+    intervals["moves a turn"] = clusters.ratio(moves, sample.turns).t_interval
+    intervals["choices a turn"] = clusters.ratio(choices, sample.turns).t_interval
     panels["turns"] = Histogram("How long it lasts", "Turns", sample.turns)
-    if not races:
+    if not has_lead:
         each = choices / np.maximum(sample.turns, 1)
         panels["choices"] = Histogram("How much there is to choose", "Choices a turn", each)
     table = DataFrame(
-        [(name, *span) for name, span in spans.items()], columns=["measure", "value", "low", "high"]
+        [(name, *interval) for name, interval in intervals.items()],
+        columns=["measure", "value", "low", "high"],
     )
-    return Analysis(table, _finding(sample, spans), panels, (5.5, 3.4))
+    return Analysis(table, _finding(sample, intervals), panels, (5.5, 3.4))
 
 
-def _course(match: Match, sign: int) -> _Course:
+def _measure(match: Match, sign: int) -> _Measures:
     states, winners = match.states, match.winners()
     leaders = []
     for step in turn_steps(states)[:-1]:
@@ -74,7 +75,7 @@ def _course(match: Match, sign: int) -> _Course:
     alone = [seats[0] for seats in (*leaders, winners) if len(seats) == 1]
     wins = win_shares(winners, match.game.players)
     stages = [leaders[len(leaders) * tenth // 10] for tenth in _TENTHS]
-    return _Course(
+    return _Measures(
         lead_changes=sum(before != after for before, after in pairwise(alone)),
         led=any(len(seats) < match.game.players for seats in leaders),
         comeback=bool(winners) and not set(winners) & set(leaders[len(leaders) // 2]),
@@ -84,30 +85,36 @@ def _course(match: Match, sign: int) -> _Course:
     )
 
 
-def _finding(sample: Sample, spans: dict[str, Span]) -> str:
-    length = (
-        f"a game lasts {ranged(spans['turns'], unit='turns')} "
-        f"with {ranged(spans['choices a turn'], unit='choices a turn')}"
+def _finding(sample: Sample, intervals: dict[str, Interval]) -> str:
+    turns, choices = (
+        with_range(intervals[name], unit=name) for name in ("turns", "choices a turn")
     )
-    if "margin" not in spans:
+    length = f"a game lasts {turns} with {choices}"
+    if "margin" not in intervals:
         return f"In {sample.games}, {length}; no seat beat another, so there is no lead to follow."
-    margin = f"the mean winning margin is {ranged(spans['margin'])}"
-    if "comebacks" not in spans:
+    margin = f"the mean winning margin is {with_range(intervals['margin'])}"
+    if "comebacks" not in intervals:
         return f"In {sample.games}, {length} and {margin}; the scores show no lead before the end."
-    return (
-        f"In {sample.games}, the lead changes {ranged(spans['lead changes'], unit='times')}, "
-        f"the winner was behind at halfway in {ranged(spans['comebacks'], percent)}, {margin}, "
-        f"and {length}."
-    )
+    changes = with_range(intervals["lead changes"], unit="times")
+    behind = f"the winner was behind at halfway in {with_range(intervals['comebacks'], percent)}"
+    return f"In {sample.games}, the lead changes {changes}, {behind}, {margin}, and {length}."
 
 
-def _plot_leader(spans: list[Span], even: float, ax: Axes) -> None:
-    values, lows, highs = zip(*spans, strict=True)
+def _plot_leader(intervals: list[Interval], even: float, ax: Axes) -> None:
+    values, lows, highs = zip(*intervals, strict=True)
     ax.fill_between(_STAGES, lows, highs, color=charts.MAIN, alpha=0.2, linewidth=0)
     ax.plot(_STAGES, values, color=charts.MAIN, marker="o", linewidth=2.2)
     ax.axhline(even, color=charts.MUTED, linestyle="--")
-    ax.text(1, even - 0.03, "even", ha="right", va="top", color=charts.MUTED, **charts.words(12))
-    charts.dress(ax, "Does the leader win?", "Share of the game played", "Leader’s wins")
+    ax.text(
+        1,
+        even - 0.03,
+        "even",
+        ha="right",
+        va="top",
+        color=charts.MUTED,
+        **charts.text_style(charts.SMALL),
+    )
+    charts.label_axes(ax, "Does the leader win?", "Share of the game played", "Leader’s wins")
     ax.set(xlim=(0, 1), ylim=(0, 1.03))
     charts.percent_ticks(ax.xaxis)
     charts.percent_ticks(ax.yaxis)

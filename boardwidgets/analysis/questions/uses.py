@@ -41,12 +41,12 @@ _KEYS = {
 def read_uses(sample: Sample) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Each time that a seat had a part, with the game's row in the sample."""
     name = type(sample.game).__name__
-    if not features_of(sample.game.start(0)).parts:
-        raise TypeError(
-            f"{name} does not list its parts. Give it a method part_uses(self, states, moves) "
-            'that yields a dict such as {"seat": 0, "part": "sword"} for each part a seat had.'
-        )
     for row, match in enumerate(sample.matches()):
+        if not features_of(match.states[0]).parts:
+            raise TypeError(
+                f"{name} does not list its parts. Give it a method part_uses(self, states, moves) "
+                'that yields a dict such as {"seat": 0, "part": "sword"} for each part a seat had.'
+            )
         for use in sample.game.part_uses(match.states, match.moves) or ():
             if fault := _fault(use, sample.players):
                 raise ValueError(f"{name}.part_uses gave {brief(use)}. {fault}")

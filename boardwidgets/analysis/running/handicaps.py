@@ -17,13 +17,13 @@ _TRIES = 10
 
 
 @dataclass(frozen=True)
-class Beginning:
+class PrefixBan:
     """Forbids the moves whose text begins with the words of one of these."""
 
-    openings: tuple[str, ...]
+    prefixes: tuple[str, ...]
 
     def __call__(self, state: State, move: Any) -> bool:
-        return f"{move} ".startswith(self.openings)
+        return f"{move} ".startswith(self.prefixes)
 
 
 def read_ban(forbid: Any) -> tuple[str, Ban]:
@@ -37,7 +37,7 @@ def read_ban(forbid: Any) -> tuple[str, Ban]:
             "forbid is the first words of some moves, a list of such texts, or a function "
             f"(state, move) -> bool, not {brief(forbid)}."
         )
-    return ", ".join(texts), Beginning(tuple(" ".join(text.split()) + " " for text in texts))
+    return ", ".join(texts), PrefixBan(tuple(" ".join(text.split()) + " " for text in texts))
 
 
 @dataclass(frozen=True)
@@ -61,13 +61,13 @@ class Restricted:
 
 
 @dataclass(frozen=True)
-class Slipping:
+class TremblingHand:
     """A bot that now and then moves at random, so that it does not play one deal the same twice."""
 
     bot: BotLike
-    slips: float = 0.1
+    epsilon: float = 0.1
 
     def __call__(self, state: State, rng: Random) -> Any:
-        if rng.random() < self.slips:
+        if rng.random() < self.epsilon:
             return choice(state.legal_moves(), rng)
         return resolve(self.bot)(state, rng)

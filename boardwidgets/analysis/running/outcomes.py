@@ -1,7 +1,5 @@
 """The little that is kept of each game of a study, and replaying a game from it."""
 
-from __future__ import annotations
-
 import json
 import math
 import operator
@@ -31,7 +29,7 @@ class Outcome(NamedTuple):
     scores: tuple[float, ...]
     winners: tuple[int, ...]
     turns: int
-    #: The moves' texts, from `pack`.
+    #: The moves' texts, from `compress_moves`.
     moves: bytes
     #: The seat that forfeited, and why.
     forfeit: tuple[int, str] | None = None
@@ -87,11 +85,11 @@ def _plain(score: Any) -> float:
     return int(score) if hasattr(score, "__index__") else float(score)
 
 
-def pack(texts: Sequence[str]) -> bytes:
+def compress_moves(texts: Sequence[str]) -> bytes:
     return zlib.compress(json.dumps(texts, separators=(",", ":")).encode())
 
 
-def unpack(packed: bytes) -> list[str]:
+def _decompress_moves(packed: bytes) -> list[str]:
     try:
         texts = json.loads(zlib.decompressobj().decompress(packed, MOST_BYTES))
     except (zlib.error, ValueError, RecursionError):
@@ -105,7 +103,7 @@ def _replay(game: Game, outcome: Outcome) -> Match:
     """The match again, with each move and the result checked."""
     match = begin(game, outcome.bots, outcome.seed, outcome.origin[1:] or None)
     state, played = match.states[0], []
-    for text in unpack(outcome.moves):
+    for text in _decompress_moves(outcome.moves):
         move = state.find_move(text)
         state = state.advance(move)
         played.append((move, state))

@@ -10,10 +10,11 @@ from ...bots.base import BotLike
 from ...core import Game, PlayError, draw_luck, shuffled, stream
 from ...matches.playing import begin
 from ...matches.table import Table
-from .outcomes import Outcome, pack, result_of
+from .outcomes import Outcome, compress_moves, result_of
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
 _SEEDS = 10**12
+_MAX_REASON = 1000
 
 
 def first_seed(seed: int) -> int:
@@ -36,7 +37,7 @@ class Schedule:
     #: Whether a bot that fails loses the game, in place of stopping the study.
     forfeits: bool = False
     #: Names another stream of chance for the bots, on the same deals.
-    replay: str = ""
+    bots_stream: str = ""
 
     @classmethod
     def one_against(
@@ -48,16 +49,16 @@ class Schedule:
     def seating(self, index: int) -> list[int]:
         """For each seat of game `index`, its bot's place in `bots`."""
         count = len(self.bots)
-        lap, start = divmod(index, count)
+        round_, start = divmod(index, count)
         ring = list(range(count))
-        if lap and count > 2:
-            ring = shuffled(ring, stream(self.first_seed + lap, "seating"))
+        if round_ and count > 2:
+            ring = shuffled(ring, stream(self.first_seed + round_, "seating"))
         return [ring[(start + seat) % count] for seat in range(self.game.players)]
 
     def __call__(self, index: int) -> Outcome:
         seed = self.first_seed + index
         names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
-        bots_seed = draw_luck(stream(seed, self.replay)) if self.replay else seed
+        bots_seed = draw_luck(stream(seed, self.bots_stream)) if self.bots_stream else seed
         # Copies, so that what a bot remembers cannot depend on which games its process played.
         table = Table(deepcopy(bots), self.game.players, bots_seed)
         table.seats, table.seed = names, seed
@@ -76,17 +77,17 @@ class Schedule:
             failure = error
         else:
             scores, winners = result_of(state, len(texts), seed)
-            return Outcome(seed, names, scores, winners, len(turns), pack(texts))
+            return Outcome(seed, names, scores, winners, len(turns), compress_moves(texts))
         if not self.forfeits or failure.blame != "bot":
             raise failure
         others = tuple(seat for seat in range(len(names)) if seat != state.player)
-        forfeit = (state.player, str(failure)[:1000])
-        return Outcome(seed, names, (), others, len(turns), pack(texts), forfeit)
+        forfeit = (state.player, str(failure)[:_MAX_REASON])
+        return Outcome(seed, names, (), others, len(turns), compress_moves(texts), forfeit)
 
 
 @dataclass(frozen=True)
-class SideBySide:
-    """Plays game `i` of several schedules, so that an interrupt leaves them all as long."""
+class PairedSchedules:
+    """Plays game `i` of each schedule: common random numbers, and as many after an interrupt."""
 
     schedules: Sequence[Schedule]
 

@@ -1,7 +1,5 @@
 """Running numbered tasks through joblib, in order, with a progress bar."""
 
-from __future__ import annotations
-
 import sys
 import time
 import traceback
@@ -17,6 +15,9 @@ T = TypeVar("T")
 
 # Long enough to hide the cost of sending a batch, and short enough to lose little to an interrupt.
 _BATCH_SECONDS = 0.4
+_MAX_GROWTH = 4
+# Batches shrink to leave each worker this many, so that the workers finish together.
+_BATCHES_LEFT = 3
 
 
 class Run(NamedTuple, Generic[T]):
@@ -25,11 +26,11 @@ class Run(NamedTuple, Generic[T]):
     results: list[T]
     stop: BaseException | None
 
-    def kept(self, least: int = 0) -> list[T]:
+    def kept(self, minimum: int = 0) -> list[T]:
         """The results, if there was no error, and an interrupt left at least this many."""
         if self.stop is None:
             return self.results
-        if not isinstance(self.stop, KeyboardInterrupt) or len(self.results) < least:
+        if not isinstance(self.stop, KeyboardInterrupt) or len(self.results) < minimum:
             raise self.stop
         print(f"Interrupted: keeping the {len(self.results):,} that finished.", file=sys.stderr)
         return self.results
@@ -91,15 +92,15 @@ def _batches(
     def calls() -> Iterator[Any]:
         start = 0
         while start < count:
-            # Batches shrink towards the end, so that the workers finish together.
-            end = start + max(1, min(size, (count - start) // (3 * workers)))
+            end = start + max(1, min(size, (count - start) // (_BATCHES_LEFT * workers)))
             yield delayed(_run_batch)(packed, range(start, end))
             start = end
 
     answers = parallel(calls())
     try:
         for results, error, seconds in answers:
-            size = min(4 * size, 1 + int(_BATCH_SECONDS * len(results) / max(seconds, 1e-6)))
+            per_second = len(results) / max(seconds, 1e-6)
+            size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
             yield results
             if error:
                 raise error

@@ -8,9 +8,9 @@ from ...core import Game, PlayError, RecordError, brief
 from ...core.files import read_json
 from ...matches import records
 from ...matches.match import tree_of
-from ..running.outcomes import Outcome, PlayedGames, pack, result_of
+from ..running.outcomes import Outcome, PlayedGames, compress_moves, result_of
 
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 
 
 def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
@@ -47,8 +47,8 @@ def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
 def list_skipped(skipped: Mapping[str, str]) -> list[str]:
     """A line for each file that was left out, up to a screenful."""
     lines = [f"Left out {name}: {reason}" for name, reason in skipped.items()]
-    if len(lines) > _MOST_NAMED:
-        lines[_MOST_NAMED:] = [f"Left out {len(lines) - _MOST_NAMED} more."]
+    if len(lines) > _MAX_NAMED:
+        lines[_MAX_NAMED:] = [f"Left out {len(lines) - _MAX_NAMED} more."]
     return lines
 
 
@@ -70,7 +70,7 @@ def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game
         raise RecordError("The game is unfinished.")
     scores, winners = result_of(match.states[-1], len(match.moves), match.seed)
     turns = len({state.turn for state in match.states[:-1]})
-    moves, origin = pack([str(move) for move in match.moves]), (name, *match.names)
+    moves, origin = compress_moves([str(move) for move in match.moves]), (name, *match.names)
     return match.game, Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ...core import Game, check_seed
-from ..arguments import FEWEST_SEEDS, Bots, check_count, game_only, seated_bots
+from ..arguments import MIN_SEEDS, Bots, check_count, game_only, seated_bots
 from ..running.outcomes import PlayedGames
-from ..running.schedules import Schedule, SideBySide, first_seed
+from ..running.schedules import PairedSchedules, Schedule, first_seed
 from ..running.workers import run
 from .study import Study, as_study
 
@@ -50,8 +50,8 @@ def play_paired(
     schedules: Sequence[Schedule], games: int, seed: int, jobs: int | None, progress: bool
 ) -> list[PlayedGames]:
     """Play several schedules, on the same seeds."""
-    games = check_count("games", games, FEWEST_SEEDS)
-    rows = run(SideBySide(schedules), games, jobs, progress, "seed").kept(FEWEST_SEEDS)
+    games = check_count("games", games, MIN_SEEDS)
+    rows = run(PairedSchedules(schedules), games, jobs, progress, "seed").kept(MIN_SEEDS)
     return [
         PlayedGames(schedule.game, outcomes, seed, interrupted=len(rows) < games)
         for schedule, outcomes in zip(schedules, zip(*rows, strict=True), strict=True)

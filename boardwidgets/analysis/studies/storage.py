@@ -10,12 +10,12 @@ from typing import Any
 from ...core import Game, RecordError, brief
 from ...core.files import FilePath, check_version, read_json, write_atomically
 from ...matches import records
-from ..arguments import MOST_GAMES
+from ..arguments import MAX_GAMES
 from ..running.outcomes import Outcome, PlayedGames
 
 FORMAT = "boardwidgets study"
 VERSION = 1
-MOST_BYTES = 300_000_000
+MAX_BYTES = 300_000_000
 
 
 def save(study: PlayedGames, path: FilePath) -> None:
@@ -34,9 +34,9 @@ def save(study: PlayedGames, path: FilePath) -> None:
     head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in data.items())
     games = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
     text = f'{{\n{head}"games": [\n{games}\n]\n}}\n'
-    if len(text) > MOST_BYTES:
+    if len(text) > MAX_BYTES:
         raise RecordError(
-            f"The study is too large to save: the limit is {MOST_BYTES:,} bytes. "
+            f"The study is too large to save: the limit is {MAX_BYTES:,} bytes. "
             "study.results.to_csv(path) keeps the results without the moves."
         )
     write_atomically(path, text)
@@ -44,7 +44,7 @@ def save(study: PlayedGames, path: FilePath) -> None:
 
 def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
     try:
-        return _from_data(read_json(path, MOST_BYTES), game)
+        return _from_data(read_json(path, MAX_BYTES), game)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__
 
@@ -69,8 +69,8 @@ def _from_data(data: Any, game: type[Game] | Game | None) -> PlayedGames:
     version = _field(data, "version", lambda value: _is_count(value) and value > 0)
     check_version("study", version, VERSION)
     rows = _field(data, "games", lambda value: _is_list(value, dict))
-    if len(rows) > MOST_GAMES:
-        raise RecordError(f"The study is too large: the limit is {MOST_GAMES:,} games.")
+    if len(rows) > MAX_GAMES:
+        raise RecordError(f"The study is too large: the limit is {MAX_GAMES:,} games.")
     # Only replaying every game would otherwise show a changed score.
     if data.get("checksum") != _checksum(data):
         raise RecordError("The study is damaged: its checksum does not match what it holds.")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 REPLAYS = 2000
 
 _COLUMNS = ("game", "seat", "bot", "score", "win", "seed", "turns")
+_MAX_BOTS_NAMED = 4
 
 
 class Study:
@@ -125,7 +126,7 @@ class Study:
         facts: list[Any] = [
             f"{len(self):,} game{'s' * (len(self) != 1)}",
             f"{self.game.players} player{'s' * (self.game.players != 1)}",
-            " v ".join(bots) if len(bots) <= 4 else f"{len(bots)} bots",
+            " v ".join(bots) if len(bots) <= _MAX_BOTS_NAMED else f"{len(bots)} bots",
             self.seed is not None and f"seed {self.seed}",
             self.interrupted and "interrupted",
         ]

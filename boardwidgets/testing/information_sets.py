@@ -1,9 +1,9 @@
-"""Whatever a seat is not shown, `redeal` must deal afresh.
+"""Whatever a seat is not shown, `redeal` must deal again.
 
-A redeal that changes too little looks lawful by itself. So we look for twins: two games that both
-can really happen, and in which a seat is shown just the same. If `redeal` tells them apart, it
-hands a bot something that a person in that seat cannot know. A count that nobody draws, or a hand
-that can be worked out from one's own, is the same in both twins, and raises no alarm.
+A redeal that changes too little looks lawful by itself. So we look for two positions of one
+information set: both can really happen, and a seat is shown just the same in each. If `redeal`
+tells them apart, it hands a bot something that a person in that seat cannot know. A count that
+nobody draws, or a hand that follows from one's own, is the same in both, and raises no alarm.
 """
 
 import re
@@ -11,51 +11,50 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from ..core import Chance, Game, State, shuffled
+from ..core import Chance, Game, State, features_of, shuffled
 from ..core.data import fields_of
 from .differences import differences, differing
-from .leaks import known, other_ways, outcome, redeal_forgets, secrets, view, viewers
+from .leaks import determinize, observation, possible_outcomes, redeal_forgets, secrets, viewers
 from .random_games import Sample
 from .report import Fault
 
-_MOST_DEALS = 240
-_LOOKS = 4
+_MAX_DEALS = 240
+_SEEDS = 8
+_DRAWINGS_PER_KIND = 4
 _SECRET_NAME = re.compile(r"(^|_)(hands?|decks?|secrets?|hidden)($|_)")
 
 
-class _Nudged(Random):
+class _OneNumberChanged(Random):
     """A generator that differs from its seed's in one number, so a shuffle moves a few cards."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, changed: int | None = None) -> None:
         super().__init__(seed)
-        self.drawn = 0
-        self.nudge = -1
+        self.drawn, self.changed = 0, changed
 
     def random(self) -> float:
         value = super().random()
         self.drawn += 1
-        return (value + 0.5) % 1 if self.drawn - 1 == self.nudge else value
+        return (value + 0.5) % 1 if self.drawn - 1 == self.changed else value
 
 
-class _Looks:
-    """Drawing is slow, so each kind of difference between two states gets only a few looks."""
+class _DrawingBudget:
+    """Drawing is slow, so each kind of difference between two states gets only a few."""
 
     def __init__(self) -> None:
         self._taken = Counter[object]()
 
-    def allow(self, one: State, other: State, *kind: object) -> bool:
+    def allow(self, one: State, other: State, seat: int) -> bool:
         parts = differing(fields_of(one) or {}, fields_of(other) or {})
-        self._taken[*kind, *parts] += 1
-        return one != other and self._taken[*kind, *parts] <= _LOOKS
+        self._taken[seat, *parts] += 1
+        return one != other and self._taken[seat, *parts] <= _DRAWINGS_PER_KIND
 
 
 def redeal_covers_the_unseen(sample: Sample) -> None:
-    """Twins, at the deal or after a move, are redealt alike."""
+    """Positions of one information set, at the deal or after a move, are redealt alike."""
     # Only a redeal that forgets can be compared so.
     redeal_forgets(sample)
-    start = sample.playouts[0][0].state
-    # The default drawing shows whatever `redeal` keeps, so it makes no twins.
-    draws = type(start).draw is not State.draw
+    # The default drawing shows whatever `redeal` keeps, so it tells apart the same positions.
+    draws = features_of(sample.playouts[0][0].state).drawing
     if draws:
         _check_deals(sample)
         _check_moves(sample)
@@ -64,13 +63,16 @@ def redeal_covers_the_unseen(sample: Sample) -> None:
 
 def _check_deals(sample: Sample) -> None:
     sample.where = "at the start"
-    looks = _Looks()
+    budget = _DrawingBudget()
     for first, others in _deals(sample):
         for seat in viewers(sample.playouts[0][0]):
-            seen, knowledge = view(first, seat), known(first, seat)
+            seen, knowledge = observation(first, seat), determinize(first, seat)
             for other in others:
-                if looks.allow(knowledge, known(other, seat), seat) and view(other, seat) == seen:
-                    raise _kept(first, other, seat, "at the start")
+                if (
+                    budget.allow(knowledge, determinize(other, seat), seat)
+                    and observation(other, seat) == seen
+                ):
+                    raise _cheating_fault(first, other, seat, "at the start")
 
 
 def _deals(sample: Sample) -> Iterator[tuple[State, list[State]]]:
@@ -80,14 +82,12 @@ def _deals(sample: Sample) -> Iterator[tuple[State, list[State]]]:
         first, *others = (playout[0].state for playout in sample.playouts)
         yield first, others
         return
-    left = _MOST_DEALS
-    for seed in range(sample.seed, sample.seed + 8):
-        rng = _Nudged(seed)
-        first, others = game.setup(Chance(rng)), []
-        for nudge in shuffled(range(rng.drawn), sample.rng("deals"))[:left]:
-            rng = _Nudged(seed)
-            rng.nudge = nudge
-            others.append(game.setup(Chance(rng)))
+    left = _MAX_DEALS
+    for seed in range(sample.seed, sample.seed + _SEEDS):
+        rng = _OneNumberChanged(seed)
+        first = game.setup(Chance(rng))
+        places = shuffled(range(rng.drawn), sample.rng("deals"))[:left]
+        others = [game.setup(Chance(_OneNumberChanged(seed, place))) for place in places]
         yield first, others
         left -= len(others)
         if left <= 0:
@@ -95,26 +95,24 @@ def _deals(sample: Sample) -> Iterator[tuple[State, list[State]]]:
 
 
 def _check_moves(sample: Sample) -> None:
-    rng, looks = sample.rng("twins"), _Looks()
+    rng, budget = sample.rng("twins"), _DrawingBudget()
     for step in sample.some_steps():
         if step.after.is_over:
             continue
         for seat in viewers(step):
-            (state, played), *others = other_ways(step, seat, rng)
-            real = outcome(state, played, seat)
-            knowledge = known(real.after, seat)
-            for state, index in others:
-                after, sentence = outcome(state, index, seat)
+            real, *others = possible_outcomes(step, seat, rng)
+            knowledge = determinize(real.after, seat)
+            for _, after, sentence in others:
                 if after.is_over or sentence != real.sentence:
                     continue
-                if not looks.allow(knowledge, known(after, seat), seat):
+                if not budget.allow(knowledge, determinize(after, seat), seat):
                     continue
-                if view(after, seat) == view(real.after, seat):
-                    raise _kept(real.after, after, seat, f"after {step.where}")
+                if observation(after, seat) == observation(real.after, seat):
+                    raise _cheating_fault(real.after, after, seat, f"after {step.where}")
 
 
-def _kept(one: State, other: State, seat: int, where: str) -> Fault:
-    dealt, other_dealt = known(one, seat).to_data(), known(other, seat).to_data()
+def _cheating_fault(one: State, other: State, seat: int, where: str) -> Fault:
+    dealt, other_dealt = determinize(one, seat).to_data(), determinize(other, seat).to_data()
     # What is dealt from the cards left over differs too, but is not the cause.
     changed = differing(one.to_data(), dealt)
     names = [name for name in differing(dealt, other_dealt) if name not in changed]
@@ -144,7 +142,7 @@ def _check_names(sample: Sample, draws: bool) -> None:
                 "write redeal, and shuffle what a seat cannot see with bw.Chance(rng).mix(pile, "
                 "pile, ...). If it is meant to lie open, show it in a draw of your own.",
             )
-        sample.notes.append(f"{wrong} If it is a secret, deal it afresh there.")
+        sample.notes.append(f"{wrong} If it is a secret, deal it again there.")
 
 
 def _could_be_hidden(sample: Sample, name: str) -> bool:

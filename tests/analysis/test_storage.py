@@ -77,6 +77,9 @@ def test_a_damaged_file_is_named(saved, spoil, message):
     "row",
     [
         {"seed": "1"},
+        {"seed": 10**400},
+        {"forfeit": [2, "no such seat"]},
+        {"scores": []},
         {"bots": ["a"]},
         {"scores": [1, 10**400]},
         {"scores": [1, float("nan")]},
@@ -99,8 +102,9 @@ def test_each_field_of_a_game_is_checked(saved, row):
         (b'["take 9"]', "Cannot play 'take 9'"),
         (b'["take 0"]', "stop before the end"),
         (b"[" * 6_000_000, "moves are damaged"),
+        (json.dumps(["take 0"] * 50_001).encode(), "moves are damaged"),
     ],
-    ids=["illegal", "short", "huge"],
+    ids=["illegal", "short", "huge", "endless"],
 )
 def test_moves_are_checked_when_a_game_is_replayed(saved, moves, message):
     packed = base64.b64encode(zlib.compress(moves)).decode()
@@ -115,9 +119,40 @@ def test_a_game_whose_code_has_changed_is_noticed(saved, monkeypatch):
         saved[0].match(0)
 
 
+def test_a_game_that_raises_in_a_replay_is_blamed(saved, monkeypatch):
+    monkeypatch.setattr(Rolling, "apply", lambda *_: 1 / 0)
+    with pytest.raises(bw.PlayError, match=r"game failed on .*move 1, .*ZeroDivisionError"):
+        saved[0].match(0)
+
+
 def test_a_students_game_needs_its_class(saved):
     with pytest.raises(bw.RecordError, match="game=YourGame"):
         bw.load_study(saved[1])
+
+
+def test_a_game_with_other_rules_is_refused_and_its_class_is_not(tmp_path):
+    study_of(bw.Wolves(players=3), games=1).save(tmp_path / "s")
+    with pytest.raises(bw.RecordError, match=r"players is 3, not 4\. .*class: game=Wolves"):
+        bw.load_study(tmp_path / "s", bw.Wolves(players=4))
+    for game in (bw.Wolves, bw.Wolves(players=3)):
+        assert bw.load_study(tmp_path / "s", game).game == bw.Wolves(players=3)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("match.json", "a record of one match, not a study. Open it with bw.load,"),
+        ("rooms.xlsx", "a workbook, not a study. .*bw.read_rooms"),
+        ("rooms.csv", "a table, not a study. .*bw.read_rooms"),
+    ],
+)
+def test_a_healthy_file_of_another_kind_is_named(name, message, tmp_path):
+    if name == "match.json":
+        bw.play(GAME, "random", 1).save(tmp_path / name)
+    else:
+        bw.write_rooms(tmp_path / name)
+    with pytest.raises(bw.RecordError, match=f"{name}: This is {message}"):
+        bw.load_study(tmp_path / name)
 
 
 def test_a_study_too_large_to_load_is_not_saved(saved, monkeypatch):
@@ -174,3 +209,16 @@ def test_a_folder_with_nothing_to_use_says_why(tmp_path):
     (tmp_path / "notes.txt").write_text("hello", "utf-8")
     with pytest.raises(bw.RecordError, match=r"no record that can be used.\nLeft out notes.txt"):
         bw.load_study(tmp_path)
+
+
+def test_a_message_names_twenty_files_and_the_study_names_all(saved):
+    folder = saved[1].parent
+    bw.play(GAME, "random", 1).save(folder / "good.json")
+    for number in range(30):
+        (folder / f"x{number}.txt").write_text("hello", "utf-8")
+    with pytest.warns(UserWarning) as caught:
+        study = bw.load_study(folder, Dice)
+    *named, last = str(caught[0].message).splitlines()
+    assert (len(named), last, len(study.skipped)) == (20, "Left out 11 more.", 31)
+    assert "This is a study, not a record" in study.skipped["study.json"]
+    assert caught[0].filename == __file__

@@ -65,7 +65,7 @@ def _rank(played: PlayedGames, names: list[str]) -> Tournament:
     study, outcomes, players = as_study(played), played.outcomes, played.game.players
     forfeits = DataFrame(
         [
-            (index, o.seed, o.forfeit[0], o.bots[o.forfeit[0]], o.forfeit[1])
+            (index, o.seed, o.forfeit.seat, o.bots[o.forfeit.seat], o.forfeit.reason)
             for index, o in enumerate(outcomes)
             if o.forfeit
         ],

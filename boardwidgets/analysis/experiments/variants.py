@@ -64,16 +64,13 @@ def compare(
 
     `variants` is a list of games, or a dict from names to games.
     """
-    named = _named(variants)
-    names = list(named)
-    played, found = _play(named.values(), bots, games, seed, jobs, progress)
+    played = _play(_named(variants), bots, games, check_seed(seed), jobs, progress)
+    names, found = list(played), _measure(played)
     panels = {panel: _changes_plot(panel, names, found) for panel in _panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())
-    table = _table("variant", names, found, 0)
-    finding, studies = _finding(names, found, 0, played), _by_name(names, played)
-    return Comparison(
-        table, finding, panels, (5.8, height_for(rows, each=0.35, minimum=2.8)), studies
-    )
+    size = (5.8, height_for(rows, each=0.35, minimum=2.8))
+    table, studies = _table("variant", names, found, 0), _studies(played)
+    return Comparison(table, _finding(played, found, 0), panels, size, studies)
 
 
 def sweep(
@@ -97,10 +94,9 @@ def sweep(
         raise UnknownRule(unknown("rule", rule, rules))
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise TypeError(f"values is a list of values for {rule}, not {brief(values)}.")
+    given = islice(values, _MAX_VARIANTS + 1)
     # NumPy's numbers would bring their type's name into the labels.
-    tried = [
-        v.item() if isinstance(v, np.generic) else v for v in islice(values, _MAX_VARIANTS + 1)
-    ]
+    tried = [value.item() if isinstance(value, np.generic) else value for value in given]
     _check_variant_count(len(tried))
     variants = [dataclasses.replace(game, **{rule: value}) for value in tried]
     for index, variant in enumerate(variants):
@@ -109,16 +105,15 @@ def sweep(
     labels = [repr(value) for value in tried]
     if max(map(len, labels)) > _MAX_VALUE_NAME or len(set(labels)) < len(labels):
         labels = [f"values[{index}]" for index in range(len(tried))]
-    names = [f"{rule}={label}" for label in labels]
-    played, found = _play(variants, bots, games, seed, jobs, progress)
-    base = variants.index(game) if game in variants else 0
+    named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
+    played = _play(named, bots, games, check_seed(seed), jobs, progress)
+    found, base = _measure(played), variants.index(game) if game in variants else 0
     places = tried if all(type(value) in (int, float) for value in tried) else labels
     panels: dict[str, Panel] = {
         panel: partial(_plot_sweep, panel, rule, places, found) for panel in _panels_of(found)
     }
     table = _table("setting", tried, found, base)
-    finding, studies = _finding(names, found, base, played), _by_name(names, played)
-    return Comparison(table, finding, panels, (5.8, 3.4), studies)
+    return Comparison(table, _finding(played, found, base), panels, (5.8, 3.4), _studies(played))
 
 
 def _check_variant_count(count: int) -> None:
@@ -150,26 +145,19 @@ def _named(variants: Any) -> dict[str, Game]:
 
 
 def _play(
-    variants: Iterable[Game],
-    bots: Bots,
-    games: int,
-    seed: int | None,
-    jobs: int | None,
-    progress: bool,
-) -> tuple[list[PlayedGames], _Estimates]:
-    seed = check_seed(seed)
-    schedules = [
-        Schedule(game, seated_bots(bots, game.players), first_seed(seed)) for game in variants
-    ]
-    played = play_paired(schedules, games, seed, jobs, progress)
-    return played, _measure([Sample(variant) for variant in played])
+    named: dict[str, Game], bots: Bots, games: int, seed: int, jobs: int | None, progress: bool
+) -> dict[str, PlayedGames]:
+    start = first_seed(seed)
+    schedules = [Schedule(game, seated_bots(bots, game.players), start) for game in named.values()]
+    return dict(zip(named, play_paired(schedules, games, seed, jobs, progress), strict=True))
 
 
-def _by_name(names: list[str], played: list[PlayedGames]) -> dict[str, Study]:
-    return dict(zip(names, map(as_study, played), strict=True))
+def _studies(played: dict[str, PlayedGames]) -> dict[str, Study]:
+    return {name: as_study(games) for name, games in played.items()}
 
 
-def _measure(samples: list[Sample]) -> _Estimates:
+def _measure(played: dict[str, PlayedGames]) -> _Estimates:
+    samples = [Sample(games) for games in played.values()]
     found = {_Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
     if any(sample.is_contest for sample in samples):
         for seat in range(min(sample.players for sample in samples)):
@@ -209,8 +197,9 @@ def _table(column: str, keys: Sequence[Any], found: _Estimates, base: int) -> Da
     return DataFrame(rows, columns=[column, *_COLUMNS])
 
 
-def _finding(names: list[str], found: _Estimates, base: int, played: list[PlayedGames]) -> str:
-    first, *others = (variant.outcomes for variant in played)
+def _finding(played: dict[str, PlayedGames], found: _Estimates, base: int) -> str:
+    names = list(played)
+    first, *others = (games.outcomes for games in played.values())
     seeds = f"the same {len(first):,} seeds"
     if all(outcomes == first for outcomes in others):
         return f"On {seeds}, every game went exactly alike in all {len(names)} variants."
@@ -228,9 +217,7 @@ def _finding(names: list[str], found: _Estimates, base: int, played: list[Played
             f"On {seeds}, the data cannot tell {rivals} from {names[base]} "
             f"in {listed(_panels_of(found), 4)}{allowing(_tests(found))}."
         )
-    clearest = max(
-        range(len(names)), key=lambda i: sum(change.z**2 for change in clear[i].values())
-    )
+    clearest = np.argmax([sum(change.z**2 for change in changes.values()) for changes in clear])
     effects = listed([_effect(measure, change) for measure, change in clear[clearest].items()])
     which = " differs most clearly, and" if len(names) > 2 else ""
     return f"Against {names[base]} on {seeds}, {names[clearest]}{which} changes {effects}."

@@ -8,17 +8,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...core import (
-    Game,
-    IllegalMove,
-    RecordError,
-    State,
-    brief,
-)
+from ...core import Game, IllegalMove, RecordError, State, brief, schema
 from ...matches import Match
 from ...matches.playing import begin, extended
-from ...matches.records import MOST_BYTES
+from ...matches.records import MOST_BYTES, MOST_MOVES
 from ...matches.table import game_error
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    reason: str
 
 
 class Outcome(NamedTuple):
@@ -31,8 +30,7 @@ class Outcome(NamedTuple):
     turns: int
     #: The moves' texts, from `compress_moves`.
     moves: bytes
-    #: The seat that forfeited, and why.
-    forfeit: tuple[int, str] | None = None
+    forfeit: Forfeit | None = None
     #: For a game from a record: the file's name, then the seats' names.
     origin: tuple[str, ...] = ()
 
@@ -89,23 +87,26 @@ def compress_moves(texts: Sequence[str]) -> bytes:
     return zlib.compress(json.dumps(texts, separators=(",", ":")).encode())
 
 
-def _decompress_moves(packed: bytes) -> list[str]:
+def _decompress_moves(packed: bytes) -> Sequence[str]:
     try:
         texts = json.loads(zlib.decompressobj().decompress(packed, MOST_BYTES))
-    except (zlib.error, ValueError, RecursionError):
-        texts = None
-    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-        raise RecordError("its moves are damaged")
-    return texts
+        return schema.list_of(schema.text, max_length=MOST_MOVES)(texts)
+    except (zlib.error, ValueError, RecursionError, schema.Invalid):
+        raise RecordError("its moves are damaged") from None
 
 
 def _replay(game: Game, outcome: Outcome) -> Match:
     """The match again, with each move and the result checked."""
     match = begin(game, outcome.bots, outcome.seed, outcome.origin[1:] or None)
-    state, played = match.states[0], []
+    state, played = match.states[0], list[tuple[Any, State]]()
     for text in _decompress_moves(outcome.moves):
-        move = state.find_move(text)
-        state = state.advance(move)
+        try:
+            move = state.find_move(text)
+            state = state.advance(move)
+        except IllegalMove:
+            raise
+        except Exception as error:
+            raise game_error(error, state.player, len(played), outcome.seed, text) from error
         played.append((move, state))
     if outcome.forfeit is None:
         if not state.is_over:

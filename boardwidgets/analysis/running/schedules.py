@@ -10,7 +10,7 @@ from ...bots.base import BotLike
 from ...core import Game, PlayError, draw_luck, shuffled, stream
 from ...matches.playing import begin
 from ...matches.table import Table
-from .outcomes import Outcome, compress_moves, result_of
+from .outcomes import Forfeit, Outcome, compress_moves, result_of
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
 _SEEDS = 10**12
@@ -81,7 +81,7 @@ class Schedule:
         if not self.forfeits or failure.blame != "bot":
             raise failure
         others = tuple(seat for seat in range(len(names)) if seat != state.player)
-        forfeit = (state.player, str(failure)[:_MAX_REASON])
+        forfeit = Forfeit(state.player, str(failure)[:_MAX_REASON])
         return Outcome(seed, names, (), others, len(turns), compress_moves(texts), forfeit)
 
 

@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...core import Game, PlayError, RecordError, brief
-from ...core.files import read_json
+from ...core import Game, PlayError, RecordError
+from ...core.formats import RECORD, read_file, rule_differences
 from ...matches import records
 from ...matches.match import tree_of
 from ..running.outcomes import Outcome, PlayedGames, compress_moves, result_of
@@ -63,7 +63,7 @@ def _file_names(folder: Path) -> list[str]:
 def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game, Outcome]:
     if not (folder / name).is_file():
         raise RecordError("It is not a file that can be read.")
-    match = records.from_record(read_json(folder / name, records.MOST_BYTES), game)
+    match = records.from_record(read_file(folder / name, RECORD, records.MOST_BYTES), game)
     if tree_of(match).set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:
@@ -87,10 +87,4 @@ def _without_copies(outcomes: list[Outcome], skipped: dict[str, str]) -> list[Ou
 def _difference(rules: Game, chosen: Game) -> str:
     if type(rules) is not type(chosen):
         return f"It has other rules: it is {type(rules).__name__}, not {type(chosen).__name__}."
-    theirs, ours = rules.to_rules(), chosen.to_rules()
-    changes = (
-        f"{name} is {brief(value, 30)}, not {brief(ours[name], 30)}"
-        for name, value in theirs.items()
-        if value != ours[name]
-    )
-    return f"It has other rules: {'; '.join(changes)}."
+    return f"It has other rules: {rule_differences(rules, chosen)}."

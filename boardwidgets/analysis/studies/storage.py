@@ -2,18 +2,17 @@
 
 import base64
 import json
-import math
 import zlib
-from collections.abc import Callable
 from typing import Any
 
-from ...core import Game, RecordError, brief
-from ...core.files import FilePath, check_version, read_json, write_atomically
+from ...core import Game, RecordError, schema
+from ...core.files import FilePath, write_atomically
+from ...core.formats import STUDY, read_file, rule_differences
+from ...core.schema import checked, list_of, optional, text, whole
 from ...matches import records
 from ..arguments import MAX_GAMES
-from ..running.outcomes import Outcome, PlayedGames
+from ..running.outcomes import Forfeit, Outcome, PlayedGames
 
-FORMAT = "boardwidgets study"
 VERSION = 1
 MAX_BYTES = 300_000_000
 
@@ -21,7 +20,7 @@ MAX_BYTES = 300_000_000
 def save(study: PlayedGames, path: FilePath) -> None:
     """Write a study, with a game on each line. What cannot be loaded is not written."""
     data = {
-        "format": FORMAT,
+        "format": STUDY.tag,
         "version": VERSION,
         "game": type(study.game).__name__,
         "rules": study.game.to_rules(),
@@ -33,20 +32,36 @@ def save(study: PlayedGames, path: FilePath) -> None:
     data["checksum"] = _checksum({**data, "games": rows})
     head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in data.items())
     games = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
-    text = f'{{\n{head}"games": [\n{games}\n]\n}}\n'
-    if len(text) > MAX_BYTES:
+    content = f'{{\n{head}"games": [\n{games}\n]\n}}\n'
+    if len(content) > MAX_BYTES:
         raise RecordError(
             f"The study is too large to save: the limit is {MAX_BYTES:,} bytes. "
             "study.results.to_csv(path) keeps the results without the moves."
         )
-    write_atomically(path, text)
+    write_atomically(path, content)
 
 
 def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
-    try:
-        return _from_data(read_json(path, MAX_BYTES), game)
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from error.__cause__
+    """Read a study. A game's moves are checked only when it is replayed."""
+    data = read_file(path, STUDY, MAX_BYTES)
+    schema.check_version(data, VERSION, "study")
+    # Only replaying every game would otherwise show a changed score.
+    if data.get("checksum") != _checksum(data):
+        raise RecordError("The study is damaged: its checksum does not match what it holds.")
+    rules = records.read_game(data, game)
+    if isinstance(game, Game) and (differences := rule_differences(rules, game)):
+        raise RecordError(
+            f"The study has other rules than the game that you passed: {differences}. "
+            f"To open it with its own rules, pass the class: game={type(game).__name__}."
+        )
+    readers = {
+        "games": list_of(_outcome_reader(rules.players), max_length=MAX_GAMES, each="game"),
+        "seed": optional(whole()),
+        "interrupted": schema.boolean,
+        "skipped": schema.dict_of(text),
+    }
+    found = schema.read(schema.fields(readers, ignore_others=True), data, "study")
+    return PlayedGames(rules, found.pop("games"), **found)
 
 
 def _checksum(data: dict[str, Any]) -> int:
@@ -60,86 +75,32 @@ def _to_row(outcome: Outcome) -> dict[str, Any]:
     return {key: value for key, value in row.items() if value or key not in Outcome._field_defaults}
 
 
-def _from_data(data: Any, game: type[Game] | Game | None) -> PlayedGames:
-    kind = data.get("format") if isinstance(data, dict) else None
-    if kind == records.FORMAT:
-        raise RecordError("This is one match. Open it with bw.load, or pass its folder.")
-    if kind != FORMAT:
-        raise RecordError("This is not a study, or it is damaged.")
-    version = _field(data, "version", lambda value: _is_count(value) and value > 0)
-    check_version("study", version, VERSION)
-    rows = _field(data, "games", lambda value: _is_list(value, dict))
-    if len(rows) > MAX_GAMES:
-        raise RecordError(f"The study is too large: the limit is {MAX_GAMES:,} games.")
-    # Only replaying every game would otherwise show a changed score.
-    if data.get("checksum") != _checksum(data):
-        raise RecordError("The study is damaged: its checksum does not match what it holds.")
-    rules = records.read_game(data, game)
-    return PlayedGames(
-        rules,
-        [_from_row(row, rules.players, f" of game {index}") for index, row in enumerate(rows)],
-        _field(data, "seed", lambda value: value is None or type(value) is int),
-        interrupted=_field(data, "interrupted", lambda value: type(value) is bool),
-        skipped=_field(
-            data, "skipped", lambda value: type(value) is dict and _is_list([*value.values()], str)
-        ),
-    )
-
-
-def _from_row(row: dict[str, Any], players: int, where: str) -> Outcome:
-    def are_seats(value: Any) -> bool:
-        return _is_list(value, int) and len(set(value) & set(range(players))) == len(value)
-
-    def is_forfeit(value: Any) -> bool:
-        return value is None or (
-            type(value) is list and [*map(type, value)] == [int, str] and are_seats(value[:1])
-        )
-
-    def are_scores(value: Any) -> bool:
-        count = 0 if row.get("forfeit") else players
-        return _is_list(value, int, float) and len(value) == count and all(map(_is_finite, value))
-
-    tests: dict[str, Callable[[Any], bool]] = {
-        "seed": lambda value: type(value) is int,
-        "bots": lambda value: _is_list(value, str) and len(value) == players,
-        "scores": are_scores,
-        "winners": are_seats,
-        "turns": lambda value: _is_count(value) and value <= records.MOST_MOVES,
-        "moves": lambda value: type(value) is str,
-        "forfeit": is_forfeit,
-        "origin": lambda value: (
-            value is None or (_is_list(value, str) and len(value) == players + 1)
-        ),
+def _outcome_reader(players: int) -> schema.Reader[Outcome]:
+    seat = whole(0, players - 1)
+    readers: dict[str, schema.Reader[Any]] = {
+        # No larger than a float, or pandas cannot hold it.
+        "seed": checked(schema.number, lambda seed: type(seed) is int, "a whole number"),
+        "bots": list_of(text, length=players),
+        "scores": list_of(schema.number),
+        "winners": checked(list_of(seat), lambda s: len(set(s)) == len(s), "different seats"),
+        "turns": whole(0, records.MOST_MOVES),
+        "moves": _from_base64,
+        "forfeit": optional(schema.row(Forfeit, seat, text)),
+        "origin": list_of(text, length=players + 1),
     }
-    found = {key: _field(row, key, test, where) for key, test in tests.items()}
+    row = schema.fields(readers, defaults=Outcome._field_defaults, ignore_others=True)
+
+    def read_outcome(data: Any) -> Outcome:
+        outcome = Outcome(**row(data))
+        if len(outcome.scores) != (count := 0 if outcome.forfeit else players):
+            raise schema.Invalid(f"must be a list of {count}", "'scores'")
+        return outcome
+
+    return read_outcome
+
+
+def _from_base64(data: Any) -> bytes:
     try:
-        found["moves"] = base64.b64decode(found["moves"], validate=True)
+        return base64.b64decode(text(data), validate=True)
     except ValueError:
-        raise RecordError(f"The study is damaged: the moves{where} are not base64.") from None
-    fields: dict[str, Any] = {
-        key: tuple(value) if type(value) is list else value
-        for key, value in found.items()
-        if value is not None
-    }
-    return Outcome(**fields)
-
-
-def _field(source: dict[str, Any], key: str, test: Callable[[Any], bool], where: str = "") -> Any:
-    value = source.get(key)
-    if not test(value):
-        fault = f"cannot be {brief(value)}" if key in source else "is missing"
-        raise RecordError(f"The study is damaged: {key!r}{where} {fault}.")
-    return value
-
-
-def _is_list(value: Any, *kinds: type) -> bool:
-    return type(value) is list and all(type(item) in kinds for item in value)
-
-
-def _is_count(value: Any) -> bool:
-    return type(value) is int and value >= 0
-
-
-def _is_finite(number: float) -> bool:
-    # Unlike math.isfinite, this takes a whole number of any size.
-    return abs(number) < math.ldexp(1, 1023)
+        raise schema.Invalid("must be base64") from None

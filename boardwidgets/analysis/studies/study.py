@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...core import Game, brief
+from ...core import Game, RecordError, brief
 from ...core.files import FilePath
 from ...matches import Match
 from ..running.outcomes import Outcome, PlayedGames
@@ -147,10 +147,14 @@ def as_study(played: PlayedGames) -> Study:
 def load_study(path: FilePath, game: type[Game] | Game | None = None) -> Study:
     """Open a saved study, or make one from a folder of records.
 
-    Pass the class of a game of your own. In a folder, the records with the commonest rules are
-    used; pass a game, such as `bw.Wolves(players=3)`, to choose the rules.
+    Pass the class of a game of your own. A game, such as `bw.Wolves(players=3)`, also fixes the
+    rules: a study with others is refused. In a folder, the default is the commonest rules.
     """
     if not (game is None or isinstance(game, Game) or Game in getattr(game, "__mro__", ())):
         raise TypeError(f"game is a bw.Game or its class, not {brief(game)}.")
-    folder = Path(path).expanduser()
-    return as_study(load_folder(folder, game) if folder.is_dir() else storage.load(path, game))
+    if (folder := Path(path).expanduser()).is_dir():
+        return as_study(load_folder(folder, game))
+    try:
+        return as_study(storage.load(path, game))
+    except RecordError as error:
+        raise RecordError(f"{path}: {error}") from error.__cause__

@@ -6,16 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from boardwidgets.core import Chance, RecordError, RuleError, check_seed, stream
+from boardwidgets.core import Chance, RecordError, RuleError, check_seed
 
-from .advice.parts import room_uses
+from .advice import parts
+from .building.layout import Layout, castle_of
 from .castle import Castle
-from .engine.dealing import deal
+from .engine import dealing
 from .engine.turns import begin_round
 from .model.rules import Rules
-from .positions import setting_up
-from .positions.checks import check, number
-from .positions.storage import read_fields
+from .positions import checks, setting_up, storage
 from .state import CastlesState
 
 T = TypeVar("T")
@@ -27,7 +26,7 @@ class Castles(Rules):
     """Castles of Mad King Ludwig, for 1 to 4 players. Every rule is a keyword."""
 
     def setup(self, chance: Chance) -> CastlesState:
-        state = CastlesState(game=self, phase="discard", **deal(self, chance))
+        state = self._state(phase="discard", **dealing.deal(self, chance))
         return state if self.bonus_cards_dealt > self.bonus_cards_kept else begin_round(state)
 
     def start(self, seed: int | None = None) -> CastlesState:
@@ -63,23 +62,35 @@ class Castles(Rules):
         round.
         """
         seed = check_seed(seed)
-        chance = Chance(stream(seed, "position"))
-        state = self.start(seed).replace(round=number("round", round, 1, self.max_rounds))
-        state = setting_up.with_castles(state, castles)
-        state = setting_up.with_money(state, money)
-        state = setting_up.with_goals(state, bonus, favours, chance)
-        state = setting_up.with_market(state, () if market is None else market, hand)
-        state = setting_up.with_stacks(state, {} if stacks is None else stacks, cards, chance)
-        return check(setting_up.with_turn(state, player, builder, deal_market=market is None))
+        return setting_up.set_up(
+            self.start(seed),
+            seed,
+            castles=castles,
+            market=market,
+            money=money,
+            bonus=bonus,
+            favours=favours,
+            hand=hand,
+            player=player,
+            builder=builder,
+            round=round,
+            stacks=stacks,
+            cards=cards,
+        )
 
     def part_uses(
         self, states: Sequence[CastlesState], moves: Sequence[Any]
     ) -> Iterator[dict[str, Any]]:
         """Each room that was bought in a match, for `study.parts()`."""
-        return room_uses(states, moves)
+        return parts.part_uses(states, moves)
 
     def from_data(self, data: Any) -> CastlesState:
         try:
-            return check(CastlesState(game=self, **read_fields(self, data)))
+            return checks.check(self._state(**storage.from_data(self, data)))
         except RuleError as error:
             raise RecordError(f"The position is refused. {error}") from error
+
+    def _state(self, castles: Sequence[Layout], **fields: Any) -> CastlesState:
+        return CastlesState(
+            game=self, castles=tuple(castle_of(Castle, c) for c in castles), **fields
+        )

@@ -15,25 +15,36 @@ from boardwidgets.core import (
     RuleError,
     State,
     brief,
+    schema,
     signed,
     unknown,
 )
 from boardwidgets.scene import Controls, Scene, Target
 
+from .building.layout import castle_of, layout_of
 from .castle import Castle
 from .drawing import ids
 from .drawing.cards import thumbnail
 from .drawing.controls import placing
-from .drawing.workbench import draw_workbench
-from .engine.legal import AnyMove, read_placement
-from .model.pieces import Move
-from .positions.checks import MAX_TILES
+from .drawing.sandbox_table import draw_sandbox
+from .model.moves import AnyMove, Move, as_listed, read_placement
+from .positions.checks import MAX_TILES, build
+from .positions.storage import COUNT, PLACEMENTS
 from .text.words import counted
 from .tiles.rooms import CORRIDORS, ROOMS, Room
-from .tiles.tile import Placement, Tile
+from .tiles.tile import Placement
 
 VERSION = 1
 TAKE_BACK, PUT_DOWN = Move("take", "back"), Move("put", "down")
+_STORED = schema.fields(
+    {
+        "castle": schema.anything,
+        "chosen": schema.optional(schema.text),
+        "turn": COUNT,
+        "luck": COUNT,
+    },
+    ignore_others=True,
+)
 
 
 @dataclass(frozen=True)
@@ -82,26 +93,16 @@ class CastleSandbox(Game):
         return SandboxState(self, self.foyer)
 
     def from_data(self, data: Any) -> SandboxState:
-        match data:
-            case {"version": int(version)} if version > VERSION:
-                raise RecordError(f"The sandbox is of a newer version, {version}. Upgrade.")
-            case {
-                "version": 1,
-                "castle": list(built),
-                "chosen": str() | None as chosen,
-                "turn": int(turn),
-                "luck": int(luck),
-            } if len(built) <= MAX_TILES and min(turn, luck) >= 0:
-                try:
-                    castle = self.foyer
-                    for placement in built:
-                        castle = castle.place(*placement)
-                    if chosen is not None:
-                        castle.placements(chosen)
-                except (IllegalMove, TypeError) as error:
-                    raise RecordError(f"The sandbox's castle is refused. {error}") from None
-                return SandboxState(self, castle, chosen, turn=turn, luck=luck)
-        raise RecordError(f"The sandbox is damaged: {brief(data)} is not from to_data().")
+        schema.check_version(data, VERSION, "sandbox")
+        values = schema.read(_STORED, data, "sandbox")
+        try:
+            built = schema.read_argument(PLACEMENTS, values.pop("castle"), "castle")
+            layout = build(layout_of(self.foyer), built)
+            if values["chosen"] is not None:
+                layout.buildable(values["chosen"])
+        except (IllegalMove, RuleError) as error:
+            raise RecordError(f"The sandbox is refused. {error}") from None
+        return SandboxState(self, castle_of(Castle, layout), **values)
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,11 +159,7 @@ class SandboxState(State):
         return self.replace(chosen=None if move == PUT_DOWN else move.what)
 
     def find_move(self, move: Any) -> Any:
-        spelt = read_placement(str(move))
-        if spelt and spelt.room == self.chosen:
-            usual = Tile._of(self.castle.room(spelt.room), *spelt[1:]).placement
-            move = usual if usual in self.castle.placements(spelt.room) else move
-        return super().find_move(move)
+        return super().find_move(as_listed(move, self.legal_moves(), layout_of(self.castle).table))
 
     def why_not(self, move: str) -> str | None:
         verb, _, what = " ".join(move.split()).partition(" ")
@@ -205,7 +202,7 @@ class SandboxState(State):
 
     def draw(self, viewer: int | None = None) -> Scene:
         room = self.castle.room(self.chosen) if self.chosen else None
-        return draw_workbench(self.castle, room, self.heat)
+        return draw_sandbox(layout_of(self.castle), room, self.heat)
 
     def controls(self) -> Controls:
         if not self.chosen:
@@ -214,13 +211,13 @@ class SandboxState(State):
         prompt = f"Place the {name}. Each number is what it scores with its middle there."
         if not self.heat:
             prompt = f"The {name} fits nowhere: it needs a free door on its level. Pick another."
-        spots = placing(self.castle, (self.chosen,), ids.castle_panel(0))
+        spots = placing(layout_of(self.castle), (self.chosen,), ids.castle_panel(0))
         return Controls(prompt, self._targets(), spots)
 
     def to_data(self) -> dict[str, Any]:
         return {
             "version": VERSION,
-            "castle": [list(tile.placement) for tile in self.castle.tiles[1:]],
+            "castle": list(map(list, layout_of(self.castle).built)),
             "chosen": self.chosen,
             "turn": self.turn,
             "luck": self.luck,

@@ -10,6 +10,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
 from boardwidgets.games.castles.tiles.room_table import room_faults
+from boardwidgets.games.castles.tiles.tile import doorways, shared_walls
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
 STUDY = bw.Castle().room("study")
@@ -67,9 +68,9 @@ def test_what_a_drawing_needs():
     assert pantry.outline == ((-2, 1), (0, 1), (0, 3), (-2, 3))
     assert (study.centre, study.radius, study.outline) == ((4.5, 1.5), 1.5, ())
     assert castle.doors(pantry) == ((0, 1.5, "E", "up", True), (-2, 2.5, "W", "up", False))
-    assert study._doorways(foyer) == ((3, 1.5, "W", "up", True),)
-    assert pantry._shared_walls(foyer) == (((0, 1), (0, 2)),)
-    assert foyer._shared_walls(study) == (((3, 1.5), (3, 1.5)),)
+    assert doorways(study, foyer) == ((3, 1.5, "W", "up", True),)
+    assert shared_walls(pantry, foyer) == (((0, 1), (0, 2)),)
+    assert shared_walls(foyer, study) == (((3, 1.5), (3, 1.5)),)
     assert built([("coach_house", 0, 3, 2)]).tiles[1].fence == ((6, 6), (0, 6))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.games.castles.model.rules import components
 from tests.games.castles.helpers import finished, texts
 
 GAME = bw.Castles(players=2)
@@ -85,7 +86,7 @@ def test_every_rule_is_in_the_docs():
 def test_rules_hold_every_count_of_players():
     assert len(replace(GAME, players=4).start(1).cards) == 44
     assert bw.Castles(room_cards=9).room_cards == (9, 9, 9, 9)
-    assert bw.Castles(prices=[5, 9])._price_list == (5, 9)
+    assert components(bw.Castles(prices=[5, 9])).prices == (5, 9)
 
 
 def test_a_game_comes_back_with_its_own_rooms(tmp_path):

@@ -15,6 +15,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.games.castles.model.goals import BONUS_CARDS
 from boardwidgets.games.castles.model.pieces import PHASES
+from boardwidgets.games.castles.model.position import looked_through
 from tests.games.castles.helpers import after, position, texts
 
 GAMES = [(1, "greedy", 1), (2, "random", 2), (3, "random", 11), (4, "random", 4), (3, "greedy", 7)]
@@ -152,7 +153,7 @@ def test_redeal_varies_each_secret_for_just_those_who_cannot_see_it():
         (drawing, lambda s: s.drawn),
         (kept, lambda s: s.bonus[0]),
         (kept, lambda s: s.bonus_deck[-1]),
-        (laid, lambda s: s._looked_through),
+        (laid, lambda s: looked_through(s)),
         (laid, lambda s: s.laid),
     ]
     for state, read in own:

@@ -1,18 +1,16 @@
 """What tiles, money, goals and rewards are worth to one seat, in points. For bots only."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from ..engine.legal import faces
+from ..engine.counting import tallies
 from ..model.goals import SETS, BonusCard
-from ..tiles.rooms import SIZES, TYPES
-from .prospects import TYPE_BUILT, Horizon, Site, prospects
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
+from ..model.moves import faces
+from ..model.position import Position, layout_at
+from ..model.rules import components
+from ..tiles.rooms import SIZES, TYPES, shape_of
+from .prospects import LONG_GAME, TYPE_BUILT, Horizon, Site, prospects
 
 TURN = 7.4  # what a turn brings, on average, beyond its cost
 # What some rewards are worth.
@@ -20,41 +18,58 @@ FOOD_TURN = 5.0
 BONUS_CARD = 5.5
 FREE_CORRIDOR = 1.5
 LOOK = 1.0
-SPENDING = 0.0009  # for a first mark that can still be spent
-PURSE = 6000  # the marks that are worth keeping for each turn to come, up to a few
+FREE_CHOICE = 1  # added to the best of the rewards, for being able to choose
+FIRST_MARK = 0.0009  # the worth of a first mark that can still be spent
+LATE_MARKS = 3  # a reward's marks come on top of others, so they buy this many times less
+PURSE = 6000  # the marks that are worth keeping for each round to come
+MONEY_STEP = 5000  # the sum by which the goals' gain from a mark is measured
+HALLWAY_SAMPLE = 3  # a hallway has very many places, much alike, so one in this many will do
+CARD_FOCUS = 1.2  # how much faster a seat gathers what its own bonus card counts
+SET_PACE = 0.2  # how often in a round a given size or type turns up for a set
+CORRIDORS_USED = 0.13  # hallways, or stairs, that a seat takes in a round
+# The variance of a seat's count for a favour in each round, and of the demand for each tile.
+VARIANCE = 0.3
+DEMAND_MARGIN = 0.3  # a stack also runs out if the demand just meets it
 
-# For a goal: how much one tile changes its count, and how much a round does.
+
+class _Pace(NamedTuple):
+    """How much a goal's count is changed by one tile, and by one round."""
+
+    tile: float = 1.0
+    round: float = TYPE_BUILT
+
+
+_USUAL_PACE, _USUAL_AREA = _Pace(), 300.0
 _PACE = {
-    **{f"{kind}_area": (300.0, 300 * TYPE_BUILT) for kind in TYPES},
-    **dict.fromkeys((*SETS["all_sizes"], "stairs", "hallway"), (1.0, 0.1)),
-    **dict.fromkeys(("small", "large", "completed", "incomplete"), (1.3, 0.5)),
-    **dict.fromkeys(("square", "round"), (1.0, 0.2)),
-    "entrances": (2.0, 0.4),
-    "money": (8000.0, 0.0),
+    **{f"{kind}_area": _Pace(_USUAL_AREA, _USUAL_AREA * TYPE_BUILT) for kind in TYPES},
+    **dict.fromkeys((*SETS["all_sizes"], "stairs", "hallway"), _Pace(round=0.1)),
+    **dict.fromkeys(("small", "large", "completed", "incomplete"), _Pace(tile=1.3, round=0.5)),
+    **dict.fromkeys(("square", "round"), _Pace(round=0.2)),
+    "entrances": _Pace(tile=2.0, round=0.4),
+    "money": _Pace(tile=8000.0, round=0.0),
 }
 
 
-def rounds_left(state: CastlesState) -> int:
+def rounds_left(state: Position) -> int:
     """About how many rounds come after this one."""
-    game = state.game
-    cleared = game.unsold_rooms_leave[game.players - 1]
-    drawn = len(game._price_list) if cleared else min(game.players, len(game._price_list))
+    game, stalls = state.game, len(components(state.game).prices)
+    drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
     return min(math.ceil(len(state.cards) / drawn), game.max_rounds - state.round)
 
 
-def horizon_of(state: CastlesState) -> Horizon:
+def horizon_of(state: Position) -> Horizon:
     game, rounds = state.game, rounds_left(state)
-    time = min(1.0, rounds / 4)
+    time = min(1.0, rounds / LONG_GAME)
     prizes = {
         "living": 0.0,  # It depends on the room.
         "activity": float(game.activity_points),
         "sleeping": LOOK * time * bool(game.sleeping_rooms),
-        "outdoor": game.outdoor_money * (1 / game.marks_per_point + SPENDING * time / 3),
+        "outdoor": game.outdoor_money * (1 / game.marks_per_point + FIRST_MARK * time / LATE_MARKS),
         "utility": BONUS_CARD * bool(game.utility_cards),
         "food": FOOD_TURN,
         "corridor": FREE_CORRIDOR * bool(game.corridors_per_turn),
     }
-    prizes["downstairs"] = (max(prizes.values()) + 1) / game.downstairs_per_reward
+    prizes["downstairs"] = (max(prizes.values()) + FREE_CHOICE) / game.downstairs_per_reward
     return Horizon(rounds, tuple([prizes[kind] for kind in TYPES]))
 
 
@@ -66,52 +81,55 @@ def _likely(lead: float) -> float:
 class Appraisal:
     """One seat's view of values. A rival's bonus cards are unknown: leave `cards` false."""
 
-    def __init__(self, state: CastlesState, seat: int, horizon: Horizon, cards: bool = True):
+    def __init__(self, state: Position, seat: int, horizon: Horizon, cards: bool = True):
         self.state, self.seat, self.rounds = state, seat, horizon.rounds
-        self.castle = state.castles[seat]
+        self.castle, self._components = layout_at(state, seat), components(state.game)
+        self._tallies = tallies(state)
         self.prospects = prospects(self.castle, horizon)
         self.cards = state.bonus_cards(seat) if cards else ()
         self._goals = {*state.favours, *(card.id for card in self.cards)}
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
         self._per_entrance = self._gain("entrances", 1)
-        self._per_mark = 1 / state.game.marks_per_point + self._gain("money", 5000) / 5000
+        self._per_mark = (
+            1 / state.game.marks_per_point + self._gain("money", MONEY_STEP) / MONEY_STEP
+        )
 
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
         return marks * self._per_mark + self.spending_power(marks)
 
     def spending_power(self, marks: float) -> float:
-        purse = PURSE * min(self.rounds, 4)
-        return SPENDING * purse * (1 - math.exp(-max(marks, 0) / purse)) if purse else 0.0
+        purse = PURSE * min(self.rounds, LONG_GAME)
+        return FIRST_MARK * purse * (1 - math.exp(-max(marks, 0) / purse)) if purse else 0.0
 
     def placements(self, room: str, step: int = 1) -> list[float]:
         """The value of each placement of a tile in hand, in the order of the legal moves."""
         values = []
         for face in faces(room):
-            anywhere = self._anywhere(face)
-            sites = self.prospects.sites(self.castle, self.state.game._table.by_id[face], step)
+            anywhere = self._wherever(face)
+            sites = self.prospects.sites(self.castle, self._components.table.by_id[face], step)
             values += [anywhere + value for value in self._with_goals(sites)]
         return values
 
     def tile(self, room: str) -> float:
         """The value of a tile in its best place; minus infinity if it has none."""
-        # A hallway has very many places, much alike, so a sample will do.
-        return max(self.placements(room, 3 if room == "hallway" else 1), default=-math.inf)
+        step = HALLWAY_SAMPLE if room == "hallway" else 1
+        return max(self.placements(room, step), default=-math.inf)
 
     def card(self, card: BonusCard) -> float:
         """What a bonus card is likely to score."""
-        count = self.state._tallies[self.seat][card.id]
+        count = self._tallies[self.seat][card.id]
         if card.id in SETS:
             return self._set(card, count)
-        to_come = _PACE.get(card.id, (1.0, TYPE_BUILT))[1] * self.rounds * 1.2
+        to_come = _PACE.get(card.id, _USUAL_PACE).round * self.rounds * CARD_FOCUS
         return (count + to_come) * card.points / card.per if self.rounds else card.score(count)
 
     def favour(self, favour: str, more: float = 0) -> float:
         """What a favour is likely to score, if the seat had so much more of its thing."""
-        counts = [tally[favour] for tally in self.state._tallies]
+        counts = [has[favour] for has in self._tallies]
         ours = counts.pop(self.seat) + more
-        step, pace = _PACE.get(favour, (1.0, TYPE_BUILT))
-        spread = step * math.sqrt(0.3 + 0.3 * self.rounds)
+        step, pace = _PACE.get(favour, _USUAL_PACE)
+        spread = step * math.sqrt(VARIANCE + VARIANCE * self.rounds)
         place = sum([_likely((theirs - ours) / spread) for theirs in counts])
         table, above = (*self.state.game.favour_points, 0), int(place)
         points = table[above] + (table[above + 1] - table[above]) * (place - above)
@@ -122,7 +140,9 @@ class Appraisal:
         state = self.state
         if isinstance(stack, str):
             left = state.hallways if stack == "hallway" else state.stairs
-            demand = 0.13 * state.game.players * (self.rounds + 0.5)
+            demand = (
+                CORRIDORS_USED * state.game.players * (self.rounds + 0.5)
+            )  # half of this round is left
         else:
             left, deck = len(state.stacks[SIZES.index(stack)]), state.cards + state.cards_aside
             demand = (
@@ -130,25 +150,27 @@ class Appraisal:
             )
         if left <= taken or not demand:
             return float(left <= taken)
-        return _likely((demand - left + taken + 0.3) / math.sqrt(0.3 * demand))
+        return _likely((demand - left + taken + DEMAND_MARGIN) / math.sqrt(VARIANCE * demand))
 
     def _with_goals(self, sites: Iterable[Site]) -> list[float]:
         completion, entrance = self._per_completion, self._per_entrance
         return [value + done * completion + doors * entrance for value, done, doors in sites]
 
-    def _anywhere(self, room: str) -> float:
+    def _wherever(self, room: str) -> float:
         """What a tile adds to the final scoring, wherever it goes."""
-        game = self.state.game
-        counts, shape = game._goal_counts[room], game._table.by_id[room]._shape
-        value = game.empty_stack_points * self.runs_out(shape) + self._gain("incomplete", 1)
+        counts = self._components.goal_counts[room]
+        shape = shape_of(self._components.table.by_id[room])
+        value = self.state.game.empty_stack_points * self.runs_out(shape) + self._gain(
+            "incomplete", 1
+        )
         for goal, more in counts.items():
             if goal in self._goals:
                 value += self._gain(goal, more)
         for card in self.cards:
             if card.id in SETS:
-                tally = self.state._tallies[self.seat]
-                if any(goal in counts and not tally[goal] for goal in SETS[card.id]):
-                    value += self._set(card, tally[card.id] + 1) - self._set(card, tally[card.id])
+                has = self._tallies[self.seat]
+                if any(goal in counts and not has[goal] for goal in SETS[card.id]):
+                    value += self._set(card, has[card.id] + 1) - self._set(card, has[card.id])
         return value
 
     def _gain(self, goal: str, more: int) -> float:
@@ -162,4 +184,4 @@ class Appraisal:
 
     def _set(self, card: BonusCard, have: int) -> float:
         """A card for one of everything: each thing still lacking has to turn up in time."""
-        return card.points * math.pow(1 - math.exp(-0.2 * self.rounds), card.per - have)
+        return card.points * math.pow(1 - math.exp(-SET_PACE * self.rounds), card.per - have)

@@ -1,13 +1,14 @@
 """The master builder's problem: which room to put under which price. For bots only."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 Table = tuple[tuple[float, ...], ...]
+
+_ROUNDING = 1e-9  # a smaller gain is an error of rounding
+_TIE_BREAK = 1e-3  # taken off other swaps, so that the builder keeps to one plan
 
 
 class Market(NamedTuple):
@@ -60,9 +61,9 @@ def rate_prices(market: Market, fixed: tuple[int | None, ...]) -> dict[tuple[int
         for a, b in combinations(movable, 2):
             slots[a], slots[b] = slots[b], slots[a]
             result = outcome(market, slots)
-            if result > best + 1e-9:
+            if result > best + _ROUNDING:
                 best, improved = result, True
             else:
-                ratings[a, slots[a]] = ratings[b, slots[b]] = result - 1e-3
+                ratings[a, slots[a]] = ratings[b, slots[b]] = result - _TIE_BREAK
                 slots[a], slots[b] = slots[b], slots[a]
     return ratings | {(room, slots[room]): best for room in movable}

@@ -1,7 +1,5 @@
 """A list of placements that makes its items only when they are asked for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 

@@ -7,19 +7,15 @@ the few that lie by a curve, a cut corner, a fence or the way out.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from ..tiles.geometry import LONGEST, Cell, Form, contact
 from ..tiles.poses import Facing, Opening, Pose
-from ..tiles.rooms import Room
-from ..tiles.tile import Tile
+from ..tiles.rooms import Room, poses_of
+from ..tiles.tile import Tile, form_of, openings
 from .grid import Box, Grid, grid_round
 from .listing import Placements
-
-OVERLAP = "overlap"
-NO_CONNECTION = "no connection"
-FENCE = "fence"
-NO_ENTRANCE = "no external entrance"
 
 # By a door's side: the box that holds any tile built on it, with the cells by its fence, and the
 # step from the top left of that box to the cell in front of the door.
@@ -30,6 +26,15 @@ _GROUND = {
     "S": (_WIDE, _DEEP, (LONGEST, 0)),
     "W": (_DEEP, _WIDE, (LONGEST, LONGEST)),
 }
+
+
+class Refusal(StrEnum):
+    """The rules of placing, in the order in which they are tried."""
+
+    OVERLAP = "overlap"
+    NO_CONNECTION = "no connection"
+    FENCE = "fence"
+    NO_ENTRANCE = "no external entrance"
 
 
 class CastleRules(NamedTuple):
@@ -46,12 +51,12 @@ class Plan:
     def __init__(
         self,
         tiles: tuple[Tile, ...],
-        loose: dict[Opening, int],
+        unconnected: dict[Opening, int],
         rules: CastleRules,
         before: Plan | None = None,
     ) -> None:
-        """`loose` has each unconnected door with its tile's index. `before` lacks the last tile."""
-        self.tiles, self.loose, self.rules = tiles, loose, rules
+        """`unconnected` maps each such door to its tile's index. `before` lacks the last tile."""
+        self.tiles, self.unconnected, self.rules = tiles, unconnected, rules
         last = tiles[-1]
         x0, y0, x1, y1 = box = (last.x, last.y, last.x + last.width, last.y + last.height)
         self.boxes: list[Box] = [*before.boxes, box] if before else [box]
@@ -68,10 +73,10 @@ class Plan:
             self.taken, self.solid, self.by_fences = before.taken, before.solid, before.by_fences
             self._fronts = before._fronts.copy()
             self._not_for_stairs = before._not_for_stairs.copy()
-            self._add((last,), [door for door in last._openings if door in loose])
+            self._add((last,), [door for door in openings(last) if door in unconnected])
         else:
             self.grid = grid_round((min(left, x0), min(top, y0), max(right, x1), max(bottom, y1)))
-            self._add(tiles, loose)
+            self._add(tiles, unconnected)
         # Known free lines from a door to the edge. A tile that spares one leaves an entrance.
         known = before._ways_out if before and before.grid is self.grid else ()
         self._ways_out: list[int] = [way for way in known if not way & self.taken]
@@ -79,20 +84,20 @@ class Plan:
             self._ways_out.append(way)
         self._way_out = self._ways_out[0] if self._ways_out else 0
         # A tile that keeps off the solid cells and off these is sure to break no rule.
-        self._delicate = self.taken ^ self.solid | self.by_fences | self._way_out
+        self._risky = self.taken ^ self.solid | self.by_fences | self._way_out
         self._spreads: dict[Cell, tuple[int, int]] = {}
         self._open_ground: dict[str, bool] | None = None
 
     def aligned(self, room: Room) -> Placements:
         """Each placement in which a door meets a door that has a free cell in front."""
-        poses = room._poses.distinct
+        poses = poses_of(room).distinct
         return Placements(self.grid, [(room.id, p.turns, self._meeting(room, p)) for p in poses])
 
     def placements(self, *rooms: Room) -> Placements:
         """The legal placements of each room, by turns, then row, then column."""
         grid, groups = self.grid, []
         for room in rooms:
-            for pose in room._poses.distinct:
+            for pose in poses_of(room).distinct:
                 legal, doubtful = self._sift(room, pose)
                 for x, y in grid.cells(doubtful) if doubtful else ():
                     if not self._aligned_refusal(room, pose, x, y):
@@ -102,18 +107,18 @@ class Plan:
         return Placements(grid, groups)
 
     def fits(self, room: Room) -> bool:
-        """Whether a room has a legal placement."""
+        """Whether a room has a legal placement. Each purchase asks this of the whole market."""
         if self._open_ground is None:
             self._open_ground = self._find_open_ground()
         ground = self._open_ground
-        if room._levels[0] not in ground and room._levels[-1] not in ground:
+        poses = poses_of(room)
+        first, last = poses.levels[0], poses.levels[-1]
+        if first not in ground and last not in ground:
             return False
-        if room._poses.has_outer_door and (
-            ground.get(room._levels[0]) or ground.get(room._levels[-1])
-        ):
+        if poses.has_outer_door and (ground.get(first) or ground.get(last)):
             return True
         in_doubt = []
-        for pose in room._poses.distinct:
+        for pose in poses.distinct:
             legal, doubtful = self._sift(room, pose)
             if legal:
                 return True
@@ -125,19 +130,19 @@ class Plan:
                     return True
         return False
 
-    def refusal(self, room: Room, pose: Pose, x: int, y: int) -> str | None:
+    def refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         """The first rule that a placement breaks, or None."""
         if self.links(room, pose, x, y):
             return self._aligned_refusal(room, pose, x, y)
-        return OVERLAP if self.overlapped(pose.form, x, y) else NO_CONNECTION
+        return Refusal.OVERLAP if self.overlapped(pose.form, x, y) else Refusal.NO_CONNECTION
 
     def links(self, room: Room, pose: Pose, x: int, y: int) -> dict[int, Opening]:
         """For each door of the room that would connect, by its number, the door that it meets."""
-        loose = self.loose
+        unconnected = self.unconnected
         links = {}
-        for number, ((side, level), dx, dy) in enumerate(pose.mates):
+        for number, ((side, level), dx, dy) in enumerate(pose.meetings):
             door = (x + dx, y + dy, side, level)
-            if door in loose and (room.id != "stairs" or self._takes_stairs(door)):
+            if door in unconnected and (room.id != "stairs" or self._takes_stairs(door)):
                 links[number] = door
         return links
 
@@ -146,14 +151,14 @@ class Plan:
         right, bottom = x + form.width, y + form.height
         for tile, (x0, y0, x1, y1) in zip(self.tiles, self.boxes, strict=True):
             boxes_overlap = x < x1 and x0 < right and y < y1 and y0 < bottom
-            if boxes_overlap and contact(tile._pose.form, form, x - x0, y - y0).overlap:
+            if boxes_overlap and contact(form_of(tile), form, x - x0, y - y0).overlap:
                 return tile
         return None
 
     def across_fence(self, room: Room, form: Form, x: int, y: int) -> Tile | None:
         """A tile that the room would touch where either has a fence."""
         for index, tile in enumerate(self.tiles):
-            theirs = tile._pose.form
+            theirs = form_of(tile)
             in_question = (form.fence or theirs.fence) and self.touches(index, room, form, x, y)
             if in_question and contact(theirs, form, x - tile.x, y - tile.y).fenced:
                 return tile
@@ -165,19 +170,19 @@ class Plan:
         if x > x1 or y > y1 or x + form.width < x0 or y + form.height < y0:
             return False
         tile = self.tiles[index]
-        if not self.rules.touch_across_levels and set(room._levels).isdisjoint(tile.kind._levels):
+        if not self.rules.touch_across_levels and not _share_a_level(room, tile.kind):
             return False
-        return bool(contact(tile._pose.form, form, x - x0, y - y0).walls)
+        return bool(contact(form_of(tile), form, x - x0, y - y0).walls)
 
     def entrances(self) -> list[Opening]:
         """The doors that are external entrances."""
         outside, cell = self.grid.outside(self.taken), self.grid.cell
-        return [door for door in self.loose if outside & cell(door[0], door[1])]
+        return [door for door in self.unconnected if outside & cell(door[0], door[1])]
 
     def _add(self, tiles: Iterable[Tile], doors: Iterable[Opening]) -> None:
         grid, fronts = self.grid, self._fronts
         for tile in tiles:
-            cells, solid, by_fence = grid.masks(tile._pose.form, tile.x, tile.y)
+            cells, solid, by_fence = grid.masks(form_of(tile), tile.x, tile.y)
             self.taken |= cells
             self.solid |= solid
             self.by_fences |= by_fence
@@ -190,7 +195,10 @@ class Plan:
             fronts[facing] = cells ^ cells & self.taken
 
     def _takes_stairs(self, door: Opening) -> bool:
-        return self.rules.stairs_connect_to_stairs or self.tiles[self.loose[door]].room != "stairs"
+        return (
+            self.rules.stairs_connect_to_stairs
+            or self.tiles[self.unconnected[door]].room != "stairs"
+        )
 
     def _meeting(self, room: Room, pose: Pose) -> int:
         """The spots at which doors meet, each as the top left cell of the room's box."""
@@ -208,25 +216,25 @@ class Plan:
         spots, form = self._meeting(room, pose), pose.form
         if not spots or not self._way_out:
             return 0, spots
-        blocked = delicate = 0
+        blocked = risky = 0
         for x, y, width, height in form.blocks:
             both = self._spreads.get((width, height))
             if both is None:
                 spread = self.grid.spread
-                both = spread(self.solid, width, height), spread(self._delicate, width, height)
+                both = spread(self.solid, width, height), spread(self._risky, width, height)
                 self._spreads[width, height] = both
             blocked |= both[0] >> y * self.grid.stride + x
-            delicate |= both[1] >> y * self.grid.stride + x
+            risky |= both[1] >> y * self.grid.stride + x
         spots ^= spots & blocked
         if form.fence_side:
             dx, dy = form.fence_side
-            delicate |= self.grid.moved(blocked | delicate, (-dx, -dy))
-        doubtful = spots & delicate
+            risky |= self.grid.moved(blocked | risky, (-dx, -dy))
+        doubtful = spots & risky
         return spots ^ doubtful, doubtful
 
     def _find_open_ground(self) -> dict[str, bool]:
         """For each level that has a free door: whether one has space before it for any tile."""
-        grid, barred = self.grid, self.solid | self._delicate
+        grid, barred = self.grid, self.solid | self._risky
         levels: dict[str, bool] = {}
         for (side, level), fronts in self._fronts.items():
             if fronts and not levels.get(level):
@@ -236,15 +244,15 @@ class Plan:
                 levels[level] = bool(self._way_out and fronts & crowded != fronts)
         return levels
 
-    def _aligned_refusal(self, room: Room, pose: Pose, x: int, y: int) -> str | None:
+    def _aligned_refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         grid, form = self.grid, pose.form
         cells, solid, by_fence = grid.masks(form, x, y)
         both = cells & self.taken
         if both and (both & self.solid or both & solid or self.overlapped(form, x, y)):
-            return OVERLAP
+            return Refusal.OVERLAP
         by_a_fence = cells & self.by_fences or by_fence & self.taken
         if by_a_fence and self.across_fence(room, form, x, y):
-            return FENCE
+            return Refusal.FENCE
         taken = self.taken | cells
         for way in self._ways_out:
             if not way & cells:
@@ -254,12 +262,20 @@ class Plan:
             return None
         fronts = [grid.cell(x + dx, y + dy) for dx, dy, _, _ in pose.openings]
         outside = grid.outside(taken)
-        return None if any(outside & f for f in (*fronts, *self._fronts.values())) else NO_ENTRANCE
+        return (
+            None
+            if any(outside & f for f in (*fronts, *self._fronts.values()))
+            else Refusal.NO_ENTRANCE
+        )
 
     def _straight_way_out(self, taken: int) -> int:
         """A free line from a door to the edge, which makes that door an entrance; or 0."""
-        for x, y, side, _ in self.loose:
+        for x, y, side, _ in self.unconnected:
             way = self.grid.line(x, y, side)
             if not way & taken:
                 return way
         return 0
+
+
+def _share_a_level(room: Room, other: Room) -> bool:
+    return not set(poses_of(room).levels).isdisjoint(poses_of(other).levels)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from boardwidgets.scene import Box, Group, Rect
 
 from ..text.words import room_words
-from ..tiles.rooms import Room
+from ..tiles.rooms import Room, pose_of
 from .icons import icon
 from .labels import effect_row, label_space, points_disc
 from .lettering import fit
@@ -19,7 +19,7 @@ _SIGNS = 0.75
 @lru_cache(maxsize=1024)
 def thumbnail(room: Room) -> Group:
     """The room's outline, doors and mark, about its middle."""
-    form = room._poses.turned[0].form
+    form = pose_of(room, 0).form
     x, y, width, height = label_space(form)
     thin = min(form.width, form.height) == 1
     mark = None if thin else icon(room.type, x + width / 2, y + height / 2, min(height - 6, 72))

@@ -1,63 +1,58 @@
 """How a person makes each decision on the table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Controls, Placing, Shape, Spot, Target
 
-from ..building.plan import FENCE, NO_ENTRANCE, OVERLAP
-from ..castle import Castle
-from ..engine.legal import CHOICES, DECLINE, DONE, PASS, faces, offer_of, payee
-from ..model.pieces import CORRIDOR_STACKS, Move
+from ..building.layout import Layout
+from ..building.plan import Refusal
+from ..engine.legal import offer_of, payee
+from ..model.moves import DECLINE, DONE, PASS, Move, faces
+from ..model.pieces import CHOICES, CORRIDOR_STACKS
+from ..model.position import Position, mover, own_layout
+from ..model.rules import components
 from ..text.words import counted
-from ..tiles.rooms import SIZES
+from ..tiles.rooms import SIZES, poses_of
 from ..tiles.tile import Placement
 from . import ids
 from .choices import reward_text
 from .floor_plan import room_face
 from .shells import CELL
 
-if TYPE_CHECKING:
-    from ..state import CastlesState
-
 _REASONS = {
-    OVERLAP: "It would overlap another tile.",
-    FENCE: "Nothing may touch a fence.",
-    NO_ENTRANCE: "The castle would have no external entrance.",
+    Refusal.OVERLAP: "It would overlap another tile.",
+    Refusal.FENCE: "Nothing may touch a fence.",
+    Refusal.NO_ENTRANCE: "The castle would have no external entrance.",
 }
 
 
-def table_controls(state: CastlesState) -> Controls:
+def controls(state: Position) -> Controls:
     return _BY_PHASE[state.phase](state)
 
 
-def placing(castle: Castle, rooms: tuple[str, ...], panel: str) -> Placing:
+def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> Placing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
     ghosts: list[Shape] = []
     spots: list[Spot] = []
-    for room in map(castle.room, rooms):
+    for room in map(castle.buildable, rooms):
         # Turns that look alike are one pose, so a symmetric room has fewer ghosts.
         number = {}
-        for turns in dict.fromkeys(pose.turns for pose in room._poses.turned):
-            number[turns] = len(ghosts)
-            ghosts.append(room_face(room, turns))
-        legal = [(at, signed(castle.points(*at)), at) for at in castle.placements(room)]
-        refused = [
-            (at, _REASONS[why], None) for at, why in castle._refused_placements(room).items()
-        ]
+        for pose in poses_of(room).distinct:
+            number[pose.turns] = len(ghosts)
+            ghosts.append(room_face(room, pose.turns))
+        legal = [(at, signed(castle.points(*at)), at) for at in castle.plan.placements(room)]
+        refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
         notes: list[tuple[Placement, str, Placement | None]] = [*legal, *refused]
         spots += [Spot(p.x * CELL, p.y * CELL, number[p.turns], note, m) for p, note, m in notes]
     return Placing(panel, ghosts, spots)
 
 
-def _options(state: CastlesState, verb: str) -> list[Move]:
+def _options(state: Position, verb: str) -> list[Move]:
     return [move for move in state.legal_moves() if isinstance(move, Move) and move.verb == verb]
 
 
-def _refusals(state: CastlesState, verb: str, shown: dict[str, str]) -> list[tuple[str, str]]:
+def _refusals(state: Position, verb: str, shown: dict[str, str]) -> list[tuple[str, str]]:
     """For each piece on show that the verb cannot take, the rule that says so."""
     reasons = ((piece, state.why_not(f"{verb} {what}")) for what, piece in shown.items())
     # A board puts the seat's name in place of "Seat 1".
@@ -66,19 +61,19 @@ def _refusals(state: CastlesState, verb: str, shown: dict[str, str]) -> list[tup
     return [(piece, f"{why[0].upper()}{why[1:]}.") for piece, why in named]
 
 
-def _bonus_card(state: CastlesState) -> Controls:
-    prompt, deed = "Click the bonus card to keep. The rest go under the deck.", "Keep"
+def _bonus_card(state: Position) -> Controls:
+    prompt, action = "Click the bonus card to keep. The rest go under the deck.", "Keep"
     if state.phase == "discard":
-        prompt, deed = "Bonus cards score at the end. Click the one to give up.", "Give up"
-    cards = state.game._bonus_cards
+        prompt, action = "Bonus cards score at the end. Click the one to give up.", "Give up"
+    cards = components(state.game).bonus_cards
     targets = [
-        Target(move, ids.choice(move.what), label=f"{deed}: {cards[move.what].text}")
+        Target(move, ids.choice(move.what), label=f"{action}: {cards[move.what].text}")
         for move in _options(state, state.phase)
     ]
     return Controls(prompt, targets)
 
 
-def _price(state: CastlesState) -> Controls:
+def _price(state: Position) -> Controls:
     targets = [
         Target(
             move,
@@ -97,13 +92,13 @@ def _price(state: CastlesState) -> Controls:
     return Controls(prompt, targets, refusals=refusals)
 
 
-def _for_sale(state: CastlesState) -> dict[str, str]:
+def _for_sale(state: Position) -> dict[str, str]:
     """The piece of each tile that is on show in the market."""
     corridors = {room: ids.stack(room) for room in CORRIDOR_STACKS}
     return {offer.room: offer.room for offer in state.market} | corridors
 
 
-def _buy(state: CastlesState) -> Controls:
+def _buy(state: Position) -> Controls:
     shown, targets = _for_sale(state), []
     for move in _options(state, "buy"):
         offer = offer_of(state, move.what)
@@ -111,7 +106,7 @@ def _buy(state: CastlesState) -> Controls:
         label += f", with {offer.marks:,} on it" if offer.marks else ""
         targets.append(Target(move, shown[move.what], label=label))
     seller = "the bank" if payee(state) is None else f"Seat {payee(state)}"
-    has = f"You have {counted(state.money[state._seat], 'mark')}"
+    has = f"You have {counted(state.money[mover(state)], 'mark')}"
     prompt = f"{has}. Click a tile in the market to buy it from {seller}, or pass."
     if not targets:
         prompt = f"{has}, and there is no tile that you can buy and place."
@@ -120,16 +115,16 @@ def _buy(state: CastlesState) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "buy", shown))
 
 
-def _place(state: CastlesState) -> Controls:
+def _place(state: Position) -> Controls:
     room = state.room(state.hand or "")
     prompt = f"Place the {room.name} so that one of its doors meets a door of your castle."
     if room.id == "hallway":
         prompt += " Keep turning it for its downstairs face."
-    spots = placing(state.castles[state._seat], faces(room.id), ids.castle_panel(state._seat))
+    spots = placing(own_layout(state), faces(room.id), ids.castle_panel(mover(state)))
     return Controls(prompt, placing=spots)
 
 
-def _reward(state: CastlesState) -> Controls:
+def _reward(state: Position) -> Controls:
     prompt, kinds = "Your downstairs rooms earn a reward. Click the one you want.", CHOICES
     if state.phase == "reward":
         prompt = "You have several rewards. Click the one to take first."
@@ -142,7 +137,7 @@ def _reward(state: CastlesState) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, state.phase, shown))
 
 
-def _look(state: CastlesState) -> Controls:
+def _look(state: Position) -> Controls:
     shown = {str(size): ids.stack(size) for size in SIZES}
     targets = [
         Target(move, shown[move.what], label=f"Look through the {move.what} stack")
@@ -152,7 +147,7 @@ def _look(state: CastlesState) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "look", shown))
 
 
-def _lay(state: CastlesState) -> Controls:
+def _lay(state: Position) -> Controls:
     targets = [
         Target(move, move.what, label=f"Lay the {state.room(move.what).name} on the deck")
         for move in _options(state, "lay")
@@ -162,7 +157,7 @@ def _lay(state: CastlesState) -> Controls:
     return Controls(prompt, [*targets, Target(DONE, label="Done: shuffle the stack")])
 
 
-def _take(state: CastlesState) -> Controls:
+def _take(state: Position) -> Controls:
     shown = {room: ids.stack(room) for room in CORRIDOR_STACKS}
     targets = [
         Target(move, shown[move.what], label=f"Take the {state.room(move.what).name} for free")
@@ -173,7 +168,7 @@ def _take(state: CastlesState) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "take", shown))
 
 
-_BY_PHASE: dict[str, Callable[[CastlesState], Controls]] = {
+_BY_PHASE: dict[str, Callable[[Position], Controls]] = {
     "discard": _bonus_card,
     "keep": _bonus_card,
     "price": _price,

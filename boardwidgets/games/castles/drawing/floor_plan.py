@@ -1,16 +1,15 @@
 """A castle as an architect's floor plan."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from boardwidgets.core import Line
 from boardwidgets.scene import Box, Group, Panel, Scene
 
-from ..castle import Castle
+from ..building.layout import Layout
 from ..text.words import counted, room_words
 from ..tiles.rooms import Room
 from ..tiles.tile import Door, Tile
-from .identity import Same
 from .labels import label
 from .overlay import marks
 from .shells import CELL, doorway, floor_colour, shell
@@ -18,9 +17,10 @@ from .shells import CELL, doorway, floor_colour, shell
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
 _LEAST_VIEW = (17, 10)
 _READABLE_CELLS = 12
+_MAX_EMPHASIS = 1.6
 
 
-def draw_castle(castle: Castle) -> Scene:
+def draw_castle(castle: Layout) -> Scene:
     """A castle on its own, with its score."""
     box = view_box(castle.tiles, (0, 0))
     note = counted(castle.score, "point")
@@ -33,19 +33,10 @@ def room_face(room: Room, turns: int) -> Group:
     return Group([shell(room, turns), label(room, turns).group])
 
 
-def floor_plan(castle: Castle, rewards: Sequence[Line] = ()) -> Group:
-    """The castle and its overlay. `rewards` are more lines, each about one of its rooms."""
-    return _floor_plan(Same(castle), tuple(rewards))
-
-
-def castle_view(castle: Castle) -> Box:
-    """What the castle's panel shows on the table."""
-    return _castle_view(Same(castle))
-
-
 @lru_cache(maxsize=64)
-def _castle_view(castle: Same[Castle]) -> Box:
-    return view_box(castle.value.tiles)
+def castle_view(castle: Layout) -> Box:
+    """What the castle's panel shows on the table."""
+    return view_box(castle.tiles)
 
 
 def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _LEAST_VIEW) -> Box:
@@ -58,8 +49,8 @@ def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _LEAST_VIEW) -> Box
 
 
 @lru_cache(maxsize=256)
-def _floor_plan(same: Same[Castle], rewards: tuple[Line, ...]) -> Group:
-    castle = same.value
+def floor_plan(castle: Layout, rewards: tuple[Line, ...] = ()) -> Group:
+    """The castle and its overlay. `rewards` are more lines, each about one of its rooms."""
     done = {tile.id for tile in castle.completed}
     rooms, doorways = [], []
     waiting: dict[tuple[float, float, str], Tile] = {}
@@ -70,14 +61,14 @@ def _floor_plan(same: Same[Castle], rewards: tuple[Line, ...]) -> Group:
             if other is not tile and (other.room != tile.room or _joins(castle, tile, door)):
                 doorways.append(doorway(door, floor_colour(tile.kind), floor_colour(other.kind)))
     # A large castle is shown small, but its last move must still be read from afar.
-    _, _, width, height = _castle_view(same)
-    emphasis = round(min(max(1, max(width / 2, height) / CELL / _READABLE_CELLS), 1.6), 1)
+    _, _, width, height = castle_view(castle)
+    emphasis = round(min(max(1, max(width / 2, height) / CELL / _READABLE_CELLS), _MAX_EMPHASIS), 1)
     overlay = marks(castle.tiles, done, (*castle.ledger, *rewards), emphasis)
     # Each layer grows at its end, so the page keeps what it has already drawn.
     return Group([Group(rooms), Group(doorways), Group(overlay)])
 
 
-def _joins(castle: Castle, tile: Tile, door: Door) -> bool:
+def _joins(castle: Layout, tile: Tile, door: Door) -> bool:
     """Doors that meet are connected, unless a rule keeps two stairs apart."""
     return door._replace(connected=True) in castle.doors(tile)
 

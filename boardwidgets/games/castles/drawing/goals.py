@@ -1,23 +1,18 @@
 """The side panels: favours, each seat's bonus cards, and the key to the marks."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
+from ..engine.counting import tallies
+from ..model.components import Components
 from ..model.goals import BonusCard, favour_text
+from ..model.position import Position, shows_money
 from ..text.words import listed, reward_words
 from ..tiles.rooms import TYPES
 from .icons import chip, icon, seat_disc, silhouette
-from .identity import Same
 from .lettering import shrunk
-
-if TYPE_CHECKING:
-    from ..model.rules import Rules
-    from ..state import CastlesState
 
 _WIDTH = 300
 _ROW = 18
@@ -28,20 +23,19 @@ _EFFECTS = {"connected": "by a door", "adjacent": "by a wall", "each": "anywhere
 _Counts = tuple[int | None, ...]
 
 
-def goal_panels(state: CastlesState, viewer: int | None) -> list[Panel]:
+def goal_panels(state: Position, viewer: int | None) -> list[Panel]:
     """The favours, and the bonus cards, face down unless the viewer may see them."""
-    tallies = state._tallies
-    panels = []
+    panels, seats = [], tallies(state)
     if state.favours:
         counts = tuple(
             tuple(
-                has[favour] if favour != "money" or state._shows_money(seat, viewer) else None
-                for seat, has in enumerate(tallies)
+                has[favour] if favour != "money" or shows_money(state, seat, viewer) else None
+                for seat, has in enumerate(seats)
             )
             for favour in state.favours
         )
         panels.append(_favours(state.favours, counts, state.game.favour_points))
-    for seat, has in enumerate(tallies):
+    for seat, has in enumerate(seats):
         seen = viewer is None or viewer == seat or state.is_over
         cards = state.bonus_cards(seat)
         rows = tuple((card, card.score(has[card.id])) if seen else None for card in cards)
@@ -63,7 +57,7 @@ def _favours(
 ) -> Panel:
     seats = len(counts[0])
     rows = [_favour(*row, number) for number, row in enumerate(zip(favours, counts, strict=True))]
-    note = f"{listed([str(p) for p in points[:seats]], 'and')} points at the end"
+    note = f"{listed([str(p) for p in points[:seats]])} points at the end"
     box = (0, -_ROW / 2, _WIDTH, _ROW * (len(favours) + 1) + 2)
     return Panel("favours", [_seats(seats), rows], "side", title="Favours", note=note, box=box)
 
@@ -126,18 +120,14 @@ def _bonus_card(held: tuple[BonusCard, int] | None, row: int) -> Group:
     return Group([name, worth], 0, row * _ROW, piece=f"bonus-{card.id}")
 
 
-def key_panel(rules: Rules | None) -> Panel:
-    """What the marks mean. With rules, pointing at a type tells its reward."""
-    return _key(Same(rules))
-
-
 @lru_cache(maxsize=16)
-def _key(rules: Same[Rules | None]) -> Panel:
+def key_panel(game: Components | None) -> Panel:
+    """What the marks mean. In a game, pointing at a type tells its reward."""
     shapes: list[Shape] = []
     for number, kind in enumerate(TYPES):
         row, column = divmod(number, 4)
         entry = [chip(kind, 0, 0, 15), Text(11, 0, kind, size=12, anchor="start")]
-        reward = f"When completed: {reward_words(kind, rules.value)}" if rules.value else None
+        reward = f"When completed: {reward_words(kind, game.rules)}" if game else None
         shapes.append(Group(entry, (12, 72, 140, 216)[column], row * _ROW, title=reward))
     for column, (effect, words) in enumerate(_EFFECTS.items()):
         x = (12, 114, 216)[column]

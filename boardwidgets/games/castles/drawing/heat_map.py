@@ -6,7 +6,7 @@ from boardwidgets.core import signed
 from boardwidgets.scene import Group, Path, Shape
 
 from ..tiles.geometry import Cell, Point
-from ..tiles.tile import Tile
+from ..tiles.tile import Tile, form_of
 from .icons import disc
 from .shells import CELL
 
@@ -23,7 +23,7 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
     cells: dict[Cell, int] = {}
     middles: dict[Point, list[int]] = {}
     for tile, points in sorted(spots.items(), key=lambda spot: spot[1]):
-        cells.update({(tile.x + x, tile.y + y): points for x, y in tile._pose.form.cells})
+        cells.update({(tile.x + x, tile.y + y): points for x, y in form_of(tile).cells})
         middles.setdefault(tile.centre, []).append(points)
     colours = _colours(sorted(set(spots.values())))
     squares = dict.fromkeys(colours.values(), "")

@@ -5,18 +5,8 @@ from functools import cache, lru_cache
 from boardwidgets.scene import Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
 
 from ..tiles.geometry import form
+from ..tiles.rooms import COLOURS
 from .lettering import shrunk
-
-COLOURS = {
-    "living": "purple",
-    "activity": "brown",
-    "sleeping": "blue",
-    "outdoor": "green",
-    "utility": "orange",
-    "food": "yellow",
-    "corridor": "grey",
-    "downstairs": "slate",
-}
 
 _PATHS = {
     # An armchair, two notes, the moon, a fir, a key, a fork and knife, an arch and steps.

@@ -8,7 +8,7 @@ from boardwidgets.scene import Box, Circle, Group, Shape, Text
 from boardwidgets.scene.shapes import text_width
 
 from ..tiles.geometry import Form, Point
-from ..tiles.rooms import Room
+from ..tiles.rooms import Room, pose_of
 from .icons import chip, disc, icon
 from .lettering import Lettering, fit
 from .shells import CELL
@@ -35,7 +35,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def label(room: Room, turns: int, completed: bool = False) -> Label:
-    form = room._poses.turned[turns].form
+    form = pose_of(room, turns).form
     if min(form.width, form.height) == 1:
         return _corridor_label(room, form.width * CELL, form.height * CELL, completed)
     return _label(room, label_space(form), completed)

@@ -1,22 +1,19 @@
 """The market: rooms under their prices, hallways and stairs, the stacks and the deck."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from boardwidgets.scene import Group, Panel, Rect, Text
 
+from ..engine.legal import free_prices
 from ..model.pieces import Offer
+from ..model.position import Position
+from ..model.rules import components
 from ..text.words import counted
 from ..tiles.rooms import HALLWAY, SIZES, STAIRS, Room
 from . import ids
 from .cards import HEIGHT, WIDTH, room_card, thumbnail
 from .icons import silhouette
 from .lettering import shrunk
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
 
 _PITCH = WIDTH + 4
 _TAG = 22
@@ -25,8 +22,8 @@ _STACK = 30
 _CORRIDORS = 84
 
 
-def market_panel(state: CastlesState, viewer: int | None) -> Panel:
-    prices = state.game._price_list
+def market_panel(state: Position, viewer: int | None) -> Panel:
+    prices = components(state.game).prices
     supply = len(prices) * _PITCH + 4
     stacks = supply + _CORRIDORS + 8
     price = None if state.phase == "take" else state.game.corridor_price
@@ -41,21 +38,21 @@ def market_panel(state: CastlesState, viewer: int | None) -> Panel:
     return Panel("market", shapes, "top", title="Market", note=_note(state), box=box)
 
 
-def _note(state: CastlesState) -> str:
+def _note(state: Position) -> str:
     if not state.round:
         return "opens when the bonus cards are chosen"
     note = f"Round {state.round}{', the last' * state.is_last_round}"
     return f"{note} · Seat {state.builder} is master builder" if state.game.players > 1 else note
 
 
-def _stalls(state: CastlesState) -> list[Group]:
+def _stalls(state: Position) -> list[Group]:
     priced = {offer.price: offer for offer in state.market}
     # Rooms with no price yet lie loose below the prices that are still free.
     waiting = [offer for offer in state.market if offer.price is None]
-    free = state._free_prices if waiting else []
+    free = free_prices(state) if waiting else []
     loose = dict(zip(free, waiting, strict=False))
     tags, rooms = [], []
-    for column, price in enumerate(state.game._price_list):
+    for column, price in enumerate(components(state.game).prices):
         offer = priced.get(price) or loose.get(price)
         tags.append(_tag(price, column, taken=price in priced, free=price in free))
         if offer:
@@ -144,7 +141,7 @@ def _stack_back(size: int) -> Group:
     return Group(shapes, title=f"Rooms left in the stack of size {size}")
 
 
-def _laid_rooms(state: CastlesState, viewer: int | None) -> tuple[str, ...]:
+def _laid_rooms(state: Position, viewer: int | None) -> tuple[str, ...]:
     """The rooms lying on the deck: by name if the viewer laid them there, else by size."""
     rooms = ((state.room(laid.id), viewer is None or viewer == laid.seat) for laid in state.laid)
     return tuple(room.name if known else f"a room of size {room.size}" for room, known in rooms)

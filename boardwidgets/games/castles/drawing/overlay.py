@@ -9,7 +9,7 @@ from boardwidgets.scene import Box, Group, Path, Polygon, Rect, Shape, Text
 
 from ..building.awards import CONNECTED, EACH, ROOM
 from ..tiles.geometry import STEPS, Point, Segment
-from ..tiles.tile import Tile
+from ..tiles.tile import Tile, doorways, shared_walls
 from .icons import disc, icon
 from .labels import label
 from .lettering import shrunk
@@ -102,7 +102,7 @@ def _covering(place: Point, radius: float, *tiles: Tile) -> float:
 @lru_cache(maxsize=2048)
 def _arrow(line: Line, scorer: Tile, counted: Tile, size: float) -> Group:
     """It points through the doorway into the room that scores, and gives way to their labels."""
-    door = counted._doorways(scorer)[0]
+    door = doorways(counted, scorer)[0]
     dx, dy = STEPS[door.side]
     aside = size * _APART / 2 * _answers(scorer, counted, "connected")
     x, y = door.x * CELL - dy * aside, door.y * CELL + dx * aside
@@ -137,7 +137,7 @@ def _block_arrow(side: str, points: float) -> Group:
 
 @lru_cache(maxsize=2048)
 def _hatching(line: Line, scorer: Tile, counted: Tile, size: float) -> Group:
-    walls = [_stretch(wall, scorer, counted) for wall in scorer._shared_walls(counted)]
+    walls = [_stretch(wall, scorer, counted) for wall in shared_walls(scorer, counted)]
     bands: list[Shape] = []
     for (ax, ay), (bx, by) in walls:
         band = _band(round(math.hypot(bx - ax, by - ay)), _tone(line.points))
@@ -145,7 +145,7 @@ def _hatching(line: Line, scorer: Tile, counted: Tile, size: float) -> Group:
     # The number keeps clear of the doorways, where an arrow may stand, and of the names.
     start, end = sorted(max(walls, key=lambda wall: math.dist(*wall)))
     length = math.dist(start, end)
-    doors = [(door.x * CELL, door.y * CELL) for door in scorer._doorways(counted)]
+    doors = [(door.x * CELL, door.y * CELL) for door in doorways(scorer, counted)]
     side = 1 if scorer.centre < counted.centre else -1
     first = size * _APART / 2 * _answers(scorer, counted, "adjacent")
     steps = (0, 1, -1, 2, -2, 3, -3)

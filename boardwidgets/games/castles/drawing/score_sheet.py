@@ -1,19 +1,15 @@
 """The final scoring, as a table with a row for each seat."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
 from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
+from ..model.position import Position
 from ..text.words import counted, listed
 from .icons import icon, seat_disc
 from .lettering import fit, shrunk
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
 
 _WIDTH = 900
 _LEFT = 50
@@ -31,7 +27,7 @@ class _Column(NamedTuple):
     width: float = 105
 
 
-def score_sheet(state: CastlesState) -> Panel:
+def score_sheet(state: Position) -> Panel:
     seats, winners = range(state.game.players), state.winners()
     columns = _columns(state)
     needed = _LEFT + sum(column.width for column in columns)
@@ -47,7 +43,7 @@ def score_sheet(state: CastlesState) -> Panel:
     for column in columns:
         shapes.append(_drawn(column, left + (column.width + spare) / 2))
         left += column.width + spare
-    names = listed([f"Seat {seat}" for seat in winners], "and")
+    names = listed([f"Seat {seat}" for seat in winners])
     note = f"{names} {'wins' if len(winners) == 1 else 'share the win'}"
     if len(winners) < state.scores().count(max(state.scores())):
         note += " on the tie-break"
@@ -61,7 +57,7 @@ def _middle(seat: int) -> float:
     return _HEAD + _ROW * (seat + 0.5)
 
 
-def _columns(state: CastlesState) -> list[_Column]:
+def _columns(state: Position) -> list[_Column]:
     seats = range(state.game.players)
     lines = [final_lines(state, seat) for seat in seats]
 
@@ -83,7 +79,7 @@ def _columns(state: CastlesState) -> list[_Column]:
     ]
 
 
-def _plain(points: int) -> str:
+def _plain(points: float) -> str:
     return signed(points).removeprefix("+")
 
 

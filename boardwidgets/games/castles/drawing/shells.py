@@ -8,9 +8,8 @@ from boardwidgets.scene import Box, Circle, Group, Path, Polygon, Rect, Shape
 from boardwidgets.scene.shapes import number
 
 from ..tiles.geometry import STEPS, Form, Point
-from ..tiles.rooms import Room
-from ..tiles.tile import Door, Tile
-from .icons import COLOURS
+from ..tiles.rooms import COLOURS, Room
+from ..tiles.tile import Door, form_of, lay
 
 #: The side of a cell.
 CELL = 40
@@ -27,9 +26,9 @@ def floor_colour(room: Room) -> str:
 
 @lru_cache(maxsize=1024)
 def shell(room: Room, turns: int) -> Group:
-    tile = Tile._of(room, turns=turns)
+    tile = lay(room, turns=turns)
     steps = _steps(tile.turns) if room.id == "stairs" else None
-    return Group([_walls(tile._pose.form, floor_colour(room)), steps, _doors(tile.doors)])
+    return Group([_walls(form_of(tile), floor_colour(room)), steps, _doors(tile.doors)])
 
 
 @lru_cache(maxsize=2048)

@@ -1,21 +1,17 @@
-"""Shuffling and dealing: the set-up, filling the market, and dealing the secrets afresh."""
-
-from __future__ import annotations
+"""Shuffling and dealing: the set-up, filling the market, and dealing the secrets again."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from boardwidgets.core import Chance, draw_luck, shuffled
 
 from ..model.goals import BONUS_CARDS, FAVOURS
-from ..model.pieces import Buried, Offer
+from ..model.pieces import FaceDown, Offer
+from ..model.position import P, Position
+from ..model.rules import Rules, components
 from ..tiles.rooms import SIZES, SMALL
-
-if TYPE_CHECKING:
-    from ..model.rules import Rules
-    from ..state import CastlesState
 
 
 def stack_height(rules: Rules, stack: int | str) -> int:
@@ -26,22 +22,23 @@ def stack_height(rules: Rules, stack: int | str) -> int:
 
 
 def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
-    """The fields of a state in which the box has just been laid out."""
+    """The fields of a state in which the box has just been laid out, with layouts as castles."""
     seats, column = range(rules.players), rules.players - 1
     # The goals are shuffled first, so that variants of the rooms keep them for each seed.
     bonus = iter(chance.shuffled(BONUS_CARDS))
     favours = chance.shuffled(FAVOURS)
+    # These two opposites never lie out together.
     later = max("completed", "incomplete", key=favours.index)
     cards = chance.shuffled(SIZES * rules.cards_per_size)
-    piles = [(chance.shuffled(rules._table.by_size[s]), stack_height(rules, s)) for s in SIZES]
-    castle = rules._new_castle()
+    by_size = components(rules).table.by_size
+    piles = [(chance.shuffled(by_size[s]), stack_height(rules, s)) for s in SIZES]
     return {
-        "castles": tuple(castle._seated(seat) for seat in seats),
+        "castles": tuple(map(components(rules).foyer, seats)),
         "money": (rules.starting_money,) * rules.players,
         "earned": ((),) * rules.players,
         "favours": tuple(f for f in favours if f != later)[: rules.favours[column]],
         "bonus": tuple(tuple(sorted(islice(bonus, rules.bonus_cards_dealt))) for _ in seats),
-        "bonus_deck": tuple(map(Buried, bonus)),
+        "bonus_deck": tuple(map(FaceDown, bonus)),
         "cards": cards[: rules.room_cards[column]],
         "cards_aside": cards[rules.room_cards[column] :],
         "stacks": tuple(pile[:height] for pile, height in piles),
@@ -51,12 +48,13 @@ def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
     }
 
 
-def fill_market(state: CastlesState, market: list[Offer]) -> CastlesState:
+def fill_market(state: P, market: list[Offer]) -> P:
     """Add rooms to these offers: first those on the deck, then by room cards."""
-    free = len(state.game._price_list) - len(market)
+    stalls = len(components(state.game).prices)
+    free = stalls - len(market)
     market = market + [Offer(room.id) for room in state.laid[:free]]
     stacks, cards, drawn = list(state.stacks), state.cards + state.cards_aside, 0
-    while len(market) < len(state.game._price_list) and drawn < len(cards):
+    while len(market) < stalls and drawn < len(cards):
         index = SIZES.index(cards[drawn])
         drawn += 1
         if stacks[index]:
@@ -71,7 +69,7 @@ def fill_market(state: CastlesState, market: list[Offer]) -> CastlesState:
     )
 
 
-def redeal(state: CastlesState, seat: int, rng: Random) -> CastlesState:
+def redeal(state: P, seat: int, rng: Random) -> P:
     """Each pool of hidden things is sorted before its shuffle, so the old deal leaves no trace."""
     cards = tuple(shuffled(sorted(state.cards + state.cards_aside), rng))
     return state.replace(
@@ -83,8 +81,8 @@ def redeal(state: CastlesState, seat: int, rng: Random) -> CastlesState:
     )
 
 
-def _redeal_rooms(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
-    rooms = state.game._table.by_id
+def _redeal_rooms(state: Position, seat: int, rng: Random) -> dict[str, Any]:
+    rooms = components(state.game).table.by_id
     stacks, boxed, laid = list(state.stacks), list(state.boxed), list(state.laid)
     hidden = [(i, rooms[room.id].size) for i, room in enumerate(laid) if room.seat != seat]
     for index, size in enumerate(SIZES):
@@ -92,14 +90,14 @@ def _redeal_rooms(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]
         on_deck = [i for i, its_size in hidden if its_size == size]
         pool = shuffled(sorted([*unseen, *boxed[index], *[laid[i].id for i in on_deck]]), rng)
         for i in on_deck:
-            laid[i] = Buried(pool.pop(), laid[i].seat)
+            laid[i] = FaceDown(pool.pop(), laid[i].seat)
         # A seat that looks through a stack learns its rooms, but not their order.
         stacks[index] = tuple(pool[: len(unseen)] or shuffled(sorted(stacks[index]), rng))
         boxed[index] = tuple(sorted(pool[len(unseen) :]))
     return {"stacks": tuple(stacks), "boxed": tuple(boxed), "laid": tuple(laid)}
 
 
-def _redeal_bonus(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
+def _redeal_bonus(state: Position, seat: int, rng: Random) -> dict[str, Any]:
     sees_drawn = state.player == seat
     hidden = [card.id for card in state.bonus_deck if card.seat != seat]
     # The final scoring shows every hand.
@@ -112,7 +110,7 @@ def _redeal_bonus(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]
         "bonus": tuple(hand if seen else _hand(pool, hand) for hand, seen in hands),
         "drawn": state.drawn if sees_drawn else _hand(pool, state.drawn),
         "bonus_deck": tuple(
-            [c if c.seat == seat else Buried(next(pool), c.seat) for c in state.bonus_deck]
+            [c if c.seat == seat else FaceDown(next(pool), c.seat) for c in state.bonus_deck]
         ),
     }
 

@@ -1,36 +1,23 @@
-"""Which moves are legal, and how a move is spelt."""
+"""Which moves are legal."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
-from ..model.pieces import Move, Offer, Reward
-from ..tiles.rooms import HALLWAY_DOWN, SIZES, TYPES
-from ..tiles.tile import Placement
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
-
-AnyMove = Move | Placement
-
-PASS, DONE, DECLINE = Move("pass"), Move("done"), Move("decline")
-CHOICES = tuple(kind for kind in TYPES if kind != "downstairs")
-
-_NUMBER = r"(-?[0-9]{1,9})"
-_PLACEMENT = re.compile(rf"place (\S+) {_NUMBER} ?, ?{_NUMBER}(?: r{_NUMBER})?")
+from ..model.moves import DECLINE, DONE, PASS, AnyMove, Move, faces
+from ..model.pieces import CHOICES, Offer, Reward
+from ..model.position import Position, looked_through, mover, own_layout
+from ..model.rules import components
+from ..tiles.rooms import HALLWAY_DOWN, SIZES
 
 
-def legal_moves(state: CastlesState) -> Sequence[AnyMove]:
+def legal_moves(state: Position) -> Sequence[AnyMove]:
     match state.phase:
         case "price":
-            prices, every = state._free_prices, state.game._price_list
-            rooms_moves = [_pricings(r, every) for r, price, _ in state.market if price is None]
-            return tuple([moves[price] for moves in rooms_moves for price in prices])
+            prices, every = free_prices(state), components(state.game).prices
+            by_room = [_pricings(r, every) for r, price, _ in state.market if price is None]
+            return tuple([moves[price] for moves in by_room for price in prices])
         case "buy":
-            money, marks_help = state.money[state._seat], state.game.marks_help_to_pay
+            money, marks_help = state.money[mover(state)], state.game.marks_help_to_pay
             rooms = [
                 r for r, price, marks in state.market if money + marks * marks_help >= (price or 0)
             ]
@@ -38,10 +25,10 @@ def legal_moves(state: CastlesState) -> Sequence[AnyMove]:
                 rooms += corridors_left(state)
             return (*map(_purchase, buildable(state, rooms)), PASS)
         case "place":
-            sides = [state.game._table.by_id[face] for face in faces(state.hand or "")]
-            return state.castles[state._seat]._plan.placements(*sides)
+            by_id = components(state.game).table.by_id
+            return own_layout(state).plan.placements(*[by_id[f] for f in faces(state.hand or "")])
         case "discard":
-            return tuple(Move("discard", card) for card in state.bonus[state._seat])
+            return tuple(Move("discard", card) for card in state.bonus[mover(state)])
         case "reward":
             return tuple(Move("reward", kind) for kind in next_rewards(state))
         case "choose":
@@ -50,7 +37,7 @@ def legal_moves(state: CastlesState) -> Sequence[AnyMove]:
         case "look":
             return tuple(Move("look", str(size)) for size in SIZES if state.stack(size))
         case "lay":
-            return (*(Move("lay", room) for room in state._looked_through), DONE)
+            return (*(Move("lay", room) for room in looked_through(state)), DONE)
         case "keep":
             return tuple(Move("keep", card) for card in state.drawn)
         case "take":
@@ -58,7 +45,7 @@ def legal_moves(state: CastlesState) -> Sequence[AnyMove]:
     return ()
 
 
-# Looking a move up is several times as fast as making it.
+# Random games need these: looking a move up is several times as fast as making it.
 @lru_cache(maxsize=1 << 10)
 def _pricings(room: str, prices: tuple[int, ...]) -> dict[int, Move]:
     return {price: Move("price", room, price) for price in prices}
@@ -67,16 +54,26 @@ def _pricings(room: str, prices: tuple[int, ...]) -> dict[int, Move]:
 _purchase = lru_cache(maxsize=1 << 10)(partial(Move, "buy"))
 
 
-def faces(room: str) -> tuple[str, ...]:
-    """The ids as which a bought tile can be placed."""
-    return ("hallway", "hallway_down") if room == "hallway" else (room,)
+def prices_in_use(state: Position) -> tuple[int, ...]:
+    """The prices that the rooms in the market may be given, in the order of the rules."""
+    prices = components(state.game).prices
+    if len(state.market) == len(prices) or not state.game.dearest_prices_stay_empty:
+        return prices
+    cheapest = sorted(prices)[: len(state.market)]
+    return tuple(price for price in prices if price in cheapest)
 
 
-def corridors_left(state: CastlesState) -> list[str]:
+def free_prices(state: Position) -> list[int]:
+    """While pricing, the prices in use that have no room yet."""
+    taken = [offer.price for offer in state.market]
+    return [price for price in prices_in_use(state) if price not in taken]
+
+
+def corridors_left(state: Position) -> list[str]:
     return ["hallway"] * (state.hallways > 0) + ["stairs"] * (state.stairs > 0)
 
 
-def offer_of(state: CastlesState, room: str) -> Offer:
+def offer_of(state: Position, room: str) -> Offer:
     """The terms on which a tile is for sale."""
     for offer in state.market:
         if offer.room == room:
@@ -84,31 +81,31 @@ def offer_of(state: CastlesState, room: str) -> Offer:
     return Offer(room, state.game.corridor_price)
 
 
-def buildable(state: CastlesState, rooms: list[str]) -> list[str]:
+def buildable(state: Position, rooms: list[str]) -> list[str]:
     """Those of these tiles that the seat to decide could place."""
-    fits, kinds = state.castles[state._seat]._plan.fits, state.game._table.by_id
+    fits, kinds = own_layout(state).plan.fits, components(state.game).table.by_id
     return [
         room for room in rooms if fits(kinds[room]) or (room == "hallway" and fits(HALLWAY_DOWN))
     ]
 
 
-def payee(state: CastlesState) -> int | None:
+def payee(state: Position) -> int | None:
     """The seat that is paid for a purchase now; None for the bank."""
     free_of_builder = state.food_turn and not state.game.food_turn_pays_builder
     return None if state.player == state.builder or free_of_builder else state.builder
 
 
-def free_corridors(state: CastlesState) -> list[str]:
+def free_corridors(state: Position) -> list[str]:
     return buildable(state, corridors_left(state))
 
 
-def is_limited(state: CastlesState, reward: Reward) -> bool:
+def is_limited(state: Position, reward: Reward) -> bool:
     """Whether a corridor reward falls under the limit for one turn."""
-    earner = state.castles[state._seat].tiles[reward.tile].kind
+    earner = own_layout(state).tiles[reward.tile].kind
     return earner.type != "downstairs" or state.game.downstairs_corridor_counts
 
 
-def can_use(state: CastlesState, reward: Reward) -> bool:
+def can_use(state: Position, reward: Reward) -> bool:
     """Whether a reward has anything to give just now."""
     game = state.game
     if reward.type == "corridor":
@@ -121,25 +118,9 @@ def can_use(state: CastlesState, reward: Reward) -> bool:
     return True
 
 
-def next_rewards(state: CastlesState) -> list[str]:
+def next_rewards(state: Position) -> list[str]:
     """The types of pending reward that may come next."""
     kinds = list(dict.fromkeys(reward.type for reward in state.pending))
     if state.game.food_turn_comes_last and len(kinds) > 1 and "food" in kinds:
         kinds.remove("food")
     return kinds if state.game.choose_reward_order else kinds[:1]
-
-
-def read_placement(text: str) -> Placement | None:
-    """The placement that a text spells, legal or not."""
-    found = _PLACEMENT.fullmatch(" ".join(text.split()))
-    return Placement(found[1], int(found[2]), int(found[3]), int(found[4] or 0)) if found else None
-
-
-def usual_spelling(state: CastlesState, move: object) -> object:
-    """A placement of the tile in hand as it is listed. Anything else stays as it is."""
-    placement = read_placement(str(move)) if state.hand else None
-    if placement is None or placement.room not in faces(state.hand or ""):
-        return move
-    poses = state.game._table.by_id[placement.room]._poses
-    usual = placement._replace(turns=poses.turned[placement.turns % 4].turns)
-    return usual if usual in state.legal_moves() else move

@@ -1,15 +1,15 @@
-"""A seat's ledger in a game: its castle's lines, what the game adds, and the final scoring."""
+"""The scorer. A seat's ledger has its castle's lines, what the game adds, and the final scoring."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from boardwidgets.core import Line
 
-from ..model.goals import Favour, counted_pieces, favour_points, favour_text
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
+from ..building.layout import layout_of
+from ..model.goals import Favour, favour_text
+from ..model.position import Position, layout_at
+from ..model.rules import Rules
+from ..tiles.rooms import shape_of
+from .counting import counted_pieces, tallies, tally
 
 START = "starting score"
 DOWNSTAIRS = "downstairs rewards"
@@ -19,14 +19,32 @@ EMPTY_STACKS = "empty stacks"
 MONEY = "money"
 
 
-def track_score(state: CastlesState, seat: int) -> int:
+def scores(state: Position) -> tuple[int, ...]:
+    totals = [track_score(state, seat) for seat in range(state.game.players)]
+    for seat in range(len(totals)) if state.is_over else ():
+        totals[seat] += sum(int(line.points) for line in final_lines(state, seat))
+    return tuple(totals)
+
+
+def ledger(state: Position, seat: int) -> tuple[Line, ...]:
+    return (*track_lines(state, seat), *(final_lines(state, seat) if state.is_over else ()))
+
+
+def winners(state: Position) -> tuple[int, ...]:
+    measures = {"area": tuple(layout_of(c).area for c in state.castles), "money": state.money}
+    tie_breaks = [measures[name] for name in state.game.tie_breaks]
+    ranks = list(zip(state.scores(), *tie_breaks, strict=True))
+    return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))
+
+
+def track_score(state: Position, seat: int) -> int:
     """The seat's place on the score track, before the final scoring."""
     earned = sum([points for _, points in state.earned[seat]])
-    return state.game.starting_scores[seat] + state.castles[seat].score + earned
+    return state.game.starting_scores[seat] + layout_at(state, seat).score + earned
 
 
-def track_lines(state: CastlesState, seat: int) -> list[Line]:
-    castle, start = state.castles[seat], state.game.starting_scores[seat]
+def track_lines(state: Position, seat: int) -> list[Line]:
+    castle, start = layout_at(state, seat), state.game.starting_scores[seat]
     lines = [Line(START, "Starting score", start, (castle.tiles[0].id,))] if start else []
     lines += castle.ledger
     for reward, points in state.earned[seat]:
@@ -36,30 +54,41 @@ def track_lines(state: CastlesState, seat: int) -> list[Line]:
     return lines
 
 
-def favour_standings(state: CastlesState) -> tuple[Favour, ...]:
-    standings = []
+def favour_standings(state: Position) -> tuple[Favour, ...]:
+    standings, seats = [], tallies(state)
     for favour in state.favours:
-        counts = tuple(tally[favour] for tally in state._tallies)
-        points = favour_points(counts, state.game)
+        counts = tuple(has[favour] for has in seats)
+        points = _favour_points(counts, state.game)
         standings.append(Favour(favour, favour_text(favour), counts, points))
     return tuple(standings)
 
 
-def final_lines(state: CastlesState, seat: int) -> list[Line]:
+def _favour_points(counts: Sequence[int], rules: Rules) -> tuple[int, ...]:
+    """Each seat's points from a favour, given how much each has."""
+    points = []
+    for count in counts:
+        ahead = sum(other > count for other in counts)
+        tied = counts.count(count) if rules.favour_ties_share else 1
+        share = sum(rules.favour_points[ahead : ahead + tied]) // tied
+        points.append(share if count >= rules.favour_minimum else 0)
+    return tuple(points)
+
+
+def final_lines(state: Position, seat: int) -> list[Line]:
     """The final scoring, as if it came now. A goal's first piece is the favour or the card."""
-    game, castle, money = state.game, state.castles[seat], state.money[seat]
-    lines = []
+    game, castle, money = state.game, layout_at(state, seat), state.money[seat]
+    lines, has = [], tally(state, seat)
     for favour in state.favour_standings:
         if favour.points[seat]:
             pieces = (f"favour-{favour.id}", *counted_pieces(favour.id, castle, game))
             label = f"{favour.text}: has {favour.counts[seat]:,}"
             lines.append(Line(FAVOURS, label, favour.points[seat], pieces))
     for card in state.bonus_cards(seat):
-        count = state._tallies[seat][card.id]
+        count = has[card.id]
         pieces = (f"bonus-{card.id}", *counted_pieces(card.id, castle, game))
         lines.append(Line(BONUS, f"{card.text}: has {count:,}", card.score(count), pieces))
     for stack, left in state.stack_counts.items():
-        pieces = () if left else tuple(t.id for t in castle.tiles if t.kind._shape == stack)
+        pieces = () if left else tuple(t.id for t in castle.tiles if shape_of(t.kind) == stack)
         if points := game.empty_stack_points * len(pieces):
             lines.append(
                 Line(EMPTY_STACKS, f"Empty {stack} stack: has {len(pieces)}", points, pieces)

@@ -1,23 +1,19 @@
 """What each move does, and whose decision comes next."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from boardwidgets.core import Chance
 
-from ..model.pieces import Buried, Offer, Reward, with_item, without
+from ..building.awards import worth_of
+from ..building.layout import Layout, castle_of, layout_of
+from ..model.moves import AnyMove
+from ..model.pieces import POINT_REWARDS, REWARD_PHASES, FaceDown, Offer, Reward, with_item, without
+from ..model.position import P, Position, looked_through, mover, own_layout
 from ..tiles.rooms import SIZES
 from ..tiles.tile import Placement
 from .dealing import fill_market
-from .legal import AnyMove, can_use, is_limited, next_rewards, offer_of, payee
-
-if TYPE_CHECKING:
-    from ..castle import Castle
-    from ..state import CastlesState
+from .legal import can_use, free_prices, is_limited, next_rewards, offer_of, payee
 
 
-def apply(state: CastlesState, move: AnyMove, chance: Chance) -> CastlesState:
+def apply(state: P, move: AnyMove, chance: Chance) -> P:
     if isinstance(move, Placement):
         return _place(state, move)
     match move.verb:
@@ -26,7 +22,7 @@ def apply(state: CastlesState, move: AnyMove, chance: Chance) -> CastlesState:
         case "buy":
             return _buy(state, move.what)
         case "pass":
-            return _settle(_paid(state, state.game.pass_money))
+            return _carry_on(_paid(state, state.game.pass_money))
         case "discard":
             return _discard(state, move.what)
         case "reward":
@@ -48,14 +44,14 @@ def apply(state: CastlesState, move: AnyMove, chance: Chance) -> CastlesState:
             return _in_hand(state, move.what, corridors_taken=taken, reward=None)
         case "decline":
             others = tuple(reward for reward in state.pending if reward.type != "corridor")
-            return _settle(state.replace(pending=others))
+            return _carry_on(state.replace(pending=others))
     raise ValueError(f"{move} is not a move of this game.")
 
 
 # Rounds and turns.
 
 
-def begin_round(state: CastlesState) -> CastlesState:
+def begin_round(state: P) -> P:
     """Top up the market, and hand it to the master builder."""
     game = state.game
     kept = () if game.unsold_rooms_leave[game.players - 1] else state.market
@@ -66,16 +62,16 @@ def begin_round(state: CastlesState) -> CastlesState:
     return open_market(state)
 
 
-def open_market(state: CastlesState) -> CastlesState:
+def open_market(state: P) -> P:
     """Start the buying. Rooms that have no price yet take the free prices in order."""
-    free = iter(state._free_prices)
+    free = iter(free_prices(state))
     market = [o._replace(price=next(free, None)) if o.price is None else o for o in state.market]
     first = (state.builder + 1) % state.game.players
     dearest_first = sorted(market, key=lambda offer: -(offer.price or 0))
     return state.replace(phase="buy", player=first, market=tuple(dearest_first))
 
 
-def _end_turn(state: CastlesState) -> CastlesState:
+def _end_turn(state: P) -> P:
     state = state.replace(
         phase="buy",
         player=state.next_player,
@@ -88,13 +84,13 @@ def _end_turn(state: CastlesState) -> CastlesState:
         return state
     if state.is_last_round:
         return state.replace(phase="over", player=None)
-    return begin_round(state.replace(builder=state._seat))
+    return begin_round(state.replace(builder=mover(state)))
 
 
-def _discard(state: CastlesState, card: str) -> CastlesState:
-    seat = state._seat
+def _discard(state: P, card: str) -> P:
+    seat = mover(state)
     hand = without(state.bonus[seat], card)
-    deck = (*state.bonus_deck, Buried(card, seat))
+    deck = (*state.bonus_deck, FaceDown(card, seat))
     state = state.replace(bonus=with_item(state.bonus, seat, hand), bonus_deck=deck)
     if len(hand) > state.game.bonus_cards_kept:
         return state
@@ -105,7 +101,7 @@ def _discard(state: CastlesState, card: str) -> CastlesState:
 # Pricing, buying and placing.
 
 
-def _price(state: CastlesState, room: str, price: int | None) -> CastlesState:
+def _price(state: P, room: str, price: int | None) -> P:
     market, waiting = list(state.market), 0
     for index, (its_room, its_price, marks) in enumerate(market):
         if its_room == room:
@@ -116,58 +112,59 @@ def _price(state: CastlesState, room: str, price: int | None) -> CastlesState:
     return state if waiting else open_market(state.replace(turn=state.turn + 1))
 
 
-def _paid(state: CastlesState, marks: int) -> CastlesState:
-    seat = state._seat
+def _paid(state: P, marks: int) -> P:
+    seat = mover(state)
     return state.replace(money=with_item(state.money, seat, state.money[seat] + marks))
 
 
-def _buy(state: CastlesState, room: str) -> CastlesState:
+def _buy(state: P, room: str) -> P:
     offer, money = offer_of(state, room), list(state.money)
     price = offer.price or 0
-    money[state._seat] += offer.marks - price
+    money[mover(state)] += offer.marks - price
     if (seller := payee(state)) is not None:
         money[seller] += price
     market = tuple([other for other in state.market if other is not offer])
     return _in_hand(state, room, money=tuple(money), market=market)
 
 
-def _in_hand(state: CastlesState, room: str, **changes: object) -> CastlesState:
+def _in_hand(state: P, room: str, **changes: object) -> P:
     hallways, stairs = state.hallways - (room == "hallway"), state.stairs - (room == "stairs")
     return state.replace(phase="place", hand=room, hallways=hallways, stairs=stairs, **changes)
 
 
-def _place(state: CastlesState, placement: Placement) -> CastlesState:
-    before = state.castles[state._seat]
-    after = before._place_listed(placement)
+def _place(state: P, placement: Placement) -> P:
+    castle = state.castles[seat := mover(state)]
+    before = layout_of(castle)
+    after = before.extended(placement)
     rewards = rewards_between(before, after, state.game.downstairs_per_reward)
     # The castle has scored its own rewards, and money needs no decision.
     gardens = sum([reward.type == "outdoor" for reward in rewards])
-    waiting = [r for r in rewards if r.type not in ("living", "activity", "outdoor")]
+    waiting = [r for r in rewards if r.type not in (*POINT_REWARDS, "outdoor")]
     state = state.replace(
-        castles=with_item(state.castles, state._seat, after),
+        castles=with_item(state.castles, seat, castle_of(type(castle), after)),
         hand=None,
         pending=(*state.pending, *waiting),
     )
-    return _settle(_paid(state, gardens * state.game.outdoor_money) if gardens else state)
+    return _carry_on(_paid(state, gardens * state.game.outdoor_money) if gardens else state)
 
 
 # Rewards.
 
 
-def rewards_between(before: Castle, after: Castle, downstairs_per_reward: int) -> list[Reward]:
+def rewards_between(before: Layout, after: Layout, downstairs_per_reward: int) -> list[Reward]:
     """The rewards for the tiles that one placement completed."""
-    done = [Reward(after.tiles[i].kind.type, i) for i in after._done]
+    done = [Reward(after.tiles[i].kind.type, i) for i in after.just_completed]
     below = [reward for reward in done if reward.type == "downstairs"]
     if not below:
         return done
     earlier = sum(tile.kind.type == "downstairs" for tile in before.completed)
     due = (earlier % downstairs_per_reward + len(below)) // downstairs_per_reward
     # The player picks the order, so the reward goes to the room best worth scoring again.
-    rewarded = sorted(below, key=lambda reward: -after._worth(reward.tile))[:due]
+    rewarded = sorted(below, key=lambda reward: -worth_of(reward.tile, after.awards))[:due]
     return [reward for reward in done if reward not in below or reward in rewarded]
 
 
-def _settle(state: CastlesState) -> CastlesState:
+def _carry_on(state: P) -> P:
     """Go on to the next reward, or else end the turn."""
     if not state.pending:
         return _end_turn(state)
@@ -178,63 +175,62 @@ def _settle(state: CastlesState) -> CastlesState:
     return _next_reward(state, kinds[0]) if kinds else _end_turn(state)
 
 
-def _next_reward(state: CastlesState, kind: str) -> CastlesState:
+def _next_reward(state: P, kind: str) -> P:
     reward = next(reward for reward in state.pending if reward.type == kind)
     return _give(state.replace(pending=without(state.pending, reward)), reward)
 
 
-def _give(state: CastlesState, reward: Reward) -> CastlesState:
+def _give(state: P, reward: Reward) -> P:
     if reward.type == "food":
         return state.replace(phase="buy", turn=state.turn + 1, corridors_taken=0, food_turn=True)
     if reward.type == "utility":
         count = state.game.utility_cards
         drawn = tuple(sorted(card.id for card in state.bonus_deck[:count]))
         state = state.replace(drawn=drawn, bonus_deck=state.bonus_deck[count:])
-    phases = {"sleeping": "look", "utility": "keep", "corridor": "take", "downstairs": "choose"}
-    return state.replace(phase=phases[reward.type], reward=reward)
+    return state.replace(phase=REWARD_PHASES[reward.type], reward=reward)
 
 
-def choice_points(state: CastlesState, kind: str) -> int:
+def choice_points(state: Position, kind: str) -> int:
     """What choosing this reward for the downstairs room scores at once."""
     if kind == "living" and state.reward:
-        return state.castles[state._seat]._worth(state.reward.tile)
+        return worth_of(state.reward.tile, own_layout(state).awards)
     return state.game.activity_points if kind == "activity" else 0
 
 
-def _choose(state: CastlesState, kind: str) -> CastlesState:
-    seat, reward = state._seat, Reward(kind, state.reward.tile if state.reward else 0)
-    if kind in ("living", "activity"):
+def _choose(state: P, kind: str) -> P:
+    seat, reward = mover(state), Reward(kind, state.reward.tile if state.reward else 0)
+    if kind in POINT_REWARDS:
         earned = (*state.earned[seat], (reward, choice_points(state, kind)))
-        return _settle(state.replace(earned=with_item(state.earned, seat, earned)))
+        return _carry_on(state.replace(earned=with_item(state.earned, seat, earned)))
     if kind == "outdoor":
-        return _settle(_paid(state, state.game.outdoor_money))
+        return _carry_on(_paid(state, state.game.outdoor_money))
     if kind == "food":
-        return _settle(state.replace(pending=(*state.pending, reward)))
+        return _carry_on(state.replace(pending=(*state.pending, reward)))
     return _give(state, reward)
 
 
-def _lay(state: CastlesState, room: str, chance: Chance) -> CastlesState:
+def _lay(state: P, room: str, chance: Chance) -> P:
     index = SIZES.index(state.looking)
     stack = without(state.stacks[index], room)
     state = state.replace(
         stacks=with_item(state.stacks, index, stack),
-        laid=(Buried(room, state._seat), *state.laid),
+        laid=(FaceDown(room, mover(state)), *state.laid),
         lays_left=state.lays_left - 1,
     )
     return state if stack and state.lays_left else _close_stack(state, chance)
 
 
-def _close_stack(state: CastlesState, chance: Chance) -> CastlesState:
+def _close_stack(state: P, chance: Chance) -> P:
     stacks = with_item(
-        state.stacks, SIZES.index(state.looking), chance.shuffled(state._looked_through)
+        state.stacks, SIZES.index(state.looking), chance.shuffled(looked_through(state))
     )
-    return _settle(state.replace(stacks=stacks, looking=None, lays_left=0))
+    return _carry_on(state.replace(stacks=stacks, looking=None, lays_left=0))
 
 
-def _keep(state: CastlesState, card: str) -> CastlesState:
-    seat = state._seat
+def _keep(state: P, card: str) -> P:
+    seat = mover(state)
     hand = tuple(sorted((*state.bonus[seat], card)))
-    deck = (*state.bonus_deck, *(Buried(other, seat) for other in without(state.drawn, card)))
-    return _settle(
+    deck = (*state.bonus_deck, *(FaceDown(other, seat) for other in without(state.drawn, card)))
+    return _carry_on(
         state.replace(bonus=with_item(state.bonus, seat, hand), bonus_deck=deck, drawn=())
     )

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, TypeVar
 
+from ..tiles.rooms import TYPES
+
 T = TypeVar("T")
 
 # What the seat to decide is doing, by phase.
@@ -19,18 +21,11 @@ PHASES = {
     "over": "do nothing more",
 }
 CORRIDOR_STACKS = ("hallway", "stairs")
-
-
-class Move(NamedTuple):
-    """Any move but a placement: `Move("price", "parlor", 8000)` is `price parlor 8000`."""
-
-    verb: str
-    what: str = ""
-    price: int | None = None
-
-    def __str__(self) -> str:
-        text = f"{self.verb} {self.what}" if self.what else self.verb
-        return text if self.price is None else f"{text} {self.price}"
+# The rewards that downstairs rooms give a choice of, and those of them that are points.
+CHOICES = tuple(kind for kind in TYPES if kind != "downstairs")
+POINT_REWARDS = ("living", "activity")
+# The phase in which each reward that needs a decision begins.
+REWARD_PHASES = {"sleeping": "look", "utility": "keep", "corridor": "take", "downstairs": "choose"}
 
 
 class Offer(NamedTuple):
@@ -48,7 +43,7 @@ class Reward(NamedTuple):
     tile: int
 
 
-class Buried(NamedTuple):
+class FaceDown(NamedTuple):
     """A face-down room or bonus card, and the seat that put it there and so knows it, if any."""
 
     id: str

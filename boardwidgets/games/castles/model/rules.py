@@ -7,21 +7,27 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
-from boardwidgets.core import Game, RuleError, brief, unknown
+from boardwidgets.core import Game, RuleError, brief, schema, unknown
+from boardwidgets.core.schema import list_of, read_argument, whole
 
-from ..castle import Castle
-from ..tiles.room_table import RoomTable, room_table, rooms_code
-from ..tiles.rooms import COLUMNS, MAX_POINTS, ROOMS, SIZES, TYPES, Room
-from .goals import BONUS_CARDS, FAVOURS, BonusCard, bonus_cards, room_counts
+from ..tiles.room_table import room_table, rooms_code
+from ..tiles.rooms import COLUMNS, MAX_POINTS, MAX_ROOMS, ROOMS, SIZES, TYPES, Room
+from .components import Components
+from .goals import BONUS_CARDS, FAVOURS
 
 MAX_PLAYERS = 4
 MAX_MARKS = 10**9
+MAX_CORRIDORS = 100
+MAX_CARDS = 1000
 TIE_BREAKS = ("area", "money")
 
 #: A rule's values for 1, 2, 3 and 4 players. One value given alone stands for all four.
 ByPlayers = tuple[int, ...]
 FlagByPlayers = tuple[bool, ...]
 
+_STORED_ROOMS = list_of(
+    schema.fields(dict.fromkeys(COLUMNS, schema.anything)), max_length=MAX_ROOMS, each="room"
+)
 _PRICES = (15000, 10000, 8000, 6000, 4000)
 
 
@@ -101,14 +107,13 @@ class Rules(Game):
     tie_breaks: tuple[str, ...] = TIE_BREAKS
 
     def __post_init__(self) -> None:
-        if isinstance(self.players, int) and not 1 <= self.players <= MAX_PLAYERS:
-            raise RuleError(f"players must be from 1 to {MAX_PLAYERS}, not {self.players}.")
+        read_argument(whole(1, MAX_PLAYERS), self.players, "players")
         table = room_table(self.rooms)
         super().__post_init__()
         object.__setattr__(self, "rooms", table.rooms)
         for field in fields(Rules):
-            value = _CHECKS.get(str(field.type), _as_it_is)(field.name, getattr(self, field.name))
-            object.__setattr__(self, field.name, value)
+            if check := _CHECKS.get(str(field.type)):
+                object.__setattr__(self, field.name, check(field.name, getattr(self, field.name)))
         self._check_together()
 
     def _check_together(self) -> None:
@@ -143,55 +148,30 @@ class Rules(Game):
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
-        values = dict(rules)
-        if "rooms" in values:
-            rows = values["rooms"]
-            if not isinstance(rows, list) or not all(
-                isinstance(row, dict) and set(row) == set(COLUMNS) for row in rows
-            ):
-                raise RuleError(f"rooms must be a list of rooms, each with {', '.join(COLUMNS)}.")
-            values["rooms"] = [Room(**row) for row in rows]
-        return cls(**values)
+        if "rooms" in rules:
+            rows = read_argument(_STORED_ROOMS, rules["rooms"], "rooms")
+            rules = {**rules, "rooms": [Room(**row) for row in rows]}
+        return cls(**rules)
 
     @cached_property
-    def _table(self) -> RoomTable:
-        return room_table(self.rooms)
-
-    @cached_property
-    def _price_list(self) -> tuple[int, ...]:
-        """The prices for this number of players."""
-        return self.prices[self.players - 1]
-
-    @cached_property
-    def _bonus_cards(self) -> dict[str, BonusCard]:
-        """The bonus cards by id."""
-        return bonus_cards(self)
-
-    @cached_property
-    def _goal_counts(self) -> dict[str, dict[str, int]]:
-        """For each room's id, what it adds to each goal."""
-        return {room.id: room_counts(room, self) for room in self._table.by_id.values()}
-
-    def _new_castle(self) -> Castle:
-        """The foyer alone, under these rules."""
-        return Castle(
-            self.rooms,
-            activity_points=self.activity_points,
-            stairs_connect_to_stairs=self.stairs_connect_to_stairs,
-            touch_across_levels=self.touch_across_levels,
-        )
+    def _components(self) -> Components:
+        return Components(self)
 
 
-# The least and the most of each number, where that is not 0 and MAX_POINTS.
+def components(rules: Rules) -> Components:
+    return rules._components
+
+
+# The minimum and the maximum of each number, where that is not 0 and MAX_POINTS.
 _LIMITS = {
     **dict.fromkeys(
         ("starting_money", "prices", "unsold_marks", "corridor_price", "pass_money"),
         (0, MAX_MARKS),
     ),
     **dict.fromkeys(("marks_per_point", "money_card_per_point"), (1, MAX_MARKS)),
-    **dict.fromkeys(("room_cards", "cards_per_size", "downstairs_per_reward"), (1, 1000)),
-    **dict.fromkeys(("entrances_card_per_point", "completed_card_per_point"), (1, 1000)),
-    **dict.fromkeys(("hallways", "stairs"), (0, 100)),
+    **dict.fromkeys(("room_cards", "cards_per_size", "downstairs_per_reward"), (1, MAX_CARDS)),
+    **dict.fromkeys(("entrances_card_per_point", "completed_card_per_point"), (1, MAX_POINTS)),
+    **dict.fromkeys(("hallways", "stairs"), (0, MAX_CORRIDORS)),
     "outdoor_money": (0, MAX_MARKS),
     "favours": (0, len(FAVOURS) - 1),
     "max_rounds": (1, 200),
@@ -208,17 +188,8 @@ _ITEMS = {
 _MAX_PRICES = 12
 
 
-def _as_it_is(name: str, value: Any) -> Any:
-    return value
-
-
 def _number(name: str, value: Any) -> int:
-    least, most = _LIMITS.get(name, (0, MAX_POINTS))
-    if type(value) is not int or not least <= value <= most:
-        raise RuleError(
-            f"{name} takes whole numbers from {least:,} to {most:,}, not {brief(value)}."
-        )
-    return value
+    return read_argument(whole(*_LIMITS.get(name, (0, MAX_POINTS))), value, name)
 
 
 def _numbers(name: str, value: Any) -> tuple[int, ...]:
@@ -243,10 +214,7 @@ def _by_players(name: str, value: Any) -> ByPlayers:
 
 
 def _flag_by_players(name: str, value: Any) -> FlagByPlayers:
-    flags = _for_each_count(name, value)
-    if not all(isinstance(flag, bool) for flag in flags):
-        raise RuleError(f"{name} takes True or False, not {brief(value)}.")
-    return flags
+    return tuple(read_argument(schema.boolean, flag, name) for flag in _for_each_count(name, value))
 
 
 def _prices(name: str, value: Any) -> tuple[tuple[int, ...], ...]:

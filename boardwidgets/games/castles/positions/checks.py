@@ -1,34 +1,30 @@
 """Whether a position that was set up or loaded holds together."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from boardwidgets.core import RuleError, brief, unknown
+from boardwidgets.core import IllegalMove, RuleError, unknown
 from boardwidgets.core.chance import LUCK_LIMIT
+from boardwidgets.core.schema import read_argument, whole
 
+from ..building.layout import Layout, layout_of
 from ..engine.dealing import stack_height
+from ..engine.legal import prices_in_use
 from ..model.goals import BONUS_CARDS, FAVOURS
-from ..model.pieces import CORRIDOR_STACKS, PHASES
-from ..tiles.rooms import MAX_ROOMS, SIZES
+from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES
+from ..model.position import P, Position, layout_at, mover
+from ..model.rules import MAX_CORRIDORS, components
+from ..tiles.rooms import MAX_ROOMS, SIZES, shape_of
+from ..tiles.tile import Placement
 
-if TYPE_CHECKING:
-    from ..state import CastlesState
+# Every room, hallway and stairs that a game can have.
+MAX_TILES = MAX_ROOMS + 2 * MAX_CORRIDORS
 
-MAX_TILES = MAX_ROOMS + 200
-
-_REWARD_OF_PHASE = {
-    "choose": "downstairs",
-    "look": "sleeping",
-    "lay": "sleeping",
-    "keep": "utility",
-    "take": "corridor",
-}
+_REWARD_OF_PHASE = {phase: kind for kind, phase in REWARD_PHASES.items()} | {"lay": "sleeping"}
 
 
-def check(state: CastlesState) -> CastlesState:
+def check(state: P) -> P:
     """The state, or a RuleError that names its first fault."""
     _check_numbers(state)
     _check_rooms(state)
@@ -40,11 +36,19 @@ def check(state: CastlesState) -> CastlesState:
     return state
 
 
-def number(name: str, value: Any, least: int = 0, most: int = LUCK_LIMIT - 1) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not least <= value <= most:
-        bounds = f"from {least} to {most}" if most < LUCK_LIMIT - 1 else f"of {least} or more"
-        raise RuleError(f"{name} takes a whole number {bounds}, not {brief(value)}.")
-    return int(value)
+def build(castle: Layout, placements: Iterable[Placement]) -> Layout:
+    """The castle with these tiles added, or a RuleError for the first that breaks a rule."""
+    owner = "The castle" if castle.seat is None else f"Seat {castle.seat}'s castle"
+    for count, placement in enumerate(placements, 1):
+        try:
+            castle = castle.place(*placement)
+        except IllegalMove as error:
+            raise RuleError(f"{owner}, tile {count}: {error}") from None
+    return castle
+
+
+def number(name: str, value: Any, minimum: int = 0, maximum: int = LUCK_LIMIT - 1) -> int:
+    return read_argument(whole(minimum, maximum), value, name)
 
 
 def known(kind: str, names: Iterable[Any], valid: Collection[Any]) -> None:
@@ -65,46 +69,43 @@ def _once(kind: str, names: Iterable[object]) -> None:
         )
 
 
-def _check_numbers(state: CastlesState) -> None:
+def _check_numbers(state: Position) -> None:
     game = state.game
     known("phase", [state.phase], PHASES)
     for name in ("castles", "money", "earned", "bonus"):
         seats = len(getattr(state, name))
         _need(seats == game.players, f"{name} has {seats} seats, not {game.players}.")
     _need(state.is_over == (state.phase == "over"), "player is None only when the game is over.")
-    number("player", state._seat, 0, game.players - 1)
+    number("player", mover(state), 0, game.players - 1)
     number("builder", state.builder, 0, game.players - 1)
     number("round", state.round, *((0, 0) if state.phase == "discard" else (1, game.max_rounds)))
     number("lays_left", state.lays_left, int(state.phase == "lay"), game.sleeping_rooms)
     number("corridors_taken", state.corridors_taken, 0, game.corridors_per_turn)
-    number("turn", state.turn)
-    number("luck", state.luck)
-    for money in state.money:
-        number("money", money)
-    for buried in (*state.laid, *state.bonus_deck):
-        number("The seat that knows a card", buried.seat or 0, 0, game.players - 1)
+    for card in (*state.laid, *state.bonus_deck):
+        number("The seat that knows a card", card.seat or 0, 0, game.players - 1)
 
 
-def _check_rooms(state: CastlesState) -> None:
-    table = state.game._table
-    built = [tile.kind for castle in state.castles for tile in castle.tiles]
-    loose = [offer.room for offer in state.market] + [room.id for room in state.laid]
-    loose += [state.hand] if state.hand is not None and state.hand not in CORRIDOR_STACKS else []
-    for name, piles in (("stacks", state.stacks), ("boxed", state.boxed)):
-        _need(len(piles) == len(SIZES), f"{name} needs a pile for each of the ten sizes.")
+def _check_rooms(state: Position) -> None:
+    table = components(state.game).table
+    built = [tile.kind for castle in state.castles for tile in layout_of(castle).tiles]
+    unbuilt = [offer.room for offer in state.market] + [room.id for room in state.laid]
+    unbuilt += [state.hand] if state.hand is not None and state.hand not in CORRIDOR_STACKS else []
+    for piles in (state.stacks, state.boxed):
         for size, pile in zip(SIZES, piles, strict=True):
             known(f"room of size {size}", pile, table.by_size[size])
-            loose += pile
-    known("market room", loose, {room.id: room for room in table.rooms})
-    _once("room", loose + [room.id for room in built if room.in_market])
+            unbuilt += pile
+    known("market room", unbuilt, {room.id: room for room in table.rooms})
+    _once("room", unbuilt + [room.id for room in built if room.in_market])
     for stack in CORRIDOR_STACKS:
-        left, most = state.stack_counts[stack], stack_height(state.game, stack)
-        used = sum(room._shape == stack for room in built) + (state.hand == stack)
-        total = used + number(f"The {stack} stack", left)
-        _need(total <= most, f"The game has {most} {stack} tiles, but the position has {total}.")
+        left, maximum = state.stack_counts[stack], stack_height(state.game, stack)
+        used = sum(shape_of(room) == stack for room in built) + (state.hand == stack)
+        total = used + left
+        _need(
+            total <= maximum, f"The game has {maximum} {stack} tiles, but the position has {total}."
+        )
 
 
-def _check_cards(state: CastlesState) -> None:
+def _check_cards(state: Position) -> None:
     known("favour", state.favours, FAVOURS)
     _once("favour", state.favours)
     both = {"completed", "incomplete"} <= set(state.favours)
@@ -119,26 +120,24 @@ def _check_cards(state: CastlesState) -> None:
     )
     known("size of room card", state.cards + state.cards_aside, SIZES)
     for size, count in Counter(state.cards + state.cards_aside).items():
-        most = state.game.cards_per_size
-        _need(count <= most, f"There are only {most} room cards of size {size}, not {count}.")
+        maximum = state.game.cards_per_size
+        _need(count <= maximum, f"There are only {maximum} room cards of size {size}, not {count}.")
 
 
-def _check_market(state: CastlesState) -> None:
-    slots, rooms = state.game._price_list, len(state.market)
+def _check_market(state: Position) -> None:
+    slots, rooms = components(state.game).prices, len(state.market)
     _need(rooms <= len(slots), f"The market holds at most {len(slots)} rooms, not {rooms}.")
     prices = [offer.price for offer in state.market if offer.price is not None]
     for price in prices:
-        allowed = state._prices_in_use if state.phase == "price" else slots
+        allowed = prices_in_use(state) if state.phase == "price" else slots
         _need(price in allowed, f"{price} is not a price in use: {', '.join(map(str, allowed))}.")
     _once("price", prices)
-    for offer in state.market:
-        number("The marks on a room", offer.marks)
     _need(state.phase == "price" or len(prices) == rooms, "Each room in the market needs a price.")
     if state.phase == "price":
         _need(state.player == state.builder, "Only the master builder sets prices.")
 
 
-def _check_turn(state: CastlesState) -> None:
+def _check_turn(state: Position) -> None:
     phase = state.phase
     for name, its_phase in (("hand", "place"), ("looking", "lay"), ("drawn", "keep")):
         held = getattr(state, name) not in (None, ())
@@ -149,16 +148,14 @@ def _check_turn(state: CastlesState) -> None:
     known("stack", [] if state.looking is None else [state.looking], SIZES)
     taking = state.reward.type if state.reward else None
     _need(taking == _REWARD_OF_PHASE.get(phase), f"The reward does not fit the phase {phase!r}.")
-    known("pending reward", [r.type for r in state.pending], ("food", *_REWARD_OF_PHASE.values()))
-    rewards = [(state._seat, r) for r in (*state.pending, state.reward) if r]
+    known("pending reward", [r.type for r in state.pending], ("food", *REWARD_PHASES))
+    rewards = [(mover(state), r) for r in (*state.pending, state.reward) if r]
     for seat, earned in enumerate(state.earned):
-        known("reward in points", [reward.type for reward, _ in earned], ("living", "activity"))
+        known("reward in points", [reward.type for reward, _ in earned], POINT_REWARDS)
         _once("reward for tile", [reward.tile for reward, _ in earned])
         rewards += [(seat, reward) for reward, _ in earned]
-        for _, points in earned:
-            number("A reward", points, -(10**9), 10**9)
     for seat, reward in rewards:
-        number("A reward's tile", reward.tile, 0, len(state.castles[seat].tiles) - 1)
+        number("A reward's tile", reward.tile, 0, len(layout_at(state, seat).tiles) - 1)
     if phase == "discard":
-        short = any(len(h) <= state.game.bonus_cards_kept for h in state.bonus[state._seat :])
+        short = any(len(h) <= state.game.bonus_cards_kept for h in state.bonus[mover(state) :])
         _need(not short, "A seat that is still to discard has too few bonus cards.")

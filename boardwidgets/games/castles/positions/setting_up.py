@@ -1,35 +1,45 @@
 """Setting a position up by hand. What is not given is dealt as in a game."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from boardwidgets.core import Chance, RuleError, brief
+from boardwidgets.core import Chance, RuleError, brief, stream
 
-from ..castle import Castle
+from ..building.layout import BareCastle, castle_of, layout_of
 from ..engine.dealing import fill_market, stack_height
-from ..engine.legal import read_placement
 from ..engine.turns import open_market
 from ..model.goals import BONUS_CARDS, FAVOURS
-from ..model.pieces import CORRIDOR_STACKS, Buried, Offer
-from ..tiles.rooms import SIZES
+from ..model.moves import read_placement
+from ..model.pieces import CORRIDOR_STACKS, FaceDown, Offer
+from ..model.position import P, layout_at
+from ..model.rules import components
+from ..tiles.rooms import SIZES, shape_of
 from ..tiles.tile import Placement
-from .checks import known, number
-from .storage import build
+from .checks import MAX_TILES, build, check, known, number
 
-if TYPE_CHECKING:
-    from ..state import CastlesState
+
+def set_up(start: P, seed: int, **given: Any) -> P:
+    """The start of a game, changed as `Castles.position` describes."""
+    chance = Chance(stream(seed, "position"))
+    state = start.replace(round=number("round", given["round"], 1, start.game.max_rounds))
+    state = _with_castles(state, given["castles"])
+    state = _with_money(state, given["money"])
+    state = _with_goals(state, given["bonus"], given["favours"], chance)
+    state = _with_market(state, given["market"], given["hand"])
+    state = _with_stacks(state, given["stacks"], given["cards"], chance)
+    return check(_with_turn(state, given["player"], given["builder"], given["market"] is None))
 
 
 def _items(name: str, given: Any) -> list[Any]:
     """A list from a list, or from the words of a text."""
     if isinstance(given, str):
-        return given.replace(",", " ").split()
+        given = given.replace(",", " ").split()
     if isinstance(given, Mapping | set | frozenset) or not isinstance(given, Iterable):
         raise RuleError(f"{name} must be a list, not {brief(given)}.")
-    return list(given)
+    if len(items := list(islice(given, MAX_TILES + 1))) > MAX_TILES:
+        raise RuleError(f"{name} is too large: the limit is {MAX_TILES:,} items.")
+    return items
 
 
 def _by_seat(name: str, given: Any, players: int) -> dict[int, Any]:
@@ -41,15 +51,16 @@ def _by_seat(name: str, given: Any, players: int) -> dict[int, Any]:
     return dict(enumerate(items))
 
 
-def with_castles(state: CastlesState, given: Any) -> CastlesState:
+def _with_castles(state: P, given: Any) -> P:
     castles = list(state.castles)
-    listed = [given] if isinstance(given, Castle) else given
+    listed = [given] if isinstance(given, BareCastle) else given
     for seat, castle in _by_seat("castles", listed, len(castles)).items():
-        if isinstance(castle, Castle):
-            steps: list[Any] = [tile.placement for tile in castle.tiles[1:]]
+        if isinstance(castle, BareCastle):
+            steps: list[Any] = layout_of(castle).built
         else:
             steps = [castle] if isinstance(castle, str) else _items("A castle", castle)
-        castles[seat] = build(state.game, seat, tuple(map(_placement, steps)))
+        layout = build(layout_at(state, seat), map(_placement, steps))
+        castles[seat] = castle_of(type(castles[seat]), layout)
     return state.replace(castles=tuple(castles))
 
 
@@ -61,14 +72,14 @@ def _placement(step: Any) -> Placement:
     raise RuleError(f"A tile is written ('study', 3, 0, 1) or 'study 3,0 r1', not {brief(step)}.")
 
 
-def with_money(state: CastlesState, given: Any) -> CastlesState:
+def _with_money(state: P, given: Any) -> P:
     players = state.game.players
     each = _by_seat("money", given if isinstance(given, Iterable) else [given] * players, players)
     money = [number("money", each.get(seat, state.money[seat])) for seat in range(players)]
     return state.replace(money=tuple(money))
 
 
-def with_goals(state: CastlesState, bonus: Any, favours: Any, chance: Chance) -> CastlesState:
+def _with_goals(state: P, bonus: Any, favours: Any, chance: Chance) -> P:
     game = state.game
     hands = {s: _items("A hand", h) for s, h in _by_seat("bonus", bonus, game.players).items()}
     held = [card for hand in hands.values() for card in hand]
@@ -78,15 +89,15 @@ def with_goals(state: CastlesState, bonus: Any, favours: Any, chance: Chance) ->
     state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
     shown = state.favours if favours is None else tuple(_items("favours", favours))
     known("favour", shown, FAVOURS)
-    return state.replace(bonus_deck=tuple(map(Buried, deck)), favours=shown)
+    return state.replace(bonus_deck=tuple(map(FaceDown, deck)), favours=shown)
 
 
-def with_market(state: CastlesState, given: Any, hand: Any) -> CastlesState:
+def _with_market(state: P, given: Any, hand: Any) -> P:
     """`given` maps rooms to a price or to (price, marks), or lists rooms with no price yet."""
-    rows: list[Any]
+    rows: list[Any] = []
     if isinstance(given, Mapping):
         rows = [(r, *t) if isinstance(t, tuple | list) else (r, t) for r, t in given.items()]
-    else:
+    elif given is not None:
         rows = [item if isinstance(item, Offer) else (item,) for item in _items("market", given)]
     market = []
     for room, *terms in rows:
@@ -101,25 +112,25 @@ def with_market(state: CastlesState, given: Any, hand: Any) -> CastlesState:
     return state.replace(market=tuple(market), hand=hand)
 
 
-def with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) -> CastlesState:
+def _with_stacks(state: P, given: Any, cards: Any, chance: Chance) -> P:
     """By default, the stacks and the deck have given up the rooms that are on the table."""
-    game = state.game
+    game, given = state.game, {} if given is None else given
     if not isinstance(given, Mapping):
         raise RuleError(f"stacks must be a dictionary such as {{300: 0}}, not {brief(given)}.")
     known("stack", given, (*SIZES, *CORRIDOR_STACKS))
-    out = [tile.kind for castle in state.castles for tile in castle.tiles]
+    out = [tile.kind for castle in state.castles for tile in layout_of(castle).tiles]
     out += [state.room(room) for room in (*(o.room for o in state.market), state.hand) if room]
 
     def height(stack: int | str) -> int:
-        return max(0, stack_height(game, stack) - sum(room._shape == stack for room in out))
+        return max(0, stack_height(game, stack) - sum(shape_of(room) == stack for room in out))
 
-    stacks, boxed = [], []
+    stacks, boxed, by_size = [], [], components(game).table.by_size
     for size in SIZES:
-        rest = [r for r in chance.shuffled(game._table.by_size[size]) if state.room(r) not in out]
+        rest = [r for r in chance.shuffled(by_size[size]) if state.room(r) not in out]
         wanted = given.get(size, min(height(size), len(rest)))
         if isinstance(wanted, Iterable):
             stacks.append(tuple(_items(f"The {size} stack", wanted)))
-            known(f"room of size {size}", stacks[-1], game._table.by_size[size])
+            known(f"room of size {size}", stacks[-1], by_size[size])
         else:
             stacks.append(tuple(rest[: number(f"The {size} stack", wanted, 0, len(rest))]))
         boxed.append(tuple(sorted(room for room in rest if room not in stacks[-1])))
@@ -141,7 +152,7 @@ def with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) -> 
     )
 
 
-def with_turn(state: CastlesState, player: Any, builder: Any, deal_market: bool) -> CastlesState:
+def _with_turn(state: P, player: Any, builder: Any, deal_market: bool) -> P:
     """The phase follows from the market and the tile in hand."""
     last = state.game.players - 1
     player = None if player is None else number("player", player, 0, last)

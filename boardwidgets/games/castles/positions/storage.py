@@ -1,130 +1,79 @@
 """A position as plain JSON data, and back."""
 
-from __future__ import annotations
+from functools import partial
+from typing import Any
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from boardwidgets.core import schema
+from boardwidgets.core.chance import LUCK_LIMIT
+from boardwidgets.core.schema import boolean, list_of, optional, row, text, whole
 
-from boardwidgets.core import IllegalMove, RecordError, RuleError, brief
-
-from ..castle import Castle
-from ..model.pieces import Buried, Offer, Reward
+from ..building.layout import BareCastle, layout_of
+from ..model.pieces import FaceDown, Offer, Reward
+from ..model.position import Position
+from ..model.rules import MAX_CARDS, MAX_PLAYERS, Rules, components
+from ..tiles.rooms import SIZES
 from ..tiles.tile import Placement
-from .checks import MAX_TILES
-
-if TYPE_CHECKING:
-    from ..model.rules import Rules
-    from ..state import CastlesState
+from .checks import MAX_TILES, build
 
 VERSION = 1
 
-Reader = Callable[[Any], Any]
-
-
-def _plain(*types: type) -> Reader:
-    def read(data: Any) -> Any:
-        if type(data) not in types:
-            raise ValueError(data)
-        return data
-
-    return read
-
-
-def _many(item: Reader) -> Reader:
-    return lambda data: tuple(map(item, _plain(list)(data)))
-
-
-def _row(make: Callable[..., Any], *columns: Reader) -> Reader:
-    def read(data: Any) -> Any:
-        if len(_plain(list)(data)) != len(columns):
-            raise ValueError(data)
-        return make(*(column(item) for column, item in zip(columns, data, strict=True)))
-
-    return read
-
-
-_INT, _TEXT, _INT_OR_NONE = _plain(int), _plain(str), _plain(int, type(None))
-_REWARD = _row(Reward, _TEXT, _INT)
-_PILES = _many(_many(_TEXT))
-_BURIED = _many(_row(Buried, _TEXT, _INT_OR_NONE))
+COUNT = whole(0, LUCK_LIMIT - 1)
+_SIGNED = whole(-(10**9), 10**9)
+_by_seat = partial(list_of, max_length=MAX_PLAYERS, each="seat")
+_by_size = partial(list_of, length=len(SIZES))
+_pile = partial(list_of, max_length=MAX_TILES)
+PLACEMENTS = _pile(row(Placement, text, _SIGNED, _SIGNED, _SIGNED), each="tile")
+_REWARD = row(Reward, text, COUNT)
+_FACE_DOWN = _pile(row(FaceDown, text, optional(COUNT)))
+_ROOM_CARDS = list_of(COUNT, max_length=MAX_CARDS * len(SIZES))
 
 # Each field of a state but its game, and how to read it.
-_FIELDS: dict[str, Reader] = {
-    "phase": _TEXT,
-    "player": _INT_OR_NONE,
-    "turn": _INT,
-    "round": _INT,
-    "builder": _INT,
-    "castles": _many(_many(_row(Placement, _TEXT, _INT, _INT, _INT))),
-    "money": _many(_INT),
-    "market": _many(_row(Offer, _TEXT, _INT_OR_NONE, _INT)),
-    "hallways": _INT,
-    "stairs": _INT,
-    "favours": _many(_TEXT),
-    "earned": _many(_many(_row(lambda *pair: pair, _REWARD, _INT))),
-    "hand": _plain(str, type(None)),
-    "reward": lambda data: None if data is None else _REWARD(data),
-    "pending": _many(_REWARD),
-    "looking": _INT_OR_NONE,
-    "lays_left": _INT,
-    "corridors_taken": _INT,
-    "food_turn": _plain(bool),
-    "bonus": _PILES,
-    "drawn": _many(_TEXT),
-    "bonus_deck": _BURIED,
-    "laid": _BURIED,
-    "cards": _many(_INT),
-    "cards_aside": _many(_INT),
-    "stacks": _PILES,
-    "boxed": _PILES,
-    "luck": _INT,
+_FIELDS: dict[str, schema.Reader[Any]] = {
+    "phase": text,
+    "player": optional(COUNT),
+    "turn": COUNT,
+    "round": COUNT,
+    "builder": COUNT,
+    "castles": _by_seat(PLACEMENTS),
+    "money": _by_seat(COUNT),
+    "market": _pile(row(Offer, text, optional(COUNT), COUNT)),
+    "hallways": COUNT,
+    "stairs": COUNT,
+    "favours": _pile(text),
+    "earned": _by_seat(_pile(row(lambda *pair: pair, _REWARD, _SIGNED))),
+    "hand": optional(text),
+    "reward": optional(_REWARD),
+    "pending": _pile(_REWARD),
+    "looking": optional(COUNT),
+    "lays_left": COUNT,
+    "corridors_taken": COUNT,
+    "food_turn": boolean,
+    "bonus": _by_seat(_pile(text)),
+    "drawn": _pile(text),
+    "bonus_deck": _FACE_DOWN,
+    "laid": _FACE_DOWN,
+    "cards": _ROOM_CARDS,
+    "cards_aside": _ROOM_CARDS,
+    "stacks": _by_size(_pile(text)),
+    "boxed": _by_size(_pile(text)),
+    "luck": COUNT,
 }
 
 
-def to_data(state: CastlesState) -> dict[str, Any]:
+def to_data(state: Position) -> dict[str, Any]:
     return {"version": VERSION} | {name: _lists(getattr(state, name)) for name in _FIELDS}
 
 
 def _lists(value: Any) -> Any:
-    if isinstance(value, Castle):
-        return [list(tile.placement) for tile in value.tiles[1:]]
+    if isinstance(value, BareCastle):
+        return list(map(list, layout_of(value).built))
     return [_lists(item) for item in value] if isinstance(value, tuple) else value
 
 
-def read_fields(rules: Rules, data: Any) -> dict[str, Any]:
-    """A state's fields, each of the right type. `checks` sees whether they fit together."""
-    if not isinstance(data, dict):
-        raise RecordError(f"A position is a dictionary from to_data(), not {brief(data)}.")
-    version = data.get("version")
-    if type(version) is int and version > VERSION:
-        raise RecordError(f"The position is of a newer version, {version}. Upgrade boardwidgets.")
-    if type(version) is not int or version != VERSION:
-        raise RecordError(f"The position is damaged: its version is {brief(version)}.")
-    if strange := [name for name in data if name not in _FIELDS and name != "version"]:
-        raise RecordError(f"The position is damaged: it has an unknown field {brief(strange[0])}.")
-    values = {}
-    for name, read in _FIELDS.items():
-        if name not in data:
-            raise RecordError(f"The position is damaged: it lacks {name!r}.")
-        try:
-            values[name] = read(data[name])
-        except ValueError as error:
-            fault = f"{name!r} cannot hold {brief(error.args[0])}"
-            raise RecordError(f"The position is damaged: {fault}.") from None
-    if len(values["castles"]) != rules.players:
-        raise RuleError(f"castles has {len(values['castles'])} seats, not {rules.players}.")
-    values["castles"] = tuple(build(rules, s, tiles) for s, tiles in enumerate(values["castles"]))
-    return values
-
-
-def build(rules: Rules, seat: int, placements: tuple[Placement, ...]) -> Castle:
-    """A seat's castle, with each placement checked under these rules."""
-    if len(placements) > MAX_TILES:
-        raise RuleError(f"Seat {seat}'s castle has more than {MAX_TILES} tiles.")
-    castle = rules._new_castle()._seated(seat)
-    for number, placement in enumerate(placements, 1):
-        try:
-            castle = castle.place(*placement)
-        except IllegalMove as error:
-            raise RuleError(f"Seat {seat}'s castle, tile {number}: {error}") from None
-    return castle
+def from_data(rules: Rules, data: Any) -> dict[str, Any]:
+    """A state's fields, with layouts as castles. `check` sees whether they fit together."""
+    schema.check_version(data, VERSION, "position")
+    values = schema.read(schema.fields({"version": COUNT} | _FIELDS), data, "position")
+    del values["version"]
+    castles = enumerate(values["castles"])
+    return values | {"castles": [build(components(rules).foyer(s), tiles) for s, tiles in castles]}

@@ -1,17 +1,14 @@
 """Which rule refuses a move. No answer tells anything that the seat to decide cannot see."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from boardwidgets.core import IllegalMove, unknown
 
-from ..engine.legal import CHOICES, buildable, faces, offer_of, read_placement
-from ..model.pieces import CORRIDOR_STACKS, PHASES
+from ..engine.legal import buildable, free_prices, offer_of
+from ..model.goals import BONUS_CARDS
+from ..model.moves import faces, read_placement
+from ..model.pieces import CHOICES, CORRIDOR_STACKS, PHASES
+from ..model.position import Position, mover, own_layout
+from ..model.rules import components
 from ..tiles.rooms import SIZES
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
 
 # For each verb, its phase and an example.
 _VERBS = {
@@ -31,7 +28,7 @@ _VERBS = {
 }
 
 
-def why_not(state: CastlesState, text: str) -> str | None:
+def why_not(state: Position, text: str) -> str | None:
     if state.is_over:
         return "the game is over"
     verb, *words = text.split() or [""]
@@ -45,7 +42,7 @@ def why_not(state: CastlesState, text: str) -> str | None:
             held = f"the tile in hand is the {state.room(state.hand or '').name}"
             return _unknown_room(state, placement.room) or held
         try:
-            state.castles[state._seat].points(*placement)
+            own_layout(state).points(*placement)
         except IllegalMove as error:
             return str(error)
         return None
@@ -60,25 +57,25 @@ def why_not(state: CastlesState, text: str) -> str | None:
     return _tile(state, verb, words[0]) if verb in ("buy", "take") else _pick(state, verb, words[0])
 
 
-def _unknown_room(state: CastlesState, room: str) -> str | None:
-    rooms = state.game._table.by_id
+def _unknown_room(state: Position, room: str) -> str | None:
+    rooms = components(state.game).table.by_id
     return None if room in rooms else unknown("room", room, rooms)
 
 
-def _price(state: CastlesState, room: str, price: str) -> str:
+def _price(state: Position, room: str, price: str) -> str:
     name, prices = state.room(room).name, {o.room: o.price for o in state.market}
     if room not in prices:
         return f"the {name} is not in the market"
     if prices[room] is not None:
         return f"the {name} already has a price"
-    if price not in map(str, state.game._price_list):
-        return unknown("price", price, map(str, state._free_prices))
+    if price not in map(str, components(state.game).prices):
+        return unknown("price", price, map(str, free_prices(state)))
     if int(price) in prices.values():
         return f"one room goes under a price, and {int(price):,} is taken"
     return "with too few rooms, the dearest prices stay empty"
 
 
-def _tile(state: CastlesState, verb: str, room: str) -> str:
+def _tile(state: Position, verb: str, room: str) -> str:
     name, offer = state.room(room).name, offer_of(state, room)
     if room == "hallway_down":
         return f"a hallway has two faces: {verb} hallway, then place it as hallway_down"
@@ -91,20 +88,20 @@ def _tile(state: CastlesState, verb: str, room: str) -> str:
         return f"the {name} is not in the market"
     if verb == "buy" and buildable(state, [room]):
         marks = f", with {offer.marks:,} on it" if offer.marks else ""
-        has = f"seat {state.player} has only {state.money[state._seat]:,} marks"
+        has = f"seat {state.player} has only {state.money[mover(state)]:,} marks"
         return f"the {name} costs {offer.price:,}{marks}, and {has}"
     return f"nobody may {verb} a tile that they cannot place, and the {name} fits nowhere"
 
 
-def _pick(state: CastlesState, verb: str, what: str) -> str:
+def _pick(state: Position, verb: str, what: str) -> str:
     if verb == "lay":
         return f"the {state.room(what).name} is not in the stack being looked through"
     if verb == "look":
         sizes = [str(size) for size in SIZES]
         return f"the {what} stack is empty" if what in sizes else unknown("stack", what, sizes)
     if verb in ("discard", "keep"):
-        if what not in state.game._bonus_cards:
-            return unknown("bonus card", what, state.game._bonus_cards)
+        if what not in BONUS_CARDS:
+            return unknown("bonus card", what, BONUS_CARDS)
         return f"seat {state.player} {'drew' if verb == 'keep' else 'holds'} no such card"
     if verb == "reward":
         waiting = any(reward.type == what for reward in state.pending)

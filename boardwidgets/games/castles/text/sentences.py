@@ -1,19 +1,18 @@
 """A sentence on each move. It never tells what chance brings next, nor another seat's secret."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from boardwidgets.core import signed
 
-from ..building.awards import ADJACENT, CONNECTED, EACH, ROOM, Award
-from ..engine.legal import AnyMove, offer_of, payee
+from ..building.awards import ADJACENT, COMPLETION, CONNECTED, EACH, ROOM, Award
+from ..engine.legal import offer_of, payee
 from ..engine.turns import choice_points, rewards_between
+from ..model.moves import AnyMove
+from ..model.pieces import POINT_REWARDS
+from ..model.position import Position, own_layout
+from ..model.rules import components
 from ..tiles.tile import Placement, Tile
-
-if TYPE_CHECKING:
-    from ..state import CastlesState
+from .words import listed
 
 _REWARDS = {
     "sleeping": "a look through a stack",
@@ -25,14 +24,14 @@ _REWARDS = {
 _CORRIDORS = {"hallway": "a hallway", "hallway_down": "a downstairs hallway", "stairs": "stairs"}
 
 
-def describe(state: CastlesState, move: AnyMove, viewer: int | None) -> str:
+def describe(state: Position, move: AnyMove, viewer: int | None) -> str:
     if isinstance(move, Placement):
         return f"Seat {state.player} {_placing(state, move)}"
     sees = viewer is None or viewer == state.player
-    return f"Seat {state.player} {_deed(state, move.verb, move.what, move.price, sees)}."
+    return f"Seat {state.player} {_action(state, move.verb, move.what, move.price, sees)}."
 
 
-def _deed(state: CastlesState, verb: str, what: str, price: int | None, sees: bool) -> str:
+def _action(state: Position, verb: str, what: str, price: int | None, sees: bool) -> str:
     match verb:
         case "price":
             return f"prices {_tile(state, what)} at {price:,}"
@@ -44,12 +43,12 @@ def _deed(state: CastlesState, verb: str, what: str, price: int | None, sees: bo
         case "pass":
             return f"passes and takes {state.game.pass_money:,} marks"
         case "discard" | "keep":
-            deed = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
-            return f"{deed}: {state.game._bonus_cards[what].text}" if sees else deed
+            action = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
+            return f"{action}: {components(state.game).bonus_cards[what].text}" if sees else action
         case "reward":
             return f"takes the {what} reward next: {_REWARDS[what]}"
         case "choose":
-            scores = what in ("living", "activity")
+            scores = what in POINT_REWARDS
             gain = signed(choice_points(state, what)) if scores else _gain(state, what)
             return f"chooses the {what} reward for the downstairs rooms: {gain}"
         case "look":
@@ -64,7 +63,7 @@ def _deed(state: CastlesState, verb: str, what: str, price: int | None, sees: bo
     return "declines a free hallway or stairs"
 
 
-def _tile(state: CastlesState, room: str) -> str:
+def _tile(state: Position, room: str) -> str:
     return _CORRIDORS.get(room) or _the(state.room(room).name)
 
 
@@ -72,27 +71,23 @@ def _the(name: str) -> str:
     return name if name.startswith("The ") else f"the {name}"
 
 
-def _gain(state: CastlesState, reward: str) -> str:
+def _gain(state: Position, reward: str) -> str:
     return f"{state.game.outdoor_money:,} marks" if reward == "outdoor" else _REWARDS[reward]
 
 
-def _listed(parts: Sequence[str]) -> str:
-    return ", and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
-
-
-def _placing(state: CastlesState, move: Placement) -> str:
-    before = state.castles[state._seat]
-    after = before._place_listed(move)
-    awards = after._awards[len(before._awards) :]
+def _placing(state: Position, move: Placement) -> str:
+    before = own_layout(state)
+    after = before.extended(move)
+    awards = after.awards[len(before.awards) :]
     parts = _points(awards, after.tiles)
-    text = f"places {_tile(state, move.room)}{': ' + _listed(parts) if parts else ''}."
+    text = f"places {_tile(state, move.room)}{': ' + listed(parts, ', and ') if parts else ''}."
     rewards = rewards_between(before, after, state.game.downstairs_per_reward)
-    scored = {a[1]: a[3] for a in awards if a[0] not in (ROOM, CONNECTED, ADJACENT, EACH)}
+    scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
     completed = []
-    for index in after._done:
+    for index in after.just_completed:
         room = after.tiles[index].kind
         gain = f" ({signed(scored[index])})" if index in scored else ""
-        if room.type not in ("living", "activity") and (room.type, index) in rewards:
+        if room.type not in POINT_REWARDS and (room.type, index) in rewards:
             gain = f" ({_gain(state, room.type)})"
         completed.append(_the(room.name) + gain)
     return f"{text} That completes {' and '.join(completed)}." if completed else text

@@ -1,16 +1,11 @@
 """Rooms and rewards in words, for tooltips and labels."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from boardwidgets.core import signed
 
+from ..model.rules import Rules
 from ..tiles.rooms import Room
-
-if TYPE_CHECKING:
-    from ..model.rules import Rules
 
 _EFFECTS = {
     "connected": "{value} for each {types} room connected to it",
@@ -24,9 +19,9 @@ def counted(number: float, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}".replace("-", "−")
 
 
-def listed(words: Sequence[str], joint: str) -> str:
+def listed(words: Sequence[str], last: str = " and ") -> str:
     """Such as "food, living or sleeping"."""
-    return f" {joint} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return last.join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def room_words(room: Room) -> str:
@@ -34,7 +29,7 @@ def room_words(room: Room) -> str:
     doors = counted(len(room.doors), "door")
     text = f"{room.name} ({room.type}, size {room.size}, {doors}): {counted(room.points, 'point')}"
     if room.effect:
-        types = listed(room.targets, "or")
+        types = listed(room.targets, " or ")
         text += ", " + _EFFECTS[room.effect].format(value=signed(room.value), types=types)
     return text + "."
 

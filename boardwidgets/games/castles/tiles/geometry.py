@@ -4,11 +4,10 @@ Lengths are in cells and y grows downward. Every coordinate that a test compares
 half number, so the tests are exact: none takes a root or needs a tolerance.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,21 +19,29 @@ Cell = tuple[int, int]
 SIDES = "NESW"
 STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 
-# For each shape, unturned: its width, its height and its kind of outline.
-SHAPES: dict[int | str, tuple[int, int, str]] = {
-    100: (2, 2, "box"),
-    150: (3, 3, "circle"),
-    200: (4, 2, "box"),
-    250: (5, 2, "box"),
-    300: (4, 4, "L"),
-    350: (7, 2, "box"),
-    400: (4, 4, "box"),
-    450: (6, 3, "box"),
-    500: (5, 5, "circle"),
-    600: (7, 4, "cut"),
-    "foyer": (3, 3, "cut"),
-    "hallway": (6, 1, "box"),
-    "stairs": (3, 1, "box"),
+
+class Outline(Enum):
+    BOX = auto()
+    CIRCLE = auto()
+    L = auto()  # a box without its top right quarter
+    OCTAGON = auto()  # a box with its corners cut
+
+
+# For each shape, unturned: its width, its height and its outline.
+SHAPES: dict[int | str, tuple[int, int, Outline]] = {
+    100: (2, 2, Outline.BOX),
+    150: (3, 3, Outline.CIRCLE),
+    200: (4, 2, Outline.BOX),
+    250: (5, 2, Outline.BOX),
+    300: (4, 4, Outline.L),
+    350: (7, 2, Outline.BOX),
+    400: (4, 4, Outline.BOX),
+    450: (6, 3, Outline.BOX),
+    500: (5, 5, Outline.CIRCLE),
+    600: (7, 4, Outline.OCTAGON),
+    "foyer": (3, 3, Outline.OCTAGON),
+    "hallway": (6, 1, Outline.BOX),
+    "stairs": (3, 1, Outline.BOX),
 }
 LONGEST = max(width for width, _, _ in SHAPES.values())
 
@@ -97,11 +104,11 @@ def door_cell(shape: int | str, side: str, index: int) -> Cell | None:
 def form(shape: int | str, turns: int, fenced: bool) -> Form:
     """The shape after 0 to 3 clockwise turns, with or without a fence on its unturned top."""
     w, h, kind = SHAPES[shape]
-    period = 4 if fenced or kind == "L" else 1 if w == h else 2
+    period = 4 if fenced or kind == Outline.L else 1 if w == h else 2
     if turns >= period:
         return form(shape, turns % period, fenced)
     corners, parts = _outline(w, h, kind)
-    radius = w / 2 if kind == "circle" else 0.0
+    radius = w / 2 if kind == Outline.CIRCLE else 0.0
     if radius:
         tangents = ((radius, 0), (w, radius), (radius, h), (0, radius))
         edges = [(STEPS[side], p, p) for side, p in zip(SIDES, tangents, strict=True)]
@@ -109,7 +116,7 @@ def form(shape: int | str, turns: int, fenced: bool) -> Form:
         fence = tuple((radius * (1 - math.cos(a)), radius * (1 - math.sin(a))) for a in angles)
     else:
         edges = [((_sign(b[1] - a[1]), _sign(a[0] - b[0])), a, b) for a, b in _edges(corners)]
-        fence = corners[: 4 if kind == "cut" else 2]
+        fence = corners[: 4 if kind == Outline.OCTAGON else 2]
 
     walls = []
     for normal, a, b in edges:
@@ -117,7 +124,7 @@ def form(shape: int | str, turns: int, fenced: bool) -> Form:
         on_top = normal[1] < 0 and min(a[1], b[1]) == 0
         walls.append(_Wall(_turn_step(normal, turns), start, end, fenced and on_top))
 
-    cells = {(x, y) for x in range(w) for y in range(h) if kind != "L" or x < 2 or y >= 2}
+    cells = {(x, y) for x in range(w) for y in range(h) if kind != Outline.L or x < 2 or y >= 2}
     solid = {cell for cell in cells if _covers(parts, radius, cell)}
     by_fence = {(x, -1) for x in range(w)} | (cells - solid) if fenced else set()
     width, height = (h, w) if turns % 2 else (w, h)
@@ -158,15 +165,15 @@ def shift(points: Polygon, dx: float, dy: float) -> Polygon:
     return tuple([(x + dx, y + dy) for x, y in points])
 
 
-def _outline(w: int, h: int, kind: str) -> tuple[Polygon, tuple[Polygon, ...]]:
+def _outline(w: int, h: int, kind: Outline) -> tuple[Polygon, tuple[Polygon, ...]]:
     """The corners, clockwise from the start of the top side, and the convex parts."""
-    if kind == "circle":
+    if kind == Outline.CIRCLE:
         return (), ()
-    if kind == "L":
+    if kind == Outline.L:
         parts = ((0, 0), (2, 0), (2, h), (0, h)), ((0, 2), (w, 2), (w, h), (0, h))
         return ((0, 0), (2, 0), (2, 2), (w, 2), (w, h), (0, h)), parts
     corners: Polygon = ((0, 0), (w, 0), (w, h), (0, h))
-    if kind == "cut":
+    if kind == Outline.OCTAGON:
         corners = ((0, 1), (1, 0), (w - 1, 0), (w, 1), (w, h - 1), (w - 1, h), (1, h), (0, h - 1))
     return corners, (corners,)
 

@@ -1,13 +1,12 @@
 """The ways in which a tile can lie on the table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .geometry import SIDES, STEPS, Cell, Form, door_cell, form, turn_cell
 
-# A door as the cell in front of it and the way it faces: (x, y, side, level).
+# A door as the cell in front of it and the way it faces: (x, y, side, level). The hot path makes
+# these as keys, and a plain tuple is ten times as fast to make as a named one.
 Opening = tuple[int, int, str, str]
 Facing = tuple[str, str]  # a door's side and level
 
@@ -21,7 +20,8 @@ class Pose:
     turns: int
     form: Form
     openings: tuple[Opening, ...]
-    mates: tuple[tuple[Facing, int, int], ...]  # for each door: one that it meets, and its cell
+    # For each door: how a door must face to meet it, and the cell that holds it.
+    meetings: tuple[tuple[Facing, int, int], ...]
     by_facing: tuple[tuple[Facing, list[Cell]], ...]  # the same, grouped
 
 
@@ -29,6 +29,7 @@ class Poses(NamedTuple):
     # For 0 to 3 turns. Turns that give the same outline, doors and fence share one pose.
     turned: tuple[Pose, ...]
     distinct: tuple[Pose, ...]
+    levels: tuple[str, ...]  # of each door: "up" or "down"
     has_outer_door: bool  # one that is not in the notch of an L
 
 
@@ -43,13 +44,13 @@ def poses(shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fen
     outer = any(
         not (0 <= x < plain.width and 0 <= y < plain.height) for x, y, _, _ in turned[0].openings
     )
-    return Poses(tuple(turned), tuple(distinct.values()), outer)
+    return Poses(tuple(turned), tuple(distinct.values()), levels, outer)
 
 
 def _pose(
     shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fenced: bool, turns: int
 ) -> Pose:
-    openings, mates = [], []
+    openings, meetings = [], []
     for door, level in zip(doors, levels, strict=True):
         cell = door_cell(shape, door[0], int(door[1:]))
         if cell is None:
@@ -58,9 +59,9 @@ def _pose(
         side = SIDES[(SIDES.index(door[0]) + turns) % 4]
         dx, dy = STEPS[side]
         openings.append((x + dx, y + dy, side, level))
-        mates.append(((OPPOSITE[side], level), x, y))
+        meetings.append(((OPPOSITE[side], level), x, y))
     grouped: dict[Facing, list[Cell]] = {}
-    for facing, x, y in mates:
+    for facing, x, y in meetings:
         grouped.setdefault(facing, []).append((x, y))
     outline = form(shape, turns, fenced)
-    return Pose(turns, outline, tuple(openings), tuple(mates), tuple(grouped.items()))
+    return Pose(turns, outline, tuple(openings), tuple(meetings), tuple(grouped.items()))

@@ -1,7 +1,5 @@
 """The checks on rooms, and the table of those that a game uses."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Iterable
@@ -19,7 +17,6 @@ from .rooms import (
     CORRIDORS,
     EFFECTS,
     FOYER,
-    MAX_NAME_LENGTH,
     MAX_POINTS,
     MAX_ROOMS,
     ROOMS,
@@ -27,6 +24,8 @@ from .rooms import (
     TYPES,
     Room,
 )
+
+MAX_NAME_LENGTH = 60
 
 
 def room_faults(room: Room) -> list[tuple[str, str]]:

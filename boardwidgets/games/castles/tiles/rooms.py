@@ -1,10 +1,8 @@
-"""Rooms, and the table that lists them.
+"""Rooms: the 75 of the game, and the corridors.
 
 The facts in rooms.csv were cross-checked between the public repositories caeleel/castles and
 marzr/Castles-of-Mad-King-Ludwig.
 """
-
-from __future__ import annotations
 
 import csv
 from dataclasses import dataclass, fields
@@ -13,16 +11,26 @@ from importlib import resources
 from numbers import Integral
 from typing import Any
 
-from .poses import Poses, poses
+from .poses import Pose, Poses, poses
 
 SIZES = (100, 150, 200, 250, 300, 350, 400, 450, 500, 600)
 SMALL, LARGE = SIZES[:5], SIZES[5:]
 SQUARE, ROUND = (100, 400), (150, 500)
 TYPES = ("living", "activity", "sleeping", "outdoor", "utility", "food", "corridor", "downstairs")
 EFFECTS = ("connected", "adjacent", "each")
+COLOURS = {
+    "living": "purple",
+    "activity": "brown",
+    "sleeping": "blue",
+    "outdoor": "green",
+    "utility": "orange",
+    "food": "yellow",
+    "corridor": "grey",
+    "downstairs": "slate",
+}
 MAX_ROOMS = 1000
 MAX_POINTS = 1000
-MAX_NAME_LENGTH = 60
+MAX_DOORS = 18  # all round the largest shapes
 
 CORRIDOR_SHAPES = {
     "foyer": "foyer",
@@ -70,21 +78,12 @@ class Room:
         return self.id not in CORRIDOR_SHAPES
 
     @cached_property
-    def _shape(self) -> int | str:
-        """The size of a market room, else "foyer", "hallway" or "stairs". It names the stack."""
-        return CORRIDOR_SHAPES.get(self.id, self.size)
-
-    @cached_property
-    def _levels(self) -> tuple[str, ...]:
-        """The level of each door: "up" or "down"."""
-        if self.id == "stairs":
-            return ("down", "up")
-        below = self.type == "downstairs" or self.id == "hallway_down"
-        return ("down" if below else "up",) * len(self.doors)
-
-    @cached_property
     def _poses(self) -> Poses:
-        return poses(self._shape, self.doors, self._levels, self.type == "outdoor")
+        below = self.type == "downstairs" or self.id == "hallway_down"
+        levels = ("down" if below else "up",) * len(self.doors)
+        if self.id == "stairs":
+            levels = ("down", "up")
+        return poses(shape_of(self), self.doors, levels, self.type == "outdoor")
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data, which `Room(**data)` turns back."""
@@ -100,6 +99,19 @@ HALLWAY = Room("hallway", "Hallway", 150, "corridor", 0, doors=_ALL_EDGES)
 HALLWAY_DOWN = Room("hallway_down", "Downstairs Hallway", 150, "corridor", 0, doors=_ALL_EDGES)
 STAIRS = Room("stairs", "Stairs", 75, "corridor", 0, doors=("W0", "E0"))
 CORRIDORS = (HALLWAY, HALLWAY_DOWN, STAIRS)
+
+
+def shape_of(room: Room) -> int | str:
+    """The size of a market room, else "foyer", "hallway" or "stairs". It names the stack."""
+    return CORRIDOR_SHAPES.get(room.id, room.size)
+
+
+def poses_of(room: Room) -> Poses:
+    return room._poses
+
+
+def pose_of(room: Room, turns: int = 0) -> Pose:
+    return room._poses.turned[turns % 4]
 
 
 def _read_built_in() -> tuple[Room, ...]:

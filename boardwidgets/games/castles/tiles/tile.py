@@ -1,13 +1,11 @@
 """Tiles as they lie on the table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .geometry import STEPS, Point, Polygon, Segment, contact, shift
+from .geometry import STEPS, Form, Point, Polygon, Segment, contact, shift
 from .poses import Opening, Pose
-from .rooms import Room
+from .rooms import Room, pose_of
 
 
 class Placement(NamedTuple):
@@ -36,7 +34,6 @@ class Door(NamedTuple):
 class Tile:
     """A room in its place. `id` names the piece in ledgers; `kind` is its row of the room table."""
 
-    # Members with an underscore are private to the engine, whose other modules read them.
     room: str
     x: int
     y: int
@@ -45,14 +42,8 @@ class Tile:
     kind: Room = field(repr=False, hash=False)
     _pose: Pose = field(compare=False, repr=False)
 
-    @classmethod
-    def _of(cls, room: Room, x: int = 0, y: int = 0, turns: int = 0, id: str = "") -> Tile:
-        """The room laid down anywhere, whether or not a castle would take it there."""
-        pose = room._poses.turned[turns % 4]
-        return cls(room.id, x, y, pose.turns, id or room.id, room, pose)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tile._of, (self.kind, self.x, self.y, self.turns, self.id)
+        return lay, (self.kind, self.x, self.y, self.turns, self.id)
 
     @property
     def placement(self) -> Placement:
@@ -87,26 +78,36 @@ class Tile:
         return shift(self._pose.form.fence, self.x, self.y)
 
     @property
-    def _openings(self) -> list[Opening]:
-        return [(self.x + x, self.y + y, side, level) for x, y, side, level in self._pose.openings]
-
-    @property
     def doors(self) -> tuple[Door, ...]:
         """Its doors as if it stood alone. `Castle.doors` tells which are connected."""
         return tuple(
             Door(x + (1 - STEPS[side][0]) / 2, y + (1 - STEPS[side][1]) / 2, side, level)
-            for x, y, side, level in self._openings
+            for x, y, side, level in openings(self)
         )
 
-    def _doorways(self, other: Tile) -> tuple[Door, ...]:
-        """This tile's doors that meet a door of the other on the same level."""
-        theirs = {(door.x, door.y, door.level) for door in other.doors}
-        return tuple(
-            d._replace(connected=True) for d in self.doors if (d.x, d.y, d.level) in theirs
-        )
 
-    def _shared_walls(self, other: Tile) -> tuple[Segment, ...]:
-        """Where the two touch. For a circle, both ends of the segment are the tangent point."""
-        met = contact(self._pose.form, other._pose.form, other.x - self.x, other.y - self.y)
-        x, y = self.x, self.y
-        return tuple(((ax + x, ay + y), (bx + x, by + y)) for (ax, ay), (bx, by) in met.walls)
+def lay(room: Room, x: int = 0, y: int = 0, turns: int = 0, id: str = "") -> Tile:
+    """The room laid down anywhere, whether or not a castle would take it there."""
+    pose = pose_of(room, turns)
+    return Tile(room.id, x, y, pose.turns, id or room.id, room, pose)
+
+
+def form_of(tile: Tile) -> Form:
+    return tile._pose.form
+
+
+def openings(tile: Tile) -> list[Opening]:
+    return [(tile.x + x, tile.y + y, side, level) for x, y, side, level in tile._pose.openings]
+
+
+def doorways(tile: Tile, other: Tile) -> tuple[Door, ...]:
+    """The tile's doors that meet a door of the other on the same level."""
+    theirs = {(door.x, door.y, door.level) for door in other.doors}
+    return tuple(d._replace(connected=True) for d in tile.doors if (d.x, d.y, d.level) in theirs)
+
+
+def shared_walls(tile: Tile, other: Tile) -> tuple[Segment, ...]:
+    """Where the two touch. For a circle, both ends of the segment are the tangent point."""
+    x, y = tile.x, tile.y
+    met = contact(form_of(tile), form_of(other), other.x - x, other.y - y)
+    return tuple(((ax + x, ay + y), (bx + x, by + y)) for (ax, ay), (bx, by) in met.walls)

@@ -9,8 +9,10 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles import ROOMS, Tile
+from boardwidgets.games.castles import ROOMS
+from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.tiles.geometry import contact
+from boardwidgets.games.castles.tiles.tile import form_of, lay
 from tests.games.castles.building import slow_rules as slow
 
 CORRIDORS = [bw.Castle().room(name) for name in ("hallway", "hallway_down", "stairs")]
@@ -39,7 +41,7 @@ def grow(castle, rooms, rng, seen):
         listed = castle.placements(room.id)
         assert {slow.laid(room, *p[1:]).looks() for p in listed} == legal, (castle, room.id)
         assert len(listed) == len(legal)
-        assert castle._plan.fits(castle.room(room.id)) == bool(legal)
+        assert layout_of(castle).plan.fits(castle.room(room.id)) == bool(legal)
         if listed:
             # Near the foyer, so that the castle grows crowded.
             chosen = min(rng.choices(listed, k=3), key=lambda p: abs(p.x) + abs(p.y))
@@ -88,7 +90,7 @@ def test_curved_and_cut_outlines_meet_as_the_slow_rules_say_at_every_offset(size
     a, b = (next(room for room in ROOMS if room.size == size) for size in sizes)
     a = replace(a, type="outdoor")
     for x, y, turns in product(range(-7, 8), range(-7, 8), (0, 3)):
-        met = contact(Tile._of(a, turns=turns)._pose.form, Tile._of(b)._pose.form, x, y)
+        met = contact(form_of(lay(a, turns=turns)), form_of(lay(b)), x, y)
         ours = "overlap" if met.overlap else "fence" if met.fenced else "touch" * bool(met.walls)
         expected = slow.meeting(slow.laid(a, 0, 0, turns), slow.laid(b, x, y, 0))
         assert (ours or "apart") == expected, (x, y, turns)
@@ -100,6 +102,6 @@ def test_the_short_cuts_agree_with_the_full_check_in_castles_from_games():
             castle = whole.first(len(whole.tiles) - 2 * seed)
             for room in (*ROOMS, *CORRIDORS):
                 listed = castle.placements(room.id)
-                aligned = castle._plan.aligned(room)
-                assert {*listed} == {*aligned} - castle._refused_placements(room.id).keys()
-                assert castle._plan.fits(castle.room(room.id)) == bool(listed)
+                aligned = layout_of(castle).plan.aligned(room)
+                assert {*listed} == {*aligned} - layout_of(castle).refused_placements(room).keys()
+                assert layout_of(castle).plan.fits(castle.room(room.id)) == bool(listed)

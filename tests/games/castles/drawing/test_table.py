@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.games.castles.model.position import looked_through
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,
     ODD_NAME,
@@ -38,10 +39,10 @@ def test_only_the_seat_that_looks_through_a_stack_sees_it():
     )
     rival = state.next_player
     assert set(groups(panel(state, "choice", state.player).group, "piece")) == {
-        *state._looked_through
+        *looked_through(state)
     }
     assert words(panel(state, "choice", rival).group) == []
-    room = state.room(state._looked_through[0])
+    room = state.room(looked_through(state)[0])
     after = state.play(f"lay {room.id}")
     assert f"On the deck: {room.name}" in panel(after, "market", state.player).group.svg()
     assert f"On the deck: a room of size {room.size}" in panel(after, "market", rival).group.svg()

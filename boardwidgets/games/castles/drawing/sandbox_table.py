@@ -6,21 +6,21 @@ from functools import cache
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Panel, Rect, Scene, Text
 
-from ..castle import Castle
+from ..building.layout import Layout
 from ..text.words import counted
 from ..tiles.rooms import Room
-from ..tiles.tile import Placement, Tile
+from ..tiles.tile import Placement, lay
 from . import ids
 from .floor_plan import castle_view, floor_plan, view_box
 from .goals import key_panel
 from .heat_map import heat_map
 
 
-def draw_workbench(castle: Castle, room: Room | None, heat: Mapping[Placement, int]) -> Scene:
-    note = counted(castle.external_entrances, "external entrance")
+def draw_sandbox(castle: Layout, room: Room | None, heat: Mapping[Placement, int]) -> Scene:
+    note = counted(len(castle.plan.entrances()), "external entrance")
     shapes, box = [floor_plan(castle)], castle_view(castle)
     if room and heat:
-        spots = {Tile._of(room, *spot[1:]): points for spot, points in heat.items()}
+        spots = {lay(room, *spot[1:]): points for spot, points in heat.items()}
         shading, numbers = heat_map(spots)
         shapes, box = [shading, *shapes, numbers], view_box([*castle.tiles, *spots])
         note += (

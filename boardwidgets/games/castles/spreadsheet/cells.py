@@ -1,20 +1,25 @@
-"""What a cell means, however it was typed."""
+"""A row of cells, and what a cell means, however it was typed."""
 
 import numbers
 import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from boardwidgets.core import brief
+from boardwidgets.core import RuleError, brief
 
 from ..tiles.rooms import MAX_POINTS
+
+MAX_CELL_LENGTH = 500
+MAX_LIST_LENGTH = 30
 
 #: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
 
-#: Stands for a formula in a workbook that no spreadsheet program has worked out.
-UNSAVED = "#UNSAVED!"
+#: These stand for a workbook's formula that no program has worked out, and for its dates.
+UNSAVED, DATE = "#UNSAVED!", "#DATE!"
 
 _ERRORS = re.compile(r"#(NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC|ERROR)!)|Err:5[0-9][0-9]")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\u200e\u200f]")
@@ -22,17 +27,43 @@ _NOTHING = ("", "-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null")
 _BETWEEN = re.compile(r"""[\s,;/|+&、()\[\]'"]+""")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}([.,][0-9]*)?(e[+-]?[0-9]{1,2})?")
 # An accountant writes (1) or 1- for a number below zero.
-_OWED = re.compile(r"\((.+)\)|(.+)-")
+_NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
+
+
+class Row(NamedTuple):
+    #: As its owner counts it: from 1 in a file, and by the index in a DataFrame.
+    number: object
+    #: The cells that are not empty, by their place from 0.
+    cells: dict[int, Any]
+    #: The number of cells in a line of text, with the empty ones.
+    width: int = 0
+
+    def headings(self) -> dict[int, str]:
+        found = ((place, word(cell).strip(" '\"#*:")) for place, cell in self.cells.items())
+        return {place: heading for place, heading in found if heading}
+
+
+def check_size(size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise RuleError(f"The table is too large: the limit is {limit:,} {unit}.")
 
 
 def text(cell: object) -> str:
-    """The cell as text, without stray spaces."""
+    """The cell as text, without stray spaces. A very long one is cut."""
+    return _tidy(_written(cell)[:MAX_CELL_LENGTH])
+
+
+@lru_cache(maxsize=1024)  # A workbook can show one long text in all of its cells.
+def _tidy(written: str) -> str:
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", written)).split())
+
+
+def _written(cell: object) -> str:
     if isinstance(cell, list | tuple):
-        return " ".join(map(text, cell))
+        return " ".join(map(text, cell[:MAX_CELL_LENGTH]))
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    written = "" if cell is None else unicodedata.normalize("NFC", str(cell))
-    return " ".join(_INVISIBLE.sub("", written).split())
+    return "" if cell is None else str(cell)
 
 
 def word(cell: object) -> str:
@@ -41,12 +72,21 @@ def word(cell: object) -> str:
     return "" if plain in _NOTHING else plain
 
 
-def check_formula(cell: object) -> None:
-    """Raise a ValueError if the cell holds a formula that gave no value."""
-    if text(cell) == UNSAVED:
+def read_cell(column: str, cell: object) -> Any:
+    """The cell's value in this column, or a ValueError that says why it has none."""
+    if len(_written(cell)) > MAX_CELL_LENGTH:
+        raise ValueError(f"it is too long: the limit is {MAX_CELL_LENGTH} characters")
+    written = text(cell)
+    if written == UNSAVED:
         raise ValueError("its formula has no saved value: type one, or save it from Excel or Calc")
-    if _ERRORS.fullmatch(text(cell)):
-        raise ValueError(f"its formula gives the error {text(cell)}")
+    if written == DATE:
+        raise ValueError("it holds a date or a time: format the cell as text, and type it again")
+    if _ERRORS.fullmatch(written):
+        raise ValueError(f"its formula gives the error {written}")
+    value = _READERS[column](cell)
+    if isinstance(value, tuple) and len(value) > MAX_LIST_LENGTH:
+        raise ValueError(f"the list is too long: the limit is {MAX_LIST_LENGTH} words")
+    return value
 
 
 def _id(cell: object) -> str:
@@ -63,8 +103,8 @@ def _name(cell: object) -> str:
 def _number(cell: object) -> int:
     written = re.sub("[−–—]", "-", word(cell)).lstrip("'")
     written = re.sub("^([+-]) ", r"\1", written)
-    if owed := _OWED.fullmatch(written):
-        written = f"-{owed[1] or owed[2]}"
+    if negative := _NEGATIVE.fullmatch(written):
+        written = f"-{negative[1] or negative[2]}"
     number = Decimal(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
     if number is None or number != int(number):
         raise ValueError(f"{brief(text(cell))} is not a whole number")
@@ -78,13 +118,13 @@ def _targets(cell: object) -> tuple[str, ...]:
     return tuple(kind for kind in _BETWEEN.split(word(cell)) if kind not in ("", "and", "or"))
 
 
-def doors(cell: object) -> tuple[str, ...]:
+def door_list(cell: object) -> str:
+    """The doors in a cell as `N1 E0`, whether it says `n 1, e 0` or `N1E0`."""
     spaced = re.sub(r"(?<![A-Z])([NESW]) ?([0-9]+)(?![.0-9])", r"\1\2 ", word(cell).upper())
-    return tuple(door for door in _BETWEEN.split(spaced) if door not in ("", "AND"))
+    return " ".join(door for door in _BETWEEN.split(spaced) if door not in ("", "AND"))
 
 
-#: For each column, what turns a cell into its value. Each may raise a ValueError that says why not.
-READERS: dict[str, Callable[[object], object]] = {
+_READERS: dict[str, Callable[[object], object]] = {
     "id": _id,
     "name": _name,
     "size": _number,
@@ -93,5 +133,5 @@ READERS: dict[str, Callable[[object], object]] = {
     "effect": word,
     "value": lambda cell: _number(cell) if word(cell) else 0,
     "targets": _targets,
-    "doors": doors,
+    "doors": lambda cell: tuple(door_list(cell).split()),
 }

@@ -1,40 +1,28 @@
-"""The text of a file whose encoding nobody wrote down."""
-
-import json
-import re
+"""Bytes as text."""
 
 from boardwidgets.core import RuleError, brief
 
-# What Excel's plain "CSV" uses in western Europe and the Americas, on Windows and on a Mac.
-_WESTERN = ("cp1252", "mac_roman")
-_WESTERN_SIGNS = "À-ÏÑ-ÖØ-Üß-ïñ-öø-üŒœ\u2018’“”„–—…•«»¡¿°·×½€£©®™\xa0"
-# Text in any other encoding reads as rare signs, runs of accents, or capitals and signs in words.
-_GARBLED = re.compile(
-    f"[^\x00-\x7f{_WESTERN_SIGNS}]|[À-ÿ]{{3}}|[a-z][À-Ü]|[£©®][a-z]|[a-z][„…][a-z]"
-)
+# Plain text such as "A+Bcd-" or "~{VP~}" looks like these, and no spreadsheet writes them.
+_NEVER_MEANT = ("utf-7", "hz")
 
 
-def decode(content: bytes, encoding: str | None) -> str:
-    """The text, or a RuleError if it cannot be told with confidence."""
-    if encoding is not None:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except LookupError:
-            raise RuleError(f"There is no encoding {brief(encoding)}.") from None
-        except UnicodeError as error:
-            raise RuleError(f"The file is not in the encoding {encoding!r}: {error}.") from None
-    # JSON's rule tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte order mark.
-    unicode = json.detect_encoding(content)
-    try:
-        return content.decode(unicode)
-    except UnicodeDecodeError as error:
-        row = content[: error.start].decode(unicode, "replace").count("\n") + 1
-    if unicode == "utf-8":
-        for western in _WESTERN:
-            text = content.decode(western, "replace")
-            if not _GARBLED.search(text):
-                return text
-    raise RuleError(
-        f"The encoding of row {row} cannot be told. Save the table as 'CSV UTF-8' or .xlsx, "
-        "or name its encoding, such as encoding='big5'."
+def detect_encoding(content: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, prefer_superset=True, exclude_encodings=_NEVER_MEANT
     )
+    # It names none for text that starts as a binary format does, as a title "BM 101" would.
+    return (found["encoding"] or "utf-8").lower()
+
+
+def decode(content: bytes, encoding: str) -> str:
+    try:
+        return content.decode(encoding)
+    except LookupError:
+        raise RuleError(f"There is no encoding {brief(encoding)}.") from None
+    except ValueError as error:
+        raise RuleError(
+            f"This is not a table in the encoding {brief(encoding)}: {error}. "
+            "Save it as 'CSV UTF-8' or .xlsx, or name its encoding, such as encoding=\"big5\"."
+        ) from None

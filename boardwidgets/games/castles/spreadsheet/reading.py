@@ -1,27 +1,32 @@
-"""Rooms from the rows of a table, or every fault in it."""
+"""Rooms from the rows of a table, or the faults in it."""
 
 from __future__ import annotations
 
 import os
 import re
+import warnings
 from difflib import get_close_matches
+from itertools import takewhile
 from typing import IO, TYPE_CHECKING, Any
 
-from boardwidgets.core import RuleError
+from boardwidgets.core import RuleError, brief
 from boardwidgets.core.files import FilePath
 
 from ..tiles.room_table import room_faults
-from ..tiles.rooms import COLUMNS, MAX_ROOMS, Room
-from .cells import READERS, check_formula, doors, text
-from .sources import Row, headings, read_rows
+from ..tiles.rooms import COLUMNS, EFFECTS, MAX_ROOMS, SIZES, TYPES, Room
+from .cells import Row, check_size, door_list, read_cell, text, word
+from .sources import Table, read_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-#: A column, and what is wrong in it.
-Fault = tuple[str, str]
+MAX_LISTED = 20
+MAX_LINE_LENGTH = 250
 
-_EFFECT = {"effect", "value", "targets"}
+_EFFECT_COLUMNS = {"effect", "value", "targets"}
+_DOORS = re.compile(r"[NESW][0-9]+( [A-Z][0-9]+)*")
+#: Words that tell a room, however little of it is filled in, from a remark.
+_ROOM_WORDS = {*TYPES, *EFFECTS, *map(str, SIZES)}
 
 
 def read_rooms(
@@ -32,99 +37,159 @@ def read_rooms(
 ) -> tuple[Room, ...]:
     """The rooms in a CSV or tab-separated file, an `.xlsx` workbook or a DataFrame.
 
-    Give them to `Castles(rooms=…)` or `Castle(rooms=…)`. A `RuleError` lists every fault, with its
-    row and column. `sheet` and `encoding` are needed only when that error asks for them.
+    Give them to `Castles(rooms=…)` or `Castle(rooms=…)`. A `RuleError` lists the faults, with their
+    rows and columns. `sheet` and `encoding` are needed only when an error or a warning says so.
     """
+    where = f"{source}: " if isinstance(source, str | os.PathLike) else ""
     try:
-        header, *rows = read_rows(source, sheet, encoding)
-        return _rooms(header, rows)
+        reading = _Reading(read_table(source, sheet, encoding))
+        # These come first, since a wrong guess may be the cause of a fault.
+        for message in reading.warnings():
+            warnings.warn(where + message, stacklevel=2)
+        return reading.result()
     except RuleError as error:
-        if not isinstance(source, str | os.PathLike):
-            raise
-        raise RuleError(f"{source}: {error}") from error.__cause__
+        raise RuleError(f"{where}{error}") from error.__cause__
 
 
-def _rooms(header: Row, rows: list[Row]) -> tuple[Room, ...]:
-    names = headings(header)
-    faults = [(header.number, fault) for fault in _header_faults(names)]
-    places = {column: names.index(column) for column in COLUMNS if names.count(column) == 1}
-    rows = [row for row in rows if _holds_room(row, names, places)]
-    if len(rows) > MAX_ROOMS:
-        raise RuleError(f"The table is too large: the limit is {MAX_ROOMS:,} rooms.")
-    rooms = []
-    first_with: dict[str, object] = {}
-    for row in rows:
-        room, found = _room(row, names, places)
-        if room.id in first_with:
-            found.insert(0, ("id", f"{room.id!r} is also the id in row {first_with[room.id]}"))
+class _Reading:
+    """One pass over a table. It finds rooms, faults, and doubts that the user should hear of."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.header, *rows = table.rows[table.header_at() :]
+        self.headings = self.header.headings()
+        self.faults: list[str] = []
+        self.doubts: list[str] = []
+        self.places = self._find_columns()
+        self.last_heading = max(self.headings)
+        self.first_row_with_id: dict[str, object] = {}
+        rows = [row for row in rows if self._is_entry(row)]
+        while rows and self._is_footer(rows[-1]):
+            self._leave_out(rows.pop())
+        check_size(len(rows), MAX_ROOMS, "rooms")
+        self.rooms = tuple(map(self._room, rows))
+
+    def warnings(self) -> list[str]:
+        found = [_listed("Check how these rows were read:", self.doubts)] if self.doubts else []
+        if self.table.guess:
+            cells = (cell for row in self.table.rows for cell in row.cells.values())
+            samples = (*(room.name for room in self.rooms), *cells)
+            sample = next((sample for sample in samples if not sample.isascii()), "")
+            found.append(
+                f"The file is not Unicode, so its encoding was guessed: {self.table.guess}. "
+                f"That gives {brief(sample)}. If this is wrong, save the table as 'CSV UTF-8', or "
+                'name the encoding, such as encoding="cp1250", encoding="big5" or, for a file '
+                'from a Mac, encoding="mac_roman".'
+            )
+        return found
+
+    def result(self) -> tuple[Room, ...]:
+        if count := len(self.faults):
+            title = f"The table has {count:,} fault{'s' * (count > 1)}:"
+            raise RuleError(_listed(title, self.faults))
+        if not self.rooms:
+            raise RuleError("The table has a header, but no rooms.")
+        return self.rooms
+
+    def _fault(self, row: Row, column: str, why: str) -> None:
+        self.faults.append(f"row {row.number}, column {column}: {why}")
+
+    def _find_columns(self) -> dict[str, int]:
+        places = {}
+        others = set(self.headings.values()) - set(COLUMNS)
+        for column in COLUMNS:
+            found = [place for place, heading in self.headings.items() if heading == column]
+            if len(found) == 1:
+                places[column] = found[0]
+            elif found:
+                self._fault(self.header, column, f"{len(found)} columns have this heading")
+            else:
+                hint = "".join(
+                    f". Is it {near!r}?" for near in get_close_matches(column, others, 1)
+                )
+                self._fault(self.header, column, "it is missing" + hint)
+        return places
+
+    def _texts(self, row: Row) -> list[str]:
+        """What the row holds in the columns of a room, from left to right."""
+        places = sorted(row.cells.keys() & self.places.values())
+        return list(filter(None, (text(row.cells[place]) for place in places)))
+
+    def _has_room_word(self, row: Row) -> bool:
+        words = map(word, self._texts(row))
+        return any(word in _ROOM_WORDS or _DOORS.fullmatch(word.upper()) for word in words)
+
+    def _is_entry(self, row: Row) -> bool:
+        """False for an empty row, the header again, and a remark after `# `."""
+        if not self._texts(row) or row.headings() == self.headings:
+            return False
+        if text(row.cells.get(0)).partition(" ")[0] != "#":
+            return True
+        first, is_room = self.headings.get(0), self._has_room_word(row)
+        if first not in COLUMNS and is_room:
+            return True  # The `# ` starts a note beside the room.
+        if first not in COLUMNS or (first == "name" and is_room):
+            self._leave_out(row)
+        return False
+
+    def _is_footer(self, row: Row) -> bool:
+        """A sentence in the first column. Two words with more beside them may be an id."""
+        first = text(row.cells.get(min(self.places.values(), default=0)))
+        min_words = 2 if len(self._texts(row)) == 1 else 3
+        return (len(first.split()) >= min_words or ":" in first) and not self._has_room_word(row)
+
+    def _leave_out(self, row: Row) -> None:
+        remark = brief(text(list(row.cells.values())))
+        self.doubts.append(f"row {row.number} is taken for a remark, not a room: {remark}")
+
+    def _room(self, row: Row) -> Room:
+        values: dict[str, Any] = dict.fromkeys(COLUMNS, "") | {"points": 0, "value": 0}
+        faults = []
+        for column, place in self.places.items():
+            try:
+                if column not in _EFFECT_COLUMNS and not text(row.cells.get(place)):
+                    raise ValueError("it is empty")
+                values[column] = read_cell(column, row.cells.get(place))
+                if column == "doors":
+                    values[column] += self._spilled_doors(row)
+            except ValueError as error:
+                faults.append((column, str(error)))
+        room = Room(**values)
+        # What could not be read is reported once, and not again as a wrong value.
+        missing = set(COLUMNS) - set(self.places)
+        unread = {column for column, _ in faults} | missing
+        if missing & _EFFECT_COLUMNS or unread & {"effect", "targets"}:
+            unread |= _EFFECT_COLUMNS
+        if room.id in self.first_row_with_id:
+            first = self.first_row_with_id[room.id]
+            faults.append(("id", f"{brief(room.id)} is also the id in row {first}"))
         elif room.id:
-            first_with[room.id] = row.number
-        rooms.append(room)
-        faults += [(row.number, fault) for fault in found]
-    if faults:
-        count = f"{len(faults)} fault{'s' * (len(faults) > 1)}"
-        lines = (f"row {number}, column {column}: {why}" for number, (column, why) in faults)
-        raise RuleError("\n".join((f"The table has {count}:", *lines)))
-    if not rooms:
-        raise RuleError("The table has a header, but no rooms.")
-    return tuple(rooms)
+            self.first_row_with_id[room.id] = row.number
+        faults += [(column, why) for column, why in room_faults(room) if column not in unread]
+        for column, why in sorted(faults, key=lambda fault: COLUMNS.index(fault[0])):
+            self._fault(row, column, why)
+        return room
 
-
-def _header_faults(names: list[str]) -> list[Fault]:
-    faults = []
-    others = [name for name in names if name not in COLUMNS]
-    for column in COLUMNS:
-        if names.count(column) > 1:
-            faults.append((column, f"{names.count(column)} columns have this heading"))
-        elif column not in names:
-            near = get_close_matches(column, others, n=1)
-            faults.append((column, "it is missing" + (f". Is it {near[0]!r}?" if near else "")))
-    return faults
-
-
-def _cell(row: Row, place: int) -> object:
-    return row.cells[place] if place < len(row.cells) else None
-
-
-def _holds_room(row: Row, names: list[str], places: dict[str, int]) -> bool:
-    """False for an empty row, a remark after `#`, and the header again."""
-    first = text(row.cells[0])
-    remark = first == "#" or first.startswith("# ")
-    empty = not any(text(_cell(row, place)) for place in places.values())
-    return not (empty or remark or headings(row) == names)
-
-
-def _room(row: Row, names: list[str], places: dict[str, int]) -> tuple[Room, list[Fault]]:
-    values: dict[str, Any] = dict.fromkeys(COLUMNS, "") | {"points": 0, "value": 0}
-    faults = []
-    for column, place in places.items():
-        cell = _cell(row, place)
-        try:
-            if column not in _EFFECT and not text(cell):
-                raise ValueError("it is empty")
-            check_formula(cell)
-            values[column] = READERS[column](cell)
-        except ValueError as error:
-            faults.append((column, str(error)))
-    if "doors" in places and values["doors"]:
-        values["doors"] += _spilt_doors(row, names, places["doors"], faults)
-    room = Room(**values)
-    # What could not be read is reported once, and not again as a wrong value.
-    missing = set(COLUMNS) - set(places)
-    unread = {column for column, _ in faults} | missing
-    if missing & _EFFECT or unread & {"effect", "targets"}:
-        unread |= _EFFECT
-    faults += [fault for fault in room_faults(room) if fault[0] not in unread]
-    return room, sorted(faults, key=lambda fault: COLUMNS.index(fault[0]))
-
-
-def _spilt_doors(row: Row, names: list[str], place: int, faults: list[Fault]) -> tuple[str, ...]:
-    """Doors that ran on into the next cells, as `E1, W0` does when it has no quotes round it."""
-    after = doors(list(row.cells[place + 1 :]))
-    if not after or not re.fullmatch("[NESW][0-9]+", after[0]):
+    def _spilled_doors(self, row: Row) -> tuple[str, ...]:
+        """Doors that ran on into the next cells, as `E1, W0` does when it has no quotes."""
+        start = self.places["doors"]
+        cells = (cell for place, cell in sorted(row.cells.items()) if place > start)
+        spilled = " ".join(takewhile(_DOORS.fullmatch, filter(None, map(door_list, cells))))
+        if spilled and start == self.last_heading:
+            self.doubts.append(
+                f"row {row.number}: {brief(spilled)} has no heading, and is added to the doors. "
+                "Put it in the doors cell, or give its column a heading"
+            )
+            return tuple(read_cell("doors", spilled))
+        if spilled and row.width > self.header.width:
+            raise ValueError(f"{brief(spilled)} stands in the next column: put the list in quotes")
         return ()
-    if not any(names[place + 1 :]):
-        return after
-    if len(row.cells) > len(names):
-        faults.append(("doors", f"{after[0]} stands in the next column: put the list in quotes"))
-    return ()
+
+
+def _listed(title: str, lines: list[str]) -> str:
+    shown = [
+        line if len(line) <= MAX_LINE_LENGTH else line[: MAX_LINE_LENGTH - 1] + "…"
+        for line in lines[:MAX_LISTED]
+    ]
+    rest = [f"… and {len(lines) - MAX_LISTED:,} more."] if len(lines) > MAX_LISTED else []
+    return "\n".join((title, *shown, *rest))

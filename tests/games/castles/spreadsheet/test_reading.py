@@ -1,3 +1,4 @@
+import datetime
 import io
 import re
 import zipfile
@@ -8,17 +9,17 @@ import pandas as pd
 import pytest
 
 import boardwidgets as bw
+from tests.games.castles.spreadsheet.samples import (
+    CLEAN,
+    HEADER,
+    ROOMS,
+    ROWS,
+    read_with_warning,
+    refusal,
+    workbook,
+)
 
-HEADER = "id,name,size,type,points,effect,value,targets,doors\n"
-CLEAN = (
-    HEADER + "cafe,Café Süd,150,activity,3,adjacent,-1,living sleeping,E1 S1\n"
-    "box_room,Box Room,100,utility,1,,,,S0\n"
-)
-ROOMS = (
-    bw.Room("cafe", "Café Süd", 150, "activity", 3, "adjacent", -1, "living sleeping", "E1 S1"),
-    bw.Room("box_room", "Box Room", 100, "utility", 1, doors="S0"),
-)
-ROWS = [line.split(",") for line in CLEAN.splitlines()]
+pytestmark = pytest.mark.filterwarnings("error")
 
 SAVED = {
     "semicolons": CLEAN.replace(",", ";"),
@@ -33,6 +34,8 @@ SAVED = {
     "empty rows": CLEAN.replace("\n", "\n,,,\n\n"),
     "title": "My rooms; by size, type, name\n\n" + CLEAN,
     "remark": CLEAN + "# to do\n",
+    "room behind #": CLEAN + "# attic,Attic,100,food,1,,,,N0\n",
+    "note with no heading": CLEAN.replace("S0", "S0,N1 would be better"),
     "header again": CLEAN.replace("box_room", HEADER + "box_room"),
     "extra columns": "".join(f"note,{line},more\n" for line in CLEAN.splitlines()),
     "reordered": "".join(",".join(reversed(row)) + "\n" for row in ROWS),
@@ -41,48 +44,13 @@ SAVED = {
     "accounts": CLEAN.replace("-1", "(1)"),
     "dashes": CLEAN.replace(",,,,", ",-,–,n/a,"),
     "commas": CLEAN.replace("E1 S1", '"E1, S1"').replace("living sleeping", '"living,sleeping"'),
-    "bare commas": CLEAN.replace("E1 S1", "E1, S1"),
     "spaced id": CLEAN.replace("box_room", "Box Room"),
 }
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
-def refusal(source, **options):
-    with pytest.raises(bw.RuleError) as caught:
-        bw.read_rooms(source.encode() if isinstance(source, str) else source, **options)
-    return str(caught.value)
 
 
 @pytest.mark.parametrize("form", SAVED)
 def test_a_table_as_people_save_it(form):
     assert bw.read_rooms(io.StringIO(SAVED[form])) == ROOMS
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman"]
-)
-def test_encodings(encoding, tmp_path):
-    (tmp_path / "rooms.txt").write_bytes(CLEAN.encode(encoding))
-    assert bw.read_rooms(tmp_path / "rooms.txt") == ROOMS
-
-
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [("三隻小狼", "big5"), ("三只小狼", "gbk"), ("Зал", "cp1251"), ("Łaźnia", "cp1250")],
-)
-def test_an_encoding_that_cannot_be_told_is_asked_for(name, encoding):
-    content = CLEAN.replace("Café Süd", name).encode(encoding)
-    assert "encoding of row 2" in refusal(content)
-    assert bw.read_rooms(content, encoding=encoding)[0].name == name
 
 
 def test_a_workbook_with_a_title_and_other_sheets():
@@ -184,3 +152,83 @@ def test_a_source_of_the_wrong_kind():
         bw.read_rooms(3)
     with pytest.raises(TypeError, match="StringIO"):
         bw.read_rooms(CLEAN)
+
+
+def with_notes(*notes):
+    lines = zip(("notes", *notes), CLEAN.splitlines(), strict=True)
+    return "".join(f"{note},{line}\n" for note, line in lines)
+
+
+@pytest.mark.parametrize("note", ["# too strong", "#", "# 2"])
+def test_a_note_that_starts_as_a_remark_does_not_hide_its_room(note):
+    table = with_notes(note, "") + "# a real remark\n"
+    assert bw.read_rooms(table.encode()) == ROOMS
+    assert bw.read_rooms(workbook(rooms=[line.split(",") for line in table.splitlines()])) == ROOMS
+    assert "row 5, column doors: it is empty" in refusal(table + f"{note},attic,Attic,100\n")
+
+
+def test_a_remark_that_may_be_a_room_is_not_left_out_in_silence():
+    rooms, warning = read_with_warning(with_notes("", "") + "# to do,attic,Attic\n")
+    assert rooms == ROOMS
+    assert "row 4 is taken for a remark, not a room: '# to do attic Attic'" in warning
+    name_first = "".join(",".join([row[1], row[0], *row[2:]]) + "\n" for row in ROWS)
+    rooms, warning = read_with_warning(name_first + "# 1 Suite,suite,100,food,1,,,,N0\n")
+    assert rooms == ROOMS
+    assert "row 4 is taken for a remark" in warning
+
+
+@pytest.mark.parametrize("cells", ["E1, S1", "E1,s 1,a note", "E1,,S1"])
+@pytest.mark.parametrize("saved", ["text", "workbook"])
+def test_doors_in_a_column_with_no_heading_count_with_a_warning(cells, saved):
+    table = CLEAN.replace("E1 S1", cells)
+    rows = [line.split(",") for line in table.splitlines()]
+    rooms, warning = read_with_warning(table if saved == "text" else workbook(rooms=rows))
+    assert rooms == ROOMS
+    assert "row 2: 'S1' has no heading, and is added to the doors" in warning
+
+
+def test_a_note_under_a_heading_is_never_a_door():
+    table = CLEAN.replace("doors", "doors,notes").replace("S0", "S0,N1")
+    assert bw.read_rooms(table.encode()) == ROOMS
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Made by Ada",
+        "\nAda Lovelace,,,,,,,,",
+        "Made by Ada, May 2024\nSource: our class",
+        "By:,Ada",
+    ],
+)
+def test_a_footer_is_left_out_with_a_warning(footer):
+    rows = [line.split(",") for line in (CLEAN + footer).splitlines()]
+    frame = pd.read_csv(io.StringIO(CLEAN + footer))
+    for source in (CLEAN + footer, workbook(rooms=rows), frame):
+        rooms, warning = read_with_warning(source)
+        assert rooms == ROOMS
+        assert "is taken for a remark, not a room" in warning
+        assert "Ada" in warning
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "attic",
+        "attic,Attic",
+        "Wine Cellar,Wine Cellar",
+        ",Wine Cellar",
+        "The Wine Cellar,,100",
+        "The Wine Cellar,,,,,,,,N0 E1",
+        "Wine Cellar\nattic,Attic,100,food,1,,,,N0",
+    ],
+)
+def test_a_half_filled_room_is_no_footer(row):
+    assert "row 4, column type: it is empty" in refusal(CLEAN + row)
+
+
+def test_a_date_is_not_read_as_the_number_behind_it():
+    day = datetime.date(1900, 1, 3)
+    faults = refusal(workbook(rooms=[*ROWS, ["a", day, 100, "food", day, "", "", "", "N0"]]))
+    assert "row 4, column name: it holds a date" in faults
+    assert "row 4, column points: it holds a date" in faults

@@ -122,7 +122,7 @@ def test_each_move_is_either_listed_or_has_a_rule_against_it(game):
         for text in tried - set(listed):
             assert state.why_not(text), text
         for text in listed:
-            assert text.startswith("pig") or state.why_not(text) is None, text
+            assert state.why_not(text) is None, text
 
 
 def test_a_b3_never_takes_room_away():

@@ -1,30 +1,35 @@
 """Cards as they lie in a hand or on a pile, each from its top left corner."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from ....core import signed
-from ....scene import Circle, Group, Path, Rect, Shape, Text
-from ..pieces import Card, Floor, House, value_name
-from ..sentences import count
-from .figures import PAINTS, circling, emblem, pig_head, windows, wolf_head
+from boardwidgets.core import signed
+from boardwidgets.scene import Circle, Group, Path, Rect, Shape, Text
 
-if TYPE_CHECKING:
-    from ..rules import Wolves
+from ..engine.houses import one_floor_house
+from ..model.pieces import Card, value_name
+from ..model.rules import Rules
+from ..text.sentences import count, full_value_name
+from .figures import PAINTS, emblem, passing_arrow, pig_head, windows, wolf_head
 
-WIDTH, HEIGHT = 66, 88
+WIDTH, HEIGHT, CORNER = 66, 88, 6
 SMALL_WIDTH, SMALL_HEIGHT = 36, 48
+PIG_WIDTH, PIG_HEIGHT = 46, 62
 
 
-def powers(game: Wolves, card: Card) -> tuple[str, str]:
-    """What is special about a card: as its foot prints it, and in full."""
+class Powers(NamedTuple):
+    """What is special about a card: as its bottom edge prints it, and in full."""
+
+    label: str
+    meaning: str
+
+
+def powers(game: Rules, card: Card) -> Powers:
     short, full = [], []
     for value in game.values(card.number)[1:]:
         short.append(f"or {value_name(value)}")
-        full.append(f"may be played as {'basement ' * (value < 0)}{value_name(value)}")
-    alone = House(None, (Floor(*card, card.number),))
+        full.append(f"may be played as {full_value_name(value)}")
+    alone = one_floor_house(card, card.number)
     if (height := game.height(alone, at_end=True)) > 1:
         short.append(f"{height} high")
         when = "" if game.height(alone) == height else " at the end"
@@ -32,23 +37,23 @@ def powers(game: Wolves, card: Card) -> tuple[str, str]:
     if points := game.top_points(alone):
         short.append(signed(points))
         full.append(f"on top at the end, {signed(points)} points")
-    return " ".join(short), "; ".join(full)
+    return Powers(" ".join(short), "; ".join(full))
 
 
 @lru_cache(maxsize=256)
-def face(card: Card, foot: str) -> Group:
+def face(card: Card, label: str) -> Group:
     paint, ink = PAINTS[card.colour]
     shapes: list[Shape] = [
-        Rect(0, 0, WIDTH, HEIGHT, 6, fill=paint, stroke="black", stroke_width=1.2),
+        Rect(0, 0, WIDTH, HEIGHT, CORNER, fill=paint, stroke="black", stroke_width=1.2),
         Text(6, 15, card.number, size=22, fill=ink, bold=True, anchor="start"),
         Group(emblem(card.colour, ink), WIDTH - 14, 15, scale=0.8),
         Path(f"M5 30H{WIDTH - 5}", stroke=ink, opacity=0.5),
-        windows(card.colour, card.number, 6, 33, WIDTH - 12, 34 if foot else 48, 3),
+        windows(card.colour, card.number, 6, 33, WIDTH - 12, 34 if label else 48, 3),
     ]
-    if foot:
+    if label:
         shapes.append(Rect(3, 69, WIDTH - 6, 16, 4, fill="black"))
-        size = 12 if len(foot) < 8 else 10.5
-        shapes.append(Text(WIDTH / 2, 77, foot, size=size, fill="white", bold=True))
+        size = 12 if len(label) < 8 else 10.5
+        shapes.append(Text(WIDTH / 2, 77, label, size=size, fill="white", bold=True))
     return Group(shapes)
 
 
@@ -71,7 +76,7 @@ def back() -> Group:
     toes = ((20, 42), (28, 33), (38, 33), (46, 42))
     return Group(
         [
-            Rect(0, 0, WIDTH, HEIGHT, 6, fill="blue", stroke="black", stroke_width=1.5),
+            Rect(0, 0, WIDTH, HEIGHT, CORNER, fill="blue", stroke="black", stroke_width=1.5),
             Rect(5, 5, WIDTH - 10, HEIGHT - 10, 3, stroke="white", stroke_width=1.5),
             Path(pad, fill="white"),
             [Circle(x, y, 4.4, fill="white") for x, y in toes],
@@ -82,16 +87,16 @@ def back() -> Group:
 @cache
 def pig_card(pig: str | None) -> Group:
     """A pig card, drawn small. `None` is one still in the deck."""
+    middle, frame = PIG_WIDTH / 2, (0, 0, PIG_WIDTH, PIG_HEIGHT, 5)
     if pig is None:
-        outline = Rect(0, 0, 46, 62, 5, fill="paper", stroke="muted", dash=3)
-        head = Group(pig_head(), 23, 24, scale=1.1, opacity=0.35)
-        return Group([outline, head, Text(23, 49, "?", size=15, fill="muted", bold=True)])
-    sign: Shape = Text(23, 49, pig.title(), size=10.5, bold=True)
+        outline = Rect(*frame, fill="paper", stroke="muted", dash=3)
+        head = Group(pig_head(), middle, 24, scale=1.1, opacity=0.35)
+        return Group([outline, head, Text(middle, 49, "?", size=15, fill="muted", bold=True)])
+    sign: Shape = Text(middle, 49, pig.title(), size=10.5, bold=True)
     if pig in ("left", "right"):
-        sign = Group(
-            [Group(circling(pig), 23, 42, scale=0.85), Text(23, 54, pig, size=12, bold=True)]
-        )
+        arrow = Group(passing_arrow(pig), middle, 42, scale=0.85)
+        sign = Group([arrow, Text(middle, 54, pig, size=12, bold=True)])
     elif pig == "wolves":
         sign = Group([Group(wolf_head(seat), 12 + 22 * seat, 51, scale=0.65) for seat in (0, 1)])
-    card = Rect(0, 0, 46, 62, 5, fill="pink", stroke="black")
-    return Group([card, Group(pig_head(), 23, 21, scale=1.15), sign])
+    card = Rect(*frame, fill="pink", stroke="black")
+    return Group([card, Group(pig_head(), middle, 21, scale=1.15), sign])

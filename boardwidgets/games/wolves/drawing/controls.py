@@ -1,33 +1,21 @@
 """How a person makes each decision on the table, and why a piece refuses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ....scene import Controls, Target
-from ..moves import NO_WOLF, Move, open_colours
-from ..pieces import (
-    DISCARD_ID,
-    LETTERS,
-    WHITE,
-    House,
-    card_id,
-    house_id,
-    street,
-    value_name,
-    waiting_id,
-)
-from ..refusals import against_lodging, against_pig, against_wolf
-from ..turns import recipient
+from boardwidgets.scene import Controls, Target
 
-if TYPE_CHECKING:
-    from ..state import WolvesState
+from ..engine.houses import next_plot
+from ..engine.turns import recipient
+from ..model.moves import NO_WOLF, Move
+from ..model.pieces import DISCARD_ID, LETTERS, card_id, house_id, waiting_id
+from ..model.position import Position, street
+from ..text.refusals import against_moving_in, against_pig, against_wolf, what_fits
+from ..text.sentences import full_value_name
 
 Refusals = Iterator[tuple[str, str]]
 
 
-def controls(state: WolvesState) -> Controls:
+def controls(state: Position) -> Controls:
     if state.is_over:
         return Controls("The game is over.")
     prompt = _prompt(state)
@@ -36,14 +24,13 @@ def controls(state: WolvesState) -> Controls:
     return Controls(prompt, targets, refusals=refusals)
 
 
-def _prompt(state: WolvesState) -> str:
+def _prompt(state: Position) -> str:
     kind, seat, pig = state.agenda[0]
     if kind == "pass":
         return f"A pig! Click a card to pass {pig}, to Seat {recipient(state, seat)}."
     if kind == "token":
-        return (
-            f"Several houses tie for tallest. Click the one that pig {state.tokens[0]} moves into."
-        )
+        token = state.tokens[0]
+        return f"Several houses tie for tallest. Click the one that pig {token} moves into."
     if kind == "shed":
         return f"Smoox! Click cards to discard, until you hold {state.hand_size}."
     if kind == "wolf":
@@ -56,7 +43,7 @@ def _prompt(state: WolvesState) -> str:
     return f"{'Smoox! ' if pig else ''}Drag a card onto {where}, or onto the discard pile{wolf}."
 
 
-def _targets(state: WolvesState, move: Move) -> list[Target]:
+def _targets(state: Position, move: Move) -> list[Target]:
     kind, seat, _ = state.agenda[0]
     if move is NO_WOLF:
         return [Target(move, label="Move no wolf")]
@@ -73,15 +60,15 @@ def _targets(state: WolvesState, move: Move) -> list[Target]:
     if move.kind in ("pass", "discard"):
         onto = DISCARD_ID if kind == "act" else None
         return [Target(move, card, onto, label=f"{move.kind.title()} the {move.card}")]
-    value = f"{'basement ' * (move.value < 0)}{value_name(move.value)}"
+    value = full_value_name(move.value)
     if move.kind == "start":
-        plot = seat * state.game.max_houses + len(state.houses[seat])
+        plot = next_plot(state, seat)
         return [Target(move, card, house_id(plot), label=f"Start house {LETTERS[plot]} as {value}")]
     label = f"{'On' if move.kind == 'top' else 'Under'} house {LETTERS[move.plot]} as {value}"
     return [Target(move, card, house_id(move.plot), label=label)]
 
 
-def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
+def _refusals(state: Position, targets: list[Target]) -> Refusals:
     kind, seat, _ = state.agenda[0]
     chosen = {target.piece for target in targets}
     for piece, why in (*_house_refusals(state), *_wolf_refusals(state)):
@@ -93,7 +80,7 @@ def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
             yield card_id(card), busy
 
 
-def _wolf_refusals(state: WolvesState) -> Refusals:
+def _wolf_refusals(state: Position) -> Refusals:
     kind, seat, _ = state.agenda[0]
     for owner, waiting in enumerate(state.waiting):
         for index, value in enumerate(waiting):
@@ -104,36 +91,24 @@ def _wolf_refusals(state: WolvesState) -> Refusals:
             yield waiting_id(owner, index), why
 
 
-def _house_refusals(state: WolvesState) -> Refusals:
+def _house_refusals(state: Position) -> Refusals:
     """Why each house is not a choice, or for the builder's own, what it would take."""
     game, (kind, seat, _) = state.game, state.agenda[0]
-    for owner, plot, house in street(state.houses, game.max_houses):
+    for owner, plot, house in street(state):
         why: str | None = None
         if kind == "token":
             why = against_pig(state, plot)
         elif kind == "wolf":
-            why = against_lodging(state, plot)
+            why = against_moving_in(state, plot)
         elif kind == "act":
-            why = _takes(state, house) if owner == seat else "you build only on your own houses"
+            why = what_fits(state, house) if owner == seat else "you build only on your own houses"
         if why:
             yield house_id(plot), why
     for owner, houses in enumerate(state.houses):
         if len(houses) < game.max_houses and kind in ("act", "wolf"):
             why = "a wolf needs a house to move into"
             if kind == "act":
-                why = _takes(state, None) if owner == seat else "you build only on your own plots"
-            yield house_id(owner * game.max_houses + len(houses)), why
-
-
-def _takes(state: WolvesState, house: House | None) -> str:
-    game = state.game
-    built = tuple(own.colour for own in state.houses[state.agenda[0].seat])
-    colours = open_colours(built, game.houses_per_colour)[1:]
-    if house and house.colour:
-        colours = (house.colour,)
-    cards = f"a {', '.join(colours)} or {WHITE} card" if colours else f"a {WHITE} card"
-    if house is None:
-        return f"your next house starts with {cards}"
-    bottom, top = house.floors[0].played_as, house.floors[-1].played_as
-    beneath = f", or as a basement below {value_name(bottom)}" if bottom > -game.basements else ""
-    return f"this house takes {cards} above {value_name(top)}{beneath * bool(game.basements)}"
+                why = (
+                    what_fits(state, None) if owner == seat else "you build only on your own plots"
+                )
+            yield house_id(next_plot(state, owner)), why

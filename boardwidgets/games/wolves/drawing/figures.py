@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from ....scene import Circle, Group, Path, Rect, Shape, Text, seat_colour
+from boardwidgets.scene import Circle, Group, Path, Rect, Shape, Text, seat_colour
 
 #: For each colour of card: its paint, and what can be read on that.
 PAINTS = {
@@ -107,7 +107,7 @@ def crown() -> Group:
 
 
 @cache
-def circling(side: str) -> Group:
+def passing_arrow(side: str) -> Group:
     """An arrow round the table. Passing to the left goes clockwise."""
     left = side == "left"
     arc = Path(f"M0 6A6 6 0 1 {int(left)} {4 if left else -4}-4.5", stroke="ink", stroke_width=2)

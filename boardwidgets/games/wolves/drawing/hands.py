@@ -1,85 +1,78 @@
 """Hands: the viewer's own as a strip, and the others small, on their plots."""
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
-from ....scene import Group, Panel, Rect, Shape, Text
-from ..dealing import known_cards
-from ..pieces import COLOURS, Card, card_id
-from ..sentences import count
-from ..turns import recipient
+from boardwidgets.scene import Group, Panel, Rect, Shape, Text
+
+from ..engine.dealing import known_cards
+from ..engine.turns import recipient
+from ..model.pieces import COLOURS, Card, card_id
+from ..model.position import Position
+from ..text.sentences import count
 from . import cards
 from .figures import seat_disc
 
-if TYPE_CHECKING:
-    from ..state import WolvesState
-
 _STRIP_STEP = cards.WIDTH + 10
+_STRIP_HEIGHT = 100
+_RIVAL_CARD_WIDTH = 24
 
 
-def hand_panel(state: WolvesState, seat: int) -> Panel:
-    game, hand = state.game, _arranged(state.hands[seat])
-    width = (game.hand_size + 1) * _STRIP_STEP
-    step = min(_STRIP_STEP, (width - cards.WIDTH - 4) / max(len(hand) - 1, 1))
-    left = (width - cards.WIDTH - step * (len(hand) - 1)) / 2
-    shapes: list[Shape] = []
-    for index, card in enumerate(hand):
-        shapes.append(_held(state, seat, card, left + index * step, 6, small=False))
-    if not hand:
-        shapes.append(Text(width / 2, 50, "No cards", fill="muted"))
-    return Panel("hand", shapes, "bottom", title=f"Seat {seat}’s hand", box=(0, 0, width, 100))
+def hand_panel(state: Position, seat: int) -> Panel:
+    width, gaps = (state.game.hand_size + 1) * _STRIP_STEP, len(state.hands[seat]) - 1
+    step = min(_STRIP_STEP, (width - cards.WIDTH - 4) / max(gaps, 1))
+    shapes = _row(state, seat, (width - cards.WIDTH - step * gaps) / 2, 6, step, small=False)
+    shapes = shapes or [Text(width / 2, _STRIP_HEIGHT / 2, "No cards", fill="muted")]
+    box = (0, 0, width, _STRIP_HEIGHT)
+    return Panel("hand", shapes, "bottom", title=f"Seat {seat}’s hand", box=box)
 
 
-def open_hand(state: WolvesState, seat: int, room: float) -> Group:
+def open_hand(state: Position, seat: int, room: float) -> Group:
     """A hand face up, hanging from the origin by its middle."""
-    hand = _arranged(state.hands[seat])
-    step = min(cards.SMALL_WIDTH + 5, (room - cards.SMALL_WIDTH) / max(len(hand) - 1, 1))
-    left = -(cards.SMALL_WIDTH + step * (len(hand) - 1)) / 2
-    return Group(_held(state, seat, c, left + i * step, 0, small=True) for i, c in enumerate(hand))
+    gaps = len(state.hands[seat]) - 1
+    step = min(cards.SMALL_WIDTH + 5, (room - cards.SMALL_WIDTH) / max(gaps, 1))
+    return Group(_row(state, seat, -(cards.SMALL_WIDTH + step * gaps) / 2, 0, step, small=True))
 
 
-def _arranged(hand: tuple[Card, ...]) -> list[Card]:
-    return sorted(hand, key=lambda card: COLOURS.index(card.colour))
-
-
-def _held(state: WolvesState, seat: int, card: Card, x: float, y: float, small: bool) -> Group:
-    going = recipient(state, seat) if card in state.passing else None
-    return _card_at(card, cards.powers(state.game, card), going, x, y, small)
+def _row(state: Position, seat: int, x: float, y: float, step: float, small: bool) -> list[Shape]:
+    """A seat's cards from left to right, by colour."""
+    shapes: list[Shape] = []
+    for index, card in enumerate(sorted(state.hands[seat], key=lambda c: COLOURS.index(c.colour))):
+        passed_to = recipient(state, seat) if card in state.passing else None
+        powers = cards.powers(state.game, card)
+        shapes.append(_card_at(card, powers, passed_to, x + index * step, y, small))
+    return shapes
 
 
 @lru_cache(maxsize=2048)
 def _card_at(
-    card: Card, powers: tuple[str, str], going: int | None, x: float, y: float, small: bool
+    card: Card, powers: cards.Powers, passed_to: int | None, x: float, y: float, small: bool
 ) -> Group:
-    foot, meaning = powers
-    shapes = [cards.small_face(card) if small else cards.face(card, foot)]
-    if going is not None:
+    shapes = [cards.small_face(card) if small else cards.face(card, powers.label)]
+    if passed_to is not None:
         middle = (cards.SMALL_WIDTH / 2, 36) if small else (cards.WIDTH / 2, 50)
-        shapes.append(Group(_going(going), *middle, scale=1 if small else 1.5))
-    title = ": ".join(filter(None, (str(card).capitalize(), meaning)))
+        shapes.append(Group(_passing_tag(passed_to), *middle, scale=1 if small else 1.5))
+    title = ": ".join(filter(None, (str(card).capitalize(), powers.meaning)))
     return Group(shapes, x, y, piece=card_id(card), title=title)
 
 
 @cache
-def _going(seat: int) -> Group:
+def _passing_tag(seat: int) -> Group:
     """The tag on a card that is being passed to this seat."""
     tag = Rect(-18, -10, 36, 20, 10, fill="paper", stroke="ink")
     return Group([tag, Text(-8, 0, "to", size=12), Group(seat_disc(seat), 8, 0, scale=0.72)])
 
 
-def hidden_hand(state: WolvesState, viewer: int, seat: int, room: float) -> Group:
+def hidden_hand(state: Position, viewer: int, seat: int, room: float) -> Group:
     """A rival's hand as the viewer knows it, ending at the origin."""
     hand = state.hands[seat]
-    going = recipient(state, seat) if any(card in state.passing for card in hand) else None
-    return _fan(len(hand), tuple(known_cards(state, viewer, seat)), going, room)
+    passed_to = None if set(hand).isdisjoint(state.passing) else recipient(state, seat)
+    return _rival_cards(len(hand), tuple(known_cards(state, viewer, seat)), passed_to, room)
 
 
 @lru_cache(maxsize=256)
-def _fan(size: int, known: tuple[Card, ...], going: int | None, room: float) -> Group:
+def _rival_cards(size: int, known: tuple[Card, ...], passed_to: int | None, room: float) -> Group:
     """Backs, and then face up the cards that the viewer passed to this hand."""
-    wide, backs = 24, size - len(known)
+    wide, backs = _RIVAL_CARD_WIDTH, size - len(known)
     # Backs may overlap, but a face must show whole.
     whole = max(len(known), 1)
     step = max(min(wide + 2, (room - wide * whole) / max(size - whole, 1)), 1)
@@ -90,11 +83,9 @@ def _fan(size: int, known: tuple[Card, ...], going: int | None, room: float) -> 
         shapes.append(Group(cards.back(), x, 0, scale=wide / cards.WIDTH))
         x += step
     for card in known:
-        title = f"The {card}, which you passed"
-        shapes.append(
-            Group(cards.small_face(card), x, 0, scale=wide / cards.SMALL_WIDTH, title=title)
-        )
+        face, title = cards.small_face(card), f"The {card}, which you passed"
+        shapes.append(Group(face, x, 0, scale=wide / cards.SMALL_WIDTH, title=title))
         x += wide
-    if going is not None:
-        shapes.append(Group(_going(going), middle, 16, scale=0.9))
+    if passed_to is not None:
+        shapes.append(Group(_passing_tag(passed_to), middle, 16, scale=0.9))
     return Group(shapes, title=count(size, "card"))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ....scene import Circle, Group, Path, Rect
+from boardwidgets.scene import Circle, Group, Path, Rect
 
 BUSH = Group(
     [

@@ -1,70 +1,72 @@
 """One house as a tower, standing on the origin, and its scoring marks."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....core import Line, signed
-from ....scene import Group, Path, Polygon, Rect, Shape, Text, seat_colour
-from ..inspection import Award, Verdict
-from ..pieces import WHITE, Floor, House, house_id, pig_id, value_name, wolf_id
-from ..sentences import count, house_name
+from boardwidgets.core import signed
+from boardwidgets.scene import Group, Path, Polygon, Rect, Shape, Text, seat_colour
+
+from ..engine.scoring import Award, Verdict, awards, line_for
+from ..model.pieces import WHITE, Floor, House, house_id, pig_id, value_name, wolf_id
+from ..model.rules import Rules
+from ..text.sentences import count, house_name
 from .figures import PAINTS, VALUE_DROP, crown, emblem, figure, windows
 
-_ROOF = 50
+# The height of a roof with its chimney, and without.
+_ROOF, _RIDGE = 50, 45
 #: The room that a roof and its signs need above the top floor.
 HEADROOM = _ROOF + 36
 
 
-class Storey(NamedTuple):
+class FloorSize(NamedTuple):
     """The size of a floor, and the height of one below the ground."""
 
     width: float
     height: float
-    cellar: float
+    basement_height: float
 
 
 class Tower(NamedTuple):
     """All that a house's picture depends on. `extra` is the floors that its top card adds."""
 
     verdict: Verdict
-    storey: Storey
+    floor_size: FloorSize
     extra: int
     #: Whether those floors count only at the end.
-    late: bool
+    only_at_end: bool
 
     @property
-    def eaves(self) -> float:
-        return -(floors_up(self.verdict.house) + self.extra) * self.storey.height
+    def roof_base(self) -> float:
+        return -(floors_above_ground(self.verdict.house) + self.extra) * self.floor_size.height
 
 
-def floors_up(house: House) -> int:
+def floors_above_ground(house: House) -> int:
     return sum(floor.played_as > 0 for floor in house.floors)
 
 
 @lru_cache(maxsize=512)
 def draw_tower(tower: Tower) -> Group:
-    verdict, (width, height, cellar) = tower.verdict, tower.storey
-    house, up = verdict.house, floors_up(verdict.house)
+    verdict, (width, height, basement_height) = tower.verdict, tower.floor_size
+    house, up = verdict.house, floors_above_ground(verdict.house)
     down = len(house.floors) - up
     # The whole outline takes clicks, the gaps in its scaffolding too.
-    reach = -tower.eaves + _ROOF
+    reach = -tower.roof_base + _ROOF
     shapes: list[Shape] = [Rect(-width / 2, -reach, width, reach, fill="paper", opacity=0)]
     for level, floor in enumerate(house.floors, -down):
         if level < 0:
-            shapes.append(Group(_floor(floor, width, cellar), 0, (-level - 0.5) * cellar))
+            drawn = _floor(floor, width, basement_height)
+            shapes.append(Group(drawn, 0, (-level - 0.5) * basement_height))
         else:
             sway = 0 if verdict.stands else (-1) ** level * 2
             drawn = _floor(floor, width, height)
             shapes.append(Group(drawn, sway, -(level + 0.5) * height, turn=sway * 40 / width))
-    for level in range(up, up + tower.extra):
-        shapes.append(Group(_added_floor(width, height, tower.late), 0, -(level + 0.5) * height))
+    added = _added_floor(width, height, tower.only_at_end)
+    shapes += [Group(added, 0, -(level + 0.5) * height) for level in range(up, up + tower.extra)]
     roof = _roof(house.colour or WHITE, width, not house.wolves and house.pig is None)
-    shapes.append(Group(roof, 0, tower.eaves, turn=0 if verdict.stands else -240 / width))
+    shapes.append(Group(roof, 0, tower.roof_base, turn=0 if verdict.stands else -240 / width))
     shapes += _residents(tower)
     sign = _sign(house.colour or WHITE, verdict.height, verdict.stands, verdict.tallest)
-    shapes.append(Group(sign, 0, tower.eaves - _ROOF - 9))
+    shapes.append(Group(sign, 0, tower.roof_base - _ROOF - 9))
     return Group(shapes, piece=house_id(verdict.plot), title=_summary(verdict))
 
 
@@ -78,14 +80,13 @@ def _summary(verdict: Verdict) -> str:
 @lru_cache(maxsize=512)
 def _floor(floor: Floor, width: float, height: float) -> Group:
     paint, ink = PAINTS[floor.colour]
+    value = value_name(floor.played_as)
     left, size = -width / 2, min(height * 0.72, width * 0.235, 20)
+    shadow = height / 9  # Of the floor above.
     shapes: list[Shape] = [
         Rect(left, -height / 2, width, height, 1.5, fill=paint, stroke="black"),
-        # The shadow of the floor above.
-        Rect(left, -height / 2, width, height / 9, fill="black", opacity=0.14),
-        Text(
-            left + 2 + size * 0.75, 0, value_name(floor.played_as), size=size, fill=ink, bold=True
-        ),
+        Rect(left, -height / 2, width, shadow, fill="black", opacity=0.14),
+        Text(left + 2 + size * 0.75, 0, value, size=size, fill=ink, bold=True),
     ]
     taken = size * 1.5 + 4
     if floor.played_as > 0 and floor.played_as != floor.number:
@@ -94,15 +95,15 @@ def _floor(floor: Floor, width: float, height: float) -> Group:
         shapes.append(Text(x, 0, floor.number, size=size * 0.62, fill=ink))
         shapes.append(Path(f"M{x - 4:.1f} 3l8-6", stroke=ink, stroke_width=0.8))
         taken += size * 0.6
-    pane = (left + taken, height / 9 + 1 - height / 2, width - taken - 2, height * 8 / 9 - 2.5)
+    pane = (left + taken, shadow + 1 - height / 2, width - taken - 2, height * 8 / 9 - 2.5)
     return Group([shapes, windows(floor.colour, floor.number, *pane, rows=2)])
 
 
 @lru_cache(maxsize=64)
-def _added_floor(width: float, height: float, late: bool) -> Group:
+def _added_floor(width: float, height: float, only_at_end: bool) -> Group:
     """Scaffolding for the floors of a 7, and an outline for those that count only at the end."""
     x, y = width / 2 - 3, height / 2
-    if late:
+    if only_at_end:
         outline = Rect(-x, -y, 2 * x, height, fill="paper", stroke="ink", dash=3, opacity=0.7)
         return Group([outline, Text(0, 0, "+1 at end", size=min(width / 6, height * 0.6, 12))])
     braces = f"M{-x:g} {-y:g}V{y:g}L0 {-y:g}L{x:g} {y:g}V{-y:g}L0 {y:g}zH{x:g}M0 {-y:g}V{y:g}"
@@ -112,11 +113,11 @@ def _added_floor(width: float, height: float, late: bool) -> Group:
 @lru_cache(maxsize=64)
 def _roof(colour: str, width: float, empty: bool) -> Group:
     paint, ink = PAINTS[colour]
-    eave, ridge = width / 2 + 4, width / 2 - 10
-    outline = [(-eave, 0), (-ridge, -_ROOF + 5), (ridge, -_ROOF + 5), (eave, 0)]
+    base, ridge = width / 2 + 4, width / 2 - 10
+    outline = [(-base, 0), (-ridge, -_RIDGE), (ridge, -_RIDGE), (base, 0)]
     tiles = ""
     for y in (-36, -27, -18, -9):
-        half = eave + (eave - ridge) * y / (_ROOF - 5)
+        half = base + (base - ridge) * y / _RIDGE
         across = round(half / 5)
         tiles += f"M{-half:.1f} {y}" + f"q{half / across:.2f} 6 {2 * half / across:.2f} 0" * across
     return Group(
@@ -126,23 +127,23 @@ def _roof(colour: str, width: float, empty: bool) -> Group:
             Polygon(outline, fill="black", opacity=0.2),
             Path(tiles, stroke="black", opacity=0.25),
             Polygon(outline, stroke="black", stroke_width=1.2),
-            _dormer(colour, paint, ink) if empty else None,
+            _roof_window(colour, paint, ink) if empty else None,
         ]
     )
 
 
-def _dormer(colour: str, paint: str, ink: str) -> Group:
+def _roof_window(colour: str, paint: str, ink: str) -> Group:
     frame = Path("M-12-6V-22A12 12 0 0 1 12-22V-6z", fill=paint, stroke="black")
     return Group([frame, Group(emblem(colour, ink), 0, -19, scale=0.85)])
 
 
-def _perch(tower: Tower, index: int) -> tuple[float, float, float]:
+def _window_of(tower: Tower, index: int) -> tuple[float, float, float]:
     """Where a resident's head looks out of the roof, and its scale. A pig comes after wolves."""
     house = tower.verdict.house
     residents = len(house.wolves) + (house.pig is not None)
-    step = min((tower.storey.width + 4) / residents, 32)
+    step = min((tower.floor_size.width + 4) / residents, 32)
     scale = min(step / 28, 1)
-    return (index - (residents - 1) / 2) * step, tower.eaves - (VALUE_DROP + 7) * scale, scale
+    return (index - (residents - 1) / 2) * step, tower.roof_base - (VALUE_DROP + 7) * scale, scale
 
 
 def _residents(tower: Tower) -> list[Shape]:
@@ -155,7 +156,7 @@ def _residents(tower: Tower) -> list[Shape]:
         living.append((figure(house.pig), pig_id(plot), f"A pig, worth {house.pig}"))
     shapes: list[Shape] = []
     for index, (drawn, piece, title) in enumerate(living):
-        x, y, scale = _perch(tower, index)
+        x, y, scale = _window_of(tower, index)
         shapes.append(Group([_WINDOW, drawn], x, y, scale=scale, piece=piece, title=title))
     return shapes
 
@@ -179,28 +180,30 @@ def _sign(colour: str, height: int, stands: bool, tallest: bool) -> Group:
     )
 
 
-def draw_mark(tower: Tower, award: Award, line: Line) -> Group:
-    """A ledger line's points, on the part of the tower that earns them."""
-    house, (width, height, _) = tower.verdict.house, tower.storey
+@lru_cache(maxsize=512)
+def draw_marks(game: Rules, tower: Tower) -> Group:
+    """The points of each ledger line, on the part of the tower that earns them."""
+    return Group(_mark(tower, award) for award in awards(game, tower.verdict))
+
+
+def _mark(tower: Tower, award: Award) -> Group:
+    house, (width, height, _) = tower.verdict.house, tower.floor_size
     x, y = width / 2 - 12, 0.0
     if award.source in ("wolf", "pig"):
-        x, y, scale = _perch(tower, award.wolf if award.source == "wolf" else len(house.wolves))
+        x, y, scale = _window_of(tower, award.wolf if award.source == "wolf" else len(house.wolves))
         y += VALUE_DROP * scale
     elif award.source == "tallest":
-        x, y = 23, tower.eaves - _ROOF - 26
+        x, y = 23, tower.roof_base - _ROOF - 26
     elif award.source == "top card":
-        y = -(floors_up(house) - 0.5) * height - 3
-    return Group(_tag(award.points, award.seat), x, y, line=line.id)
+        y = -(floors_above_ground(house) - 0.5) * height - 3
+    return Group(
+        _points_tag(award.points, award.seat), x, y, line=line_for(tower.verdict, award).id
+    )
 
 
 @lru_cache(maxsize=128)
-def _tag(points: int, seat: int) -> Group:
+def _points_tag(points: int, seat: int) -> Group:
     half = 12 if abs(points) < 10 else 16
-    return Group(
-        [
-            Rect(
-                -half, -8, 2 * half, 16, 8, fill=seat_colour(seat), stroke="paper", stroke_width=1.5
-            ),
-            Text(0, 0, signed(points), size=12, fill="paper", bold=True),
-        ]
-    )
+    paint = seat_colour(seat)
+    tag = Rect(-half, -8, 2 * half, 16, 8, fill=paint, stroke="paper", stroke_width=1.5)
+    return Group([tag, Text(0, 0, signed(points), size=12, fill="paper", bold=True)])

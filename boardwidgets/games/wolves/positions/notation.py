@@ -5,9 +5,11 @@ A colour holds until the next is named: `red B2 4 9 as 5, white 11, wolf 3 of se
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from ...core import RuleError, brief, unknown
-from .pieces import COLOURS, PIGS, WHITE, Card, Floor, House, Wolf
+from boardwidgets.core import RuleError, brief, unknown
+
+from ..model.pieces import COLOURS, PIGS, WHITE, Card, Floor, House, Wolf, read_value
 
 _ITEM = re.compile(
     r"""[\s,]*(?:
@@ -18,7 +20,10 @@ _ITEM = re.compile(
     )(?![^\s,])""",
     re.VERBOSE | re.ASCII,
 )
-_LONGEST = 2000
+#: Well above the text of a whole deck.
+_MAX_LENGTH = 2000
+#: What writing out a piece raises if its fields are wrong. It is then refused for not being text.
+_WRONG_TYPES = (AttributeError, TypeError, ValueError)
 
 
 def house_text(house: House) -> str:
@@ -35,7 +40,10 @@ def pile_text(cards: Iterable[Card | str]) -> str:
 
 def read_house(given: object) -> House:
     """A house, from its floors bottom first, and its wolves and pig."""
-    text = house_text(given) if isinstance(given, House) else _text(given)
+    if isinstance(given, House):
+        with suppress(*_WRONG_TYPES):
+            given = house_text(given)
+    text = _text(given)
     items = list(_items(text))
     floors = tuple(item for item in items if isinstance(item, Floor))
     pigs = [item for item in items if isinstance(item, str)]
@@ -76,20 +84,21 @@ def read_cards(given: object) -> tuple[Card, ...]:
 
 
 def _text(given: object) -> str:
-    if isinstance(given, Card):
-        return str(given)
-    if isinstance(given, str):
-        return given
-    if isinstance(given, list | tuple) and all(isinstance(i, str | Card | Floor) for i in given):
-        return ", ".join(f"pig {item}" if item in PIGS else str(item) for item in given)
-    raise RuleError(f"Cards are written as text, such as 'red 4 7, white 2', not {brief(given)}.")
+    items = [given] if isinstance(given, Card) else given
+    if isinstance(items, list | tuple) and all(isinstance(i, str | Card | Floor) for i in items):
+        with suppress(*_WRONG_TYPES):
+            # A longer list is too long in any case, so its end is not written out.
+            given = ", ".join(f"pig {i}" if i in PIGS else str(i) for i in items[:_MAX_LENGTH])
+    if not isinstance(given, str):
+        raise RuleError(f"Cards are written as text, as in 'red 4 7, white 2', not {brief(given)}.")
+    if len(given) > _MAX_LENGTH:
+        raise RuleError(f"{brief(given)} is too long to be a list of cards.")
+    return given
 
 
 def _items(text: str) -> Iterator[Floor | Wolf | str]:
     """The floors, wolves and pigs that the text names."""
-    if len(text) > _LONGEST:
-        raise RuleError(f"{brief(text)} is too long to be a list of cards.")
-    rest, colour, used = text.lower().rstrip(", \t\r\n"), None, True
+    rest, colour, has_number = text.lower().rstrip(", \t\r\n"), None, True
     while rest:
         found = _ITEM.match(rest)
         if not found or found["colour"] in ("wolf", "pig", "as"):
@@ -101,9 +110,9 @@ def _items(text: str) -> Iterator[Floor | Wolf | str]:
         if found["colour"]:
             if found["colour"] not in COLOURS:
                 raise RuleError(unknown("colour", found["colour"], COLOURS))
-            if not used:
+            if not has_number:
                 break
-            colour, used = found["colour"], False
+            colour, has_number = found["colour"], False
         elif found["wolf"]:
             yield Wolf(int(found["owner"]), int(found["wolf"]))
         elif found["pig"]:
@@ -113,11 +122,6 @@ def _items(text: str) -> Iterator[Floor | Wolf | str]:
         else:
             number = read_value(found["number"])
             yield Floor(colour, abs(number), read_value(found["value"] or found["number"]))
-            used = True
-    if not used:
+            has_number = True
+    if not has_number:
         raise RuleError(f"{colour!r} needs a number after it in {brief(text)}.")
-
-
-def read_value(text: str) -> int:
-    """Undo `value_name`."""
-    return int(text.lower().replace("b", "-"))

@@ -1,29 +1,27 @@
 """Setting a position up by hand. Whatever is not given is filled in from the rules and a seed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ...core import Chance, RuleError, brief, check_seed, stream, unknown
-from .checks import check, check_once, require, whole
-from .dealing import stacked
+from boardwidgets.core import Chance, RuleError, brief, check_seed, stream, unknown
+from boardwidgets.core.schema import optional, read_argument, whole
+
+from ..engine.dealing import make_deck
+from ..model.pieces import LETTERS, Card, House, all_cards
+from ..model.position import NEW_TURN, P
+from ..model.rules import Rules, hand_sizes, turns_after_last_pig
+from .checks import check, check_once, require
 from .notation import read_cards, read_deck, read_house
-from .pieces import Card, House, all_cards
-from .state import WolvesState
-from .turns import OPENINGS
-
-if TYPE_CHECKING:
-    from .rules import Wolves
 
 #: Something for each seat: a list, or a dict from only some of the seats.
 BySeat = Sequence[Any] | Mapping[int, Any] | None
 
 
 def set_up(
-    game: Wolves,
+    start: P,
+    seed: int,
     *,
     hands: BySeat,
     houses: BySeat,
@@ -33,21 +31,20 @@ def set_up(
     cards_left: int | None,
     pigs: Sequence[str] | None,
     turns_left: int | None,
-    seed: int,
-) -> WolvesState:
-    """The position that `Wolves.position` describes."""
-    if player is not None:
-        player = whole("player", player, game.players - 1)
-    if turns_left is not None:
-        turns_left = whole("turns_left", turns_left, game.final_turns * game.players)
+) -> P:
+    """The start of a game, changed as `Wolves.position` describes."""
+    game = start.game
+    player = read_argument(optional(whole(0, game.players - 1)), player, "player")
+    max_turns = turns_after_last_pig(game)
+    turns_left = read_argument(optional(whole(0, max_turns)), turns_left, "turns_left")
     built = tuple(map(_read_houses, _by_seat("houses", houses, game.players)))
     standing = [house for owned in built for house in owned]
     drawn = _pigs_drawn(game, pigs, standing, ended=player is None or turns_left is not None)
     if turns_left is None and len(drawn) == len(game.pigs):
-        turns_left = 0 if player is None else max(game.final_turns * game.players - 1, 0)
+        turns_left = 0 if player is None else max(max_turns - 1, 0)
     size = game.hand_size
     for pig in drawn[: len(game.pigs) - 1]:
-        size = {"poki": game.poki_hand_size, "smoox": game.smoox_hand_size}.get(pig, size)
+        size = hand_sizes(game).get(pig, size)
 
     given = [h if h is None else read_cards(h) for h in _by_seat("hands", hands, game.players)]
     top, discarded = read_deck(deck), read_cards(discards)
@@ -61,24 +58,23 @@ def set_up(
     rest = list(pool)
     beneath = len(rest)
     if cards_left is not None:
-        beneath = whole("cards_left", cards_left, len(on_top) + beneath, len(on_top)) - len(on_top)
+        possible = whole(len(on_top), len(on_top) + len(rest))
+        beneath = read_argument(possible, cards_left, "cards_left") - len(on_top)
     unseen = [pig for pig in game.pigs if pig not in drawn and pig not in top]
 
-    state = WolvesState(
-        game,
+    state = start.replace(
         player=player,
         hands=dealt,
         houses=built,
         waiting=tuple(_waiting(game, seat, standing) for seat in range(game.players)),
-        deck=top + stacked(rest[:beneath], unseen, game.bottom_cards, chance),
+        deck=top + make_deck(rest[:beneath], unseen, game.bottom_cards, chance),
         discards=(*rest[beneath:], *discarded),
         pigs=drawn,
         tokens=game.pig_tokens[len(drawn) :],
         hand_size=size,
         active=player or 0,
-        agenda=() if player is None else OPENINGS[player],
+        agenda=() if player is None else NEW_TURN[player],
         turns_left=turns_left,
-        passed=((),) * game.players,
     )
     return check(state)
 
@@ -88,7 +84,7 @@ def _by_seat(name: str, given: object, players: int) -> list[Any]:
         given = {}
     if isinstance(given, Mapping):
         for seat in given:
-            whole(f"A seat in {name}", seat, players - 1)
+            read_argument(whole(0, players - 1), seat, f"A seat in {name}")
         return [given.get(seat) for seat in range(players)]
     if not isinstance(given, list | tuple) or len(given) != players:
         raise RuleError(
@@ -103,12 +99,15 @@ def _read_houses(given: object) -> tuple[House, ...]:
         given = [text for text in given.split("/") if text.strip()]
     elif isinstance(given, House):
         given = [given]
-    if given is not None and not isinstance(given, list | tuple):
+    elif given is None:
+        given = []
+    if not isinstance(given, list | tuple):
         raise RuleError(f"A seat's houses are written 'red 4 7 / green 2', not {brief(given)}.")
-    return tuple(map(read_house, given or ()))
+    require(len(given) <= len(LETTERS), f"{len(given)} houses are more than the street has plots.")
+    return tuple(map(read_house, given))
 
 
-def _pigs_drawn(game: Wolves, pigs: object, houses: list[House], ended: bool) -> tuple[str, ...]:
+def _pigs_drawn(game: Rules, pigs: object, houses: list[House], ended: bool) -> tuple[str, ...]:
     """The pigs as given, or else as few as the tokens in the houses need."""
     if pigs is None:
         housed = Counter(house.pig for house in houses if house.pig is not None)
@@ -119,10 +118,11 @@ def _pigs_drawn(game: Wolves, pigs: object, houses: list[House], ended: bool) ->
     if not isinstance(pigs, list | tuple):
         raise RuleError(f"pigs is a list of the pig cards drawn so far, not {brief(pigs)}.")
     for pig in pigs:
-        require(pig in game.pigs, unknown("pig", pig, game.pigs))
+        if not isinstance(pig, str) or pig not in game.pigs:
+            raise RuleError(unknown("pig", pig, game.pigs))
     return tuple(pigs)
 
 
-def _waiting(game: Wolves, seat: int, houses: list[House]) -> tuple[int, ...]:
+def _waiting(game: Rules, seat: int, houses: list[House]) -> tuple[int, ...]:
     housed = Counter(wolf.value for house in houses for wolf in house.wolves if wolf.owner == seat)
     return tuple((Counter(game.wolves) - housed).elements())

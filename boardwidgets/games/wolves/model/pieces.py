@@ -1,6 +1,5 @@
 """The cards, wolves and houses, and what they are called."""
 
-from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -19,6 +18,9 @@ PIGS = {
 
 #: Houses are lettered along the whole street, so a letter also tells whose a house is.
 LETTERS = "ABCDEFGHIJKLMNOP"
+
+#: The deepest basement, which makes room for more wolves.
+B3 = -3
 
 
 class Card(NamedTuple):
@@ -75,11 +77,9 @@ def value_name(value: int) -> str:
     return f"B{-value}" if value < 0 else str(value)
 
 
-def street(houses: Sequence[Sequence[House]], plots_each: int) -> Iterator[tuple[int, int, House]]:
-    """Each house with its owner and its plot, which counts along the whole street from 0."""
-    for seat, owned in enumerate(houses):
-        for plot, house in enumerate(owned, seat * plots_each):
-            yield seat, plot, house
+def read_value(text: str) -> int:
+    """Undo `value_name`."""
+    return int(text.lower().replace("b", "-"))
 
 
 # The ids that tie together the drawing, the ledger and the controls.

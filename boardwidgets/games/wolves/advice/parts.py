@@ -1,17 +1,13 @@
 """The cards that each seat was dealt or drew, for `study.parts()`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .pieces import Card
-
-if TYPE_CHECKING:
-    from .state import WolvesState
+from ..model.pieces import Card
+from ..model.position import Position
 
 
-def card_uses(states: Sequence[WolvesState]) -> Iterator[dict[str, Any]]:
+def part_uses(states: Sequence[Position], moves: Sequence[Any]) -> Iterator[dict[str, Any]]:
     """A card counts for its first holder. Chance chose that seat, whereas a seat chooses a pass."""
     holders: dict[Card, int] = {}
     for state in states:

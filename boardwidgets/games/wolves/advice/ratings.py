@@ -1,18 +1,13 @@
-"""What the game tells bots: each move's worth, by the forecast, without playing it."""
+"""Each move's worth, by the forecast, without playing it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from .forecast import HELD_CARD, Forecast, Prospect
-from .moves import Move, built_on
-from .pieces import WHITE, Card
-
-if TYPE_CHECKING:
-    from .state import WolvesState
+from ..engine.houses import built_on
+from ..model.moves import Move
+from ..model.pieces import WHITE, Card
+from ..model.position import Position
+from .forecast import FLOORS_PER_CARD, Forecast, FutureHouse, waiting_worth
 
 
-def rate_moves(state: WolvesState) -> list[float]:
+def rate_moves(state: Position) -> list[float]:
     """The change that each legal move makes to what the seat to decide can expect."""
     if not state.agenda:
         return []
@@ -34,10 +29,10 @@ def rate_moves(state: WolvesState) -> list[float]:
 
 
 def _rate_token(forecast: Forecast, seat: int, plot: int) -> float:
-    prospect = next(p for p in forecast.prospects if p.plot == plot)
-    stands = forecast.odds(prospect)[0]
+    future = next(future for future in forecast.futures if future.plot == plot)
+    stands, _ = forecast.odds(future)
     points = stands * forecast.state.tokens[0] + (1 - stands) * forecast.game.fallen_pig_points
-    return points if prospect.owner == seat else -points / forecast.game.players
+    return points if future.owner == seat else -points / forecast.game.players
 
 
 def _wolf_gains(forecast: Forecast, seat: int) -> dict[tuple[int, int], float]:
@@ -45,15 +40,13 @@ def _wolf_gains(forecast: Forecast, seat: int) -> dict[tuple[int, int], float]:
     wolves, turns = forecast.state.waiting[seat], forecast.turns[seat]
     if not wolves:
         return {}
-    vacancies = forecast.vacancies(seat)
-    room = sum(free * stands for _, free, stands in vacancies)
-    waiting = forecast.waiting_worth(wolves, turns, room)
+    room, stands_at = forecast.vacancies(seat)
+    waiting = waiting_worth(wolves, turns, room)
     gains = {}
     for index, value in enumerate(wolves if forecast.game.any_wolf else wolves[:1]):
-        rest = forecast.waiting_worth(wolves[:index] + wolves[index + 1 :], turns, max(room - 1, 0))
-        for prospect, _, stands in vacancies:
-            if prospect.house:
-                gains[value, prospect.plot] = forecast.wolf_worth(value, stands) + rest - waiting
+        rest = waiting_worth(wolves[:index] + wolves[index + 1 :], turns, max(room - 1, 0))
+        for plot, stands in stands_at.items():
+            gains[value, plot] = forecast.wolf_worth(value, stands) + rest - waiting
     return gains
 
 
@@ -62,29 +55,26 @@ class _Builder:
 
     def __init__(self, forecast: Forecast, seat: int) -> None:
         self.forecast, self.seat, self.hand = forecast, seat, forecast.state.hands[seat]
-        self.own = [prospect for prospect in forecast.prospects if prospect.owner == seat]
-        self.worths = {p.plot: forecast.worth(p, self._other_pull(p)) for p in self.own}
-        self._slopes: dict[int, float] = {}
+        self.own = [future for future in forecast.futures if future.owner == seat]
+        self.worths = {old.plot: forecast.worth(old, old) for old in self.own}
+        self._floor_worths: dict[int, float] = {}
 
-    def _other_pull(self, prospect: Prospect) -> float:
-        return max(self.forecast.pull - prospect.pull, 0)
-
-    def _slope(self, old: Prospect) -> float:
+    def _floor_worth(self, old: FutureHouse) -> float:
         """What each floor that is expected from the hand is worth to a house."""
-        if old.plot not in self._slopes:
+        if old.plot not in self._floor_worths:
             forecast = self.forecast
-            held = max(forecast.held(self.hand, old.colour, old.house) - HELD_CARD, 0)
-            poorer = forecast.prospect(self.seat, old.plot, old.colour, old.house, held)
-            lost = self.worths[old.plot] - forecast.worth(poorer, self._other_pull(old))
-            self._slopes[old.plot] = max(lost, 0) / HELD_CARD
-        return self._slopes[old.plot]
+            in_hand = forecast.floors_from(self.hand, old.colour, old.house) - FLOORS_PER_CARD
+            poorer = forecast.future(self.seat, old.plot, old.colour, old.house, max(in_hand, 0))
+            lost = self.worths[old.plot] - forecast.worth(poorer, old)
+            self._floor_worths[old.plot] = max(lost, 0) / FLOORS_PER_CARD
+        return self._floor_worths[old.plot]
 
     def loss(self, card: Card, apart_from: int | None = None) -> float:
         """What the houses that the card fits would miss it by."""
-        lost, held = 0.0, self.forecast.held
+        lost, floors_from = 0.0, self.forecast.floors_from
         for old in self.own:
-            if old.plot != apart_from and (share := held((card,), old.colour, old.house)):
-                lost += share * self._slope(old)
+            if old.plot != apart_from and (share := floors_from((card,), old.colour, old.house)):
+                lost += share * self._floor_worth(old)
         return lost
 
     def gain(self, move: Move) -> float:
@@ -98,10 +88,10 @@ class _Builder:
             return float(self.forecast.game.fallen_points)
         return max(self._gain_at(old, move) for old in sites)
 
-    def _gain_at(self, old: Prospect, move: Move) -> float:
+    def _gain_at(self, old: FutureHouse, move: Move) -> float:
         forecast, house = self.forecast, built_on(old.house, move)
-        colour = house.colour or old.colour
-        held = forecast.held([card for card in self.hand if card != move.card], colour, house)
-        new = forecast.prospect(self.seat, old.plot, colour, house, held)
-        gained = forecast.worth(new, self._other_pull(old)) - self.worths[old.plot]
+        colour, kept = house.colour or old.colour, [card for card in self.hand if card != move.card]
+        in_hand = forecast.floors_from(kept, colour, house)
+        new = forecast.future(self.seat, old.plot, colour, house, in_hand)
+        gained = forecast.worth(new, old) - self.worths[old.plot]
         return gained - self.loss(move.card, old.plot)

@@ -1,24 +1,16 @@
 """The rules of Three Little Wolves, a field for each."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
 
-from ...core import Chance, Game, RuleError, brief, unknown
-from . import storage
-from .dealing import stacked
-from .moves import values_of
-from .pieces import PIGS, Card, House, all_cards
-from .positions import BySeat, set_up
-from .state import WolvesState
-from .turns import OPENINGS
-from .worth import card_uses
+from boardwidgets.core import Game, RuleError, brief, unknown
 
-_POINTS = (-99, 99)
+from .pieces import PIGS, House, all_cards
+
+MAX_PLAYERS = 4
+MAX_POINTS = 99
+_MAX_WOLVES = 5
 _RANGES = {
-    "players": (2, 4),
+    "players": (2, MAX_PLAYERS),
     "highest_card": (5, 20),
     "hand_size": (1, 10),
     "bottom_cards": (0, 60),
@@ -39,12 +31,16 @@ _RANGES = {
     "poki_hand_size": (1, 10),
     "smoox_hand_size": (1, 10),
 }
-_MOST_WOLVES = 5
+
+# The cards that have a power while they are on top, and the rule that sets each power.
+_TOP_HEIGHT = {7: "seven_height"}
+_TOP_HEIGHT_AT_END = {**_TOP_HEIGHT, 13: "thirteen_height", 14: "fourteen_height"}
+_TOP_POINTS = {7: "seven_points", 11: "eleven_points", 12: "twelve_points"}
 
 
 @dataclass(frozen=True)
-class Wolves(Game):
-    """Three Little Wolves, for 2 to 4 players. Every rule is a keyword."""
+class Rules(Game):
+    """The numbers and house rulings that the engine plays by."""
 
     players: int = 3
 
@@ -106,17 +102,17 @@ class Wolves(Game):
     fallen_wolf_points: int = -1
 
     def __post_init__(self) -> None:
-        if type(self.players) is int:
+        if type(self.players) is int:  # First, or `Game` would name its own, wider range.
             _check_range("players", self.players, *_RANGES["players"])
         super().__post_init__()
         for name, value in vars(self).items():
             if name in _RANGES or name.endswith("_points"):
-                _check_range(name, value, *_RANGES.get(name, _POINTS))
+                _check_range(name, value, *_RANGES.get(name, (-MAX_POINTS, MAX_POINTS)))
         self._check_pigs()
         for name in ("wolves", "pig_tokens"):
             object.__setattr__(self, name, _checked_values(name, getattr(self, name)))
-        if len(self.wolves) > _MOST_WOLVES:
-            raise RuleError(f"wolves holds at most {_MOST_WOLVES} values, not {len(self.wolves)}.")
+        if len(self.wolves) > _MAX_WOLVES:
+            raise RuleError(f"wolves holds at most {_MAX_WOLVES} values, not {len(self.wolves)}.")
         if len(self.pig_tokens) != len(self.pigs):
             raise RuleError(
                 f"pig_tokens needs a value for each of the {len(self.pigs)} pigs, "
@@ -138,62 +134,6 @@ class Wolves(Game):
             if self.pigs.count(pig) > 1:
                 raise RuleError(f"There is one card of each pig, but pigs names {pig!r} twice.")
 
-    def start(self, seed: int | None = None) -> WolvesState:
-        return cast(WolvesState, super().start(seed))
-
-    def setup(self, chance: Chance) -> WolvesState:
-        cards = chance.shuffled(all_cards(self.highest_card))
-        size, dealt = self.hand_size, self.hand_size * self.players
-        return WolvesState(
-            self,
-            hands=tuple([tuple(sorted(cards[at : at + size])) for at in range(0, dealt, size)]),
-            houses=((),) * self.players,
-            waiting=(self.wolves,) * self.players,
-            deck=stacked(cards[dealt:], self.pigs, self.bottom_cards, chance),
-            tokens=self.pig_tokens,
-            hand_size=size,
-            agenda=OPENINGS[0],
-            passed=((),) * self.players,
-        )
-
-    def position(
-        self,
-        *,
-        hands: BySeat = None,
-        houses: BySeat = None,
-        player: int | None = 0,
-        discards: str | Sequence[Card | str] = "",
-        deck: str | Sequence[Card | str] = "",
-        cards_left: int | None = None,
-        pigs: Sequence[str] | None = None,
-        turns_left: int | None = None,
-        seed: int = 0,
-    ) -> WolvesState:
-        """A position set up by hand, at the start of `player`'s turn. `None` ends the game.
-
-        `hands` and `houses` have an entry for each seat, or are dicts from some of the seats. A
-        hand is written `"red 4 7, white 2"`. Houses are written from the bottom, with `/` between
-        them: `"red B2 4 9 as 5, pig 3 / green 6, wolf 5 of seat 1"`.
-
-        Hands that are not given are dealt from `seed`. `deck` is the top of the deck, such as
-        `"red 3, pig left"`. The other cards lie beneath it, or with `cards_left`, so many floor
-        cards are in the deck and the rest are discarded. `pigs` names the pig cards drawn so far,
-        and `turns_left` counts the turns after this one, once all are drawn.
-        """
-        return set_up(
-            self, hands=hands, houses=houses, player=player, discards=discards, deck=deck,
-            cards_left=cards_left, pigs=pigs, turns_left=turns_left, seed=seed,
-        )  # fmt: skip
-
-    def from_data(self, data: Any) -> WolvesState:
-        return storage.from_data(self, data)
-
-    def part_uses(
-        self, states: Sequence[WolvesState], moves: Sequence[Any]
-    ) -> Iterator[dict[str, Any]]:
-        """Each card that was dealt or drawn in a match, for `study.parts()`."""
-        return card_uses(states)
-
     def values(self, number: int) -> tuple[int, ...]:
         """What a card of this number may be played as. A basement is below zero."""
         return values_of(number, self.basements, self.nine_as, self.ten_as)
@@ -204,24 +144,33 @@ class Wolves(Game):
         height = len(floors)
         if self.basement_height != 1:
             height += (self.basement_height - 1) * sum(floor.played_as < 0 for floor in floors)
-        top = floors[-1].number
-        if top == 7:
-            return height + self.seven_height - 1
-        if at_end and top in (13, 14):
-            return height + (self.thirteen_height if top == 13 else self.fourteen_height) - 1
-        return height
+        rule = (_TOP_HEIGHT_AT_END if at_end else _TOP_HEIGHT).get(floors[-1].number)
+        return height + (getattr(self, rule) - 1 if rule else 0)
 
     def top_points(self, house: House) -> int:
         """What the top card adds to the house's points, if it stands."""
-        top = house.floors[-1].number
-        if top == 7:
-            return self.seven_points
-        return self.eleven_points if top == 11 else self.twelve_points if top == 12 else 0
+        rule = _TOP_POINTS.get(house.floors[-1].number)
+        return getattr(self, rule) if rule else 0
 
 
-def _check_range(name: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise RuleError(f"{name} must be from {least} to {most}, not {brief(value)}.")
+def values_of(number: int, basements: int, nine_as: int, ten_as: int) -> tuple[int, ...]:
+    """`Rules.values`, from only the rules that it depends on."""
+    other = -number if number <= basements else {9: nine_as, 10: ten_as}.get(number, number)
+    return (number,) if other == number else (number, other)
+
+
+def turns_after_last_pig(game: Rules) -> int:
+    return game.final_turns * game.players
+
+
+def hand_sizes(game: Rules) -> dict[str, int]:
+    """The pigs that change the hand size, and what each makes it."""
+    return {"poki": game.poki_hand_size, "smoox": game.smoox_hand_size}
+
+
+def _check_range(name: str, value: int, minimum: int, maximum: int) -> None:
+    if not minimum <= value <= maximum:
+        raise RuleError(f"{name} must be from {minimum} to {maximum}, not {brief(value)}.")
 
 
 def _checked_values(name: str, values: object) -> tuple[int, ...]:
@@ -229,5 +178,5 @@ def _checked_values(name: str, values: object) -> tuple[int, ...]:
     if not isinstance(values, tuple) or any(type(value) is not int for value in values):
         raise RuleError(f"{name} is a list of whole numbers, not {brief(values)}.")
     for value in values:
-        _check_range(f"Each of {name}", value, 0, _POINTS[1])
+        _check_range(f"Each of {name}", value, 0, MAX_POINTS)
     return tuple(sorted(values))

@@ -1,17 +1,13 @@
 """The pigs' inspection: the one scorer behind the totals, the ledger and the marks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ...core import Line
-from .pieces import LETTERS, House, house_id, pig_id, street, wolf_id
+from boardwidgets.core import Line
 
-if TYPE_CHECKING:
-    from .rules import Wolves
-
-Houses = tuple[tuple[House, ...], ...]
+from ..model.pieces import LETTERS, House, house_id, pig_id, wolf_id
+from ..model.position import Position, street
+from ..model.rules import Rules
 
 
 class Verdict(NamedTuple):
@@ -34,12 +30,10 @@ class Award(NamedTuple):
     wolf: int = 0
 
 
-def inspect(game: Wolves, houses: Houses) -> list[Verdict]:
+def inspect(state: Position) -> list[Verdict]:
     """The verdict on each house, along the street."""
-    measured = [
-        (owner, plot, house, game.height(house, at_end=True))
-        for owner, plot, house in street(houses, game.max_houses)
-    ]
+    game = state.game
+    measured = [(owner, plot, h, game.height(h, at_end=True)) for owner, plot, h in street(state)]
     by_colour: dict[str | None, list[int]] = {}
     for _, _, house, height in measured:
         by_colour.setdefault(house.colour, []).append(height)
@@ -58,7 +52,7 @@ def inspect(game: Wolves, houses: Houses) -> list[Verdict]:
     return verdicts
 
 
-def awards(game: Wolves, verdict: Verdict) -> Iterator[Award]:
+def awards(game: Rules, verdict: Verdict) -> Iterator[Award]:
     """All the points that one house gives or costs."""
     owner, _, house, _, stands, tallest = verdict
     if stands:
@@ -75,14 +69,23 @@ def awards(game: Wolves, verdict: Verdict) -> Iterator[Award]:
         yield Award(wolf.owner, "wolf", wolf.value if stands else game.fallen_wolf_points, index)
 
 
-def totals(game: Wolves, houses: Houses, source: str | None = None) -> tuple[int, ...]:
+def scores(state: Position, source: str | None = None) -> tuple[int, ...]:
     """Each seat's points: all of them, or those from one source."""
-    scores = [0] * game.players
-    for verdict in inspect(game, houses):
-        for award in awards(game, verdict):
+    totals = [0] * state.game.players
+    for verdict in inspect(state):
+        for award in awards(state.game, verdict):
             if source is None or source == award.source:
-                scores[award.seat] += award.points
-    return tuple(scores)
+                totals[award.seat] += award.points
+    return tuple(totals)
+
+
+def winners(state: Position) -> tuple[int, ...]:
+    # The totals come from the method, which a variant of the game may override.
+    totals = state.scores()
+    leaders = [seat for seat, total in enumerate(totals) if total == max(totals)]
+    if len(leaders) > 1:
+        totals = scores(state, "wolf")
+    return tuple(seat for seat in leaders if totals[seat] == max(totals[s] for s in leaders))
 
 
 def line_for(verdict: Verdict, award: Award) -> Line:
@@ -105,12 +108,12 @@ def line_for(verdict: Verdict, award: Award) -> Line:
     return Line(award.source, label, award.points, pieces)
 
 
-def ledger(game: Wolves, houses: Houses, seat: int) -> tuple[Line, ...]:
+def ledger(state: Position, seat: int) -> tuple[Line, ...]:
     """A seat's lines: its own houses, and then its wolves."""
     lines = [
         line_for(verdict, award)
-        for verdict in inspect(game, houses)
-        for award in awards(game, verdict)
+        for verdict in inspect(state)
+        for award in awards(state.game, verdict)
         if award.seat == seat
     ]
     return tuple(sorted(lines, key=lambda line: line.source == "wolf"))

@@ -1,26 +1,21 @@
 """The sentence on each move, and on what followed it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from .moves import Move
-from .pieces import LETTERS, PIGS, House, value_name
-from .turns import Event, after_move
-
-if TYPE_CHECKING:
-    from .rules import Wolves
-    from .state import WolvesState
+from ..engine import turns
+from ..engine.houses import next_plot
+from ..model.moves import Move
+from ..model.pieces import LETTERS, PIGS, House, value_name
+from ..model.position import Position
+from ..model.rules import Rules
 
 
-def describe(state: WolvesState, move: Move, viewer: int | None) -> str:
+def describe(state: Position, move: Move, viewer: int | None) -> str:
     """What `viewer` may read of a legal move. Only a card being passed is a secret."""
     seat = state.agenda[0].seat
-    events: list[Event] = []
-    after = after_move(state, move, events)
+    events: list[turns.Event] = []
+    after = turns.apply(state, move, events)
     sentences = [_event(after, event) for event in events]
     if move.kind != "pig":
-        sentences.insert(0, f"Seat {seat} {_deed(state, after, move, viewer in (None, seat))}.")
+        sentences.insert(0, f"Seat {seat} {_action(state, after, move, viewer in (None, seat))}.")
     else:
         sentences[0] = f"Seat {seat} breaks the tie. {sentences[0]}"
     if after.is_over:
@@ -33,11 +28,16 @@ def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
+def full_value_name(value: int) -> str:
+    """`5`, `basement B2`."""
+    return f"{'basement ' * (value < 0)}{value_name(value)}"
+
+
 def house_name(house: House, plot: int) -> str:
     return f"{house.colour or 'white'} house {LETTERS[plot]}"
 
 
-def effect(game: Wolves, pig: str) -> str:
+def pig_effect(game: Rules, pig: str) -> str:
     """What a pig card makes everyone do."""
     if pig == "wolves":
         return "everyone may move a wolf in"
@@ -49,7 +49,7 @@ def effect(game: Wolves, pig: str) -> str:
     return f"everyone passes {count(game.cards_passed, 'card')} to the {pig}"
 
 
-def _deed(state: WolvesState, after: WolvesState, move: Move, sees: bool) -> str:
+def _action(state: Position, after: Position, move: Move, sees: bool) -> str:
     step = state.agenda[0]
     if move.kind == "pass":
         return f"picks {f'the {move.card}' if sees else 'a card'} to pass to the {step.pig}"
@@ -58,34 +58,34 @@ def _deed(state: WolvesState, after: WolvesState, move: Move, sees: bool) -> str
     if move.kind == "no wolf":
         return "moves no wolf in"
     if move.kind == "wolf":
-        return f"moves wolf {move.value} into {_whose(after, move.plot)}"
+        return f"moves wolf {move.value} into {_owned_house_name(after, move.plot)}"
     card = f"the {move.card}"
     if move.value != move.card.number:
-        card += f" as {'basement' if move.value < 0 else 'a'} {value_name(move.value)}"
+        card += f" as {'a ' * (move.value > 0)}{full_value_name(move.value)}"
     if move.kind == "start":
-        plot = step.seat * state.game.max_houses + len(state.houses[step.seat])
-        return f"starts house {LETTERS[plot]} with {card}"
+        return f"starts house {LETTERS[next_plot(state, step.seat)]} with {card}"
     height = count(state.game.height(after.house_at(move.plot)), "floor")
     where = "on" if move.kind == "top" else "under"
     return f"builds {card} {where} house {LETTERS[move.plot]}, now {height} high"
 
 
-def _whose(state: WolvesState, plot: int) -> str:
-    return f"Seat {plot // state.game.max_houses}’s {house_name(state.house_at(plot), plot)}"
+def _owned_house_name(state: Position, plot: int) -> str:
+    owner = plot // state.game.max_houses
+    return f"Seat {owner}’s {house_name(state.house_at(plot), plot)}"
 
 
-def _event(after: WolvesState, event: Event) -> str:
+def _event(after: Position, event: turns.Event) -> str:
     game = after.game
     if event.kind == "drawn":
         return f"Seat {event.seat} draws {PIGS[event.pig]}!"
     if event.kind == "effect":
-        return f"Now {effect(game, event.pig)}."
+        return f"Now {pig_effect(game, event.pig)}."
     if event.kind == "last pig":
-        turns = count(game.final_turns, "more turn")
-        return f"It is the last pig: nobody draws again, and everyone has {turns}."
+        left = count(game.final_turns, "more turn")
+        return f"It is the last pig: nobody draws again, and everyone has {left}."
     if event.kind == "arrive":
         return f"The cards go to the {event.pig}."
     if event.kind == "housed":
-        return f"Pig {event.token} moves into {_whose(after, event.plot)}."
+        return f"Pig {event.token} moves into {_owned_house_name(after, event.plot)}."
     fate = "leaves the game" if game.homeless_token_leaves else "waits"
     return f"Pig {event.token} finds no house, and {fate}."

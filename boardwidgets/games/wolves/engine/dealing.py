@@ -1,20 +1,34 @@
-"""Dealing the cards: at the start, and afresh for a seat that may not see them."""
-
-from __future__ import annotations
+"""Dealing the cards: at the start, and again for a seat that may not see them."""
 
 from collections.abc import Sequence
 from itertools import islice
 from random import Random
-from typing import TYPE_CHECKING
+from typing import Any
 
-from ...core import Chance, draw_luck
-from .pieces import Card, all_cards
+from boardwidgets.core import Chance, draw_luck
 
-if TYPE_CHECKING:
-    from .state import WolvesState
+from ..model.pieces import Card, all_cards
+from ..model.position import NEW_TURN, P, Position
+from ..model.rules import Rules
 
 
-def stacked(
+def deal(game: Rules, chance: Chance) -> dict[str, Any]:
+    """The fields of a game's first position."""
+    cards = chance.shuffled(all_cards(game.highest_card))
+    size, dealt = game.hand_size, game.hand_size * game.players
+    return {
+        "hands": tuple([tuple(sorted(cards[at : at + size])) for at in range(0, dealt, size)]),
+        "houses": ((),) * game.players,
+        "waiting": (game.wolves,) * game.players,
+        "deck": make_deck(cards[dealt:], game.pigs, game.bottom_cards, chance),
+        "tokens": game.pig_tokens,
+        "hand_size": size,
+        "agenda": NEW_TURN[0],
+        "passed": ((),) * game.players,
+    }
+
+
+def make_deck(
     cards: Sequence[Card], pigs: Sequence[str], bottom_cards: int, chance: Chance
 ) -> tuple[Card | str, ...]:
     """A deck, top first, from shuffled cards: one pig among the bottom cards, the others above."""
@@ -28,7 +42,7 @@ def stacked(
     return tuple(deck)
 
 
-def known_cards(state: WolvesState, seat: int, holder: int) -> list[Card]:
+def known_cards(state: Position, seat: int, holder: int) -> list[Card]:
     """The cards in `holder`'s hand that `seat` knows of.
 
     A passed card can only ever come straight back, so whoever passed it never loses track of it.
@@ -37,8 +51,8 @@ def known_cards(state: WolvesState, seat: int, holder: int) -> list[Card]:
     return list(hand) if holder == seat else [card for card in state.passed[seat] if card in hand]
 
 
-def redealt(state: WolvesState, seat: int, rng: Random) -> WolvesState:
-    """The state with each secret from `seat` dealt afresh, using only what that seat knows."""
+def redeal(state: P, seat: int, rng: Random) -> P:
+    """A determinization: each secret from `seat` is dealt again, from what that seat knows."""
     game, chance = state.game, Chance(rng)
     known = [known_cards(state, seat, holder) for holder in range(game.players)]
     hidden = set(state.deck).union(*state.hands).difference(*known)
@@ -56,7 +70,7 @@ def redealt(state: WolvesState, seat: int, rng: Random) -> WolvesState:
     return state.replace(
         luck=draw_luck(rng),
         hands=hands,
-        deck=stacked(list(pool), pigs, game.bottom_cards, chance),
+        deck=make_deck(list(pool), pigs, game.bottom_cards, chance),
         passing=tuple(sorted(passing)),
         # What the others passed is a secret too, unless it came to this seat.
         passed=tuple(

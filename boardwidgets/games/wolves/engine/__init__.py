@@ -1,0 +1,1 @@
+"""How the game is played: dealing, legal moves, turns and scoring."""

@@ -1,0 +1,1 @@
+"""What the game is made of: its rules, pieces, moves and positions."""

@@ -1,0 +1,1 @@
+"""Positions that come from outside a game: set up by hand, or stored."""

@@ -1,0 +1,1 @@
+"""The game in words: what a move did, and why one is refused."""

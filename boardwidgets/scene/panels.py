@@ -11,6 +11,8 @@ from .shapes import Box, Shape
 
 Place = Literal["top", "main", "seat", "side", "bottom"]
 
+_MARGIN = 10
+
 
 @dataclass(frozen=True, init=False)
 class Panel:
@@ -51,7 +53,7 @@ class Panel:
         if place == "seat" and seat is None:
             raise ValueError(f"Panel {name!r} has the place 'seat', so it needs seat=.")
         group = shapes if isinstance(shapes, Group) else Group(shapes)
-        shown = Box(*box) if box else group.bounds().padded(10)
+        shown = Box(*box) if box else group.bounds().padded(_MARGIN)
         vars(self).update(
             name=name, group=group, place=place, seat=seat, title=title, note=note, box=shown
         )

@@ -12,10 +12,12 @@ from .groups import Group
 from .shapes import Circle, Polygon, Rect, Shape, Text, text_width
 from .themes import seat_colour
 
-_TOKEN = 30
-_DIE = 48
-_LEADING = 1.3
-_SMALLEST = 8
+_TOKEN_SIZE = 30
+_DIE_SIZE = 48
+_PIP_RADIUS = 4.4
+_EDGE_WIDTH = 1.5
+_LINE_SPACING = 1.3
+_MIN_TEXT_SIZE = 8
 
 # The pips of each face, as places in a three by three square, counted in reading order.
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -72,10 +74,18 @@ class Token(Group):
         **options: Unpack[_Options],
     ) -> None:
         fill, edge, ink = (fill, "ink", "ink") if seat is None else _seat_paints(seat)
-        radius = _TOKEN / 2
+        radius = _TOKEN_SIZE / 2
         shapes = [
-            Circle(radius, radius, radius, fill=fill, stroke=edge, stroke_width=1.5),
-            _fitted(seat if label is None else label, 1, 1, _TOKEN - 2, _TOKEN - 2, 16, ink=ink),
+            Circle(radius, radius, radius, fill=fill, stroke=edge, stroke_width=_EDGE_WIDTH),
+            _fitted(
+                seat if label is None else label,
+                1,
+                1,
+                _TOKEN_SIZE - 2,
+                _TOKEN_SIZE - 2,
+                16,
+                ink=ink,
+            ),
         ]
         super().__init__(shapes, x, y, **options)
 
@@ -92,13 +102,14 @@ class Die(Group):
         fill: str = "paper",
         **options: Unpack[_Options],
     ) -> None:
-        shapes: list[Shape] = [_tile(_DIE, _DIE, fill, "ink", radius=10)]
+        shapes: list[Shape] = [_tile(_DIE_SIZE, _DIE_SIZE, fill, "ink", radius=10)]
         if type(value) is int and value in _PIPS:
             for pip in _PIPS[value]:
                 row, column = divmod(int(pip), 3)
-                shapes.append(Circle(12 + 12 * column, 12 + 12 * row, 4.4, fill="ink"))
+                across, down = (column + 1) * _DIE_SIZE / 4, (row + 1) * _DIE_SIZE / 4
+                shapes.append(Circle(across, down, _PIP_RADIUS, fill="ink"))
         else:
-            shapes.append(_fitted(value, 0, 0, _DIE, _DIE, 24))
+            shapes.append(_fitted(value, 0, 0, _DIE_SIZE, _DIE_SIZE, 24))
         super().__init__(shapes, x, y, **options)
 
 
@@ -118,7 +129,7 @@ class Paragraph(Group):
         **options: Unpack[_Options],
     ) -> None:
         shapes = [
-            Text(0, (0.6 + row * _LEADING) * size, line, size=size, fill=fill, bold=bold,
+            Text(0, (0.6 + row * _LINE_SPACING) * size, line, size=size, fill=fill, bold=bold,
                  anchor="start")
             for row, line in enumerate(_wrapped(str(text), width, size, bold))
         ]  # fmt: skip
@@ -252,7 +263,7 @@ def _seat_paints(seat: int) -> tuple[str, str, str]:
 
 
 def _tile(width: float, height: float, fill: str, edge: str, radius: float = 7) -> Shape:
-    return Rect(0, 0, width, height, radius, fill=fill, stroke=edge, stroke_width=1.5)
+    return Rect(0, 0, width, height, radius, fill=fill, stroke=edge, stroke_width=_EDGE_WIDTH)
 
 
 @lru_cache(maxsize=64)
@@ -320,9 +331,9 @@ def _fitted(
 def _label(text: str, width: float, height: float, size: float, bold: bool, ink: str) -> Group:
     """Centred lines, as large as fit. A word is broken only if it would be too small to read."""
     longest = max((text_width(word, 1, bold) for word in text.split()), default=1)
-    size = max(min(size, (width - 0.01) / longest), min(size, _SMALLEST))
+    size = max(min(size, (width - 0.01) / longest), min(size, _MIN_TEXT_SIZE))
     lines = _wrapped(text, width, size, bold)
-    while len(lines) * size * _LEADING > height and size > _SMALLEST:
+    while len(lines) * size * _LINE_SPACING > height and size > _MIN_TEXT_SIZE:
         size -= 1
         lines = _wrapped(text, width, size, bold)
     return Group(

@@ -1,5 +1,6 @@
 """A whole scene as one still picture, with its theme's colours written out."""
 
+import math
 from collections.abc import Container, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,12 +12,15 @@ from .themes import colour, seat_colour, write_out
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
 
-_WIDTH = 960
+_MIN_WIDTH, _MAX_WIDTH = 240, 960
+_MAX_PANEL_HEIGHT = 520
+_MAX_SCALE = 1.5
+_MAX_PNG_WIDTH = 16_384
 _GAP = 8
-_HEADING = 24
-_TALLEST = 520
-_LARGEST_SCALE = 1.5
-_WIDEST_PNG = 16_384
+_HEADING_HEIGHT, _HEADING_SIZE = 24, 13
+_CAPTION_HEIGHT, _CAPTION_SIZE = 30, 16
+# The places from the top of the picture down, each with how many panels fit side by side.
+_PANELS_PER_ROW = {"top": 1, "main": 1, "seat": 3, "bottom": 2, "side": 4}
 
 
 def to_svg(
@@ -29,9 +33,9 @@ def to_svg(
 ) -> str:
     """The scene as an SVG document. `marks` holds the ledger lines to mark: by default, all."""
     rows = _rows(scene.panels)
-    width: float = _WIDTH
+    width: float = _MAX_WIDTH
     if len(scene.panels) == 1 and not caption:
-        width = min(_WIDTH, max(240, scene.panels[0].box.width + 2 * _GAP))
+        width = min(_MAX_WIDTH, max(_MIN_WIDTH, scene.panels[0].box.width + 2 * _GAP))
     shapes: list[Shape] = []
     top: float = _GAP
     for row in rows:
@@ -39,9 +43,9 @@ def to_svg(
         shapes.append(Group(laid, 0, top))
         top += height + _GAP
     if caption:
-        size = min(16, 16 * (width - 2 * _GAP) / text_width(caption, 16))
-        shapes.append(Text(width / 2, top + 10, caption, size=size))
-        top += 30
+        size = _size_to_fit(caption, _CAPTION_SIZE, width)
+        shapes.append(Text(width / 2, top + _CAPTION_HEIGHT / 3, caption, size=size))
+        top += _CAPTION_HEIGHT
     table = f"<rect width='100%' height='100%' rx='8' fill='{colour('table', theme)}'/>"
     across, down = number(width), number(top)
     return (
@@ -56,8 +60,10 @@ def to_png(svg: str, width: int | None = None) -> bytes:
     """Render a picture from `to_svg`, with the font that matplotlib ships."""
     import resvg_py
 
-    if width is not None and (isinstance(width, bool) or width not in range(1, _WIDEST_PNG + 1)):
-        raise ValueError(f"width is a number of pixels from 1 to {_WIDEST_PNG:,}, not {width!r}.")
+    if width is not None and (isinstance(width, bool) or width not in range(1, _MAX_PNG_WIDTH + 1)):
+        raise ValueError(
+            f"width is a number of pixels from 1 to {_MAX_PNG_WIDTH:,}, not {width!r}."
+        )
     # Finding matplotlib is quick, and importing it is not.
     spec = find_spec("matplotlib")
     assert spec and spec.origin
@@ -74,6 +80,7 @@ def to_png(svg: str, width: int | None = None) -> bytes:
 
 
 def _in_dejavu(letter: str) -> bool:
+    """Whether it comes before Hebrew in Unicode, or is among the punctuation and symbols."""
     return letter < "\u0590" or "\u2000" <= letter < "\u27c0"
 
 
@@ -85,11 +92,11 @@ def _markup(group: Group, marks: Container[str] | None) -> str:
 
 def _rows(panels: Sequence[Panel]) -> list[list[Panel]]:
     rows = []
-    for place, most in (("top", 1), ("main", 1), ("seat", 3), ("bottom", 2), ("side", 4)):
+    for place, per_row in _PANELS_PER_ROW.items():
         here = [panel for panel in panels if panel.place == place]
         if here:
-            count = -(-len(here) // most)
-            across = -(-len(here) // count)
+            count = math.ceil(len(here) / per_row)
+            across = math.ceil(len(here) / count)
             rows += [here[start : start + across] for start in range(0, len(here), across)]
     return rows
 
@@ -99,10 +106,10 @@ def _lay_out(row: list[Panel], width: float, names: Sequence[str]) -> tuple[floa
     cell = (width - _GAP) / len(row) - _GAP
     widest = max(max(panel.box.width for panel in row), 1)
     tallest = max(max(panel.box.height for panel in row), 1)
-    largest = _LARGEST_SCALE if row[0].place in ("main", "seat") else 1
-    scale = min(cell / widest, _TALLEST / tallest, largest)
+    largest = _MAX_SCALE if row[0].place in ("main", "seat") else 1
+    scale = min(cell / widest, _MAX_PANEL_HEIGHT / tallest, largest)
     headings = [_heading(panel, names) for panel in row]
-    head = _HEADING if any(headings) else 0
+    head = _HEADING_HEIGHT if any(headings) else 0
     height = head + tallest * scale
     shapes: list[Shape] = []
     for column, (panel, heading) in enumerate(zip(row, headings, strict=True)):
@@ -113,11 +120,15 @@ def _lay_out(row: list[Panel], width: float, names: Sequence[str]) -> tuple[floa
         shapes.append(Group(panel.group, x, y, scale=scale))
         if heading:
             ink = "muted" if panel.seat is None else seat_colour(panel.seat)
-            size = min(13, 13 * (cell - 16) / text_width(heading, 13, bold=True))
+            size = _size_to_fit(heading, _HEADING_SIZE, cell, bold=True)
             shapes.append(
-                Text(left + 8, 14, heading, size=size, fill=ink, bold=True, anchor="start")
+                Text(left + _GAP, 14, heading, size=size, fill=ink, bold=True, anchor="start")
             )
     return height, shapes
+
+
+def _size_to_fit(text: str, size: float, width: float, bold: bool = False) -> float:
+    return min(size, size * (width - 2 * _GAP) / text_width(text, size, bold))
 
 
 def _heading(panel: Panel, names: Sequence[str]) -> str:

@@ -15,6 +15,9 @@ from .themes import paint
 Point = tuple[float, float]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# In ems: how far the baseline lies below the middle of a line, and the height of a line.
+_BASELINE, _LINE_HEIGHT = 0.35, 1.2
+_BOLD_WIDENING = 1.12
 
 
 def escape(text: object) -> str:
@@ -36,7 +39,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
         else 0.62
         for letter in text
     )  # fmt: skip
-    return ems * size * (1.12 if bold else 1.0)
+    return ems * size * (_BOLD_WIDENING if bold else 1.0)
 
 
 class Box(NamedTuple):
@@ -183,13 +186,14 @@ class Text(Shape):
         if self.halo:
             style += f" stroke='{paint(self.halo)}' stroke-width='{number(self.size / 4)}'"
             style += " paint-order='stroke'"
-        baseline = number(self.y + 0.35 * self.size)
+        baseline = number(self.y + _BASELINE * self.size)
         return f"<text x='{number(self.x)}' y='{baseline}'{style}>{escape(self.text)}</text>"
 
     def bounds(self) -> Box:
         width = text_width(str(self.text), self.size, self.bold)
         left = self.x - width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
-        return Box(left, self.y - 0.6 * self.size, width, 1.2 * self.size)
+        height = _LINE_HEIGHT * self.size
+        return Box(left, self.y - height / 2, width, height)
 
 
 def flatten(shapes: Shape | Iterable[object] | None) -> Iterator[Shape]:

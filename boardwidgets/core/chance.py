@@ -11,7 +11,8 @@ T = TypeVar("T")
 
 # JavaScript holds whole numbers exactly up to here.
 LUCK_LIMIT = 2**53
-_SEED_LIMIT = 10**100
+_MAX_SEED_DIGITS = 100
+_SEED_LIMIT = 10**_MAX_SEED_DIGITS
 
 
 def check_seed(seed: Any) -> int:
@@ -21,7 +22,7 @@ def check_seed(seed: Any) -> int:
     if isinstance(seed, bool) or not hasattr(seed, "__index__"):
         raise TypeError(f"A seed is a whole number, not {brief(seed)}.")
     if abs(seed) >= _SEED_LIMIT:
-        raise ValueError("A seed has at most 100 digits.")
+        raise ValueError(f"A seed has at most {_MAX_SEED_DIGITS} digits.")
     return operator.index(seed)
 
 
@@ -94,6 +95,11 @@ class Chance:
             shuffled(sorted((card for pile in held for card in pile), key=repr), self._rng)
         )
         return tuple(tuple(next(cards) for _ in pile) for pile in held)
+
+
+def next_luck(chance: Chance) -> int | None:
+    """New luck for the next state, or `None` if nothing was rolled or shuffled."""
+    return draw_luck(chance._source) if isinstance(chance._source, Random) else None
 
 
 def _in_order(items: Iterable[T]) -> list[T]:

@@ -6,11 +6,14 @@ up among those that the caller offers, and never imported.
 
 import dataclasses
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
+from types import NoneType
 from typing import Any
 
 from .errors import RecordError, brief
+
+SCALARS = frozenset({NoneType, bool, int, float, str})
 
 _COLLECTIONS = {"list": list, "set": set, "frozenset": frozenset}
 
@@ -50,46 +53,48 @@ def encode(value: Any) -> Any:
 
 def decode(data: Any, classes: Mapping[str, Any]) -> Any:
     """Undo `encode`."""
+    try:
+        return _decoded(data, classes)
+    except RecursionError:
+        raise RecordError("The data is nested too deeply.") from None
+
+
+def _decoded(data: Any, classes: Mapping[str, Any]) -> Any:
     if isinstance(data, list):
-        return tuple(decode(item, classes) for item in data)
+        return tuple([v if type(v) in SCALARS else _decoded(v, classes) for v in data])
     if not isinstance(data, dict):
         return data
+    refusal = "is not a value that this game holds."
     try:
-        kind = data["type"]
-        if "items" in data:
-            return {**_COLLECTIONS, "dict": dict}[kind](decode(data["items"], classes))
-        if "name" in data:
-            return float(data["name"]) if kind == "float" else classes[kind][data["name"]]
-        return classes[kind](**{key: decode(item, classes) for key, item in data["fields"].items()})
-    except RecordError:
+        match data:
+            case {"type": kind, "items": list(items)}:
+                return {**_COLLECTIONS, "dict": dict}[kind](_decoded(items, classes))
+            case {"type": "float", "name": str(name)}:
+                return float(name)
+            case {"type": kind, "name": name}:
+                return classes[kind].__members__[name]
+            case {"type": kind, "fields": dict(fields)} if not issubclass(classes[kind], Enum):
+                return classes[kind](**{key: _decoded(v, classes) for key, v in fields.items()})
+    except (RecordError, RecursionError):
         raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise RecordError(f"{brief(data)} is not a value that this game holds.") from error
+    except Exception as error:  # The class may be the user's, and raise anything.
+        if isinstance(error, KeyError) and error.args == (data["type"],):
+            refusal += " If it should be, name its class in the annotation of the field."
+        raise RecordError(f"{brief(data)} {refusal}") from error
+    raise RecordError(f"{brief(data)} {refusal}")
 
 
-def classes_near(owner: object) -> dict[str, type]:
-    """The value classes that an object holds, or that its own methods can name."""
-    named = [
-        item
-        for cls in type(owner).__mro__
-        if not cls.__module__.startswith(__package__ or "")
-        for method in vars(cls).values()
-        for item in list(getattr(method, "__globals__", {}).values())
-        if isinstance(item, type)
-    ]
-    return {
-        cls.__name__: cls
-        for cls in (*named, *classes_held(owner))
-        if dataclasses.is_dataclass(cls) or issubclass(cls, Enum) or hasattr(cls, "_fields")
-    }
+def contents(value: Any) -> Iterable[Any]:
+    """What a container, a dataclass or a named tuple holds, one level down."""
+    if (fields := fields_of(value)) is not None:
+        return fields.values()
+    if isinstance(value, Mapping):
+        return [*value, *value.values()]
+    return value if isinstance(value, tuple | list | set | frozenset) else ()
 
 
 def classes_held(value: Any) -> Iterator[type]:
     """The class of a value, and of all that it holds."""
     yield type(value)
-    value = fields_of(value) or value
-    if isinstance(value, Mapping):
-        value = [*value, *value.values()]
-    if isinstance(value, tuple | list | set | frozenset):
-        for item in value:
-            yield from classes_held(item)
+    for item in contents(value):
+        yield from classes_held(item)

@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     from .state import State
 
 _REDEALS = 24
-_ROW = 24
-_MOST_ROWS = 8
+_ROW_HEIGHT = 24
+_LABEL_WIDTH = 150
+_PANEL_WIDTH = 640
+_MIN_ROWS = 6
+_MAX_ROWS_PER_FIELD = 8
+_LETTERS_PER_ROW = 52
 
 
 def draw_fields(state: State, viewer: int | None) -> Scene:
@@ -32,11 +36,15 @@ def draw_fields(state: State, viewer: int | None) -> Scene:
             continue
         shown = _public(getattr(state, field.name), [getattr(o, field.name) for o in others])
         label = field.name.replace("_", " ")
-        shapes.append(Text(0, row * _ROW, label, fill="muted", anchor="end", size=15))
-        for line in textwrap.wrap(shown, 52, max_lines=_MOST_ROWS, placeholder=" …") or [""]:
-            shapes.append(Text(14, row * _ROW, line, anchor="start", size=16))
+        shapes.append(Text(0, row * _ROW_HEIGHT, label, fill="muted", anchor="end", size=15))
+        lines = textwrap.wrap(
+            shown, _LETTERS_PER_ROW, max_lines=_MAX_ROWS_PER_FIELD, placeholder=" …"
+        )
+        for line in lines or [""]:
+            shapes.append(Text(14, row * _ROW_HEIGHT, line, anchor="start", size=16))
             row += 1
-    return Scene(Panel("table", shapes, box=(-150, -_ROW, 640, max(row + 1, 6) * _ROW)))
+    height = max(row + 1, _MIN_ROWS) * _ROW_HEIGHT
+    return Scene(Panel("table", shapes, box=(-_LABEL_WIDTH, -_ROW_HEIGHT, _PANEL_WIDTH, height)))
 
 
 def _public(value: Any, others: list[Any], nested: bool = False) -> str:

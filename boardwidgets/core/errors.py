@@ -3,6 +3,12 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+#: How much of the error from a game's own code is quoted in one of ours.
+MAX_ERROR_LENGTH = 400
+
+_MAX_NAME_LENGTH = 200
+_MAX_CHOICES_LISTED = 8
+
 
 class IllegalMove(ValueError):
     """The rules do not allow this move. The message names the rule."""
@@ -51,7 +57,7 @@ def brief(value: object, max_length: int = 80) -> str:
 
 def nearest(name: object, valid: Iterable[str]) -> str | None:
     """The valid name most like this one."""
-    found = get_close_matches(str(name)[:200].lower(), list(valid), n=1, cutoff=0)
+    found = get_close_matches(str(name)[:_MAX_NAME_LENGTH].lower(), list(valid), n=1, cutoff=0)
     return found[0] if found else None
 
 
@@ -61,6 +67,6 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     message = f"Unknown {kind} {brief(name)}."
     if names:
         message += f" Did you mean {nearest(name, names)!r}?"
-    if 1 < len(names) <= 8:
+    if 1 < len(names) <= _MAX_CHOICES_LISTED:
         message += f" The choices are {', '.join(map(repr, names))}."
     return message

@@ -1,10 +1,12 @@
 """Reading and writing users' files, as UTF-8 whatever the locale."""
 
+import errno
 import json
 import os
 import re
 import secrets
 import shutil
+import stat
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from .errors import RecordError
 
 FilePath = str | os.PathLike[str]
 
-MOST_NESTING = 32
+MAX_NESTING = 32
 
 _STRINGS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = re.compile(r"[^][{}]+")
@@ -23,6 +25,7 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
+        _check_writable(target)
         with draft.open("xb") as file:
             # A lone surrogate becomes its escape, which JSON reads back.
             file.write(
@@ -41,12 +44,23 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
             draft.unlink()
 
 
-def read_json(path: FilePath, most_bytes: int) -> Any:
+def _check_writable(target: Path) -> None:
+    """Renaming over a file asks only its folder for permission, so ask the file here."""
+    if target.is_file():
+        # `access` lets an administrator write anything, but a read-only mark is meant for all.
+        marked = not target.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+        if marked or not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is read-only")
+    elif target.exists() and not target.is_dir():
+        raise PermissionError(errno.EACCES, "A device or a pipe cannot be replaced by a file")
+
+
+def read_json(path: FilePath, max_bytes: int) -> Any:
     """The file's data. Raises `RecordError` if it is too large, too deep, cut off or damaged."""
     with Path(path).expanduser().open("rb") as file:
-        content = file.read(most_bytes + 1)
-    if len(content) > most_bytes:
-        raise RecordError(f"The file is too large: the limit is {most_bytes:,} bytes.")
+        content = file.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise RecordError(f"The file is too large: the limit is {max_bytes:,} bytes.")
     try:
         # Windows tools add a byte order mark, and some write UTF-16.
         return parse_json(content.decode(json.detect_encoding(content)))
@@ -59,11 +73,7 @@ def parse_json(text: str) -> Any:
     """The text's data, with the errors of `read_json`."""
     if not text.strip():
         raise RecordError("The file is empty.")
-    depth = 0
-    for bracket in _NOT_BRACKETS.sub("", _STRINGS.sub("", text)):
-        depth += 1 if bracket in "[{" else -1
-        if depth > MOST_NESTING:
-            raise RecordError(f"The file is nested too deeply: the limit is {MOST_NESTING} levels.")
+    depth = check_nesting(text)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -83,6 +93,16 @@ def check_version(kind: str, version: int, newest: int) -> None:
             f"The {kind} is newer than this boardwidgets: it has format version {version}, "
             f"and versions up to {newest} can be read. Upgrade boardwidgets."
         )
+
+
+def check_nesting(text: str) -> int:
+    """Refuse JSON that is nested too deeply, and count the brackets left open at its end."""
+    depth = 0
+    for bracket in _NOT_BRACKETS.sub("", _STRINGS.sub("", text)):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_NESTING:
+            raise RecordError(f"The file is nested too deeply: the limit is {MAX_NESTING} levels.")
+    return depth
 
 
 def _at_end(error: json.JSONDecodeError) -> bool:

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import dataclasses
-import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from . import schema
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
-from .data import classes_near, decode, encode
-from .errors import RecordError, RuleError, UnknownRule, brief, unknown
+from .classes import decode_fields
+from .data import encode
+from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
+from .rule_values import rule_value
 
 if TYPE_CHECKING:
     from .state import State
 
-_MOST_PLAYERS = 100
+_MAX_PLAYERS = 100
 _MAKING_A_STATE = (
     "A state takes the game first, as in MyState(self, ...). Its class needs "
     "@dataclass(frozen=True) above it, and a type for each field, as in `stones: int`."
@@ -46,10 +48,9 @@ class Game:
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
-            value = _checked(field.name, field.type, getattr(self, field.name))
-            object.__setattr__(self, field.name, value)
-        if not 1 <= self.players <= _MOST_PLAYERS:
-            raise RuleError(f"players must be from 1 to {_MOST_PLAYERS}, not {self.players}.")
+            object.__setattr__(self, field.name, rule_value(field, getattr(self, field.name)))
+        if not 1 <= self.players <= _MAX_PLAYERS:
+            raise RuleError(f"players must be from 1 to {_MAX_PLAYERS}, not {brief(self.players)}.")
 
     def setup(self, chance: Chance) -> State:
         """The first state. Take every shuffle and roll from `chance`."""
@@ -85,17 +86,19 @@ class Game:
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
         """Undo `to_rules`. A rule that the data lacks takes its default."""
-        classes = classes_near(cls.__new__(cls))
-        return cls(**{name: decode(value, classes) for name, value in rules.items()})
+        cls.__new__(cls, **rules)  # Refuses an unknown rule before any value is built.
+        defaults = [
+            field.default_factory() if callable(field.default_factory) else field.default
+            for field in dataclasses.fields(cls)
+        ]
+        return cls(**decode_fields(rules, cls, defaults))
 
     def from_data(self, data: Any) -> State:
         """Check data from `state.to_data()`, and turn it back into the state."""
         start = self.start(0)
         names = [field.name for field in dataclasses.fields(start) if field.name != "game"]
-        if not isinstance(data, dict) or set(data) != set(names):
-            raise RecordError(f"A position of this game has the fields {', '.join(names)}.")
-        classes = classes_near(start)
-        values = {name: decode(data[name], classes) for name in names}
+        stored = schema.read(schema.fields(dict.fromkeys(names, schema.anything)), data, "position")
+        values = decode_fields(stored, type(start), start)
         for name, limit in (("player", self.players), ("turn", LUCK_LIMIT), ("luck", LUCK_LIMIT)):
             value = values[name]
             in_range = type(value) is int and 0 <= value < limit
@@ -106,7 +109,9 @@ class Game:
             scores = [float(score) for score in state.scores()]
             playable = state.is_over or len(state.legal_moves()) > 0
         except Exception as error:
-            raise RecordError(f"The position breaks the game: {error!r}.") from error
+            raise RecordError(
+                f"The position breaks the game: {brief(error, MAX_ERROR_LENGTH)}."
+            ) from error
         if not playable or len(scores) != self.players:
             raise RecordError("The position needs a legal move, and a score for each seat.")
         return state
@@ -133,23 +138,3 @@ def _check_defaults(cls: type[Game], names: list[str]) -> None:
                     f"Write `{name}: {type(own[name]).__name__} = {brief(own[name])}`, with "
                     "@dataclass(frozen=True) above the class."
                 )
-
-
-def _checked(name: str, annotation: object, value: Any) -> Any:
-    """The value in a form that can be hashed and stored, if it fits a simple annotation."""
-    if type(value) is list or type(value) is tuple:
-        value = tuple(_checked(name, None, item) for item in value)
-    elif type(value).__module__ == "numpy":
-        value = _checked(name, None, value.tolist())
-    kind = getattr(annotation, "__name__", annotation)
-    if kind == "int" and hasattr(value, "__index__") and not isinstance(value, bool):
-        return operator.index(value)
-    for simple, types, words in (
-        ("int", (), "a whole number"),
-        ("float", (int, float), "a number"),
-        ("bool", (bool,), "True or False"),
-        ("str", (str,), "text"),
-    ):
-        if kind == simple and not isinstance(value, types):
-            raise RuleError(f"{name} must be {words}, not {brief(value)}.")
-    return value

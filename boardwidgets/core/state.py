@@ -11,12 +11,12 @@ from typing import Any, ClassVar, Self
 
 from ..scene import Controls, Panel, Scene, Shape
 from ..scene.picture import to_png, to_svg
-from .chance import Chance, draw_luck
+from .chance import Chance, draw_luck, next_luck
 from .data import encode
+from .default_drawing import draw_fields
 from .errors import IllegalMove, brief, nearest
 from .game import Game
 from .ledger import Line
-from .plain import draw_fields
 
 # Far above any margin of points, so that a bot never trades a win for points.
 _WIN = 1e6
@@ -94,8 +94,8 @@ class State:
         after = self.apply(move, chance)
         if not isinstance(after, State):
             raise TypeError(f"apply must return the next state, not {brief(after)}.")
-        if isinstance(chance._source, Random):
-            after = after.replace(luck=draw_luck(chance._source))
+        if (luck := next_luck(chance)) is not None:
+            after = after.replace(luck=luck)
         elif after.luck != self.luck:
             # A state built from nothing, not by `replace`, must not lose the seed.
             after = after.replace(luck=self.luck)
@@ -142,7 +142,7 @@ class State:
     # Secrets.
 
     def redeal(self, seat: int, rng: Random) -> Self:
-        """The same position with all that `seat` cannot see dealt afresh.
+        """The same position with all that `seat` cannot see dealt again: a determinization.
 
         This default renews the chance still to come. A game with hidden cards extends it.
         """

@@ -1,0 +1,62 @@
+"""The value of a rule, in a form that can be hashed and stored."""
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import Field, is_dataclass
+from enum import Enum
+from itertools import count
+from typing import Any
+
+from .data import SCALARS
+from .errors import RuleError, brief
+
+#: How many items are taken from ranges, generators and the like, which may have no end.
+MAX_ITEMS = 1_000_000
+
+_SIMPLE = {
+    "int": ((), "a whole number"),
+    "float": ((int, float), "a number"),
+    "bool": ((bool,), "True or False"),
+    "str": ((str,), "text"),
+}
+# Iterable, but with no order, or more than a list of its items.
+_NOT_LISTS = (str, bytes, set, frozenset, Mapping, tuple, Enum)
+
+
+def rule_value(rule: Field[Any], value: Any) -> Any:
+    """The value with its lists as tuples, if it fits the rule's annotation."""
+    if type(value) not in SCALARS:
+        levels = str(rule.type).lower().count("tuple") or int(type(rule.default) is tuple)
+        try:
+            value = _as_tuples(rule.name, value, levels, count(1))
+        except RecursionError:
+            raise RuleError(f"{rule.name} is nested too deeply.") from None
+    kind = str(getattr(rule.type, "__name__", rule.type))
+    if kind == "int" and hasattr(value, "__index__") and not isinstance(value, bool):
+        return operator.index(value)
+    if kind in _SIMPLE:
+        types, wanted = _SIMPLE[kind]
+        if not isinstance(value, types):
+            raise RuleError(f"{rule.name} must be {wanted}, not {brief(value)}.")
+    return value
+
+
+def _as_tuples(name: str, value: Any, levels: int, taken: Iterator[int]) -> Any:
+    """Lists and arrays always become tuples, and other iterables in the outer `levels`."""
+    if type(value).__module__ == "numpy":
+        value = value.tolist()
+    if type(value) not in (list, tuple):
+        is_list = isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS)
+        if levels <= 0 or not is_list or is_dataclass(value):
+            return value
+        value = _limited(name, value, taken)
+    return tuple(
+        [v if type(v) in SCALARS else _as_tuples(name, v, levels - 1, taken) for v in value]
+    )
+
+
+def _limited(name: str, items: Iterable[Any], taken: Iterator[int]) -> Iterator[Any]:
+    for item in items:
+        if next(taken) > MAX_ITEMS:
+            raise RuleError(f"{name} is too long: the limit is {MAX_ITEMS:,} items.")
+        yield item

@@ -53,7 +53,7 @@ def redeal_covers_the_unseen(sample: Sample) -> None:
     """Positions of one information set, at the deal or after a move, are redealt alike."""
     # Only a redeal that forgets can be compared so.
     redeal_forgets(sample)
-    # The default drawing shows whatever `redeal` keeps, so it tells apart the same positions.
+    # The default drawing shows whatever `redeal` keeps, so the two cannot disagree.
     draws = features_of(sample.playouts[0][0].state).drawing
     if draws:
         _check_deals(sample)

@@ -56,7 +56,7 @@ def observation(state: State, seat: int) -> dict[str, object]:
 
 
 def determinize(state: State, seat: int) -> State:
-    """One fixed redeal, which is equal for all positions that it says a seat cannot tell apart."""
+    """A fixed redeal: equal for all positions that `redeal` says a seat cannot tell apart."""
     return state.redeal(seat, stream(0, "known"))
 
 

@@ -26,6 +26,15 @@ values = st.recursive(
 )
 
 
+class SmallShop(Shop):
+    """A game must bound its own rules: this one lists a move for each bonus up to `best`."""
+
+    def __post_init__(self):
+        super().__post_init__()
+        if self.best > 9:
+            raise bw.RuleError("best is at most 9.")
+
+
 def places(data, path=()):
     """The keys that lead to each value in the data."""
     if isinstance(data, dict | list):
@@ -62,7 +71,9 @@ def only_our_errors():
         assert NO_ANSWER.match(str(error))
 
 
-@pytest.fixture(scope="module", params=[Shop(best=1), bw.Wolves(players=2)], ids=["tiny", "wolves"])
+@pytest.fixture(
+    scope="module", params=[SmallShop(best=1), bw.Wolves(players=2)], ids=["tiny", "wolves"]
+)
 def healthy(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("studies") / "healthy.json"
     study_of(request.param, games=6).save(path)

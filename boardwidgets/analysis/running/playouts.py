@@ -1,4 +1,4 @@
-"""Playing on from a position, on a determinization: all that is hidden is dealt again."""
+"""Playing on from a position, with all that is hidden dealt again (determinization)."""
 
 from collections.abc import Sequence
 from copy import deepcopy

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 #: How much of the error from a game's own code is quoted in one of ours.
-MAX_ERROR_LENGTH = 400
+MAX_ERROR_LENGTH = 600
 
 _MAX_NAME_LENGTH = 200
 _MAX_CHOICES_LISTED = 8
@@ -52,6 +52,10 @@ def brief(value: object, max_length: int = 80) -> str:
         text = repr(value)
     except (RecursionError, ValueError):  # Too deep, or a number with thousands of digits.
         text = f"<{type(value).__name__} too large to show>"
+    return shortened(text, max_length)
+
+
+def shortened(text: str, max_length: int) -> str:
     return text if len(text) <= max_length else text[: max_length - 1] + "…"
 
 

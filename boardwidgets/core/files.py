@@ -86,15 +86,6 @@ def parse_json(text: str) -> Any:
         raise RecordError("The file is damaged: it holds a number that is too long.") from None
 
 
-def check_version(kind: str, version: int, newest: int) -> None:
-    """Refuse a record or a study in a later format than this release knows."""
-    if version > newest:
-        raise RecordError(
-            f"The {kind} is newer than this boardwidgets: it has format version {version}, "
-            f"and versions up to {newest} can be read. Upgrade boardwidgets."
-        )
-
-
 def check_nesting(text: str) -> int:
     """Refuse JSON that is nested too deeply, and count the brackets left open at its end."""
     depth = 0

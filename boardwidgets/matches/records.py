@@ -1,24 +1,44 @@
 """A match as readable JSON. docs/records.md describes the format."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, unknown
-from ..core.files import FilePath, check_version, read_json, write_atomically
+from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
+from ..core.errors import MAX_ERROR_LENGTH, shortened
+from ..core.files import FilePath, check_nesting, write_atomically
+from ..core.formats import RECORD, read_file, warn_of_other_rules
+from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
 from .match import Match, tree_of, with_tree
 from .playing import begin
-from .tree import Node
+from .tree import Branch, Node
 
-FORMAT = "boardwidgets match"
 VERSION = 1
 
-MOST_BYTES = 5_000_000
-MOST_LINES = 500
-MOST_MOVES = 50_000
+MAX_BYTES = 5_000_000
+MAX_LINES = 500
+MAX_MOVES = 50_000
 
-_KINDS = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
+_GAME = fields({"game": text, "rules": any_object}, ignore_others=True)
+_MOVES = list_of(anything)  # A bad move is named by its number, when its line is replayed.
+_VARIATION = fields({"line": whole(), "step": whole(), "moves": _MOVES}, ignore_others=True)
+_COMMENT = fields({"line": whole(), "step": whole(), "text": text}, ignore_others=True)
+_MATCH = fields(
+    {
+        "seed": optional(whole()),
+        "position": anything,
+        "seats": list_of(text),
+        "names": list_of(text),
+        "moves": _MOVES,
+        "variations": list_of(_VARIATION),
+        "comments": list_of(_COMMENT),
+        "following": whole(),
+    },
+    defaults={"seed": None, "position": None},
+    ignore_others=True,
+)
 
 
 def save(match: Match, path: FilePath) -> None:
@@ -27,21 +47,27 @@ def save(match: Match, path: FilePath) -> None:
 
 
 def load(path: FilePath, game: type[Game] | Game | None = None) -> Match:
-    """Open a record, and replay and check each move. Pass the class of a game of your own."""
+    """Open a record, and replay and check each move. Pass the class of a game of your own.
+
+    The rules come from the file. If you pass a game with other rules, a warning says so.
+    """
     try:
-        return from_record(read_json(path, MOST_BYTES), game)
+        match = from_record(read_file(path, RECORD, MAX_BYTES), game)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__
+    warn_of_other_rules(path, match.game, game)
+    return match
 
 
 def to_text(match: Match) -> str:
     """The record's text. What `load` would refuse as too large is refused here."""
     record = to_record(match)
-    text = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
-    _check_counts([record, *record["variations"]])
-    if len(text.encode(errors="backslashreplace")) > MOST_BYTES:
-        raise RecordError(f"The record is too large: the limit is {MOST_BYTES:,} bytes.")
-    return text
+    written = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
+    _check_counts(record)
+    check_nesting(written)
+    if len(written.encode(errors="backslashreplace")) > MAX_BYTES:
+        raise RecordError(f"The record is too large: the limit is {MAX_BYTES:,} bytes.")
+    return written
 
 
 def to_record(match: Match) -> dict[str, Any]:
@@ -57,7 +83,7 @@ def to_record(match: Match) -> dict[str, Any]:
         if node in tree.comments
     ]
     return {
-        "format": FORMAT,
+        "format": RECORD.tag,
         "version": VERSION,
         "game": type(match.game).__name__,
         "rules": match.game.to_rules(),
@@ -72,35 +98,30 @@ def to_record(match: Match) -> dict[str, Any]:
     }
 
 
-def from_record(record: Any, game: type[Game] | Game | None = None) -> Match:
+def from_record(data: Any, game: type[Game] | Game | None = None) -> Match:
     """Undo `to_record`, checking everything."""
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise RecordError("This is not a record of a match, or it is damaged.")
-    version = _field(record, "version", int)
-    check_version("record", version, VERSION)
-    if version < 1:
-        raise _damaged(f"there is no format version {version}")
-    variations = _field(record, "variations", list, dict)
-    _check_counts([record, *variations])
-    match = _start(record, read_game(record, game))
+    schema.check_version(data, VERSION, "record")
+    record = schema.read(_MATCH, data, "record")
+    _check_counts(record)
+    match = _start(record, read_game(data, game))
     lines = _Lines(tree_of(match).end)
-    lines.add(lines.start, _field(record, "moves", list))
-    for variation in variations:
-        lines.add(lines.node(*_place(variation)), _field(variation, "moves", list))
+    lines.add(0, 0, record["moves"])
+    for variation in record["variations"]:
+        lines.add(variation["line"], variation["step"], variation["moves"])
     comments = {
-        lines.node(*_place(comment)): _field(comment, "text", str)
-        for comment in _field(record, "comments", list, dict)
+        lines.node(comment["line"], comment["step"]): comment["text"]
+        for comment in record["comments"]
     }
-    following = _field(record, "following", int)
+    following = record["following"]
     if following not in range(len(lines.ends)):
-        raise _damaged(f"it follows line {following}, which it does not hold")
+        raise _damaged(f"it follows line {brief(following)}, which it does not hold")
     tree = replace(tree_of(match), ends=tuple(lines.ends), following=following, comments=comments)
     return with_tree(match, tree)
 
 
-def read_game(record: dict[str, Any], game: type[Game] | Game | None) -> Game:
-    """The game that stored data names in its `game` and `rules`."""
-    name = _field(record, "game", str)
+def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -> Game:
+    """The game that a record or a study names, with its stored rules. `game` gives the class."""
+    name, rules = schema.read(_GAME, data, what).values()
     cls = type(game) if isinstance(game, Game) else game
     if cls is None:
         known = built_in_games()
@@ -111,21 +132,20 @@ def read_game(record: dict[str, Any], game: type[Game] | Game | None) -> Game:
     elif not (isinstance(cls, type) and issubclass(cls, Game)):
         raise TypeError(f"game is a subclass of bw.Game, not {brief(game)}.")
     elif cls.__name__ != name:
-        raise RecordError(f"The record is of {brief(name)}, not of {cls.__name__!r}.")
-    rules = _field(record, "rules", dict)
+        raise RecordError(f"The {what} is of {brief(name)}, not of {cls.__name__!r}.")
     try:
         return cls.from_rules(rules)
     except Exception as error:
-        raise _damaged(f"its rules are refused. {error}") from error
+        raise _damaged(f"its rules are refused. {error}", what) from error
 
 
 def _start(record: dict[str, Any], game: Game) -> Match:
-    seats, names = (_field(record, key, list, str) for key in ("seats", "names"))
+    seats, names = record["seats"], record["names"]
     if len(seats) != game.players or len(names) != game.players:
         raise _damaged(f"it needs {game.players} seats and {game.players} names")
-    position = record.get("position")
-    seedless = position is not None and record.get("seed") is None
-    seed = None if seedless else _field(record, "seed", int)
+    position, seed = record["position"], record["seed"]
+    if position is None and seed is None:
+        raise _damaged("'seed' must be a whole number, since there is no 'position'")
     try:
         if seed is not None:
             check_seed(seed)
@@ -139,63 +159,63 @@ class _Lines:
     """A record's lines, as they are replayed one by one."""
 
     def __init__(self, start: Node) -> None:
-        self.start = start
+        self._start = start
+        self._branches: list[Branch] = []
         self.ends: list[Node] = []
         self._children: dict[Node, dict[str, Node]] = {}
 
     def node(self, line: int, step: int) -> Node:
         if line not in range(len(self.ends)) or not 0 <= step <= self.ends[line].step:
-            raise _damaged(f"it names step {step} of line {line}, which it does not hold")
-        return self.ends[line].at(step)
+            raise _damaged(
+                f"it names step {brief(step)} of line {brief(line)}, which it does not hold"
+            )
+        if step == 0:
+            return self._start
+        # By whole branches, since a long line may have a comment on every step.
+        while step <= self._branches[line].step:
+            line = self._branches[line].line
+        branch = self._branches[line]
+        return branch.nodes[step - branch.step - 1]
 
-    def add(self, node: Node, texts: list[str]) -> None:
-        """Replay a line from a node. It must leave the others, not repeat or extend one."""
+    def add(self, line: int, step: int, moves: Iterable[Any]) -> None:
+        """Replay moves from a step of a line. They must branch, not repeat or extend a line."""
         number = len(self.ends)
-        branches = not number
-        for text in texts:
-            move, after = _replayed(node, text, f" of variation {number}" if number else "")
+        node = self.node(line, step) if number else self._start
+        branches, nodes = not number, []
+        for written in moves:
+            move, after = _replayed(node, written, f" of variation {number}" if number else "")
             children = self._children.setdefault(node, {})
             branches = branches or bool(children and str(move) not in children)
             node = children.setdefault(str(move), Node(after, node, move))
+            nodes.append(node)
         if not branches:
             raise _damaged(f"variation {number} does not branch from the other lines")
         self.ends.append(node)
+        self._branches.append(Branch(line, step, nodes))
 
 
-def _replayed(node: Node, text: Any, where: str) -> tuple[Any, State]:
-    which = f"move {node.step + 1}{where}, {brief(text)},"
-    if not isinstance(text, str):
+def _replayed(node: Node, written: Any, where: str) -> tuple[Any, State]:
+    which = f"move {node.step + 1}{where}, {brief(written)},"
+    if not isinstance(written, str):
         raise _damaged(f"{which} is not text")
     try:
-        move = node.state.find_move(text)
+        move = node.state.find_move(written)
         return move, node.state.advance(move)
     except IllegalMove as error:
         raise _damaged(f"{which} is illegal. {error}") from None
     except Exception as error:
-        raise RecordError(f"The game failed on {which} with {error!r}.") from error
+        cause = brief(error, MAX_ERROR_LENGTH)
+        raise RecordError(f"The game failed on {which} with {cause}.") from error
 
 
-def _place(source: dict[str, Any]) -> tuple[int, int]:
-    return _field(source, "line", int), _field(source, "step", int)
-
-
-def _check_counts(lines: list[dict[str, Any]]) -> None:
-    if len(lines) > MOST_LINES or sum(len(_field(x, "moves", list)) for x in lines) > MOST_MOVES:
+def _check_counts(record: dict[str, Any]) -> None:
+    lines = [record, *record["variations"]]
+    if len(lines) > MAX_LINES or sum(len(line["moves"]) for line in lines) > MAX_MOVES:
         raise RecordError(
-            f"The record is too large: the limits are {MOST_LINES} lines and {MOST_MOVES:,} moves."
+            f"The record is too large: the limits are {MAX_LINES} lines and {MAX_MOVES:,} moves."
         )
 
 
-def _field(source: dict[str, Any], key: str, kind: type, each: type | None = None) -> Any:
-    if key not in source:
-        raise _damaged(f"{key!r} is missing")
-    value = source[key]
-    if type(value) is not kind:
-        raise _damaged(f"{key!r} must be {_KINDS[kind]}, not {brief(value)}")
-    if each and any(type(item) is not each for item in source[key]):
-        raise _damaged(f"each of {key!r} must be {_KINDS[each]}")
-    return value
-
-
-def _damaged(fault: str) -> RecordError:
-    return RecordError(f"The record is damaged: {fault}{'' if fault[-1] in '.?' else '.'}")
+def _damaged(fault: str, what: str = "record") -> RecordError:
+    fault = shortened(fault, MAX_ERROR_LENGTH)
+    return RecordError(f"The {what} is damaged: {fault}{'' if fault[-1] in '.?…' else '.'}")

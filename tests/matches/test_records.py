@@ -1,7 +1,9 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
+from functools import reduce
 
 import pytest
 
@@ -9,6 +11,7 @@ import boardwidgets as bw
 from tests.core.toys import Nim, Stash
 from tests.testing.manual import ROOT
 
+EXAMPLES = ROOT / "examples"
 NAMES = ('<b>&"', "三隻小狼")
 MATCH = (
     bw.play(Nim(stones=3), lambda state, rng: "take 1", seed=7, names=NAMES)
@@ -55,7 +58,73 @@ def test_a_set_up_position_and_its_dice_come_back(path):
 
 
 def test_the_files_rules_win_and_a_missing_one_takes_its_default(path):
-    assert load(path, {**RECORD, "rules": {"stones": 3}}, Nim(stones=9, most=1)) == MATCH
+    with pytest.warns(UserWarning, match="stones is 3, not 9; most is 3, not 1.*game=Nim") as seen:
+        assert load(path, {**RECORD, "rules": {"stones": 3}}, Nim(stones=9, most=1)) == MATCH
+    assert seen[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_game_with_the_files_rules_gives_no_warning(path):
+    assert load(path, RECORD, Nim(stones=3)) == MATCH
+
+
+def write_study(path, padding=0):
+    bw.simulate(Nim(), games=2, seed=1, jobs=1).save(path)
+    path.write_bytes(path.read_bytes() + b" " * padding)
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "words"),
+    [
+        ("a.json", write_study, "a study.*bw.load_study"),
+        ("a.json", lambda path: write_study(path, 5_000_000), "a study.*bw.load_study"),
+        ("a.xlsx", bw.write_rooms, "a workbook.*bw.read_rooms"),
+        ("a.csv", bw.write_rooms, "a table.*bw.read_rooms"),
+        ("a.tsv", bw.write_rooms, "a table.*bw.read_rooms"),
+        ("a.ipynb", lambda path: path.write_bytes(b'{"cells": [], "nbformat": 4}'), "a notebook"),
+        ("a.zip", lambda path: shutil.make_archive(path.with_suffix(""), "zip", EXAMPLES), "a zip"),
+    ],
+    ids=["study", "large study", "workbook", "csv", "tsv", "notebook", "zip"],
+)
+def test_a_healthy_file_of_another_kind_is_not_called_damaged(tmp_path, name, write, words):
+    write(tmp_path / name)
+    with pytest.raises(bw.RecordError, match=f"{name}: This is {words}"):
+        bw.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"game": "x" * 100_000},
+        {"rules": {"x" * 100_000: 1}},
+        {"rules": {"stones": [0] * 100_000}},
+        {"rules": {"players": 10**4000}},
+        {"position": {**Nim().start(0).to_data(), "stones": "x" * 100_000}},
+        {"position": {"x" * 100_000: 1}},
+        {"moves": ["x" * 100_000]},
+        {"comments": [{"line": 10**4000, "step": 10**4000, "text": ""}]},
+        {"following": 10**4000},
+        {"version": 10**4000},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_a_huge_value_gets_a_short_message(path, change):
+    with pytest.raises(bw.RecordError) as refusal:
+        load(path, RECORD | change)
+    assert len(str(refusal.value)) < len(str(path)) + 400
+
+
+def test_what_is_too_deep_to_load_is_not_saved(path):
+    deep = reduce(lambda inner, _: (inner,), range(40), ())
+    with pytest.raises(bw.RecordError, match="nested too deeply"):
+        bw.play(Nim().start(0).replace(last=deep), seed=0).save(path)
+    assert not path.exists()
+
+
+def test_a_position_deeper_than_python_can_read_is_refused():
+    deep = reduce(lambda inner, _: [inner], range(5000), [])
+    with pytest.raises(bw.RecordError, match="nested too deeply"):
+        Nim().from_data(Nim().start(0).to_data() | {"last": deep})
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...core import Game, IllegalMove, RecordError, State, brief, schema
 from ...matches import Match
 from ...matches.playing import begin, extended
-from ...matches.records import MOST_BYTES, MOST_MOVES
+from ...matches.records import MAX_BYTES, MAX_MOVES
 from ...matches.table import game_error
 
 
@@ -89,8 +89,8 @@ def compress_moves(texts: Sequence[str]) -> bytes:
 
 def _decompress_moves(packed: bytes) -> Sequence[str]:
     try:
-        texts = json.loads(zlib.decompressobj().decompress(packed, MOST_BYTES))
-        return schema.list_of(schema.text, max_length=MOST_MOVES)(texts)
+        texts = json.loads(zlib.decompressobj().decompress(packed, MAX_BYTES))
+        return schema.list_of(schema.text, max_length=MAX_MOVES)(texts)
     except (zlib.error, ValueError, RecursionError, schema.Invalid):
         raise RecordError("its moves are damaged") from None
 

@@ -63,7 +63,7 @@ def _file_names(folder: Path) -> list[str]:
 def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game, Outcome]:
     if not (folder / name).is_file():
         raise RecordError("It is not a file that can be read.")
-    match = records.from_record(read_file(folder / name, RECORD, records.MOST_BYTES), game)
+    match = records.from_record(read_file(folder / name, RECORD, records.MAX_BYTES), game)
     if tree_of(match).set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:

@@ -48,7 +48,7 @@ def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
     # Only replaying every game would otherwise show a changed score.
     if data.get("checksum") != _checksum(data):
         raise RecordError("The study is damaged: its checksum does not match what it holds.")
-    rules = records.read_game(data, game)
+    rules = records.read_game(data, game, "study")
     if isinstance(game, Game) and (differences := rule_differences(rules, game)):
         raise RecordError(
             f"The study has other rules than the game that you passed: {differences}. "
@@ -83,7 +83,7 @@ def _outcome_reader(players: int) -> schema.Reader[Outcome]:
         "bots": list_of(text, length=players),
         "scores": list_of(schema.number),
         "winners": checked(list_of(seat), lambda s: len(set(s)) == len(s), "different seats"),
-        "turns": whole(0, records.MOST_MOVES),
+        "turns": whole(0, records.MAX_MOVES),
         "moves": _from_base64,
         "forfeit": optional(schema.row(Forfeit, seat, text)),
         "origin": list_of(text, length=players + 1),

@@ -12,11 +12,14 @@ from .core.files import write_atomically
 from .course import copy_course
 from .matches import load
 from .scene.picture import to_png
-from .view import page
-from .view.controller import OVERLAYS, Controller, Viewer
-from .view.excerpt import excerpt, read_viewer
-from .view.playable import PYODIDE_URL
-from .view.still import still
+from .view.export import page
+from .view.export.excerpt import excerpt, read_viewer
+from .view.export.still import still
+from .view.presenter.presenter import Presenter
+from .view.presenter.viewpoint import Viewer
+from .view.protocol import OVERLAYS
+from .view.pyodide.kit import PYODIDE_URL
+from .view.session.opening import open_session
 
 __all__ = ["main"]
 
@@ -104,7 +107,7 @@ def _export(options: Namespace) -> None:
     if output.exists() and output.samefile(options.record):
         raise ValueError(f"{output}: the output would replace the record.")
     board = excerpt(
-        Controller(load(options.record)),
+        Presenter(open_session(load(options.record))),
         step=options.step,
         steps=options.steps,
         viewer=options.viewer,

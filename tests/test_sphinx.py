@@ -110,4 +110,4 @@ def test_a_changed_record_is_built_again(tmp_path, source):
         save(tmp_path, seed)
         os.utime(tmp_path / "match.json", (time.time() + 5,) * 2)
         assert build(tmp_path) == ""
-        assert contents(built(tmp_path))["_tree"]["names"][0] == f"Deal {seed}"
+        assert contents(built(tmp_path))["_outline"]["names"][0] == f"Deal {seed}"

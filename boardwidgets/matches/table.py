@@ -103,13 +103,19 @@ class Table:
 
 
 def game_error(
-    error: Exception, seat: int | None, step: int, seed: int | None, move: Any = None
+    error: Exception,
+    seat: int | None,
+    step: int,
+    seed: int | None,
+    move: Any = None,
+    doing: str = "",
 ) -> PlayError:
     """The error for a game that raised, with all that it takes to get there again."""
-    playing = "" if move is None else f" on {brief(str(move))}"
+    doing = doing if move is None else f"on {brief(str(move))}"
     where = f"seat {seat}, move {step + 1}, seed {seed}"
-    message = f"The game failed{playing} ({where}): {type(error).__name__}: {error}"
+    message = f"The game failed {doing}".rstrip() + f" ({where}): {type(error).__name__}: {error}"
     failure = PlayError(message, seat, step, seed, "game")
+    failure.__cause__ = error
     for note in getattr(error, "__notes__", [_ASK_CHECK_GAME]):
         failure.add_note(note)
     return failure

@@ -6,7 +6,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 from .. import __version__
-from ..view.playable import PYODIDE_URL
+from ..view.pyodide.kit import PYODIDE_URL
 from .directive import BoardDirective
 from .live import GoLive, add_scripts, write_scripts
 from .notebooks import adopt_boards

@@ -24,11 +24,13 @@ from ..core import brief
 from ..core.files import write_atomically
 from ..matches import load
 from ..scene.picture import to_png
-from ..view import page
-from ..view.controller import Controller
-from ..view.excerpt import excerpt, read_viewer
-from ..view.playable import play_kit
-from ..view.still import still
+from ..view.export import page
+from ..view.export.excerpt import excerpt, read_viewer
+from ..view.export.still import still
+from ..view.presenter.presenter import Presenter
+from ..view.pyodide.kit import play_kit
+from ..view.session.opening import open_session
+from ..widgets.board import Board, presenter_of
 from .live import mark
 
 _LOG = logging.getLogger(__name__)
@@ -113,7 +115,7 @@ class BoardDirective(SphinxDirective):
         chosen = dict(self.options)
         playable = chosen.pop("playable", False) is None
         height = chosen.pop("height", None)
-        board = excerpt(_controller(source), **chosen)
+        board = excerpt(_presenter(source), **chosen)
         kit = play_kit(board, self.config.boardwidgets_pyodide_url) if playable else None
         image = nodes.image(uri=self._picture(board), alt=page.caption(board), loading="lazy")
         node = nodes.container("", image)
@@ -122,7 +124,7 @@ class BoardDirective(SphinxDirective):
         mark(node, [page.opening_tags(board.values, kit)], playable=playable, height=height)
         return node
 
-    def _picture(self, board: Controller) -> str:
+    def _picture(self, board: Presenter) -> str:
         """Write the picture among the build's files, and give its path as Sphinx wants it."""
         svg = still(board)
         name = sha256(svg.encode(errors="replace")).hexdigest()[:16]
@@ -133,12 +135,13 @@ class BoardDirective(SphinxDirective):
         return "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
 
 
-def _controller(source: Any) -> Controller:
-    controller = getattr(source, "_controller", None)
-    if isinstance(controller, Controller):
+def _presenter(source: Any) -> Presenter:
+    if isinstance(source, Board):
         source.close()
-        return controller
-    return Controller(source.sandbox() if isinstance(source, boardwidgets.Castle) else source)
+        return presenter_of(source)
+    return Presenter(
+        open_session(source.sandbox() if isinstance(source, boardwidgets.Castle) else source)
+    )
 
 
 def _fault(error: BaseException) -> str:

@@ -8,7 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ..core.files import write_atomically
-from ..view import page
+from ..view.export import page
 
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
 _BOARDS = "boardwidgets"

@@ -7,7 +7,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..view import page
+from ..view.export import page
 from .live import mark
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -45,7 +45,7 @@ def _model_id(view: nodes.Element) -> str:
 
 
 def _is_board(state: dict[str, Any]) -> bool:
-    return all(state.get(name) for name in ("_reel", "_recent", "_tree"))
+    return all(state.get(name) for name in ("_frames", "_recent", "_outline"))
 
 
 def _boards(model: str, models: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -1,3 +1,3 @@
-"""From states to the page: frames, the controller, and the HTML export. Standard library only."""
+"""From states to the page: sessions, their presenters, and exports. Standard library only."""
 
 __all__: list[str] = []

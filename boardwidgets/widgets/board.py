@@ -1,37 +1,46 @@
-"""Traits on one side, the controller on the other."""
+"""Traits on one side, a presenter on the other."""
 
+import time
 from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any, AnyStr
 
 import anywidget
 import traitlets
 
 from ..bots.base import BotLike
-from ..core import brief, unknown
+from ..core import State, brief, unknown
 from ..core.files import FilePath, write_atomically
 from ..core.state import check_viewer
+from ..matches import Match
 from ..scene.picture import to_png
-from ..view import page
-from ..view.assets import script, style
-from ..view.controller import INPUTS, Controller, Viewer, check_overlay
-from ..view.excerpt import excerpt
-from ..view.opening import Seats, Source
-from ..view.playable import PYODIDE_URL
-from ..view.still import still
+from ..view.export import page
+from ..view.export.assets import script, style
+from ..view.export.excerpt import excerpt
+from ..view.export.still import still
+from ..view.presenter.presenter import Presenter, check_overlay
+from ..view.presenter.viewpoint import Viewer
+from ..view.protocol import INPUTS
+from ..view.pyodide.kit import PYODIDE_URL
+from ..view.session.opening import Seats, Source, open_session
+from .traits import CheckedInt, CheckedText
 
 _FALLBACK_WIDTH = 720
-# The kernel and the browser often share a machine, and thinking bots would hold up the paint.
+# Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
 _HEAD_START = 0.06
 _KEYWORDS = "seats seed names step overlay selection viewer steps hint chances layout".split()  # noqa: SIM905
 
 
-class _Refused(traitlets.TraitError, ValueError):
-    """A bad value for a trait, as ipywidgets' users and as anyone else would catch it."""
+def _check_step(board: "Board", step: Any) -> Any:
+    # The page's step may belong to a line that comes in the same message.
+    return step if board._from_page else board._presenter.checked_step(step)
 
 
-def _synced(default: Any = None) -> Any:
-    return traitlets.Any(default, allow_none=True).tag(sync=True)
+def _check_selection(selection: Any) -> str | None:
+    if selection is not None and not isinstance(selection, str):
+        raise ValueError(f"selection is a piece's id or None, not {brief(selection)}.")
+    return selection
 
 
 class Board(anywidget.AnyWidget):
@@ -58,23 +67,26 @@ class Board(anywidget.AnyWidget):
     _esm = script()
     _css = style()
 
-    step = _synced(0)
-    overlay = _synced("last")
-    selection = _synced()
-    viewer = _synced()
-    state = traitlets.Any(read_only=True)
-    match = traitlets.Any(read_only=True)
+    step = CheckedInt(_check_step).tag(sync=True)
+    overlay = CheckedText(lambda _, overlay: check_overlay(overlay), "last").tag(sync=True)
+    selection = CheckedText(lambda _, piece: _check_selection(piece), None).tag(sync=True)
+    viewer = CheckedInt(
+        lambda board, seat: check_viewer(board._presenter.place.match.game, seat), None
+    ).tag(sync=True)
+    state: traitlets.Instance[Any] = traitlets.Instance(State, read_only=True)
+    match = traitlets.Instance(Match, read_only=True)
 
-    _line = _synced(0)
-    _reel = _synced()
-    _recent = _synced()
-    _tree = _synced()
-    _offer = _synced()
-    _event = _synced().tag(echo_update=False)
+    # view/protocol.py describes these.
+    _line = traitlets.Int().tag(sync=True)
+    _uncovered = traitlets.Int().tag(sync=True)
+    _request = traitlets.Dict(None, allow_none=True).tag(sync=True, echo_update=False)
+    _frames = traitlets.Unicode().tag(sync=True)
+    _recent = traitlets.Dict().tag(sync=True)
+    _outline = traitlets.Dict().tag(sync=True)
+    _status = traitlets.Dict().tag(sync=True)
 
-    _controller: Controller
-    # Whether the traits are being set by a message from the page.
-    _from_page = False
+    # Whether the traits are being set by a message from the page, or by the presenter.
+    _from_page = _from_presenter = False
 
     def __init__(
         self,
@@ -95,60 +107,57 @@ class Board(anywidget.AnyWidget):
         for name in widget_options:
             if name.startswith("_") or not self.has_trait(name) or name in ("state", "match"):
                 raise TypeError(unknown("keyword", name, _KEYWORDS))
-        self._controller = Controller(
-            source,
-            seats,
-            seed,
-            names=names,
+        self._presenter = Presenter(
+            open_session(source, seats, seed, names, steps),
             step=step,
             overlay=overlay,
             selection=_check_selection(selection),
             viewer=viewer,
-            steps=steps,
             hint=hint,
             chances=_chances_by_step(chances, source),
+            traceback_advice="For the traceback, run: raise board.error",
         )
-        self._controller.traceback_advice = "For the traceback, run: raise board.error"
-        self._controller.head_start = _HEAD_START
+        self._lock = self._presenter.session.lock
         self._observer_errors: list[Exception] = []
-        self._show(self._controller.values)
+        self._show(self._presenter.values)
         super().__init__(**widget_options)
-        self._controller.on_change = self._show
+        self._presenter.on_change = self._show
 
     def play(self, move: Any) -> None:
         """Make a move at the step on show, and return once a human is to move or the game is over.
 
         A move that differs from the match's next one starts a variation.
         """
-        # Under hold_trait_notifications, the controller has not heard of a new step yet.
-        self._send_inputs(step=self._controller.explorer.checked_step(self.step))
-        self._controller.play(move)
-        self._raise_what_failed()
+        with self._lock:
+            # Under hold_trait_notifications, the presenter has not heard of a new step yet.
+            self._send_inputs()
+            self._presenter.play(move)
+            self._raise_what_failed()
 
     def undo(self) -> None:
         """Take back the last change to the match: a move with its replies, or an edit."""
-        self._controller.undo()
+        self._presenter.undo()
         self._raise_what_failed()
 
     def redo(self) -> None:
         """Make the last undone change again."""
-        self._controller.redo()
+        self._presenter.redo()
         self._raise_what_failed()
 
     @property
     def error(self) -> Exception | None:
         """The exception that the board is showing, with its traceback."""
-        return self._controller.error
+        return self._presenter.error
 
     def to_svg(self, path: FilePath | None = None, *, theme: str = "light") -> str | None:
         """Write the position on show as SVG. With no path, return the text."""
-        return _written(still(self._controller, theme), path)
+        return _written(still(self._presenter, theme), path)
 
     def to_png(
         self, path: FilePath | None = None, *, theme: str = "light", width: int = 1920
     ) -> bytes | None:
         """Write the position on show as PNG. With no path, return the bytes."""
-        return _written(to_png(still(self._controller, theme), width), path)
+        return _written(to_png(still(self._presenter, theme), width), path)
 
     def to_html(
         self,
@@ -171,85 +180,75 @@ class Board(anywidget.AnyWidget):
 
         `step`, `steps`, `viewer` and `overlay` are the board's, unless they are given here.
         """
-        shown = excerpt(self._controller, step=step, steps=steps, viewer=viewer, overlay=overlay)
+        shown = excerpt(self._presenter, step=step, steps=steps, viewer=viewer, overlay=overlay)
         html = page.to_html(shown, playable=playable, snippet=snippet, pyodide_url=pyodide_url)
         return _written(html, path)
 
     def close(self) -> None:
         # ipywidgets keeps every widget alive until it is closed, a layout too.
-        layout = self._trait_values.get("layout") if self.comm else None
+        layout = self.layout if self.comm else None
         super().close()
         if layout is not None:
             layout.close()
 
-    def set_state(self, sync_data: dict[str, Any]) -> None:
-        self._from_page = True
-        try:
-            super().set_state({name: sync_data[name] for name in INPUTS if name in sync_data})
-            self._raise_observer_error()
-        except Exception as error:
-            # Left alone, it would go to a log where nobody looks.
-            self._controller.report(error)
-            self._observer_errors.clear()
-        finally:
-            self._from_page = False
+    def __setattr__(self, name: str, value: Any) -> None:
+        # A click may be under way on another thread, and would write over the new value.
+        with self._lock if name in INPUTS else nullcontext():
+            super().__setattr__(name, value)
 
-    @traitlets.validate("step", "overlay", "selection", "viewer")
-    def _check(self, proposal: Any) -> Any:
-        name, value = proposal.trait.name, proposal.value
-        if self._from_page and name == "step":
-            # It may belong to a line that comes in the same message.
-            return value
-        explorer = self._controller.explorer
-        checks: dict[str, Any] = {
-            "step": explorer.checked_step,
-            "overlay": check_overlay,
-            "selection": _check_selection,
-            "viewer": lambda viewer: check_viewer(explorer.match.game, viewer),
-        }
-        try:
-            return checks[name](value)
-        except (IndexError, ValueError) as error:
-            raise _Refused(str(error)) from None
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        with self._lock:
+            self._from_page = True
+            try:
+                super().set_state({name: sync_data[name] for name in INPUTS if name in sync_data})
+                self._raise_observer_error()
+            except Exception as error:
+                # Left alone, it would go to a log where nobody looks.
+                self._presenter.report(error)
+                self._observer_errors.clear()
+            finally:
+                self._from_page = False
+
+    def notify_change(self, change: traitlets.Bunch) -> None:
+        if not self._from_presenter:
+            super().notify_change(change)
+        # An earlier observer may have changed the trait again, and told of that already.
+        elif getattr(self, change.name) is change.new:
+            try:
+                super().notify_change(change)
+            except Exception as error:
+                # A user's observer must not stop the game halfway through a move.
+                self._observer_errors.append(error)
 
     @traitlets.observe(*INPUTS)
-    def _tell_controller(self, change: Any) -> None:
-        if self._send_inputs(clicked=change.name == "_event") and not self._from_page:
+    def _tell_presenter(self, change: traitlets.Bunch) -> None:
+        if self._send_inputs(clicked=change.name == "_request") and not self._from_page:
             self._raise_observer_error()
 
-    def _send_inputs(self, *, clicked: bool = False, **checked: Any) -> bool:
-        """Hand the controller all inputs, if any is news to it, and say whether one was.
+    def _send_inputs(self, *, clicked: bool = False) -> bool:
+        """Hand the presenter all inputs, if any is news to it, and say whether one was.
 
         A line, a step and a click may change at once, and only make sense together.
         """
-        inputs = {name: getattr(self, name) for name in INPUTS} | checked
-        known = self._controller.values
+        inputs = {name: getattr(self, name) for name in INPUTS}
+        known = self._presenter.values
         is_news = clicked or any(known.get(name, value) != value for name, value in inputs.items())
         if is_news:
-            self._controller.receive(inputs)
+            self._presenter.receive(inputs)
         return is_news
 
     def _show(self, changes: dict[str, Any]) -> None:
-        explorer = self._controller.explorer
-        values = {"match": explorer.match, "state": explorer.state, **changes}
-        # Observers run once every trait has its new value, and the page gets one message.
-        old = {name: getattr(self, name) for name in values}
-        self._trait_values.update(values)
-        with self.hold_sync():
-            for name, value in values.items():
-                # An earlier observer may have changed it again, and told of that already.
-                is_current = getattr(self, name) is value
-                if is_current and old[name] is not value and old[name] != value:
-                    self._notify(name, old[name], value)
-
-    def _notify(self, name: str, old: Any, new: Any) -> None:
+        place, answered = self._presenter.place, self._status.get("answered")
+        was_showing, self._from_presenter = self._from_presenter, True
         try:
-            self.notify_change(
-                traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change")
-            )
-        except Exception as error:
-            # A user's observer must not stop the game halfway through a move.
-            self._observer_errors.append(error)
+            # Observers run once every trait has its new value, and the page gets one message.
+            with self.hold_sync(), self.hold_trait_notifications():
+                for name, value in {"match": place.match, "state": place.state, **changes}.items():
+                    self.set_trait(name, value)
+        finally:
+            self._from_presenter = was_showing
+        if self._status["bot"] == "thinking" and self._status["answered"] != answered:
+            time.sleep(_HEAD_START)
 
     def _raise_observer_error(self) -> None:
         errors, self._observer_errors = self._observer_errors, []
@@ -264,7 +263,8 @@ class Board(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         # Shown wherever widgets cannot run. A sanitizer would strip SVG.
-        png = to_png(still(self._controller), _FALLBACK_WIDTH)
+        picture = still(self._presenter, covered=self._presenter.needs_cover)
+        png = to_png(picture, _FALLBACK_WIDTH)
         return {**data, "text/plain": repr(self), "image/png": b64encode(png).decode()}, metadata
 
     def __repr__(self) -> str:
@@ -272,17 +272,16 @@ class Board(anywidget.AnyWidget):
         return f"<Board of {game} at step {self.step} of {last}>"
 
 
+def presenter_of(board: Board) -> Presenter:
+    """The presenter behind a board, which users do not see."""
+    return board._presenter
+
+
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:
     if path is None:
         return content
     write_atomically(path, content)
     return None
-
-
-def _check_selection(selection: Any) -> str | None:
-    if selection is not None and not isinstance(selection, str):
-        raise ValueError(f"selection is a piece's id or None, not {brief(selection)}.")
-    return selection
 
 
 def _chances_by_step(chances: Any, source: Source) -> Any:

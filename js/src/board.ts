@@ -22,10 +22,11 @@ const SHOWN: (keyof Values)[] = [
   "selection",
   "viewer",
   "_line",
-  "_reel",
+  "_frames",
   "_recent",
-  "_tree",
-  "_offer",
+  "_outline",
+  "_status",
+  "_uncovered",
 ];
 
 interface Host {
@@ -40,7 +41,7 @@ export function render({ model, el }: Host): () => void {
   const root = h("div.board", {
     tabindex: 0,
     role: "group",
-    "aria-label": `${view.tree.game} board. Arrow keys step.`,
+    "aria-label": `${view.outline.game} board. Arrow keys step.`,
     // JupyterLab leaves the keys to us.
     "data-lm-suppress-shortcuts": true,
   });
@@ -53,7 +54,7 @@ export function render({ model, el }: Host): () => void {
   const alert = createAlert(view);
   const narration = createNarration(view);
   const timeline = createTimeline(view);
-  const cover = createCover(view);
+  const cover = createCover(view, root);
   const highlights = createHighlights(view, root);
   // The order matters: the input and the highlights mark what the table and the tabs have drawn.
   const parts = [header, table, tabs, input, prompt, alert, narration, timeline, cover, highlights];
@@ -66,7 +67,7 @@ export function render({ model, el }: Host): () => void {
   function paint(): void {
     const hadFocus = root.matches(":focus-within");
     for (const part of parts) part.update();
-    setAttribute(root, "data-step", view.tree.first + view.at);
+    setAttribute(root, "data-step", view.outline.first + view.at);
     if (!root.parentNode) el.append(root);
     // The element that had the focus may be gone, and the keys must not fall to the notebook.
     if (hadFocus && !root.matches(":focus-within")) focus(root);

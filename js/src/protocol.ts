@@ -1,4 +1,4 @@
-// Everything that Python and the page send each other.
+// Everything that Python and the page send each other. view/protocol.py says the same.
 
 // The synced values.
 
@@ -16,23 +16,25 @@ export interface Values {
   overlay: Overlay;
   selection: string | null;
   viewer: number | null;
-  /** Which of the tree's lines is followed. */
+  /** Which of the outline's lines is followed. */
   _line: number;
   /** The bulk of the frames: a `Batch` as JSON, compressed by zlib, in base 64. */
-  _reel: string;
+  _frames: string;
   /** The frames that were drawn since. */
   _recent: Batch;
-  _tree: Tree;
+  _outline: Outline;
   /** Null where there is no engine to ask. */
-  _offer: EncodedStatus | null;
-  _event: BoardEvent | null;
+  _status: Status | null;
+  /** The epoch in which the cover was last lifted. */
+  _uncovered: number;
+  _request: BoardRequest | null;
 }
 
 /** Which points are drawn on the table. */
 export type Overlay = "last" | "all" | "off";
 
 /** How the frames form the main line and its variations, and who plays. */
-export interface Tree {
+export interface Outline {
   /** A new viewer starts a new epoch, in which every index has a new meaning. */
   epoch: number;
   game: string;
@@ -46,18 +48,30 @@ export interface Tree {
   comments: Record<number, string | undefined>;
   /** Each seat's chance to win, by frame. */
   chances: Record<number, number[] | undefined>;
-  /** Whether people have seats, and do not just explore. */
-  seated: boolean;
+  /** The seats of people. There are none in a replay, or when someone just explores. */
+  humans: number[];
   /** Whether several people with secrets share the screen. */
   cover: boolean;
 }
 
 // Positions. Frames have much in common, so they name their parts by index.
 
+/** Some frames, and the parts that are new with them. */
+export interface Batch {
+  epoch: number;
+  /** How many frames come before these. */
+  after: number;
+  frames: Frame[];
+  groups: Group[];
+  panels: Panel[];
+  lines: Line[];
+  ledgers: Ledger[];
+}
+
 /** One position, as the viewer sees it. */
 export interface Frame {
-  /** The index of the frame before. The first frame has -1. */
-  parent: number;
+  /** The index of the frame before. */
+  parent: number | null;
   turn: number;
   /** The seat to move. */
   player: number | null;
@@ -66,8 +80,9 @@ export interface Frame {
   scores: number[];
   /** The index of each `Panel`. */
   panels: number[];
-  /** For each seat, the index of each `Line`. */
-  ledgers: number[][];
+  /** The index of each seat's `Ledger`, and of the part of it that this turn has added. */
+  ledgers: number[];
+  fresh: number[];
   ending: Ending | null;
 }
 
@@ -110,13 +125,18 @@ export interface Line {
   pieces: string[];
 }
 
+export interface Ledger {
+  /** The index of each `Line`. */
+  lines: number[];
+}
+
 // Playing.
 
 /** What the engine is doing, and what it allows, in one position. */
 export interface Status {
   /** The position that this is for, as "epoch:frame". */
   at: string;
-  /** The id of the last event that was handled. */
+  /** The id of the last request that was handled. */
   answered: string | null;
   choices: Choices | null;
   bot: "thinking" | "stopped" | null;
@@ -147,10 +167,10 @@ export interface Choices {
 export interface Target {
   move: string;
   label: string;
-  piece?: string;
-  onto?: string;
-  icon?: Picture;
-  tags?: string[];
+  piece: string | null;
+  onto: string | null;
+  icon: Picture | null;
+  tags: string[];
 }
 
 /** Moves made by putting a piece on a spot of a panel. */
@@ -177,14 +197,14 @@ export interface Picture {
 }
 
 /** A request to the engine. It names its position, so that a late one can be dropped. */
-export interface BoardEvent {
+export interface BoardRequest {
   id: string;
   at: string;
-  kind: EventKind;
+  kind: RequestKind;
   text: string;
 }
 
-export type EventKind =
+export type RequestKind =
   | "move"
   | "hint"
   | "resume"
@@ -195,60 +215,6 @@ export type EventKind =
   | "delete"
   | "download"
   | "saved";
-
-// How the records above travel. Only state/frames.ts reads these forms.
-
-/** Some frames, and the pool of values that they name by index. */
-export interface Batch {
-  epoch: number;
-  /** How many frames come before these. */
-  after: number;
-  /** Encoded panels, headings, groups and lines, and lists of indexes. */
-  pool: unknown[];
-  frames: EncodedFrame[];
-}
-
-export type EncodedFrame = [
-  parent: number,
-  turn: number,
-  player: number | null,
-  sentence: string,
-  scores: number[],
-  panels: number,
-  ledgers: number,
-  ending: 0 | [result: string, winners: number[]],
-];
-
-export type EncodedPanel = [heading: number, note: string, drawing: number];
-
-export type EncodedHeading = [
-  name: string,
-  place: Panel["place"],
-  seat: number | null,
-  title: string,
-  box: Box,
-];
-
-export type EncodedGroup = [transform: string, attributes: string, ...children: Child[]];
-
-/** Only a line without pieces has its id. */
-export type EncodedLine = [
-  source: string,
-  label: string,
-  points: number,
-  pieces: string[],
-  id?: string,
-];
-
-export type EncodedSpot = [x: number, y: number, turns: number, note: string, move: string | null];
-
-export interface EncodedChoices extends Omit<Choices, "placing"> {
-  placing: (Omit<Placing, "spots"> & { spots: EncodedSpot[] }) | null;
-}
-
-export interface EncodedStatus extends Omit<Status, "choices"> {
-  moves: EncodedChoices | null;
-}
 
 // Exports: what a page holds, and what it and its worker send each other.
 
@@ -261,7 +227,7 @@ export interface Assets {
 
 /** The data of one exported board. */
 export interface Embed {
-  values: Omit<Values, "_offer" | "_event">;
+  values: Omit<Values, "_status" | "_request" | "_uncovered">;
   /** Null if the board is only a replay. */
   kit: Kit | null;
 }

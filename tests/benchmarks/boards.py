@@ -104,7 +104,7 @@ def click_times(lab, seed):
     board = lab.show(f"late_game({seed})")
     board.evaluate(CLICKS)
     while not lab.ask("board.state.is_over"):
-        step, move, moves = lab.ask("board.step, choice(), board._offer['moves']")
+        step, move, moves = lab.ask("board.step, choice(), board._status['choices']")
         board.press("End")
         hands.at_step(board, step)
         time.sleep(0.2)

@@ -30,18 +30,18 @@ def drag(board, source, target):
 
 def on_screen(board, placing, spot):
     """Where the middle of the ghost is, at that spot."""
-    x, y, width, height = placing["ghosts"][spot[2]]["box"]
+    x, y, width, height = placing["ghosts"][spot["turns"]]["box"]
     return board.locator(".bw-placing").evaluate(
         """(svg, [x, y]) => {
             const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
             return [point.x, point.y];
         }""",
-        [spot[0] + x + width / 2, spot[1] + y + height / 2],
+        [spot["x"] + x + width / 2, spot["y"] + y + height / 2],
     )
 
 
 def place(board, placing, move):
-    spot = next(spot for spot in placing["spots"] if spot[4] == move)
+    spot = next(spot for spot in placing["spots"] if spot["move"] == move)
     mouse = board.page.mouse
     mouse.move(*on_screen(board, placing, spot))
     for _ in placing["ghosts"]:

@@ -52,7 +52,7 @@ def test_a_whole_game_is_played_with_the_mouse(lab, game):
     board = lab.show(f"bw.Board({game}, seed=7)")
     while not lab.ask("board.state.is_over"):
         step = caught_up(lab, board)
-        move, moves = lab.ask("choice(), board._offer['moves']")
+        move, moves = lab.ask("choice(), board._status['choices']")
         hands.make(board, moves, move)
         expect(board).not_to_have_attribute("data-step", str(step))
         assert lab.ask(f"str(board.match.moves[{step}])") == move
@@ -86,14 +86,16 @@ def test_the_ghost_shows_points_and_says_why_a_spot_is_refused(lab):
     expect(board.locator(".bw-palette .bw-row:visible")).to_have_count(1)
     board.locator(".bw-palette .bw-row:visible").click()
     at_step(board, 1)
-    placing = lab.ask("board._offer['moves']['placing']")
+    placing = lab.ask("board._status['choices']['placing']")
     spots = placing["spots"]
     lab.page.mouse.move(
-        *hands.on_screen(board, placing, next(s for s in spots if s[4] == "place parlor 6,0 r0"))
+        *hands.on_screen(
+            board, placing, next(s for s in spots if s["move"] == "place parlor 6,0 r0")
+        )
     )
     # The Parlor's 4, and 1 for the Study.
     expect(board.locator(".bw-ghost > text")).to_have_text("+5")
-    refused = next(spot for spot in spots if spot[3] == "Nothing may touch a fence.")
+    refused = next(spot for spot in spots if spot["note"] == "Nothing may touch a fence.")
     lab.page.mouse.move(*hands.on_screen(board, placing, refused))
     expect(board.locator(".bw-prompt")).to_contain_text("Nothing may touch a fence")
     lab.page.mouse.down()
@@ -107,14 +109,14 @@ def test_the_ghost_shows_points_and_says_why_a_spot_is_refused(lab):
 
 def test_a_finger_prices_and_places(lab):
     board, step = castles_at(lab, "price")
-    target = lab.ask("board._offer['moves']['targets'][3]")
+    target = lab.ask("board._status['choices']['targets'][3]")
     hands.piece(board, target["piece"]).tap()
     lab.page.touchscreen.tap(*hands.middle(hands.piece(board, target["onto"])))
     at_step(board, step + 1)
     assert lab.ask("str(board.match.moves[-1])") == target["move"]
     board, step = castles_at(lab, "place")
-    placing = lab.ask("board._offer['moves']['placing']")
-    point = hands.on_screen(board, placing, [spot for spot in placing["spots"] if spot[4]][-1])
+    placing = lab.ask("board._status['choices']['placing']")
+    point = hands.on_screen(board, placing, [spot for spot in placing["spots"] if spot["move"]][-1])
     lab.page.touchscreen.tap(*point)
     shown = board.locator(".bw-ghost[data-spot]").get_attribute("data-spot")
     assert lab.ask("board.step") == step
@@ -154,12 +156,41 @@ def test_replies_are_shown_one_by_one_and_thinking_is_shown(lab):
 def test_a_cover_hides_the_hand_between_two_people(lab):
     board = lab.show("bw.Board(bw.Wolves(players=2), 'human', seed=7, names=['A', 'B'])")
     press(board, "Show the table to A")
-    move, moves = lab.ask("choice(), board._offer['moves']")
+    expect(board.locator(".bw-movable")).to_have_count(5)
+    move, moves = lab.ask("choice(), board._status['choices']")
     hands.make(board, moves, move)
     expect(board.locator(".bw-cover")).to_contain_text("Pass the screen to B")
     expect(board.locator(".bw-panel")).to_have_count(0)
+    expect(board.locator(".bw-moving")).to_contain_text("B")
     press(board, "Show the table to B")
     expect(board.locator(".bw-movable")).to_have_count(5)
+    expect(board).to_be_focused()
+
+
+def test_undo_works_under_the_cover_and_covers_again(lab):
+    board = lab.show("bw.Board(bw.Wolves(players=2), 'human', seed=7, names=['A', 'B'])")
+    press(board, "Show the table to A")
+    lab.execute("board.play(choice())")
+    expect(board.locator(".bw-cover")).to_contain_text("Pass the screen to B")
+    press(board, "Undo")
+    expect(board.locator(".bw-cover")).to_contain_text("Pass the screen to A")
+    assert lab.ask("board.match.moves, board.error") == ((), None)
+
+
+def test_undo_works_while_replies_are_shown(lab):
+    board = lab.show("bw.Board(Heap(players=4), ['human', *[take_one] * 3])")
+    press(board, "take 2")
+    at_step(board, 1)
+    press(board, "Undo")
+    at_step(board, 0)
+    assert lab.ask("board.match.moves, board.error") == ((), None)
+
+
+def test_a_player_who_looks_as_a_bot_can_sit_down_again(lab):
+    board = lab.show("bw.Board(Heap(), ['human', take_one], viewer=1)")
+    press(board, "Play as Seat 0")
+    press(board, "take 2")
+    at_step(board, 2)
 
 
 def test_a_game_without_targets_gets_a_list_to_search(lab):
@@ -223,7 +254,7 @@ def test_one_click_downloads_the_record(lab):
     with lab.page.expect_download() as download:
         press(board, "Download the record")
     assert json.loads(download.value.path().read_bytes())["seed"] == 2**70 + 1
-    assert "download" not in lab.ask("board._offer")
+    assert "download" not in lab.ask("board._status")
 
 
 def test_a_reloaded_page_shows_the_same_game_and_outlives_its_kernel(lab):

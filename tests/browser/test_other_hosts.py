@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from boardwidgets.view.controller import Controller
 from tests.browser import hands, hosts
 from tests.browser.pages import open_page
+from tests.view import wire
 
 BOARD = 'bw.Board(bw.Wolves(players=2), seats=["greedy", "human"], seed=7)'
 
@@ -42,7 +42,9 @@ def step_and_move(page):
     board.press("ArrowLeft")
     hands.at_step(board, 0)
     board.press("ArrowRight")
-    moves = Controller(bw.Wolves(players=2), ["greedy", "human"], seed=7).values["_offer"]["moves"]
+    moves = wire.present(bw.Wolves(players=2), ["greedy", "human"], seed=7).values["_status"][
+        "choices"
+    ]
     hands.make(board, moves, moves["targets"][0]["move"])
     hands.press(board, "Log")
     expect(board.locator(".bw-log")).to_contain_text("Seat 1")

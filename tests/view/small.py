@@ -59,3 +59,8 @@ class DrawnHeapState(HeapState):
 
 def take_one(state, rng):
     return "take 1"
+
+
+def short_wolves(players):
+    """A game with secrets that ends in a dozen turns."""
+    return bw.Wolves(players=players, highest_card=5, hand_size=2, bottom_cards=1, final_turns=0)

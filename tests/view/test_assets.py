@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from boardwidgets.view.assets import script, style
-from boardwidgets.view.page import shared_script
+from boardwidgets.view.export.assets import script, style
+from boardwidgets.view.export.page import shared_script
 
 
 def test_the_script_of_an_export_is_safe_inside_any_page():

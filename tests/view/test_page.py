@@ -12,8 +12,8 @@ from traitlets.config import Config
 
 import boardwidgets as bw
 from boardwidgets.scene import Text
-from boardwidgets.view.playable import PYODIDE_URL
-from boardwidgets.view.takeover import opening
+from boardwidgets.view.pyodide.kit import PYODIDE_URL
+from boardwidgets.view.pyodide.takeover import opening
 from tests.view.exports import contents
 
 ROOT = Path(__file__).parents[2]
@@ -47,7 +47,7 @@ def test_a_four_player_game_fits_with_its_picture(board, tmp_path):
 def test_keywords_change_the_export_and_not_the_board(board):
     held = contents(board.to_html(step=12, steps=(10, 20), viewer=2, overlay="all"))
     assert (held["step"], held["viewer"], held["overlay"]) == (12, 2, "all")
-    assert (held["_tree"]["first"], len(held["frames"])) == (10, 11)
+    assert (held["_outline"]["first"], len(held["frames"])) == (10, 11)
     assert (board.step, board.viewer, board.overlay) == (30, None, "last")
     assert contents(board.to_html(steps=(25, 35)))["step"] == 30
     assert contents(board.to_html(steps=(40, 45)))["step"] == 40

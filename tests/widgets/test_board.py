@@ -7,6 +7,7 @@ from base64 import b64decode
 from xml.etree import ElementTree
 
 import ipywidgets
+import numpy
 import pytest
 import traitlets
 
@@ -64,9 +65,9 @@ def test_a_linked_slider_follows_play():
 def test_a_failing_observer_shows_on_the_board_and_loses_no_move():
     board = bw.Board(Heap(), ["human", take_one], seed=1)
     board.observe(lambda _: 1 / 0, "state")
-    board.set_state(wire.event(board.get_state(), "move", "take 3"))
+    board.set_state(wire.request(board.get_state(), "move", "take 3"))
     assert board.match.moves == ("take 3", "take 1")
-    assert "ZeroDivisionError" in board.get_state()["_offer"]["error"]
+    assert "ZeroDivisionError" in board.get_state()["_status"]["error"]
     with pytest.raises(ZeroDivisionError):
         board.play("take 2")
     assert board.step == 4
@@ -194,10 +195,34 @@ def test_playing_and_drawing_load_only_the_standard_library(tmp_path):
 import sys
 before = set(sys.modules)
 import boardwidgets as bw
-from boardwidgets.view.controller import Controller
+from boardwidgets.view.presenter.presenter import Presenter
+from boardwidgets.view.session.opening import open_session
 for game in bw.Castles(), bw.Wolves():
-    Controller(bw.play(game, "random", seed=1))
+    Presenter(open_session(bw.play(game, "random", seed=1)))
 loaded = {name.split(".")[0] for name in set(sys.modules) - before}
 assert loaded - sys.stdlib_module_names == {"boardwidgets"}, loaded
 """
     run(code, tmp_path)
+
+
+def test_bots_wait_once_after_a_click_and_never_after_a_call(monkeypatch):
+    board, waits = bw.Board(Heap(stones=20, players=3), ["human", take_one, take_one], seed=4), []
+    monkeypatch.setattr("time.sleep", lambda _: waits.append(board.step))
+    board.set_state(wire.request(board.get_state(), "move", "take 2"))
+    board.play("take 2")
+    assert waits == [1]
+
+
+def test_every_trait_of_ours_has_a_type():
+    ours = set(bw.Board.class_own_traits().values())
+    assert len(ours) > 10
+    assert not [
+        t.name for t in ours if isinstance(t, traitlets.Any) or type(t) is traitlets.TraitType
+    ]
+
+
+@pytest.mark.parametrize("step", [numpy.int64(3), 3.0])
+def test_a_step_may_be_a_whole_number_of_any_type(match, step):
+    board = bw.Board(match)
+    board.step = step
+    assert (type(board.step), board.state.left) == (int, 6)

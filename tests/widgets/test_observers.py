@@ -1,10 +1,11 @@
 """Code that changes a board while the board is changing."""
 
+import threading
+
 import ipywidgets
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.view.controller import Controller
 from tests.view import wire
 from tests.view.small import Heap, take_one
 
@@ -98,11 +99,40 @@ def test_undo_leaves_a_bots_failure_behind():
     board = bw.Board(Heap(), ["human", broken], seed=1)
     with pytest.raises(bw.PlayError):
         board.play("take 1")
-    assert board.get_state()["_offer"]["error"].endswith("raise board.error")
+    assert board.get_state()["_status"]["error"].endswith("raise board.error")
     board.undo()
-    assert (board.step, board.error, board.get_state()["_offer"]["error"]) == (0, None, "")
+    assert (board.step, board.error, board.get_state()["_status"]["error"]) == (0, None, "")
 
 
 def test_only_a_widget_speaks_of_board_error():
-    offer = wire.click(Controller(Heap(), ["human", broken], seed=1), "move", "take 1")
+    offer = wire.click(wire.present(Heap(), ["human", broken], seed=1), "move", "take 1")
     assert offer["error"].endswith("with KeyError. No move is lost.")
+
+
+@pytest.mark.parametrize(
+    ("call", "moves", "step"),
+    [
+        (lambda board: board.undo(), (), 0),
+        (lambda board: board.play("take 2"), ("take 3", "take 1", "take 2", "take 1"), 4),
+        (lambda board: setattr(board, "step", 0), ("take 3", "take 1"), 0),
+    ],
+    ids=["undo", "play", "step"],
+)
+def test_a_cell_waits_for_a_click_on_another_thread(call, moves, step):
+    thinking, called = threading.Event(), threading.Event()
+
+    def slow(state, rng):
+        thinking.set()
+        # Without a lock the cell's call would end first, and set this.
+        called.wait(0.1)
+        return "take 1"
+
+    board = bw.Board(Heap(), ["human", slow], seed=1)
+    click = wire.request(board.get_state(), "move", "take 3")
+    subshell = threading.Thread(target=board.set_state, args=[click])
+    subshell.start()
+    thinking.wait()
+    call(board)
+    called.set()
+    subshell.join()
+    assert (board.match.moves, board.step) == (moves, step)

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.view.controller import Controller
 from tests.view import wire
 
 SEED = 918273645546
@@ -43,8 +42,8 @@ def test_no_frame_of_a_replay_depends_on_a_secret(game):
     rng = Random(0)
     # The end turns the bonus cards face up.
     for frame, state in zip(frames[:-1], match.states, strict=False):
-        (blind,) = wire.frames(Controller(state.redeal(1, rng), viewer=1).values)
-        assert {**frame, "sentence": ""} == blind
+        (blind,) = wire.frames(wire.present(state.redeal(1, rng), viewer=1).values)
+        assert {**frame, "sentence": "", "fresh": [[]] * 3} == blind
 
 
 @GAMES
@@ -73,11 +72,11 @@ def test_no_message_of_a_whole_game_holds_the_seed_or_a_bots_moves(game):
     rng = Random(1)
     while not board.state.is_over:
         board.set_state(
-            wire.event(board.get_state(), "move", str(bw.bots.Greedy()(board.state, rng)))
+            wire.request(board.get_state(), "move", str(bw.bots.Greedy()(board.state, rng)))
         )
     for step, state in enumerate(board.match.states[:30]):
         board.step = step
-        assert (board.get_state()["_offer"]["moves"] is not None) == (state.player == 1)
+        assert (board.get_state()["_status"]["choices"] is not None) == (state.player == 1)
     text = json.dumps([wire.unpacked(message) for message in messages]) + sent(board)
     assert len(messages) > 30
     assert str(SEED) not in text
@@ -90,6 +89,6 @@ def test_changing_the_viewer_drops_what_the_last_one_saw():
     board.viewer = 2
     fresh = bw.Board(match, step=20, viewer=2)
     ours, theirs = wire.unpacked(board.get_state()), wire.unpacked(fresh.get_state())
-    assert ours["_reel"]["pool"] == theirs["_reel"]["pool"]
-    assert ours["_recent"]["pool"] == []
-    assert ours["_offer"]["moves"] == theirs["_offer"]["moves"]
+    assert ours["_frames"]["groups"] == theirs["_frames"]["groups"]
+    assert ours["_recent"]["groups"] == []
+    assert ours["_status"]["choices"] == theirs["_status"]["choices"]

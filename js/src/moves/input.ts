@@ -31,7 +31,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   function play(move: string): void {
     justMoved = true;
     movedAt = performance.now();
-    if (!view.pendingEvent) view.send("move", move);
+    if (!view.pendingRequest) view.send("move", move);
     // Moving the focus lays the page out, which costs least now, while the engine works.
     if (!byKeyboard) focus(root);
   }
@@ -76,7 +76,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   }
 
   function guideFocus(): void {
-    const ready = view.choices !== null && !view.pendingEvent;
+    const ready = view.choices !== null && !view.pendingRequest;
     const isNew = decisionChanged(ready && view.positionId, picker.inHand, picker.destination);
     if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
     justMoved = false;

@@ -16,7 +16,7 @@ export function targetsOffTable(choices: Choices | null): { buttons: Target[]; l
 
 /** A button that plays its move. The prompt handles the click. */
 export function moveButton(
-  { move, label, icon }: Target,
+  { move, label, icon }: Pick<Target, "move" | "label"> & Partial<Target>,
   selector: `button.${string}` = "button.button.primary",
 ): HTMLElement {
   return h(selector, { "data-play": move }, icon && glyph(icon), h("span", {}, label));
@@ -52,7 +52,7 @@ export function createPalette(view: View): Part {
   }
 
   function fillTagMenu(): void {
-    const tags = [...new Set(targets.flatMap((target) => target.tags ?? []))];
+    const tags = [...new Set(targets.flatMap((target) => target.tags))];
     tags.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
     const chosen = tags.includes(tagMenu.value) ? tagMenu.value : "";
     const options = tags.map((tag) => h("option", {}, tag));
@@ -75,7 +75,7 @@ export function createPalette(view: View): Part {
   return { el, update };
 }
 
-function matches({ label, move, tags = [] }: Target, words: string[], tag: string): boolean {
+function matches({ label, move, tags }: Target, words: string[], tag: string): boolean {
   const text = `${label} ${move} ${tags.join()}`.toLowerCase();
   return words.every((word) => text.includes(word)) && (!tag || tags.includes(tag));
 }

@@ -69,7 +69,7 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       return false;
     }
     const open = openTargets();
-    if (!refusal && open.length === 1 && open[0].onto === destination) play(open[0].move);
+    if (!refusal && open.length === 1 && open[0].onto === (destination ?? null)) play(open[0].move);
     view.paint();
     return true;
   }
@@ -108,8 +108,7 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
     const hinted = targets.find((target) => target.move === hint);
 
     for (const el of findAll(root, ".bw-panel [data-piece],.bw-panel [data-move]")) {
-      // Null, unlike undefined, matches no target that lacks a piece.
-      const { piece = null, move = "" } = el.dataset;
+      const { piece = "", move = "" } = el.dataset;
       const starting = targets.filter((target) => target.piece === piece);
       const ending = open.find((target) => target.onto === piece);
       const label = ending?.label ?? labelOf(el, starting) ?? (drawn.includes(move) ? move : null);
@@ -144,7 +143,7 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       return refusal;
     },
     get alternatives() {
-      return openTargets().filter((target) => target.onto === destination);
+      return openTargets().filter((target) => target.onto === (destination ?? null));
     },
     click,
     reset,

@@ -19,13 +19,22 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     return picker.refusal || placer.refusal;
   }
 
+  /** The person to move, if the table is shown as another seat sees it. */
+  function waitingHuman(): number | null {
+    const { player } = view.frame;
+    const isHuman = player !== null && view.outline.humans.includes(player);
+    return isHuman && view.status && (view.get("viewer") ?? player) !== player ? player : null;
+  }
+
   function words(): string {
-    const { choices, status, tree } = view;
-    const name = tree.names[view.frame.player ?? 0];
+    const { choices, status, outline } = view;
+    const name = outline.names[view.frame.player ?? 0];
     if (view.catchingUp) return `${name} is playing…`;
     if (status?.bot === "thinking") return `${name} is thinking…`;
     if (status?.bot === "stopped") return `${name} has not moved.`;
-    if (!choices) return tree.seated && view.at < view.last ? "An earlier position." : "";
+    if (view.covered) return "";
+    if (!choices && waitingHuman() !== null) return `${name} is to move.`;
+    if (!choices) return view.isSeated && view.at < view.last ? "An earlier position." : "";
     return refusal() || instruction(choices);
   }
 
@@ -42,7 +51,10 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     if (choices) return [...moveButtons(choices), hintButton(choices), backButton()];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
-    return [backButton()];
+    const seat = waitingHuman();
+    const name = view.outline.names[seat ?? 0];
+    const sitDown = seat !== null && button(`Play as ${name}`, () => view.set({ viewer: seat }));
+    return [sitDown, backButton()];
   }
 
   function moveButtons(choices: Choices): HTMLElement[] {
@@ -69,7 +81,7 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   /** The way out of playing from an earlier position. */
   function backButton(): Content {
     if (view.at >= view.last || !view.inPlay) return null;
-    return view.tree.seated
+    return view.isSeated
       ? button("Back to the game", () => view.go(view.last))
       : button("Just watch", () => explore(false));
   }

@@ -27,17 +27,20 @@ export function createChart(view: View): Chart {
   const changed = changeDetector();
 
   function update(): void {
-    const { route, tree, frames } = view;
+    const { route, outline, frames } = view;
     if (!changed(route, prefersChances)) return;
-    const chances = route.map((index) => tree.chances[index]);
+    const chances = route.map((index) => outline.chances[index]);
     const scores = route.map((index) => frames.frame(index).scores);
     const hasChances = chances.some(Boolean);
     measureButton.hidden = !hasChances;
     measureButton.textContent = prefersChances ? "Chance to win" : "Score";
 
-    const curves = seatCurves(prefersChances && hasChances ? chances : scores, tree.names.length);
+    const curves = seatCurves(
+      prefersChances && hasChances ? chances : scores,
+      outline.names.length,
+    );
     const marks = route.map((index, at) =>
-      tree.comments[index] ? `M${at} ${-MARGIN}v${COMMENT_MARK_HEIGHT}` : "",
+      outline.comments[index] ? `M${at} ${-MARGIN}v${COMMENT_MARK_HEIGHT}` : "",
     );
     setAttribute(svg, "viewBox", `0 ${-MARGIN} ${view.last || 1} ${HEIGHT + 2 * MARGIN}`);
     setChildren(svg, ...curves, h("path", { d: marks.join(""), stroke: "var(--bw-ink)" }));

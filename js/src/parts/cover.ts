@@ -1,10 +1,10 @@
 // Hides the table until the next person has the screen.
 import { button } from "../dom/buttons";
-import { h, setChildren } from "../dom/elements";
+import { focus, h, setChildren } from "../dom/elements";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 
-export function createCover(view: View): Part {
+export function createCover(view: View, root: HTMLElement): Part {
   const el = h("div.cover");
   const changed = changeDetector();
 
@@ -13,12 +13,13 @@ export function createCover(view: View): Part {
     const viewer = view.get("viewer");
     el.hidden = !covered;
     if (!changed(covered, viewer) || !covered) return;
-    const name = viewer === null ? "everyone" : view.tree.names[viewer];
+    const name = viewer === null ? "everyone" : view.outline.names[viewer];
     const lift = button(`Show the table to ${name}`, (event) => {
       // The last player's double click must not show the next player's hand.
       if (event.detail > 1) return;
-      view.uncoveredFor = viewer;
-      view.sync();
+      // This button is about to go.
+      focus(root);
+      view.set({ _uncovered: view.outline.epoch });
     });
     setChildren(el, h("b", {}, `Pass the screen to ${name}.`), lift);
   }

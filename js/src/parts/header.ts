@@ -17,7 +17,7 @@ export function toggleFullScreen(root: HTMLElement): void {
 }
 
 export function createHeader(view: View, root: HTMLElement, theme: Theme): Part {
-  const chips = view.tree.names.map((_, seat) => createSeatChip(view, seat));
+  const chips = view.outline.names.map((_, seat) => createSeatChip(view, seat));
   const tools = [
     createOverlaySwitch(view),
     createViewerMenu(view),
@@ -58,7 +58,7 @@ function createOverlaySwitch(view: View): Part {
 }
 
 function createViewerMenu(view: View): Part {
-  const { names } = view.tree;
+  const { names } = view.outline;
   const el = h(
     "select.input",
     { "aria-label": "Viewer" },
@@ -71,7 +71,7 @@ function createViewerMenu(view: View): Part {
     update() {
       el.value = String(view.get("viewer") ?? "");
       // A player is not tempted with a rival's hand.
-      const gameIsOn = view.tree.seated && !view.frameAt(view.last).ending;
+      const gameIsOn = view.isSeated && !view.frameAt(view.last).ending;
       el.hidden = !view.hasEngine || names.length < 2 || gameIsOn;
     },
   };
@@ -93,7 +93,7 @@ function createDownloadButton(view: View): Part {
   let request: string | null = null;
   const el = iconButton("Download the record", "download", () => {
     view.send("download");
-    request = view.pendingEvent;
+    request = view.pendingRequest;
   });
   return {
     el,

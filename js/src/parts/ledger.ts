@@ -7,7 +7,7 @@ import type { ShownLine, View } from "../state/view";
 
 export function createLedger(view: View): Part {
   // Each seat keeps its list, since laying a long one out again would slow every turn.
-  const lists = view.tree.names.map(() => h("div.list"));
+  const lists = view.outline.names.map(() => h("div.list"));
   const total = h("div.total");
   /** What each row shows, so that a row that is still right can stay. */
   const contents = new WeakMap<Element, string>();
@@ -49,7 +49,7 @@ export function createLedger(view: View): Part {
       setChildren(
         total,
         seatBadge(seat),
-        h("span", {}, view.tree.names[seat]),
+        h("span", {}, view.outline.names[seat]),
         h("b", {}, formatPoints(view.frame.scores[seat])),
       );
     }

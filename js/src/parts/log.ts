@@ -29,7 +29,7 @@ export function createLog(view: View): Part {
     const branches = findBranches(view);
     rows = view.route.map((_, at) => moveRow(view, at));
     const children = rows.flatMap((row, at) => {
-      const comment = view.tree.comments[view.route[at]];
+      const comment = view.outline.comments[view.route[at]];
       const here = branches.filter((branch) => branch.at === at);
       return [
         row,
@@ -64,9 +64,9 @@ export function createLog(view: View): Part {
 }
 
 /** Lines that begin with the same move count as one branch. */
-function findBranches({ tree, frames, route }: View): Branch[] {
+function findBranches({ outline, frames, route }: View): Branch[] {
   const byFrame = new Map<number, Branch>();
-  for (const [line, last] of tree.lines.entries()) {
+  for (const [line, last] of outline.lines.entries()) {
     const other = frames.routeTo(last);
     const at = other.findIndex((frame, index) => frame !== route[index]);
     const frame = other[at];
@@ -98,14 +98,14 @@ function branchRow(view: View, { line, at, frame }: Branch): HTMLElement {
 /** The name of the line being followed, and what can be done with it. */
 function lineControls(view: View, branches: Branch[]): Content[] {
   const line = view.get("_line");
-  const name = view.tree.lines.length > 1 && h("b", {}, lineName(line));
+  const name = view.outline.lines.length > 1 && h("b", {}, lineName(line));
   if (line === MAIN_LINE) return [name];
   const fork = branches.find((branch) => branch.line === MAIN_LINE)?.at ?? 0;
   return [
     name,
     button("Main line", () => view.go(Math.min(view.at, fork), MAIN_LINE)),
-    view.hasEngine && button("Promote", () => view.send("promote")),
-    view.hasEngine && button("Delete", () => view.send("delete")),
+    view.hasEngine && button("Promote", () => view.send("promote", "", view.last)),
+    view.hasEngine && button("Delete", () => view.send("delete", "", view.last)),
   ];
 }
 
@@ -126,7 +126,7 @@ function createCommentForm(view: View): Part {
 
   function update(): void {
     el.hidden = !view.hasEngine;
-    const saved = view.tree.comments[view.route[view.at]] ?? "";
+    const saved = view.outline.comments[view.route[view.at]] ?? "";
     if (commentChanged(view.positionId, saved)) input.value = saved;
   }
 

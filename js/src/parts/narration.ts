@@ -11,7 +11,7 @@ export function createNarration(view: View): Part {
   const changed = changeDetector();
 
   function lastTurnInWords(): string {
-    const { first } = view.tree;
+    const { first } = view.outline;
     const turn = view.route.slice(view.previousTurn + 1, view.at + 1);
     const sentences = turn.slice(-MAX_SENTENCES).map((index) => view.frames.frame(index).sentence);
     return sentences.join(" ") || (first > 0 ? `Step ${first}.` : "The table is set.");
@@ -20,7 +20,7 @@ export function createNarration(view: View): Part {
   function update(): void {
     if (!changed(view.route, view.at, view.covered)) return;
     const { ending } = view.frame;
-    const comment = view.tree.comments[view.route[view.at]];
+    const comment = view.outline.comments[view.route[view.at]];
     setChildren(
       el,
       ending && h("b", {}, `${ending.result} `),

@@ -8,8 +8,8 @@ import type { View } from "../state/view";
 const PEOPLE = ["human", "explorer"];
 
 export function createSeatChip(view: View, seat: number): Part {
-  const name = view.tree.names[seat];
-  const kind = view.tree.seats[seat];
+  const name = view.outline.names[seat];
+  const kind = view.outline.seats[seat];
   const score = h("b.score");
   const note = h("small");
   const el = h(

@@ -35,7 +35,7 @@ export function createTabs(view: View): Part {
     el: h("div.sheets", {}, palette.el, tabRow, ledger.el, log.el),
     update() {
       // A new variation should be seen, and it shows in the log.
-      const lineCount = view.tree.lines.length;
+      const lineCount = view.outline.lines.length;
       if (lineCountChanged(lineCount) && lineCount > 1) open = log;
       for (const part of [...tabs, palette]) part.update();
     },

@@ -66,14 +66,14 @@ export function createTimeline(view: View): Timeline {
 
   /** The chances to win where they are known, and otherwise the turn. */
   function progress(): string {
-    const chances = view.tree.chances[view.route[view.at]];
+    const chances = view.outline.chances[view.route[view.at]];
     if (chances) return chances.map((chance) => `${Math.round(100 * chance)}%`).join(" · ");
     return view.frame.ending ? "Game over" : `Turn ${view.frame.turn + 1}`;
   }
 
   function showPlace(): void {
-    const { at, last, tree } = view;
-    const step = `Step ${tree.first + at} of ${tree.first + last}`;
+    const { at, last, outline } = view;
+    const step = `Step ${outline.first + at} of ${outline.first + last}`;
     setChildren(counter, h("b", {}, step), h("span", {}, progress()));
     slider.max = String(last);
     slider.value = String(at);

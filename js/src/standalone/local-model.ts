@@ -11,7 +11,7 @@ export class LocalModel implements Model {
 
   /** A replay has no engine, so it needs neither a status nor a way to save. */
   constructor(values: Partial<Values>, save?: Save) {
-    this.#values = { _offer: null, _event: null, ...values } as Values;
+    this.#values = { _status: null, _request: null, ...values } as Values;
     this.#save = save;
   }
 

@@ -15,7 +15,7 @@ export function createTakeoverBar(
   show: (model: Model) => void,
 ): HTMLElement {
   const { kit } = source;
-  const { names, first } = replay.get("_tree");
+  const { names, first } = replay.get("_outline");
   const viewer = replay.get("viewer");
   let mode: Mode = "watching";
   let message = { words: "", isFailure: false };

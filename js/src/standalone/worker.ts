@@ -4,7 +4,7 @@ import type { WorkerMessage, WorkerSetup } from "../protocol";
 import { decompress } from "../state/frames";
 
 const ENGINE_FOLDER = "/engine";
-const ENGINE_MODULE = "boardwidgets.view.takeover";
+const ENGINE_MODULE = "boardwidgets.view.pyodide.takeover";
 const BYTES_PER_MB = 1e6;
 
 /** The part of Pyodide that we use. */

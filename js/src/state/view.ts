@@ -4,17 +4,17 @@ import { clamp } from "../numbers";
 import type {
   Batch,
   Choices,
-  EventKind,
   Frame,
   Line,
   Model,
+  Outline,
   Panel,
+  RequestKind,
   Status,
-  Tree,
   Values,
 } from "../protocol";
 import { changeDetector } from "./changes";
-import { decodeStatus, decompress, Frames } from "./frames";
+import { decompress, Frames } from "./frames";
 import { Timer } from "./timer";
 
 /** How long the engine may stay silent before the board says so. */
@@ -31,7 +31,7 @@ export interface ShownLine extends Line {
 }
 
 export class View {
-  tree: Tree;
+  outline: Outline;
   frames = new Frames();
   /** The indexes of the frames of the line being followed. */
   route: number[] = [];
@@ -45,12 +45,10 @@ export class View {
   pinnedSeat: number | null = null;
   /** What the pointer or the focus is on. */
   pointed: { piece?: string; line?: string } = {};
-  /** The viewer who lifted the cover. */
-  uncoveredFor: number | null = null;
   /** Whether the person tries moves in a replay. */
   exploring = false;
-  /** The id of an event that awaits its answer. */
-  pendingEvent: string | null = null;
+  /** The id of a request that awaits its answer. */
+  pendingRequest: string | null = null;
   engineIsSilent = false;
 
   readonly timers = {
@@ -67,10 +65,9 @@ export class View {
   #unsaved: Partial<Values> = {};
   /** The compressed frames, once they are read. */
   #bulk: Batch | undefined;
-  #status: Status | null = null;
   #closed = false;
   readonly #bulkChanged = changeDetector();
-  readonly #statusChanged = changeDetector();
+  readonly #coverChanged = changeDetector();
   readonly #routeChanged = changeDetector();
   readonly #positionChanged = changeDetector();
   readonly #waitChanged = changeDetector();
@@ -78,7 +75,7 @@ export class View {
   constructor(model: Model, paint: () => void) {
     this.#model = model;
     this.paint = paint;
-    this.tree = this.get("_tree");
+    this.outline = this.get("_outline");
   }
 
   // The position on show.
@@ -98,7 +95,16 @@ export class View {
 
   /** The name by which the engine knows the position on show. */
   get positionId(): string {
-    return `${this.tree.epoch}:${this.route[this.at]}`;
+    return this.idAt(this.at);
+  }
+
+  idAt(at: number): string {
+    return `${this.outline.epoch}:${this.route[at]}`;
+  }
+
+  /** Whether people have seats, and do not just watch or explore. */
+  get isSeated(): boolean {
+    return this.outline.humans.length > 0;
   }
 
   /** Where the next turn starts, or the route ends. */
@@ -113,7 +119,7 @@ export class View {
 
   /** Whether the table is hidden, until the next person has the screen. */
   get covered(): boolean {
-    return this.tree.cover && this.uncoveredFor !== this.get("viewer");
+    return this.outline.cover && this.get("_uncovered") !== this.outline.epoch;
   }
 
   /** Whether the game is ahead of the position on show. */
@@ -125,7 +131,7 @@ export class View {
   get seat(): number {
     if (this.pinnedSeat !== null) return this.pinnedSeat;
     const { player, ending } = this.frame;
-    const deciding = this.tree.seated || this.exploring ? this.choices : this.choices?.placing;
+    const deciding = this.isSeated || this.exploring ? this.choices : this.choices?.placing;
     const lastMover = this.frameAt(Math.max(0, this.at - 1)).player;
     return (deciding ? player : ending?.winners[0]) ?? lastMover ?? 0;
   }
@@ -138,9 +144,7 @@ export class View {
 
   /** The engine's last status, which may be for another position. */
   get latestStatus(): Status | null {
-    const encoded = this.get("_offer");
-    if (this.#statusChanged(encoded)) this.#status = encoded ? decodeStatus(encoded) : null;
-    return this.#status;
+    return this.get("_status");
   }
 
   /** The engine's status for the position on show. */
@@ -151,7 +155,7 @@ export class View {
 
   /** In the middle of a replay, moves would only be in the way until they are asked for. */
   get inPlay(): boolean {
-    return this.tree.seated || this.exploring || this.at === this.last;
+    return this.isSeated || this.exploring || this.at === this.last;
   }
 
   get choices(): Choices | null {
@@ -179,8 +183,8 @@ export class View {
   /** Show a place in a line's route at once, and tell the model soon. */
   go(at: number, line = this.get("_line")): void {
     this.timers.botTurn.stop();
-    const last = this.frames.routeTo(this.tree.lines[line]).length - 1;
-    this.#unsaved = { _line: line, step: this.tree.first + clamp(at, 0, last) };
+    const last = this.frames.routeTo(this.outline.lines[line]).length - 1;
+    this.#unsaved = { _line: line, step: this.outline.first + clamp(at, 0, last) };
     this.timers.save.start(SAVE_DELAY_MS, () => this.set({}));
     this.sync();
   }
@@ -190,15 +194,15 @@ export class View {
     this.set({ selection: piece === this.get("selection") ? null : (piece ?? null) });
   }
 
-  /** Ask the engine to act on the position on show. */
-  send(kind: EventKind, text = ""): void {
-    if (this.pendingEvent && !this.engineIsSilent) return;
-    this.pendingEvent = randomId();
+  /** Ask the engine to act on a place in the route: by default, the one on show. */
+  send(kind: RequestKind, text = "", at = this.at): void {
+    if (this.pendingRequest && !this.engineIsSilent) return;
+    this.pendingRequest = randomId();
     if (kind === "move") {
       this.pinnedSeat = null;
       this.exploring = true;
     }
-    this.set({ _event: { id: this.pendingEvent, at: this.positionId, kind, text } });
+    this.set({ _request: { id: this.pendingRequest, at: this.idAt(at), kind, text } });
   }
 
   /** Take in the model's values, and paint. */
@@ -206,22 +210,24 @@ export class View {
     this.#readBulk();
     const bulk = this.#bulk;
     const recent = this.get("_recent");
-    const tree = this.get("_tree");
-    if (this.#closed || !bulk || !fitTogether(bulk, recent, tree)) return;
+    const outline = this.get("_outline");
+    if (this.#closed || !bulk || !fitTogether(bulk, recent, outline)) return;
 
-    const treeIsNew = tree !== this.tree;
-    const lastFrame = tree.lines[this.get("_line")] ?? tree.lines[0];
-    if (this.#routeChanged(bulk, recent, tree, lastFrame)) {
-      this.tree = tree;
+    const outlineIsNew = outline !== this.outline;
+    const lastFrame = outline.lines[this.get("_line")] ?? outline.lines[0];
+    if (this.#routeChanged(bulk, recent, outline, lastFrame)) {
+      this.outline = outline;
       this.frames = new Frames(bulk, recent);
       this.route = this.frames.routeTo(lastFrame);
     }
-    if (this.pendingEvent === this.latestStatus?.answered) this.pendingEvent = null;
+    if (this.pendingRequest === this.latestStatus?.answered) this.pendingRequest = null;
 
     // In a game, new moves are shown turn by turn. Any other change of step is a jump.
-    const behindGame = tree.seated && this.at >= 0 && this.catchingUp;
-    if (behindGame && (this.timers.botTurn.isRunning || this.covered)) this.#show(this.at);
-    else if (behindGame && treeIsNew) this.#showNextTurn();
+    const isUncovered = this.#coverChanged(this.covered) && !this.covered && outline.cover;
+    if (isUncovered && this.at === this.last) this.at = this.#afterLastHuman();
+    const behindGame = this.isSeated && this.at >= 0 && this.catchingUp && !this.covered;
+    if (behindGame && this.timers.botTurn.isRunning) this.#show(this.at);
+    else if (behindGame && (outlineIsNew || isUncovered)) this.#showNextTurn();
     else this.#show(this.#wanted);
   }
 
@@ -232,11 +238,18 @@ export class View {
 
   /** The place in the route that the model's step names. */
   get #wanted(): number {
-    return clamp(this.get("step") - this.tree.first, 0, this.last);
+    return clamp(this.get("step") - this.outline.first, 0, this.last);
   }
 
   get #botIsThinking(): boolean {
     return this.latestStatus?.bot === "thinking";
+  }
+
+  /** The next person has not seen what the bots did while the table was covered. */
+  #afterLastHuman(): number {
+    const { humans } = this.outline;
+    const movers = this.route.slice(0, -1).map((index) => this.frames.frame(index).player);
+    return 1 + movers.findLastIndex((seat) => seat !== null && humans.includes(seat));
   }
 
   #turnStart(direction: 1 | -1): number {
@@ -249,11 +262,11 @@ export class View {
 
   /** If the compressed frames are new, start to read them, and sync again when that is done. */
   #readBulk(): void {
-    const compressed = this.get("_reel");
+    const compressed = this.get("_frames");
     if (!this.#bulkChanged(compressed)) return;
     this.#bulk = undefined;
     decompress<Batch>(compressed).then((batch) => {
-      if (compressed !== this.get("_reel")) return;
+      if (compressed !== this.get("_frames")) return;
       this.#bulk = batch;
       this.sync();
     });
@@ -286,19 +299,18 @@ export class View {
 
   #readPosition(): void {
     const { frames, frame } = this;
-    const before = this.frameAt(this.previousTurn);
     this.panels = frame.panels.map((index) => frames.panel(index));
-    this.ledgers = frame.ledgers.map((lines, seat) => {
-      const old = before.ledgers[seat];
-      return lines.map((index) => ({ ...frames.line(index), isNew: !old.includes(index) }));
+    this.ledgers = frame.ledgers.map((ledger, seat) => {
+      const fresh = frames.ledger(frame.fresh[seat]);
+      return frames.ledger(ledger).map((line) => ({ ...line, isNew: fresh.includes(line) }));
     });
     this.pointed = {};
   }
 
-  /** The engine owes an answer to each event, and a status for the position on show. */
+  /** The engine owes an answer to each request, and a status for the position on show. */
   #watchForSilence(): void {
     const lacksStatus = !this.status && !this.catchingUp && !this.covered;
-    const awaited = this.hasEngine && (this.pendingEvent ?? lacksStatus);
+    const awaited = this.hasEngine && (this.pendingRequest ?? lacksStatus);
     if (!this.#waitChanged(awaited)) return;
     this.engineIsSilent = false;
     this.timers.silence.stop();
@@ -311,12 +323,12 @@ export class View {
 }
 
 /** Some hosts deliver the values of one message one by one, so for a moment they disagree. */
-function fitTogether(bulk: Batch, recent: Batch, tree: Tree): boolean {
+function fitTogether(bulk: Batch, recent: Batch, outline: Outline): boolean {
   return (
-    bulk.epoch === tree.epoch &&
-    recent.epoch === tree.epoch &&
+    bulk.epoch === outline.epoch &&
+    recent.epoch === outline.epoch &&
     recent.after === bulk.frames.length &&
-    Math.max(...tree.lines) < bulk.frames.length + recent.frames.length
+    Math.max(...outline.lines) < bulk.frames.length + recent.frames.length
   );
 }
 

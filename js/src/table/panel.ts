@@ -24,7 +24,7 @@ export class PanelView {
     patch(view.frames, this.#art, this.#drawn, [drawing]);
     this.#drawn = [drawing];
 
-    const owner = seat === null ? "" : view.tree.names[seat];
+    const owner = seat === null ? "" : view.outline.names[seat];
     if (this.#headingChanged(seat, owner, title, note)) {
       const words = [owner, title].filter(Boolean).join(" · ");
       setChildren(

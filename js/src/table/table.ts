@@ -48,7 +48,7 @@ export function createTable(view: View): Table {
 
   function update(): void {
     // Indexes mean other things to another viewer, who must not find the last one's cards.
-    if (epochChanged(view.tree.epoch)) panelViews.clear();
+    if (epochChanged(view.outline.epoch)) panelViews.clear();
     const panels = panelsInView(view);
     const large = largePanel(view, panels);
     const drawAll = (belongs: (panel: Panel) => boolean) =>

@@ -1,15 +1,16 @@
 """The moves of one position, as the page offers them."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from ..core import State
-from ..scene import Group, Placing, Scene, Shape, Target
+from boardwidgets.core import State
+from boardwidgets.scene import Group, Placing, Scene, Shape, Spot, Target
+
+from .. import protocol
 from .words import named
 
 
-def offer_moves(state: State, viewer: int | None, names: Sequence[str]) -> dict[str, Any]:
-    """A way to make every legal move, and no other. js/src/protocol.ts gives the layout."""
+def choices_of(state: State, viewer: int | None, names: Sequence[str]) -> protocol.Choices:
+    """A way to make every legal move, and no other."""
     controls = state.controls()
     legal = dict.fromkeys(map(str, state.legal_moves()))
     targets = [target for target in controls.targets if str(target.move) in legal]
@@ -25,7 +26,7 @@ def offer_moves(state: State, viewer: int | None, names: Sequence[str]) -> dict[
         "prompt": named(controls.prompt, names),
         "targets": [_target(target, names) for target in targets],
         "drawn": drawn,
-        "placing": controls.placing and _placing(controls.placing),
+        "placing": _placing(controls.placing) if controls.placing else None,
         "refusals": {piece: named(reason, names) for piece, reason in controls.refusals},
     }
 
@@ -37,28 +38,29 @@ def _moves_in(group: Group) -> list[str]:
     return inner if group.move is None else [group.move, *inner]
 
 
-def _target(target: Target, names: Sequence[str]) -> dict[str, Any]:
-    data = {
+def _target(target: Target, names: Sequence[str]) -> protocol.Target:
+    return {
         "move": str(target.move),
         "label": named(target.label or target.move, names),
         "piece": target.piece,
         "onto": target.onto,
-        "icon": target.icon and _picture(target.icon),
-        "tags": [str(tag) for tag in target.tags] or None,
+        "icon": _picture(target.icon) if target.icon else None,
+        "tags": [str(tag) for tag in target.tags],
     }
-    return {key: value for key, value in data.items() if value is not None}
 
 
-def _placing(placing: Placing) -> dict[str, Any]:
+def _placing(placing: Placing) -> protocol.Placing:
     return {
         "panel": placing.panel,
         "ghosts": [_picture(ghost) for ghost in placing.ghosts],
-        "spots": [
-            [spot.x, spot.y, spot.turns, spot.note, None if spot.move is None else str(spot.move)]
-            for spot in placing.spots
-        ],
+        "spots": [_spot(spot) for spot in placing.spots],
     }
 
 
-def _picture(shape: Shape) -> dict[str, Any]:
+def _spot(spot: Spot) -> protocol.Spot:
+    move = None if spot.move is None else str(spot.move)
+    return {"x": spot.x, "y": spot.y, "turns": spot.turns, "note": spot.note, "move": move}
+
+
+def _picture(shape: Shape) -> protocol.Picture:
     return {"svg": shape.svg(), "box": [round(length, 1) for length in shape.bounds()]}

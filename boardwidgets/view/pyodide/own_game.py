@@ -13,7 +13,7 @@ from inspect import CO_OPTIMIZED, isclass, isfunction, unwrap
 from types import CodeType, ModuleType
 from typing import Any
 
-from ..core.data import classes_held, encode
+from boardwidgets.core.data import classes_held, encode
 
 _Globals = dict[str, Any]
 

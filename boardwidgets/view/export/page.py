@@ -9,15 +9,15 @@ from string import punctuation
 from typing import Any
 from urllib.parse import quote
 
+from ..presenter.presenter import Presenter
+from ..protocol import REPLAY
+from ..pyodide.kit import PYODIDE_URL, engine, play_kit
 from .assets import script, style
-from .controller import Controller
-from .playable import PYODIDE_URL, engine, play_kit
 from .still import still
 
 #: The still picture is left out of a file that it would take beyond this size.
-MOST_BYTES = 450_000
+MAX_BYTES = 450_000
 
-_VALUES = ("step", "overlay", "selection", "viewer", "_line", "_reel", "_recent", "_tree")
 _SAFE_IN_URL = " " + re.sub(r'["#%&]', "", punctuation)
 _PAGE = """\
 <!doctype html>
@@ -37,7 +37,7 @@ _PAGE = """\
 
 
 def to_html(
-    board: Controller,
+    board: Presenter,
     *,
     playable: bool = False,
     snippet: bool = False,
@@ -47,7 +47,7 @@ def to_html(
     kit = {**play_kit(board, pyodide_url), "engine": engine()} if playable else None
     start = opening_tags(board.values, kit)
     end = f"<script>{_program('mountHere')}</script></div>"
-    title = _text(type(board.explorer.match.game).__name__)
+    title = _text(type(board.place.match.game).__name__)
 
     def around(stand_in: str) -> str:
         html = start + stand_in + end
@@ -56,12 +56,12 @@ def to_html(
     words = _text(caption(board))
     picture = quote(still(board), _SAFE_IN_URL, errors="replace")
     html = around(f'<img alt="{words}" style="max-width:100%" src="data:image/svg+xml,{picture}">')
-    return html if len(html) <= MOST_BYTES else around(f"<p>{words} The board needs scripts.</p>")
+    return html if len(html) <= MAX_BYTES else around(f"<p>{words} The board needs scripts.</p>")
 
 
 def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None) -> str:
     """An open `div` with a board's data. Whatever else it holds shows until the script runs."""
-    data = {"values": {name: values.get(name) for name in _VALUES}, "kit": kit}
+    data = {"values": {name: values.get(name) for name in REPLAY}, "kit": kit}
     return f'<div class="bw-embed"><script type="application/json">{_json(data)}</script>'
 
 
@@ -75,12 +75,12 @@ def shared_engine() -> str:
     return f'globalThis.boardwidgetsEngine="{engine()}";'
 
 
-def caption(board: Controller) -> str:
+def caption(board: Presenter) -> str:
     """The position on show in words, for those who cannot see its picture."""
-    explorer = board.explorer
-    scores = zip(explorer.match.names, explorer.state.scores(), strict=True)
+    place = board.place
+    scores = zip(place.match.names, place.state.scores(), strict=True)
     listed = ", ".join(f"{name} has {score:g}" for name, score in scores)
-    return f"{type(explorer.match.game).__name__} at step {explorer.step}. {listed}."
+    return f"{type(place.match.game).__name__} at step {place.step}. {listed}."
 
 
 @cache

@@ -1,21 +1,22 @@
 """What a page needs so that its reader can take over. `takeover` unpacks it in the browser."""
 
 import json
-import zlib
-from base64 import b64encode
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from ..core import State, brief, draw_luck, stream
-from ..matches import Match
-from ..matches.match import tree_of
-from ..matches.records import to_record
-from ..scene import Scene
-from ..scene.picture import to_svg
-from .controller import Controller
+from boardwidgets.core import State, brief, draw_luck, stream
+from boardwidgets.core.features import features_of
+from boardwidgets.matches import Match
+from boardwidgets.matches.match import tree_of
+from boardwidgets.matches.records import to_record
+from boardwidgets.scene import Scene
+from boardwidgets.scene.picture import to_svg
+
+from ..presenter.frames import pack
+from ..presenter.presenter import Presenter
 from .own_game import game_source
 from .takeover import opening
 
@@ -23,14 +24,15 @@ from .takeover import opening
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
 _ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
-_NOT_FOR_PLAY = ("__pycache__", "static", "spreadsheet", "own_game.py", "page.py", "playable.py")
+_NOT_FOR_PLAY = ("__pycache__", "static", "spreadsheet", "export", "own_game.py", "kit.py")
+_SMALLEST = 9
 
 
-def play_kit(board: Controller, pyodide_url: str) -> dict[str, Any]:
+def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     """The `Kit` of js/src/protocol.ts, less the engine, which boards can share."""
     if not isinstance(pyodide_url, str) or not pyodide_url.strip():
         raise ValueError(f"pyodide_url is the address of a folder, not {brief(pyodide_url)}.")
-    match, first = board.explorer.match, board.explorer.first
+    match, first = board.place.match, board.first
     cls = type(match.game)
     game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls)}
     # A record tells every secret, and its seed tells what comes after a stretch.
@@ -45,7 +47,7 @@ def play_kit(board: Controller, pyodide_url: str) -> dict[str, Any]:
         "pyodide": pyodide_url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/",
         "redealt": redealt,
         "players": [[state.player for state in line.states[first:]] for line in match.variations],
-        "game": _packed(game),
+        "game": pack(game, _SMALLEST),
     }
 
 
@@ -53,7 +55,8 @@ def play_kit(board: Controller, pyodide_url: str) -> dict[str, Any]:
 def engine() -> str:
     """The package's files that run on the standard library alone, by path, packed."""
     root = files("boardwidgets")
-    return _packed(dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets")))
+    sources = dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
+    return pack(sources, _SMALLEST)
 
 
 def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:
@@ -79,7 +82,7 @@ def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
 
 
 def _redealt(state: State, viewer: int | None) -> State:
-    if viewer is not None and type(state).redeal is State.redeal and _hides(state, viewer):
+    if viewer is not None and not features_of(state).secrets and _hides(state, viewer):
         raise ValueError(
             f"{type(state).__name__} hides things from seat {viewer}, but has no redeal method, "
             "so a playable page would give them away. Write redeal(self, seat, rng)."
@@ -106,8 +109,3 @@ def _rehearse(game: dict[str, Any], match: Match, first: int) -> None:
             f"{game['class']} cannot be made playable, since it fails away from the code "
             f"around it: {type(error).__name__}: {error}"
         ) from error
-
-
-def _packed(data: Any) -> str:
-    text = json.dumps(data, separators=(",", ":"))
-    return b64encode(zlib.compress(text.encode(), 9)).decode()

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..core import PlayError, State
-from ..matches import Match
+from boardwidgets.core import PlayError, State
 
 _SEAT = re.compile(r"\b[Ss]eat (\d{1,3})\b")
 
@@ -17,11 +16,6 @@ def named(text: object, names: Sequence[str]) -> str:
         return names[seat] if seat < len(names) and names[seat] != f"Seat {seat}" else found[0]
 
     return _SEAT.sub(name, str(text))
-
-
-def sentence(line: Match, step: int, viewer: int | None, names: Sequence[str]) -> str:
-    """What the move that led to this step did."""
-    return named(line.states[step - 1].describe(line.moves[step - 1], viewer), names)
 
 
 def result(state: State, names: Sequence[str]) -> str:

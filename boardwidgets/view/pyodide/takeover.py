@@ -9,18 +9,20 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
-from ..matches import Match
-from ..matches.playing import begin
-from ..matches.records import from_record
-from ..matches.table import HUMAN
-from .controller import INPUTS, Controller
-from .opening import EXPLORER, stretch
+from boardwidgets.matches import Match
+from boardwidgets.matches.playing import begin
+from boardwidgets.matches.records import from_record
+from boardwidgets.matches.table import HUMAN
+
+from ..presenter.presenter import Presenter
+from ..protocol import INPUTS
+from ..session.opening import EXPLORER, open_session, stretch
 
 _MODULE = "boardwidgets_game"
 
 
 def opening(game: dict[str, Any], line: int, step: int) -> Match:
-    """A match that ends at this position of a game that `playable` packed."""
+    """A match that ends at this position of a game that `kit` packed."""
     # Dataclasses look their module up by name.
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     exec(game["source"], vars(module))
@@ -35,7 +37,7 @@ def opening(game: dict[str, Any], line: int, step: int) -> Match:
 class Takeover:
     """Takes the page's requests and sends it values, both as JSON text."""
 
-    _board: Controller
+    _board: Presenter
 
     def __init__(self, game: str, send: Callable[[str], None]) -> None:
         self._game, self._send = json.loads(zlib.decompress(b64decode(game))), send
@@ -54,15 +56,15 @@ class Takeover:
         match = opening(self._game, line, step)
         players = match.game.players
         if seat is None:
-            self._board = Controller(replace(match, seats=(EXPLORER,) * players), overlay=overlay)
+            opened = open_session(replace(match, seats=(EXPLORER,) * players))
         else:
-            seats = [HUMAN if other == seat else bot for other in range(players)]
-            self._board = Controller(match, seats, overlay=overlay)
+            opened = open_session(match, [HUMAN if at == seat else bot for at in range(players)])
+        self._board = Presenter(opened, overlay=overlay)
         self._board.on_change = self._publish
         self._publish(self._board.values)
 
     def _publish(self, changes: dict[str, Any]) -> None:
         # The page drops inputs that answer an old request, so every message holds them all.
-        inputs = {name: self._board.values[name] for name in INPUTS if name != "_event"}
+        inputs = {name: self._board.values[name] for name in INPUTS if name != "_request"}
         others = {name: value for name, value in changes.items() if name not in inputs}
         self._send(json.dumps({"number": self._request, "inputs": inputs, "changes": others}))

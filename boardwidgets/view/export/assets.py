@@ -4,8 +4,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
-from ..scene.picture import FONTS
-from ..scene.themes import css_variables
+from boardwidgets.scene.picture import FONTS
+from boardwidgets.scene.themes import css_variables
 
 
 def script(name: Literal["widget", "standalone", "worker"] = "widget") -> str:
@@ -22,4 +22,4 @@ def style(name: Literal["widget", "standalone"] = "widget") -> str:
 
 @cache
 def _read(name: str) -> str:
-    return (files(__package__) / "static" / name).read_text(encoding="ascii").strip()
+    return (files("boardwidgets.view") / "static" / name).read_text(encoding="ascii").strip()

@@ -1,0 +1,304 @@
+"""Between a session and one page. A widget, a test or Pyodide can drive it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from boardwidgets.bots.base import BotLike
+from boardwidgets.bots.names import resolve
+from boardwidgets.core import PlayError, brief, stream, unknown
+from boardwidgets.core.state import check_viewer
+from boardwidgets.matches.match import check_step
+from boardwidgets.matches.records import to_text
+from boardwidgets.matches.tree import Node
+
+from ..protocol import INPUTS, OVERLAYS, Answer, Choices, Outline, Request, Status
+from ..session.opening import Opening
+from ..session.session import Place
+from .choices import choices_of
+from .frames import Frames, drawing_error
+from .viewpoint import Viewer, Viewpoint
+from .words import complaint
+
+_TOO_LATE = "That click was made on an earlier position, so it was ignored."
+
+
+class Presenter:
+    """One person's view of a session. The keywords are those of `Board`.
+
+    `values` is all that the page gets. It is derived from the session and from the place, overlay,
+    selection and viewpoint held here, and each change to it is handed to `on_change`.
+    """
+
+    def __init__(
+        self,
+        opening: Opening,
+        *,
+        step: int | None = None,
+        overlay: str = "last",
+        selection: str | None = None,
+        viewer: int | Viewer | None = Viewer.AUTO,
+        hint: BotLike = "greedy",
+        chances: Mapping[int, Sequence[float]] | None = None,
+        traceback_advice: str = "",
+    ) -> None:
+        self.session, first, self._notice = opening
+        self.first, self.is_stretch = first or 0, first is not None
+        self.place = self.session.latest
+        if step is not None:
+            self.place = self.place._replace(step=self.checked_step(step))
+        match, path = self.place.match, self.place.tree.path
+        self.overlay, self.selection = check_overlay(overlay), selection
+        self.chances = {
+            path[at]: [round(float(chance), 3) for chance in by_seat]
+            for at, by_seat in (chances or {}).items()
+            if self.first <= at < len(path)
+        }
+        self.error: Exception | None = None
+        self.values: dict[str, Any] = {}
+        self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
+
+        chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
+        self._viewpoint = Viewpoint(self.session.humans, chosen)
+        self.frames = Frames(1, self._viewpoint.viewer(self.place), match, self.first)
+        #: The epoch in which the cover was last lifted. Each change of viewer starts another.
+        self._uncovered = 0
+        self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
+        self._answered: str | None = None
+        self._answer: Answer = {}
+        self._is_answering = False
+        self._choices_at: dict[str, Choices] = {}
+        self._publish()
+        if self.error:
+            raise self.error
+        self.session.listeners.append(self._follow_session)
+
+    @property
+    def viewer(self) -> int | None:
+        return self.frames.viewer
+
+    @property
+    def needs_cover(self) -> bool:
+        return self._viewpoint.needs_cover(self.place)
+
+    def checked_step(self, step: Any) -> int:
+        """The step as an index from 0, if it is on show."""
+        last = self.place.tree.end.step
+        index = check_step(step, last)
+        if index < self.first:
+            raise IndexError(f"The steps on show are {self.first} to {last}, not {brief(step)}.")
+        return index
+
+    def play(self, move: Any) -> None:
+        """Make a move, and let the bots reply."""
+        with self._acting():
+            self._notice = ""
+            self.session.play(self.place, move)
+
+    def undo(self) -> None:
+        with self._acting():
+            self.session.undo(self.place)
+
+    def redo(self) -> None:
+        with self._acting():
+            self.session.redo(self.place)
+
+    def receive(self, changes: Mapping[str, Any]) -> None:
+        """Take new values of any of `INPUTS`. An error shows on the board, and is not raised."""
+        with self.session.lock:
+            request = changes.get("_request")
+            known = {name: self.values[name] for name in INPUTS if name != "_request"}
+            news = {
+                name: changes[name]
+                for name in known
+                if changes.get(name, known[name]) != known[name]
+            }
+            # The sender holds these already, so only a correction goes back.
+            self.values.update(news)
+            try:
+                self._take(news)
+                if request and request["id"] != self._answered:
+                    self._answered, self._is_answering = request["id"], True
+                    self._forget_last_action()
+                    self._act(request)
+            except Exception as error:
+                self.error = error
+            finally:
+                self._is_answering = False
+            self._publish()
+
+    def report(self, error: Exception) -> None:
+        """Show an error on the board."""
+        self.error = error
+        self._publish()
+
+    # What the page asks for.
+
+    def _take(self, news: Mapping[str, Any]) -> None:
+        if "_line" in news or "step" in news:
+            match, step = self.place
+            if news.get("_line") in range(len(self.place.tree.ends)):
+                match = match.follow(news["_line"])
+            self.place = Place(
+                match, max(self.first, min(news.get("step", step), len(match.moves)))
+            )
+            self._forget_last_action()
+        self.overlay = check_overlay(news.get("overlay", self.overlay))
+        if "viewer" in news:
+            self._viewpoint.choose(check_viewer(self.place.match.game, news["viewer"]), self.place)
+        self._draw()
+        self.selection = news.get("selection", self.selection)
+        if news.get("_uncovered") == self.frames.epoch:
+            self._uncovered = self.frames.epoch
+
+    def _act(self, request: Request) -> None:
+        session, place, at = self.session, self.place, request["at"]
+        match request["kind"]:
+            case "undo":
+                session.undo(place)
+            case "redo":
+                session.redo(place)
+            case "download":
+                name = f"{type(place.match.game).__name__.lower()}-match.json"
+                self._answer = {"download": {"name": name, "text": to_text(place.match)}}
+            case "saved":
+                pass
+            case "comment":
+                session.comment(place, request["text"], self._step_at(at))
+            # These two name their line by its end.
+            case "promote" if at == self._name(place.tree.end):
+                session.promote(place)
+            case "delete" if at == self._name(place.tree.end):
+                session.delete(place)
+            case "resume" if at == self._name(place.node):
+                session.let_bots_reply(place)
+            case "move" | "hint" if at == self._name(place.node) and not self._may_move():
+                raise ValueError("It is not your move.")
+            case "move" if at == self._name(place.node):
+                self.play(request["text"])
+            case "hint" if at == self._name(place.node):
+                self._answer = {"hint": str(self._hint())}
+            case _:
+                raise ValueError(_TOO_LATE)
+
+    def _hint(self) -> Any:
+        """The move that the bot would make here, knowing only what the seat knows."""
+        state, rng = self.place.state, stream(self.place.match.seed, f"hint {self.place.step}")
+        return state.find_move(self._hint_bot(state.redeal(state.player or 0, rng), rng))
+
+    def _name(self, node: Node) -> str:
+        return f"{self.frames.epoch}:{self.frames.indexes[node]}"
+
+    def _step_at(self, name: str) -> int:
+        for node in self.place.tree.path[self.first :]:
+            if self._name(node) == name:
+                return node.step
+        raise ValueError(_TOO_LATE)
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        with self.session.lock:
+            self._forget_last_action()
+            try:
+                yield
+            except PlayError as error:
+                self.report(error)
+                raise
+
+    def _forget_last_action(self) -> None:
+        self.error, self._answer = None, {}
+
+    # What the page is sent.
+
+    def _follow_session(self) -> None:
+        self.place, self._answer = self.session.latest, {}
+        self._publish()
+
+    def _draw(self) -> None:
+        viewer = self._viewpoint.viewer(self.place)
+        if viewer != self.viewer:
+            self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
+            # These may name a card that the new viewer cannot see.
+            self.selection, self._answer = None, {}
+        self.error = self.frames.draw(self.place.tree) or self.error
+
+    def _publish(self) -> None:
+        self._draw()
+        # Packing is slow, so it waits until a click has had its answer.
+        packed, recent = self.frames.batches(repack=not self._is_answering)
+        values = {
+            "step": self.place.step,
+            "_line": self.place.tree.following,
+            "overlay": self.overlay,
+            "selection": self.selection,
+            "viewer": self.viewer,
+            "_uncovered": self._uncovered,
+            "_frames": packed,
+            "_recent": recent,
+            "_outline": self._outline(),
+            "_status": self._status(),
+        }
+        changes = {name: new for name, new in values.items() if self.values.get(name, ...) != new}
+        self.values.update(changes)
+        self.on_change(changes)
+
+    def _outline(self) -> Outline:
+        match, tree, indexes = self.place.match, self.place.tree, self.frames.indexes
+        return {
+            "epoch": self.frames.epoch,
+            "game": type(match.game).__name__,
+            "names": list(match.names),
+            "seats": list(match.seats),
+            "humans": list(self.session.humans),
+            "first": self.first,
+            "lines": [indexes[end] for end in tree.ends],
+            "comments": {str(indexes[node]): text for node, text in tree.comments.items()},
+            "chances": {
+                str(indexes[n]): odds for n, odds in self.chances.items() if n in tree.nodes
+            },
+            "cover": self.needs_cover,
+        }
+
+    def _status(self) -> Status:
+        session, choices = self.session, self._choices() if self._may_move() else None
+        bot = "thinking" if session.is_thinking else "stopped"
+        error = self._notice
+        if self.error:
+            error = complaint(
+                self.error, self.viewer, self.place.match.names, self._traceback_advice
+            )
+        return {
+            "at": self._name(self.place.node),
+            "answered": self._answered,
+            "choices": choices,
+            "bot": bot if session.awaits_bot(self.place) else None,
+            "error": error,
+            "undo": bool(session.past),
+            "redo": bool(session.future),
+            **self._answer,
+        }
+
+    def _may_move(self) -> bool:
+        """Whether the page may offer moves, which can themselves be secrets."""
+        player = self.place.state.player
+        is_seated = self.session.table is None or player in self.session.humans
+        is_covered = self.needs_cover and self._uncovered != self.frames.epoch
+        return player is not None and is_seated and self.viewer in (None, player) and not is_covered
+
+    def _choices(self) -> Choices | None:
+        match, node = self.place.match, self.place.node
+        if (name := self._name(node)) not in self._choices_at:
+            try:
+                self._choices_at = {name: choices_of(node.state, self.viewer, match.names)}
+            except Exception as error:
+                self.error = self.error or drawing_error(error, node, match.seed)
+        return self._choices_at.get(name)
+
+
+def check_overlay(overlay: Any) -> str:
+    """The overlay's name, if there is such a one."""
+    if not isinstance(overlay, str):
+        raise ValueError(f"overlay is 'last', 'all' or 'off', not {brief(overlay)}.")
+    if overlay not in OVERLAYS:
+        raise ValueError(unknown("overlay", overlay, OVERLAYS))
+    return overlay

@@ -1,0 +1,161 @@
+"""What a presenter and a page send each other. js/src/protocol.ts says the same, field by field."""
+
+from typing import Any, NamedTuple, NotRequired, TypedDict
+
+#: The values that the page may change.
+INPUTS = ("_line", "step", "overlay", "selection", "viewer", "_uncovered", "_request")
+#: The values that a replay needs.
+REPLAY = ("_line", "step", "overlay", "selection", "viewer", "_frames", "_recent", "_outline")
+
+OVERLAYS = ("last", "all", "off")
+
+# Frames share these, and name them by their index in a batch.
+
+
+class Group(NamedTuple):
+    transform: str
+    attributes: str
+    #: The markup of each element, or the index of a group.
+    children: tuple[str | int, ...]
+
+
+class Panel(NamedTuple):
+    name: str
+    place: str
+    seat: int | None
+    title: str
+    note: str
+    box: tuple[float, ...]
+    drawing: int
+
+
+class Line(NamedTuple):
+    id: str
+    source: str
+    label: str
+    points: float
+    pieces: tuple[str, ...]
+
+
+class Ledger(NamedTuple):
+    lines: tuple[int, ...]
+
+
+class Ending(TypedDict):
+    result: str
+    winners: list[int]
+
+
+class Frame(TypedDict):
+    """One position, as one viewer sees it."""
+
+    parent: int | None
+    turn: int
+    player: int | None
+    sentence: str
+    scores: list[float]
+    panels: list[int]
+    #: Each seat's ledger, and the part of it that this turn has added.
+    ledgers: list[int]
+    fresh: list[int]
+    ending: Ending | None
+
+
+class Batch(TypedDict):
+    """Frames and their parts. A new viewer starts a new epoch, in which indexes start again."""
+
+    epoch: int
+    #: How many frames come before these.
+    after: int
+    frames: list[Frame]
+    groups: list[dict[str, Any]]
+    panels: list[dict[str, Any]]
+    lines: list[dict[str, Any]]
+    ledgers: list[dict[str, Any]]
+
+
+class Outline(TypedDict):
+    """The match, with a frame's index for each position."""
+
+    epoch: int
+    game: str
+    names: list[str]
+    seats: list[str]
+    humans: list[int]
+    #: The step of the first frame.
+    first: int
+    #: The last frame of each line.
+    lines: list[int]
+    comments: dict[str, str]
+    chances: dict[str, list[float]]
+    #: Whether the table stays covered until `_uncovered` is this epoch.
+    cover: bool
+
+
+class Picture(TypedDict):
+    svg: str
+    box: list[float]
+
+
+class Target(TypedDict):
+    move: str
+    label: str
+    piece: str | None
+    onto: str | None
+    icon: Picture | None
+    tags: list[str]
+
+
+class Spot(TypedDict):
+    x: float
+    y: float
+    turns: int
+    note: str
+    move: str | None
+
+
+class Placing(TypedDict):
+    panel: str
+    ghosts: list[Picture]
+    spots: list[Spot]
+
+
+class Choices(TypedDict):
+    """A way to make each legal move, and no other."""
+
+    prompt: str
+    targets: list[Target]
+    #: The moves that groups in the drawing carry.
+    drawn: list[str]
+    placing: Placing | None
+    refusals: dict[str, str]
+
+
+class Answer(TypedDict):
+    """What a request asked for."""
+
+    hint: NotRequired[str]
+    download: NotRequired[dict[str, str]]
+
+
+class Status(Answer):
+    """What can be done in the position on show."""
+
+    #: That position, as "epoch:frame".
+    at: str
+    #: The id of the last request that was handled.
+    answered: str | None
+    choices: Choices | None
+    bot: str | None
+    error: str
+    undo: bool
+    redo: bool
+
+
+class Request(TypedDict):
+    """A click. It names the position that it is meant for, so that a late one can be dropped."""
+
+    id: str
+    at: str
+    kind: str
+    text: str

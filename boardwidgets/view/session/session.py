@@ -1,0 +1,136 @@
+"""A match, its seats and its history of changes."""
+
+from collections.abc import Callable
+from threading import RLock
+from typing import Any, NamedTuple
+
+from boardwidgets.core import State
+from boardwidgets.matches import Match
+from boardwidgets.matches.match import tree_of, with_tree
+from boardwidgets.matches.table import Table, game_error
+from boardwidgets.matches.tree import Node, Tree
+
+
+class Place(NamedTuple):
+    """A step of the line that a match follows."""
+
+    match: Match
+    step: int
+
+    @property
+    def tree(self) -> Tree:
+        return tree_of(self.match)
+
+    @property
+    def node(self) -> Node:
+        return self.tree.end.at(self.step)
+
+    @property
+    def state(self) -> State:
+        return self.node.state
+
+    @property
+    def is_end(self) -> bool:
+        return self.step == self.tree.end.step
+
+    def after(self, move: Any, state: State) -> "Place":
+        tree = self.tree.with_move(self.step, move, state)
+        return Place(with_tree(self.match, tree), self.step + 1)
+
+
+class Session:
+    """Makes each change to a match, lets the bots reply, and tells its listeners.
+
+    With no `table` nobody is seated, and whoever explores moves for every seat.
+    """
+
+    def __init__(self, latest: Place, table: Table | None = None) -> None:
+        #: The match, at the step where it last changed.
+        self.latest = latest
+        self.table = table
+        self.humans = table.humans if table else []
+        self.is_thinking = False
+        self.past: list[Place] = []
+        self.future: list[Place] = []
+        #: Each is called after a change, and may itself make another.
+        self.listeners: list[Callable[[], None]] = []
+        #: Whoever reads a place and then acts on it holds this, since a click may come on a thread.
+        self.lock = RLock()
+
+    def awaits_bot(self, place: Place) -> bool:
+        """Whether the line ends here with a bot still to move."""
+        return place.is_end and self._bot_to_move(place)
+
+    def play(self, place: Place, move: Any) -> None:
+        """Make a move, and let the bots reply. An illegal one changes nothing."""
+        state = place.state
+        legal = state.find_move(move)
+        try:
+            after = state.advance(legal)
+        except Exception as error:
+            raise game_error(error, state.player, place.step, place.match.seed, legal) from error
+        self._remember(place)
+        self.let_bots_reply(place.after(legal, after))
+
+    def let_bots_reply(self, place: Place) -> None:
+        """Go on until a human is to move. The listeners hear before each turn of a bot."""
+        while self._bot_to_move(place) and not place.is_end:
+            place = place._replace(step=place.step + 1)
+        self.latest, self.is_thinking = place, True
+        try:
+            if self.table:
+                self._run_bots(self.table)
+        finally:
+            self.is_thinking = False
+            self._go(self.latest)
+
+    def comment(self, place: Place, text: str, step: int) -> None:
+        self._edit(place, Place(place.match.comment(text, step), place.step))
+
+    def promote(self, place: Place) -> None:
+        self._edit(place, Place(place.match.promote(), place.step))
+
+    def delete(self, place: Place) -> None:
+        """Remove the line, and go back to where it branched."""
+        match = place.match.delete()
+        self._edit(place, Place(match, tree_of(match).fork(place.node)))
+
+    def undo(self, place: Place) -> None:
+        if self.past:
+            self.future.append(place)
+            self._go(self.past.pop())
+
+    def redo(self, place: Place) -> None:
+        if self.future:
+            self.past.append(place)
+            self._go(self.future.pop())
+
+    def _bot_to_move(self, place: Place) -> bool:
+        return self.table is not None and self.table.bot_to_move(place.state)
+
+    def _run_bots(self, table: Table) -> None:
+        place, turn = self.latest, None
+        replies = table.run(place.state, place.step)
+        while True:
+            if place.state.turn != turn and self._bot_to_move(place):
+                turn = place.state.turn
+                self._go(place)
+                # A listener that played or undid has taken the game over.
+                if self.latest is not place:
+                    return
+            if (reply := next(replies, None)) is None:
+                return
+            self.latest = place = place.after(*reply)
+
+    def _edit(self, before: Place, after: Place) -> None:
+        self._remember(before)
+        self._go(after)
+
+    def _remember(self, place: Place) -> None:
+        self.past.append(place)
+        self.future.clear()
+
+    def _go(self, place: Place) -> None:
+        self.latest = place
+        for listener in self.listeners:
+            listener()

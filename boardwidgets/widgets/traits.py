@@ -1,0 +1,33 @@
+"""Typed traits that refuse a bad value in our own words."""
+
+from collections.abc import Callable
+from typing import Any
+
+import traitlets
+
+
+class _Refused(traitlets.TraitError, ValueError):
+    """A bad value for a trait, as ipywidgets' users and as anyone else would catch it."""
+
+
+class _Checked(traitlets.TraitType[Any, Any]):
+    """`check(owner, value)` comes before the type's own test, and gives the value to hold."""
+
+    def __init__(self, check: Callable[[Any, Any], Any], default: Any = 0) -> None:
+        super().__init__(default, allow_none=default is None)
+        self._check = check
+
+    def validate(self, owner: Any, value: Any) -> Any:
+        try:
+            value = self._check(owner, value)
+        except (IndexError, ValueError) as error:
+            raise _Refused(str(error)) from None
+        return super().validate(owner, value)  # type: ignore[misc]
+
+
+class CheckedInt(_Checked, traitlets.Int[Any, Any]):
+    pass
+
+
+class CheckedText(_Checked, traitlets.Unicode[Any, Any]):
+    pass

@@ -91,6 +91,5 @@ class Castles(Rules):
             raise RecordError(f"The position is refused. {error}") from error
 
     def _state(self, castles: Sequence[Layout], **fields: Any) -> CastlesState:
-        return CastlesState(
-            game=self, castles=tuple(castle_of(Castle, c) for c in castles), **fields
-        )
+        public = tuple(castle_of(Castle, layout) for layout in castles)
+        return CastlesState(game=self, castles=public, **fields)

@@ -14,7 +14,7 @@ from boardwidgets.core import (
     RecordError,
     RuleError,
     State,
-    brief,
+    check_seat,
     schema,
     signed,
     unknown,
@@ -36,15 +36,12 @@ from .tiles.tile import Placement
 
 VERSION = 1
 TAKE_BACK, PUT_DOWN = Move("take", "back"), Move("put", "down")
-_STORED = schema.fields(
-    {
-        "castle": schema.anything,
-        "chosen": schema.optional(schema.text),
-        "turn": COUNT,
-        "luck": COUNT,
-    },
-    ignore_others=True,
-)
+_FIELDS: dict[str, schema.Reader[Any]] = {
+    "castle": schema.anything,
+    "chosen": schema.optional(schema.text),
+    "turn": COUNT,
+    "luck": COUNT,
+}
 
 
 @dataclass(frozen=True)
@@ -94,7 +91,7 @@ class CastleSandbox(Game):
 
     def from_data(self, data: Any) -> SandboxState:
         schema.check_version(data, VERSION, "sandbox")
-        values = schema.read(_STORED, data, "sandbox")
+        values = schema.read(schema.fields(_FIELDS, ignore_others=True), data, "sandbox")
         try:
             built = schema.read_argument(PLACEMENTS, values.pop("castle"), "castle")
             layout = build(layout_of(self.foyer), built)
@@ -139,9 +136,8 @@ class SandboxState(State):
             last = self.castle.tiles[-1].kind
             targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=f"Take back the {last.name}"))
         if self.chosen:
-            targets.append(
-                Target(PUT_DOWN, ids.PUT_DOWN, label=f"Put down the {self._name(self.chosen)}")
-            )
+            label = f"Put down the {self._name(self.chosen)}"
+            targets.append(Target(PUT_DOWN, ids.PUT_DOWN, label=label))
         if len(self.castle.tiles) <= MAX_TILES:
             targets += self.game.palette
         return targets
@@ -162,16 +158,19 @@ class SandboxState(State):
         return super().find_move(as_listed(move, self.legal_moves(), layout_of(self.castle).table))
 
     def why_not(self, move: str) -> str | None:
-        verb, _, what = " ".join(move.split()).partition(" ")
-        spelt = read_placement(move)
+        text = " ".join(str(move).split())
+        verb, _, what = text.partition(" ")
+        if text in map(str, self.legal_moves()):
+            return None
         try:
             if verb == "pick":
-                self.castle.placements(what)
+                layout_of(self.castle).buildable(what)
                 return f"a castle holds at most {MAX_TILES:,} tiles besides its foyer"
-            if spelt and spelt.room == self.chosen:
+            if spelt := read_placement(text):
+                if spelt.room != self.chosen:
+                    return f"pick the {self._name(spelt.room)} first, with 'pick {spelt.room}'"
                 self.castle.points(*spelt)
-            elif spelt:
-                return f"pick the {self._name(spelt.room)} first, with 'pick {spelt.room}'"
+                return None
         except IllegalMove as error:
             return str(error)
         return {
@@ -184,16 +183,13 @@ class SandboxState(State):
         return (self.castle.score,)
 
     def ledger(self, seat: int) -> tuple[Line, ...]:
-        if seat != 0:
-            raise ValueError(f"A sandbox has only seat 0, not {brief(seat)}.")
-        return self.castle.ledger
+        return self.castles[check_seat(self.game, seat)].ledger
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
         move = self.find_move(move)
         if isinstance(move, Placement):
-            return (
-                f"Seat 0 places the {self._name(move.room)}: {signed(self.castle.points(*move))}."
-            )
+            points = signed(self.castle.points(*move))
+            return f"Seat 0 places the {self._name(move.room)}: {points}."
         if move == TAKE_BACK:
             return f"Seat 0 takes back the {self.castle.tiles[-1].kind.name}."
         if move == PUT_DOWN:

@@ -9,7 +9,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
-from boardwidgets.games.castles.tiles.room_table import room_faults
+from boardwidgets.games.castles.tiles.rooms import room_faults
 from boardwidgets.games.castles.tiles.tile import doorways, shared_walls
 
 CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))

@@ -114,3 +114,9 @@ def test_damaged_data_is_refused(change, cause):
     assert state.game.from_data(data) == state
     with pytest.raises(bw.RecordError, match=cause):
         state.game.from_data(data | change)
+
+
+def test_a_legal_move_has_no_reason_against_it():
+    state = STUDY.sandbox().play("pick parlor")
+    for move in ("pick study", "place parlor 6,0 r3", "put down", "take back"):
+        assert state.why_not(move) is None

@@ -9,7 +9,7 @@ from ..model.goals import SETS, BonusCard
 from ..model.moves import faces
 from ..model.position import Position, layout_at
 from ..model.rules import components
-from ..tiles.rooms import SIZES, TYPES, shape_of
+from ..tiles.rooms import TYPES, shape_of
 from .prospects import LONG_GAME, TYPE_BUILT, Horizon, Site, prospects
 
 TURN = 7.4  # what a turn brings, on average, beyond its cost
@@ -90,9 +90,8 @@ class Appraisal:
         self._goals = {*state.favours, *(card.id for card in self.cards)}
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
         self._per_entrance = self._gain("entrances", 1)
-        self._per_mark = (
-            1 / state.game.marks_per_point + self._gain("money", MONEY_STEP) / MONEY_STEP
-        )
+        goals_per_mark = self._gain("money", MONEY_STEP) / MONEY_STEP
+        self._per_mark = 1 / state.game.marks_per_point + goals_per_mark
 
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
@@ -144,10 +143,9 @@ class Appraisal:
                 CORRIDORS_USED * state.game.players * (self.rounds + 0.5)
             )  # half of this round is left
         else:
-            left, deck = len(state.stacks[SIZES.index(stack)]), state.cards + state.cards_aside
-            demand = (
-                deck.count(stack) * min(1, (len(state.cards) + 1) / len(deck)) if state.cards else 0
-            )
+            left, deck = len(state.stack(stack)), state.cards + state.cards_aside
+            drawn = min(1, (len(state.cards) + 1) / len(deck)) if state.cards else 0
+            demand = deck.count(stack) * drawn
         if left <= taken or not demand:
             return float(left <= taken)
         return _likely((demand - left + taken + DEMAND_MARGIN) / math.sqrt(VARIANCE * demand))
@@ -160,9 +158,8 @@ class Appraisal:
         """What a tile adds to the final scoring, wherever it goes."""
         counts = self._components.goal_counts[room]
         shape = shape_of(self._components.table.by_id[room])
-        value = self.state.game.empty_stack_points * self.runs_out(shape) + self._gain(
-            "incomplete", 1
-        )
+        value = self.state.game.empty_stack_points * self.runs_out(shape)
+        value += self._gain("incomplete", 1)
         for goal, more in counts.items():
             if goal in self._goals:
                 value += self._gain(goal, more)

@@ -74,9 +74,7 @@ class Prospects:
         for _, index, _ in self._doors:
             self._free[index] += 1
         self._upstairs = sum([up for _, _, up in self._doors])
-        self._worths = [
-            worth_of(i, castle.awards) if free else 0 for i, free in enumerate(self._free)
-        ]
+        self._worths = [worth_of(i, castle.awards) if n else 0 for i, n in enumerate(self._free)]
         tiles = zip(castle.tiles, self._worths, castle.doors_left, self._free, strict=True)
         self._potentials = [self._potential(tile.kind, *numbers) for tile, *numbers in tiles]
         self._access_now = self._access(self._upstairs, len(self._doors) - self._upstairs)

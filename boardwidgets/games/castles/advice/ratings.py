@@ -68,19 +68,17 @@ def _rate(own: Appraisal, move: Move) -> float:
     return 0.0
 
 
-def _cash(own: Appraisal, marks: int) -> float:
-    money = own.state.money[own.seat]
+def _cash(own: Appraisal, marks: int, seat: int | None = None) -> float:
+    """What so many more marks are worth to the seat that appraises, or to another."""
+    money = own.state.money[own.seat if seat is None else seat]
     return own.money(money + marks) - own.money(money)
 
 
 def _builders_gain(own: Appraisal, offer: Offer) -> float:
     """The harm in making the builder richer."""
-    state, seller = own.state, payee(own.state)
-    if seller is None:
+    if (seller := payee(own.state)) is None:
         return 0.0
-    money = state.money[seller]
-    gain = own.money(money + (offer.price or 0)) - own.money(money)
-    return RIVALS_WEIGHT * gain / (state.game.players - 1)
+    return RIVALS_WEIGHT * _cash(own, offer.price or 0, seller) / (own.state.game.players - 1)
 
 
 def _tile(own: Appraisal, room: str) -> float:

@@ -19,6 +19,7 @@ ACTIVITY = "activity rewards"
 COMPLETION = (LIVING, ACTIVITY)
 CASTLE_SOURCES = (ROOM, CONNECTED, ADJACENT, EACH, LIVING, ACTIVITY)
 
+_ANYWHERE = (ROOM, EACH)
 _EFFECT_SOURCES = {"connected": CONNECTED, "adjacent": ADJACENT, "each": EACH}
 _LABELS = {
     ROOM: "{0}",
@@ -60,11 +61,10 @@ def placing_awards(
     """Those of `possible_awards` that the new tile earns in its place."""
     awards = []
     for award in possible:
-        if award.source in (CONNECTED, ADJACENT):
-            older = min(award.scorer, award.counted)
-            if not (older in connected if award.source == CONNECTED else touches(older)):
-                continue
-        awards.append(award)
+        source, scorer, counted, _ = award
+        old = counted if counted < scorer else scorer
+        if source in _ANYWHERE or (old in connected if source == CONNECTED else touches(old)):
+            awards.append(award)
     return awards
 
 

@@ -11,14 +11,19 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 # Space round a castle for a new tile and the way to its doors.
 _MARGIN = LONGEST + 2
-# A grid grows by so many cells at a time, so that most castles share their parent's.
-_GROWTH = 8
+_MIN_GROWTH = 8
 
 
 def grid_round(box: Box) -> Grid:
     left, top, right, bottom = box
-    left, top = left - left % _GROWTH, top - top % _GROWTH
-    return _grid((left, top, right + -right % _GROWTH, bottom + -bottom % _GROWTH))
+    across, down = _growth(right - left), _growth(bottom - top)
+    left, top = left - left % across, top - top % down
+    return _grid((left, top, right + -right % across, bottom + -bottom % down))
+
+
+def _growth(length: int) -> int:
+    """A grid grows by many cells at a time, so that most castles share their parent's."""
+    return max(_MIN_GROWTH, (1 << length.bit_length()) // _MIN_GROWTH)
 
 
 @lru_cache(maxsize=1024)
@@ -104,11 +109,9 @@ class Grid:
             return self._column << column & (2 << at) - 1
         if side == "S":
             return self._column << at
-        return (
-            (2 << column) - 1 << at - column
-            if side == "W"
-            else (1 << self.stride - column) - 1 << at
-        )
+        if side == "W":
+            return (2 << column) - 1 << at - column
+        return (1 << self.stride - column) - 1 << at
 
     def outside(self, taken: int) -> int:
         """The free cells from which free cells lead to the edge.

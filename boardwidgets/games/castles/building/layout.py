@@ -93,11 +93,9 @@ class Layout:
         room, plan = self.table.by_id[name], self.plan
         pose = pose_of(room, turns)
         links = plan.links(room, pose, x, y)
-        unconnected, left = (
-            plan.unconnected.copy(),
-            [*self.doors_left, len(room.doors) - len(links)],
-        )
+        unconnected = plan.unconnected.copy()
         joined = [unconnected.pop(door) for door in links.values()]
+        left = [*self.doors_left, len(room.doors) - len(links)]
         for index in joined:
             left[index] -= 1
         for number, (dx, dy, side, level) in enumerate(pose.openings):

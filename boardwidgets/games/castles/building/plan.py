@@ -55,13 +55,14 @@ class Plan:
         rules: CastleRules,
         before: Plan | None = None,
     ) -> None:
-        """`unconnected` maps each such door to its tile's index. `before` lacks the last tile."""
+        """`unconnected` has each door with its tile's index. `before` lacks the last tile."""
         self.tiles, self.unconnected, self.rules = tiles, unconnected, rules
         last = tiles[-1]
         x0, y0, x1, y1 = box = (last.x, last.y, last.x + last.width, last.y + last.height)
         self.boxes: list[Box] = [*before.boxes, box] if before else [box]
         left, top, right, bottom = before.grid.box if before else box
         self.grid: Grid
+        # The cells that tiles cover in part, those they cover wholly, and those beside a fence.
         self.taken: int = 0
         self.solid: int = 0
         self.by_fences: int = 0
@@ -107,7 +108,8 @@ class Plan:
         return Placements(grid, groups)
 
     def fits(self, room: Room) -> bool:
-        """Whether a room has a legal placement. Each purchase asks this of the whole market."""
+        """Whether a room has a legal placement."""
+        # Random games need this shortcut round `placements`: each purchase asks about every room.
         if self._open_ground is None:
             self._open_ground = self._find_open_ground()
         ground = self._open_ground
@@ -195,20 +197,17 @@ class Plan:
             fronts[facing] = cells ^ cells & self.taken
 
     def _takes_stairs(self, door: Opening) -> bool:
-        return (
-            self.rules.stairs_connect_to_stairs
-            or self.tiles[self.unconnected[door]].room != "stairs"
-        )
+        owner = self.tiles[self.unconnected[door]]
+        return owner.room != "stairs" or self.rules.stairs_connect_to_stairs
 
     def _meeting(self, room: Room, pose: Pose) -> int:
         """The spots at which doors meet, each as the top left cell of the room's box."""
         fronts, stride, spots = self._fronts, self.grid.stride, 0
         if room.id == "stairs" and self._not_for_stairs:
             fronts = {f: cells & ~self._not_for_stairs.get(f, 0) for f, cells in fronts.items()}
-        for facing, cells_of_doors in pose.by_facing:
+        for facing, x, y in pose.meetings:
             if cells := fronts.get(facing):
-                for x, y in cells_of_doors:
-                    spots |= cells >> y * stride + x
+                spots |= cells >> y * stride + x
         return spots
 
     def _sift(self, room: Room, pose: Pose) -> tuple[int, int]:
@@ -262,11 +261,8 @@ class Plan:
             return None
         fronts = [grid.cell(x + dx, y + dy) for dx, dy, _, _ in pose.openings]
         outside = grid.outside(taken)
-        return (
-            None
-            if any(outside & f for f in (*fronts, *self._fronts.values()))
-            else Refusal.NO_ENTRANCE
-        )
+        leads_out = any(outside & front for front in (*fronts, *self._fronts.values()))
+        return None if leads_out else Refusal.NO_ENTRANCE
 
     def _straight_way_out(self, taken: int) -> int:
         """A free line from a door to the edge, which makes that door an entrance; or 0."""

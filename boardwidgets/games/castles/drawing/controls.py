@@ -14,12 +14,12 @@ from ..model.position import Position, mover, own_layout
 from ..model.rules import components
 from ..text.words import counted
 from ..tiles.rooms import SIZES, poses_of
-from ..tiles.tile import Placement
 from . import ids
 from .choices import reward_text
 from .floor_plan import room_face
 from .shells import CELL
 
+_CORRIDOR_PIECES = {room: ids.stack(room) for room in CORRIDOR_STACKS}
 _REASONS = {
     Refusal.OVERLAP: "It would overlap another tile.",
     Refusal.FENCE: "Nothing may touch a fence.",
@@ -43,8 +43,8 @@ def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> Placing:
             ghosts.append(room_face(room, pose.turns))
         legal = [(at, signed(castle.points(*at)), at) for at in castle.plan.placements(room)]
         refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
-        notes: list[tuple[Placement, str, Placement | None]] = [*legal, *refused]
-        spots += [Spot(p.x * CELL, p.y * CELL, number[p.turns], note, m) for p, note, m in notes]
+        for at, note, move in (*legal, *refused):
+            spots.append(Spot(at.x * CELL, at.y * CELL, number[at.turns], note, move))
     return Placing(panel, ghosts, spots)
 
 
@@ -74,15 +74,10 @@ def _bonus_card(state: Position) -> Controls:
 
 
 def _price(state: Position) -> Controls:
-    targets = [
-        Target(
-            move,
-            move.what,
-            ids.price(move.price or 0),
-            label=f"{state.room(move.what).name} for {move.price:,}",
-        )
-        for move in _options(state, "price")
-    ]
+    targets = []
+    for move in _options(state, "price"):
+        label = f"{state.room(move.what).name} for {move.price:,}"
+        targets.append(Target(move, move.what, ids.price(move.price or 0), label=label))
     refusals = [
         (offer.room, f"The {state.room(offer.room).name} already has a price.")
         for offer in state.market
@@ -92,14 +87,8 @@ def _price(state: Position) -> Controls:
     return Controls(prompt, targets, refusals=refusals)
 
 
-def _for_sale(state: Position) -> dict[str, str]:
-    """The piece of each tile that is on show in the market."""
-    corridors = {room: ids.stack(room) for room in CORRIDOR_STACKS}
-    return {offer.room: offer.room for offer in state.market} | corridors
-
-
 def _buy(state: Position) -> Controls:
-    shown, targets = _for_sale(state), []
+    shown, targets = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES, []
     for move in _options(state, "buy"):
         offer = offer_of(state, move.what)
         label = f"Buy the {state.room(move.what).name} for {offer.price:,}"
@@ -158,7 +147,7 @@ def _lay(state: Position) -> Controls:
 
 
 def _take(state: Position) -> Controls:
-    shown = {room: ids.stack(room) for room in CORRIDOR_STACKS}
+    shown = _CORRIDOR_PIECES
     targets = [
         Target(move, shown[move.what], label=f"Take the {state.room(move.what).name} for free")
         for move in _options(state, "take")

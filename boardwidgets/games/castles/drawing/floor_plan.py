@@ -8,8 +8,9 @@ from boardwidgets.scene import Box, Group, Panel, Scene
 
 from ..building.layout import Layout
 from ..text.words import counted, room_words
+from ..tiles.poses import Opening
 from ..tiles.rooms import Room
-from ..tiles.tile import Door, Tile
+from ..tiles.tile import Door, Tile, openings
 from .labels import label
 from .overlay import marks
 from .shells import CELL, doorway, floor_colour, shell
@@ -56,9 +57,9 @@ def floor_plan(castle: Layout, rewards: tuple[Line, ...] = ()) -> Group:
     waiting: dict[tuple[float, float, str], Tile] = {}
     for tile in castle.tiles:
         rooms.append(_laid(tile, tile.id, tile.id in done))
-        for door in _doors(tile):
+        for door, opening in _doors(tile):
             other = waiting.setdefault((door.x, door.y, door.level), tile)
-            if other is not tile and (other.room != tile.room or _joins(castle, tile, door)):
+            if other is not tile and opening not in castle.plan.unconnected:
                 doorways.append(doorway(door, floor_colour(tile.kind), floor_colour(other.kind)))
     # A large castle is shown small, but its last move must still be read from afar.
     _, _, width, height = castle_view(castle)
@@ -68,14 +69,9 @@ def floor_plan(castle: Layout, rewards: tuple[Line, ...] = ()) -> Group:
     return Group([Group(rooms), Group(doorways), Group(overlay)])
 
 
-def _joins(castle: Layout, tile: Tile, door: Door) -> bool:
-    """Doors that meet are connected, unless a rule keeps two stairs apart."""
-    return door._replace(connected=True) in castle.doors(tile)
-
-
 @lru_cache(maxsize=1024)
-def _doors(tile: Tile) -> tuple[Door, ...]:
-    return tile.doors
+def _doors(tile: Tile) -> list[tuple[Door, Opening]]:
+    return list(zip(tile.doors, openings(tile), strict=True))
 
 
 @lru_cache(maxsize=1024)

@@ -74,13 +74,13 @@ def _seats(seats: int) -> Group:
 @lru_cache(maxsize=512)
 def _favour(favour: str, counts: _Counts, row: int) -> Group:
     seats = len(counts)
-    most = 0 if None in counts else max(n or 0 for n in counts)
+    highest = 0 if None in counts else max(n or 0 for n in counts)
     texts = [
         "?" if n is None else f"{n / 1000:g}k" if favour == "money" and n >= 1000 else str(n)
         for n in counts
     ]
     cells = [
-        _count(text, _column(seat, seats), counts[seat] == most > 0)
+        _count(text, _column(seat, seats), counts[seat] == highest > 0)
         for seat, text in enumerate(texts)
     ]
     name = _goal_name(favour, favour_text(favour), _WIDTH - 28 - seats * _COLUMN)

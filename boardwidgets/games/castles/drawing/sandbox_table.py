@@ -23,9 +23,8 @@ def draw_sandbox(castle: Layout, room: Room | None, heat: Mapping[Placement, int
         spots = {lay(room, *spot[1:]): points for spot, points in heat.items()}
         shading, numbers = heat_map(spots)
         shapes, box = [shading, *shapes, numbers], view_box([*castle.tiles, *spots])
-        note += (
-            f" · {room.name}: {counted(len(heat), 'spot')}, at best {signed(max(heat.values()))}"
-        )
+        best = signed(max(heat.values()))
+        note += f" · {room.name}: {counted(len(heat), 'spot')}, at best {best}"
     plan = Panel(ids.castle_panel(0), shapes, "seat", seat=0, note=note, box=box)
     return Scene(plan, _buttons(room is not None, len(castle.tiles) > 1), key_panel(None))
 

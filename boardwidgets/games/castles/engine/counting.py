@@ -1,7 +1,5 @@
 """How much each seat has of what the favours and bonus cards count."""
 
-from collections.abc import Sequence
-
 from ..building.layout import Layout
 from ..model.goals import COUNTED, SETS
 from ..model.pieces import CORRIDOR_STACKS
@@ -28,36 +26,26 @@ def _castle_tally(castle: Layout, rules: Rules) -> dict[str, int]:
     for tile in castle.tiles:
         for goal, more in by_room[tile.room].items():
             counts[goal] += more
-    counts["entrances"] = len(_entrance_tiles(castle, rules))
-    counts["completed"] = len(_counted(castle.completed, rules))
-    counts["incomplete"] = len(_counted(castle.tiles, rules)) - counts["completed"]
+    for goal in ("entrances", "completed", "incomplete"):
+        counts[goal] = len(_counted_tiles(goal, castle, rules))
     for goal, members in SETS.items():
         counts[goal] = sum([counts[member] > 0 for member in members])
     return counts
 
 
-def counted_pieces(goal: str, castle: Layout, rules: Rules) -> tuple[str, ...]:
-    """The ids of the tiles that a goal counts."""
+def _counted_tiles(goal: str, castle: Layout, rules: Rules) -> list[Tile]:
+    """The tiles that a goal counts. For entrances, a tile is there once for each."""
     if goal == "entrances":
-        tiles = _entrance_tiles(castle, rules)
-    elif goal in ("completed", "incomplete"):
-        done = {tile.id for tile in castle.completed}
-        tiles = [
-            t for t in _counted(castle.tiles, rules) if (t.id in done) == (goal == "completed")
-        ]
-    else:
-        members, by_room = set(SETS.get(goal, (goal,))), components(rules).goal_counts
-        tiles = [tile for tile in castle.tiles if members & by_room[tile.room].keys()]
-    return tuple(dict.fromkeys(tile.id for tile in tiles))
+        tiles = [castle.tiles[castle.plan.unconnected[door]] for door in castle.plan.entrances()]
+        all_count = rules.entrance_goals_count_corridors
+        return [t for t in tiles if all_count or shape_of(t.kind) not in CORRIDOR_STACKS]
+    if goal in ("completed", "incomplete"):
+        pairs = zip(castle.tiles, castle.doors_left, strict=True)
+        tiles = [tile for tile, left in pairs if (left == 0) == (goal == "completed")]
+        return [t for t in tiles if t.kind.in_market or rules.type_goals_count_corridors]
+    members, by_room = set(SETS.get(goal, (goal,))), components(rules).goal_counts
+    return [tile for tile in castle.tiles if members & by_room[tile.room].keys()]
 
 
-def _counted(tiles: Sequence[Tile], rules: Rules) -> list[Tile]:
-    return [tile for tile in tiles if tile.kind.in_market or rules.type_goals_count_corridors]
-
-
-def _entrance_tiles(castle: Layout, rules: Rules) -> list[Tile]:
-    """The tile of each external entrance that goals count."""
-    tiles = [castle.tiles[castle.plan.unconnected[door]] for door in castle.plan.entrances()]
-    if rules.entrance_goals_count_corridors:
-        return tiles
-    return [tile for tile in tiles if shape_of(tile.kind) not in CORRIDOR_STACKS]
+def counted_pieces(goal: str, castle: Layout, rules: Rules) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(tile.id for tile in _counted_tiles(goal, castle, rules)))

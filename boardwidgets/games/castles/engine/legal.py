@@ -18,9 +18,7 @@ def legal_moves(state: Position) -> Sequence[AnyMove]:
             return tuple([moves[price] for moves in by_room for price in prices])
         case "buy":
             money, marks_help = state.money[mover(state)], state.game.marks_help_to_pay
-            rooms = [
-                r for r, price, marks in state.market if money + marks * marks_help >= (price or 0)
-            ]
+            rooms = [o.room for o in state.market if money + o.marks * marks_help >= (o.price or 0)]
             if money >= state.game.corridor_price:
                 rooms += corridors_left(state)
             return (*map(_purchase, buildable(state, rooms)), PASS)
@@ -65,7 +63,7 @@ def prices_in_use(state: Position) -> tuple[int, ...]:
 
 def free_prices(state: Position) -> list[int]:
     """While pricing, the prices in use that have no room yet."""
-    taken = [offer.price for offer in state.market]
+    taken = {offer.price for offer in state.market}
     return [price for price in prices_in_use(state) if price not in taken]
 
 
@@ -84,9 +82,7 @@ def offer_of(state: Position, room: str) -> Offer:
 def buildable(state: Position, rooms: list[str]) -> list[str]:
     """Those of these tiles that the seat to decide could place."""
     fits, kinds = own_layout(state).plan.fits, components(state.game).table.by_id
-    return [
-        room for room in rooms if fits(kinds[room]) or (room == "hallway" and fits(HALLWAY_DOWN))
-    ]
+    return [r for r in rooms if fits(kinds[r]) or (r == "hallway" and fits(HALLWAY_DOWN))]
 
 
 def payee(state: Position) -> int | None:

@@ -90,9 +90,8 @@ def final_lines(state: Position, seat: int) -> list[Line]:
     for stack, left in state.stack_counts.items():
         pieces = () if left else tuple(t.id for t in castle.tiles if shape_of(t.kind) == stack)
         if points := game.empty_stack_points * len(pieces):
-            lines.append(
-                Line(EMPTY_STACKS, f"Empty {stack} stack: has {len(pieces)}", points, pieces)
-            )
+            label = f"Empty {stack} stack: has {len(pieces)}"
+            lines.append(Line(EMPTY_STACKS, label, points, pieces))
     if points := money // game.marks_per_point:
         lines.append(Line(MONEY, f"{money:,} marks", points, (f"seat{seat}-money",)))
     return lines

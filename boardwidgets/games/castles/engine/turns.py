@@ -134,9 +134,8 @@ def _in_hand(state: P, room: str, **changes: object) -> P:
 
 def _place(state: P, placement: Placement) -> P:
     castle = state.castles[seat := mover(state)]
-    before = layout_of(castle)
-    after = before.extended(placement)
-    rewards = rewards_between(before, after, state.game.downstairs_per_reward)
+    after = layout_of(castle).extended(placement)
+    rewards = new_rewards(after, state.game.downstairs_per_reward)
     # The castle has scored its own rewards, and money needs no decision.
     gardens = sum([reward.type == "outdoor" for reward in rewards])
     waiting = [r for r in rewards if r.type not in (*POINT_REWARDS, "outdoor")]
@@ -151,13 +150,13 @@ def _place(state: P, placement: Placement) -> P:
 # Rewards.
 
 
-def rewards_between(before: Layout, after: Layout, downstairs_per_reward: int) -> list[Reward]:
-    """The rewards for the tiles that one placement completed."""
+def new_rewards(after: Layout, downstairs_per_reward: int) -> list[Reward]:
+    """The rewards for the tiles that the last placement completed."""
     done = [Reward(after.tiles[i].kind.type, i) for i in after.just_completed]
     below = [reward for reward in done if reward.type == "downstairs"]
     if not below:
         return done
-    earlier = sum(tile.kind.type == "downstairs" for tile in before.completed)
+    earlier = sum(tile.kind.type == "downstairs" for tile in after.completed) - len(below)
     due = (earlier % downstairs_per_reward + len(below)) // downstairs_per_reward
     # The player picks the order, so the reward goes to the room best worth scoring again.
     rewarded = sorted(below, key=lambda reward: -worth_of(reward.tile, after.awards))[:due]
@@ -221,16 +220,13 @@ def _lay(state: P, room: str, chance: Chance) -> P:
 
 
 def _close_stack(state: P, chance: Chance) -> P:
-    stacks = with_item(
-        state.stacks, SIZES.index(state.looking), chance.shuffled(looked_through(state))
-    )
+    shuffled = chance.shuffled(looked_through(state))
+    stacks = with_item(state.stacks, SIZES.index(state.looking), shuffled)
     return _carry_on(state.replace(stacks=stacks, looking=None, lays_left=0))
 
 
 def _keep(state: P, card: str) -> P:
     seat = mover(state)
-    hand = tuple(sorted((*state.bonus[seat], card)))
+    bonus = with_item(state.bonus, seat, tuple(sorted((*state.bonus[seat], card))))
     deck = (*state.bonus_deck, *(FaceDown(other, seat) for other in without(state.drawn, card)))
-    return _carry_on(
-        state.replace(bonus=with_item(state.bonus, seat, hand), bonus_deck=deck, drawn=())
-    )
+    return _carry_on(state.replace(bonus=bonus, bonus_deck=deck, drawn=()))

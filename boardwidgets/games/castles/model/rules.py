@@ -11,7 +11,7 @@ from boardwidgets.core import Game, RuleError, brief, schema, unknown
 from boardwidgets.core.schema import list_of, read_argument, whole
 
 from ..tiles.room_table import room_table, rooms_code
-from ..tiles.rooms import COLUMNS, MAX_POINTS, MAX_ROOMS, ROOMS, SIZES, TYPES, Room
+from ..tiles.rooms import COLUMNS, MAX_POINTS, MAX_ROOMS, ROOMS, SIZES, TYPES, Room, as_text
 from .components import Components
 from .goals import BONUS_CARDS, FAVOURS
 
@@ -25,9 +25,7 @@ TIE_BREAKS = ("area", "money")
 ByPlayers = tuple[int, ...]
 FlagByPlayers = tuple[bool, ...]
 
-_STORED_ROOMS = list_of(
-    schema.fields(dict.fromkeys(COLUMNS, schema.anything)), max_length=MAX_ROOMS, each="room"
-)
+_STORED_ROOM = schema.fields(dict.fromkeys(COLUMNS, schema.anything))
 _PRICES = (15000, 10000, 8000, 6000, 4000)
 
 
@@ -143,13 +141,15 @@ class Rules(Game):
 
     def to_rules(self) -> dict[str, Any]:
         rules = super().to_rules()
-        del rules["rooms"]
+        del rules["rooms"]  # The long table goes last.
         return rules | {"rooms": [room.to_data() for room in self.rooms]}
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
         if "rooms" in rules:
-            rows = read_argument(_STORED_ROOMS, rules["rooms"], "rooms")
+            rows = read_argument(
+                list_of(_STORED_ROOM, max_length=MAX_ROOMS), rules["rooms"], "rooms"
+            )
             rules = {**rules, "rooms": [Room(**row) for row in rows]}
         return cls(**rules)
 
@@ -164,15 +164,12 @@ def components(rules: Rules) -> Components:
 
 # The minimum and the maximum of each number, where that is not 0 and MAX_POINTS.
 _LIMITS = {
-    **dict.fromkeys(
-        ("starting_money", "prices", "unsold_marks", "corridor_price", "pass_money"),
-        (0, MAX_MARKS),
-    ),
+    **dict.fromkeys(("starting_money", "pass_money", "outdoor_money"), (0, MAX_MARKS)),
+    **dict.fromkeys(("prices", "corridor_price", "unsold_marks"), (0, MAX_MARKS)),
     **dict.fromkeys(("marks_per_point", "money_card_per_point"), (1, MAX_MARKS)),
     **dict.fromkeys(("room_cards", "cards_per_size", "downstairs_per_reward"), (1, MAX_CARDS)),
     **dict.fromkeys(("entrances_card_per_point", "completed_card_per_point"), (1, MAX_POINTS)),
     **dict.fromkeys(("hallways", "stairs"), (0, MAX_CORRIDORS)),
-    "outdoor_money": (0, MAX_MARKS),
     "favours": (0, len(FAVOURS) - 1),
     "max_rounds": (1, 200),
     "starting_scores": (-MAX_POINTS, MAX_POINTS),
@@ -185,7 +182,7 @@ _ITEMS = {
     "type_card_points": TYPES,
     "size_card_points": tuple(map(str, SIZES)),
 }
-_MAX_PRICES = 12
+_MAX_PRICES = _MAX_TIE_BREAKS = 12
 
 
 def _number(name: str, value: Any) -> int:
@@ -222,20 +219,18 @@ def _prices(name: str, value: Any) -> tuple[tuple[int, ...], ...]:
         value = (value,) * MAX_PLAYERS
     for prices in _for_each_count(name, value):
         if not isinstance(prices, tuple) or not 1 <= len(prices) <= _MAX_PRICES:
-            raise RuleError(
-                f"{name} takes lists of 1 to {_MAX_PRICES} prices, not {brief(prices)}."
-            )
+            raise RuleError(f"{name} takes 1 to {_MAX_PRICES} prices, not {brief(prices)}.")
         if len({_number(name, price) for price in prices}) < len(prices):
             raise RuleError(f"{name} lists a price twice: {brief(prices)}.")
     return tuple(value)
 
 
 def _tie_breaks(name: str, value: Any) -> tuple[str, ...]:
-    if not isinstance(value, tuple):
-        raise RuleError(f"{name} must be a list, such as {TIE_BREAKS}, not {brief(value)}.")
+    if not isinstance(value, tuple) or len(value) > _MAX_TIE_BREAKS:
+        raise RuleError(f"{name} must be a short list, such as {TIE_BREAKS}, not {brief(value)}.")
     for item in value:
         if item not in TIE_BREAKS:
-            raise RuleError(f"{name}: {unknown('tie-break', item, TIE_BREAKS)}")
+            raise RuleError(f"{name}: {unknown('tie-break', as_text(item), TIE_BREAKS)}")
     return value
 
 

@@ -15,7 +15,7 @@ from ..model.goals import BONUS_CARDS, FAVOURS
 from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES
 from ..model.position import P, Position, layout_at, mover
 from ..model.rules import MAX_CORRIDORS, components
-from ..tiles.rooms import MAX_ROOMS, SIZES, shape_of
+from ..tiles.rooms import MAX_ROOMS, SIZES, as_text, shape_of
 from ..tiles.tile import Placement
 
 # Every room, hallway and stairs that a game can have.
@@ -54,7 +54,7 @@ def number(name: str, value: Any, minimum: int = 0, maximum: int = LUCK_LIMIT - 
 def known(kind: str, names: Iterable[Any], valid: Collection[Any]) -> None:
     for name in names:
         if not isinstance(name, str | int) or name not in valid:
-            raise RuleError(unknown(kind, name, map(str, valid)))
+            raise RuleError(unknown(kind, as_text(name), map(str, valid)))
 
 
 def _need(holds: object, fault: str) -> None:
@@ -64,9 +64,7 @@ def _need(holds: object, fault: str) -> None:
 
 def _once(kind: str, names: Iterable[object]) -> None:
     for name, count in Counter(names).items():
-        _need(
-            count == 1, f"There is only one {kind} {name!r}, but the position has it {count} times."
-        )
+        _need(count == 1, f"There is only one {kind} {name!r}, but it is here {count} times.")
 
 
 def _check_numbers(state: Position) -> None:
@@ -94,15 +92,13 @@ def _check_rooms(state: Position) -> None:
         for size, pile in zip(SIZES, piles, strict=True):
             known(f"room of size {size}", pile, table.by_size[size])
             unbuilt += pile
-    known("market room", unbuilt, {room.id: room for room in table.rooms})
+    known("market room", unbuilt, dict.fromkeys(room.id for room in table.rooms))
     _once("room", unbuilt + [room.id for room in built if room.in_market])
     for stack in CORRIDOR_STACKS:
-        left, maximum = state.stack_counts[stack], stack_height(state.game, stack)
+        limit = stack_height(state.game, stack)
         used = sum(shape_of(room) == stack for room in built) + (state.hand == stack)
-        total = used + left
-        _need(
-            total <= maximum, f"The game has {maximum} {stack} tiles, but the position has {total}."
-        )
+        total = used + state.stack_counts[stack]
+        _need(total <= limit, f"The game has {limit} {stack} tiles, but the position has {total}.")
 
 
 def _check_cards(state: Position) -> None:
@@ -114,10 +110,8 @@ def _check_cards(state: Position) -> None:
     cards += [card.id for card in state.bonus_deck]
     known("bonus card", cards, BONUS_CARDS)
     _once("bonus card", cards)
-    _need(
-        len(cards) == len(BONUS_CARDS),
-        f"There are {len(BONUS_CARDS)} bonus cards, not {len(cards)}.",
-    )
+    wanted = len(BONUS_CARDS)
+    _need(len(cards) == wanted, f"There are {wanted} bonus cards, not {len(cards)}.")
     known("size of room card", state.cards + state.cards_aside, SIZES)
     for size, count in Counter(state.cards + state.cards_aside).items():
         maximum = state.game.cards_per_size
@@ -141,10 +135,7 @@ def _check_turn(state: Position) -> None:
     phase = state.phase
     for name, its_phase in (("hand", "place"), ("looking", "lay"), ("drawn", "keep")):
         held = getattr(state, name) not in (None, ())
-        _need(
-            held == (phase == its_phase),
-            f"{name} is set when, and only when, the phase is {its_phase!r}.",
-        )
+        _need(held == (phase == its_phase), f"{name} is set in phase {its_phase!r}, and no other.")
     known("stack", [] if state.looking is None else [state.looking], SIZES)
     taking = state.reward.type if state.reward else None
     _need(taking == _REWARD_OF_PHASE.get(phase), f"The reward does not fit the phase {phase!r}.")

@@ -10,10 +10,10 @@ from boardwidgets.core.schema import boolean, list_of, optional, row, text, whol
 from ..building.layout import BareCastle, layout_of
 from ..model.pieces import FaceDown, Offer, Reward
 from ..model.position import Position
-from ..model.rules import MAX_CARDS, MAX_PLAYERS, Rules, components
+from ..model.rules import MAX_CARDS, MAX_CORRIDORS, MAX_PLAYERS, Rules, components
 from ..tiles.rooms import SIZES
 from ..tiles.tile import Placement
-from .checks import MAX_TILES, build
+from .checks import MAX_TILES, build, number
 
 VERSION = 1
 
@@ -75,5 +75,8 @@ def from_data(rules: Rules, data: Any) -> dict[str, Any]:
     schema.check_version(data, VERSION, "position")
     values = schema.read(schema.fields({"version": COUNT} | _FIELDS), data, "position")
     del values["version"]
+    # Building a huge castle is slow, so its tiles are counted first.
+    tiles_in_box = len(rules.rooms) + 2 * MAX_CORRIDORS
+    number("The number of tiles built", sum(map(len, values["castles"])), 0, tiles_in_box)
     castles = enumerate(values["castles"])
     return values | {"castles": [build(components(rules).foyer(s), tiles) for s, tiles in castles]}

@@ -12,8 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 from boardwidgets.core import RuleError, brief
 from boardwidgets.core.files import FilePath
 
-from ..tiles.room_table import room_faults
-from ..tiles.rooms import COLUMNS, EFFECTS, MAX_ROOMS, SIZES, TYPES, Room
+from ..tiles.rooms import COLUMNS, EFFECTS, MAX_ROOMS, SIZES, TYPES, Room, room_faults
 from .cells import Row, check_size, door_list, read_cell, text, word
 from .sources import Table, read_table
 

@@ -6,7 +6,7 @@ from boardwidgets.core import signed
 
 from ..building.awards import ADJACENT, COMPLETION, CONNECTED, EACH, ROOM, Award
 from ..engine.legal import offer_of, payee
-from ..engine.turns import choice_points, rewards_between
+from ..engine.turns import choice_points, new_rewards
 from ..model.moves import AnyMove
 from ..model.pieces import POINT_REWARDS
 from ..model.position import Position, own_layout
@@ -81,7 +81,7 @@ def _placing(state: Position, move: Placement) -> str:
     awards = after.awards[len(before.awards) :]
     parts = _points(awards, after.tiles)
     text = f"places {_tile(state, move.room)}{': ' + listed(parts, ', and ') if parts else ''}."
-    rewards = rewards_between(before, after, state.game.downstairs_per_reward)
+    rewards = new_rewards(after, state.game.downstairs_per_reward)
     scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
     completed = []
     for index in after.just_completed:

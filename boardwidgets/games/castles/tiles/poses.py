@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .geometry import SIDES, STEPS, Cell, Form, door_cell, form, turn_cell
+from .geometry import SHAPES, SIDES, STEPS, Form, door_cell, form, turn_cell
 
 # A door as the cell in front of it and the way it faces: (x, y, side, level). The hot path makes
 # these as keys, and a plain tuple is ten times as fast to make as a named one.
@@ -22,7 +22,6 @@ class Pose:
     openings: tuple[Opening, ...]
     # For each door: how a door must face to meet it, and the cell that holds it.
     meetings: tuple[tuple[Facing, int, int], ...]
-    by_facing: tuple[tuple[Facing, list[Cell]], ...]  # the same, grouped
 
 
 class Poses(NamedTuple):
@@ -40,10 +39,8 @@ def poses(shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fen
         pose = _pose(shape, doors, levels, fenced, turns)
         looks = (pose.form.cells, pose.form.fence_side, frozenset(pose.openings))
         turned.append(distinct.setdefault(looks, pose))
-    plain = turned[0].form
-    outer = any(
-        not (0 <= x < plain.width and 0 <= y < plain.height) for x, y, _, _ in turned[0].openings
-    )
+    width, height, _ = SHAPES[shape]
+    outer = any(not (0 <= x < width and 0 <= y < height) for x, y, _, _ in turned[0].openings)
     return Poses(tuple(turned), tuple(distinct.values()), levels, outer)
 
 
@@ -60,8 +57,4 @@ def _pose(
         dx, dy = STEPS[side]
         openings.append((x + dx, y + dy, side, level))
         meetings.append(((OPPOSITE[side], level), x, y))
-    grouped: dict[Facing, list[Cell]] = {}
-    for facing, x, y in meetings:
-        grouped.setdefault(facing, []).append((x, y))
-    outline = form(shape, turns, fenced)
-    return Pose(turns, outline, tuple(openings), tuple(meetings), tuple(grouped.items()))
+    return Pose(turns, form(shape, turns, fenced), tuple(openings), tuple(meetings))

@@ -1,16 +1,21 @@
-"""Rooms: the 75 of the game, and the corridors.
+"""Rooms and their checks, with the 75 of the game and the corridors.
 
 The facts in rooms.csv were cross-checked between the public repositories caeleel/castles and
 marzr/Castles-of-Mad-King-Ludwig.
 """
 
 import csv
+import re
 from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import resources
 from numbers import Integral
 from typing import Any
+from unicodedata import category
 
+from boardwidgets.core import brief, unknown
+
+from .geometry import door_cell
 from .poses import Pose, Poses, poses
 
 SIZES = (100, 150, 200, 250, 300, 350, 400, 450, 500, 600)
@@ -30,9 +35,12 @@ COLOURS = {
 }
 MAX_ROOMS = 1000
 MAX_POINTS = 1000
+MAX_NAME_LENGTH = 60
+_MAX_NAME_WITH_SPACES = 1000
+_JOINERS = "\u200c\u200d"  # part of the spelling of Persian and Sinhala words
 MAX_DOORS = 18  # all round the largest shapes
 
-CORRIDOR_SHAPES = {
+_CORRIDOR_SHAPES = {
     "foyer": "foyer",
     "hallway": "hallway",
     "hallway_down": "hallway",
@@ -75,7 +83,7 @@ class Room:
     @cached_property
     def in_market(self) -> bool:
         """False for the foyer, hallways and stairs."""
-        return self.id not in CORRIDOR_SHAPES
+        return self.id not in _CORRIDOR_SHAPES
 
     @cached_property
     def _poses(self) -> Poses:
@@ -103,7 +111,7 @@ CORRIDORS = (HALLWAY, HALLWAY_DOWN, STAIRS)
 
 def shape_of(room: Room) -> int | str:
     """The size of a market room, else "foyer", "hallway" or "stairs". It names the stack."""
-    return CORRIDOR_SHAPES.get(room.id, room.size)
+    return _CORRIDOR_SHAPES.get(room.id, room.size)
 
 
 def poses_of(room: Room) -> Poses:
@@ -112,6 +120,89 @@ def poses_of(room: Room) -> Poses:
 
 def pose_of(room: Room, turns: int = 0) -> Pose:
     return room._poses.turned[turns % 4]
+
+
+def as_text(value: object) -> str:
+    """Text as it is, and a short form of whatever was given in its place."""
+    return value if isinstance(value, str) else brief(value)
+
+
+def room_faults(room: Room) -> list[tuple[str, str]]:
+    """All that is wrong with a market room, as (column, message)."""
+    faults, name = [], room.name
+    if not _is_word(room.id):
+        faults.append(
+            ("id", f"{brief(room.id)} is not 1 to {MAX_NAME_LENGTH} letters, digits or _")
+        )
+    elif room.id in _CORRIDOR_SHAPES:
+        faults.append(("id", f"{room.id!r} belongs to a tile that every game has"))
+    fits = isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME_LENGTH
+    if not fits or len(name) > _MAX_NAME_WITH_SPACES:
+        faults.append(("name", f"{brief(name)} is not text of 1 to {MAX_NAME_LENGTH} characters"))
+    elif re.search(r"[\x00-\x1f\x7f\ud800-\udfff\ufffe\uffff]", name):
+        faults.append(("name", f"{brief(name)} holds a control character"))
+    has_shape = type(room.size) is int and room.size in SIZES
+    if not has_shape:
+        faults.append(("size", f"{brief(room.size)} is not one of {', '.join(map(str, SIZES))}"))
+    if room.type not in TYPES:
+        faults.append(("type", unknown("type", as_text(room.type), TYPES)))
+    for column in ("points", "value"):
+        number = getattr(room, column)
+        if type(number) is not int or abs(number) > MAX_POINTS:
+            limits = f"from -{MAX_POINTS} to {MAX_POINTS}"
+            faults.append((column, f"{brief(number)} is not a whole number {limits}"))
+    faults += _effect_faults(room)
+    faults += [("doors", fault) for fault in _door_faults(room, has_shape)]
+    return sorted(faults, key=lambda fault: COLUMNS.index(fault[0]))
+
+
+def _is_word(text: object) -> bool:
+    """Letters, digits and _ of any script, with the marks that follow a letter, as in कमरा."""
+    if not isinstance(text, str) or len(text) > MAX_NAME_LENGTH or not re.match(r"\w", text):
+        return False
+    return all(c in _JOINERS or category(c).startswith("M") for c in re.findall(r"\W", text))
+
+
+def _effect_faults(room: Room) -> list[tuple[str, str]]:
+    if not isinstance(room.targets, tuple) or len(room.targets) > len(TYPES):
+        return [("targets", f"{brief(room.targets)} is not a list of up to {len(TYPES)} types")]
+    faults = [
+        ("targets", unknown("type", as_text(t), TYPES)) for t in room.targets if t not in TYPES
+    ]
+    faults += [("targets", f"{t} is listed twice") for t in TYPES if room.targets.count(t) > 1]
+    if room.effect == "":
+        if room.value or room.targets:
+            faults.append(("effect", f"a value or targets need an effect: {', '.join(EFFECTS)}"))
+    elif room.effect not in EFFECTS:
+        faults.append(("effect", unknown("effect", as_text(room.effect), EFFECTS)))
+    else:
+        if room.value == 0:
+            faults.append(("value", f"the effect {room.effect!r} needs a value other than 0"))
+        if not room.targets:
+            faults.append(("targets", f"the effect {room.effect!r} needs a type to count"))
+    return faults
+
+
+def _door_faults(room: Room, has_shape: bool) -> list[str]:
+    if not isinstance(room.doors, tuple) or not room.doors:
+        return ["a room needs at least one door, such as N0"]
+    if len(room.doors) > MAX_DOORS:
+        return [f"it has {len(room.doors):,} doors, and the maximum is {MAX_DOORS}"]
+    faults = []
+    for i, door in enumerate(room.doors):
+        if not isinstance(door, str) or not re.fullmatch("[NESW][0-9]", door):
+            wanted = "a side (N, E, S or W) and an index from 0, such as E1"
+            faults.append(f"{brief(door)} is not {wanted}")
+        elif door in room.doors[:i]:
+            faults.append(f"{door} is listed twice")
+        elif has_shape:
+            cell = door_cell(room.size, door[0], int(door[1]))
+            if cell is None:
+                fit = [f"{door[0]}{k}" for k in range(10) if door_cell(room.size, door[0], k)]
+                faults.append(f"size {room.size} has no {door}: that side takes {' '.join(fit)}")
+            elif room.type == "outdoor" and door[0] == "N" and cell[1] == 0:
+                faults.append(f"{door} is in the fence, which runs along an outdoor room's top")
+    return faults
 
 
 def _read_built_in() -> tuple[Room, ...]:

@@ -79,7 +79,7 @@ def test_every_rule_is_checked():
 
 
 def test_every_rule_is_in_the_docs():
-    page = (Path(__file__).parents[3] / "docs" / "castles.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[4] / "docs" / "castles.md").read_text(encoding="utf-8")
     assert {field.name for field in fields(GAME)} <= set(re.findall(r"`(\w+)`", page))
 
 

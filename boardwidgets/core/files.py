@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import stat
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ MAX_NESTING = 32
 
 _STRINGS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = re.compile(r"[^][{}]+")
+_DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def write_atomically(path: FilePath, content: str | bytes) -> None:
@@ -88,12 +90,10 @@ def parse_json(text: str) -> Any:
 
 def check_nesting(text: str) -> int:
     """Refuse JSON that is nested too deeply, and count the brackets left open at its end."""
-    depth = 0
-    for bracket in _NOT_BRACKETS.sub("", _STRINGS.sub("", text)):
-        depth += 1 if bracket in "[{" else -1
-        if depth > MAX_NESTING:
-            raise RecordError(f"The file is nested too deeply: the limit is {MAX_NESTING} levels.")
-    return depth
+    steps = list(map(_DEPTH_CHANGE.__getitem__, _NOT_BRACKETS.sub("", _STRINGS.sub("", text))))
+    if max(accumulate(steps), default=0) > MAX_NESTING:
+        raise RecordError(f"The file is nested too deeply: the limit is {MAX_NESTING} levels.")
+    return sum(steps)
 
 
 def _at_end(error: json.JSONDecodeError) -> bool:

@@ -86,6 +86,8 @@ class Game:
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
         """Undo `to_rules`. A rule that the data lacks takes its default."""
+        if not isinstance(rules, Mapping) or not all(isinstance(name, str) for name in rules):
+            raise RuleError(f"The rules are a dict from to_rules(), not {brief(rules)}.")
         cls.__new__(cls, **rules)  # Refuses an unknown rule before any value is built.
         defaults = [
             field.default_factory() if callable(field.default_factory) else field.default

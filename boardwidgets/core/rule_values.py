@@ -43,15 +43,22 @@ def rule_value(rule: Field[Any], value: Any) -> Any:
 
 def _as_tuples(name: str, value: Any, levels: int, taken: Iterator[int]) -> Any:
     """Lists and arrays always become tuples, and other iterables in the outer `levels`."""
-    if type(value).__module__ == "numpy":
-        value = value.tolist()
-    if type(value) not in (list, tuple):
-        is_list = isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS)
-        if levels <= 0 or not is_list or is_dataclass(value):
+    if type(value) in SCALARS:
+        return value
+    if type(value) is not tuple and type(value) is not list:
+        if type(value).__module__ == "numpy":
+            return _as_tuples(name, value.tolist(), levels, taken)
+        if levels <= 0 or not _is_list(value):
             return value
         value = _limited(name, value, taken)
-    return tuple(
-        [v if type(v) in SCALARS else _as_tuples(name, v, levels - 1, taken) for v in value]
+    elif SCALARS.issuperset(map(type, value)):
+        return tuple(value)
+    return tuple([_as_tuples(name, item, levels - 1, taken) for item in value])
+
+
+def _is_list(value: Any) -> bool:
+    return hasattr(type(value), "__iter__") and not (
+        isinstance(value, _NOT_LISTS) or is_dataclass(value)
     )
 
 

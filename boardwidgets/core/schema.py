@@ -10,9 +10,9 @@ A reader is a function that checks some data and returns its value. Small reader
 'hands' must be a list, not 7." A reader of your own raises `Invalid`, or is made with `checked`.
 """
 
-import operator
 import sys
 from collections.abc import Callable, Mapping
+from numbers import Integral
 from typing import Any, TypeVar
 
 from .errors import RecordError, RuleError, brief
@@ -92,8 +92,8 @@ def whole(minimum: int | None = None, maximum: int | None = None) -> Reader[int]
     )
 
     def read_whole(data: Any) -> int:
-        if hasattr(data, "__index__") and not isinstance(data, bool):
-            value = operator.index(data)
+        if type(data) is int or (isinstance(data, Integral) and not isinstance(data, bool)):
+            value = int(data)
             if (minimum is None or minimum <= value) and (maximum is None or value <= maximum):
                 return value
         raise _must_be(f"a whole number{bounds}", data)

@@ -69,3 +69,9 @@ def test_a_rule_that_holds_itself_is_refused():
 def test_a_number_too_long_to_print_is_refused_by_name():
     with pytest.raises(bw.RuleError, match="players must be from 1 to 100"):
         Loose(players=10**5000)
+
+
+@pytest.mark.parametrize("rules", [None, [1], {1: 2}])
+def test_stored_rules_must_be_a_dict_of_names(rules):
+    with pytest.raises(bw.RuleError, match="a dict from to_rules"):
+        Loose.from_rules(rules)

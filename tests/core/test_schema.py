@@ -1,6 +1,7 @@
 import math
 import re
 
+import numpy as np
 import pytest
 
 import boardwidgets as bw
@@ -41,6 +42,7 @@ def test_good_data_becomes_values():
         (DATA | {"names": ["A1"]}, "item 0 of 'names' must be a word, not 'A1'"),
         (DATA | {"turn": -1}, "'turn' must be a whole number from 0 up, not -1"),
         (DATA | {"turn": True}, "not True"),
+        (DATA | {"turn": np.array([0, 1])}, "not array"),
         (DATA | {"turn": 1.0}, "not 1.0"),
         (DATA | {"flags": {"open": 1}}, "'open' of 'flags' must be true or false, not 1"),
     ],

@@ -24,8 +24,6 @@ MAX_LINE_LENGTH = 250
 
 _EFFECT_COLUMNS = {"effect", "value", "targets"}
 _DOORS = re.compile(r"[NESW][0-9]+( [A-Z][0-9]+)*")
-#: Words that tell a room, however little of it is filled in, from a remark.
-_ROOM_WORDS = {*TYPES, *EFFECTS, *map(str, SIZES)}
 
 
 def read_rooms(
@@ -114,9 +112,15 @@ class _Reading:
         places = sorted(row.cells.keys() & self.places.values())
         return list(filter(None, (text(row.cells[place]) for place in places)))
 
-    def _has_room_word(self, row: Row) -> bool:
-        words = map(word, self._texts(row))
-        return any(word in _ROOM_WORDS or _DOORS.fullmatch(word.upper()) for word in words)
+    def _looks_like_room(self, row: Row) -> bool:
+        """A size, a type, an effect or a door in its own column tells a room from a remark."""
+        cells = {column: row.cells.get(place) for column, place in self.places.items()}
+        return (
+            word(cells.get("size")) in map(str, SIZES)
+            or word(cells.get("type")) in TYPES
+            or word(cells.get("effect")) in EFFECTS
+            or bool(_DOORS.match(door_list(cells.get("doors"))))
+        )
 
     def _is_entry(self, row: Row) -> bool:
         """False for an empty row, the header again, and a remark after `# `."""
@@ -124,7 +128,7 @@ class _Reading:
             return False
         if text(row.cells.get(0)).partition(" ")[0] != "#":
             return True
-        first, is_room = self.headings.get(0), self._has_room_word(row)
+        first, is_room = self.headings.get(0), self._looks_like_room(row)
         if first not in COLUMNS and is_room:
             return True  # The `# ` starts a note beside the room.
         if first not in COLUMNS or (first == "name" and is_room):
@@ -132,10 +136,11 @@ class _Reading:
         return False
 
     def _is_footer(self, row: Row) -> bool:
-        """A sentence in the first column. Two words with more beside them may be an id."""
-        first = text(row.cells.get(min(self.places.values(), default=0)))
+        """A sentence or "Total" in the first column. Two words beside a name may be an id."""
+        first = word(row.cells.get(min(self.places.values(), default=0)))
         min_words = 2 if len(self._texts(row)) == 1 else 3
-        return (len(first.split()) >= min_words or ":" in first) and not self._has_room_word(row)
+        is_sentence = len(first.split()) >= min_words or ":" in first
+        return (is_sentence or first == "total") and not self._looks_like_room(row)
 
     def _leave_out(self, row: Row) -> None:
         remark = brief(text(list(row.cells.values())))

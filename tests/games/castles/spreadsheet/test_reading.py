@@ -171,6 +171,7 @@ def test_a_remark_that_may_be_a_room_is_not_left_out_in_silence():
     rooms, warning = read_with_warning(with_notes("", "") + "# to do,attic,Attic\n")
     assert rooms == ROOMS
     assert "row 4 is taken for a remark, not a room: '# to do attic Attic'" in warning
+    assert read_with_warning(with_notes("", "") + "# more of these,living,100\n")[0] == ROOMS
     name_first = "".join(",".join([row[1], row[0], *row[2:]]) + "\n" for row in ROWS)
     rooms, warning = read_with_warning(name_first + "# 1 Suite,suite,100,food,1,,,,N0\n")
     assert rooms == ROOMS
@@ -199,6 +200,7 @@ def test_a_note_under_a_heading_is_never_a_door():
         "\nAda Lovelace,,,,,,,,",
         "Made by Ada, May 2024\nSource: our class",
         "By:,Ada",
+        "Total,Ada,,,4",
     ],
 )
 def test_a_footer_is_left_out_with_a_warning(footer):
@@ -225,6 +227,10 @@ def test_a_footer_is_left_out_with_a_warning(footer):
 )
 def test_a_half_filled_room_is_no_footer(row):
     assert "row 4, column type: it is empty" in refusal(CLEAN + row)
+
+
+def test_an_id_may_be_in_any_script():
+    assert bw.read_rooms(CLEAN.replace("box_room", "कमरा").encode())[1].id == "कमरा"
 
 
 def test_a_date_is_not_read_as_the_number_behind_it():

@@ -13,7 +13,6 @@ from boardwidgets.core import RuleError, brief
 from ..tiles.rooms import MAX_POINTS
 
 MAX_CELL_LENGTH = 500
-MAX_LIST_LENGTH = 30
 
 #: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -83,10 +82,7 @@ def read_cell(column: str, cell: object) -> Any:
         raise ValueError("it holds a date or a time: format the cell as text, and type it again")
     if _ERRORS.fullmatch(written):
         raise ValueError(f"its formula gives the error {written}")
-    value = _READERS[column](cell)
-    if isinstance(value, tuple) and len(value) > MAX_LIST_LENGTH:
-        raise ValueError(f"the list is too long: the limit is {MAX_LIST_LENGTH} words")
-    return value
+    return _READERS[column](cell)
 
 
 def _id(cell: object) -> str:

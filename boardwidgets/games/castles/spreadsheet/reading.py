@@ -10,8 +10,10 @@ from itertools import takewhile
 from typing import IO, TYPE_CHECKING, Any
 
 from boardwidgets.core import RuleError, brief
+from boardwidgets.core.errors import shortened
 from boardwidgets.core.files import FilePath
 
+from ..tiles.room_table import MAX_FAULTS
 from ..tiles.rooms import COLUMNS, EFFECTS, MAX_ROOMS, SIZES, TYPES, Room, room_faults
 from .cells import Row, check_size, door_list, read_cell, text, word
 from .sources import Table, read_table
@@ -19,7 +21,6 @@ from .sources import Table, read_table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MAX_LISTED = 20
 MAX_LINE_LENGTH = 250
 
 _EFFECT_COLUMNS = {"effect", "value", "targets"}
@@ -191,9 +192,6 @@ class _Reading:
 
 
 def _listed(title: str, lines: list[str]) -> str:
-    shown = [
-        line if len(line) <= MAX_LINE_LENGTH else line[: MAX_LINE_LENGTH - 1] + "…"
-        for line in lines[:MAX_LISTED]
-    ]
-    rest = [f"… and {len(lines) - MAX_LISTED:,} more."] if len(lines) > MAX_LISTED else []
+    shown = [shortened(line, MAX_LINE_LENGTH) for line in lines[:MAX_FAULTS]]
+    rest = [f"… and {len(lines) - MAX_FAULTS:,} more."] if len(lines) > MAX_FAULTS else []
     return "\n".join((title, *shown, *rest))

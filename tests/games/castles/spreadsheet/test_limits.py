@@ -96,7 +96,8 @@ def test_too_many_cells_in_text_or_a_data_frame():
 def test_a_long_cell_is_one_short_fault_and_a_long_note_is_none():
     (fault,) = refusal(CLEAN.replace("S0", "N0 " * 40_000)).splitlines()[1:]
     assert fault == "row 3, column doors: it is too long: the limit is 500 characters"
-    assert "the limit is 30 words" in refusal(CLEAN.replace("living sleeping", "x " * 31))
+    assert "has 1 fault" in refusal(CLEAN.replace("living sleeping", "x " * 200))
+    assert "has 1 fault" in refusal(CLEAN.replace("S0", "N0 " * 150))
     noted = CLEAN.replace("doors", "doors,notes").replace("S0", "S0," + "word " * 20_000)
     assert bw.read_rooms(noted.encode()) == ROOMS
 

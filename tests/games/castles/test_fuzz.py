@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -122,3 +123,10 @@ def test_damaged_rules_are_refused_or_else_play(game, data):
     except (bw.RuleError, bw.RecordError):
         return
     plays_on(loaded.start(1))
+
+
+@fuzz
+@given(VALUES.filter(lambda value: value != {}))
+def test_any_other_value_is_refused_as_the_rules(value):
+    with pytest.raises(bw.RuleError):
+        bw.Castles.from_rules(value)

@@ -25,6 +25,7 @@ TIE_BREAKS = ("area", "money")
 ByPlayers = tuple[int, ...]
 FlagByPlayers = tuple[bool, ...]
 
+_STORED_RULES = schema.checked(schema.anything, lambda d: isinstance(d, Mapping), "a dictionary")
 _STORED_ROOM = schema.fields(dict.fromkeys(COLUMNS, schema.anything))
 _PRICES = (15000, 10000, 8000, 6000, 4000)
 
@@ -146,6 +147,7 @@ class Rules(Game):
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
+        read_argument(_STORED_RULES, rules, "The rules")
         if "rooms" in rules:
             rows = read_argument(
                 list_of(_STORED_ROOM, max_length=MAX_ROOMS), rules["rooms"], "rooms"

@@ -25,7 +25,6 @@ TIE_BREAKS = ("area", "money")
 ByPlayers = tuple[int, ...]
 FlagByPlayers = tuple[bool, ...]
 
-_STORED_RULES = schema.checked(schema.anything, lambda d: isinstance(d, Mapping), "a dictionary")
 _STORED_ROOM = schema.fields(dict.fromkeys(COLUMNS, schema.anything))
 _PRICES = (15000, 10000, 8000, 6000, 4000)
 
@@ -147,13 +146,12 @@ class Rules(Game):
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
-        read_argument(_STORED_RULES, rules, "The rules")
-        if "rooms" in rules:
+        if isinstance(rules, Mapping) and "rooms" in rules:
             rows = read_argument(
                 list_of(_STORED_ROOM, max_length=MAX_ROOMS), rules["rooms"], "rooms"
             )
             rules = {**rules, "rooms": [Room(**row) for row in rows]}
-        return cls(**rules)
+        return super().from_rules(rules)
 
     @cached_property
     def _components(self) -> Components:

@@ -4,7 +4,7 @@ from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
 from .features import Features, features_of
 from .game import Game, check_seat
-from .ledger import Line, signed
+from .ledger import Line, counted, signed
 from .state import State, check_viewer, outlook
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "check_seed",
     "check_viewer",
     "choice",
+    "counted",
     "draw_luck",
     "features_of",
     "outlook",

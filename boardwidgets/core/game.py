@@ -33,7 +33,7 @@ class Game:
     #: Whether the lowest score wins, in place of the highest.
     lowest_wins: ClassVar[bool] = False
 
-    def __new__(cls, *_: Any, **rules: Any) -> Self:
+    def __new__(cls, /, *_: Any, **rules: Any) -> Self:
         names = [field.name for field in dataclasses.fields(cls)]
         for name in rules:
             if name not in names:

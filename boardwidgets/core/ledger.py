@@ -20,3 +20,8 @@ class Line(NamedTuple):
 def signed(points: float) -> str:
     """Points as a board prints them: `+2`, `−1`."""
     return f"{points:+g}".replace("-", "−")
+
+
+def counted(number: float, one: str, many: str | None = None) -> str:
+    """Such as "1 point", "5,000 marks" or, given `many`, "2 wolves"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}".replace("-", "−", number < 0)

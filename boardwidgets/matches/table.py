@@ -13,7 +13,7 @@ from ..core.errors import IllegalBotMove
 HUMAN = "human"
 
 #: A game that is still going after this many moves is taken never to end.
-MOST_MOVES = 20_000
+MAX_MOVES = 20_000
 
 _ASK_CHECK_GAME = "bw.testing.check_game(game) may say more of what is wrong."
 
@@ -69,8 +69,8 @@ class Table:
                 bot = bots[seat]
                 if bot is None:
                     return
-                if step >= MOST_MOVES:
-                    raise ValueError(f"the game has not ended after {MOST_MOVES:,} moves")
+                if step >= MAX_MOVES:
+                    raise ValueError(f"the game has not ended after {MAX_MOVES:,} moves")
                 moves = state.legal_moves()
                 if not moves:
                     raise ValueError("there is no legal move. To end the game, set player=None")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core import Game, State, brief, choice, shuffled, stream
-from ..matches.table import MOST_MOVES
+from ..matches.table import MAX_MOVES
 from .differences import differences
 from .report import Fault
 
@@ -130,7 +130,7 @@ def _playout(sample: Sample, seed: int) -> list[Step]:
     if _is_over(state):
         raise Fault("The game is over before it starts.", "have setup set player to a seat.")
     steps = []
-    for number in range(MOST_MOVES):
+    for number in range(MAX_MOVES):
         where = sample.where = _place(seed, number)
         data = state.to_data() if number < _MAX_STEPS_KEPT else None
         move = choice(_legal_moves(state, where), rng)
@@ -142,8 +142,7 @@ def _playout(sample: Sample, seed: int) -> list[Step]:
             return steps
         state = after
     raise Fault(
-        f"The game never ends: random play is still going after {MOST_MOVES:,} moves "
-        f"(seed {seed}).",
+        f"The game never ends: random play is still going after {MAX_MOVES:,} moves (seed {seed}).",
         "end it by returning a state with player=None, at the latest after some number of turns.",
     )
 

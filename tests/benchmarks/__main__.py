@@ -1,12 +1,12 @@
-"""Speed and memory beside their targets: `python -m tests.benchmarks [engines|studies|boards]`."""
+"""Speed and memory beside their targets: `python -m tests.benchmarks [PART...]`."""
 
 import os
 import platform
 import sys
 
-from tests.benchmarks import boards, engines, studies
+from tests.benchmarks import boards, engines, records, studies
 
-PARTS = {"engines": engines, "studies": studies, "boards": boards}
+PARTS = {"engines": engines, "studies": studies, "records": records, "boards": boards}
 
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
 missed = False

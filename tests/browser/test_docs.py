@@ -35,7 +35,7 @@ def test_the_reader_plays_on_the_sites_shared_engine(page, site):
     with serve(site.parent) as server:
         page.goto(f"{server.url}/html/embedding.html")
         page.get_by_role("button", name="Play from here").click()
-        expect(page.locator(".bw-news")).to_contain_text("dealt afresh", timeout=90_000)
+        expect(page.locator(".bw-news")).to_contain_text("dealt again", timeout=90_000)
         expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
 
 

@@ -15,6 +15,7 @@ from boardwidgets.core import (
     RuleError,
     State,
     check_seat,
+    counted,
     schema,
     signed,
     unknown,
@@ -30,7 +31,6 @@ from .drawing.sandbox_table import draw_sandbox
 from .model.moves import AnyMove, Move, as_listed, read_placement
 from .positions.checks import MAX_TILES, build
 from .positions.storage import COUNT, PLACEMENTS
-from .text.words import counted
 from .tiles.rooms import CORRIDORS, ROOMS, Room
 from .tiles.tile import Placement
 

@@ -100,7 +100,7 @@ export function createTakeoverBar(
 
   function resume(): void {
     if (game) show(game);
-    const dealt = kit.redealt && names.length > 1 ? " Hidden cards are dealt afresh." : "";
+    const dealt = kit.redealt && names.length > 1 ? " Hidden cards are dealt again." : "";
     enter("playing", `Your game, from step ${startStep} of the replay.${dealt}`);
   }
 

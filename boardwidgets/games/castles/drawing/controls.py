@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 from boardwidgets.scene import Controls, Placing, Shape, Spot, Target
 
 from ..building.layout import Layout
@@ -12,7 +12,6 @@ from ..model.moves import DECLINE, DONE, PASS, Move, faces
 from ..model.pieces import CHOICES, CORRIDOR_STACKS
 from ..model.position import Position, mover, own_layout
 from ..model.rules import components
-from ..text.words import counted
 from ..tiles.rooms import SIZES, poses_of
 from . import ids
 from .choices import reward_text

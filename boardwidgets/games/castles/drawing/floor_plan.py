@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from boardwidgets.core import Line
+from boardwidgets.core import Line, counted
 from boardwidgets.scene import Box, Group, Panel, Scene
 
 from ..building.layout import Layout
-from ..text.words import counted, room_words
+from ..text.words import room_words
 from ..tiles.poses import Opening
 from ..tiles.rooms import Room
 from ..tiles.tile import Door, Tile, openings

@@ -2,13 +2,13 @@
 
 from functools import cache, lru_cache
 
+from boardwidgets.core import counted
 from boardwidgets.scene import Group, Panel, Rect, Text
 
 from ..engine.legal import free_prices
 from ..model.pieces import Offer
 from ..model.position import Position
 from ..model.rules import components
-from ..text.words import counted
 from ..tiles.rooms import HALLWAY, SIZES, STAIRS, Room
 from . import ids
 from .cards import HEIGHT, WIDTH, room_card, thumbnail

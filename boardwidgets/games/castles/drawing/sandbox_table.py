@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 from boardwidgets.scene import Group, Panel, Rect, Scene, Text
 
 from ..building.layout import Layout
-from ..text.words import counted
 from ..tiles.rooms import Room
 from ..tiles.tile import Placement, lay
 from . import ids

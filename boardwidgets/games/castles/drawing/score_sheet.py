@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
 from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
 from ..model.position import Position
-from ..text.words import counted, listed
+from ..text.words import listed
 from .icons import icon, seat_disc
 from .lettering import fit, shrunk
 

@@ -1,11 +1,11 @@
 """The whole table of a game."""
 
+from boardwidgets.core import counted
 from boardwidgets.scene import Panel, Scene
 
 from ..engine.scoring import DOWNSTAIRS, track_lines
 from ..model.position import Position, layout_at, shows_money
 from ..model.rules import components
-from ..text.words import counted
 from . import ids
 from .choices import choice_panel
 from .floor_plan import castle_view, floor_plan

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 
 from ..model.rules import Rules
 from ..tiles.rooms import Room
@@ -12,11 +12,6 @@ _EFFECTS = {
     "adjacent": "{value} for each {types} room that shares a wall with it",
     "each": "{value} for each {types} room in the castle",
 }
-
-
-def counted(number: float, thing: str) -> str:
-    """Such as "1 point" or "5,000 marks"."""
-    return f"{number:,} {thing}{'' if number == 1 else 's'}".replace("-", "−")
 
 
 def listed(words: Sequence[str], last: str = " and ") -> str:

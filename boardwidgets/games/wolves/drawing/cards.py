@@ -3,13 +3,13 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 from boardwidgets.scene import Circle, Group, Path, Rect, Shape, Text
 
 from ..engine.houses import one_floor_house
 from ..model.pieces import Card, value_name
 from ..model.rules import Rules
-from ..text.sentences import count, full_value_name
+from ..text.sentences import full_value_name
 from .figures import PAINTS, emblem, passing_arrow, pig_head, windows, wolf_head
 
 WIDTH, HEIGHT, CORNER = 66, 88, 6
@@ -33,7 +33,7 @@ def powers(game: Rules, card: Card) -> Powers:
     if (height := game.height(alone, at_end=True)) > 1:
         short.append(f"{height} high")
         when = "" if game.height(alone) == height else " at the end"
-        full.append(f"on top, {count(height, 'floor')} high{when}")
+        full.append(f"on top, {counted(height, 'floor')} high{when}")
     if points := game.top_points(alone):
         short.append(signed(points))
         full.append(f"on top at the end, {signed(points)} points")

@@ -2,13 +2,13 @@
 
 from functools import cache, lru_cache
 
+from boardwidgets.core import counted
 from boardwidgets.scene import Group, Panel, Rect, Shape, Text
 
 from ..engine.dealing import known_cards
 from ..engine.turns import recipient
 from ..model.pieces import COLOURS, Card, card_id
 from ..model.position import Position
-from ..text.sentences import count
 from . import cards
 from .figures import seat_disc
 
@@ -88,4 +88,4 @@ def _rival_cards(size: int, known: tuple[Card, ...], passed_to: int | None, room
         x += wide
     if passed_to is not None:
         shapes.append(Group(_passing_tag(passed_to), middle, 16, scale=0.9))
-    return Group(shapes, title=count(size, "card"))
+    return Group(shapes, title=counted(size, "card"))

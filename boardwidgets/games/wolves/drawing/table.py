@@ -3,11 +3,12 @@
 from functools import lru_cache
 from math import ceil
 
+from boardwidgets.core import counted
 from boardwidgets.scene import Group, Panel, Rect, Scene, Shape, Text
 
 from ..model.pieces import DISCARD_ID, PIGS, Card
 from ..model.position import Position
-from ..text.sentences import count, pig_effect
+from ..text.sentences import pig_effect
 from . import cards
 from .figures import figure
 from .hands import hand_panel
@@ -51,8 +52,8 @@ def _progress(state: Position) -> str:
     if state.is_over:
         return "The pigs have inspected"
     if (turns := state.turns_left) is not None:
-        return f"{count(turns, 'turn')} after this one" if turns else "Last turn"
-    return f"{count(len(state.game.pigs) - len(state.pigs), 'pig')} still in the deck"
+        return f"{counted(turns, 'turn')} after this one" if turns else "Last turn"
+    return f"{counted(len(state.game.pigs) - len(state.pigs), 'pig')} still in the deck"
 
 
 def _caption(text: str) -> Text:

@@ -3,13 +3,13 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from boardwidgets.core import signed
+from boardwidgets.core import counted, signed
 from boardwidgets.scene import Group, Path, Polygon, Rect, Shape, Text, seat_colour
 
 from ..engine.scoring import Award, Verdict, awards, line_for
 from ..model.pieces import WHITE, Floor, House, house_id, pig_id, value_name, wolf_id
 from ..model.rules import Rules
-from ..text.sentences import count, house_name
+from ..text.sentences import house_name
 from .figures import PAINTS, VALUE_DROP, crown, emblem, figure, windows
 
 # The height of a roof with its chimney, and without.
@@ -74,7 +74,7 @@ def _summary(verdict: Verdict) -> str:
     house = verdict.house
     fate = "is the tallest" if verdict.tallest else "stands" if verdict.stands else "falls"
     name, floors = house_name(house, verdict.plot), ", ".join(map(str, house.floors))
-    return f"The {name}, {count(verdict.height, 'floor')} high, {fate} as things are: {floors}"
+    return f"The {name}, {counted(verdict.height, 'floor')} high, {fate} as things are: {floors}"
 
 
 @lru_cache(maxsize=512)

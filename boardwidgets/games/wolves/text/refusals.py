@@ -2,10 +2,11 @@
 
 import re
 
+from boardwidgets.core import counted
+
 from ..engine.houses import free_colours, tallest_without_pig, wolf_capacity
 from ..model.pieces import LETTERS, WHITE, Card, House, read_value, value_name
 from ..model.position import Position, street
-from .sentences import count
 
 _CARD = r"(?P<colour>[a-z]{1,20}) (?P<number>\d{1,3})"
 _FLOOR = rf"{_CARD}(?: as (?P<value>B?\d{{1,3}}))?"
@@ -72,7 +73,7 @@ def _against_building(
     house = None
     if plot is None:
         if len(state.houses[seat]) == game.max_houses:
-            return f"a player has at most {count(game.max_houses, 'house')}"
+            return f"a player has at most {counted(game.max_houses, 'house')}"
     elif plot // game.max_houses != seat:
         return f"house {LETTERS[plot]} is another player's, and you build only on your own"
     else:
@@ -81,7 +82,7 @@ def _against_building(
         if card.colour not in (house.colour, WHITE):
             return f"a {house.colour} house takes only {house.colour} and white cards"
     elif card.colour not in (WHITE, *free_colours(state, seat)):
-        return f"a player has at most {count(game.houses_per_colour, f'{card.colour} house')}"
+        return f"a player has at most {counted(game.houses_per_colour, f'{card.colour} house')}"
     return _against_value(house, value, under) if house else None
 
 
@@ -112,7 +113,7 @@ def against_moving_in(state: Position, plot: int) -> str | None:
         return "a wolf moves only into another player's house"
     house = state.house_at(plot)
     if len(house.wolves) >= (room := wolf_capacity(state.game, house)):
-        return f"house {LETTERS[plot]} is full: it holds {count(room, 'wolf', 'wolves')}"
+        return f"house {LETTERS[plot]} is full: it holds {counted(room, 'wolf', 'wolves')}"
     return None
 
 

@@ -1,5 +1,7 @@
 """The sentence on each move, and on what followed it."""
 
+from boardwidgets.core import counted
+
 from ..engine import turns
 from ..engine.houses import next_plot
 from ..model.moves import Move
@@ -23,11 +25,6 @@ def describe(state: Position, move: Move, viewer: int | None) -> str:
     return " ".join(sentences)
 
 
-def count(number: int, one: str, many: str | None = None) -> str:
-    """`1 floor`, `2 floors`."""
-    return f"{number} {one if number == 1 else many or one + 's'}"
-
-
 def full_value_name(value: int) -> str:
     """`5`, `basement B2`."""
     return f"{'basement ' * (value < 0)}{value_name(value)}"
@@ -42,11 +39,11 @@ def pig_effect(game: Rules, pig: str) -> str:
     if pig == "wolves":
         return "everyone may move a wolf in"
     if pig == "poki":
-        drawn = count(game.poki_cards, "more card")
+        drawn = counted(game.poki_cards, "more card")
         return f"everyone draws {drawn}, and hands now hold {game.poki_hand_size}"
     if pig == "smoox":
         return f"everyone plays without drawing, and hands now hold {game.smoox_hand_size}"
-    return f"everyone passes {count(game.cards_passed, 'card')} to the {pig}"
+    return f"everyone passes {counted(game.cards_passed, 'card')} to the {pig}"
 
 
 def _action(state: Position, after: Position, move: Move, sees: bool) -> str:
@@ -64,7 +61,7 @@ def _action(state: Position, after: Position, move: Move, sees: bool) -> str:
         card += f" as {'a ' * (move.value > 0)}{full_value_name(move.value)}"
     if move.kind == "start":
         return f"starts house {LETTERS[next_plot(state, step.seat)]} with {card}"
-    height = count(state.game.height(after.house_at(move.plot)), "floor")
+    height = counted(state.game.height(after.house_at(move.plot)), "floor")
     where = "on" if move.kind == "top" else "under"
     return f"builds {card} {where} house {LETTERS[move.plot]}, now {height} high"
 
@@ -81,7 +78,7 @@ def _event(after: Position, event: turns.Event) -> str:
     if event.kind == "effect":
         return f"Now {pig_effect(game, event.pig)}."
     if event.kind == "last pig":
-        left = count(game.final_turns, "more turn")
+        left = counted(game.final_turns, "more turn")
         return f"It is the last pig: nobody draws again, and everyone has {left}."
     if event.kind == "arrive":
         return f"The cards go to the {event.pig}."

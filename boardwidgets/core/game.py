@@ -5,8 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from inspect import cleandoc
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from ..scene import Shape
 from . import schema
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
@@ -78,6 +80,16 @@ class Game:
         This default lists none. Write it for a game with cards or tiles, to use `study.parts()`.
         """
         return ()
+
+    def how_to_play(self) -> str | Mapping[str, str | Iterable[str | tuple[Shape, str]]]:
+        """What the board's "?" shows: some text, or a dict from headings to text.
+
+        In place of a text, a list gives a row for each item: a text, or a shape and its meaning.
+        This default is the class's docstring.
+        """
+        doc = type(self).__doc__ or ""
+        # A dataclass without one gets its signature as a docstring.
+        return "" if doc.startswith(f"{type(self).__name__}(") else cleandoc(doc)
 
     def to_rules(self) -> dict[str, Any]:
         """Every rule, as JSON data."""

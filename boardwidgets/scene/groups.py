@@ -6,11 +6,12 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from .shapes import Box, Circle, Path, Polygon, Rect, Shape, Text, escape, flatten, number
 
 _ONE_ELEMENT = {Circle, Path, Polygon, Rect, Text}
+_DETAIL = " data-detail=''"
 
 
 class Element(NamedTuple):
@@ -22,7 +23,8 @@ class Element(NamedTuple):
 
     def markup(self, of_group: Callable[[Group], str]) -> str:
         moved = self.transform and f" transform='{self.transform}'"
-        inner = "".join(c if isinstance(c, str) else of_group(c) for c in self.children)
+        children = self.children[:1] if self.attributes == _DETAIL else self.children
+        inner = "".join(c if isinstance(c, str) else of_group(c) for c in children)
         return f"<g{moved}{self.attributes}>{inner}</g>"
 
 
@@ -70,9 +72,7 @@ class Group(Shape):
 
     @cached_property
     def _element(self) -> Element:
-        transform = f"translate({number(self.x)} {number(self.y)})" if self.x or self.y else ""
-        transform += f"rotate({number(self.turn)})" if self.turn else ""
-        transform += f"scale({self.scale:.3g})" if self.scale != 1 else ""
+        transform = self._transform()
         attributes = f" opacity='{number(self.opacity)}'" if self.opacity != 1 else ""
         for name, value in (("piece", self.piece), ("move", self.move), ("line", self.line)):
             if value is not None:
@@ -88,6 +88,12 @@ class Group(Shape):
                 markup = shape.svg()
                 children.append(markup if type(shape) in _ONE_ELEMENT else f"<g>{markup}</g>")
         return Element(transform, attributes, tuple(children))
+
+    def _transform(self) -> str:
+        transform = f"translate({number(self.x)} {number(self.y)})" if self.x or self.y else ""
+        transform += f"rotate({number(self.turn)})" if self.turn else ""
+        transform += f"scale({self.scale:.3g})" if self.scale != 1 else ""
+        return transform
 
     @property
     def _is_plain(self) -> bool:
@@ -120,6 +126,42 @@ class Group(Shape):
         return Box.around(
             (self.x + x * cos - y * sin, self.y + x * sin + y * cos) for x, y in inner.corners()
         )
+
+
+class Detail(Group):
+    """Versions of one label, the most detailed first.
+
+    A board shows the first whose text is large enough to read at its zoom, and otherwise none.
+    A still picture shows the first.
+    """
+
+    def __init__(self, *versions: Shape | Iterable[object]) -> None:
+        super().__init__([Group(version) for version in versions])
+
+    @cached_property
+    def _element(self) -> Element:
+        return Element("", _DETAIL, tuple(s for s in self.shapes if isinstance(s, Group)))
+
+    _is_plain = False
+
+
+class Badge(Group):
+    """The number on a scoring mark, drawn about the origin.
+
+    On a board a unit is a pixel at any zoom, and the badge moves aside from `(x, y)` to keep clear
+    of text and of other badges. `scale` is for still pictures.
+    """
+
+    def __init__(self, face: Group, x: float, y: float, *, scale: float = 1) -> None:
+        super().__init__(face, x, y, scale=scale)
+
+    @cached_property
+    def _element(self) -> Element:
+        (face,) = self.shapes
+        box = " ".join(map(number, face.bounds()))
+        return Element(self._transform(), f" data-badge='{box}'", (cast(Group, face),))
+
+    _is_plain = False
 
 
 def element_of(group: Group) -> Element:

@@ -2,10 +2,22 @@
 
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
+from boardwidgets.scene.guides import Focus, Term
+
 #: The values that the page may change.
 INPUTS = ("_line", "step", "overlay", "selection", "viewer", "_uncovered", "_request")
 #: The values that a replay needs.
-REPLAY = ("_line", "step", "overlay", "selection", "viewer", "_frames", "_recent", "_outline")
+REPLAY = (
+    "_line",
+    "step",
+    "overlay",
+    "selection",
+    "viewer",
+    "_frames",
+    "_recent",
+    "_outline",
+    "_help",
+)
 
 OVERLAYS = ("last", "all", "off")
 
@@ -19,14 +31,25 @@ class Group(NamedTuple):
     children: tuple[str | int, ...]
 
 
+class Item(NamedTuple):
+    """A drawing, and the part of it to show."""
+
+    drawing: int
+    box: tuple[float, ...]
+
+
 class Panel(NamedTuple):
     name: str
     place: str
     seat: int | None
     title: str
     note: str
-    box: tuple[float, ...]
-    drawing: int
+    #: A tray has many, which wrap. Any other panel has one, which is scaled.
+    items: tuple[int, ...]
+    is_tray: bool
+    tab: str
+    reasons: tuple[int, ...]
+    focus: int | None
 
 
 class Line(NamedTuple):
@@ -39,6 +62,29 @@ class Line(NamedTuple):
 
 class Ledger(NamedTuple):
     lines: tuple[int, ...]
+
+
+class Reason(NamedTuple):
+    piece: str
+    title: str
+    total: float | None
+    terms: tuple[int, ...]
+    notes: tuple[str, ...]
+    concerns: tuple[str, ...]
+
+
+Part = Group | Item | Panel | Line | Ledger | Reason | Term | Focus
+#: The name of the list that holds each kind of part.
+PARTS: dict[type[Part], str] = {
+    Group: "groups",
+    Item: "items",
+    Panel: "panels",
+    Line: "lines",
+    Ledger: "ledgers",
+    Reason: "reasons",
+    Term: "terms",
+    Focus: "focuses",
+}
 
 
 class Ending(TypedDict):
@@ -68,10 +114,8 @@ class Batch(TypedDict):
     #: How many frames come before these.
     after: int
     frames: list[Frame]
-    groups: list[dict[str, Any]]
-    panels: list[dict[str, Any]]
-    lines: list[dict[str, Any]]
-    ledgers: list[dict[str, Any]]
+    #: By the names in `PARTS`.
+    parts: dict[str, list[dict[str, Any]]]
 
 
 class Outline(TypedDict):
@@ -95,6 +139,16 @@ class Outline(TypedDict):
 class Picture(TypedDict):
     svg: str
     box: list[float]
+
+
+class HelpRow(TypedDict):
+    picture: Picture | None
+    text: str
+
+
+class HelpSection(TypedDict):
+    heading: str
+    rows: list[HelpRow]
 
 
 class Target(TypedDict):

@@ -83,6 +83,7 @@ class Board(anywidget.AnyWidget):
     _frames = traitlets.Unicode().tag(sync=True)
     _recent = traitlets.Dict().tag(sync=True)
     _outline = traitlets.Dict().tag(sync=True)
+    _help: traitlets.List[Any] = traitlets.List().tag(sync=True)
     _status = traitlets.Dict().tag(sync=True)
 
     # Whether the traits are being set by a message from the page, or by the presenter.

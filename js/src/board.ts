@@ -1,18 +1,23 @@
 // Puts the parts of a board together. It knows no rules and no game.
-import { focus, h, setAttribute } from "./dom/elements";
+import { focus, h, setAttribute, setClass } from "./dom/elements";
 import { followTheme } from "./dom/theme";
 import { listenToKeys } from "./keys";
 import { createMoveInput } from "./moves/input";
 import { createPrompt } from "./moves/prompt";
 import { createAlert } from "./parts/alert";
+import { createCard } from "./parts/card";
 import { createCover } from "./parts/cover";
+import { createExplainer } from "./parts/explainer";
 import { createHeader } from "./parts/header";
+import { createHelp } from "./parts/help";
 import { createNarration } from "./parts/narration";
 import { createTabs } from "./parts/tabs";
 import { createTimeline } from "./parts/timeline";
 import type { Model, Values } from "./protocol";
+import { layoutFor } from "./state/layout";
 import { View } from "./state/view";
 import { createHighlights } from "./table/highlights";
+import { createMotion } from "./table/motion";
 import { createTable } from "./table/table";
 
 /** The values that a board shows. */
@@ -28,6 +33,9 @@ const SHOWN: (keyof Values)[] = [
   "_status",
   "_uncovered",
 ];
+
+/** About how tall the scores, the prompt and the step buttons are together, in pixels. */
+const CONTROLS_HEIGHT = { replay: 142, live: 160 };
 
 interface Host {
   model: Model;
@@ -46,40 +54,79 @@ export function render({ model, el }: Host): () => void {
     "data-lm-suppress-shortcuts": true,
   });
 
-  const header = createHeader(view, root, followTheme(root, lifetime.signal));
-  const table = createTable(view);
-  const tabs = createTabs(view);
+  const help = createHelp(view, root);
+  const header = createHeader(view, root, followTheme(root, lifetime.signal), help.opener);
+  const table = createTable(view, lifetime.signal);
+  const tabs = createTabs(view, table);
   const input = createMoveInput(view, root, table);
   const prompt = createPrompt(view, input);
   const alert = createAlert(view);
   const narration = createNarration(view);
+  const explainer = createExplainer(view, root);
   const timeline = createTimeline(view);
   const cover = createCover(view, root);
   const highlights = createHighlights(view, root);
+  const card = createCard(view, root);
+  const motion = createMotion(view, root);
   // The order matters: the input and the highlights mark what the table and the tabs have drawn.
-  const parts = [header, table, tabs, input, prompt, alert, narration, timeline, cover, highlights];
+  const parts = [header, table, tabs, input, prompt, alert, narration, explainer, timeline, cover];
 
-  const aside = h("div.aside", {}, table.side, tabs.el);
-  const body = h("div.body", {}, table.el, aside, cover.el, alert.el);
-  const talk = h("div.talk", {}, prompt.el, narration.el);
-  root.append(h("div.frame", {}, header.el, body, talk, timeline.el));
+  const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
+  const body = h("div.body", {}, table.el, aside, tabs.bar, card.el, cover.el, alert.el);
+  const talk = h("div.talk", {}, narration.el, explainer.opener, prompt.el, explainer.el);
+  const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
+  root.append(frame);
 
   function paint(): void {
     const hadFocus = root.matches(":focus-within");
+    if (!root.parentNode) {
+      el.append(root);
+      fitLayout(view, root);
+    }
+    motion.prepare();
+    tabs.choose();
     for (const part of parts) part.update();
+    setClass(talk, "explaining", view.explaining !== null);
+    setClass(talk, "asks", view.choices !== null);
+    setClass(talk, "live", view.hasEngine);
+    highlights.update();
+    // These measure the page, so they come after all that changes it.
+    card.update();
+    table.subject.placeBadges();
+    motion.start();
     setAttribute(root, "data-step", view.outline.first + view.at);
-    if (!root.parentNode) el.append(root);
     // The element that had the focus may be gone, and the keys must not fall to the notebook.
     if (hadFocus && !root.matches(":focus-within")) focus(root);
   }
 
-  listenToKeys(view, root, { input, timeline, zoom: table.zoom });
+  const sizes = new ResizeObserver(() => {
+    // Painting changes sizes, which an observer must not do in the same frame.
+    requestAnimationFrame(() => root.parentNode && fitLayout(view, root) && paint());
+  });
+  sizes.observe(root);
+  lifetime.signal.addEventListener("abort", () => sizes.disconnect());
+  listenToKeys(view, root, { input, timeline, subject: table.subject, explainer, help });
   followModel(view, model, lifetime.signal);
   return () => {
     view.close();
     lifetime.abort();
     root.remove();
   };
+}
+
+/** Share out the room that the board has now. Returns whether that has changed. */
+function fitLayout(view: View, root: HTMLElement): boolean {
+  const { offsetWidth: width, offsetHeight: height } = root;
+  if (width === 0) return false;
+  const takeover = root.querySelector<HTMLElement>(".bw-takeover")?.offsetHeight ?? 0;
+  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + takeover;
+  const layout = layoutFor({ width, height }, controls);
+  setAttribute(root, "data-shape", layout.shape);
+  root.style.setProperty("--bw-column", `${layout.column}px`);
+  root.style.setProperty("--bw-zoom", String(layout.zoom));
+  if (JSON.stringify(layout) === JSON.stringify(view.layout)) return false;
+  view.layout = layout;
+  return true;
 }
 
 /** Sync the view now, and after each message to the model until the signal aborts. */

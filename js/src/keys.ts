@@ -1,10 +1,12 @@
 // The board's keyboard shortcuts.
 import { type AnyElement, closest, findAll } from "./dom/elements";
 import type { MoveInput } from "./moves/input";
+import type { Explainer } from "./parts/explainer";
 import { toggleFullScreen } from "./parts/header";
+import type { Help } from "./parts/help";
 import type { Timeline } from "./parts/timeline";
 import type { View } from "./state/view";
-import type { Zoom } from "./table/zoom";
+import type { Subject } from "./table/subject";
 
 type Action = () => void;
 /** By the key's name in lower case. */
@@ -13,11 +15,13 @@ type Shortcuts = Record<string, Action | undefined>;
 interface Controls {
   input: MoveInput;
   timeline: Timeline;
-  zoom: Zoom;
+  subject: Subject;
+  explainer: Explainer;
+  help: Help;
 }
 
 export function listenToKeys(view: View, root: HTMLElement, controls: Controls): void {
-  const { input, timeline, zoom } = controls;
+  const { input, timeline, subject, explainer, help } = controls;
 
   function withCommandKey({ shiftKey }: KeyboardEvent): Shortcuts {
     return {
@@ -36,21 +40,32 @@ export function listenToKeys(view: View, root: HTMLElement, controls: Controls):
       arrowup: row ? () => focusNeighbour(row, -1) : undefined,
       arrowdown: row ? () => focusNeighbour(row, 1) : undefined,
       " ": timeline.toggleAutoplay,
-      "+": zoom.zoomIn,
-      "=": zoom.zoomIn,
-      "-": zoom.zoomOut,
-      "0": zoom.fit,
-      e: zoom.toggleEnlarged,
+      "+": subject.zoomIn,
+      "=": subject.zoomIn,
+      "-": subject.zoomOut,
+      "0": subject.fit,
+      e: explainer.next,
+      "?": help.toggle,
       f: () => toggleFullScreen(root),
     };
+  }
+
+  /** The help and the walk through a score take keys first. A presenter's clicker sends pages. */
+  function ofOpenPart(): Shortcuts {
+    if (help.isOpen) return { escape: help.toggle, "?": help.toggle };
+    if (!view.explaining) return {};
+    const { next, previous, stop } = explainer;
+    const forward = { " ": next, arrowright: next, pagedown: next };
+    return { ...forward, arrowleft: previous, pageup: previous, escape: stop };
   }
 
   /** Returns whether the key was used. Making a move comes before any shortcut. */
   function press(event: KeyboardEvent): boolean {
     const command = event.ctrlKey || event.metaKey;
-    if (!command && input.press(event)) return true;
-    const shortcuts = command ? withCommandKey(event) : withoutCommandKey(event);
-    const action = shortcuts[event.key.toLowerCase()];
+    const key = event.key.toLowerCase();
+    const first = command ? undefined : ofOpenPart()[key];
+    if (!first && !command && (help.isOpen || input.press(event))) return !help.isOpen;
+    const action = first ?? (command ? withCommandKey(event) : withoutCommandKey(event))[key];
     action?.();
     return action !== undefined;
   }

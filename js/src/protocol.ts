@@ -23,6 +23,7 @@ export interface Values {
   /** The frames that were drawn since. */
   _recent: Batch;
   _outline: Outline;
+  _help: HelpSection[];
   /** Null where there is no engine to ask. */
   _status: Status | null;
   /** The epoch in which the cover was last lifted. */
@@ -62,10 +63,18 @@ export interface Batch {
   /** How many frames come before these. */
   after: number;
   frames: Frame[];
+  parts: Parts;
+}
+
+export interface Parts {
   groups: Group[];
+  items: Item[];
   panels: Panel[];
   lines: Line[];
   ledgers: Ledger[];
+  reasons: Reason[];
+  terms: Term[];
+  focuses: Focus[];
 }
 
 /** One position, as the viewer sees it. */
@@ -97,9 +106,48 @@ export interface Panel {
   seat: number | null;
   title: string;
   note: string;
-  box: Box;
+  /** The index of each `Item`. A tray has many, which wrap, and any other panel has one. */
+  items: number[];
+  is_tray: boolean;
+  /** The tab that it waits in, if it is not always on show. */
+  tab: string;
+  /** The index of each `Reason`, and of the `Focus`. */
+  reasons: number[];
+  focus: number | null;
+}
+
+/** A drawing, and the part of it to show. */
+export interface Item {
   /** The index of a `Group`. */
   drawing: number;
+  box: Box;
+}
+
+/** The card for a piece: its sum, and sentences beneath. */
+export interface Reason {
+  piece: string;
+  title: string;
+  total: number | null;
+  /** The index of each `Term`. */
+  terms: number[];
+  notes: string[];
+  /** Other pieces and lines that the notes speak of. */
+  concerns: string[];
+}
+
+export interface Term {
+  label: string;
+  points: number;
+  /** The id of the line that it stands for, if any. */
+  line: string;
+  seat: number | null;
+}
+
+/** The piece that has just changed, and the pieces that it may have come from. */
+export interface Focus {
+  piece: string;
+  box: Box;
+  sources: string[];
 }
 
 /** As in SVG's `viewBox`. */
@@ -128,6 +176,16 @@ export interface Line {
 export interface Ledger {
   /** The index of each `Line`. */
   lines: number[];
+}
+
+export interface HelpSection {
+  heading: string;
+  rows: HelpRow[];
+}
+
+export interface HelpRow {
+  picture: Picture | null;
+  text: string;
 }
 
 // Playing.

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.scene import Scene
 from boardwidgets.view.export.assets import script, style
 from tests.view import wire
 from tests.view.small import DrawnHeap, Heap, HeapState, take_one
@@ -18,8 +17,7 @@ def test_each_frame_holds_what_its_state_draws_and_scores(game):
     frames = wire.frames(wire.present(match).values)
     assert len(frames) == len(match.states)
     for frame, state in zip(frames, match.states, strict=True):
-        panels = Scene.of(state.draw(None)).panels
-        assert frame["panels"] == {panel.name: panel.group.svg() for panel in panels}
+        assert frame["panels"] == wire.drawings(state)
         assert frame["scores"] == list(state.scores())
         assert [sum(line["points"] for line in lines) for lines in frame["ledgers"]] == frame[
             "scores"
@@ -37,7 +35,7 @@ def test_the_page_is_statused_exactly_the_legal_moves(game):
 
 def test_a_fragment_is_sent_once():
     values = wire.unpacked(wire.present(bw.play(bw.Castles(players=2), seed=1)).values)
-    entries = [json.dumps(entry) for entry in values["_frames"]["groups"]]
+    entries = [json.dumps(entry) for entry in values["_frames"]["parts"]["groups"]]
     assert len(set(entries)) == len(entries) > 100
 
 

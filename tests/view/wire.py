@@ -5,6 +5,8 @@ import json
 import zlib
 from base64 import b64decode
 
+from boardwidgets.scene import Scene
+from boardwidgets.scene.guides import Tray
 from boardwidgets.view.presenter.presenter import Presenter
 from boardwidgets.view.session.opening import open_session
 
@@ -27,16 +29,20 @@ def unpacked(values):
 def frames(values, line=None):
     """What each step of a line shows, with every index looked up."""
     values = unpacked(values)
-    held = {
-        kind: values["_frames"][kind] + values["_recent"][kind]
-        for kind in ("frames", "groups", "panels", "lines", "ledgers")
-    }
+    packed, recent = values["_frames"], values["_recent"]
+    held = {kind: parts + recent["parts"][kind] for kind, parts in packed["parts"].items()}
+    held["frames"] = packed["frames"] + recent["frames"]
 
     def svg(index):
         group = held["groups"][index]
-        inner = "".join(part if isinstance(part, str) else svg(part) for part in group["children"])
+        children = group["children"][: 1 if "data-detail" in group["attributes"] else None]
+        inner = "".join(part if isinstance(part, str) else svg(part) for part in children)
         moved = group["transform"] and f" transform={group['transform']!r}"
         return f"<g{moved}{group['attributes']}>{inner}</g>"
+
+    def reason(index):
+        found = held["reasons"][index]
+        return found | {"terms": [held["terms"][term] for term in found["terms"]]}
 
     def ledgers(indexes):
         return [[held["lines"][at] for at in held["ledgers"][index]["lines"]] for index in indexes]
@@ -46,9 +52,23 @@ def frames(values, line=None):
     while at is not None:
         frame = dict(held["frames"][at])
         at, panels = frame.pop("parent"), [held["panels"][index] for index in frame["panels"]]
-        frame["panels"] = {panel["name"]: svg(panel["drawing"]) for panel in panels}
+        frame["panels"] = {
+            panel["name"]: [svg(held["items"][item]["drawing"]) for item in panel["items"]]
+            for panel in panels
+        }
+        frame["reasons"] = [reason(index) for panel in panels for index in panel["reasons"]]
         shown.append(frame | {name: ledgers(frame[name]) for name in ("ledgers", "fresh")})
     return shown[::-1]
+
+
+def drawings(state, viewer=None):
+    """What a frame should hold for each panel: the SVG of each of its items."""
+    return {
+        panel.name: [item.group.svg() for item in panel.items]
+        if isinstance(panel, Tray)
+        else [panel.group.svg()]
+        for panel in Scene.of(state.draw(viewer)).panels
+    }
 
 
 def request(values, kind, text=""):

@@ -86,8 +86,7 @@ class Clicks(RuleBasedStateMachine):
         board, values = self.board, self.values
         if self.reviewed is not board.match.states[-1]:
             self.reviewed = None
-        panels = board.state.draw(board.viewer).panels
-        assert wire.frames(values)[board.step]["panels"] == {p.name: p.group.svg() for p in panels}
+        assert wire.frames(values)[board.step]["panels"] == wire.drawings(board.state, board.viewer)
         if self.reviewed:
             return
         assert board.viewer in self.humans

@@ -89,6 +89,6 @@ def test_changing_the_viewer_drops_what_the_last_one_saw():
     board.viewer = 2
     fresh = bw.Board(match, step=20, viewer=2)
     ours, theirs = wire.unpacked(board.get_state()), wire.unpacked(fresh.get_state())
-    assert ours["_frames"]["groups"] == theirs["_frames"]["groups"]
-    assert ours["_recent"]["groups"] == []
+    assert ours["_frames"]["parts"] == theirs["_frames"]["parts"]
+    assert not any(ours["_recent"]["parts"].values())
     assert ours["_status"]["choices"] == theirs["_status"]["choices"]

@@ -29,7 +29,7 @@ _PAGE = """\
 <link rel="icon" href="data:,">
 <title>{title}</title>
 </head>
-<body style="margin:0;--bw-height:max(100dvh,560px)">
+<body style="margin:0;--bw-height:max(100dvh,360px)">
 <main>{board}</main>
 </body>
 </html>

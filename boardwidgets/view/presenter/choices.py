@@ -44,7 +44,7 @@ def _target(target: Target, names: Sequence[str]) -> protocol.Target:
         "label": named(target.label or target.move, names),
         "piece": target.piece,
         "onto": target.onto,
-        "icon": _picture(target.icon) if target.icon else None,
+        "icon": picture(target.icon) if target.icon else None,
         "tags": [str(tag) for tag in target.tags],
     }
 
@@ -52,7 +52,7 @@ def _target(target: Target, names: Sequence[str]) -> protocol.Target:
 def _placing(placing: Placing) -> protocol.Placing:
     return {
         "panel": placing.panel,
-        "ghosts": [_picture(ghost) for ghost in placing.ghosts],
+        "ghosts": [picture(ghost) for ghost in placing.ghosts],
         "spots": [_spot(spot) for spot in placing.spots],
     }
 
@@ -62,5 +62,5 @@ def _spot(spot: Spot) -> protocol.Spot:
     return {"x": spot.x, "y": spot.y, "turns": spot.turns, "note": spot.note, "move": move}
 
 
-def _picture(shape: Shape) -> protocol.Picture:
+def picture(shape: Shape) -> protocol.Picture:
     return {"svg": shape.svg(), "box": [round(length, 1) for length in shape.bounds()]}

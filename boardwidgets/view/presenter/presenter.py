@@ -17,6 +17,7 @@ from ..session.opening import Opening
 from ..session.session import Place
 from .choices import choices_of
 from .frames import Frames, drawing_error
+from .how_to_play import help_sections
 from .viewpoint import Viewer, Viewpoint
 from .words import complaint
 
@@ -55,7 +56,7 @@ class Presenter:
             if self.first <= at < len(path)
         }
         self.error: Exception | None = None
-        self.values: dict[str, Any] = {}
+        self.values: dict[str, Any] = {"_help": help_sections(match.game, match.names)}
         self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)

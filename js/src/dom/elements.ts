@@ -66,6 +66,10 @@ export function arrangeChildren(el: Element, children: Element[]): void {
 
 export type AnyElement = HTMLElement | SVGElement;
 
+export function pieceSelector(piece: string): string {
+  return `[data-piece="${CSS.escape(piece)}"]`;
+}
+
 export function findAll(el: ParentNode, selector: string): AnyElement[] {
   return [...el.querySelectorAll<AnyElement>(selector)];
 }

@@ -20,6 +20,6 @@ export function formatPoints(points: number): string {
   return String(Number(points.toFixed(MAX_DECIMALS))).replace("-", "−");
 }
 
-export function formatSigned(points: number): string {
-  return (points > 0 ? "+" : "") + formatPoints(points);
+export function signedPoints(points: number): HTMLElement {
+  return h(points < 0 ? "b.loss" : "b.gain", {}, (points > 0 ? "+" : "") + formatPoints(points));
 }

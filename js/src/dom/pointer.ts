@@ -1,9 +1,5 @@
 // Where pointers are.
-
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "../geometry";
 
 /** A pointer that moves further than this many pixels while pressed drags, and does not click. */
 export const DRAG_THRESHOLD = 6;

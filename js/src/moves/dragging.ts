@@ -1,5 +1,6 @@
-// Drags a movable piece. A copy of it floats above the panels, since each clips its own drawing.
-import { closest, h } from "../dom/elements";
+// Drags a movable piece.
+import { closest } from "../dom/elements";
+import { floatingCopy } from "../dom/floating";
 import { DRAG_THRESHOLD, pixelsBetween } from "../dom/pointer";
 
 interface DragListener {
@@ -59,13 +60,4 @@ export function createDragging(root: HTMLElement, listener: DragListener): Dragg
       return justDropped;
     },
   };
-}
-
-/** A copy that lies exactly over its source, once it is a child of the root. */
-function floatingCopy(source: SVGGraphicsElement, root: HTMLElement): SVGSVGElement {
-  const { left, top } = root.getBoundingClientRect();
-  const { a, b, c, d, e, f } = source.getScreenCTM() ?? new DOMMatrix();
-  const group = h("g", { transform: `matrix(${[a, b, c, d, e - left, f - top].join()})` });
-  group.innerHTML = source.innerHTML;
-  return h("svg.drawing.floating", {}, group);
 }

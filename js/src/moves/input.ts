@@ -45,7 +45,11 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     const move = closest(event, "[data-play]")?.dataset.play;
     if (move) play(move);
     else if (closest(event, "[data-confirm]")) placer.confirm();
-    else if (closest(event, ".bw-panel")) clickTable(event);
+    else if (
+      closest(event, ".bw-canvas") &&
+      (!closest(event, ".bw-thumb") || closest(event, ".bw-target"))
+    )
+      clickTable(event);
   }
 
   /** A click that is no part of a move selects a piece, or clears the selection. */

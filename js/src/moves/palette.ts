@@ -1,6 +1,7 @@
 // Moves that are not on the table: a few as buttons, and many as a list to search and filter.
 import { findAll, h, setChildren } from "../dom/elements";
-import type { Choices, Picture, Target } from "../protocol";
+import { glyph } from "../dom/glyph";
+import type { Choices, Target } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 
@@ -19,13 +20,7 @@ export function moveButton(
   { move, label, icon }: Pick<Target, "move" | "label"> & Partial<Target>,
   selector: `button.${string}` = "button.button.primary",
 ): HTMLElement {
-  return h(selector, { "data-play": move }, icon && glyph(icon), h("span", {}, label));
-}
-
-function glyph({ svg, box }: Picture): SVGSVGElement {
-  const el = h("svg.drawing.glyph", { viewBox: box.join(" "), "aria-hidden": true });
-  el.innerHTML = svg;
-  return el;
+  return h(selector, { "data-play": move }, icon && glyph(icon, "fixed"), h("span", {}, label));
 }
 
 export function createPalette(view: View): Part {

@@ -151,8 +151,8 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       if (positionChanged(view.positionId)) reset();
       const { choices, status } = view;
       // Another seat in focus brings other panels, which matters only if there are moves.
-      const seat = choices && view.seat;
-      if (targetsChanged(choices, seat, inHand, destination, status?.hint)) markTargets();
+      const onShow = choices && [view.seat, view.pinnedSeat, view.tab, view.layout.shape].join();
+      if (targetsChanged(choices, onShow, inHand, destination, status?.hint)) markTargets();
     },
   };
 }

@@ -1,10 +1,11 @@
 // Moves made by placing a piece. Its ghost follows the pointer, and snaps to a legal spot.
 import { h, setAttribute, setChildren, setClass } from "../dom/elements";
-import { type Point, pointIn } from "../dom/pointer";
+import { pointIn } from "../dom/pointer";
+import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
-import type { PanelView } from "../table/panel";
+import type { Drawing } from "../table/drawing";
 import type { Table } from "../table/table";
 import { centreOf, legalSpots, nextToward, nextTurned, snap } from "./spots";
 
@@ -35,7 +36,7 @@ export interface Placer {
 }
 
 export function createPlacer(view: View, table: Table, play: (move: string) => void): Placer {
-  let panel: PanelView | undefined;
+  let panel: Drawing | undefined;
   let spot: Spot | undefined;
   let refused: Spot | undefined;
   /** How the player has turned the piece. Until then, any way will do. */
@@ -123,7 +124,7 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
   function update(): void {
     const placing = view.choices?.placing;
     const before = panel;
-    panel = placing ? table.panel(placing.panel) : undefined;
+    panel = placing ? table.panel(placing.panel)?.drawing : undefined;
     if (before && before !== panel) showGhosts(before, null);
 
     if (positionChanged(view.positionId, !placing)) {
@@ -170,7 +171,7 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
 }
 
 /** With null, the panel is no longer one to place on. */
-function showGhosts({ svg, layer }: PanelView, ghosts: SVGElement[] | null): void {
+function showGhosts({ svg, layer }: Drawing, ghosts: SVGElement[] | null): void {
   setAttribute(svg, "tabindex", ghosts ? 0 : null);
   setClass(svg, "placing", ghosts !== null);
   setChildren(layer, ...(ghosts ?? []));

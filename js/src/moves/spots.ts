@@ -1,5 +1,5 @@
 // Finds the spot that a player means. The piece's picture on a spot is its ghost.
-import type { Point } from "../dom/pointer";
+import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
 
 const QUARTER_TURNS = 4;

@@ -1,6 +1,6 @@
 // The seats with their scores, and the board's tools.
 import { button, iconButton } from "../dom/buttons";
-import { h, setAttribute } from "../dom/elements";
+import { h, setAttribute, setClass } from "../dom/elements";
 import type { Theme } from "../dom/theme";
 import type { Download, Overlay } from "../protocol";
 import type { Part } from "../state/changes";
@@ -10,36 +10,50 @@ import { createSeatChip } from "./seats";
 const OVERLAYS: Overlay[] = ["last", "all", "off"];
 /** How long the browser has to start a download. */
 const DOWNLOAD_MS = 1000;
+/** In pixels. Where these do not fit in a row, the rarer tools go into a menu. */
+const CHIP_WIDTH = 140;
+const TOOLS_WIDTH = 470;
+const REPLAY_TOOLS_WIDTH = 280;
 
 export function toggleFullScreen(root: HTMLElement): void {
   if (document.fullscreenElement) document.exitFullscreen();
   else root.requestFullscreen();
 }
 
-export function createHeader(view: View, root: HTMLElement, theme: Theme): Part {
+export function createHeader(view: View, root: HTMLElement, theme: Theme, help: HTMLElement): Part {
   const chips = view.outline.names.map((_, seat) => createSeatChip(view, seat));
-  const tools = [
-    createOverlaySwitch(view),
-    createViewerMenu(view),
+  const history = [
     createHistoryButton(view, "undo", "Undo (Ctrl+Z)"),
     createHistoryButton(view, "redo", "Redo (Ctrl+Y)"),
-    createDownloadButton(view),
   ];
+  const settings = [createOverlaySwitch(view), createViewerMenu(view), createDownloadButton(view)];
+  const extras = h(
+    "div.extras",
+    {},
+    ...settings.map((setting) => setting.el),
+    iconButton("Light or dark", "theme", theme.flip),
+    iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
+  );
+  const more = iconButton("More", "more", () => showExtras(more.ariaExpanded !== "true"));
+  const tools = h("div.tools", {}, extras, ...history.map((part) => part.el), more, help);
+
+  function showExtras(isOpen: boolean): void {
+    setAttribute(more, "aria-expanded", isOpen);
+    setClass(extras, "open", isOpen);
+  }
+
+  root.addEventListener("pointerdown", ({ target }) => {
+    if (!tools.contains(target as Node)) showExtras(false);
+  });
   return {
-    el: h(
-      "div.header",
-      {},
-      h("div.chips", {}, ...chips.map((chip) => chip.el)),
-      h(
-        "div.tools",
-        {},
-        ...tools.map((tool) => tool.el),
-        iconButton("Light or dark", "theme", theme.flip),
-        iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
-      ),
-    ),
+    el: h("div.header", {}, h("div.chips", {}, ...chips.map((chip) => chip.el)), tools),
     update() {
-      for (const part of [...chips, ...tools]) part.update();
+      const { width, zoom } = view.layout;
+      const needed =
+        chips.length * CHIP_WIDTH + (view.hasEngine ? TOOLS_WIDTH : REPLAY_TOOLS_WIDTH);
+      more.hidden = width >= needed * zoom;
+      setClass(extras, "menu", !more.hidden);
+      for (const part of [...chips, ...history, ...settings]) part.update();
     },
   };
 }

@@ -1,6 +1,6 @@
 // Where the points of the seat in focus came from.
 import { h, scrollToRow, setChildren, setClass } from "../dom/elements";
-import { formatPoints, formatSigned, seatBadge } from "../dom/labels";
+import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import type { Line } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { ShownLine, View } from "../state/view";
@@ -9,19 +9,23 @@ export function createLedger(view: View): Part {
   // Each seat keeps its list, since laying a long one out again would slow every turn.
   const lists = view.outline.names.map(() => h("div.list"));
   const total = h("div.total");
+  const el = h("div.sheet.ledger", {}, ...lists, total);
   /** What each row shows, so that a row that is still right can stay. */
   const contents = new WeakMap<Element, string>();
   const linesChanged = changeDetector();
   const pieceChanged = changeDetector();
 
-  function createRow({ id, label, source, points, pieces }: Line, isFirst: boolean): HTMLElement {
-    const onclick = () => view.toggleSelection(pieces.at(0));
+  function createRow({ id, label, source, points, pieces }: Line, index: number): HTMLElement {
+    const onclick = () => {
+      if (view.explaining) view.explain({ seat: view.seat, line: index });
+      else view.toggleSelection(pieces.at(0));
+    };
     // Tab stops at the first row only. The arrow keys reach the others.
     return h(
       "button.row",
-      { "data-line": id, title: source, tabindex: isFirst ? 0 : -1, onclick },
+      { "data-line": id, title: source, tabindex: index === 0 ? 0 : -1, onclick },
       h("span", {}, label),
-      h(points < 0 ? "b.loss" : "b.gain", {}, formatSigned(points)),
+      signedPoints(points),
     );
   }
 
@@ -30,7 +34,7 @@ export function createLedger(view: View): Part {
     for (const [index, line] of lines.entries()) {
       const content = [line.id, line.label, line.points].join();
       const old = oldRows.at(index);
-      const row = old && contents.get(old) === content ? old : createRow(line, index === 0);
+      const row = old && contents.get(old) === content ? old : createRow(line, index);
       contents.set(row, content);
       setClass(row, "fresh", line.isNew);
       if (!old) list.append(row);
@@ -40,7 +44,8 @@ export function createLedger(view: View): Part {
   }
 
   function update(): void {
-    const { seat, pointed } = view;
+    if (el.hidden) return;
+    const { seat, pointed, explaining } = view;
     const lines = view.ledgers[seat];
     const list = lists[seat];
     if (linesChanged(lines, seat)) {
@@ -49,20 +54,20 @@ export function createLedger(view: View): Part {
       setChildren(
         total,
         seatBadge(seat),
-        h("span", {}, view.outline.names[seat]),
+        h("span", { dir: "auto" }, view.outline.names[seat]),
         h("b", {}, formatPoints(view.frame.scores[seat])),
       );
     }
     // The list must not scroll away under a pointer that is on it.
     const { piece } = pointed;
-    if (pieceChanged(piece, lines, seat) && (piece || !pointed.line)) {
-      const index = lines.findLastIndex((line) =>
-        piece ? line.pieces.includes(piece) : line.isNew,
-      );
+    if (pieceChanged(piece, lines, seat, explaining) && (piece || explaining || !pointed.line)) {
+      const index =
+        explaining?.line ??
+        lines.findLastIndex((line) => (piece ? line.pieces.includes(piece) : line.isNew));
       // Measuring waits for the paint, so that one step lays the page out once.
       requestAnimationFrame(() => scrollToRow(list, list.children[index]));
     }
   }
 
-  return { el: h("div.sheet.ledger", {}, ...lists, total), update };
+  return { el, update };
 }

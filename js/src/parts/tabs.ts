@@ -1,43 +1,107 @@
-// Beside the table: the list of moves, above tabs for the ledger and the log.
+// The column beside the subject, and the tabs that choose what it shows.
 import { button } from "../dom/buttons";
-import { h, setAttribute } from "../dom/elements";
-import { createPalette } from "../moves/palette";
-import { changeDetector, type Part } from "../state/changes";
+import { arrangeChildren, h, setAttribute, setClass } from "../dom/elements";
+import { createPalette, targetsOffTable } from "../moves/palette";
+import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
+import type { Table } from "../table/table";
 import { createLedger } from "./ledger";
 import { createLog } from "./log";
 
-export function createTabs(view: View): Part {
+const [TABLE, LEDGER, LOG] = ["Table", "Ledger", "Log"];
+/** A narrower board keeps its ledger closed until it is asked for. */
+const MIN_WIDTH_FOR_LEDGER = 1000;
+
+export interface Tabs {
+  bar: HTMLElement;
+  /** The rest of the table, and the page that is open. A wide board shows both at once. */
+  tableColumn: HTMLElement;
+  pageColumn: HTMLElement;
+  /** Decide what is open. The table is drawn to fit the room that is left. */
+  choose(): void;
+  update(): void;
+}
+
+export function createTabs(view: View, table: Table): Tabs {
   const palette = createPalette(view);
   const ledger = createLedger(view);
   const log = createLog(view);
-  let open = ledger;
-  const tabs = [createTab("Ledger", ledger), createTab("Log", log)];
+  const tableColumn = h("div.column.rest", {}, table.side, palette.el);
+  const sheets = h("div.sheets", {}, ledger.el, log.el);
+  const pageColumn = h("div.column.page", {}, sheets, table.tabPage);
+  const bar = h("div.tabs");
+  const buttons = new Map<string, HTMLElement>();
   const lineCountChanged = changeDetector();
+  const decisionChanged = changeDetector();
+  /** The user's choice, which is null for none. */
+  let chosen: string | null | undefined;
+  let names: string[] = [];
+  let showsTable = false;
 
-  function createTab(name: string, page: Part): Part {
-    const el = button(name, () => {
-      open = page;
-      view.paint();
-    });
-    return {
-      el,
-      update() {
-        setAttribute(el, "aria-pressed", page === open);
-        page.el.hidden = page !== open;
-        page.update();
-      },
-    };
+  function tabButton(name: string): HTMLElement {
+    const el =
+      buttons.get(name) ??
+      button(name, () => {
+        chosen = view.tab === name ? null : name;
+        view.paint();
+      });
+    buttons.set(name, el);
+    setAttribute(el, "aria-pressed", name === view.tab);
+    return el;
   }
 
-  const tabRow = h("div.tabs", {}, ...tabs.map((tab) => tab.el));
-  return {
-    el: h("div.sheets", {}, palette.el, tabRow, ledger.el, log.el),
-    update() {
-      // A new variation should be seen, and it shows in the log.
-      const lineCount = view.outline.lines.length;
-      if (lineCountChanged(lineCount) && lineCount > 1) open = log;
-      for (const part of [...tabs, palette]) part.update();
-    },
-  };
+  function choose(): void {
+    const { shape, column, width } = view.layout;
+    const hasTable = hasMoreTable(view);
+    const tableIsTab = hasTable && shape !== "wide";
+    const own = new Set(view.panels.map((panel) => panel.tab).filter(Boolean));
+    names = [...(tableIsTab ? [TABLE] : []), ...own, LEDGER, LOG];
+
+    // A new variation shows in the log, but the next decision needs the table.
+    const lineCount = view.outline.lines.length;
+    if (lineCountChanged(lineCount) && lineCount > 1 && shape !== "phone") chosen = LOG;
+    if (decisionChanged(view.choices && view.positionId) && view.choices && tableIsTab) {
+      chosen = undefined;
+    }
+    const likesLedger = width >= MIN_WIDTH_FOR_LEDGER && hasLedgerToRead(view);
+    const usual = tableIsTab ? TABLE : likesLedger ? LEDGER : null;
+    view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : usual;
+    if (view.explaining && shape !== "phone") view.tab = LEDGER;
+
+    showsTable = hasTable && (shape === "wide" || view.tab === TABLE);
+    const columns = Number(showsTable) + Number(view.tab !== null && view.tab !== TABLE);
+    view.columnsWidth = shape === "phone" ? 0 : columns * column;
+  }
+
+  function update(): void {
+    arrangeChildren(bar, names.map(tabButton));
+    // The ledger takes what room the table leaves in its column.
+    const isSpare = view.tab === TABLE && view.layout.shape === "medium";
+    ledger.el.hidden = view.tab !== LEDGER && !isSpare;
+    log.el.hidden = view.tab !== LOG;
+    sheets.hidden = ledger.el.hidden && log.el.hidden;
+    table.tabPage.hidden = !sheets.hidden;
+    tableColumn.hidden = !showsTable;
+    pageColumn.hidden = view.tab === null || (view.tab === TABLE && !isSpare);
+    setClass(tableColumn, "lists", targetsOffTable(view.choices).listed.length > 0);
+    setClass(pageColumn, "spare", isSpare);
+    for (const part of [ledger, log, palette]) part.update();
+  }
+
+  return { bar, tableColumn, pageColumn, choose, update };
+}
+
+/** Whether there are panels or moves that belong beside the subject. */
+function hasMoreTable({ panels, choices }: View): boolean {
+  const central = panels.filter(({ place }) => place === "main" || place === "seat");
+  const hasSide = panels.some(({ place, tab }) => place === "side" && !tab);
+  return hasSide || central.length > 1 || targetsOffTable(choices).listed.length > 0;
+}
+
+/** A game that does not itemise its scores has one line in each ledger. */
+function hasLedgerToRead(view: View): boolean {
+  const { ledgers, ending } = view.frameAt(view.last);
+  const lines = ledgers.map((index) => view.frames.ledger(index));
+  const isDefault = lines.every((each) => each.length === 1 && each[0].source === "score");
+  return !isDefault && (!ending || lines.some((each) => each.length > 0));
 }

@@ -6,7 +6,7 @@ import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 import { createChart } from "./chart";
 
-const AUTOPLAY_TURN_MS = 1400;
+const AUTOPLAY_TURN_MS = 1800;
 
 export interface Timeline extends Part {
   toStart(): void;
@@ -58,7 +58,10 @@ export function createTimeline(view: View): Timeline {
   ];
   const chart = createChart(view);
   const slider = h("input.slider", { type: "range", min: 0, "aria-label": "Timeline" });
-  slider.addEventListener("input", () => go(slider.valueAsNumber));
+  slider.addEventListener("input", () => {
+    autoplay.stop();
+    view.scrub(slider.valueAsNumber);
+  });
   const cursor = h("div.cursor");
   const counter = h("div.counter");
   const placeChanged = changeDetector();
@@ -88,10 +91,9 @@ export function createTimeline(view: View): Timeline {
     el: h(
       "div.transport",
       {},
-      h("div.tools", {}, ...backButtons, playButton, ...forwardButtons),
+      h("div.tools.steps", {}, ...backButtons, playButton, ...forwardButtons),
       h("div.timeline", {}, chart.svg, slider, cursor),
-      chart.measureButton,
-      counter,
+      h("div.progress", {}, chart.measureButton, counter),
     ),
     update() {
       chart.update();

@@ -1,5 +1,5 @@
 // The frames that Python drew.
-import type { Batch, Frame, Group, Line, Panel } from "../protocol";
+import type { Batch, Focus, Frame, Group, Item, Line, Panel, Parts, Term } from "../protocol";
 
 /** Read JSON that was compressed by zlib and written in base 64. */
 export function decompress<Data>(text: string): Promise<Data> {
@@ -8,22 +8,21 @@ export function decompress<Data>(text: string): Promise<Data> {
   return new Response(stream).json();
 }
 
+/** A reason, with its terms looked up. */
+export type Sum = Omit<Parts["reasons"][number], "terms"> & { terms: Term[] };
+
 /** The frames of one epoch, and the parts that they name by index. */
 export class Frames {
-  readonly #all: Omit<Batch, "epoch" | "after">;
+  readonly #batches: Batch[];
+  readonly #frames: Frame[];
 
   constructor(...batches: Batch[]) {
-    this.#all = {
-      frames: batches.flatMap((batch) => batch.frames),
-      groups: batches.flatMap((batch) => batch.groups),
-      panels: batches.flatMap((batch) => batch.panels),
-      lines: batches.flatMap((batch) => batch.lines),
-      ledgers: batches.flatMap((batch) => batch.ledgers),
-    };
+    this.#batches = batches;
+    this.#frames = batches.flatMap((batch) => batch.frames);
   }
 
   frame(index: number): Frame {
-    return this.#all.frames[index];
+    return this.#frames[index];
   }
 
   /** The indexes of the frames from the first to this one. */
@@ -33,16 +32,40 @@ export class Frames {
     return route.reverse();
   }
 
-  panel(index: number): Panel {
-    return this.#all.panels[index];
+  panels(frame: Frame): Panel[] {
+    return frame.panels.map((index) => this.#part("panels", index));
+  }
+
+  items(panel: Panel): Item[] {
+    return panel.items.map((index) => this.#part("items", index));
+  }
+
+  focus({ focus }: Panel): Focus | null {
+    return focus === null ? null : this.#part("focuses", focus);
+  }
+
+  reason(panel: Panel, piece: string): Sum | undefined {
+    const reasons = panel.reasons.map((index) => this.#part("reasons", index));
+    const reason = reasons.find((each) => each.piece === piece);
+    return reason && { ...reason, terms: reason.terms.map((term) => this.#part("terms", term)) };
   }
 
   group(index: number): Group {
-    return this.#all.groups[index];
+    return this.#part("groups", index);
   }
 
   /** The same line is the same object in every ledger. */
   ledger(index: number): Line[] {
-    return this.#all.ledgers[index].lines.map((line) => this.#all.lines[line]);
+    return this.#part("ledgers", index).lines.map((line) => this.#part("lines", line));
+  }
+
+  /** Indexes run on from one batch into the next. */
+  #part<Kind extends keyof Parts>(kind: Kind, index: number): Parts[Kind][number] {
+    let rest = index;
+    for (const { parts } of this.#batches) {
+      if (rest < parts[kind].length) return parts[kind][rest];
+      rest -= parts[kind].length;
+    }
+    throw new RangeError(`There is no index ${index} among the ${kind}.`);
   }
 }

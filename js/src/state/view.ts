@@ -15,19 +15,28 @@ import type {
 } from "../protocol";
 import { changeDetector } from "./changes";
 import { decompress, Frames } from "./frames";
+import { type Layout, layoutFor } from "./layout";
 import { Timer } from "./timer";
 
 /** How long the engine may stay silent before the board says so. */
 const PATIENCE_MS = 2500;
 /** How long a bot's turn stays on show, unless more than `MAX_SLOW_TURNS` are waiting. */
-const BOT_TURN_MS = 900;
+const BOT_TURN_MS = 1400;
 const MAX_SLOW_TURNS = 3;
 /** The kernel hears of a step after the paint, so that its work does not hold the paint up. */
 const SAVE_DELAY_MS = 1;
+/** Steps that come faster than this are from a key held down, and are not animated. */
+const MIN_STEP_MS = 70;
 
 export interface ShownLine extends Line {
   /** Whether the turn on show added it. */
   isNew: boolean;
+}
+
+/** A place in the walk through a score: an index into a seat's ledger. */
+export interface Explaining {
+  seat: number;
+  line: number;
 }
 
 export class View {
@@ -40,11 +49,19 @@ export class View {
   panels: Panel[] = [];
   /** By seat. */
   ledgers: ShownLine[][] = [];
+  /** The place before, if this one was reached by one step forward and should be animated. */
+  steppedFrom: number | null = null;
+
+  layout: Layout = layoutFor({ width: 900, height: 600 }, 0);
+  /** The tab that is open, and the pixels that the columns take from the subject. */
+  tab: string | null = null;
+  columnsWidth = 0;
 
   /** The seat that the person has asked to keep in view. */
   pinnedSeat: number | null = null;
   /** What the pointer or the focus is on. */
   pointed: { piece?: string; line?: string } = {};
+  explaining: Explaining | null = null;
   /** Whether the person tries moves in a replay. */
   exploring = false;
   /** The id of a request that awaits its answer. */
@@ -66,6 +83,7 @@ export class View {
   /** The compressed frames, once they are read. */
   #bulk: Batch | undefined;
   #closed = false;
+  #steppedAt = 0;
   readonly #bulkChanged = changeDetector();
   readonly #coverChanged = changeDetector();
   readonly #routeChanged = changeDetector();
@@ -129,11 +147,12 @@ export class View {
 
   /** The seat whose panel and ledger are shown large. */
   get seat(): number {
-    if (this.pinnedSeat !== null) return this.pinnedSeat;
+    const asked = this.explaining?.seat ?? this.pinnedSeat;
+    if (asked !== null) return asked;
     const { player, ending } = this.frame;
     const deciding = this.isSeated || this.exploring ? this.choices : this.choices?.placing;
     const lastMover = this.frameAt(Math.max(0, this.at - 1)).player;
-    return (deciding ? player : ending?.winners[0]) ?? lastMover ?? 0;
+    return (deciding ? player : (this.#seatOfSelection ?? ending?.winners[0])) ?? lastMover ?? 0;
   }
 
   // What the engine allows.
@@ -189,8 +208,28 @@ export class View {
     this.sync();
   }
 
+  /** Go to a place with no animation. */
+  scrub(at: number): void {
+    this.#steppedAt = performance.now();
+    this.go(at);
+  }
+
+  /** Keep a seat in view, or with null follow the game again. */
+  pin(seat: number | null): void {
+    this.pinnedSeat = seat;
+    this.explaining = null;
+    this.paint();
+  }
+
+  explain(place: Explaining | null): void {
+    this.explaining = place;
+    this.timers.autoplay.stop();
+    this.set(this.get("selection") === null ? {} : { selection: null });
+  }
+
   /** Select a piece. Selecting it again, or selecting none, clears the selection. */
   toggleSelection(piece: string | undefined): void {
+    this.explaining = null;
     this.set({ selection: piece === this.get("selection") ? null : (piece ?? null) });
   }
 
@@ -239,6 +278,12 @@ export class View {
   /** The place in the route that the model's step names. */
   get #wanted(): number {
     return clamp(this.get("step") - this.outline.first, 0, this.last);
+  }
+
+  get #seatOfSelection(): number | undefined {
+    const piece = this.get("selection");
+    const owner = piece && this.panels.find((panel) => this.frames.reason(panel, piece));
+    return owner && owner.place === "seat" ? (owner.seat ?? undefined) : undefined;
   }
 
   get #botIsThinking(): boolean {
@@ -290,16 +335,22 @@ export class View {
   }
 
   #show(at: number): void {
+    const before = this.at;
     this.at = at;
     if (!this.catchingUp && !this.#botIsThinking) this.timers.botTurn.stop();
-    if (this.#positionChanged(this.positionId)) this.#readPosition();
+    if (this.#positionChanged(this.positionId)) this.#readPosition(before);
     this.#watchForSilence();
     this.paint();
   }
 
-  #readPosition(): void {
+  #readPosition(before: number): void {
     const { frames, frame } = this;
-    this.panels = frame.panels.map((index) => frames.panel(index));
+    const now = performance.now();
+    const isStep = this.previousTurn <= before && before < this.at;
+    this.steppedFrom = isStep && now - this.#steppedAt > MIN_STEP_MS ? before : null;
+    this.#steppedAt = now;
+    this.explaining = null;
+    this.panels = frames.panels(frame);
     this.ledgers = frame.ledgers.map((ledger, seat) => {
       const fresh = frames.ledger(frame.fresh[seat]);
       return frames.ledger(ledger).map((line) => ({ ...line, isNew: fresh.includes(line) }));

@@ -1,43 +1,65 @@
-// The elements of one panel: a heading above a drawing.
-import { h, setAttribute, setChildren, setClass } from "../dom/elements";
+// The elements of one panel: a heading above its drawings.
+import { arrangeChildren, h, setAttribute, setChildren } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
-import type { Child, Panel } from "../protocol";
+import { rectOf } from "../geometry";
+import type { Panel } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
-import { patch } from "./patch";
+import { Drawing, minScale } from "./drawing";
 
-/** The text of a larger drawing cannot be read in a thumbnail. */
-const MAX_READABLE = { width: 750, height: 550 };
+/** The subject is the large panel. A thumbnail is a seat's panel while it is not the subject. */
+export type Role = "main" | "thumb" | "small";
 
 export class PanelView {
-  readonly #art = h("g");
-  readonly #heading = h("div.heading");
-  /** Lies over the drawing, for the piece that is being placed. */
-  readonly layer = h("g.layer");
-  readonly svg = h("svg.drawing", { role: "group" }, this.#art, this.layer);
-  readonly el = h("div.panel", {}, this.#heading, h("div.canvas", {}, this.svg));
-
-  #drawn: Child[] = [];
+  readonly el: HTMLElement;
+  readonly heading = h("div.heading");
+  readonly canvas = h("div.canvas");
+  readonly #words = h("span.words");
+  /** A tray has a drawing for each item. */
+  #drawings = [new Drawing()];
   readonly #headingChanged = changeDetector();
+  readonly #itemsChanged = changeDetector();
 
-  update(view: View, { name, seat, title, note, box, drawing }: Panel): void {
-    patch(view.frames, this.#art, this.#drawn, [drawing]);
-    this.#drawn = [drawing];
+  constructor(role: Role) {
+    this.el = h(`div.panel.${role}`, {}, this.heading, this.canvas);
+    this.heading.append(this.#words);
+    this.canvas.append(this.drawing.svg);
+  }
 
+  get drawing(): Drawing {
+    return this.#drawings[0];
+  }
+
+  showHeading(view: View, { name, seat, title, note }: Panel): void {
+    if (!this.#headingChanged(seat, title, note)) return;
     const owner = seat === null ? "" : view.outline.names[seat];
-    if (this.#headingChanged(seat, owner, title, note)) {
-      const words = [owner, title].filter(Boolean).join(" · ");
-      setChildren(
-        this.#heading,
-        seat !== null && seatBadge(seat),
-        words && h("b", {}, words),
-        note && h("span", { title: note }, note),
-      );
-      setAttribute(this.svg, "aria-label", words || name);
-      setAttribute(this.el, "data-seat", seat);
-      setAttribute(this.el, "data-panel", name);
-    }
-    const [, , width, height] = box;
-    setClass(this.el, "vast", width > MAX_READABLE.width || height > MAX_READABLE.height);
+    const names = [owner, title].filter(Boolean);
+    setChildren(
+      this.#words,
+      seat !== null && seatBadge(seat),
+      ...names.map((words) => h("b", { dir: "auto" }, words)),
+      note && h("span", {}, note),
+    );
+    setAttribute(this.drawing.svg, "aria-label", names.join(" · ") || name);
+    setAttribute(this.el, "data-seat", seat);
+    setAttribute(this.el, "data-panel", name);
+  }
+
+  /** Show every item whole, at this scale or at the larger one that its text needs. */
+  showWhole(view: View, panel: Panel, wanted: number): void {
+    this.showHeading(view, panel);
+    if (!this.#itemsChanged(panel.items.join(), wanted)) return;
+    const drawings = view.frames.items(panel).map((item, index) => {
+      const drawing = this.#drawings[index] ?? new Drawing();
+      const box = rectOf(item.box);
+      const scale = Math.max(wanted, minScale(view.frames, item));
+      drawing.show(view.frames, item, box, scale);
+      setAttribute(drawing.svg, "width", Math.ceil(box.width * scale));
+      setAttribute(drawing.svg, "height", Math.ceil(box.height * scale));
+      return drawing;
+    });
+    if (drawings.length > 0) this.#drawings = drawings;
+    const elements = drawings.map((drawing) => drawing.svg);
+    arrangeChildren(this.canvas, elements);
   }
 }

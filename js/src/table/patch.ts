@@ -2,12 +2,14 @@
 import { setAttribute } from "../dom/elements";
 import type { Child } from "../protocol";
 import type { Frames } from "../state/frames";
+import { isDeferred, isGroup, markup } from "./markup";
 
 /**
  * Make an element that shows the children `before` show the children `after`.
- * No element is moved, since one that is must be styled again.
+ * No element is moved, since one that is must be styled again. Returns those that are new or moved.
  */
-export function patch(frames: Frames, el: Element, before: Child[], after: Child[]): void {
+export function patch(frames: Frames, el: Element, before: Child[], after: Child[]): Element[] {
+  const changes: Element[] = [];
   const elements = [...el.children];
   /** The first of the old children that is neither kept nor removed yet. */
   let next = 0;
@@ -18,7 +20,7 @@ export function patch(frames: Frames, el: Element, before: Child[], after: Child
 
   /** A group with the same attributes is the same thing on the table, wherever it is. */
   function findOlderVersion(child: Child): number {
-    if (!isGroup(child)) return -1;
+    if (!isGroup(child) || isDeferred(frames.group(child))) return -1;
     const { attributes } = frames.group(child);
     return before.findIndex(
       (old, index) =>
@@ -36,27 +38,19 @@ export function patch(frames: Frames, el: Element, before: Child[], after: Child
       const html = markup(frames, child);
       if (next < elements.length) elements[next].insertAdjacentHTML("beforebegin", html);
       else el.insertAdjacentHTML("beforeend", html);
+      changes.push((elements[next]?.previousElementSibling ?? el.lastElementChild) as Element);
       continue;
     }
     removeUntil(found);
     const old = before[found];
     if (old !== child && isGroup(old) && isGroup(child)) {
       const { transform, children } = frames.group(child);
+      if (transform !== frames.group(old).transform) changes.push(elements[found]);
       setAttribute(elements[found], "transform", transform || null);
-      patch(frames, elements[found], frames.group(old).children, children);
+      changes.push(...patch(frames, elements[found], frames.group(old).children, children));
     }
     next++;
   }
   removeUntil(before.length);
-}
-
-function isGroup(child: Child): child is number {
-  return typeof child === "number";
-}
-
-function markup(frames: Frames, child: Child): string {
-  if (!isGroup(child)) return child;
-  const { transform, attributes, children } = frames.group(child);
-  const placement = transform ? ` transform='${transform}'` : "";
-  return `<g${placement}${attributes}>${children.map((each) => markup(frames, each)).join("")}</g>`;
+  return changes;
 }

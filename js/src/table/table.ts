@@ -1,49 +1,101 @@
-// Arranges the scene's panels: one large, with thumbnails, strips and a side column around it.
-import { arrangeChildren, closest, h, setAttribute, setClass } from "../dom/elements";
-import type { Box, Panel, Placing } from "../protocol";
+// Arranges the scene's panels: the subject, with strips above and below, and a column beside.
+import { arrangeChildren, closest, h, setAttribute } from "../dom/elements";
+import { rectOf, scaleToFit } from "../geometry";
+import type { Panel } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
-import { PanelView } from "./panel";
-import { createZoom, type Zoom } from "./zoom";
+import { scaleInColumn, scaleInStrip } from "./fitting";
+import { PanelView, type Role } from "./panel";
+import { Subject } from "./subject";
+
+const LARGEST_SCALE = 1.3;
+/** The parts of the body's height that a strip may take, and a phone's column. */
+const STRIP_SHARE = 0.2;
+const PHONE_COLUMN_SHARE = 0.4;
+const THUMB_HEIGHT = 96;
+/** The pixels of a thumbnail that are not its drawing. */
+const THUMB_EDGES = { width: 12, height: 34 };
 
 export interface Table extends Part {
-  /** The side column, which stands apart from the rest. */
+  /** The panels that are always beside the subject, and those of the tab that is open. */
   side: HTMLElement;
-  zoom: Zoom;
+  tabPage: HTMLElement;
+  subject: Subject;
+  /** The panel of this name, if it is on show as more than a thumbnail. */
   panel(name: string): PanelView | undefined;
 }
 
-export function createTable(view: View): Table {
+export function createTable(view: View, signal: AbortSignal): Table {
   const top = h("div.strip.top");
-  const middle = h("div.middle");
   const bottom = h("div.strip.bottom");
+  const thumbs = h("div.thumbs");
   const side = h("div.sides", { tabindex: 0 });
-  const zoom = createZoom(middle);
+  const tabPage = h("div.sides", { tabindex: 0 });
+  const subject = new Subject(view, signal);
   const panelViews = new Map<string, PanelView>();
   const epochChanged = changeDetector();
+  const smallPanelsChanged = changeDetector();
 
-  middle.addEventListener("click", (event) => {
+  thumbs.addEventListener("click", (event) => {
     const thumbnail = closest(event, ".bw-thumb");
     if (!thumbnail || closest(event, ".bw-target")) return;
     const { seat } = thumbnail.dataset;
-    view.pinnedSeat = seat ? Number(seat) : null;
-    view.paint();
+    view.pin(seat ? Number(seat) : null);
   });
 
-  function draw(panel: Panel, isLarge: boolean): HTMLElement {
-    const panelView = panelViews.get(panel.name) ?? new PanelView();
-    panelViews.set(panel.name, panelView);
-    panelView.update(view, panel);
+  function viewOf({ name }: Panel, role: Role): PanelView {
+    const key = `${role} ${name}`;
+    const panelView = panelViews.get(key) ?? new PanelView(role);
+    panelViews.set(key, panelView);
+    return panelView;
+  }
 
-    const { el, svg } = panelView;
-    const [, , width, height] = panel.box;
-    // Large and small differ by class alone, since a drawing that is moved is styled again.
-    setClass(el, "main", isLarge);
-    setClass(el, "thumb", isCentral(panel) && !isLarge);
-    setAttribute(el, "style", isCentral(panel) ? null : `--bw-w:${width};--bw-h:${height}`);
-    if (isLarge) zoom.show(svg, boxWithSpots(panel, view.choices?.placing));
-    else setAttribute(svg, "viewBox", panel.box.join(" "));
-    return el;
+  function draw(panel: Panel, role: Role, scale: number): HTMLElement {
+    const panelView = viewOf(panel, role);
+    panelView.showWhole(view, panel, scale);
+    return panelView.el;
+  }
+
+  function drawStrip(area: HTMLElement, panels: Panel[]): void {
+    const { width, bodyHeight, zoom } = view.layout;
+    const space = { width: width - view.columnsWidth, height: STRIP_SHARE * bodyHeight };
+    const scale = scaleInStrip(view.frames, panels, space, LARGEST_SCALE * zoom);
+    const elements = panels.map((panel) => draw(panel, "small", scale));
+    arrangeChildren(area, elements);
+  }
+
+  function drawColumn(panels: Panel[], reserved = 0): HTMLElement[] {
+    const { shape, column, bodyHeight, zoom } = view.layout;
+    const height = bodyHeight * (shape === "phone" ? PHONE_COLUMN_SHARE : 1) - reserved;
+    const space = { width: column, height };
+    const scale = scaleInColumn(view.frames, panels, space, LARGEST_SCALE * zoom);
+    return panels.map((panel) => draw(panel, "small", scale));
+  }
+
+  /** Returns the height that they take. */
+  function drawThumbnails(panels: Panel[]): number {
+    const { column, zoom } = view.layout;
+    const across = Math.min(panels.length, 3);
+    const space = { width: column / across - THUMB_EDGES.width, height: THUMB_HEIGHT * zoom };
+    const elements = panels.map((panel) => {
+      const [item] = view.frames.items(panel);
+      return draw(panel, "thumb", scaleToFit(rectOf(item.box), space));
+    });
+    arrangeChildren(thumbs, elements);
+    setAttribute(thumbs, "style", `--bw-across:${across}`);
+    return panels.length > 0 ? space.height + THUMB_EDGES.height : 0;
+  }
+
+  function drawSmallPanels(panels: Panel[], large: Panel | undefined): void {
+    const at = (place: Panel["place"]) => panels.filter((p) => p.place === place && !p.tab);
+    drawStrip(top, at("top"));
+    drawStrip(bottom, at("bottom"));
+    // Beside a tray, the other seats are shown only where there is room. Their chips lead to them.
+    const hasRoom = view.layout.shape === "wide" || !at("side").some((panel) => panel.is_tray);
+    const others = panels.filter((panel) => hasRoom && isCentral(panel) && panel !== large);
+    const reserved = drawThumbnails(others);
+    arrangeChildren(side, [...drawColumn(at("side"), reserved), ...(reserved ? [thumbs] : [])]);
+    arrangeChildren(tabPage, drawColumn(panels.filter(({ tab }) => tab && tab === view.tab)));
   }
 
   function update(): void {
@@ -51,23 +103,22 @@ export function createTable(view: View): Table {
     if (epochChanged(view.outline.epoch)) panelViews.clear();
     const panels = panelsInView(view);
     const large = largePanel(view, panels);
-    const drawAll = (belongs: (panel: Panel) => boolean) =>
-      panels.filter(belongs).map((panel) => draw(panel, panel === large));
-
-    for (const [place, area] of Object.entries({ top, bottom, side })) {
-      const elements = drawAll((panel) => panel.place === place);
-      arrangeChildren(area, elements);
+    const { layout, seat, covered, tab, columnsWidth } = view;
+    if (smallPanelsChanged(view.panels, large, layout, seat, covered, tab, columnsWidth)) {
+      drawSmallPanels(panels, large);
     }
-    const central = drawAll(isCentral);
-    arrangeChildren(middle, [zoom.el, ...central]);
-    setAttribute(middle, "style", `--bw-thumbs:${Math.max(1, central.length - 1)}`);
+    subject.show(large, large && viewOf(large, "main"));
   }
 
   return {
-    el: h("div.stage", {}, top, middle, bottom),
+    el: h("div.stage", {}, top, subject.el, bottom),
     side,
-    zoom,
-    panel: (name) => panelViews.get(name),
+    tabPage,
+    subject,
+    panel: (name) =>
+      [`main ${name}`, `small ${name}`]
+        .map((key) => panelViews.get(key))
+        .find((panelView) => panelView?.el.parentElement),
     update,
   };
 }
@@ -87,21 +138,4 @@ function largePanel({ seat, pinnedSeat }: View, panels: Panel[]): Panel | undefi
   const own = panels.find((panel) => panel.place === "seat" && panel.seat === seat);
   // A seat that someone asks to see takes the place of a main panel.
   return pinnedSeat === null ? (main ?? own) : (own ?? main);
-}
-
-/** A panel's box, grown to hold the piece being placed on any legal spot. */
-function boxWithSpots(panel: Panel, placing: Placing | null | undefined): Box {
-  let [left, top, width, height] = panel.box;
-  let right = left + width;
-  let bottom = top + height;
-  if (placing?.panel === panel.name) {
-    for (const spot of placing.spots.filter(({ move }) => move)) {
-      const [x, y, ghostWidth, ghostHeight] = placing.ghosts[spot.turns].box;
-      left = Math.min(left, spot.x + x);
-      top = Math.min(top, spot.y + y);
-      right = Math.max(right, spot.x + x + ghostWidth);
-      bottom = Math.max(bottom, spot.y + y + ghostHeight);
-    }
-  }
-  return [left, top, right - left, bottom - top];
 }

@@ -1,0 +1,114 @@
+"""Panels that tell a board more than their shapes: what to look at, how to wrap, and why."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from .groups import Group
+from .panels import Panel, Place
+from .shapes import Box, Shape
+
+#: The piece of a reason whose notes follow the result, such as what broke a tie.
+RESULT = "result"
+
+# How a tray's items are laid out in a still picture.
+_ROW_WIDTH = 940
+_GAP = 4
+
+
+def score_id(seat: int) -> str:
+    """The piece of a reason whose notes go on the card for a seat's score."""
+    return f"score-{seat}"
+
+
+class Term(NamedTuple):
+    """One row of a sum."""
+
+    label: str
+    points: float
+    #: The id of the ledger line that it stands for, whose mark and pieces are lit with it.
+    line: str = ""
+    #: Who gets the points, where the rows of one sum go to several seats.
+    seat: int | None = None
+
+
+class Reason(NamedTuple):
+    """The card that a board shows for a piece: its sum, and sentences beneath."""
+
+    piece: str
+    title: str
+    total: float | None = None
+    terms: tuple[Term, ...] = ()
+    notes: tuple[str, ...] = ()
+    #: The ids of other pieces and ledger lines that the notes speak of.
+    concerns: tuple[str, ...] = ()
+
+
+class Focus(NamedTuple):
+    """The piece that has just changed. A board keeps it in view, with its name readable."""
+
+    piece: str
+    box: Box
+    #: The pieces that it may have come from. It travels from the first that was on show.
+    sources: tuple[str, ...] = ()
+
+
+class Subject(Panel):
+    """A panel that can be the large one."""
+
+    reasons: Sequence[Reason]
+    focus: Focus | None
+
+    def __init__(
+        self,
+        name: str,
+        shapes: Shape | Iterable[object],
+        place: Place = "main",
+        *,
+        reasons: Sequence[Reason] = (),
+        focus: Focus | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(name, shapes, place, **options)
+        vars(self).update(reasons=reasons, focus=focus)
+
+
+class Item(NamedTuple):
+    """One thing in a tray, in a box from the origin. A unit is at least a pixel."""
+
+    group: Group
+    width: float
+    height: float
+
+
+class Tray(Panel):
+    """A panel whose items keep their size, and wrap as words do. With a `tab` it is a tap away."""
+
+    items: Sequence[Item]
+    reasons: Sequence[Reason]
+    tab: str
+
+    def __init__(
+        self,
+        name: str,
+        items: Iterable[Item],
+        place: Place = "side",
+        *,
+        reasons: Sequence[Reason] = (),
+        tab: str = "",
+        **options: Any,
+    ) -> None:
+        items = tuple(items)
+        shapes, box = _wrapped(items)
+        super().__init__(name, shapes, place, box=box, **options)
+        vars(self).update(items=items, reasons=reasons, tab=tab)
+
+
+def _wrapped(items: Sequence[Item]) -> tuple[list[Group], Box]:
+    shapes = []
+    x = y = right = bottom = 0.0
+    for group, width, height in items:
+        if x and x + width > _ROW_WIDTH:
+            x, y = 0, bottom + _GAP
+        shapes.append(Group(group, x, y))
+        right, bottom, x = max(right, x + width), max(bottom, y + height), x + width + _GAP
+    return shapes, Box(0, 0, right, bottom).padded(_GAP)

@@ -1,0 +1,79 @@
+// The card that works the sum of the piece or the score that is pointed at or selected.
+import { button, iconButton } from "../dom/buttons";
+import { findAll, h, pieceSelector, setAttribute, setChildren, setClass } from "../dom/elements";
+import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
+import { around, measure, overlap } from "../geometry";
+import type { Term } from "../protocol";
+import { changeDetector, type Part } from "../state/changes";
+import type { Sum } from "../state/frames";
+import { pieceInQuestion, seatOfScore, sumFor } from "../state/reasons";
+import type { View } from "../state/view";
+
+export function createCard(view: View, root: HTMLElement): Part {
+  const el = h("div.card", { role: "note", "aria-label": "The reason for these points" });
+  const changed = changeDetector();
+
+  function fill({ piece, title, total, terms, notes }: Sum, isSelected: boolean): void {
+    const seat = seatOfScore(view, piece);
+    const hasSeats = new Set(terms.map((term) => term.seat)).size > 1;
+    const close = iconButton("Clear the selection (Esc)", "close", () => {
+      view.set({ selection: null });
+    });
+    setChildren(
+      el,
+      h(
+        "div.card-title",
+        {},
+        seat !== undefined && seatBadge(seat),
+        h("b", { dir: "auto" }, title),
+        total !== null && h("b.card-total", {}, formatPoints(total)),
+        isSelected && close,
+      ),
+      ...terms.map((term) => termRow(term, hasSeats)),
+      ...notes.map((note) => h("p", {}, note)),
+      isSelected &&
+        seat !== undefined &&
+        terms.length > 0 &&
+        button("Explain the score", () => view.explain({ seat, line: 0 })),
+    );
+  }
+
+  /** The card stands at the far end of the table, unless it would cover its own piece there. */
+  function place(piece: string): void {
+    const corner = { x: 0, y: 0 };
+    const pieces = findAll(root, `.bw-panel ${pieceSelector(piece)}`);
+    setAttribute(el, "data-side", "far");
+    if (pieces.length === 0) return;
+    const rect = around(pieces.map((each) => measure(each, corner)));
+    if (overlap(rect, measure(el, corner))) setAttribute(el, "data-side", "near");
+  }
+
+  function update(): void {
+    // The pointer may still be on a piece that has just been picked up.
+    const piece = root.querySelector(".bw-picked") ? undefined : pieceInQuestion(view);
+    const isSelected = piece === view.get("selection");
+    if (!changed(piece, isSelected, piece && view.positionId, view.layout)) return;
+    const sum = piece === undefined ? undefined : sumFor(view, piece);
+    el.hidden = !sum;
+    setClass(el, "selected", isSelected);
+    setAttribute(el, "tabindex", isSelected ? 0 : null);
+    if (sum) {
+      fill(sum, isSelected);
+      place(sum.piece);
+    } else {
+      setChildren(el);
+    }
+  }
+
+  return { el, update };
+}
+
+function termRow({ label, points, line, seat }: Term, showsSeat: boolean): HTMLElement {
+  return h(
+    "div.row",
+    { "data-line": line || null },
+    showsSeat && seat !== null && seatBadge(seat),
+    h("span", {}, label),
+    signedPoints(points),
+  );
+}

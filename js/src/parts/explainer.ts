@@ -1,0 +1,83 @@
+// Walks through a score one line at a time, with a running total.
+import { button, iconButton } from "../dom/buttons";
+import { focus, h, setChildren } from "../dom/elements";
+import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
+import { changeDetector, type Part } from "../state/changes";
+import { total } from "../state/reasons";
+import type { View } from "../state/view";
+
+export interface Explainer extends Part {
+  /** The button that begins the walk. */
+  opener: HTMLElement;
+  /** Begin, or go to the next line. After the last, stop. */
+  next(): void;
+  previous(): void;
+  stop(): void;
+}
+
+export function createExplainer(view: View, root: HTMLElement): Explainer {
+  const sentence = h("div.explained", { role: "status" });
+  const runningTotal = h("div.running-total");
+  const changed = changeDetector();
+  /** The seat that the walk began with. */
+  let firstSeat = 0;
+
+  /** A final scoring goes round the table. */
+  function seatsToCome(after: number): number[] {
+    const count = view.ledgers.length;
+    const left = view.frame.ending ? (firstSeat - after - 1 + count) % count : 0;
+    const seats = Array.from({ length: left }, (_, index) => (after + 1 + index) % count);
+    return seats.filter((seat) => view.ledgers[seat].length > 0);
+  }
+
+  function next(): void {
+    const { seat, line } = view.explaining ?? { seat: view.seat, line: -1 };
+    if (line < 0) firstSeat = seat;
+    const [nextSeat] = seatsToCome(seat);
+    if (line + 1 < view.ledgers[seat].length) view.explain({ seat, line: line + 1 });
+    else view.explain(nextSeat === undefined ? null : { seat: nextSeat, line: 0 });
+  }
+
+  function previous(): void {
+    if (!view.explaining) return;
+    const { seat, line } = view.explaining;
+    view.explain({ seat, line: Math.max(0, line - 1) });
+  }
+
+  const stop = () => view.explain(null);
+  const opener = button("Explain the score", () => {
+    focus(root);
+    next();
+  });
+  const el = h(
+    "div.explainer",
+    {},
+    sentence,
+    runningTotal,
+    h(
+      "div.tools",
+      {},
+      iconButton("Previous line (←)", "previousMove", previous),
+      h("button.button.primary", { onclick: next, title: "Next line (Space)" }, "Next"),
+      iconButton("Stop explaining (Esc)", "close", stop),
+    ),
+  );
+
+  function update(): void {
+    const { explaining, ledgers } = view;
+    el.hidden = !explaining;
+    opener.hidden = view.covered || view.choices !== null || view.catchingUp;
+    opener.disabled = ledgers[view.seat].length === 0;
+    if (!changed(explaining) || !explaining) return;
+    const lines = ledgers[explaining.seat];
+    const { label, points } = lines[explaining.line];
+    setChildren(sentence, seatBadge(explaining.seat), h("span", {}, label), signedPoints(points));
+    setChildren(
+      runningTotal,
+      h("small", {}, `${explaining.line + 1} of ${lines.length}`),
+      h("b", {}, `= ${formatPoints(total(lines.slice(0, explaining.line + 1)))}`),
+    );
+  }
+
+  return { el, opener, next, previous, stop, update };
+}

@@ -1,0 +1,77 @@
+// Why a piece or a seat has its points, and what is lit to show it.
+import type { Line, Term } from "../protocol";
+import type { Sum } from "./frames";
+import type { View } from "./view";
+
+/** The piece whose notes follow the result. */
+export const RESULT = "result";
+/** The card for a longer ledger has a row for each source of points. */
+const MAX_TERMS = 8;
+
+export function scoreId(seat: number): string {
+  return `score-${seat}`;
+}
+
+/** The seat whose score a piece stands for, if it does. */
+export function seatOfScore(view: View, piece: string): number | undefined {
+  const seat = view.ledgers.findIndex((_, each) => scoreId(each) === piece);
+  return seat < 0 ? undefined : seat;
+}
+
+/** The game's own reason, or else one made of the ledger's lines. */
+export function sumFor(view: View, piece: string): Sum | undefined {
+  const own = view.panels.map((panel) => view.frames.reason(panel, piece)).find(Boolean);
+  const plain = { piece, notes: own?.notes ?? [], concerns: [] };
+  const seat = seatOfScore(view, piece);
+  if (seat !== undefined) {
+    const terms = scoreTerms(view.ledgers[seat]);
+    return { ...plain, title: view.outline.names[seat], total: view.frame.scores[seat], terms };
+  }
+  if (own) return own;
+  const terms = view.ledgers.flatMap((lines, owner) =>
+    lines.filter((line) => line.pieces.includes(piece)).map((line) => termOf(line, owner)),
+  );
+  return terms.length > 0 ? { ...plain, title: piece, total: total(terms), terms } : undefined;
+}
+
+export function total(terms: { points: number }[]): number {
+  return terms.reduce((sum, term) => sum + term.points, 0);
+}
+
+/** The piece that has a card. A selection holds still while the pointer moves on. */
+export function pieceInQuestion(view: View): string | undefined {
+  if (view.covered || view.explaining) return undefined;
+  return view.get("selection") ?? view.pointed.piece;
+}
+
+export interface Lit {
+  lines: Set<string>;
+  pieces: Set<string>;
+}
+
+export function whatIsLit(view: View): Lit {
+  const { explaining, pointed, ledgers } = view;
+  const piece = pointed.line ? undefined : pieceInQuestion(view);
+  const sum = piece === undefined ? undefined : sumFor(view, piece);
+  const named = [pointed.line, ...(sum?.concerns ?? []), ...(sum?.terms ?? []).map((t) => t.line)];
+  const lines = explaining
+    ? ledgers[explaining.seat].slice(explaining.line, explaining.line + 1)
+    : ledgers.flat().filter(({ id, pieces }) => named.includes(id) || pieces.includes(piece ?? ""));
+  const pieces = [...(piece ? [piece] : []), ...(sum?.concerns ?? [])];
+  return {
+    lines: new Set(lines.map((line) => line.id)),
+    pieces: new Set([...pieces, ...lines.flatMap((line) => line.pieces)]),
+  };
+}
+
+function termOf({ label, points, id }: Line, seat: number | null): Term {
+  return { label, points, line: id, seat };
+}
+
+function scoreTerms(lines: Line[]): Term[] {
+  if (lines.length <= MAX_TERMS) return lines.map((line) => termOf(line, null));
+  return [...new Set(lines.map((line) => line.source))].map((source) => {
+    const points = total(lines.filter((line) => line.source === source));
+    return { label: source, points, line: "", seat: null };
+  });
+}

@@ -1,0 +1,91 @@
+// The numbers of the scoring marks. They keep their size, and keep clear of text and each other.
+import { arrangeChildren, findAll, h, setAttribute, setClass } from "../dom/elements";
+import { centreOf, holds, measure, overlap, type Point, padded, type Rect } from "../geometry";
+import type { Frames } from "../state/frames";
+import { markup } from "./markup";
+
+/** The search for a free place goes out in rings, this many pixels apart. */
+const RING_STEP = 5;
+const RINGS = 40;
+const GAP = 1;
+/** A badge that had to move further than this is tied to its place by a line. */
+const MAX_LOOSE = 16;
+
+const OFFSETS: Point[] = Array.from({ length: RINGS }, (_, ring) => {
+  const count = Math.max(1, Math.min(8 * ring, 32));
+  return Array.from({ length: count }, (_, index) => {
+    const angle = (2 * Math.PI * index) / count;
+    return { x: RING_STEP * ring * Math.sin(angle), y: RING_STEP * ring * Math.cos(angle) };
+  });
+}).flat();
+
+export class Badges {
+  readonly #ties = h("path.ties");
+  readonly el = h("svg.drawing.badges", { "aria-hidden": true });
+  /** The badge for each of the empty groups that stand for them in the drawing. */
+  readonly #badges = new WeakMap<Element, SVGGElement>();
+
+  /** Place a badge for each mark that is on show in the canvas. This lays the page out. */
+  update(frames: Frames, canvas: HTMLElement, zoom: number): void {
+    const anchors = findAll(canvas, ":is(.bw-on, .bw-lit)[data-line] [data-badge]");
+    if (anchors.length === 0) {
+      arrangeChildren(this.el, []);
+      return;
+    }
+    const origin = canvas.getBoundingClientRect();
+    const space = { x: 0, y: 0, width: origin.width, height: origin.height };
+    const taken = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
+      .map((el) => measure(el, origin))
+      .filter((rect) => rect.width > 0 && overlap(rect, space));
+    const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, origin, zoom));
+
+    const shown: SVGElement[] = [];
+    let ties = "";
+    for (const { anchor, point, rect } of wishes) {
+      if (!holds(space, { ...point, width: 0, height: 0 })) continue;
+      const offset = freeOffset(rect, space, taken);
+      if (!offset) continue;
+      const placed = moved(rect, offset);
+      taken.push(padded(placed, GAP));
+      const badge = this.#badgeFor(frames, anchor);
+      const place = `translate(${point.x + offset.x} ${point.y + offset.y})scale(${zoom})`;
+      setAttribute(badge, "transform", place);
+      setClass(badge, "lit", anchor.closest(".bw-lit[data-line]") !== null);
+      shown.push(badge);
+      const { x, y } = centreOf(placed);
+      if (Math.hypot(offset.x, offset.y) > MAX_LOOSE) ties += `M${point.x} ${point.y}L${x} ${y}`;
+    }
+    setAttribute(this.#ties, "d", ties);
+    arrangeChildren(this.el, [this.#ties, ...shown]);
+  }
+
+  #badgeFor(frames: Frames, anchor: SVGGElement): SVGGElement {
+    let badge = this.#badges.get(anchor);
+    if (!badge) {
+      const line = anchor.closest("[data-line]")?.getAttribute("data-line");
+      badge = h("g.badge", { "data-badge-of": line });
+      badge.innerHTML = markup(frames, frames.group(Number(anchor.dataset.group)).children[0]);
+      this.#badges.set(anchor, badge);
+    }
+    return badge;
+  }
+}
+
+/** Where a badge would be if nothing were in its way. */
+function wishOf(anchor: SVGGElement, origin: Point, zoom: number) {
+  const { e, f } = anchor.getScreenCTM() ?? new DOMMatrix();
+  const point = { x: e - origin.x, y: f - origin.y };
+  const [x, y, width, height] = (anchor.dataset.badge ?? "").split(" ").map((n) => zoom * +n);
+  return { anchor, point, rect: padded(moved({ x, y, width, height }, point), GAP) };
+}
+
+function freeOffset(rect: Rect, space: Rect, taken: Rect[]): Point | undefined {
+  return OFFSETS.find((offset) => {
+    const place = moved(rect, offset);
+    return holds(space, place) && !taken.some((other) => overlap(place, other));
+  });
+}
+
+function moved(rect: Rect, by: Point): Rect {
+  return { ...rect, x: rect.x + by.x, y: rect.y + by.y };
+}

@@ -1,0 +1,54 @@
+// The scale at which the small panels are drawn.
+import { rectOf, type Size } from "../geometry";
+import type { Panel } from "../protocol";
+import type { Frames } from "../state/frames";
+import { minScale } from "./drawing";
+
+/** In pixels, as in the style sheet. */
+const ITEM_GAP = 3;
+const PANEL_PADDING = 8;
+const HEADING_HEIGHT = 22;
+const STEP = 0.05;
+
+/** The largest scale, up to `largest`, at which panels fit a space one above the other. */
+export function scaleInColumn(frames: Frames, panels: Panel[], space: Size, largest: number) {
+  const width = space.width - PANEL_PADDING;
+  return largestThat(largest, (scale) => {
+    const sizes = panels.map((panel) => wrappedSize(frames, panel, scale, width));
+    const height = sizes.reduce((sum, size) => sum + size.height + PANEL_PADDING, 0);
+    return height <= space.height && sizes.every((size) => size.width <= width);
+  });
+}
+
+/** The same, for panels side by side. */
+export function scaleInStrip(frames: Frames, panels: Panel[], space: Size, largest: number) {
+  return largestThat(largest, (scale) => {
+    const sizes = panels.map((panel) => wrappedSize(frames, panel, scale, Infinity));
+    const width = sizes.reduce((sum, size) => sum + size.width + 2 * PANEL_PADDING, 0);
+    return width <= space.width && sizes.every((size) => size.height <= space.height);
+  });
+}
+
+/** If nothing fits the answer is small, and each drawing is then as large as its text needs. */
+function largestThat(largest: number, fits: (scale: number) => boolean): number {
+  let scale = largest;
+  while (scale > 4 * STEP && !fits(scale)) scale -= STEP;
+  return scale;
+}
+
+/** The size of a panel whose items wrap at a width. */
+function wrappedSize(frames: Frames, panel: Panel, wanted: number, maxWidth: number): Size {
+  const top = panel.title || panel.note || panel.seat !== null ? HEADING_HEIGHT : 0;
+  const size = { width: 0, height: top };
+  let [x, y] = [0, top];
+  for (const item of frames.items(panel)) {
+    const box = rectOf(item.box);
+    const scale = Math.max(wanted, minScale(frames, item));
+    const [width, height] = [Math.ceil(box.width * scale), Math.ceil(box.height * scale)];
+    if (x > 0 && x + width > maxWidth) [x, y] = [0, size.height + ITEM_GAP];
+    size.width = Math.max(size.width, x + width);
+    size.height = Math.max(size.height, y + height);
+    x += width + ITEM_GAP;
+  }
+  return size;
+}

@@ -1,0 +1,171 @@
+// The large panel, with its zoom buttons, its small map and its badges.
+import { iconButton } from "../dom/buttons";
+import { arrangeChildren, findAll, h, pieceSelector, setClass } from "../dom/elements";
+import { around, padded, type Rect, rectOf, scaleToFit } from "../geometry";
+import type { Item, Panel, Placing } from "../protocol";
+import { changeDetector } from "../state/changes";
+import type { View } from "../state/view";
+import { Badges } from "./badges";
+import { Camera, type Shot } from "./camera";
+import { minScale } from "./drawing";
+import { listenToGestures } from "./gestures";
+import { SmallMap } from "./map";
+import { MIN_NAME, nameSize } from "./markup";
+import type { PanelView } from "./panel";
+
+/** The factor for one press of a button or key. */
+const ZOOM_STEP = 1.4;
+/** Units kept round the pieces of a line that is being explained. */
+const LINE_MARGIN = 12;
+
+export class Subject {
+  readonly el = h("div.middle");
+  readonly #view: View;
+  readonly #camera = new Camera();
+  readonly #badges = new Badges();
+  readonly #maps = new WeakMap<PanelView, SmallMap>();
+  readonly #buttons: HTMLElement;
+  readonly #sizes = new ResizeObserver(([entry]) => this.#resized(entry.contentRect));
+  readonly #badgesChanged = changeDetector();
+  readonly #positionChanged = changeDetector();
+  #shown: PanelView | undefined;
+
+  constructor(view: View, signal: AbortSignal) {
+    this.#view = view;
+    this.#buttons = h(
+      "div.zoom",
+      {},
+      iconButton("Zoom in (+)", "zoomIn", this.zoomIn),
+      iconButton("Zoom out (−)", "zoomOut", this.zoomOut),
+      iconButton("Fit (0)", "fit", this.fit),
+    );
+    listenToGestures(this.el, this.#camera, view.paint);
+    this.el.addEventListener("focusin", ({ target }) => {
+      if (target instanceof SVGGElement && target.matches(":focus-visible")) this.reveal([target]);
+    });
+    signal.addEventListener("abort", () => this.#sizes.disconnect());
+  }
+
+  readonly zoomIn = () => this.#move((camera) => camera.zoom(ZOOM_STEP));
+  readonly zoomOut = () => this.#move((camera) => camera.zoom(1 / ZOOM_STEP));
+  readonly fit = () => this.#move((camera) => camera.fit());
+
+  /** Pan so that these elements of the drawing are in view. */
+  reveal(elements: Element[]): void {
+    const rect = this.#rectOf(elements);
+    if (rect) this.#move((camera) => camera.reveal(rect));
+  }
+
+  show(panel: Panel | undefined, panelView: PanelView | undefined): void {
+    if (panelView !== this.#shown) this.#take(panelView);
+    if (!panel || !panelView) return;
+    const { frames } = this.#view;
+    const [item] = frames.items(panel);
+    const camera = this.#camera;
+    const draw = () => panelView.drawing.show(frames, item, camera.window, camera.scale);
+    panelView.showHeading(this.#view, panel);
+    // The pieces of a line are found by measuring them, so they must be drawn first.
+    if (this.#view.explaining) draw();
+    const shot = this.#shotOf(panel, item);
+    camera.aim(shot);
+    draw();
+    if (this.#positionChanged(this.#view.positionId) && !shot.focus && !camera.showsAll) {
+      const news = this.#rectOf(panelView.drawing.changes);
+      if (news && scaleToFit(news, camera.window) > 1) camera.reveal(news);
+      draw();
+    }
+    this.#maps.get(panelView)?.update(frames, item, camera, shot.focus?.rect);
+    setClass(this.el, "zoomed", !camera.showsAll);
+  }
+
+  /** Call this last, once the marks are lit and nothing else will change the page. */
+  placeBadges(): void {
+    const view = this.#view;
+    const shown = this.#shown;
+    if (!shown) return;
+    const marks = findAll(shown.drawing.art, ":is(.bw-on, .bw-lit)[data-line]");
+    const state = marks.map((mark) => mark.dataset.line + mark.classList.value).join();
+    const window = shown.drawing.svg.getAttribute("viewBox");
+    if (!this.#badgesChanged(shown, view.positionId, window, state, view.layout)) return;
+    this.#badges.update(view.frames, shown.canvas, view.layout.zoom);
+  }
+
+  #take(panelView: PanelView | undefined): void {
+    this.#shown = panelView;
+    this.#sizes.disconnect();
+    arrangeChildren(this.el, panelView ? [panelView.el] : []);
+    if (!panelView) return;
+    const map = this.#maps.get(panelView) ?? new SmallMap();
+    this.#maps.set(panelView, map);
+    panelView.heading.append(this.#buttons);
+    arrangeChildren(panelView.canvas, [panelView.drawing.svg, map.el, this.#badges.el]);
+    this.#sizes.observe(panelView.canvas);
+  }
+
+  #resized({ width, height }: DOMRectReadOnly): void {
+    const { size } = this.#camera;
+    if (width < 1 || height < 1 || (width === size.width && height === size.height)) return;
+    this.#move((camera) => Object.assign(camera, { size: { width, height } }));
+  }
+
+  #move(change: (camera: Camera) => void): void {
+    change(this.#camera);
+    this.#view.paint();
+  }
+
+  #shotOf(panel: Panel, item: Item): Shot {
+    const { frames, choices } = this.#view;
+    const placing = choices?.placing?.panel === panel.name ? choices.placing : undefined;
+    const shot = { name: panel.name, whole: rectOf(item.box), minScale: minScale(frames, item) };
+    // Whoever places a piece needs to see every spot.
+    if (placing) return { ...shot, whole: around([shot.whole, ...ghosts(placing)]), focus: null };
+    return { ...shot, focus: this.#lineInFocus(item) ?? this.#newsInFocus(panel, item) };
+  }
+
+  #newsInFocus(panel: Panel, item: Item): Shot["focus"] {
+    const focus = this.#view.frames.focus(panel);
+    if (!focus || this.#view.explaining) return null;
+    const id = `${focus.piece} ${focus.box}`;
+    return { id, rect: rectOf(focus.box), scale: this.#scaleForNames(item, [focus.piece]) };
+  }
+
+  /** The pieces of the line being explained: readable if they fit, and at any rate all in view. */
+  #lineInFocus(item: Item): Shot["focus"] {
+    const { explaining, ledgers } = this.#view;
+    const line = explaining && ledgers[explaining.seat][explaining.line];
+    if (!line?.pieces.length || !this.#shown) return null;
+    const selector = line.pieces.map(pieceSelector).join();
+    const found = this.#rectOf(findAll(this.#shown.drawing.art, selector));
+    if (!found) return null;
+    const rect = padded(found, LINE_MARGIN);
+    const readable = this.#scaleForNames(item, line.pieces);
+    // Measuring varies in the last digits, which must not make the zoom restless.
+    const fitting = Math.floor(20 * scaleToFit(rect, this.#camera.size)) / 20;
+    return { id: line.id, rect, scale: Math.min(readable, fitting) };
+  }
+
+  #scaleForNames(item: Item, pieces: string[]): number {
+    const sizes = pieces.map((piece) => nameSize(this.#view.frames, item.drawing, piece));
+    return MIN_NAME / Math.min(...sizes.filter(Boolean));
+  }
+
+  /** Where elements are, in the drawing's units. This lays the page out. */
+  #rectOf(elements: Element[]): Rect | undefined {
+    const toUnits = this.#shown?.drawing.svg.getScreenCTM()?.inverse();
+    const rects = elements.map((el) => el.getBoundingClientRect()).filter((rect) => rect.width > 0);
+    if (!toUnits || rects.length === 0) return undefined;
+    const { x, y, width, height } = around(rects);
+    const corner = new DOMPoint(x, y).matrixTransform(toUnits);
+    return { x: corner.x, y: corner.y, width: width * toUnits.a, height: height * toUnits.d };
+  }
+}
+
+/** The piece being placed, on each legal spot. */
+function ghosts({ spots, ghosts }: Placing): Rect[] {
+  return spots
+    .filter((spot) => spot.move)
+    .map(({ x, y, turns }) => {
+      const ghost = rectOf(ghosts[turns].box);
+      return { ...ghost, x: x + ghost.x, y: y + ghost.y };
+    });
+}

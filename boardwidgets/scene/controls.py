@@ -48,6 +48,13 @@ class Placing:
     spots: Sequence[Spot]
 
 
+@dataclass(frozen=True, kw_only=True)
+class GridPlacing(Placing):
+    """The placing of a tile. `cancel` is a move that puts it away, which Esc and a button make."""
+
+    cancel: object = None
+
+
 @dataclass(frozen=True)
 class Controls:
     """What the seat to decide is asked. A legal move that nothing here makes gets a button.

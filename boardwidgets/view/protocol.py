@@ -172,6 +172,7 @@ class Placing(TypedDict):
     panel: str
     ghosts: list[Picture]
     spots: list[Spot]
+    cancel: str | None
 
 
 class Choices(TypedDict):

@@ -237,6 +237,8 @@ export interface Placing {
   /** The piece's picture, by quarter turns. */
   ghosts: Picture[];
   spots: Spot[];
+  /** The move that puts the piece away, if there is one. */
+  cancel: string | null;
 }
 
 export interface Spot {

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from boardwidgets.core import State
 from boardwidgets.scene import Group, Placing, Scene, Shape, Spot, Target
+from boardwidgets.scene.controls import GridPlacing
 
 from .. import protocol
 from .words import named
@@ -16,6 +17,7 @@ def choices_of(state: State, viewer: int | None, names: Sequence[str]) -> protoc
     targets = [target for target in controls.targets if str(target.move) in legal]
     spots = controls.placing.spots if controls.placing else ()
     covered = {str(way.move) for way in targets} | {str(spot.move) for spot in spots}
+    covered.add(str(_cancel(controls.placing)))
     drawn = []
     if not covered.issuperset(legal):
         groups = (panel.group for panel in Scene.of(state.draw(viewer)).panels)
@@ -54,7 +56,13 @@ def _placing(placing: Placing) -> protocol.Placing:
         "panel": placing.panel,
         "ghosts": [picture(ghost) for ghost in placing.ghosts],
         "spots": [_spot(spot) for spot in placing.spots],
+        "cancel": _cancel(placing),
     }
+
+
+def _cancel(placing: Placing | None) -> str | None:
+    move = placing.cancel if isinstance(placing, GridPlacing) else None
+    return None if move is None else str(move)
 
 
 def _spot(spot: Spot) -> protocol.Spot:

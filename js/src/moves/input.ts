@@ -71,6 +71,8 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
       return true;
     }
     if (event.key === "Escape") {
+      const cancel = view.choices?.placing?.cancel;
+      if (cancel && !picker.inHand) play(cancel);
       picker.reset();
       focus(root);
       view.set({ selection: null });

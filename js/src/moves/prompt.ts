@@ -62,8 +62,10 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     const targets = alternatives.length > 0 ? alternatives : targetsOffTable(choices).buttons;
     const forTargets = targets.map((target) => moveButton(target));
     if (!choices.placing) return forTargets;
+    const { cancel } = choices.placing;
     return [
       ...forTargets,
+      ...(cancel ? [moveButton({ move: cancel, label: "Put it away" }, "button.button")] : []),
       button("Turn (R)", placer.turn),
       button("Next spot (N)", placer.nextSpot),
       h("button.button.primary", { "data-confirm": "" }, "Place"),

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from boardwidgets.core import counted, signed
-from boardwidgets.scene import Controls, Placing, Shape, Spot, Target
+from boardwidgets.scene import Controls, Shape, Spot, Target
+from boardwidgets.scene.controls import GridPlacing
 
 from ..building.layout import Layout
 from ..building.plan import Refusal
@@ -30,7 +31,9 @@ def controls(state: Position) -> Controls:
     return _BY_PHASE[state.phase](state)
 
 
-def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> Placing:
+def placing(
+    castle: Layout, rooms: tuple[str, ...], panel: str, cancel: object = None
+) -> GridPlacing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
     ghosts: list[Shape] = []
     spots: list[Spot] = []
@@ -44,7 +47,7 @@ def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> Placing:
         refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
         for at, note, move in (*legal, *refused):
             spots.append(Spot(at.x * CELL, at.y * CELL, number[at.turns], note, move))
-    return Placing(panel, ghosts, spots)
+    return GridPlacing(panel, ghosts, spots, cancel=cancel)
 
 
 def _options(state: Position, verb: str) -> list[Move]:

@@ -30,8 +30,13 @@ def ledger(state: Position, seat: int) -> tuple[Line, ...]:
     return (*track_lines(state, seat), *(final_lines(state, seat) if state.is_over else ()))
 
 
+def tie_measures(state: Position) -> dict[str, tuple[int, ...]]:
+    """What each seat has for each tie-break."""
+    return {"area": tuple(layout_of(c).area for c in state.castles), "money": state.money}
+
+
 def winners(state: Position) -> tuple[int, ...]:
-    measures = {"area": tuple(layout_of(c).area for c in state.castles), "money": state.money}
+    measures = tie_measures(state)
     tie_breaks = [measures[name] for name in state.game.tie_breaks]
     ranks = list(zip(state.scores(), *tie_breaks, strict=True))
     return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))

@@ -12,7 +12,7 @@ from ..model.pieces import POINT_REWARDS
 from ..model.position import Position, own_layout
 from ..model.rules import components
 from ..tiles.tile import Placement, Tile
-from .words import listed
+from .words import listed, the
 
 _REWARDS = {
     "sleeping": "a look through a stack",
@@ -64,11 +64,7 @@ def _action(state: Position, verb: str, what: str, price: int | None, sees: bool
 
 
 def _tile(state: Position, room: str) -> str:
-    return _CORRIDORS.get(room) or _the(state.room(room).name)
-
-
-def _the(name: str) -> str:
-    return name if name.startswith("The ") else f"the {name}"
+    return _CORRIDORS.get(room) or the(state.room(room).name)
 
 
 def _gain(state: Position, reward: str) -> str:
@@ -89,7 +85,7 @@ def _placing(state: Position, move: Placement) -> str:
         gain = f" ({signed(scored[index])})" if index in scored else ""
         if room.type not in POINT_REWARDS and (room.type, index) in rewards:
             gain = f" ({_gain(state, room.type)})"
-        completed.append(_the(room.name) + gain)
+        completed.append(the(room.name) + gain)
     return f"{text} That completes {' and '.join(completed)}." if completed else text
 
 
@@ -98,7 +94,7 @@ def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:
     new = len(tiles) - 1
     sums: dict[str, int] = {}
     for source, scorer, counted, points in awards:
-        other = _the(tiles[counted if scorer == new else scorer].kind.name)
+        other = the(tiles[counted if scorer == new else scorer].kind.name)
         reason = {
             ROOM: "",
             CONNECTED: f" for {other} next door",

@@ -19,21 +19,32 @@ def listed(words: Sequence[str], last: str = " and ") -> str:
     return last.join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
+def the(name: str) -> str:
+    return name if name.startswith("The ") else f"the {name}"
+
+
 def room_words(room: Room) -> str:
     """All that is printed on a room."""
     doors = counted(len(room.doors), "door")
     text = f"{room.name} ({room.type}, size {room.size}, {doors}): {counted(room.points, 'point')}"
-    if room.effect:
-        types = listed(room.targets, " or ")
-        text += ", " + _EFFECTS[room.effect].format(value=signed(room.value), types=types)
-    return text + "."
+    return f"{text}, {effect_words(room)}." if room.effect else f"{text}."
+
+
+def effect_words(room: Room) -> str:
+    """Such as "+1 for each living room connected to it"."""
+    types = listed(room.targets, " or ")
+    return _EFFECTS[room.effect].format(value=signed(room.value), types=types)
+
+
+def point_rewards(activity_points: int) -> dict[str, str]:
+    """The rewards that a castle scores even outside a game, by type."""
+    return {"living": "Score the room again", "activity": counted(activity_points, "point")}
 
 
 def reward_words(kind: str, rules: Rules) -> str:
     """What completing a room of this type gives."""
     return {
-        "living": "Score the room again",
-        "activity": counted(rules.activity_points, "point"),
+        **point_rewards(rules.activity_points),
         "sleeping": f"Pick {counted(rules.sleeping_rooms, 'room')} for the next market",
         "outdoor": counted(rules.outdoor_money, "mark"),
         "utility": f"Draw {counted(rules.utility_cards, 'bonus card')}, keep one",

@@ -1,7 +1,7 @@
 // Puts the parts of a board together. It knows no rules and no game.
 import { focus, h, setAttribute, setClass } from "./dom/elements";
 import { followTheme } from "./dom/theme";
-import { listenToKeys } from "./keys";
+import { holdsFocus, listenToKeys } from "./keys";
 import { createMoveInput } from "./moves/input";
 import { createPrompt } from "./moves/prompt";
 import { createAlert } from "./parts/alert";
@@ -18,6 +18,7 @@ import { layoutFor } from "./state/layout";
 import { View } from "./state/view";
 import { createHighlights } from "./table/highlights";
 import { createMotion } from "./table/motion";
+import { createOutlines } from "./table/outlines";
 import { createTable } from "./table/table";
 
 /** The values that a board shows. */
@@ -50,8 +51,6 @@ export function render({ model, el }: Host): () => void {
     tabindex: 0,
     role: "group",
     "aria-label": `${view.outline.game} board. Arrow keys step.`,
-    // JupyterLab leaves the keys to us.
-    "data-lm-suppress-shortcuts": true,
   });
 
   const help = createHelp(view, root);
@@ -66,6 +65,7 @@ export function render({ model, el }: Host): () => void {
   const timeline = createTimeline(view);
   const cover = createCover(view, root);
   const highlights = createHighlights(view, root);
+  const outlines = createOutlines(view, root);
   const card = createCard(view, root);
   const motion = createMotion(view, root);
   // The order matters: the input and the highlights mark what the table and the tabs have drawn.
@@ -93,10 +93,11 @@ export function render({ model, el }: Host): () => void {
     // These measure the page, so they come after all that changes it.
     card.update();
     table.subject.placeBadges();
+    outlines.update();
     motion.start();
     setAttribute(root, "data-step", view.outline.first + view.at);
     // The element that had the focus may be gone, and the keys must not fall to the notebook.
-    if (hadFocus && !root.matches(":focus-within")) focus(root);
+    if (hadFocus && !holdsFocus(root)) focus(root);
   }
 
   const sizes = new ResizeObserver(() => {
@@ -105,7 +106,15 @@ export function render({ model, el }: Host): () => void {
   });
   sizes.observe(root);
   lifetime.signal.addEventListener("abort", () => sizes.disconnect());
-  listenToKeys(view, root, { input, timeline, subject: table.subject, explainer, help });
+  listenToKeys(view, root, {
+    input,
+    timeline,
+    subject: table.subject,
+    explainer,
+    help,
+    header,
+    alert,
+  });
   followModel(view, model, lifetime.signal);
   return () => {
     view.close();

@@ -1,15 +1,24 @@
-// The board's keyboard shortcuts.
-import { type AnyElement, closest, findAll } from "./dom/elements";
+// The board's keyboard shortcuts. Plain keys stay in the board, and the host gets its own chords.
+import { type AnyElement, closest, findAll, focus } from "./dom/elements";
+import { isChord, keyName } from "./dom/keyboard";
 import type { MoveInput } from "./moves/input";
+import type { Alert } from "./parts/alert";
 import type { Explainer } from "./parts/explainer";
-import { toggleFullScreen } from "./parts/header";
+import { type Header, toggleFullScreen } from "./parts/header";
 import type { Help } from "./parts/help";
 import type { Timeline } from "./parts/timeline";
 import type { View } from "./state/view";
 import type { Subject } from "./table/subject";
 
+const TEXT_FIELD = "input.bw-input";
+const MENU = "select";
+/** What Space presses, for someone who came to it by keyboard. */
+const PRESSABLE = "button, .bw-target";
+/** Holding one of these down would switch something on and off. */
+const SWITCHES = [" ", "?", "f", "escape"];
+
 type Action = () => void;
-/** By the key's name in lower case. */
+/** By the key's name. */
 type Shortcuts = Record<string, Action | undefined>;
 
 interface Controls {
@@ -18,19 +27,16 @@ interface Controls {
   subject: Subject;
   explainer: Explainer;
   help: Help;
+  header: Header;
+  alert: Alert;
 }
 
 export function listenToKeys(view: View, root: HTMLElement, controls: Controls): void {
-  const { input, timeline, subject, explainer, help } = controls;
+  const { input, timeline, subject, explainer, help, header, alert } = controls;
+  /** The control that has the focus only because it was clicked. */
+  let clicked: Element | null = null;
 
-  function withCommandKey({ shiftKey }: KeyboardEvent): Shortcuts {
-    return {
-      z: () => view.send(shiftKey ? "redo" : "undo"),
-      y: () => view.send("redo"),
-    };
-  }
-
-  function withoutCommandKey(event: KeyboardEvent): Shortcuts {
+  function shortcuts(event: KeyboardEvent): Shortcuts {
     const row = closest(event, ".bw-row");
     return {
       home: timeline.toStart,
@@ -39,6 +45,9 @@ export function listenToKeys(view: View, root: HTMLElement, controls: Controls):
       arrowright: event.shiftKey ? timeline.nextMove : timeline.nextTurn,
       arrowup: row ? () => focusNeighbour(row, -1) : undefined,
       arrowdown: row ? () => focusNeighbour(row, 1) : undefined,
+      // A presenter's clicker sends these two. It goes through the game, and then its scoring.
+      pageup: timeline.previousTurn,
+      pagedown: view.frame.ending ? explainer.next : timeline.nextTurn,
       " ": timeline.toggleAutoplay,
       "+": subject.zoomIn,
       "=": subject.zoomIn,
@@ -50,37 +59,84 @@ export function listenToKeys(view: View, root: HTMLElement, controls: Controls):
     };
   }
 
-  /** The help and the walk through a score take keys first. A presenter's clicker sends pages. */
-  function ofOpenPart(): Shortcuts {
-    if (help.isOpen) return { escape: help.toggle, "?": help.toggle };
+  function shortcutsOfWalk(): Shortcuts {
     if (!view.explaining) return {};
-    const { next, previous, stop } = explainer;
-    const forward = { " ": next, arrowright: next, pagedown: next };
-    return { ...forward, arrowleft: previous, pageup: previous, escape: stop };
+    const { next, previous } = explainer;
+    return { " ": next, arrowright: next, pagedown: next, arrowleft: previous, pageup: previous };
+  }
+
+  function closeTopmost(event: KeyboardEvent): void {
+    if (header.closeMenu()) return;
+    if (help.isOpen) help.toggle();
+    else if (alert.dismiss()) return;
+    else if (view.explaining) explainer.stop();
+    else input.press(event);
+  }
+
+  /** A field or a menu keeps its keys, but for those that leave it or drive the walk. */
+  function pressInField(event: KeyboardEvent, key: string): boolean {
+    const isText = closest(event, TEXT_FIELD) !== null;
+    if (key === "escape") return run(isText ? () => focus(root) : () => closeTopmost(event));
+    const drivesWalk = key.startsWith("page") || (key === " " && !isText);
+    return drivesWalk && run(shortcutsOfWalk()[key]);
+  }
+
+  function pressSpace(event: KeyboardEvent): boolean {
+    const control = closest(event, PRESSABLE);
+    if (control && control !== clicked) return input.press(event);
+    // Some browsers press the button that has the focus when the key comes up.
+    if (control) focus(root);
+    return run(shortcutsOfWalk()[" "] ?? shortcuts(event)[" "]);
   }
 
   /** Returns whether the key was used. Making a move comes before any shortcut. */
   function press(event: KeyboardEvent): boolean {
-    const command = event.ctrlKey || event.metaKey;
-    const key = event.key.toLowerCase();
-    const first = command ? undefined : ofOpenPart()[key];
-    if (!first && !command && (help.isOpen || input.press(event))) return !help.isOpen;
-    const action = first ?? (command ? withCommandKey(event) : withoutCommandKey(event))[key];
-    action?.();
-    return action !== undefined;
+    const key = keyName(event);
+    if (closest(event, `${TEXT_FIELD}, ${MENU}`)) return pressInField(event, key);
+    if (event.repeat && SWITCHES.includes(key)) return true;
+    if (key === "escape") return run(() => closeTopmost(event));
+    if (help.isOpen) return key === "?" && run(help.toggle);
+    if (key === " ") return pressSpace(event);
+    return run(shortcutsOfWalk()[key]) || input.press(event) || run(shortcuts(event)[key]);
+  }
+
+  /** Undo and redo are the only chords that the board takes. In a field they act on its text. */
+  function pressChord(event: KeyboardEvent): void {
+    const key = keyName(event);
+    if (event.altKey || !view.hasEngine || (key !== "z" && key !== "y")) return;
+    event.stopPropagation();
+    if (closest(event, TEXT_FIELD)) return;
+    event.preventDefault();
+    view.send(key === "y" || event.shiftKey ? "redo" : "undo");
   }
 
   root.addEventListener("keydown", (event) => {
-    if (belongsToBrowser(event) || !press(event)) return;
-    event.preventDefault();
+    if (isChord(event)) return pressChord(event);
+    if (runsCell(event)) return;
+    // JupyterLab cuts the cell on X, and MkDocs leaves the page on N.
     event.stopPropagation();
+    if (press(event)) event.preventDefault();
+  });
+  root.addEventListener("pointerdown", (event) => {
+    clicked = closest(event, PRESSABLE);
+  });
+  root.addEventListener("keyup", (event) => {
+    if (keyName(event) === "tab") clicked = null;
+  });
+  root.addEventListener("focusin", ({ target }) => {
+    if (target !== clicked) clicked = null;
   });
 }
 
-/** Typing in a field, pressing a button with Space, and the browser's own shortcuts. */
-function belongsToBrowser(event: KeyboardEvent): boolean {
-  const pressesButton = event.key === " " && closest(event, "button") !== null;
-  return event.altKey || pressesButton || closest(event, ".bw-input") !== null;
+/** Shift+Enter is the notebook's. In a field it is more likely a slip, which would end the game. */
+function runsCell(event: KeyboardEvent): boolean {
+  return event.shiftKey && keyName(event) === "enter" && !closest(event, TEXT_FIELD);
+}
+
+/** Returns whether there was an action. */
+function run(action: Action | undefined): boolean {
+  action?.();
+  return action !== undefined;
 }
 
 /** Move the focus to the row above or below in a list. */
@@ -88,4 +144,11 @@ function focusNeighbour(row: AnyElement, direction: 1 | -1): void {
   if (!row.parentElement) return;
   const rows = findAll(row.parentElement, "button:not([hidden])");
   rows[rows.indexOf(row) + direction]?.focus();
+}
+
+/** Whether the focus is in the board, and not on something that has been hidden or disabled. */
+export function holdsFocus(root: HTMLElement): boolean {
+  if (root.matches(":focus")) return true;
+  const focused = root.querySelector(":focus:not(:disabled)");
+  return focused !== null && focused.getClientRects().length > 0;
 }

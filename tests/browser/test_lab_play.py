@@ -271,4 +271,7 @@ def test_a_reloaded_page_shows_the_same_game_and_outlives_its_kernel(lab):
     board.press("Home")
     board.press("ArrowRight")
     at_step(board, 1)
-    expect(board.get_by_role("alert")).to_contain_text("The kernel is busy or gone")
+    board.press("End")
+    press(board, "take 1")
+    expect(board.locator(".bw-prompt")).to_contain_text("Waiting for Python")
+    expect(board.get_by_role("alert")).to_be_empty()

@@ -62,6 +62,7 @@ class Presenter:
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
         self._viewpoint = Viewpoint(self.session.humans, chosen)
         self.frames = Frames(1, self._viewpoint.viewer(self.place), match, self.first)
+        self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer starts another.
         self._uncovered = 0
         self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
@@ -165,7 +166,7 @@ class Presenter:
             case "saved":
                 pass
             case "comment":
-                session.comment(place, request["text"], self._step_at(at))
+                self._comment(request["text"], at)
             # These two name their line by its end.
             case "promote" if at == self._name(place.tree.end):
                 session.promote(place)
@@ -190,11 +191,13 @@ class Presenter:
     def _name(self, node: Node) -> str:
         return f"{self.frames.epoch}:{self.frames.indexes[node]}"
 
-    def _step_at(self, name: str) -> int:
-        for node in self.place.tree.path[self.first :]:
-            if self._name(node) == name:
-                return node.step
-        raise ValueError(_TOO_LATE)
+    def _comment(self, text: str, name: str) -> None:
+        """Typing takes time, so the position may be on another line by now, or of an old epoch."""
+        for epoch, indexes in self._indexes_by_epoch.items():
+            for node, index in indexes.items():
+                if name == f"{epoch}:{index}" and node in self.place.tree.nodes:
+                    return self.session.comment(self.place, text, node)
+        raise ValueError(f"That position is no longer in the game. Your comment on it was: {text}")
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
@@ -219,6 +222,7 @@ class Presenter:
         viewer = self._viewpoint.viewer(self.place)
         if viewer != self.viewer:
             self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
+            self._indexes_by_epoch[self.frames.epoch] = self.frames.indexes
             # These may name a card that the new viewer cannot see.
             self.selection, self._answer = None, {}
         self.error = self.frames.draw(self.place.tree) or self.error

@@ -84,8 +84,11 @@ class Session:
             self.is_thinking = False
             self._go(self.latest)
 
-    def comment(self, place: Place, text: str, step: int) -> None:
-        self._edit(place, Place(place.match.comment(text, step), place.step))
+    def comment(self, place: Place, text: str, node: Node) -> None:
+        """Comment on a position of any line, and stay on the line being followed."""
+        holder = next(line for line in place.match.variations if tree_of(line).holds(node))
+        match = holder.comment(text, node.step).follow(place.tree.following)
+        self._edit(place, Place(match, place.step))
 
     def promote(self, place: Place) -> None:
         self._edit(place, Place(place.match.promote(), place.step))

@@ -3,7 +3,7 @@
 /** Every class has this prefix, since in a notebook our style applies to the whole page. */
 const CLASS_PREFIX = "bw-";
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
-const SVG_TAGS = ["svg", "g", "path", "text"] as const;
+const SVG_TAGS = ["svg", "g", "path", "rect", "text", "clipPath"] as const;
 
 type ElementsByTag = HTMLElementTagNameMap & Pick<SVGElementTagNameMap, (typeof SVG_TAGS)[number]>;
 type AttributeValue = string | number | boolean | null | undefined;

@@ -1,5 +1,6 @@
 // Turns clicks and keys into moves, by handing each to the placer or the picker.
 import { closest, findAll, focus } from "../dom/elements";
+import { keyName } from "../dom/keyboard";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import type { Table } from "../table/table";
@@ -31,7 +32,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   function play(move: string): void {
     justMoved = true;
     movedAt = performance.now();
-    if (!view.pendingRequest) view.send("move", move);
+    view.send("move", move);
     // Moving the focus lays the page out, which costs least now, while the engine works.
     if (!byKeyboard) focus(root);
   }
@@ -61,28 +62,31 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
 
   function press(event: KeyboardEvent): boolean {
     byKeyboard = true;
-    const standsForClick = event.key === "Enter" || event.key === " ";
+    const key = keyName(event);
+    const standsForClick = key === "enter" || key === " ";
     // A key that is held down must not make move after move.
     if (standsForClick && event.repeat) return true;
     if (placer.press(event)) return true;
     if (standsForClick && closest(event, ".bw-target")) return picker.click(event);
-    if (event.key === "h" && view.choices) {
+    if (key === "h" && view.choices) {
       view.send("hint");
       return true;
     }
-    if (event.key === "Escape") {
+    if (key === "escape") {
       const cancel = view.choices?.placing?.cancel;
+      // One press lets go of one thing.
       if (cancel && !picker.inHand) play(cancel);
+      else if (!picker.inHand) view.set({ selection: null });
       picker.reset();
       focus(root);
-      view.set({ selection: null });
+      view.paint();
       return true;
     }
     return false;
   }
 
   function guideFocus(): void {
-    const ready = view.choices !== null && !view.pendingRequest;
+    const ready = view.choices !== null && !view.requests.pending;
     const isNew = decisionChanged(ready && view.positionId, picker.inHand, picker.destination);
     if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
     justMoved = false;

@@ -1,5 +1,6 @@
 // Moves made by placing a piece. Its ghost follows the pointer, and snaps to a legal spot.
 import { h, setAttribute, setChildren, setClass } from "../dom/elements";
+import { keyName } from "../dom/keyboard";
 import { pointIn } from "../dom/pointer";
 import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
@@ -104,7 +105,7 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
   function press(event: KeyboardEvent): boolean {
     const placing = view.choices?.placing;
     if (!placing || !spot) return false;
-    const key = event.key.toLowerCase();
+    const key = keyName(event);
     const direction = DIRECTIONS[event.key];
     if (key === "r") {
       turn();

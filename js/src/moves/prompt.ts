@@ -8,6 +8,9 @@ import type { View } from "../state/view";
 import type { MoveInput } from "./input";
 import { moveButton, targetsOffTable } from "./palette";
 
+/** True of a notebook's kernel, and of Python in the page. */
+const WAITING = "Waiting for Python, which is busy or has stopped.";
+
 export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInput): Part {
   const question = h("div.prompt", { "aria-live": "polite" });
   const buttonRow = h("div.choices");
@@ -29,6 +32,7 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   function words(): string {
     const { choices, status, outline } = view;
     const name = outline.names[view.frame.player ?? 0];
+    if (view.requests.isOverdue) return WAITING;
     if (view.catchingUp) return `${name} is playing…`;
     if (status?.bot === "thinking") return `${name} is thinking…`;
     if (status?.bot === "stopped") return `${name} has not moved.`;

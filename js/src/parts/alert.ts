@@ -1,18 +1,33 @@
-// Says that the engine has failed, or does not answer.
-import { h } from "../dom/elements";
+// Shows an error from the engine, until the person closes it or does something else.
+import { iconButton } from "../dom/buttons";
+import { focus, h, setChildren } from "../dom/elements";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 
-const SILENT = "The kernel is busy or gone, so moves must wait. The replay still works.";
+export interface Alert extends Part {
+  /** Returns whether there was an error on show. */
+  dismiss(): boolean;
+}
 
-export function createAlert(view: View): Part {
+export function createAlert(view: View): Alert {
   const el = h("div.alert", { role: "alert" });
   const changed = changeDetector();
+  const closeButton = iconButton("Close this message (Esc)", "close", dismiss);
 
-  function update(): void {
-    const trouble = view.engineIsSilent ? SILENT : (view.latestStatus?.error ?? "");
-    if (changed(trouble)) el.textContent = trouble;
+  function dismiss(): boolean {
+    const wasOpen = el.hasChildNodes();
+    // The button is about to go, and the keys must not fall to the notebook.
+    if (el.matches(":focus-within")) focus(el.closest<HTMLElement>(".bw-board"));
+    setChildren(el);
+    return wasOpen;
   }
 
-  return { el, update };
+  function update(): void {
+    const { error = "", answered } = view.latestStatus ?? {};
+    // The same error is news again when it answers another request.
+    if (!changed(error, answered)) return;
+    setChildren(el, error && h("span", {}, error), error && closeButton);
+  }
+
+  return { el, dismiss, update };
 }

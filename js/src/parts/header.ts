@@ -1,6 +1,6 @@
 // The seats with their scores, and the board's tools.
 import { button, iconButton } from "../dom/buttons";
-import { h, setAttribute, setClass } from "../dom/elements";
+import { focus, h, setAttribute, setClass } from "../dom/elements";
 import type { Theme } from "../dom/theme";
 import type { Download, Overlay } from "../protocol";
 import type { Part } from "../state/changes";
@@ -20,7 +20,17 @@ export function toggleFullScreen(root: HTMLElement): void {
   else root.requestFullscreen();
 }
 
-export function createHeader(view: View, root: HTMLElement, theme: Theme, help: HTMLElement): Part {
+export interface Header extends Part {
+  /** Returns whether the menu was open. */
+  closeMenu(): boolean;
+}
+
+export function createHeader(
+  view: View,
+  root: HTMLElement,
+  theme: Theme,
+  help: HTMLElement,
+): Header {
   const chips = view.outline.names.map((_, seat) => createSeatChip(view, seat));
   const history = [
     createHistoryButton(view, "undo", "Undo (Ctrl+Z)"),
@@ -47,6 +57,12 @@ export function createHeader(view: View, root: HTMLElement, theme: Theme, help: 
   });
   return {
     el: h("div.header", {}, h("div.chips", {}, ...chips.map((chip) => chip.el)), tools),
+    closeMenu() {
+      const wasOpen = !more.hidden && more.getAttribute("aria-expanded") === "true";
+      if (wasOpen && extras.matches(":focus-within")) focus(more);
+      showExtras(false);
+      return wasOpen;
+    },
     update() {
       const { width, zoom } = view.layout;
       const needed =
@@ -106,8 +122,7 @@ function createDownloadButton(view: View): Part {
   /** The id of the event that asked for the record. Only the view that asked saves it. */
   let request: string | null = null;
   const el = iconButton("Download the record", "download", () => {
-    view.send("download");
-    request = view.pendingRequest;
+    request = view.send("download");
   });
   return {
     el,

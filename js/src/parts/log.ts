@@ -4,6 +4,7 @@ import { type Content, h, scrollToRow, setAttribute, setChildren, setClass } fro
 import { seatBadge } from "../dom/labels";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
+import { createCommentForm } from "./commenting";
 
 const MAIN_LINE = 0;
 
@@ -107,28 +108,4 @@ function lineControls(view: View, branches: Branch[]): Content[] {
     view.hasEngine && button("Promote", () => view.send("promote", "", view.last)),
     view.hasEngine && button("Delete", () => view.send("delete", "", view.last)),
   ];
-}
-
-function createCommentForm(view: View): Part {
-  const input = h("input.input", {
-    placeholder: "Comment on this position",
-    "aria-label": "Comment",
-    onkeydown(event) {
-      if (event.key === "Enter") save();
-    },
-  });
-  const el = h("div.commenting", {}, input, button("Save", save));
-  const commentChanged = changeDetector();
-
-  function save(): void {
-    view.send("comment", input.value);
-  }
-
-  function update(): void {
-    el.hidden = !view.hasEngine;
-    const saved = view.outline.comments[view.route[view.at]] ?? "";
-    if (commentChanged(view.positionId, saved)) input.value = saved;
-  }
-
-  return { el, update };
 }

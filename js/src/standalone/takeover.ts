@@ -72,8 +72,7 @@ export function createTakeoverBar(
   const status = h("span.news", { role: "status" });
   const el = h(
     "div.takeover",
-    // Keys pressed here are not for the board.
-    { onkeydown: (event) => event.stopPropagation() },
+    {},
     playButton,
     seatMenu,
     botMenu,

@@ -16,10 +16,9 @@ import type {
 import { changeDetector } from "./changes";
 import { decompress, Frames } from "./frames";
 import { type Layout, layoutFor } from "./layout";
+import { Requests } from "./requests";
 import { Timer } from "./timer";
 
-/** How long the engine may stay silent before the board says so. */
-const PATIENCE_MS = 2500;
 /** How long a bot's turn stays on show, unless more than `MAX_SLOW_TURNS` are waiting. */
 const BOT_TURN_MS = 1400;
 const MAX_SLOW_TURNS = 3;
@@ -64,15 +63,15 @@ export class View {
   explaining: Explaining | null = null;
   /** Whether the person tries moves in a replay. */
   exploring = false;
-  /** The id of a request that awaits its answer. */
-  pendingRequest: string | null = null;
-  engineIsSilent = false;
 
+  readonly requests = new Requests({
+    deliver: (request) => this.set({ _request: request }),
+    fellSilent: () => this.paint(),
+  });
   readonly timers = {
     autoplay: new Timer(),
     botTurn: new Timer(),
     save: new Timer(),
-    silence: new Timer(),
   };
   /** Update every part of the board. */
   readonly paint: () => void;
@@ -88,7 +87,6 @@ export class View {
   readonly #coverChanged = changeDetector();
   readonly #routeChanged = changeDetector();
   readonly #positionChanged = changeDetector();
-  readonly #waitChanged = changeDetector();
 
   constructor(model: Model, paint: () => void) {
     this.#model = model;
@@ -233,15 +231,13 @@ export class View {
     this.set({ selection: piece === this.get("selection") ? null : (piece ?? null) });
   }
 
-  /** Ask the engine to act on a place in the route: by default, the one on show. */
-  send(kind: RequestKind, text = "", at = this.at): void {
-    if (this.pendingRequest && !this.engineIsSilent) return;
-    this.pendingRequest = randomId();
+  /** Ask the engine to act on a place in the route. Returns the id that its answer will carry. */
+  send(kind: RequestKind, text = "", at = this.at): string {
     if (kind === "move") {
       this.pinnedSeat = null;
       this.exploring = true;
     }
-    this.set({ _request: { id: this.pendingRequest, at: this.idAt(at), kind, text } });
+    return this.requests.add(kind, text, this.idAt(at));
   }
 
   /** Take in the model's values, and paint. */
@@ -259,7 +255,7 @@ export class View {
       this.frames = new Frames(bulk, recent);
       this.route = this.frames.routeTo(lastFrame);
     }
-    if (this.pendingRequest === this.latestStatus?.answered) this.pendingRequest = null;
+    this.requests.settle(this.latestStatus?.answered);
 
     // In a game, new moves are shown turn by turn. Any other change of step is a jump.
     const isUncovered = this.#coverChanged(this.covered) && !this.covered && outline.cover;
@@ -272,6 +268,7 @@ export class View {
 
   close(): void {
     this.#closed = true;
+    this.requests.close();
     for (const timer of Object.values(this.timers)) timer.stop();
   }
 
@@ -284,6 +281,12 @@ export class View {
     const piece = this.get("selection");
     const owner = piece && this.panels.find((panel) => this.frames.reason(panel, piece));
     return owner && owner.place === "seat" ? (owner.seat ?? undefined) : undefined;
+  }
+
+  /** Whether the person wants to move here, and the engine has not said how. A replay needs none. */
+  get #lacksMoves(): boolean {
+    const wantsToMove = this.isSeated ? this.at === this.last : this.exploring;
+    return wantsToMove && this.hasEngine && !this.status && !this.covered && !this.frame.ending;
   }
 
   get #botIsThinking(): boolean {
@@ -339,7 +342,7 @@ export class View {
     this.at = at;
     if (!this.catchingUp && !this.#botIsThinking) this.timers.botTurn.stop();
     if (this.#positionChanged(this.positionId)) this.#readPosition(before);
-    this.#watchForSilence();
+    this.requests.watch(this.#lacksMoves);
     this.paint();
   }
 
@@ -357,20 +360,6 @@ export class View {
     });
     this.pointed = {};
   }
-
-  /** The engine owes an answer to each request, and a status for the position on show. */
-  #watchForSilence(): void {
-    const lacksStatus = !this.status && !this.catchingUp && !this.covered;
-    const awaited = this.hasEngine && (this.pendingRequest ?? lacksStatus);
-    if (!this.#waitChanged(awaited)) return;
-    this.engineIsSilent = false;
-    this.timers.silence.stop();
-    if (!awaited) return;
-    this.timers.silence.start(PATIENCE_MS, () => {
-      this.engineIsSilent = true;
-      this.paint();
-    });
-  }
 }
 
 /** Some hosts deliver the values of one message one by one, so for a moment they disagree. */
@@ -381,9 +370,4 @@ function fitTogether(bulk: Batch, recent: Batch, outline: Outline): boolean {
     recent.after === bulk.frames.length &&
     Math.max(...outline.lines) < bulk.frames.length + recent.frames.length
   );
-}
-
-/** `crypto.randomUUID` is missing on a page that is served without HTTPS. */
-function randomId(): string {
-  return Math.random().toString(36).slice("0.".length);
 }

@@ -1,0 +1,184 @@
+// Marks pieces by their own outline. The marks are shapes in a layer over the drawing, since WebKit
+// paints no CSS outline or shadow on a group.
+import { arrangeChildren, closest, findAll, h, setAttribute, setClass } from "../dom/elements";
+import { around, padded, type Rect } from "../geometry";
+import { randomId } from "../numbers";
+import { changeDetector, type Part } from "../state/changes";
+import type { View } from "../state/view";
+
+/** The kinds of mark, and what gets each. A later kind wins, and lies on top. */
+const KINDS = Object.entries({
+  playable: ".bw-target:not(.bw-resting)",
+  lit: "[data-piece].bw-lit",
+  taking: ".bw-taking",
+  hinted: ".bw-target.bw-hinted",
+  selected: "[data-piece].bw-selected",
+  picked: ".bw-picked",
+  ghost: ".bw-ghost:not(.bw-faded) > .bw-art",
+  refused: ".bw-refused > .bw-art",
+});
+const FOCUSED = ".bw-target:focus-visible";
+const MARKED = [...KINDS.map(([, selector]) => selector), FOCUSED].join();
+/** The strokes of one mark, from the bottom up. The style sheet shows those that its kind needs. */
+const STROKES = ["halo", "casing", "line"];
+
+/** A shape is a piece's outline if its box has this share of the piece's box. */
+const MIN_COVER = 0.6;
+/** The radius of the box that stands in for an outline, as a share of its shorter side. */
+const ROUNDING = 0.12;
+/** The share of a text's box that is empty above its letters, and again below them. */
+const LEADING = 0.14;
+/** In pixels: further than any mark reaches from its drawing. */
+const FAR = 1e5;
+
+/** Call `update` when the pieces have their classes. It lays the page out if any is marked. */
+export function createOutlines(view: View, root: HTMLElement): Pick<Part, "update"> {
+  let layers = new Map<SVGSVGElement, Layer>();
+  let hovered: Element | null = null;
+
+  function update(): void {
+    const byDrawing = new Map<SVGSVGElement, SVGGElement[]>();
+    for (const piece of root.querySelectorAll(MARKED)) {
+      if (!(piece instanceof SVGGElement) || !piece.ownerSVGElement) continue;
+      const pieces = byDrawing.get(piece.ownerSVGElement) ?? [];
+      pieces.push(piece);
+      byDrawing.set(piece.ownerSVGElement, pieces);
+    }
+    for (const [svg, layer] of layers) if (!byDrawing.has(svg)) layer.el.remove();
+    layers = new Map([...byDrawing.keys()].map((svg) => [svg, layers.get(svg) ?? new Layer(svg)]));
+    // All is measured before anything is changed, so that the page is laid out once.
+    for (const [svg, pieces] of byDrawing) layers.get(svg)?.measure(pieces, view.positionId);
+    for (const layer of layers.values()) layer.show(hovered);
+  }
+
+  function hover(event: PointerEvent): void {
+    const target = event.pointerType === "touch" ? null : closest(event, ".bw-target");
+    if (target === hovered) return;
+    hovered = target;
+    update();
+  }
+
+  root.addEventListener("pointerover", hover);
+  root.addEventListener("pointerleave", hover);
+  root.addEventListener("focusin", update);
+  root.addEventListener("focusout", () => requestAnimationFrame(update));
+  return { update };
+}
+
+/** The marks of one drawing. They have gaps where they would cross its text. */
+class Layer {
+  readonly el = h("g.outlines", { "aria-hidden": true });
+  readonly #svg: SVGSVGElement;
+  readonly #art: SVGGElement;
+  readonly #marksGroup = h("g");
+  readonly #clip = h("path", { "clip-rule": "evenodd" });
+  #gaps = "";
+  #marks = new Map<SVGGElement, SVGGElement>();
+  readonly #drawingChanged = changeDetector();
+
+  constructor(svg: SVGSVGElement) {
+    this.#svg = svg;
+    this.#art = svg.firstElementChild as SVGGElement;
+    // A page may have many boards, from several copies of this script.
+    const id = `bw-${randomId()}`;
+    setAttribute(this.#marksGroup, "clip-path", `url(#${id})`);
+    this.el.append(h("clipPath", { id }, this.#clip), this.#marksGroup);
+  }
+
+  measure(pieces: SVGGElement[], positionId: string): void {
+    const toScreen = matrixOf(this.#art);
+    const toUnits = toScreen.inverse();
+    const isShown = this.#svg.getClientRects().length > 0;
+    // The zoom chooses which labels are drawn.
+    if (this.#drawingChanged(positionId, toScreen.a, isShown)) {
+      this.#marks.clear();
+      this.#gaps = isShown ? allButText(this.#art, toUnits) : "";
+    }
+    // A ghost is no part of the art, and moves while the position stays.
+    const known = (piece: SVGGElement) => this.#art.contains(piece) && this.#marks.get(piece);
+    const shown = isShown ? pieces : [];
+    this.#marks = new Map(shown.map((piece) => [piece, known(piece) || markFor(piece, toUnits)]));
+  }
+
+  show(hovered: Element | null): void {
+    const ranked = [...this.#marks].map(([piece, mark]) => {
+      const rank = KINDS.findLastIndex(([, selector]) => piece.matches(selector));
+      const hasFocus = piece.matches(FOCUSED);
+      setAttribute(mark, "data-kind", KINDS[rank]?.[0]);
+      setClass(mark, "hovered", piece === hovered);
+      setClass(mark, "focused", hasFocus);
+      return { mark, rank: hasFocus || piece === hovered ? KINDS.length : rank };
+    });
+    const marks = ranked.sort((a, b) => a.rank - b.rank).map(({ mark }) => mark);
+    arrangeChildren(this.#marksGroup, marks);
+    setAttribute(this.#clip, "d", this.#gaps);
+    // Beside the art and not in it, since patching counts the art's children.
+    if (!this.el.parentNode) this.#art.after(this.el);
+  }
+}
+
+function markFor(piece: SVGGElement, toUnits: DOMMatrix): SVGGElement {
+  const own = outlineOf(piece);
+  const shape = own ?? roundedBox(piece.getBBox());
+  const { a, b, c, d, e, f } = toUnits.multiply(matrixOf(own ?? piece));
+  const strokes = STROKES.map((name) => {
+    const copy = shape.cloneNode() as SVGElement;
+    for (const paint of copy.getAttributeNames().filter(isPaint)) copy.removeAttribute(paint);
+    setClass(copy, `outline-${name}`, true);
+    return copy;
+  });
+  const attributes = {
+    transform: `matrix(${[a, b, c, d, e, f].join()})`,
+    "data-outline-of": piece.dataset.piece ?? piece.dataset.move,
+  };
+  return h("g.outline", attributes, ...strokes);
+}
+
+function isPaint(attribute: string): boolean {
+  return /^(style|class|fill|stroke|opacity)/.test(attribute);
+}
+
+/** The largest closed shape of a piece, if it covers most of the piece. */
+function outlineOf(piece: SVGGElement): SVGGraphicsElement | undefined {
+  const parts = [...piece.querySelectorAll<SVGGraphicsElement>("rect, circle, path, text")]
+    .filter((el) => !el.closest("[data-line]") || piece.closest("[data-line]"))
+    .map((el) => ({ el, box: el.getBoundingClientRect() }))
+    .filter(({ box }) => area(box) > 0);
+  const closed = parts.filter(({ el }) => isClosed(el));
+  const largest = closed.sort((a, b) => area(b.box) - area(a.box)).at(0);
+  const whole = around(parts.map(({ box }) => box));
+  return largest && area(largest.box) >= MIN_COVER * area(whole) ? largest.el : undefined;
+}
+
+function isClosed(el: SVGGraphicsElement): boolean {
+  if (el.tagName !== "path") return el.tagName !== "text";
+  return /z\s*$/i.test(el.getAttribute("d") ?? "");
+}
+
+function area({ width, height }: Rect): number {
+  return width * height;
+}
+
+function roundedBox({ x, y, width, height }: Rect): SVGElement {
+  return h("rect", { x, y, width, height, rx: ROUNDING * Math.min(width, height) });
+}
+
+/** A path round everything, with a hole for each text. */
+function allButText(art: SVGGElement, toUnits: DOMMatrix): string {
+  const letters = findAll(art, "text").map((text) => {
+    const { x, y, width, height } = text.getBoundingClientRect();
+    return { x, y: y + LEADING * height, width, height: (1 - 2 * LEADING) * height };
+  });
+  const rects = [padded(art.getBoundingClientRect(), FAR), ...letters];
+  const subpaths = rects.map(({ x, y, width, height }) => {
+    const corner = toUnits.transformPoint({ x, y });
+    const [across, down] = [width * toUnits.a, height * toUnits.d];
+    return `M${corner.x} ${corner.y}h${across}v${down}h${-across}z`;
+  });
+  return subpaths.join("");
+}
+
+/** From an element's own units to the screen's pixels. */
+function matrixOf(el: SVGGraphicsElement): DOMMatrix {
+  return DOMMatrix.fromMatrix(el.getScreenCTM() ?? undefined);
+}

@@ -36,7 +36,7 @@ def test_labels_tell_the_ways_to_play_a_card_apart_and_refusals_say_why():
 
 @pytest.mark.parametrize("number", range(1, 21))
 def test_a_card_has_as_many_windows_as_its_number(number):
-    assert face(Card("red", number), "").shapes[-1].data.count("z") == number
+    assert face(Card("red", number), ()).shapes[-1].data.count("z") == number
 
 
 def test_the_houses_that_would_fall_are_marked():

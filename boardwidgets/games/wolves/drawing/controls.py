@@ -82,13 +82,9 @@ def _refusals(state: Position, targets: list[Target]) -> Refusals:
 
 def _wolf_refusals(state: Position) -> Refusals:
     kind, seat, _ = state.agenda[0]
-    for owner, waiting in enumerate(state.waiting):
-        for index, value in enumerate(waiting):
-            why = "that is another player’s wolf"
-            if owner == seat:
-                why = "discard a card first, and then a wolf may move in"
-                why = (kind == "wolf" and against_wolf(state, value)) or why
-            yield waiting_id(owner, index), why
+    for index, value in enumerate(state.waiting[seat]):
+        why = "discard a card first, and then a wolf may move in"
+        yield waiting_id(seat, index), (kind == "wolf" and against_wolf(state, value)) or why
 
 
 def _house_refusals(state: Position) -> Refusals:

@@ -3,6 +3,10 @@
 from functools import cache, lru_cache
 
 from boardwidgets.scene import Circle, Group, Path, Rect, Shape, Text, seat_colour
+from boardwidgets.scene.groups import Detail
+
+#: Text of this size can still be read when the whole street is as narrow as a phone.
+LARGE_TEXT = 18
 
 #: For each colour of card: its paint, and what can be read on that.
 PAINTS = {
@@ -83,20 +87,36 @@ def pig_head() -> Group:
     )
 
 
-#: How far beneath the middle of a head its value hangs.
-VALUE_DROP = 17
+def _head(seat: int | None) -> Group:
+    return pig_head() if seat is None else wolf_head(seat)
+
+
+def _placard(value: int, seat: int | None, y: float, size: float) -> list[Shape]:
+    """A value, held up in two paws."""
+    paws, half = _SKIN if seat is None else seat_colour(seat), size / 2
+    return [
+        Rect(-half, y - half + 1, size, size - 2, 3, fill="white", stroke="black"),
+        *(Circle(x, y - 2, 2.4, fill=paws, stroke="black") for x in (-half - 1, half + 1)),
+        Text(0, y, value, size=size if value < 10 else size * 0.7, fill="black", bold=True),
+    ]
+
+
+@lru_cache(maxsize=128)
+def figure(value: int, seat: int | None = None) -> Group:
+    """A seat's wolf, or with no seat a pig, with its value beneath its head."""
+    return Group([_head(seat), _placard(value, seat, 18, LARGE_TEXT)])
 
 
 @lru_cache(maxsize=256)
-def figure(value: int, seat: int | None = None) -> Group:
-    """A seat's wolf, or with no seat a pig, holding its value up in its paws."""
-    paws = _SKIN if seat is None else seat_colour(seat)
+def resident(value: int, seat: int | None, width: float) -> Group:
+    """A wolf or a pig in a window of this width, whose sill is at the origin."""
+    half, size = width / 2, min(width - 3, LARGE_TEXT)
+    window = f"M{-half:.1f} 0V-23A{half:.1f} 12 0 0 1 {half:.1f}-23V0z"
     return Group(
         [
-            pig_head() if seat is None else wolf_head(seat),
-            Rect(-9, VALUE_DROP - 7, 18, 14, 3, fill="white", stroke="black"),
-            [Circle(x, VALUE_DROP - 2, 2.8, fill=paws, stroke="black") for x in (-9.5, 9.5)],
-            Text(0, VALUE_DROP, value, size=13 if value < 10 else 10, fill="black", bold=True),
+            Path(window, fill="black", opacity=0.6),
+            Group(_head(seat), 0, -size - 4, scale=min(width / 28, 0.88)),
+            Detail(_placard(value, seat, 1 - size / 2, size)),
         ]
     )
 
@@ -104,14 +124,6 @@ def figure(value: int, seat: int | None = None) -> Group:
 @cache
 def crown() -> Group:
     return Group(Path("M-9 6-11-5-5-1 0-8 5-1 11-5 9 6z", fill="gold", stroke="black"))
-
-
-@cache
-def passing_arrow(side: str) -> Group:
-    """An arrow round the table. Passing to the left goes clockwise."""
-    left = side == "left"
-    arc = Path(f"M0 6A6 6 0 1 {int(left)} {4 if left else -4}-4.5", stroke="ink", stroke_width=2)
-    return Group([arc, Path("M8-7V0H1z" if left else "M-8-7V0H-1z", fill="ink")])
 
 
 @cache

@@ -1,91 +1,150 @@
-"""Hands: the viewer's own as a strip, and the others small, on their plots."""
+"""Hands: one in the strip beneath the street, with its waiting wolves, and all of them in a tab."""
 
 from functools import cache, lru_cache
 
-from boardwidgets.core import counted
-from boardwidgets.scene import Group, Panel, Rect, Shape, Text
+from boardwidgets.core import signed
+from boardwidgets.scene import Group, Rect, Shape, Text
+from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.dealing import known_cards
 from ..engine.turns import recipient
-from ..model.pieces import COLOURS, Card, card_id
+from ..model.pieces import COLOURS, Card, card_id, waiting_id
 from ..model.position import Position
+from ..model.rules import Rules
+from ..text.powers import Power, card_notes, powers
+from ..text.verdicts import listed
 from . import cards
-from .figures import seat_disc
+from .figures import figure, seat_disc, wolf_head
 
-_STRIP_STEP = cards.WIDTH + 10
-_STRIP_HEIGHT = 100
-_RIVAL_CARD_WIDTH = 24
-
-
-def hand_panel(state: Position, seat: int) -> Panel:
-    width, gaps = (state.game.hand_size + 1) * _STRIP_STEP, len(state.hands[seat]) - 1
-    step = min(_STRIP_STEP, (width - cards.WIDTH - 4) / max(gaps, 1))
-    shapes = _row(state, seat, (width - cards.WIDTH - step * gaps) / 2, 6, step, small=False)
-    shapes = shapes or [Text(width / 2, _STRIP_HEIGHT / 2, "No cards", fill="muted")]
-    box = (0, 0, width, _STRIP_HEIGHT)
-    return Panel("hand", shapes, "bottom", title=f"Seat {seat}’s hand", box=box)
+_TAB = "Hands"
+_WOLF_WIDTH = 32
+#: Room round a piece for its outline.
+_EDGE = 1
+_SLOT_WIDTH, _SLOT_HEIGHT = cards.WIDTH + 2 * _EDGE, cards.HEIGHT + 2 * _EDGE
+_NO_CARD = Item(
+    Group(Rect(_EDGE, _EDGE, cards.WIDTH, cards.HEIGHT, cards.CORNER, stroke="faint", dash=4)),
+    _SLOT_WIDTH,
+    _SLOT_HEIGHT,
+)
 
 
-def open_hand(state: Position, seat: int, room: float) -> Group:
-    """A hand face up, hanging from the origin by its middle."""
-    gaps = len(state.hands[seat]) - 1
-    step = min(cards.SMALL_WIDTH + 5, (room - cards.SMALL_WIDTH) / max(gaps, 1))
-    return Group(_row(state, seat, -(cards.SMALL_WIDTH + step * gaps) / 2, 0, step, small=True))
+def hand_trays(state: Position, viewer: int | None) -> list[Tray]:
+    """With no viewer each seat has a strip, and the board shows that of the seat in focus."""
+    game, strips, rows = state.game, [], []
+    for seat, (hand, waiting) in enumerate(zip(state.hands, state.waiting, strict=True)):
+        passing = tuple([card for card in state.passing if card in hand])
+        passed_to = recipient(state, seat) if passing else None
+        if viewer in (None, seat):
+            strips.append(_strip(game, seat, viewer is None, hand, waiting, passing, passed_to))
+        if viewer != seat:
+            known = hand if viewer is None else tuple(known_cards(state, viewer, seat))
+            rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to))
+    return strips + rows
 
 
-def _row(state: Position, seat: int, x: float, y: float, step: float, small: bool) -> list[Shape]:
-    """A seat's cards from left to right, by colour."""
-    shapes: list[Shape] = []
-    for index, card in enumerate(sorted(state.hands[seat], key=lambda c: COLOURS.index(c.colour))):
-        passed_to = recipient(state, seat) if card in state.passing else None
-        powers = cards.powers(state.game, card)
-        shapes.append(_card_at(card, powers, passed_to, x + index * step, y, small))
-    return shapes
+def _by_colour(hand: tuple[Card, ...]) -> list[Card]:
+    return sorted(hand, key=lambda card: COLOURS.index(card.colour))
 
 
-@lru_cache(maxsize=2048)
-def _card_at(
-    card: Card, powers: cards.Powers, passed_to: int | None, x: float, y: float, small: bool
-) -> Group:
-    shapes = [cards.small_face(card) if small else cards.face(card, powers.label)]
+@lru_cache(maxsize=256)
+def _strip(
+    game: Rules,
+    seat: int,
+    follows_focus: bool,
+    hand: tuple[Card, ...],
+    waiting: tuple[int, ...],
+    passing: tuple[Card, ...],
+    passed_to: int | None,
+) -> Tray:
+    held = [
+        _card(card, powers(game, card.number), passed_to if card in passing else None)
+        for card in _by_colour(hand)
+    ]
+    # Empty places keep the wolves and the piles still.
+    held += [(_NO_CARD, None)] * (game.hand_size - len(hand))
+    held += _wolves(seat, game.wolves, waiting, game.fallen_wolf_points)
+    return Tray(
+        f"hand-{seat}" if follows_focus else "hand",
+        [item for item, _ in held],
+        "bottom",
+        reasons=tuple([reason for _, reason in held if reason]),
+        seat=seat if follows_focus else None,
+        title="" if follows_focus else f"Seat {seat}",
+        note="cards and wolves",
+    )
+
+
+#: Something in a tray, and the card that explains it.
+Explained = tuple[Item, Reason | None]
+
+
+@lru_cache(maxsize=512)
+def _card(card: Card, its_powers: tuple[Power, ...], passed_to: int | None) -> Explained:
+    shapes = [cards.face(card, tuple(power.label for power in its_powers))]
     if passed_to is not None:
-        middle = (cards.SMALL_WIDTH / 2, 36) if small else (cards.WIDTH / 2, 50)
-        shapes.append(Group(_passing_tag(passed_to), *middle, scale=1 if small else 1.5))
-    title = ": ".join(filter(None, (str(card).capitalize(), powers.meaning)))
-    return Group(shapes, x, y, piece=card_id(card), title=title)
+        shapes.append(Group(_passing_tag(passed_to), cards.WIDTH / 2, 34))
+    piece, name = card_id(card), str(card).capitalize()
+    item = Item(Group(shapes, _EDGE, _EDGE, piece=piece, title=name), _SLOT_WIDTH, _SLOT_HEIGHT)
+    return item, Reason(piece, name, notes=card_notes(card, its_powers))
 
 
 @cache
 def _passing_tag(seat: int) -> Group:
     """The tag on a card that is being passed to this seat."""
-    tag = Rect(-18, -10, 36, 20, 10, fill="paper", stroke="ink")
-    return Group([tag, Text(-8, 0, "to", size=12), Group(seat_disc(seat), 8, 0, scale=0.72)])
+    tag = Rect(-20, -11, 40, 22, 11, fill="paper", stroke="ink")
+    return Group([tag, Text(-9, 0, "to", size=12), Group(seat_disc(seat), 9, 0, scale=0.8)])
 
 
-def hidden_hand(state: Position, viewer: int, seat: int, room: float) -> Group:
-    """A rival's hand as the viewer knows it, ending at the origin."""
-    hand = state.hands[seat]
-    passed_to = None if set(hand).isdisjoint(state.passing) else recipient(state, seat)
-    return _rival_cards(len(hand), tuple(known_cards(state, viewer, seat)), passed_to, room)
+@lru_cache(maxsize=128)
+def _wolves(
+    seat: int, wolves: tuple[int, ...], waiting: tuple[int, ...], fallen_points: int
+) -> tuple[Explained, ...]:
+    """A seat's wolves. One that has moved in leaves a faint shape behind."""
+    x, y, shown = _WOLF_WIDTH / 2, 24, 0
+    outline = Rect(_EDGE - x, -21, _WOLF_WIDTH - 2 * _EDGE, 53, cards.CORNER, fill="paper")
+    places = []
+    for value in wolves:
+        drawn, reason = Group(wolf_head(seat), x, y, opacity=0.16), None
+        if waiting[shown : shown + 1] == (value,):
+            piece, name = waiting_id(seat, shown), f"Wolf {value}"
+            drawn = Group([outline, figure(value, seat)], x, y, piece=piece, title=name)
+            notes = (
+                "After you discard a card, you may send it into another player’s house.",
+                f"It scores {signed(value)} for you if that house stands at the end, "
+                f"and {signed(fallen_points)} if it falls.",
+            )
+            reason = Reason(piece, f"{name}, waiting", notes=notes)
+            shown += 1
+        places.append((Item(drawn, _WOLF_WIDTH, _SLOT_HEIGHT), reason))
+    return tuple(places)
 
 
 @lru_cache(maxsize=256)
-def _rival_cards(size: int, known: tuple[Card, ...], passed_to: int | None, room: float) -> Group:
-    """Backs, and then face up the cards that the viewer passed to this hand."""
-    wide, backs = _RIVAL_CARD_WIDTH, size - len(known)
-    # Backs may overlap, but a face must show whole.
-    whole = max(len(known), 1)
-    step = max(min(wide + 2, (room - wide * whole) / max(size - whole, 1)), 1)
-    shapes: list[Shape] = []
-    x = -wide * whole - step * (size - whole)
-    middle = x / 2
-    for _ in range(backs):
-        shapes.append(Group(cards.back(), x, 0, scale=wide / cards.WIDTH))
-        x += step
-    for card in known:
-        face, title = cards.small_face(card), f"The {card}, which you passed"
-        shapes.append(Group(face, x, 0, scale=wide / cards.SMALL_WIDTH, title=title))
-        x += wide
+def _row(
+    seat: int,
+    places: int,
+    size: int,
+    known: tuple[Card, ...],
+    waiting: tuple[int, ...],
+    passed_to: int | None,
+) -> Tray:
+    """A hand as the viewer knows it: backs, and then the cards that it can see."""
+    items = [_small_card(None)] * (size - len(known)) + list(map(_small_card, _by_colour(known)))
+    items += [_small_item(())] * (places - size)
+    note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
-        shapes.append(Group(_passing_tag(passed_to), middle, 16, scale=0.9))
-    return Group(shapes, title=counted(size, "card"))
+        note = f"is passing to Seat {passed_to}"
+    return Tray(f"cards-{seat}", items, tab=_TAB, title=f"Seat {seat}", note=note)
+
+
+@lru_cache(maxsize=128)
+def _small_card(card: Card | None) -> Item:
+    if card is None:
+        return _small_item(cards.small_back())
+    return _small_item(cards.small_face(card), str(card).capitalize())
+
+
+@lru_cache(maxsize=128)
+def _small_item(shapes: Shape | tuple[()], title: str | None = None) -> Item:
+    size = cards.SMALL_WIDTH + 2 * _EDGE, cards.SMALL_HEIGHT + 2 * _EDGE
+    return Item(Group(shapes, _EDGE, _EDGE, title=title), *size)

@@ -8,6 +8,7 @@ from ..model.moves import Move
 from ..model.pieces import LETTERS, PIGS, House, value_name
 from ..model.position import Position
 from ..model.rules import Rules
+from .verdicts import changes_of_fate, inspection
 
 
 def describe(state: Position, move: Move, viewer: int | None) -> str:
@@ -21,7 +22,9 @@ def describe(state: Position, move: Move, viewer: int | None) -> str:
     else:
         sentences[0] = f"Seat {seat} breaks the tie. {sentences[0]}"
     if after.is_over:
-        sentences.append("The pigs inspect the street.")
+        sentences.append(inspection(after))
+    elif move.kind in ("start", "top", "under"):
+        sentences[1:1] = changes_of_fate(state, after)
     return " ".join(sentences)
 
 

@@ -1,53 +1,81 @@
-"""Rooms at a small size, with their words beneath them: for the market and the palette."""
+"""Rooms at a small size, for the trays and the palette."""
 
 from functools import lru_cache
 
-from boardwidgets.scene import Box, Group, Rect
+from boardwidgets.core import signed
+from boardwidgets.scene import Group, Shape, Text
 
-from ..text.words import room_words
 from ..tiles.rooms import Room, pose_of
-from .icons import icon
-from .labels import effect_row, label_space, points_disc
-from .lettering import fit
+from .icons import chip, icon
+from .labels import label_space, points_disc
+from .lettering import ems, shortened, tray_size
 from .shells import CELL, shell
 
-WIDTH, HEIGHT = 90, 110
-_SCALE = 0.265
-_SIGNS = 0.75
+#: A row of a tray. It fits the narrowest column, and a phone has two side by side.
+ROW_WIDTH, ROW_HEIGHT = 183, 37
+
+_THUMBNAIL_SCALE = 0.265
+# A small room is drawn no larger than this, so that sizes can still be compared.
+_MAX_PICTURE_SCALE = 0.25
+_PICTURE_WIDTH = 31
+_FIGURES, _CHIP = 12, 15
 
 
 @lru_cache(maxsize=1024)
 def thumbnail(room: Room) -> Group:
-    """The room's outline, doors and mark, about its middle."""
-    form = pose_of(room, 0).form
-    x, y, width, height = label_space(form)
-    thin = min(form.width, form.height) == 1
-    mark = None if thin else icon(room.type, x + width / 2, y + height / 2, min(height - 6, 72))
-    across, down = form.width * CELL * _SCALE, form.height * CELL * _SCALE
-    return Group([shell(room, 0), mark], round(-across / 2), round(-down / 2), scale=_SCALE)
+    """The room's outline, doors and type, about its middle."""
+    return _scaled(room, _THUMBNAIL_SCALE)
 
 
 @lru_cache(maxsize=1024)
-def room_card(room: Room) -> Group:
-    """A card of `WIDTH` by `HEIGHT` from the origin."""
-    inner = WIDTH - 4
-    rows = effect_row(room.effect, room.value, room.targets, inner / _SIGNS)
-    pitch = 15 if len(rows) < 3 else 11
-    top = HEIGHT - 3 - pitch * len(rows)
-    space = Box(2, 60, inner, top - 60)
-    name = fit(room.name, space.width, space.height, 13)
-    if name.size < 12:
-        name = fit(room.name, space.width, space.height, 12, bold=False)
-    return Group(
-        [
-            Rect(0, 0, WIDTH, HEIGHT, 5, fill="table", stroke="faint"),
-            Group(thumbnail(room), WIDTH / 2, 33),
-            Group(points_disc(room.points), 11, 12, scale=0.9),
-            name.at(WIDTH / 2, space.y + space.height / 2),
-            [
-                Group(row, WIDTH / 2, top + pitch * (number + 0.5), scale=_SIGNS * pitch / 15)
-                for number, row in enumerate(rows)
-            ],
-        ],
-        title=room_words(room),
-    )
+def picture(room: Room, width: float, height: float) -> Group:
+    """The same, made to fit a space."""
+    form = pose_of(room, 0).form
+    fitting = min(width / form.width, height / form.height) / CELL
+    return _scaled(room, round(min(fitting, _MAX_PICTURE_SCALE), 3))
+
+
+def _scaled(room: Room, scale: float) -> Group:
+    form = pose_of(room, 0).form
+    across, down = form.width * CELL * scale, form.height * CELL * scale
+    return Group(_outline_and_type(room), round(-across / 2), round(-down / 2), scale=scale)
+
+
+@lru_cache(maxsize=1024)
+def _outline_and_type(room: Room) -> Group:
+    form = pose_of(room, 0).form
+    x, y, width, height = label_space(form)
+    thin = min(form.width, form.height) == 1
+    mark = None if thin else icon(room.type, x + width / 2, y + height / 2, min(height, 100))
+    return Group([shell(room, 0), mark])
+
+
+@lru_cache(maxsize=1024)
+def room_row(room: Room, width: float) -> Group:
+    """The room's picture, and beside it the name above the points and the effect."""
+    left = _PICTURE_WIDTH + 5
+    space = width - left - 2
+    size = tray_size(room.name, space, 13, bold=False)
+    shapes = [
+        Group(picture(room, _PICTURE_WIDTH, ROW_HEIGHT - 6), left / 2, ROW_HEIGHT / 2),
+        Text(left, 9.5, shortened(room.name, space, size), size=size, anchor="start"),
+        Group(_signs(room.points, room.effect, room.value, room.targets, space), left, 27),
+    ]
+    return Group(shapes)
+
+
+@lru_cache(maxsize=1024)
+def _signs(points: int, effect: str, value: int, targets: tuple[str, ...], width: float) -> Group:
+    shapes: list[Shape] = [Group(points_disc(points), 8, scale=0.8)]
+    x = 20.0
+    if not 0 <= points <= 9:
+        # More than one figure would be too small on a disc.
+        shapes = [Text(0, 0, signed(points), size=_FIGURES, bold=True, anchor="start")]
+        x = ems(signed(points), True) * _FIGURES + 6
+    if effect:
+        shapes.append(Text(x, 0, signed(value), size=_FIGURES, bold=True, anchor="start"))
+        x += ems(signed(value), True) * _FIGURES + 17
+        pitch = min(_CHIP, (width - x) / len(targets))
+        shapes.append(icon(effect, x - 7.5, 0, 13))
+        shapes += [chip(t, x + pitch * (i + 0.5), 0, pitch - 1) for i, t in enumerate(targets)]
+    return Group(shapes)

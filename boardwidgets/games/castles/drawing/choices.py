@@ -1,55 +1,50 @@
-"""A strip for what is being chosen: bonus cards, rewards, or rooms from a stack."""
+"""A tray for what is being chosen or placed: bonus cards, rewards, or rooms."""
 
-from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from boardwidgets.core import signed
-from boardwidgets.scene import Group, Panel, Rect
+from boardwidgets.scene import Group, Rect
+from boardwidgets.scene.guides import Item, Tray
 
 from ..engine.turns import choice_points
 from ..model.pieces import CHOICES
 from ..model.position import Position, looked_through, mover
 from ..model.rules import components
-from ..text.words import reward_words
-from ..tiles.rooms import COLOURS
+from ..text.words import reward_words, room_words
+from ..tiles.rooms import COLOURS, Room
 from . import ids
-from .cards import HEIGHT, WIDTH, room_card
+from .cards import ROW_HEIGHT, ROW_WIDTH, room_row
 from .goals import goal_sign
 from .icons import icon
-from .lettering import fit
+from .lettering import wrapped
 
-_STRIP = 900
-# The cards are low, since the strip takes its height from the castle.
-_TALL = 46
-_BONUS_CARD = 190
-_REWARD_CARD = 124
-_GAP = 5
+# There may be seven rewards, so their cards are low.
+_BONUS_CARD, _REWARD_CARD = 44, 28
 
 
-def choice_panel(state: Position, viewer: int | None) -> Panel | None:
+def choice_tray(state: Position, viewer: int | None) -> Tray | None:
     """`None` unless the seat to decide has such things before it."""
     seen = viewer is None or viewer == state.player
     match state.phase:
         case "discard" | "keep":
-            ids = state.drawn if state.phase == "keep" else state.bonus[mover(state)]
-            texts = {card: components(state.game).bonus_cards[card].text for card in ids}
-            back = _back(_BONUS_CARD, _TALL)
-            cards = [_card(c, texts[c], "table", _BONUS_CARD) if seen else back for c in ids]
-            action = "keeps one bonus card" if state.phase == "keep" else "gives up one bonus card"
+            held = state.drawn if state.phase == "keep" else state.bonus[mover(state)]
+            cards = [components(state.game).bonus_cards[card] for card in held]
+            back = _back(_BONUS_CARD)
+            items = [_card(c.id, c.text, "table", _BONUS_CARD, 13) if seen else back for c in cards]
+            action = "keeps one" if state.phase == "keep" else "gives up one"
+            return _tray(state, items, "Bonus cards", action)
         case "reward":
             kinds = dict.fromkeys(reward.type for reward in state.pending)
-            cards, action = [_reward(state, kind) for kind in kinds], "chooses the next reward"
+            return _tray(state, [_reward(state, k) for k in kinds], "Rewards", "chooses the next")
         case "choose":
-            cards = [_reward(state, kind) for kind in CHOICES]
-            action = "chooses a reward for the downstairs rooms"
+            return _tray(state, [_reward(state, k) for k in CHOICES], "Rewards", "chooses one")
         case "lay":
             rooms = map(state.room, looked_through(state))
-            back = _back(WIDTH, HEIGHT)
-            cards = [Group(room_card(r), piece=r.id) if seen else back for r in rooms]
-            action = f"looks through the {state.looking} stack"
-        case _:
-            return None
-    return _strip(state, cards, action)
+            items = [_room(room) if seen else _back(ROW_HEIGHT) for room in rooms]
+            return _tray(state, items, f"Stack {state.looking}", "looks through it")
+        case "place":
+            return _tray(state, [_in_hand(state.room(state.hand or ""))], "In hand", "places it")
+    return None
 
 
 def reward_text(state: Position, kind: str) -> str:
@@ -59,30 +54,46 @@ def reward_text(state: Position, kind: str) -> str:
     return reward_words(kind, state.game)
 
 
-def _strip(state: Position, cards: Sequence[Group], action: str) -> Panel:
-    _, _, wide, tall = cards[0].shapes[0].bounds()
-    width = len(cards) * (wide + _GAP) + _GAP
-    shapes = [Group(card, _GAP + place * (wide + _GAP)) for place, card in enumerate(cards)]
-    spare = max(_STRIP - width, 0)
-    box = (-spare / 2, -4, width + spare, tall + 8)
-    return Panel("choice", shapes, "bottom", title=f"Seat {state.player} {action}", box=box)
+def _tray(state: Position, items: list[Item], title: str, action: str) -> Tray:
+    return Tray("choice", items, title=title, note=f"Seat {state.player} {action}")
 
 
-def _reward(state: Position, kind: str) -> Group:
-    return _card(kind, reward_text(state, kind), COLOURS[kind], _REWARD_CARD)
+def _reward(state: Position, kind: str) -> Item:
+    return _card(kind, reward_text(state, kind), COLOURS[kind], _REWARD_CARD, 11)
 
 
 @lru_cache(maxsize=128)
-def _card(name: str, text: str, fill: str, width: int) -> Group:
+def _card(name: str, text: str, fill: str, min_height: int, size: int) -> Item:
+    words = wrapped(text, ROW_WIDTH - 34, size)
+    height = max(min_height, round(words.height) + 4)
     shapes = [
-        Rect(0, 0, width, _TALL, 6, fill=fill, stroke="muted"),
-        goal_sign(name, 16, _TALL / 2, 22),
-        fit(text, width - 38, _TALL - 4, 13, bold=False).at(width / 2 + 13, _TALL / 2),
+        Rect(0, 0, ROW_WIDTH, height, 6, fill=fill, stroke="muted"),
+        goal_sign(name, 15, height / 2, 20),
+        words.at(31, height / 2, "start"),
     ]
-    return Group(shapes, piece=ids.choice(name))
+    return Item(Group(shapes, piece=ids.choice(name)), ROW_WIDTH, height)
+
+
+@lru_cache(maxsize=256)
+def _room(room: Room) -> Item:
+    plate = Rect(0, 0, ROW_WIDTH, ROW_HEIGHT, 6, fill="table")
+    return Item(Group([plate, room_row(room, ROW_WIDTH)], piece=room.id), ROW_WIDTH, ROW_HEIGHT)
+
+
+@lru_cache(maxsize=256)
+def _in_hand(room: Room) -> Item:
+    """The room's row, and beneath it what its signs say."""
+    words = wrapped(room_words(room), ROW_WIDTH - 10, 11)
+    height = ROW_HEIGHT + round(words.height) + 8
+    shapes = [
+        Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),
+        room_row(room, ROW_WIDTH),
+        words.at(5, ROW_HEIGHT + 3 + words.height / 2, "start"),
+    ]
+    return Item(Group(shapes, piece=room.id), ROW_WIDTH, height)
 
 
 @cache
-def _back(width: int, height: int) -> Group:
-    crown = icon("crown", width / 2, height / 2, 30, "paper")
-    return Group([Rect(0, 0, width, height, 6, fill="accent"), crown])
+def _back(height: int) -> Item:
+    crown = icon("crown", ROW_WIDTH / 2, height / 2, 24, "paper")
+    return Item(Group([Rect(0, 0, ROW_WIDTH, height, 6, fill="accent"), crown]), ROW_WIDTH, height)

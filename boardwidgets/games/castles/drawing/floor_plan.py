@@ -5,20 +5,22 @@ from functools import lru_cache
 
 from boardwidgets.core import Line, counted
 from boardwidgets.scene import Box, Group, Panel, Scene
+from boardwidgets.scene.guides import Focus
 
 from ..building.layout import Layout
 from ..text.words import room_words
 from ..tiles.poses import Opening
-from ..tiles.rooms import Room
+from ..tiles.rooms import Room, shape_of
 from ..tiles.tile import Door, Tile, openings
+from . import ids
 from .labels import label
 from .overlay import marks
 from .shells import CELL, doorway, floor_colour, shell
 
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
-_LEAST_VIEW = (17, 10)
-_READABLE_CELLS = 12
-_MAX_EMPHASIS = 1.6
+_MIN_VIEW = (14, 10)
+# In cells. It holds a fence's spikes.
+_VIEW_MARGIN = 0.3
 
 
 def draw_castle(castle: Layout) -> Scene:
@@ -40,10 +42,21 @@ def castle_view(castle: Layout) -> Box:
     return view_box(castle.tiles)
 
 
-def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _LEAST_VIEW) -> Box:
+@lru_cache(maxsize=64)
+def newest_tile(castle: Layout) -> Focus | None:
+    """The tile placed last. It came from the hand or the market, or else from its stack."""
+    if len(castle.tiles) == 1:
+        return None
+    tile, shape = castle.tiles[-1], shape_of(castle.tiles[-1].kind)
+    box = Box(tile.x * CELL, tile.y * CELL, tile.width * CELL, tile.height * CELL)
+    in_hand = tile.room if tile.kind.in_market else str(shape)
+    return Focus(tile.id, box, (in_hand, ids.stack(shape)))
+
+
+def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
     """A box about the tiles, of at least so many cells."""
     corners = (c for t in tiles for c in ((t.x, t.y), (t.x + t.width, t.y + t.height)))
-    x, y, width, height = Box.around(corners).padded(0.5)
+    x, y, width, height = Box.around(corners).padded(_VIEW_MARGIN)
     across, down = max(width, least[0]), max(height, least[1])
     left, top = x - (across - width) / 2, y - (down - height) / 2
     return Box(left * CELL, top * CELL, across * CELL, down * CELL)
@@ -61,10 +74,7 @@ def floor_plan(castle: Layout, rewards: tuple[Line, ...] = ()) -> Group:
             other = waiting.setdefault((door.x, door.y, door.level), tile)
             if other is not tile and opening not in castle.plan.unconnected:
                 doorways.append(doorway(door, floor_colour(tile.kind), floor_colour(other.kind)))
-    # A large castle is shown small, but its last move must still be read from afar.
-    _, _, width, height = castle_view(castle)
-    emphasis = round(min(max(1, max(width / 2, height) / CELL / _READABLE_CELLS), _MAX_EMPHASIS), 1)
-    overlay = marks(castle.tiles, done, (*castle.ledger, *rewards), emphasis)
+    overlay = marks(castle.tiles, done, (*castle.ledger, *rewards))
     # Each layer grows at its end, so the page keeps what it has already drawn.
     return Group([Group(rooms), Group(doorways), Group(overlay)])
 

@@ -1,31 +1,32 @@
-"""The side panels: favours, each seat's bonus cards, and the key to the marks."""
+"""The Goals tab: the favours, and each seat's bonus cards."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from boardwidgets.core import signed
-from boardwidgets.scene import Group, Panel, Rect, Shape, Text
+from boardwidgets.scene import Group, Rect, Shape, Text
+from boardwidgets.scene.guides import Item, Tray
 
 from ..engine.counting import tallies
-from ..model.components import Components
 from ..model.goals import BonusCard, favour_text
 from ..model.position import Position, shows_money
-from ..text.words import listed, reward_words
+from ..text.words import listed
 from ..tiles.rooms import TYPES
+from .cards import ROW_WIDTH
 from .icons import chip, icon, seat_disc, silhouette
-from .lettering import shrunk
+from .lettering import in_thousands, tray_size, wrapped
 
-_WIDTH = 300
-_ROW = 18
-_COLUMN = 34
-_EFFECTS = {"connected": "by a door", "adjacent": "by a wall", "each": "anywhere"}
+GOALS_TAB = "Goals"
+
+_FAVOUR_HEIGHT, _CARD_HEIGHT = 37, 28
+_SEAT_DISC = 15
 
 # How much each seat has for a favour, or None where the viewer may not see it.
 _Counts = tuple[int | None, ...]
 
 
-def goal_panels(state: Position, viewer: int | None) -> list[Panel]:
+def goal_trays(state: Position, viewer: int | None) -> list[Tray]:
     """The favours, and the bonus cards, face down unless the viewer may see them."""
-    panels, seats = [], tallies(state)
+    trays, seats = [], tallies(state)
     if state.favours:
         counts = tuple(
             tuple(
@@ -34,13 +35,13 @@ def goal_panels(state: Position, viewer: int | None) -> list[Panel]:
             )
             for favour in state.favours
         )
-        panels.append(_favours(state.favours, counts, state.game.favour_points))
+        trays.append(_favours(state.favours, counts, state.game.favour_points))
     for seat, has in enumerate(seats):
         seen = viewer is None or viewer == seat or state.is_over
         cards = state.bonus_cards(seat)
         rows = tuple((card, card.score(has[card.id])) if seen else None for card in cards)
-        panels.append(_bonus_cards(seat, rows))
-    return panels
+        trays.append(_bonus_cards(seat, rows))
+    return trays
 
 
 def goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
@@ -54,83 +55,79 @@ def goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
 @lru_cache(maxsize=256)
 def _favours(
     favours: tuple[str, ...], counts: tuple[_Counts, ...], points: tuple[int, ...]
-) -> Panel:
-    seats = len(counts[0])
-    rows = [_favour(*row, number) for number, row in enumerate(zip(favours, counts, strict=True))]
-    note = f"{listed([str(p) for p in points[:seats]])} points at the end"
-    box = (0, -_ROW / 2, _WIDTH, _ROW * (len(favours) + 1) + 2)
-    return Panel("favours", [_seats(seats), rows], "side", title="Favours", note=note, box=box)
-
-
-def _column(seat: int, seats: int) -> float:
-    return _WIDTH - 4 - (seats - seat - 0.5) * _COLUMN
-
-
-@cache
-def _seats(seats: int) -> Group:
-    return Group(seat_disc(seat, _column(seat, seats), 0, 16) for seat in range(seats))
+) -> Tray:
+    note = f"{listed([str(p) for p in points[: len(counts[0])]])} points"
+    items = map(_favour, favours, counts)
+    return Tray("favours", items, title="Favours", note=note, tab=GOALS_TAB)
 
 
 @lru_cache(maxsize=512)
-def _favour(favour: str, counts: _Counts, row: int) -> Group:
-    seats = len(counts)
+def _favour(favour: str, counts: _Counts) -> Item:
     highest = 0 if None in counts else max(n or 0 for n in counts)
-    texts = [
-        "?" if n is None else f"{n / 1000:g}k" if favour == "money" and n >= 1000 else str(n)
-        for n in counts
-    ]
+    texts = ["?" if n is None else in_thousands(n) if favour == "money" else str(n) for n in counts]
     cells = [
-        _count(text, _column(seat, seats), counts[seat] == highest > 0)
+        _count(text, seat, len(counts), counts[seat] == highest > 0)
         for seat, text in enumerate(texts)
     ]
-    name = _goal_name(favour, favour_text(favour), _WIDTH - 28 - seats * _COLUMN)
-    return Group([name, cells], 0, _ROW * (row + 1), piece=f"favour-{favour}")
+    group = Group([_favour_name(favour), cells], piece=f"favour-{favour}")
+    return Item(group, ROW_WIDTH, _FAVOUR_HEIGHT)
 
 
-@lru_cache(maxsize=256)
-def _goal_name(goal: str, text: str, width: float) -> Group:
-    name = Text(24, 0, text, size=shrunk(text, width, 13, bold=False), anchor="start")
-    return Group([goal_sign(goal, 12, 0, 15), name])
+@lru_cache(maxsize=64)
+def _favour_name(favour: str) -> Group:
+    shapes = [
+        Rect(0, 0, ROW_WIDTH, _FAVOUR_HEIGHT, 6, fill="table"),
+        goal_sign(favour, 10, 10, 14),
+        Text(21, 10, favour_text(favour), size=12, anchor="start"),
+    ]
+    return Group(shapes)
 
 
 @lru_cache(maxsize=1024)
-def _count(text: str, x: float, leads: bool) -> Group:
-    size = shrunk(text, _COLUMN - 4, 13)
-    plate = Rect(x - 16, -8, 32, 16, 8, fill="gold") if leads else None
-    return Group([plate, Text(x, 0, text, size=size, bold=leads, fill="black" if leads else "ink")])
+def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
+    """A seat's disc and what it has. The leader's is bold, on gold."""
+    width = (ROW_WIDTH - 3) / seats
+    size = tray_size(text, width - _SEAT_DISC - 3, 13, leads)
+    ink = "black" if leads else "ink"
+    shapes = [
+        Rect(0, -8, width - 1, 16, 8, fill="gold") if leads else None,
+        seat_disc(seat, 8, 0, _SEAT_DISC),
+        Text(_SEAT_DISC + 2, 0, text, size=size, bold=leads, fill=ink, anchor="start"),
+    ]
+    return Group(shapes, 2 + seat * width, 27)
 
 
 @lru_cache(maxsize=256)
-def _bonus_cards(seat: int, cards: tuple[tuple[BonusCard, int] | None, ...]) -> Panel:
-    rows = [_bonus_card(card, row) for row, card in enumerate(cards)]
-    box = (0, -_ROW / 2 - 1, _WIDTH, _ROW * max(len(cards), 3) + 2)
-    return Panel(f"bonus{seat}", rows, "side", seat=seat, title="Bonus cards", box=box)
+def _bonus_cards(seat: int, cards: tuple[tuple[BonusCard, int] | None, ...]) -> Tray:
+    items = map(_bonus_card, cards)
+    return Tray(f"bonus{seat}", items, seat=seat, title="Bonus cards", tab=GOALS_TAB)
 
 
 @lru_cache(maxsize=512)
-def _bonus_card(held: tuple[BonusCard, int] | None, row: int) -> Group:
+def _bonus_card(held: tuple[BonusCard, int] | None) -> Item:
     if held is None:
-        back = Rect(6, -8, 12, 16, 2, fill="accent")
-        secret = Text(24, 0, "A secret until the end", size=13, fill="muted", anchor="start")
-        return Group([back, secret], 0, row * _ROW)
+        middle = _CARD_HEIGHT / 2
+        shapes = [
+            Rect(0, 0, ROW_WIDTH, _CARD_HEIGHT, 6, fill="accent"),
+            icon("crown", 11, middle, 15, "paper"),
+            Text(23, middle, "A secret until the end", size=12, fill="paper", anchor="start"),
+        ]
+        return Item(Group(shapes), ROW_WIDTH, _CARD_HEIGHT)
     card, points = held
-    ink = "gain" if points else "muted"
-    worth = Text(_WIDTH - 8, 0, signed(points), size=13, bold=True, anchor="end", fill=ink)
-    name = _goal_name(card.id, card.text, _WIDTH - 62)
-    return Group([name, worth], 0, row * _ROW, piece=f"bonus-{card.id}")
+    face, _, height = _card_face(card)
+    text, ink = signed(points), "gain" if points else "muted"
+    size = tray_size(text, 28, 14)
+    worth = Text(ROW_WIDTH - 5, height / 2, text, size=size, bold=True, anchor="end", fill=ink)
+    return Item(Group([face, worth], piece=f"bonus-{card.id}"), ROW_WIDTH, height)
 
 
-@lru_cache(maxsize=16)
-def key_panel(game: Components | None) -> Panel:
-    """What the marks mean. In a game, pointing at a type tells its reward."""
-    shapes: list[Shape] = []
-    for number, kind in enumerate(TYPES):
-        row, column = divmod(number, 4)
-        entry = [chip(kind, 0, 0, 15), Text(11, 0, kind, size=12, anchor="start")]
-        reward = f"When completed: {reward_words(kind, game.rules)}" if game else None
-        shapes.append(Group(entry, (12, 72, 140, 216)[column], row * _ROW, title=reward))
-    for column, (effect, words) in enumerate(_EFFECTS.items()):
-        x = (12, 114, 216)[column]
-        shapes.append(icon(effect, x, 2 * _ROW, 15))
-        shapes.append(Text(x + 11, 2 * _ROW, words, size=12, anchor="start"))
-    return Panel("key", shapes, "side", box=(0, -_ROW / 2 - 1, _WIDTH, 3 * _ROW + 2))
+@lru_cache(maxsize=128)
+def _card_face(card: BonusCard) -> Item:
+    words = wrapped(card.text, ROW_WIDTH - 56, 11)
+    height = max(_CARD_HEIGHT, round(words.height) + 4)
+    shapes = [
+        Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),
+        goal_sign(card.id, 11, height / 2, 15),
+        words.at(23, height / 2, "start"),
+    ]
+    return Item(Group(shapes), ROW_WIDTH, height)

@@ -1,101 +1,169 @@
-"""What is printed on a tile, always upright: its name, mark, points and effect."""
+"""What is printed on a tile. From near it is the name and signs, then the name, then the type."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Box, Circle, Group, Shape, Text
-from boardwidgets.scene.shapes import text_width
+from boardwidgets.scene.groups import Detail
 
 from ..tiles.geometry import Form, Point
 from ..tiles.rooms import Room, pose_of
 from .icons import chip, disc, icon
-from .lettering import Lettering, fit
-from .shells import CELL
+from .lettering import Lettering, ems, fit
+from .shells import CELL, WALL
 
-# Marks of the overlay lie on the walls, so a label keeps this far from them.
-_MARGIN = 10
-_ROW = 22
+# A name alone goes right up to the walls. With the signs, it leaves room for the scoring marks.
+_NAME_MARGIN, _NEAR_MARGIN = WALL + 0.5, 10
+_MAX_NAME, _MAX_NEAR_NAME = 34, 30
+_CORRIDOR_NAME, _NEAR_CORRIDOR_NAME = 30, 19
+# A name runs up a tall room only if it is small across it, and turning makes it this much larger.
+_SMALL_NAME, _TURNING_GAIN = 27, 1.2
+
+# The signs at scale 1: the side of one, the width of three, and the size of their figures.
+_SIGN, _HEAD, _FIGURES = 22, 64, 15
 _CHIP = 19
-_HEAD = 64
-_LARGEST_NAME = 26
-_SCALES = (1.7, 1.5, 1.3, 1.15, 1.0, 0.85, 0.7, 0.55)
+_SCALES = (1.6, 1.4, 1.2, 1.0, 0.85, 0.7, 0.55)
+# A board shows the signs from 10 px, and the name must then be 12.
+_NAME_TO_FIGURES = 1.21
+_MIN_ICON, _MAX_ICON, _MAX_FAR_ICON = 22, 36, 64
 
 
 class Label(NamedTuple):
     """A label in its tile's box, and the places on it that the overlay needs."""
 
     group: Group
-    box: Box
+    #: It holds the name at every zoom.
     name: Box
     points: Point
     tick: Point
     scale: float
 
 
-@lru_cache(maxsize=1024)
+class _Near(NamedTuple):
+    shapes: list[Shape]
+    name: Box
+    points: Point
+    tick: Point
+    scale: float
+
+
 def label(room: Room, turns: int, completed: bool = False) -> Label:
-    form = pose_of(room, turns).form
-    if min(form.width, form.height) == 1:
-        return _corridor_label(room, form.width * CELL, form.height * CELL, completed)
-    return _label(room, label_space(form), completed)
+    return _label(room, pose_of(room, turns).form, completed)
 
 
 @lru_cache(maxsize=1024)
-def effect_row(effect: str, value: int, targets: tuple[str, ...], width: float) -> list[Group]:
-    """An effect in signs, such as "+2", a way through and a mark, as rows about the origin."""
-    if not effect:
-        return []
-    amount = signed(value)
-    lead = _lead(value)
-    together = lead + _CHIP * len(targets) <= width
-    beside, below = (targets, ()) if together else ((), targets)
-    left = -(lead + _CHIP * len(beside)) / 2
-    first = [
-        Text(left + (lead - 21) / 2 - 1, 0, amount, size=15, bold=True),
-        icon(effect, left + lead - 11, 0, 18),
-        _chips(beside, left + lead),
-    ]
-    rows = -(-len(below) // max(1, int(width // _CHIP)))
-    across = -(-len(below) // rows) if rows else 1
-    rest = (below[start : start + across] for start in range(0, len(below), across))
-    return [Group(first), *(Group(_chips(row, -_CHIP * len(row) / 2)) for row in rest)]
-
-
-def effect_width(room: Room) -> float:
-    """The width of the room's effect in one row."""
-    if not room.effect:
-        return 0
-    return _lead(room.value) + _CHIP * len(room.targets)
-
-
-def points_disc(points: int) -> Group:
-    return disc(str(points).replace("-", "−"), "paper", "ink", "ink")
-
-
-def _lead(value: int) -> int:
-    """The width of an effect's value and sign."""
-    return round(text_width(signed(value), 15, bold=True)) + 23
-
-
-def _chips(kinds: tuple[str, ...], left: float) -> list[Group]:
-    return [chip(kind, left + _CHIP * (i + 0.5), 0, _CHIP - 2) for i, kind in enumerate(kinds)]
+def _label(room: Room, form: Form, completed: bool) -> Label:
+    is_corridor = min(form.width, form.height) == 1
+    near = (_near_corridor if is_corridor else _near)(room, form, completed)
+    middle, name = (_corridor_name if is_corridor else _name_alone)(room, form, completed)
+    space = label_space(form)
+    size = _SIGN + 4 if is_corridor else min(space.width, space.height, _MAX_FAR_ICON)
+    far = Group(_type_sign(room.type, completed), *_middle(space), scale=size / 20)
+    both = Box.around([*near.name.corners(), *name.corners()])
+    return Label(Detail(near.shapes, middle, far), both, near.points, near.tick, near.scale)
 
 
 def label_space(form: Form) -> Box:
-    """The rectangle within an outline that the label may fill."""
+    """The rectangle within an outline that the name and signs may fill."""
     width, height = form.width * CELL, form.height * CELL
     if form.radius:
         return Box(0.14 * width, 0.19 * height, 0.72 * width, 0.62 * height)
+    return _name_spaces(form)[0].padded(_NAME_MARGIN - _NEAR_MARGIN)
+
+
+@lru_cache(maxsize=128)
+def _name_spaces(form: Form) -> list[Box]:
+    """The rectangles within an outline that a name may fill, the best for signs first."""
+    width, height = form.width * CELL, form.height * CELL
+    if form.radius:
+        across = width - 2 * _NAME_MARGIN
+        sides = ((0.8, 0.6), (0.86, 0.5), (0.95, 0.3))
+        return [_about((width / 2, height / 2), across * w, across * h) for w, h in sides]
     if len(form.parts) > 1:
         arms = (Box.around((x * CELL, y * CELL) for x, y in part) for part in form.parts)
-        return max(arms, key=lambda arm: arm.width).padded(-_MARGIN)
+        return [max(arms, key=lambda arm: arm.width).padded(-_NAME_MARGIN)]
     if len(form.corners) == 4:
-        return Box(0, 0, width, height).padded(-_MARGIN - 4 * (min(width, height) > 2 * CELL))
-    if width == height:
-        return Box(0, 0, width, height).padded(-0.6 * CELL)
-    across, down = (0.8 * CELL, 0.4 * CELL) if width > height else (0.4 * CELL, 0.8 * CELL)
-    return Box(across, down, width - 2 * across, height - 2 * down)
+        return [Box(0, 0, width, height).padded(-_NAME_MARGIN)]
+    # An octagon: its corners are cut off by a cell.
+    insets = ((CELL / 2, CELL / 2), (0, CELL))
+    boxes = (Box(x, y, width - 2 * x, height - 2 * y) for x, y in insets)
+    return [box.padded(-_NAME_MARGIN) for box in boxes]
+
+
+def _middle(box: Box) -> Point:
+    return box.x + box.width / 2, box.y + box.height / 2
+
+
+def _about(middle: Point, width: float, height: float) -> Box:
+    return Box(middle[0] - width / 2, middle[1] - height / 2, width, height)
+
+
+def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], Box]:
+    """The name as large as it fits, and its box. The type's sign has any room that is left."""
+    spaces = _name_spaces(form)
+    fits = [(fit(room.name, s.width, s.height, _MAX_NAME), s) for s in spaces]
+    name, space = max(fits, key=lambda found: found[0].size)
+    length, depth, turn = space.width, space.height, 0
+    if depth > length and name.size < _SMALL_NAME:
+        upright = fit(room.name, depth, length, _MAX_NAME)
+        if upright.size >= _TURNING_GAIN * name.size:
+            name, length, depth, turn = upright, depth, length, -90
+    # Along the name and across it: where the name stands, and where the sign does.
+    beside, below = min(length - name.width - 6, depth), depth - name.height - 2
+    size = min(max(beside, below), _MAX_ICON)
+    if size < _MIN_ICON:
+        return _written(name, _middle(space), turn)
+    if below >= size:
+        name_at, sign_at = (0.0, -size / 2 - 1), (0.0, name.height / 2 + 1)
+    else:
+        name_at, sign_at = (size / 2 + 3, 0.0), (-name.width / 2 - 3, 0.0)
+    shapes, box = _written(name, _beside(space, name_at, turn), turn)
+    sign = Group(_type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / 22)
+    return [*shapes, sign], box
+
+
+def _corridor_name(room: Room, form: Form, completed: bool) -> tuple[list[Shape], Box]:
+    """Hallways and stairs are a cell wide, so their names run along them."""
+    space, turn = _along(form)
+    name = Lettering((_short_name(room),), _CORRIDOR_NAME)
+    shapes, _ = _written(name, _beside(space, (0, -1.5), turn), turn)
+    sides = (name.width, CELL - 2 * WALL)
+    if completed and room.id != "stairs":
+        shapes.append(Group(_tick(), *_beside(space, (name.width / 2 + 20, 0), turn)))
+    return shapes, _about(_middle(space), *(reversed(sides) if turn else sides))
+
+
+def _near_corridor(room: Room, form: Form, completed: bool) -> _Near:
+    space, turn = _along(form)
+    name = Lettering((_short_name(room),), _NEAR_CORRIDOR_NAME)
+    shapes, box = _written(name, _middle(space), turn)
+    kind, points = (_beside(space, (way * (name.width / 2 + 13), 0), turn) for way in (-1, 1))
+    shapes += [Group(_type_sign(room.type, completed), *kind, scale=0.9)]
+    shapes += [Group(points_disc(room.points), *points)]
+    return _Near(shapes, box, points, kind, 1)
+
+
+def _short_name(room: Room) -> str:
+    """A hallway's floor and doors tell which level it is on."""
+    return room.name.removeprefix("Downstairs ")
+
+
+def _along(form: Form) -> tuple[Box, int]:
+    """A corridor's box, and the turn of text that runs along it."""
+    return Box(0, 0, form.width * CELL, form.height * CELL), -90 * (form.height > form.width)
+
+
+def _beside(space: Box, step: Point, turn: int) -> Point:
+    """The point that is a step along and across a line of text from the middle of a space."""
+    (x, y), (along, across) = _middle(space), step
+    return (x + across, y - along) if turn else (x + along, y + across)
+
+
+def _written(name: Lettering, middle: Point, turn: int = 0) -> tuple[list[Shape], Box]:
+    if turn:
+        return [Group(name.at(0, 0), *middle, turn=turn)], _about(middle, name.height, name.width)
+    return [*name.at(*middle)], _about(middle, name.width, name.height)
 
 
 class _Layout(NamedTuple):
@@ -109,68 +177,77 @@ class _Layout(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _layout(room: Room, space: Box) -> _Layout:
-    """The signs are as large as they can be without making the name small beside them."""
-    whole = effect_width(room)
-    roomiest = fit(room.name, space.width, space.height, _LARGEST_NAME).size
-    for scale in (scale for scale in _SCALES if _HEAD * scale <= space.width + 4):
+    """The signs are as large as they can be while the name is larger still."""
+    whole = _lead(room.value) + _CHIP * len(room.targets) if room.effect else 0
+    roomiest = fit(room.name, space.width, space.height, _MAX_NEAR_NAME).size
+    for scale in _SCALES:
+        needed = _NAME_TO_FIGURES * _FIGURES * scale
+        if scale > _SCALES[-1] and (needed > roomiest or _HEAD * scale > space.width + 4):
+            continue
         width = space.width / scale
         beside = whole if whole + _HEAD + 8 <= width else 0
-        rows = effect_row(room.effect, room.value, room.targets, min(whole, width))
-        signs = _ROW * scale * (1 if beside else 1 + len(rows))
-        name = fit(room.name, space.width, space.height - signs, _LARGEST_NAME)
-        if name.size < 12:
-            name = fit(room.name, space.width + 4, space.height - signs, 13, bold=False)
-        if name.height + signs <= space.height and name.size >= min(14 * scale, roomiest):
+        rows = _effect_rows(room.effect, room.value, room.targets, min(whole, width))
+        signs = _SIGN * scale * (1 if beside else 1 + len(rows))
+        name = fit(room.name, space.width, space.height - signs, _MAX_NEAR_NAME)
+        if name.height + signs <= space.height and name.size >= needed:
             break
     return _Layout(name, scale, rows, beside, name.height + signs)
 
 
-@lru_cache(maxsize=1024)
-def _label(room: Room, space: Box, completed: bool) -> Label:
+def _near(room: Room, form: Form, completed: bool) -> _Near:
+    space = label_space(form)
     name, scale, rows, beside, height = _layout(room, space)
     x, top = space.x + space.width / 2, space.y + (space.height - height) / 2
-    y = round(top + name.height + _ROW * scale / 2 + 1)
-    head = [_mark(room.type)]
-    head += [points_disc(room.points)] * room.in_market + [_tick()] * completed
-    left = -(_ROW * len(head) + (beside and beside + 8)) / 2
-    signs = [Group(sign, left + _ROW * (place + 0.5)) for place, sign in enumerate(head)]
+    y = round(top + name.height + _SIGN * scale / 2 + 1)
+    head = [_type_sign(room.type, False), points_disc(room.points)] + [_tick()] * completed
+    left = -(_SIGN * len(head) + (beside and beside + 8)) / 2
+    signs = [Group(sign, left + _SIGN * (place + 0.5)) for place, sign in enumerate(head)]
     for number, row in enumerate(rows, 1):
-        signs.append(Group(row, -left - beside / 2) if beside else Group(row, 0, number * _ROW))
-    written = _name(name, x, top + name.height / 2)
-    return Label(
-        Group([written, Group(signs, x, y, scale=scale)]),
-        box=Box(space.x, top, space.width, height),
-        name=written.bounds(),
-        points=(x + (left + 1.5 * _ROW) * scale, y),
-        tick=(x + (left + (len(head) - 0.5) * _ROW) * scale, y),
-        scale=scale,
-    )
+        signs.append(Group(row, -left - beside / 2) if beside else Group(row, 0, number * _SIGN))
+    shapes, box = _written(name, (x, top + name.height / 2))
+    points, tick = ((x + (left + place * _SIGN) * scale, y) for place in (1.5, len(head) - 0.5))
+    return _Near([*shapes, Group(signs, x, y, scale=scale)], box, points, tick, scale)
 
 
 @lru_cache(maxsize=1024)
-def _name(name: Lettering, x: float, y: float) -> Group:
-    return Group(name.at(x, y))
+def _effect_rows(effect: str, value: int, targets: tuple[str, ...], width: float) -> list[Group]:
+    """An effect in signs, such as "+2", a way through and a type, as rows about the origin."""
+    if not effect:
+        return []
+    lead = _lead(value)
+    together = lead + _CHIP * len(targets) <= width
+    beside, below = (targets, ()) if together else ((), targets)
+    left = -(lead + _CHIP * len(beside)) / 2
+    first = [
+        Text(left + (lead - 21) / 2 - 1, 0, signed(value), size=_FIGURES, bold=True),
+        icon(effect, left + lead - 11, 0, 18),
+        _chips(beside, left + lead),
+    ]
+    rows = -(-len(below) // max(1, int(width // _CHIP)))
+    across = -(-len(below) // rows) if rows else 1
+    rest = (below[start : start + across] for start in range(0, len(below), across))
+    return [Group(first), *(Group(_chips(row, -_CHIP * len(row) / 2)) for row in rest)]
+
+
+def points_disc(points: int) -> Group:
+    return disc(str(points).replace("-", "−"), "paper", "ink", "ink")
+
+
+def _lead(value: int) -> int:
+    """The width of an effect's value and sign."""
+    return round(ems(signed(value), True) * _FIGURES) + 23
+
+
+def _chips(kinds: tuple[str, ...], left: float) -> list[Group]:
+    return [chip(kind, left + _CHIP * (i + 0.5), 0, _CHIP - 2) for i, kind in enumerate(kinds)]
 
 
 @cache
-def _mark(kind: str) -> Group:
-    return icon(kind, 0, 0, 19)
+def _type_sign(kind: str, completed: bool) -> Group:
+    """A completed room has a tick on the corner of its sign."""
+    return Group([icon(kind, 0, 0, 19), Group(_tick(), 6, 5, scale=0.6) if completed else None])
 
 
 @cache
 def _tick() -> Group:
     return Group([Circle(0, 0, 9, fill="gold", stroke="black"), icon("tick", 0, 0, 15, "black")])
-
-
-def _corridor_label(room: Room, width: float, height: float, completed: bool) -> Label:
-    """Hallways and stairs are a cell wide, so most have room for their mark alone."""
-    x, y = width / 2, height / 2
-    tick = (x + 26, y) if width > height else (x, y + 26)
-    shapes: list[Shape] = [chip(room.type, x, y)]
-    if room.id != "stairs" and width > height:
-        shapes = [icon(room.type, x - 48, y, 18), Text(x + 6, y, "Hallway", size=17, bold=True)]
-        tick = (x + 62, y)
-    box = Group(shapes[-1]).bounds()
-    return Label(
-        Group([shapes, Group(_tick(), *tick) if completed else None]), box, box, tick, tick, 1
-    )

@@ -11,7 +11,6 @@ from ..tiles.rooms import Room
 from ..tiles.tile import Placement, lay
 from . import ids
 from .floor_plan import castle_view, floor_plan, view_box
-from .goals import key_panel
 from .heat_map import heat_map
 
 
@@ -25,7 +24,7 @@ def draw_sandbox(castle: Layout, room: Room | None, heat: Mapping[Placement, int
         best = signed(max(heat.values()))
         note += f" · {room.name}: {counted(len(heat), 'spot')}, at best {best}"
     plan = Panel(ids.castle_panel(0), shapes, "seat", seat=0, note=note, box=box)
-    return Scene(plan, _buttons(room is not None, len(castle.tiles) > 1), key_panel(None))
+    return Scene(plan, _buttons(room is not None, len(castle.tiles) > 1))
 
 
 @cache

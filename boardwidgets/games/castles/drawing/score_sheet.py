@@ -1,98 +1,91 @@
-"""The final scoring, as a table with a row for each seat."""
+"""The final scoring, as a score pad with a column for each seat."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from boardwidgets.core import counted, signed
-from boardwidgets.scene import Group, Panel, Rect, Shape, Text
+from boardwidgets.core import signed
+from boardwidgets.scene import Group, Rect, Shape, Text
+from boardwidgets.scene.guides import Item, Tray
 
 from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
 from ..model.position import Position
 from ..text.words import listed
+from .cards import ROW_WIDTH
 from .icons import icon, seat_disc
-from .lettering import fit, shrunk
+from .lettering import ems, tray_size, wrapped
 
-_WIDTH = 900
-_LEFT = 50
-_SUM = 57
 _HEAD = 34
-_ROW = 25
+_MIN_ROW = 21
+_LABEL, _MIN_LABELS_WIDTH = 11, 75
+_MAX_COLUMN = 36
 
 
-class _Column(NamedTuple):
-    heading: str
-    points: list[str]
-    #: What each seat had, to earn its points.
-    counts: list[str] | None = None
+class _Row(NamedTuple):
+    label: str
+    points: Sequence[str]
     piece: str | None = None
-    width: float = 105
 
 
-def score_sheet(state: Position) -> Panel:
+def score_sheet(state: Position) -> Tray:
     seats, winners = range(state.game.players), state.winners()
-    columns = _columns(state)
-    needed = _LEFT + sum(column.width for column in columns)
-    width = max(needed, _WIDTH)
-    shapes: list[Shape] = []
-    for seat in seats:
-        y = _middle(seat)
-        won = seat in winners
-        band = "yellow" if won else "table"
-        shapes += [Rect(0, y - _ROW / 2 + 1, width, _ROW - 2, 5, fill=band), seat_disc(seat, 16, y)]
-        shapes += [icon("crown", 42, y, 18)] * won
-    left, spare = float(_LEFT), (width - needed) / len(columns)
-    for column in columns:
-        shapes.append(_drawn(column, left + (column.width + spare) / 2))
-        left += column.width + spare
+    rows = _rows(state)
+    # The sheet is one item, so that its columns stay in line however the tray wraps.
+    needed = max(ems(points, True) for row in rows for points in row.points) * _LABEL + 2
+    column = max(needed, min(_MAX_COLUMN, (ROW_WIDTH - _MIN_LABELS_WIDTH) / len(seats)))
+    width = max(ROW_WIDTH, _MIN_LABELS_WIDTH + column * len(seats))
+    middles = [width - column * (len(seats) - seat - 0.5) for seat in seats]
+    shapes: list[Shape] = [seat_disc(seat, middles[seat], _HEAD - 11, 19) for seat in seats]
+    shapes += [icon("crown", middles[seat], 7, 15, "gold") for seat in winners]
+    top = _HEAD
+    for number, row in enumerate(rows):
+        is_total = row is rows[-1]
+        label = wrapped(row.label, middles[0] - column / 2 - 2, _LABEL + 2 * is_total)
+        height = max(_MIN_ROW + 5 * is_total, round(label.height) + 4)
+        band = "yellow" if is_total else "paper" if number % 2 else "table"
+        cells = [
+            _cell(points, x, height / 2, column, is_total)
+            for points, x in zip(row.points, middles, strict=True)
+        ]
+        plate = Rect(0, 0, width, height, 4, fill=band)
+        shapes.append(
+            Group([plate, label.at(3, height / 2, "start"), cells], 0, top, piece=row.piece)
+        )
+        top += height
+    sheet = Item(Group(shapes), width, top)
+    return Tray("scoring", [sheet], title="Final scoring", note=_result(state))
+
+
+def _cell(points: str, x: float, y: float, width: float, is_total: bool) -> Text:
+    size = tray_size(points, width - 2, 16 if is_total else 13)
+    scores = points != signed(0)
+    return Text(x, y, points, size=size, bold=scores, fill="ink" if scores else "muted")
+
+
+def _result(state: Position) -> str:
+    winners, scores = state.winners(), state.scores()
+    if len(scores) == 1:
+        return ""
     names = listed([f"Seat {seat}" for seat in winners])
-    note = f"{names} {'wins' if len(winners) == 1 else 'share the win'}"
-    if len(winners) < state.scores().count(max(state.scores())):
-        note += " on the tie-break"
-    box = (-4, 0, width + 8, _HEAD + _ROW * len(seats) + 4)
-    return Panel(
-        "scoring", shapes, "top", title="Final scoring", note=note * (len(seats) > 1), box=box
-    )
+    on_tie_break = " on the tie-break" * (len(winners) < scores.count(max(scores)))
+    return f"{names} {'wins' if len(winners) == 1 else 'share the win'}{on_tie_break}"
 
 
-def _middle(seat: int) -> float:
-    return _HEAD + _ROW * (seat + 0.5)
-
-
-def _columns(state: Position) -> list[_Column]:
+def _rows(state: Position) -> list[_Row]:
     seats = range(state.game.players)
     lines = [final_lines(state, seat) for seat in seats]
 
     def points(source: str) -> list[str]:
         return [signed(sum(line.points for line in own if line.source == source)) for own in lines]
 
-    favours = [
-        _Column(f.text, [*map(signed, f.points)], [f"{n:,}" for n in f.counts], f"favour-{f.id}")
-        for f in state.favour_standings
-    ]
-    emptied = [sum(len(x.pieces) for x in own if x.source == EMPTY_STACKS) for own in lines]
     return [
-        _Column("Score track", [_plain(track_score(state, seat)) for seat in seats], width=_SUM),
-        *favours,
-        _Column("Bonus cards", points(BONUS), [counted(len(own), "card") for own in state.bonus]),
-        _Column("Empty stacks", points(EMPTY_STACKS), [counted(n, "tile") for n in emptied]),
-        _Column("Money", points(MONEY), [f"{marks:,}" for marks in state.money]),
-        _Column("Total", [*map(_plain, state.scores())], width=_SUM),
+        _Row("Score track", [_plain(track_score(state, seat)) for seat in seats]),
+        *(_Row(f.text, [*map(signed, f.points)], f"favour-{f.id}") for f in state.favour_standings),
+        _Row("Bonus cards", points(BONUS)),
+        _Row("Empty stacks", points(EMPTY_STACKS)),
+        _Row("Money", points(MONEY)),
+        _Row("Total", [*map(_plain, state.scores())]),
     ]
 
 
 def _plain(points: float) -> str:
     return signed(points).removeprefix("+")
-
-
-def _drawn(column: _Column, x: float) -> Group:
-    width = column.width
-    shapes = fit(column.heading, width - 6, _HEAD - 4, 12, bold=False).at(0, _HEAD / 2)
-    for seat, points in enumerate(column.points):
-        y = _middle(seat)
-        if column.counts is None:
-            shapes.append(Text(0, y, points, size=18, bold=True))
-        else:
-            count = f"({column.counts[seat]})"
-            size = shrunk(count, width / 2 + 10, 12, bold=False)
-            shapes.append(Text(-14, y, points, size=16, bold=points != "+0", anchor="end"))
-            shapes.append(Text(-10, y + 1, count, size=size, anchor="start"))
-    return Group(shapes, x, piece=column.piece)

@@ -14,10 +14,10 @@ from ..tiles.tile import Door, form_of, lay
 #: The side of a cell.
 CELL = 40
 
-# A tile's walls lie within its outline, so a door that faces a wall opens only its own half.
-_WALL = 5
-_DOOR = 22
-_SILL = 8
+#: A tile's walls lie within its outline, so a door that faces a wall opens only its own half.
+#: Doors stay within the walls, and the floor is left to the name.
+WALL = 5
+DOOR = 24
 
 
 def floor_colour(room: Room) -> str:
@@ -40,13 +40,12 @@ def doorway(door: Door, inside: str, outside: str) -> Group:
 
 @lru_cache(maxsize=256)
 def _opening(inside: str, outside: str, level: str) -> Group:
-    half, depth = _DOOR / 2 + 1, _SILL + 1.5
+    half, depth = DOOR / 2 + 0.5, WALL + 0.5
     return Group(
         [
             Rect(-half, -depth, 2 * half, depth + 1, fill=outside),
             Rect(-half, 0, 2 * half, depth, fill=inside),
-            Path(f"M{-half} -7v14M{half} -7v14", stroke="ink", stroke_width=3),
-            Path(f"M{-half} 0H{half}", stroke="ink", stroke_width=3, dash=2.7)
+            Path(f"M{-half} 0H{half}", stroke="ink", stroke_width=3, dash=3.6)
             if level == "down"
             else None,
         ]
@@ -59,10 +58,10 @@ def _walls(form: Form, fill: str) -> Group:
     if form.radius:
         middle = form.radius * CELL
         outline = Circle(
-            middle, middle, middle - _WALL / 2, fill=fill, stroke="ink", stroke_width=_WALL
+            middle, middle, middle - WALL / 2, fill=fill, stroke="ink", stroke_width=WALL
         )
     else:
-        outline = Polygon(_inset(form.corners), fill=fill, stroke="ink", stroke_width=_WALL)
+        outline = Polygon(_inset(form.corners), fill=fill, stroke="ink", stroke_width=WALL)
     return Group([outline, _fence(form.fence) if form.fence else None])
 
 
@@ -72,7 +71,7 @@ def _inset(corners: tuple[Point, ...]) -> list[Point]:
     for index, (x, y) in enumerate(corners):
         ax, ay = _inward(corners[index - 1], (x, y))
         bx, by = _inward((x, y), corners[(index + 1) % len(corners)])
-        reach = _WALL / 2 / (1 + ax * bx + ay * by)
+        reach = WALL / 2 / (1 + ax * bx + ay * by)
         points.append(
             (round(x * CELL + (ax + bx) * reach, 1), round(y * CELL + (ay + by) * reach, 1))
         )
@@ -101,31 +100,31 @@ def _fence(line: tuple[Point, ...]) -> Path:
 
 @lru_cache(maxsize=1024)
 def _doors(doors: tuple[Door, ...]) -> Group:
-    """Shut doors: a pale sill in a gap of the wall, with bars on it downstairs."""
-    sills = bars = ""
+    """Shut doors: pale gaps in the wall, which have bars downstairs.
+
+    Each is a thick line inside the middle of the wall, so the floor stays the largest shape.
+    """
+    gaps = {"up": "", "down": ""}
+    depth = WALL / 2 + 0.6
     for door in doors:
         dx, dy = STEPS[door.side]
-        x, y = door.x * CELL - dx * _SILL / 2, door.y * CELL - dy * _SILL / 2
-        width, height = (_SILL - 1, _DOOR) if dx else (_DOOR, _SILL - 1)
-        sills += f"M{x - width / 2:g} {y - height / 2:g}h{width}v{height}h-{width}z"
-        if door.level == "down":
-            start = f"{x:g} {y - 8:g}v" if dx else f"{x - 8:g} {y:g}h"
-            bars += f"M{start}16"
+        x, y = door.x * CELL - dx * depth, door.y * CELL - dy * depth
+        start = f"{x:g} {y - DOOR / 2:g}v" if dx else f"{x - DOOR / 2:g} {y:g}h"
+        gaps[door.level] += f"M{start}{DOOR}"
     return Group(
-        [
-            Path(sills, fill="paper", stroke="ink"),
-            Path(bars, stroke="ink", stroke_width=_SILL - 1, dash=3.2) if bars else None,
-        ]
+        Path(data, stroke="paper", stroke_width=WALL - 0.6, dash=DOOR / 5 * (level == "down"))
+        for level, data in gaps.items()
+        if data
     )
 
 
 def _steps(turns: int) -> Group:
-    """Treads that darken toward the downstairs door."""
-    treads = "".join(f"M{x} -16v32" for x in range(-48, 49, 12))
+    """Treads that darken toward the downstairs door. They are faint, since the name is on them."""
+    treads = "".join(f"M{x} -15v30" for x in range(-44, 45, 11))
     flight = [
-        Rect(-56, -16, 32, 32, fill="slate"),
-        Rect(-24, -16, 36, 32, fill="slate", opacity=0.5),
-        Path(treads, stroke="ink", stroke_width=1.5),
+        Rect(-55, -15, 33, 30, fill="slate"),
+        Rect(-22, -15, 33, 30, fill="slate", opacity=0.5),
+        Path(treads, stroke="ink", stroke_width=1.5, opacity=0.2),
     ]
     x, y = (0.5, 1.5) if turns % 2 else (1.5, 0.5)
     return Group(flight, x * CELL, y * CELL, turn=90 * turns)

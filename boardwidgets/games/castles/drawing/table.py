@@ -1,35 +1,43 @@
 """The whole table of a game."""
 
 from boardwidgets.core import counted
-from boardwidgets.scene import Panel, Scene
+from boardwidgets.scene import Scene
+from boardwidgets.scene.guides import Subject
 
 from ..engine.scoring import DOWNSTAIRS, track_lines
 from ..model.position import Position, layout_at, shows_money
-from ..model.rules import components
 from . import ids
-from .choices import choice_panel
-from .floor_plan import castle_view, floor_plan
-from .goals import goal_panels, key_panel
-from .market import market_panel
+from .choices import choice_tray
+from .floor_plan import castle_view, floor_plan, newest_tile
+from .goals import goal_trays
+from .market import market_tray
 from .score_sheet import score_sheet
+from .stacks import stacks_tray
 
 
 def draw(state: Position, viewer: int | None) -> Scene:
+    stacks = stacks_tray(state, viewer)
     return Scene(
-        score_sheet(state) if state.is_over else market_panel(state, viewer),
-        *(_seat_panel(state, seat, viewer) for seat in range(state.game.players)),
-        choice_panel(state, viewer),
-        *goal_panels(state, viewer),
-        key_panel(components(state.game)),
+        *(_castle(state, seat, viewer) for seat in range(state.game.players)),
+        None if stacks.tab else stacks,
+        choice_tray(state, viewer),
+        score_sheet(state) if state.is_over else market_tray(state),
+        *goal_trays(state, viewer),
+        stacks if stacks.tab else None,
     )
 
 
-def _seat_panel(state: Position, seat: int, viewer: int | None) -> Panel:
+def _castle(state: Position, seat: int, viewer: int | None) -> Subject:
     castle = layout_at(state, seat)
     lines = track_lines(state, seat) if state.earned[seat] else ()
     plan = floor_plan(castle, tuple(line for line in lines if line.source == DOWNSTAIRS))
     note = counted(state.money[seat], "mark") if shows_money(state, seat, viewer) else "? marks"
-    if state.hand and seat == state.player:
-        note += f" · to place: {state.room(state.hand).name}"
-    name = ids.castle_panel(seat)
-    return Panel(name, plan, "seat", seat=seat, note=note, box=castle_view(castle))
+    return Subject(
+        ids.castle_panel(seat),
+        plan,
+        "seat",
+        seat=seat,
+        note=note,
+        box=castle_view(castle),
+        focus=newest_tile(castle),
+    )

@@ -1,0 +1,65 @@
+"""The ten stacks of rooms, and the deck of room cards."""
+
+from functools import cache, lru_cache
+
+from boardwidgets.core import counted
+from boardwidgets.scene import Group, Rect, Text
+from boardwidgets.scene.guides import Item, Tray
+
+from ..model.position import Position
+from ..tiles.rooms import SIZES
+from . import ids
+from .cards import ROW_WIDTH
+from .goals import GOALS_TAB
+from .icons import silhouette
+
+_WIDTH, _HEIGHT = 34, 46
+_DECK_HEIGHT = 22
+
+
+def stacks_tray(state: Position, viewer: int | None) -> Tray:
+    """It is on the table only while someone must choose a stack."""
+    counts, laid = tuple(map(len, state.stacks)), _laid_rooms(state, viewer)
+    return _tray(counts, len(state.cards), laid, "" if state.phase == "look" else GOALS_TAB)
+
+
+@lru_cache(maxsize=128)
+def _tray(counts: tuple[int, ...], cards: int, laid: tuple[str, ...], tab: str) -> Tray:
+    items = [*map(_stack, SIZES, counts), _deck(cards, laid)]
+    return Tray("stacks", items, title="Stacks", note="rooms left, by size", tab=tab)
+
+
+@lru_cache(maxsize=256)
+def _stack(size: int, left: int) -> Item:
+    count = Text(_WIDTH / 2, 38, left, size=13, bold=True, fill="ink" if left else "loss")
+    return Item(Group([_stack_back(size), count], piece=ids.stack(size)), _WIDTH, _HEIGHT)
+
+
+@cache
+def _stack_back(size: int) -> Group:
+    shapes = [
+        Rect(0, 0, _WIDTH, _HEIGHT, 4, fill="table"),
+        silhouette(size, _WIDTH / 2, 10.5),
+        Text(_WIDTH / 2, 25, size, size=11, fill="muted"),
+    ]
+    return Group(shapes, title=f"Rooms left in the stack of size {size}")
+
+
+def _laid_rooms(state: Position, viewer: int | None) -> tuple[str, ...]:
+    """The rooms lying on the deck: by name if the viewer laid them there, else by size."""
+    rooms = ((state.room(laid.id), viewer is None or viewer == laid.seat) for laid in state.laid)
+    return tuple(room.name if known else f"a room of size {room.size}" for room, known in rooms)
+
+
+@lru_cache(maxsize=256)
+def _deck(cards: int, laid: tuple[str, ...]) -> Item:
+    text = counted(cards, "card") + (f" + {counted(len(laid), 'room')}" if laid else " left")
+    shapes = [_deck_back(), Text(24, _DECK_HEIGHT / 2, text, size=12, anchor="start")]
+    title = f"On the deck: {', '.join(laid)}." if laid else None
+    return Item(Group(shapes, title=title), ROW_WIDTH, _DECK_HEIGHT)
+
+
+@cache
+def _deck_back() -> Group:
+    cards = [Rect(x, 5 - x, 13, 18, 2, fill="accent", stroke="paper") for x in (1, 4)]
+    return Group(cards, title="The game ends with the round that draws the last room card.")

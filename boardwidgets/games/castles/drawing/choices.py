@@ -1,5 +1,6 @@
 """A tray for what is being chosen or placed: bonus cards, rewards, or rooms."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from boardwidgets.core import signed
@@ -10,13 +11,14 @@ from ..engine.turns import choice_points
 from ..model.pieces import CHOICES
 from ..model.position import Position, looked_through, mover
 from ..model.rules import components
-from ..text.words import reward_words, room_words
+from ..text.words import effect_words, reward_words
 from ..tiles.rooms import COLOURS, Room
 from . import ids
 from .cards import ROW_HEIGHT, ROW_WIDTH, room_row
 from .goals import goal_sign
 from .icons import icon
 from .lettering import wrapped
+from .reasons import room_reason
 
 # There may be seven rewards, so their cards are low.
 _BONUS_CARD, _REWARD_CARD = 44, 28
@@ -39,11 +41,12 @@ def choice_tray(state: Position, viewer: int | None) -> Tray | None:
         case "choose":
             return _tray(state, [_reward(state, k) for k in CHOICES], "Rewards", "chooses one")
         case "lay":
-            rooms = map(state.room, looked_through(state))
+            rooms = [*map(state.room, looked_through(state))]
             items = [_room(room) if seen else _back(ROW_HEIGHT) for room in rooms]
-            return _tray(state, items, f"Stack {state.looking}", "looks through it")
+            return _tray(state, items, f"Stack {state.looking}", "looks through it", rooms * seen)
         case "place":
-            return _tray(state, [_in_hand(state.room(state.hand or ""))], "In hand", "places it")
+            room = state.room(state.hand or "")
+            return _tray(state, [_in_hand(room)], "In hand", "places it", [room])
     return None
 
 
@@ -54,8 +57,11 @@ def reward_text(state: Position, kind: str) -> str:
     return reward_words(kind, state.game)
 
 
-def _tray(state: Position, items: list[Item], title: str, action: str) -> Tray:
-    return Tray("choice", items, title=title, note=f"Seat {state.player} {action}")
+def _tray(
+    state: Position, items: list[Item], title: str, action: str, rooms: Sequence[Room] = ()
+) -> Tray:
+    reasons = [room_reason(room, state.game) for room in rooms]
+    return Tray("choice", items, title=title, note=f"Seat {state.player} {action}", reasons=reasons)
 
 
 def _reward(state: Position, kind: str) -> Item:
@@ -71,7 +77,7 @@ def _card(name: str, text: str, fill: str, min_height: int, size: int) -> Item:
         goal_sign(name, 15, height / 2, 20),
         words.at(31, height / 2, "start"),
     ]
-    return Item(Group(shapes, piece=ids.choice(name)), ROW_WIDTH, height)
+    return Item(Group(shapes, piece=ids.choice(name), title=text), ROW_WIDTH, height)
 
 
 @lru_cache(maxsize=256)
@@ -83,7 +89,9 @@ def _room(room: Room) -> Item:
 @lru_cache(maxsize=256)
 def _in_hand(room: Room) -> Item:
     """The room's row, and beneath it what its signs say."""
-    words = wrapped(room_words(room), ROW_WIDTH - 10, 11)
+    if not room.effect:
+        return _room(room)
+    words = wrapped(effect_words(room), ROW_WIDTH - 10, 12)
     height = ROW_HEIGHT + round(words.height) + 8
     shapes = [
         Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),

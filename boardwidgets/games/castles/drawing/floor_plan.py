@@ -27,7 +27,9 @@ def draw_castle(castle: Layout) -> Scene:
     """A castle on its own, with its score."""
     box = view_box(castle.tiles, (0, 0))
     note = counted(castle.score, "point")
-    return Scene(Panel("castle", floor_plan(castle), title="Castle", note=note, box=box))
+    return Scene(
+        Panel("castle", floor_plan(castle, titled=True), title="Castle", note=note, box=box)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -63,13 +65,16 @@ def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
 
 
 @lru_cache(maxsize=256)
-def floor_plan(castle: Layout, rewards: tuple[Line, ...] = ()) -> Group:
-    """The castle and its overlay. `rewards` are more lines, each about one of its rooms."""
+def floor_plan(castle: Layout, rewards: tuple[Line, ...] = (), titled: bool = False) -> Group:
+    """The castle and its overlay. `rewards` are more lines, each about one of its rooms.
+
+    A picture has no cards to explain its rooms, so there they are `titled`.
+    """
     done = {tile.id for tile in castle.completed}
     rooms, doorways = [], []
     waiting: dict[tuple[float, float, str], Tile] = {}
     for tile in castle.tiles:
-        rooms.append(_laid(tile, tile.id, tile.id in done))
+        rooms.append(_laid(tile, tile.id, tile.id in done, titled))
         for door, opening in _doors(tile):
             other = waiting.setdefault((door.x, door.y, door.level), tile)
             if other is not tile and opening not in castle.plan.unconnected:
@@ -85,7 +90,7 @@ def _doors(tile: Tile) -> list[tuple[Door, Opening]]:
 
 
 @lru_cache(maxsize=1024)
-def _laid(tile: Tile, piece: str, completed: bool) -> Group:
+def _laid(tile: Tile, piece: str, completed: bool, titled: bool) -> Group:
     shapes = [shell(tile.kind, tile.turns), label(tile.kind, tile.turns, completed).group]
-    title = room_words(tile.kind) + " Completed." * completed
+    title = room_words(tile.kind) + " Completed." * completed if titled else None
     return Group(shapes, tile.x * CELL, tile.y * CELL, piece=piece, title=title)

@@ -118,7 +118,8 @@ def _bonus_card(held: tuple[BonusCard, int] | None) -> Item:
     text, ink = signed(points), "gain" if points else "muted"
     size = tray_size(text, 28, 14)
     worth = Text(ROW_WIDTH - 5, height / 2, text, size=size, bold=True, anchor="end", fill=ink)
-    return Item(Group([face, worth], piece=f"bonus-{card.id}"), ROW_WIDTH, height)
+    group = Group([face, worth], piece=f"bonus-{card.id}", title=card.text)
+    return Item(group, ROW_WIDTH, height)
 
 
 @lru_cache(maxsize=128)

@@ -1,10 +1,11 @@
 """The market. It opens out while someone prices or buys, and is otherwise a strip."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from boardwidgets.core import counted
 from boardwidgets.scene import Circle, Group, Rect, Text
-from boardwidgets.scene.guides import Item, Tray
+from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.legal import free_prices
 from ..model.pieces import Offer
@@ -14,6 +15,7 @@ from ..tiles.rooms import HALLWAY, STAIRS, Room
 from . import ids
 from .cards import ROW_HEIGHT, ROW_WIDTH, picture, room_row
 from .lettering import in_thousands, tray_size
+from .reasons import room_reason
 
 _TAG = 32
 _CORRIDOR_WIDTH, _CORRIDOR_HEIGHT = 90, 30
@@ -21,16 +23,19 @@ _CORRIDOR_WIDTH, _CORRIDOR_HEIGHT = 90, 30
 _SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TAG = 34, 42, 14
 
 
-def market_tray(state: Position) -> Tray:
+def market_tray(state: Position, more: Sequence[Reason]) -> Tray:
+    """Its reasons are those of the tiles on sale, and `more`."""
+    reasons = [room_reason(state.room(offer.room), state.game) for offer in state.market]
     is_open = state.phase in ("price", "buy")
     items = _stalls(state) if is_open else _strip(state)
     price = None if state.phase == "take" else state.game.corridor_price
     for room, left in ((HALLWAY, state.hallways), (STAIRS, state.stairs)):
+        reasons.append(room_reason(room, state.game, ids.stack(room.id)))
         if is_open or price is None:
             items.append(_corridor(room, left, price))
         elif left:
             items.append(_small(room, price, ids.stack(room.id)))
-    return Tray("market", items, title="Market", note=_note(state))
+    return Tray("market", items, title="Market", note=_note(state), reasons=(*reasons, *more))
 
 
 def _note(state: Position) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Rect, Shape, Text
-from boardwidgets.scene.guides import Item, Tray
+from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
 from ..model.position import Position
@@ -26,7 +26,7 @@ class _Row(NamedTuple):
     piece: str | None = None
 
 
-def score_sheet(state: Position) -> Tray:
+def score_sheet(state: Position, reasons: Sequence[Reason]) -> Tray:
     seats, winners = range(state.game.players), state.winners()
     rows = _rows(state)
     # The sheet is one item, so that its columns stay in line however the tray wraps.
@@ -52,7 +52,7 @@ def score_sheet(state: Position) -> Tray:
         )
         top += height
     sheet = Item(Group(shapes), width, top)
-    return Tray("scoring", [sheet], title="Final scoring", note=_result(state))
+    return Tray("scoring", [sheet], title="Final scoring", note=_result(state), reasons=reasons)
 
 
 def _cell(points: str, x: float, y: float, width: float, is_total: bool) -> Text:

@@ -6,12 +6,15 @@ from boardwidgets.core import counted
 from boardwidgets.scene import Group, Rect, Text
 from boardwidgets.scene.guides import Item, Tray
 
+from ..model.components import Components
 from ..model.position import Position
+from ..model.rules import components
 from ..tiles.rooms import SIZES
 from . import ids
 from .cards import ROW_WIDTH
 from .goals import GOALS_TAB
 from .icons import silhouette
+from .score_reasons import stack_reason
 
 _WIDTH, _HEIGHT = 34, 46
 _DECK_HEIGHT = 22
@@ -20,13 +23,19 @@ _DECK_HEIGHT = 22
 def stacks_tray(state: Position, viewer: int | None) -> Tray:
     """It is on the table only while someone must choose a stack."""
     counts, laid = tuple(map(len, state.stacks)), _laid_rooms(state, viewer)
-    return _tray(counts, len(state.cards), laid, "" if state.phase == "look" else GOALS_TAB)
+    tab = "" if state.phase == "look" else GOALS_TAB
+    return _tray(components(state.game), counts, len(state.cards), laid, tab)
 
 
 @lru_cache(maxsize=128)
-def _tray(counts: tuple[int, ...], cards: int, laid: tuple[str, ...], tab: str) -> Tray:
+def _tray(
+    game: Components, counts: tuple[int, ...], cards: int, laid: tuple[str, ...], tab: str
+) -> Tray:
     items = [*map(_stack, SIZES, counts), _deck(cards, laid)]
-    return Tray("stacks", items, title="Stacks", note="rooms left, by size", tab=tab)
+    reasons = [stack_reason(*stack, game.rules) for stack in zip(SIZES, counts, strict=True)]
+    return Tray(
+        "stacks", items, title="Stacks", note="rooms left, by size", tab=tab, reasons=reasons
+    )
 
 
 @lru_cache(maxsize=256)
@@ -42,7 +51,7 @@ def _stack_back(size: int) -> Group:
         silhouette(size, _WIDTH / 2, 10.5),
         Text(_WIDTH / 2, 25, size, size=11, fill="muted"),
     ]
-    return Group(shapes, title=f"Rooms left in the stack of size {size}")
+    return Group(shapes)
 
 
 def _laid_rooms(state: Position, viewer: int | None) -> tuple[str, ...]:

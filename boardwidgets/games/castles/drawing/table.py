@@ -11,17 +11,18 @@ from .choices import choice_tray
 from .floor_plan import castle_view, floor_plan, newest_tile
 from .goals import goal_trays
 from .market import market_tray
+from .reasons import castle_reasons, score_reasons
 from .score_sheet import score_sheet
 from .stacks import stacks_tray
 
 
 def draw(state: Position, viewer: int | None) -> Scene:
-    stacks = stacks_tray(state, viewer)
+    stacks, scores = stacks_tray(state, viewer), score_reasons(state, viewer)
     return Scene(
         *(_castle(state, seat, viewer) for seat in range(state.game.players)),
         None if stacks.tab else stacks,
         choice_tray(state, viewer),
-        score_sheet(state) if state.is_over else market_tray(state),
+        score_sheet(state, scores) if state.is_over else market_tray(state, scores),
         *goal_trays(state, viewer),
         stacks if stacks.tab else None,
     )
@@ -39,5 +40,6 @@ def _castle(state: Position, seat: int, viewer: int | None) -> Subject:
         seat=seat,
         note=note,
         box=castle_view(castle),
+        reasons=castle_reasons(state, seat),
         focus=newest_tile(castle),
     )

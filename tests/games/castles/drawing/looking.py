@@ -1,10 +1,13 @@
 """Finding things in a drawing, and games to draw."""
 
+import cmath
+import math
 from functools import cache
 from xml.etree import ElementTree
 
 import boardwidgets as bw
 from boardwidgets.scene import Box, Group, Text
+from boardwidgets.scene.groups import Detail
 
 ODD_NAME = "<b>&\"三隻小狼' a very long name that goes on and on and on"
 EVERY_TYPE = "living activity sleeping outdoor utility food corridor downstairs"
@@ -29,24 +32,38 @@ def panel(state, name, viewer=None):
     return next(panel for panel in state.draw(viewer).panels if panel.name == name)
 
 
-def walk(shape, x=0, y=0, scale=1):
-    """Each shape within, with its box on the panel. Turned groups are not entered."""
-    left, top, width, height = shape.bounds()
-    yield shape, Box(x + left * scale, y + top * scale, width * scale, height * scale)
-    if isinstance(shape, Group) and not shape.turn:
-        for inner in shape.shapes:
-            yield from walk(inner, x + shape.x * scale, y + shape.y * scale, scale * shape.scale)
+def walk(shape, version=None, origin=0j, unit=1 + 0j):
+    """Each shape within, with the origin and the unit of its place, as complex numbers.
+
+    With a `version`, only that one of each `Detail` is entered.
+    """
+    yield shape, origin, unit
+    if isinstance(shape, Group):
+        origin += unit * complex(shape.x, shape.y)
+        unit *= cmath.rect(shape.scale, math.radians(shape.turn))
+        chosen = isinstance(shape, Detail) and version is not None
+        for inner in [shape.shapes[version]] if chosen else shape.shapes:
+            yield from walk(inner, version, origin, unit)
 
 
 def groups(shape, attribute):
     """The groups that have a `piece` or a `line`, by that id."""
-    found = (inner for inner, _ in walk(shape) if isinstance(inner, Group))
+    found = (inner for inner, *_ in walk(shape) if isinstance(inner, Group))
     return {getattr(group, attribute): group for group in found if getattr(group, attribute)}
 
 
-def texts(shape):
+def texts(shape, version=None):
     """The box of each text."""
-    return [(str(inner.text), box) for inner, box in walk(shape) if isinstance(inner, Text)]
+    found = []
+    for inner, origin, unit in walk(shape, version):
+        if isinstance(inner, Text):
+            corners = (origin + unit * complex(*corner) for corner in inner.bounds().corners())
+            found.append((str(inner.text), Box.around((c.real, c.imag) for c in corners)))
+    return found
+
+
+def text_sizes(shape, version=None):
+    return [abs(unit) * t.size for t, _, unit in walk(shape, version) if isinstance(t, Text)]
 
 
 def words(shape):

@@ -7,7 +7,7 @@ from boardwidgets.games.castles import ROOMS
 from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.floor_plan import floor_plan, room_face
 from boardwidgets.games.castles.drawing.labels import label
-from boardwidgets.games.castles.drawing.shells import CELL
+from boardwidgets.games.castles.drawing.shells import CELL, WALL
 from boardwidgets.games.castles.tiles.rooms import SIZES, poses_of
 from boardwidgets.games.castles.tiles.tile import lay
 from boardwidgets.scene import Box, Polygon
@@ -23,6 +23,7 @@ from tests.games.castles.drawing.looking import (
     words,
 )
 
+NEAR, MIDDLE, FAR = range(3)
 ODD_ROOMS = [
     bw.Room(
         f"odd{size}",
@@ -74,9 +75,8 @@ def test_no_built_in_name_is_broken_inside_a_word():
 
 
 def test_a_tooltip_says_it_in_words_and_tells_when_it_is_completed():
-    pieces = groups(
-        floor_plan(layout_of(bw.Castle().place("dirt_room", -4, 1).place("study", 3, 0))), "piece"
-    )
+    castle = bw.Castle().place("dirt_room", -4, 1).place("study", 3, 0)
+    pieces = groups(castle.draw().panels[0].group, "piece")
     assert (
         pieces["dirt_room"].title == "Dirt Room (utility, size 200, 1 door): 2 points. Completed."
     )
@@ -92,7 +92,7 @@ def test_an_arrow_points_through_the_doorway_into_the_room_that_scores():
     arrow = groups(floor_plan(layout_of(castle)), "line")["connections:study+parlor"]
     assert words(arrow) == ["+1"]
     assert within(Box(6 * CELL, 1.5 * CELL, 0, 0), arrow.bounds())
-    outline = next(shape for shape, _ in walk(arrow) if isinstance(shape, Polygon))
+    outline = next(shape for shape, *_ in walk(arrow) if isinstance(shape, Polygon))
     assert min(outline.points)[1] == 0
 
 
@@ -101,7 +101,7 @@ def test_the_offending_stretch_of_wall_is_hatched():
     castle = bw.Castle().place("buttery", 3, 1).place("billiards_room", -1, 3)
     hatching = groups(floor_plan(layout_of(castle)), "line")["shared walls:billiards_room+buttery"]
     assert words(hatching) == ["−1"]
-    assert hatching.shapes[0].bounds() == pytest.approx((3 * CELL, 3 * CELL - 6, CELL, 12))
+    assert hatching.shapes[0].bounds() == pytest.approx((3 * CELL, 3 * CELL - WALL, CELL, 2 * WALL))
 
 
 def test_a_ray_ends_at_each_room_that_a_downstairs_room_counts():
@@ -119,10 +119,11 @@ def test_each_line_has_one_mark_that_shows_its_points_and_keeps_off_the_names():
         plan = floor_plan(layout_of(castle))
         marks = groups(plan, "line")
         assert set(marks) == {line.id for line in castle.ledger}
+        pieces = groups(plan, "piece")
         names = [
             box
             for tile in castle.tiles
-            for text, box in texts(groups(plan, "piece")[tile.id])
+            for text, box in texts(pieces[tile.id], NEAR)
             if text[-1].isalpha()
         ]
         for line in castle.ledger:

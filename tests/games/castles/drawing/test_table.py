@@ -44,45 +44,52 @@ def test_only_the_seat_that_looks_through_a_stack_sees_it():
     assert words(panel(state, "choice", rival).group) == []
     room = state.room(looked_through(state)[0])
     after = state.play(f"lay {room.id}")
-    assert f"On the deck: {room.name}" in panel(after, "market", state.player).group.svg()
-    assert f"On the deck: a room of size {room.size}" in panel(after, "market", rival).group.svg()
+    assert f"On the deck: {room.name}" in panel(after, "stacks", state.player).group.svg()
+    assert f"On the deck: a room of size {room.size}" in panel(after, "stacks", rival).group.svg()
 
 
-def test_rooms_lie_under_their_prices_with_their_marks():
-    state = bw.Castles(players=2).position(market={"parlor": (8000, 2000), "crypt": 4000})
-    pieces = groups(panel(state, "market").group, "piece")
-    for room, price in (("parlor", 8000), ("crypt", 4000)):
-        assert pieces[room].x == pieces[f"price-{price}"].x
-        assert words(pieces[f"price-{price}"]) == [f"{price:,}"]
-    assert words(pieces["parlor"]) == ["4", "Parlor", "+1", "+2,000"]
-    assert words(pieces["crypt"]) == ["2", "Crypt", "+1"]
+def rows(state):
+    """The pieces in each item of the market."""
+    return [groups(item.group, "piece") for item in panel(state, "market").items]
 
 
-def test_the_market_shows_every_room_and_keeps_its_box():
-    states = match().states[:-1]
-    assert len({panel(state, "market").box for state in states}) == 1
-    for state in states:
-        pieces = groups(panel(state, "market").group, "piece")
-        assert len({pieces[offer.room].x for offer in state.market}) == len(state.market)
+def test_rooms_lie_beside_their_prices_with_their_marks():
+    game = bw.Castles(players=2)
+    state = game.position(market={"parlor": (8000, 2000), "crypt": 4000}, player=1)
+    found = {piece: words(group) for row in rows(state) for piece, group in row.items()}
+    assert ["price-8000", "parlor"] in map(list, rows(state))
+    assert ["price-4000", "crypt"] in map(list, rows(state))
+    assert (found["price-8000"], found["price-4000"]) == (["8k"], ["4k"])
+    assert found["parlor"] == ["Parlor", "4", "+1", "+2k"]
+    assert found["crypt"] == ["Crypt", "2", "+1"]
+
+
+def test_the_market_shows_every_room_in_an_item_of_its_own():
+    for state in sample_states():
+        if not state.is_over:
+            on_sale = {offer.room for offer in state.market}
+            shown = [tuple(on_sale & set(row)) for row in rows(state)]
+            assert sorted(filter(None, shown)) == [(room,) for room in sorted(on_sale)]
 
 
 def test_favours_show_what_each_seat_has():
     game = bw.Castles(players=2)
     state = game.position(castles=[["study 3,0"]], favours=["round", "money"], money=[12500, 900])
     pieces = groups(panel(state, "favours").group, "piece")
-    assert words(pieces["favour-round"]) == ["Most round rooms", "1", "0"]
-    assert words(pieces["favour-money"]) == ["Most money", "12.5k", "900"]
+    # Each count follows its seat's disc.
+    assert words(pieces["favour-round"]) == ["Most round rooms", "0", "1", "1", "0"]
+    assert words(pieces["favour-money"]) == ["Most money", "0", "12.5k", "1", "900"]
 
 
 @pytest.mark.parametrize(("players", "seed"), [(1, 1), (4, 7)])
-def test_each_row_of_the_final_scoring_adds_up_to_the_seat_s_score(players, seed):
+def test_each_column_of_the_final_scoring_adds_up_to_the_seat_s_score(players, seed):
     end = match(players, seed).states[-1]
-    rows = {}
+    columns = {}
     for text, box in texts(panel(end, "scoring").group):
         if text.lstrip("+−").isdigit():
-            rows.setdefault(round(middle(box)[1]), []).append(int(text.replace("−", "-")))
-    assert len(rows) == players
-    for seat, *points, total in rows.values():
+            columns.setdefault(round(middle(box)[0]), []).append(int(text.replace("−", "-")))
+    assert len(columns) == players
+    for seat, *points, total in columns.values():
         assert sum(points) == total == end.scores()[seat]
 
 

@@ -29,19 +29,19 @@ def with_variations(count):
     return match
 
 
-def seconds(match, path):
+def seconds(match, path, times):
     start = time.process_time()
-    match.save(path)
-    bw.load(path)
-    return time.process_time() - start
+    for _ in range(times):
+        match.save(path)
+        bw.load(path)
+    return (time.process_time() - start) / times
 
 
 def figures():
+    small, large = with_variations(MANY // 10), with_variations(MANY)
+    # Equal work in all, so that each pays its share of the garbage collector's rare full passes.
     with tempfile.TemporaryDirectory() as folder:
-        matches, path = (
-            (with_variations(MANY // 10), with_variations(MANY)),
-            Path(folder, "match.json"),
-        )
-        few, many = (min(seconds(match, path) for _ in range(3)) for match in matches)
+        path = Path(folder, "match.json")
+        few, many = seconds(small, path, 50), seconds(large, path, 5)
     detail = f"saved and loaded in {1000 * few:.0f} ms and {1000 * many:.0f} ms"
     yield Figure("480 variations beside 48", many / few, "×", most=12, detail=detail)

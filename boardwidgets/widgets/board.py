@@ -54,7 +54,7 @@ class Board(anywidget.AnyWidget):
         names: What to call each seat.
         step: The index into `match.states` to show. A negative one counts from the end.
         overlay: Which points are drawn on the table: `"last"`, `"all"` or `"off"`.
-        selection: The id of the piece that is lit, or `None`.
+        selection: The id of the piece whose card is shown, or `None`.
         viewer: The seat whose secrets are shown, or `None` for all. In play, the human's seat.
         steps: `(first, last)`, to show and send only that stretch of a match.
         hint: The bot that gives hints.

@@ -25,7 +25,7 @@ export function createCard(view: View, root: HTMLElement): Part {
         "div.card-title",
         {},
         seat !== undefined && seatBadge(seat),
-        h("b", { dir: "auto" }, title),
+        h("b", { dir: "auto" }, title || nameOnTable(piece)),
         total !== null && h("b.card-total", {}, formatPoints(total)),
         isSelected && close,
       ),
@@ -36,6 +36,10 @@ export function createCard(view: View, root: HTMLElement): Part {
         terms.length > 0 &&
         button("Explain the score", () => view.explain({ seat, line: 0 })),
     );
+  }
+
+  function nameOnTable(piece: string): string {
+    return root.querySelector(`${pieceSelector(piece)} > title`)?.textContent ?? piece;
   }
 
   /** The card stands at the far end of the table, unless it would cover its own piece there. */

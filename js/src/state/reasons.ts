@@ -18,7 +18,7 @@ export function seatOfScore(view: View, piece: string): number | undefined {
   return seat < 0 ? undefined : seat;
 }
 
-/** The game's own reason, or else one made of the ledger's lines. */
+/** The game's own reason, or else one with no title, made of the ledger's lines. */
 export function sumFor(view: View, piece: string): Sum | undefined {
   const own = view.panels.map((panel) => view.frames.reason(panel, piece)).find(Boolean);
   const plain = { piece, notes: own?.notes ?? [], concerns: [] };
@@ -31,7 +31,7 @@ export function sumFor(view: View, piece: string): Sum | undefined {
   const terms = view.ledgers.flatMap((lines, owner) =>
     lines.filter((line) => line.pieces.includes(piece)).map((line) => termOf(line, owner)),
   );
-  return terms.length > 0 ? { ...plain, title: piece, total: total(terms), terms } : undefined;
+  return terms.length > 0 ? { ...plain, title: "", total: total(terms), terms } : undefined;
 }
 
 export function total(terms: { points: number }[]): number {

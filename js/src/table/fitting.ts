@@ -1,6 +1,6 @@
 // The scale at which the small panels are drawn.
 import { rectOf, type Size } from "../geometry";
-import type { Panel } from "../protocol";
+import type { Item, Panel } from "../protocol";
 import type { Frames } from "../state/frames";
 import { minScale } from "./drawing";
 
@@ -9,6 +9,14 @@ const ITEM_GAP = 3;
 const PANEL_PADDING = 8;
 const HEADING_HEIGHT = 22;
 const STEP = 0.05;
+
+/** A tray wraps, so its items need not shrink much. */
+const MIN_TRAY_SCALE = 0.92;
+
+/** The scale that is wanted, or the larger one that the item needs. */
+export function scaleOfItem(frames: Frames, panel: Panel, item: Item, wanted: number): number {
+  return Math.max(wanted, minScale(frames, item), panel.is_tray ? MIN_TRAY_SCALE : 0);
+}
 
 /** The largest scale, up to `largest`, at which panels fit a space one above the other. */
 export function scaleInColumn(frames: Frames, panels: Panel[], space: Size, largest: number) {
@@ -43,7 +51,7 @@ function wrappedSize(frames: Frames, panel: Panel, wanted: number, maxWidth: num
   let [x, y] = [0, top];
   for (const item of frames.items(panel)) {
     const box = rectOf(item.box);
-    const scale = Math.max(wanted, minScale(frames, item));
+    const scale = scaleOfItem(frames, panel, item, wanted);
     const [width, height] = [Math.ceil(box.width * scale), Math.ceil(box.height * scale)];
     if (x > 0 && x + width > maxWidth) [x, y] = [0, size.height + ITEM_GAP];
     size.width = Math.max(size.width, x + width);

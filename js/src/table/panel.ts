@@ -5,7 +5,8 @@ import { rectOf } from "../geometry";
 import type { Panel } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
-import { Drawing, minScale } from "./drawing";
+import { Drawing } from "./drawing";
+import { scaleOfItem } from "./fitting";
 
 /** The subject is the large panel. A thumbnail is a seat's panel while it is not the subject. */
 export type Role = "main" | "thumb" | "small";
@@ -52,7 +53,7 @@ export class PanelView {
     const drawings = view.frames.items(panel).map((item, index) => {
       const drawing = this.#drawings[index] ?? new Drawing();
       const box = rectOf(item.box);
-      const scale = Math.max(wanted, minScale(view.frames, item));
+      const scale = scaleOfItem(view.frames, panel, item, wanted);
       drawing.show(view.frames, item, box, scale);
       setAttribute(drawing.svg, "width", Math.ceil(box.width * scale));
       setAttribute(drawing.svg, "height", Math.ceil(box.height * scale));

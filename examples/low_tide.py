@@ -6,6 +6,11 @@ from boardwidgets.scene import Card, Column, Die, Paragraph, Row, Token, Track
 
 @dataclass(frozen=True)
 class LowTide(bw.Game):
+    """Each day, wade out along the sandbar by one of the dice, or dig and stop for the day.
+    The bar stays dry up to the sum of everyone's secret tide cards. Dry divers score their
+    distance, and the furthest of them gets a bonus. After the last day, the highest score wins.
+    """
+
     players: int = 3
     days: int = 4
     bonus: int = 3
@@ -69,7 +74,7 @@ class Beach(bw.State):
         for seat, card in enumerate(self.cards):
             face = Card(card, fill="teal", face_up=viewer in (None, seat))
             hands.append(Column([face, [Token(seat=seat), "digs" * (seat in self.digging)]]))
-        dice = [Die(die, move=f"wade {die}") for die in self.dice]
+        dice = [Die(die, move=f"wade {die}", piece=f"die {die}") for die in self.dice]
         table = Row([*hands, *dice, Card("Dig", fill="brown", height=48, move="dig")], gap=20)
         track = Track(6 * self.game.players + 1, positions=self.places, fill=sand)
         tides = ", ".join("+".join(map(str, cards)) for cards, _ in self.past) or "none"

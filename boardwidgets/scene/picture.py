@@ -1,26 +1,56 @@
 """A whole scene as one still picture, with its theme's colours written out."""
 
 import math
+import re
 from collections.abc import Container, Sequence
+from html import unescape
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 from .groups import Group, element_of
+from .guides import Tray
+from .names import fitted, named
 from .panels import Panel, Scene
-from .shapes import Rect, Shape, Text, number, text_width
+from .shapes import Rect, Text, escape, number, text_width
 from .themes import colour, seat_colour, write_out
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
+#: Between the parts of a heading or a caption. A line breaks there if it can.
+SEPARATOR = " · "
 
 _MIN_WIDTH, _MAX_WIDTH = 240, 960
 _MAX_PANEL_HEIGHT = 520
 _MAX_SCALE = 1.5
 _MAX_PNG_WIDTH = 16_384
 _GAP = 8
-_HEADING_HEIGHT, _HEADING_SIZE = 24, 13
-_CAPTION_HEIGHT, _CAPTION_SIZE = 30, 16
+_MIN_TRAY_WIDTH = 160
+# A longer name is cut: in a heading or the caption, as a share of its line, and in a drawing.
+_MAX_NAME_EMS, _MAX_NAME_SHARE, _DRAWN_NAME_EMS = 40, 0.8, 7
 # The places from the top of the picture down, each with how many panels fit side by side.
 _PANELS_PER_ROW = {"top": 1, "main": 1, "seat": 3, "bottom": 2, "side": 4}
+_TEXT = re.compile(
+    r"(?P<start><text [^>]*?font-size=')(?P<size>[\d.]+)(?P<rest>'[^>]*>)(?P<words>[^<]*)"
+)
+# Where a line may break: not inside "Seat 0".
+_SPACE = re.compile(r"(?<!\b[Ss]eat) ")
+
+
+class _Font(NamedTuple):
+    size: float
+    #: From one line to the next.
+    pitch: float
+    bold: bool
+
+
+_HEADING, _CAPTION = _Font(13, 16, bold=True), _Font(16, 22, bold=False)
+
+
+class _Cell(NamedTuple):
+    """A panel, and the width that it gets in its row."""
+
+    panel: Panel
+    width: float
 
 
 def to_svg(
@@ -31,28 +61,29 @@ def to_svg(
     names: Sequence[str] = (),
     caption: str = "",
 ) -> str:
-    """The scene as an SVG document. `marks` holds the ledger lines to mark: by default, all."""
-    rows = _rows(scene.panels)
+    """The scene as an SVG document. `marks` holds the ledger lines to mark: by default, all.
+
+    `names` stand for "Seat 0" and so on, in the scene and in the caption.
+    """
     width: float = _MAX_WIDTH
     if len(scene.panels) == 1 and not caption:
         width = min(_MAX_WIDTH, max(_MIN_WIDTH, scene.panels[0].box.width + 2 * _GAP))
-    shapes: list[Shape] = []
-    top: float = _GAP
-    for row in rows:
-        height, laid = _lay_out(row, width, names)
-        shapes.append(Group(laid, 0, top))
+    top, body = float(_GAP), ""
+    for row in _rows(scene.panels, width):
+        height, markup = _lay_out(row, names, marks)
+        body += f"<g transform='translate(0 {number(top)})'>{markup}</g>"
         top += height + _GAP
-    if caption:
-        size = _size_to_fit(caption, _CAPTION_SIZE, width)
-        shapes.append(Text(width / 2, top + _CAPTION_HEIGHT / 3, caption, size=size))
-        top += _CAPTION_HEIGHT
+    for words, size in _lines(caption, names, width, _CAPTION):
+        body += Text(width / 2, top + _CAPTION.pitch / 2, words, size=size).svg()
+        top += _CAPTION.pitch
+    top += _GAP if caption else 0
     table = f"<rect width='100%' height='100%' rx='8' fill='{colour('table', theme)}'/>"
     across, down = number(width), number(top)
     return (
         f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {across} {down}' width='{across}' "
         f"height='{down}' style='max-width:100%;height:auto' font-family='{FONTS}' "
         f"text-anchor='middle' stroke-linejoin='round'>"
-        f"{table}{write_out(_markup(Group(shapes), marks), theme)}</svg>"
+        f"{table}{write_out(body, theme)}</svg>"
     )
 
 
@@ -90,49 +121,104 @@ def _markup(group: Group, marks: Container[str] | None) -> str:
     return element_of(group).markup(lambda inner: _markup(inner, marks))
 
 
-def _rows(panels: Sequence[Panel]) -> list[list[Panel]]:
+def _with_names(markup: str, names: Sequence[str]) -> str:
+    """Put the names into drawn text, which shrinks so as to take no more space than it had."""
+    short = [fitted(name, _DRAWN_NAME_EMS) for name in names]
+
+    def rewritten(found: re.Match[str]) -> str:
+        old = unescape(found["words"])
+        if (new := named(old, short)) == old:
+            return found[0]
+        size = float(found["size"]) * min(1, text_width(old, 1) / max(text_width(new, 1), 1))
+        return f"{found['start']}{number(size)}{found['rest']}{escape(new)}"
+
+    return _TEXT.sub(rewritten, markup) if names else markup
+
+
+def _rows(panels: Sequence[Panel], width: float) -> list[list[_Cell]]:
     rows = []
     for place, per_row in _PANELS_PER_ROW.items():
         here = [panel for panel in panels if panel.place == place]
-        if here:
-            count = math.ceil(len(here) / per_row)
-            across = math.ceil(len(here) / count)
-            rows += [here[start : start + across] for start in range(0, len(here), across)]
+        if plain := [panel for panel in here if not isinstance(panel, Tray)]:
+            across = math.ceil(len(plain) / math.ceil(len(plain) / per_row))
+            for start in range(0, len(plain), across):
+                rows.append([_Cell(panel, 0) for panel in plain[start : start + across]])
+        rows += _tray_rows([panel for panel in here if isinstance(panel, Tray)], width)
+    return [_widened(row, width) for row in rows]
+
+
+def _tray_rows(trays: Sequence[Tray], width: float) -> list[list[_Cell]]:
+    """Trays keep their size, so as many share a row as fit."""
+    rows: list[list[_Cell]] = []
+    for tray in trays:
+        cell = _Cell(tray, max(tray.box.width, _MIN_TRAY_WIDTH))
+        if not rows or _spare([*rows[-1], cell], width) < 0:
+            rows.append([])
+        rows[-1].append(cell)
     return rows
 
 
-def _lay_out(row: list[Panel], width: float, names: Sequence[str]) -> tuple[float, list[Shape]]:
+def _spare(row: Sequence[_Cell], width: float) -> float:
+    return width - _GAP - sum(cell.width + _GAP for cell in row)
+
+
+def _widened(row: Sequence[_Cell], width: float) -> list[_Cell]:
+    share = _spare(row, width) / len(row)
+    return [_Cell(cell.panel, cell.width + share) for cell in row]
+
+
+def _lay_out(
+    row: Sequence[_Cell], names: Sequence[str], marks: Container[str] | None
+) -> tuple[float, str]:
     """Put panels side by side, at one scale, so that their sizes can be compared."""
-    cell = (width - _GAP) / len(row) - _GAP
-    widest = max(max(panel.box.width for panel in row), 1)
-    tallest = max(max(panel.box.height for panel in row), 1)
-    largest = _MAX_SCALE if row[0].place in ("main", "seat") else 1
-    scale = min(cell / widest, _MAX_PANEL_HEIGHT / tallest, largest)
-    headings = [_heading(panel, names) for panel in row]
-    head = _HEADING_HEIGHT if any(headings) else 0
-    height = head + tallest * scale
-    shapes: list[Shape] = []
-    for column, (panel, heading) in enumerate(zip(row, headings, strict=True)):
-        left, box = _GAP + column * (cell + _GAP), panel.box
-        shapes.append(Rect(left, 0, cell, height, 6, fill="paper"))
-        x = left + (cell - box.width * scale) / 2 - box.x * scale
+    tallest = max(max(panel.box.height for panel, _ in row), 1)
+    first = row[0].panel
+    largest = _MAX_SCALE if first.place in ("main", "seat") else 1
+    if not isinstance(first, Tray):
+        largest = min(largest, _MAX_PANEL_HEIGHT / tallest)
+    scale = min(largest, *(width / max(panel.box.width, 1) for panel, width in row))
+    headings = [_lines(_heading(panel), names, width, _HEADING) for panel, width in row]
+    head = max(map(len, headings)) * _HEADING.pitch + _GAP * any(headings)
+    height, left, markup = head + tallest * scale, float(_GAP), ""
+    for (panel, width), heading in zip(row, headings, strict=True):
+        box = panel.box
+        x = left + (width - box.width * scale) / 2 - box.x * scale
         y = head + (tallest - box.height) * scale / 2 - box.y * scale
-        shapes.append(Group(panel.group, x, y, scale=scale))
-        if heading:
-            ink = "muted" if panel.seat is None else seat_colour(panel.seat)
-            size = _size_to_fit(heading, _HEADING_SIZE, cell, bold=True)
-            shapes.append(
-                Text(left + _GAP, 14, heading, size=size, fill=ink, bold=True, anchor="start")
-            )
-    return height, shapes
+        markup += Rect(left, 0, width, height, 6, fill="paper").svg()
+        markup += _with_names(_markup(Group(panel.group, x, y, scale=scale), marks), names)
+        ink = "muted" if panel.seat is None else seat_colour(panel.seat)
+        for index, (words, size) in enumerate(heading):
+            y = _GAP * 0.75 + (index + 0.5) * _HEADING.pitch
+            line = Text(left + _GAP, y, words, size=size, fill=ink, bold=True, anchor="start")
+            markup += line.svg()
+        left += width + _GAP
+    return height, markup
 
 
-def _size_to_fit(text: str, size: float, width: float, bold: bool = False) -> float:
-    return min(size, size * (width - 2 * _GAP) / text_width(text, size, bold))
+def _heading(panel: Panel) -> str:
+    owner = "" if panel.seat is None else f"Seat {panel.seat}"
+    return SEPARATOR.join(str(part) for part in (owner, panel.title, panel.note) if part)
 
 
-def _heading(panel: Panel, names: Sequence[str]) -> str:
-    owner = ""
-    if panel.seat is not None:
-        owner = names[panel.seat] if panel.seat < len(names) else f"Seat {panel.seat}"
-    return " · ".join(part for part in (owner, panel.title, panel.note) if part)
+def _lines(text: str, names: Sequence[str], width: float, font: _Font) -> list[tuple[str, float]]:
+    """The text with the seats' names, in lines that fit the width, each with its size."""
+    ems = (width - 2 * _GAP) / font.size
+    short = [fitted(name, min(_MAX_NAME_EMS, ems * _MAX_NAME_SHARE)) for name in names]
+
+    def length(words: str) -> float:
+        return text_width(named(words, short), 1, font.bold)
+
+    def packed(parts: Sequence[str], joint: str) -> list[str]:
+        lines = [parts[0]]
+        for part in parts[1:]:
+            if length(joined := lines[-1] + joint + part) <= ems:
+                lines[-1] = joined
+            else:
+                lines.append(part)
+        return lines
+
+    phrases = (
+        line for row in text.splitlines() for line in packed(row.split(SEPARATOR), SEPARATOR)
+    )
+    lines = (line for phrase in phrases for line in packed(_SPACE.split(phrase), " "))
+    return [(named(line, short), font.size * ems / max(ems, length(line))) for line in lines]

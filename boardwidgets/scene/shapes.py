@@ -18,6 +18,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # In ems: how far the baseline lies below the middle of a line, and the height of a line.
 _BASELINE, _LINE_HEIGHT = 0.35, 1.2
 _BOLD_WIDENING = 1.12
+# The categories of accents that sit on a letter, and of invisible controls.
+_NO_WIDTH = ("Mn", "Cf")
 
 
 def escape(text: object) -> str:
@@ -36,6 +38,7 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
         1.0 if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW"
         else 0.34 if letter in " iIjlftr.,:;'!|()"
         else 0.7 if letter.isupper()
+        else 0.0 if letter >= "\u0300" and unicodedata.category(letter) in _NO_WIDTH
         else 0.62
         for letter in text
     )  # fmt: skip

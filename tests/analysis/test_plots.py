@@ -84,6 +84,7 @@ def test_in_a_kernel_cells_define_games_for_workers_and_each_plot_shows_once(mon
         "study.seat_advantage()": 1,
         "study.match(0).plot_scores()": 1,
         "study.match(0).plot_scores()\nprint('done')": 1,
+        "import boardwidgets as bw\nbw.Castle().place('study', 3, 0).plot_adjacency()": 1,
         "fairness = study.seat_advantage()": 0,
         "fairness.plot()": 1,
         "from matplotlib import pyplot\nfairness.plot(pyplot.subplots()[1]);": 1,

@@ -6,9 +6,11 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.testing import hash_order
+from boardwidgets.view.presenter.choices import choices_of
+from boardwidgets.view.presenter.how_to_play import help_sections
 from tests.testing.manual import ROOT, blocks, low_tide, recipe, run_cell
 
-*STEPS, USE = blocks("own-game.md")
+*STEPS, USE, CONTROLS, HOW_TO_PLAY = blocks("own-game.md")
 
 
 def played(state, *moves):
@@ -45,6 +47,34 @@ def test_a_day_of_low_tide():
 def test_nobody_wades_off_the_bar():
     state = low_tide().start(0).replace(places=(15, 0, 0), dice=(4, 3))
     assert state.legal_moves() == ["dig", "wade 3"]
+
+
+def help_texts(game):
+    sections = help_sections(game, [])
+    return {section["heading"]: [row["text"] for row in section["rows"]] for section in sections}
+
+
+def test_the_docstring_tells_how_to_play():
+    ((text,),) = help_texts(low_tide()).values()
+    assert text.startswith("Each day, wade out")
+    assert text.endswith("the highest score wins.")
+
+
+def test_the_method_tells_how_to_play_with_a_variants_numbers():
+    cell = "\n".join(STEPS).replace("    def setup(", f"{HOW_TO_PLAY}\n    def setup(")
+    texts = help_texts(run_cell(cell)["LowTide"](days=7))
+    assert texts["The goal"] == ["Have the highest score after 7 days."]
+    assert len(texts["Key"]) == 2
+
+
+def test_the_prompt_and_the_refusal_reach_the_board():
+    game = run_cell("\n".join([*STEPS, CONTROLS]))["LowTide"]()
+    state = game.start(0).replace(places=(15, 0, 0), dice=(4, 3))
+    choices = choices_of(state, 0, [])
+    assert choices["prompt"] == "Click a die to wade that far, or dig here."
+    assert choices["refusals"] == {"die 4": "4 more would be off the bar."}
+    assert choices["drawn"] == ["dig", "wade 3"]
+    assert "data-piece='die 4'" in state.to_svg(0)
 
 
 @pytest.mark.parametrize("name", ["Auction", "Neighbours", "Golf", "Lifeboat"])

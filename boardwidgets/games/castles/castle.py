@@ -14,11 +14,15 @@ from .building.awards import to_line
 from .building.layout import BareCastle, Layout, castle_of, foyer_alone, layout_of
 from .building.plan import CastleRules
 from .drawing.floor_plan import draw_castle
+from .text.explanation import Row, explanation
 from .tiles.room_table import RoomTable, room_table, rooms_code
 from .tiles.rooms import MAX_POINTS, ROOMS, Room
 from .tiles.tile import Door, Placement, Tile
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
     from .sandbox import SandboxState
 
 
@@ -104,6 +108,30 @@ class Castle(BareCastle):
         """The lines that a legal placement would add to the ledger."""
         after = layout_of(self.place(room, x, y, turns))
         return tuple(to_line(a, after.tiles) for a in after.awards[len(layout_of(self).awards) :])
+
+    def explain(self) -> DataFrame:
+        """A table of its ledger, with a row for each line in the order scored.
+
+        `room` scores the `points`, for the `reason` that its card on a board gives. `other_room`
+        is the room that its effect counts, if any. `type` and `other_type` are their types, and
+        `piece` and `other_piece` their ids, which tell two hallways apart. `source` is the kind of
+        line, `step` the index in `tiles` of the tile that was being placed, and `running_total`
+        the score so far.
+
+        >>> table = Castle().place("study", 3, 0).place("parlor", 6, 0).explain()
+        >>> table.groupby("room").points.sum().to_dict()
+        {'Parlor': 4, 'Study': 5}
+        """
+        import pandas as pd
+
+        table = pd.DataFrame(explanation(layout_of(self)), columns=Row._fields)
+        return table.astype(dict.fromkeys(("step", "points", "running_total"), "int64"))
+
+    def plot_adjacency(self, ax: Axes | None = None) -> Axes:
+        """Plot it as a graph: each room with all that it scores, its doors and its shared walls."""
+        from boardwidgets.analysis.plotting.adjacency import plot_adjacency
+
+        return plot_adjacency(layout_of(self), ax)
 
     def first(self, tiles: int) -> Castle:
         """The castle as it stood with this many tiles, the foyer included."""

@@ -11,6 +11,7 @@ from boardwidgets.core import Chance, RecordError, RuleError, check_seed
 from .advice import parts
 from .building.layout import Layout, castle_of
 from .castle import Castle
+from .drawing.how_to_play import Rows, how_to_play
 from .engine import dealing
 from .engine.turns import begin_round
 from .model.rules import Rules
@@ -83,6 +84,10 @@ class Castles(Rules):
     ) -> Iterator[dict[str, Any]]:
         """Each room that was bought in a match, for `study.parts()`."""
         return parts.part_uses(states, moves)
+
+    def how_to_play(self) -> dict[str, Rows]:
+        """The rules in short, with this game's own numbers, for the board's "?"."""
+        return how_to_play(self)
 
     def from_data(self, data: Any) -> CastlesState:
         try:

@@ -1,5 +1,7 @@
 """A game's own words on how to play, as the page shows them."""
 
+import dataclasses
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 
 from boardwidgets.core import Game, brief
@@ -11,12 +13,24 @@ from .words import named
 
 
 def help_sections(game: Game, names: Sequence[str]) -> list[HelpSection]:
-    written = game.how_to_play
-    # A text in the class will do in place of the method.
-    text = written() if callable(written) else written
+    """A fault is a warning, and is shown in place of the text, since the game can be played."""
+    try:
+        written = game.how_to_play
+        # A text in the class will do in place of the method.
+        return _sections(written() if callable(written) else written, names)
+    except Exception as error:
+        if any(field.name == "how_to_play" for field in dataclasses.fields(game)):
+            # It is one of the game's rules, which only happens to have this name.
+            return _sections(Game.how_to_play(game), names)
+        fault = f"{type(game).__name__}.how_to_play failed. {type(error).__name__}: {error}"
+        warnings.warn(fault, stacklevel=2)
+        return [{"heading": "Error", "rows": [{"picture": None, "text": fault}]}]
+
+
+def _sections(text: object, names: Sequence[str]) -> list[HelpSection]:
     sections = text if isinstance(text, Mapping) else {"": text}
     return [
-        {"heading": str(heading), "rows": rows}
+        {"heading": named(heading, names), "rows": rows}
         for heading, body in sections.items()
         if (rows := _rows(body, names))
     ]
@@ -29,6 +43,9 @@ def _rows(body: object, names: Sequence[str]) -> list[HelpRow]:
             return [{"picture": None, "text": named(text, names)} for text in paragraphs if text]
         case (Shape() as shape, str() as meaning):
             return [{"picture": picture(shape), "text": named(meaning, names)}]
-        case Iterable():
+        case Iterable() if not isinstance(body, Mapping | bytes):
             return [row for item in body for row in _rows(item, names)]
-    raise TypeError(f"how_to_play gives texts, or pairs of a shape and a text, not {brief(body)}.")
+    raise TypeError(
+        "It must give a text, a list of texts and (shape, text) pairs, or a dict from headings "
+        f"to those, not {brief(body)}."
+    )

@@ -1,21 +1,9 @@
 """The sentences that a board says."""
 
-import re
 from collections.abc import Sequence
 
 from boardwidgets.core import PlayError, State
-
-_SEAT = re.compile(r"\b[Ss]eat (\d{1,3})\b")
-
-
-def named(text: object, names: Sequence[str]) -> str:
-    """The text with each "Seat 0" replaced by that seat's name."""
-
-    def name(found: re.Match[str]) -> str:
-        seat = int(found[1])
-        return names[seat] if seat < len(names) and names[seat] != f"Seat {seat}" else found[0]
-
-    return _SEAT.sub(name, str(text))
+from boardwidgets.scene.names import named as named
 
 
 def result(state: State, names: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from .groups import Group, element_of
 from .guides import Tray
 from .names import fitted, named
 from .panels import Panel, Scene
-from .shapes import Rect, Text, escape, number, text_width
+from .shapes import Box, Rect, Text, escape, number, text_width
 from .themes import colour, seat_colour, write_out
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
@@ -182,10 +182,13 @@ def _lay_out(
     height, left, markup = head + tallest * scale, float(_GAP), ""
     for (panel, width), heading in zip(row, headings, strict=True):
         box = panel.box
-        x = left + (width - box.width * scale) / 2 - box.x * scale
-        y = head + (tallest - box.height) * scale / 2 - box.y * scale
+        margin = (width - box.width * scale) / 2
+        # A tray's items start under its heading.
+        x = (min(margin, _GAP / 2) if isinstance(panel, Tray) else margin) - box.x * scale
+        y = (tallest - box.height) * scale / 2 - box.y * scale
+        drawing = _with_names(_markup(Group(panel.group, x, y, scale=scale), marks), names)
         markup += Rect(left, 0, width, height, 6, fill="paper").svg()
-        markup += _with_names(_markup(Group(panel.group, x, y, scale=scale), marks), names)
+        markup += _clipped(drawing, Box(left, head, width, height - head))
         ink = "muted" if panel.seat is None else seat_colour(panel.seat)
         for index, (words, size) in enumerate(heading):
             y = _GAP * 0.75 + (index + 0.5) * _HEADING.pitch
@@ -193,6 +196,12 @@ def _lay_out(
             markup += line.svg()
         left += width + _GAP
     return height, markup
+
+
+def _clipped(markup: str, cell: Box) -> str:
+    """The markup moved into a cell, and cut off at its edges as on a board."""
+    x, y, width, height = map(number, cell)
+    return f"<svg x='{x}' y='{y}' width='{width}' height='{height}'>{markup}</svg>"
 
 
 def _heading(panel: Panel) -> str:

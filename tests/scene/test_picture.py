@@ -1,13 +1,15 @@
 """Seats' names and trays in a still picture."""
 
+import io
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.image import imread
 
 import boardwidgets as bw
 from boardwidgets.scene import Group, Panel, Rect, Scene, Text
 from boardwidgets.scene.guides import Item, Tray
-from boardwidgets.scene.picture import to_svg
+from boardwidgets.scene.picture import to_png, to_svg
 from boardwidgets.scene.shapes import text_width
 
 SQUARE = Rect(0, 0, 100, 100)
@@ -61,10 +63,18 @@ def test_trays_keep_their_size_and_share_a_row_if_they_fit():
     assert "scale(" not in svg
 
 
+def test_a_drawing_is_cut_off_at_the_edges_of_its_panel():
+    sky = Rect(-999, -999, 2000, 2000, fill="#0000ff")
+    png = to_png(to_svg(Scene(Panel("a", sky, box=(0, 0, 50, 50))), caption="Beneath"))
+    pixels = imread(io.BytesIO(png))[..., :3]
+    assert pixels[40, 480].tolist() == [0, 0, 1]
+    assert [0, 0, 1] not in (pixels[40, 2].tolist(), pixels[-12, 100].tolist())
+
+
 def test_the_caption_of_a_finished_game_says_who_won_and_why():
     match = bw.play(bw.Castles(players=2), "greedy", seed=8, names=["Ada", "Bo"])
     words = texts(bw.Board(match, step=-1).to_svg())
     assert "Ada: 85 · Bo: 85" in words
-    assert words[-1].startswith("Bo wins.")
+    assert words[-1].startswith("Bo wins. Ada and Bo tie on 85 points. Bo has the larger castle")
     assert not any("Seat" in text for text in words)
     assert "wins" not in bw.Board(match, step=0).to_svg()

@@ -1,12 +1,21 @@
 // Says what just happened, in as many sentences as fit.
-import { h, setChildren, setClass } from "../dom/elements";
+import { h, setChildren } from "../dom/elements";
 import { changeDetector, type Part } from "../state/changes";
 import { RESULT, sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 
-/** Pixels of the board's width for each letter that fits, in large type and in small. */
-const LARGE_LETTER = 8;
-const SMALL_LETTER = 4;
+/** The sizes of type to try, in pixels, each with the lines of it that fit. */
+const SIZES = [
+  { pixels: 18, lines: 2 },
+  { pixels: 15, lines: 2 },
+  { pixels: 13, lines: 3 },
+];
+/** Above a prompt there is room for one small line. */
+const WHILE_ASKING = [{ pixels: 12, lines: 1 }];
+/** A letter's width in ems, with something to spare for the ends of lines. */
+const LETTER = 0.58;
+/** What the buttons beside the words take, in pixels. */
+const BUTTONS_WIDTH = { replay: 180, live: 330 };
 
 export function createNarration(view: View): Part {
   const el = h("div.said", { role: "status" });
@@ -23,19 +32,26 @@ export function createNarration(view: View): Part {
 
   function update(): void {
     const isAsking = view.choices !== null;
-    const { width, zoom } = view.layout;
+    const { width, zoom, shape } = view.layout;
     if (!changed(view.route, view.at, view.covered, isAsking, width)) return;
     const { ending } = view.frame;
     const comment = view.outline.comments[view.route[view.at]];
     const reasons = (ending && sumFor(view, RESULT)?.notes) ?? [];
-    const letters = width / zoom / (isAsking ? LARGE_LETTER : SMALL_LETTER);
+    const isAlone = isAsking || shape === "phone";
+    const room = width / zoom - (isAlone ? 20 : BUTTONS_WIDTH[view.hasEngine ? "live" : "replay"]);
+    const sizes = (isAsking ? WHILE_ASKING : SIZES).map(({ pixels, lines }) => ({
+      pixels,
+      letters: (lines * room) / (LETTER * pixels),
+    }));
+    const smallest = sizes[sizes.length - 1];
     setChildren(
       el,
       ending && h("b", {}, `${ending.result} `),
       comment && h("span.comment", {}, comment),
-      !view.covered && (reasons.join(" ") || lastTurnInWords(letters)),
+      !view.covered && (reasons.join(" ") || lastTurnInWords(smallest.letters)),
     );
-    setClass(el, "long", el.textContent.length > width / zoom / LARGE_LETTER);
+    const { pixels } = sizes.find(({ letters }) => el.textContent.length <= letters) ?? smallest;
+    el.style.fontSize = `${pixels * zoom}px`;
   }
 
   return { el, update };

@@ -1,5 +1,5 @@
 // A chip for each seat. Its name keeps that seat in view, and its score shows the reason.
-import { h, setAttribute, setClass } from "../dom/elements";
+import { h, setAttribute, setChildren, setClass } from "../dom/elements";
 import { formatPoints, seatBadge } from "../dom/labels";
 import { changeDetector, type Part } from "../state/changes";
 import { scoreId } from "../state/reasons";
@@ -33,8 +33,8 @@ export function createSeatChip(view: View, seat: number): Part {
     const wins = ending?.winners.includes(seat) ?? false;
     score.textContent = formatPoints(scores[seat]);
     setAttribute(score, "aria-label", `${name} has ${score.textContent}. Show why.`);
-    if (wins) note.textContent = "★ wins";
-    else if (seat === player) note.textContent = "▸ to move";
+    if (wins) setChildren(note, "★", h("span", {}, " wins"));
+    else if (seat === player) setChildren(note, "▶", h("span", {}, " to move"));
     else note.textContent = PEOPLE.includes(kind) ? "" : kind.replace(/\(.*/, "");
     setClass(el, "moving", wins || seat === player);
   }

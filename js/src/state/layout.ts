@@ -10,7 +10,7 @@ const PROJECTOR_ZOOM = 1.35;
 const SUBJECT_SHARE = 0.475;
 /** What the margins, the gaps and the tabs take of the width. */
 const EDGES = 52;
-const COLUMN = { min: 196, roomy: 250, max: 320 };
+const COLUMN = { min: 196, roomy: 250, max: 290 };
 
 export interface Layout {
   /** A phone has its column beneath the subject. Only a wide board has two. */

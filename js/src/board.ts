@@ -67,7 +67,7 @@ export function render({ model, el }: Host): () => void {
   const highlights = createHighlights(view, root);
   const outlines = createOutlines(view, root);
   const card = createCard(view, root);
-  const motion = createMotion(view, root);
+  const motion = createMotion(view, root, table.subject);
   // The order matters: the input and the highlights mark what the table and the tabs have drawn.
   const parts = [header, table, tabs, input, prompt, alert, narration, explainer, timeline, cover];
 

@@ -13,6 +13,7 @@ from .. import protocol
 from .words import named
 
 _Object = TypeVar("_Object")
+_Result = TypeVar("_Result")
 
 
 class Parts:
@@ -40,6 +41,9 @@ class Parts:
         self._objects.clear()
 
     def panel(self, panel: Panel) -> int:
+        return self._once(panel, self._panel)
+
+    def _panel(self, panel: Panel) -> int:
         items = [(panel.group, panel.box)]
         reasons: tuple[int, ...] = ()
         tab, focus = "", None
@@ -85,11 +89,12 @@ class Parts:
             held.append(part)
         return index
 
-    def _once(self, value: _Object, convert: Callable[[_Object], Any]) -> Any:
+    def _once(self, value: _Object, convert: Callable[[_Object], _Result]) -> _Result:
         """Games keep what has not changed, so the same object need not be converted again."""
         if id(value) not in self._objects:
             self._objects[id(value)] = convert(value), value
-        return self._objects[id(value)][0]
+        result: _Result = self._objects[id(value)][0]
+        return result
 
     def _item(self, group: Group, box: Box) -> int:
         lengths = tuple([plain(round(length, 1)) for length in box])

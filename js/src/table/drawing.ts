@@ -17,9 +17,8 @@ export class Drawing {
   /** Lies over the drawing, for the piece that is being placed. */
   readonly layer = h("g.layer");
   readonly svg = h("svg.drawing", { role: "group" }, this.art, this.layer);
-  /** The elements that the last change added or moved. */
-  changes: Element[] = [];
 
+  #changes: Element[] = [];
   #drawn: Child[] = [];
   readonly #versions = new WeakMap<Element, Child | undefined>();
   readonly #changed = changeDetector();
@@ -28,7 +27,7 @@ export class Drawing {
   show(frames: Frames, { drawing }: Item, part: Rect, scale: number): void {
     setAttribute(this.svg, "viewBox", viewBoxOf(part));
     if (!this.#changed(drawing, scale)) return;
-    if (drawing !== this.#drawn[0]) this.changes = patch(frames, this.art, this.#drawn, [drawing]);
+    if (drawing !== this.#drawn[0]) this.#changes = patch(frames, this.art, this.#drawn, [drawing]);
     this.#drawn = [drawing];
     for (const el of findAll(this.art, "[data-detail]")) {
       const pixels = scale * this.#scaleAt(el);
@@ -38,6 +37,11 @@ export class Drawing {
       this.#versions.set(el, version);
       el.innerHTML = version === undefined ? "" : markup(frames, version);
     }
+  }
+
+  /** The elements that were added or moved since the last call. The whole drawing is no news. */
+  takeChanges(): Element[] {
+    return this.#changes.splice(0).filter((el) => el.parentNode !== this.art);
   }
 
   #scaleAt(el: Element | null): number {

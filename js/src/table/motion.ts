@@ -5,11 +5,13 @@ import { centreOf, scaleToFit } from "../geometry";
 import type { Focus } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
+import type { Subject } from "./subject";
 
 const TRAVEL_MS = 420;
 const POINT_MS = 240;
 /** Many points come faster, so that they are all there before the next turn is played. */
 const MAX_POINTS_MS = 800;
+const MAX_APPEARING = 12;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -20,7 +22,7 @@ export interface Motion {
   start(): void;
 }
 
-export function createMotion(view: View, root: HTMLElement): Motion {
+export function createMotion(view: View, root: HTMLElement, subject: Subject): Motion {
   const positionChanged = changeDetector();
   let running: Animation[] = [];
   let isDue = false;
@@ -70,7 +72,13 @@ export function createMotion(view: View, root: HTMLElement): Motion {
     const selector = journey && `.bw-main ${pieceSelector(journey.piece)}`;
     const piece = selector ? root.querySelector<SVGGraphicsElement>(selector) : null;
     if (piece && journey) travel(piece, journey.from);
-    showPoints(piece ? TRAVEL_MS : 0);
+    const appearing = view.panels.every(({ focus }) => focus === null) ? subject.changes : [];
+    // If much has changed, the table was drawn again, and nothing in particular arrived.
+    for (const el of appearing.length <= MAX_APPEARING ? appearing : []) {
+      if (!el.closest("[data-line]"))
+        running.push(el.animate([{ opacity: 0, offset: 0 }], TRAVEL_MS));
+    }
+    showPoints(piece || appearing.length > 0 ? TRAVEL_MS : 0);
   }
 
   return { prepare, start };

@@ -20,6 +20,8 @@ const LINE_MARGIN = 12;
 
 export class Subject {
   readonly el = h("div.middle");
+  /** The elements that the last paint added or moved. */
+  changes: Element[] = [];
   readonly #view: View;
   readonly #camera = new Camera();
   readonly #badges = new Badges();
@@ -27,7 +29,6 @@ export class Subject {
   readonly #buttons: HTMLElement;
   readonly #sizes = new ResizeObserver(([entry]) => this.#resized(entry.contentRect));
   readonly #badgesChanged = changeDetector();
-  readonly #positionChanged = changeDetector();
   #shown: PanelView | undefined;
 
   constructor(view: View, signal: AbortSignal) {
@@ -69,8 +70,9 @@ export class Subject {
     const shot = this.#shotOf(panel, item);
     camera.aim(shot);
     draw();
-    if (this.#positionChanged(this.#view.positionId) && !shot.focus && !camera.showsAll) {
-      const news = this.#rectOf(panelView.drawing.changes);
+    this.changes = panelView.drawing.takeChanges();
+    if (this.changes.length > 0 && !shot.focus && !camera.showsAll) {
+      const news = this.#rectOf(this.changes);
       if (news && scaleToFit(news, camera.window) > 1) camera.reveal(news);
       draw();
     }

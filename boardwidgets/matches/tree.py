@@ -120,6 +120,13 @@ class Tree:
         others = self._other_ends()
         return self._pruned(others, max(others, key=self.fork))
 
+    def in_place_of(self, end: Node) -> Tree:
+        """Drop the line with this end. The line being followed gets its rank and its comments."""
+        ends = tuple(self.end if other is end else other for other in self._other_ends())
+        tree = self._pruned(ends, self.end)
+        lost = {self.path[n.step]: text for n, text in self.comments.items() if n not in tree.nodes}
+        return replace(tree, comments={**lost, **tree.comments})
+
     def cut(self, first: int, last: int) -> Tree:
         """With nothing after the last step, and no line that leaves this one before the first."""
         kept = dict.fromkeys(end.at(last) for end in self.ends if self.fork(end) >= first)

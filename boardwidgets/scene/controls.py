@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
 
 from .shapes import Shape
 
@@ -38,7 +39,7 @@ class Spot:
 
 @dataclass(frozen=True)
 class Placing:
-    """A piece that follows the pointer over a panel, and snaps to the nearest legal spot.
+    """A piece that follows the pointer over a panel, and snaps to a legal spot that is near.
 
     `ghosts[turns]` is the piece so turned, drawn at the origin. A spot moves it by `(x, y)`.
     """
@@ -48,10 +49,25 @@ class Placing:
     spots: Sequence[Spot]
 
 
+class Region(NamedTuple):
+    """Cells as the bits of an integer, row after row from the cell `(left, top)`."""
+
+    left: int
+    top: int
+    width: int
+    bits: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class GridPlacing(Placing):
-    """The placing of a tile. `cancel` is a move that puts it away, which Esc and a button make."""
+    """A placing on square cells, with a reason for every spot that is not among its `spots`."""
 
+    cell: float
+    #: For each ghost, the spots that `blocked_note` is for. `other_note` is for all the rest.
+    blocked: Sequence[Region]
+    blocked_note: str
+    other_note: str
+    #: A move that puts the piece away, which Esc and a button make.
     cancel: object = None
 
 
@@ -66,3 +82,20 @@ class Controls:
     targets: Sequence[Target] = ()
     placing: Placing | None = None
     refusals: Sequence[tuple[str, str]] = ()
+
+
+class Revision(NamedTuple):
+    """A change of mind, by taking a piece onto another: some moves of this turn are replaced."""
+
+    piece: str
+    onto: str
+    label: str
+    old_moves: tuple[object, ...]
+    new_moves: tuple[object, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RevisableControls(Controls):
+    """Controls for a turn whose moves may come in any order, and reveal nothing."""
+
+    revisions: Sequence[Revision]

@@ -168,10 +168,30 @@ class Spot(TypedDict):
     move: str | None
 
 
+class Region(TypedDict):
+    """Cells as the bits of a hexadecimal number, row after row."""
+
+    left: int
+    top: int
+    width: int
+    bits: str
+
+
+class Grid(TypedDict):
+    """Why the spots that a placing does not list are refused."""
+
+    cell: float
+    #: By ghost.
+    blocked: list[Region]
+    blocked_note: str
+    other_note: str
+
+
 class Placing(TypedDict):
     panel: str
     ghosts: list[Picture]
     spots: list[Spot]
+    grid: Grid | None
     cancel: str | None
 
 
@@ -180,6 +200,8 @@ class Choices(TypedDict):
 
     prompt: str
     targets: list[Target]
+    #: Changes of mind about this turn. Each is asked for as if it were a move.
+    revisions: list[Target]
     #: The moves that groups in the drawing carry.
     drawn: list[str]
     placing: Placing | None
@@ -190,6 +212,7 @@ class Answer(TypedDict):
     """What a request asked for."""
 
     hint: NotRequired[str]
+    hint_words: NotRequired[str]
     download: NotRequired[dict[str, str]]
 
 

@@ -201,7 +201,9 @@ export interface Status {
   error: string;
   undo: boolean;
   redo: boolean;
+  /** The move that is suggested, and the same in words. */
   hint?: string;
+  hint_words?: string;
   download?: Download;
 }
 
@@ -214,6 +216,8 @@ export interface Download {
 export interface Choices {
   prompt: string;
   targets: Target[];
+  /** Changes of mind about this turn. Each is asked for as if it were a move. */
+  revisions: Target[];
   /** Moves that groups in the drawing carry. */
   drawn: string[];
   placing: Placing | null;
@@ -237,8 +241,26 @@ export interface Placing {
   /** The piece's picture, by quarter turns. */
   ghosts: Picture[];
   spots: Spot[];
+  grid: Grid | null;
   /** The move that puts the piece away, if there is one. */
   cancel: string | null;
+}
+
+/** Why the spots that a placing does not list are refused. */
+export interface Grid {
+  cell: number;
+  /** By ghost, the spots that `blocked_note` is for. `other_note` is for all the rest. */
+  blocked: Region[];
+  blocked_note: string;
+  other_note: string;
+}
+
+/** Cells as the bits of a hexadecimal number, row after row. */
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  bits: string;
 }
 
 export interface Spot {

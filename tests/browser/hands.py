@@ -45,7 +45,7 @@ def place(board, placing, move):
     mouse = board.page.mouse
     mouse.move(*on_screen(board, placing, spot))
     for _ in placing["ghosts"]:
-        if board.locator(".bw-ghost[data-spot]").get_attribute("data-spot") == move:
+        if board.locator(".bw-ghost").get_attribute("data-spot") == move:
             break
         board.page.keyboard.press("r")
     mouse.down()

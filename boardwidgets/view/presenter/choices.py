@@ -1,17 +1,19 @@
 """The moves of one position, as the page offers them."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from boardwidgets.core import State
-from boardwidgets.scene import Group, Placing, Scene, Shape, Spot, Target
-from boardwidgets.scene.controls import GridPlacing
+from boardwidgets.matches.tree import Node
+from boardwidgets.scene import Controls, Group, Placing, Scene, Shape, Spot, Target
+from boardwidgets.scene.controls import GridPlacing, RevisableControls, Revision
 
 from .. import protocol
 from .words import named
 
 
-def choices_of(state: State, viewer: int | None, names: Sequence[str]) -> protocol.Choices:
-    """A way to make every legal move, and no other."""
+def choices_of(node: Node, viewer: int | None, names: Sequence[str], first: int) -> protocol.Choices:
+    """A way to make every legal move, and no other. No move before step `first` may be revised."""
+    state = node.state
     controls = state.controls()
     legal = dict.fromkeys(map(str, state.legal_moves()))
     targets = [target for target in controls.targets if str(target.move) in legal]
@@ -27,10 +29,41 @@ def choices_of(state: State, viewer: int | None, names: Sequence[str]) -> protoc
     return {
         "prompt": named(controls.prompt, names),
         "targets": [_target(target, names) for target in targets],
+        "revisions": [
+            _target(Target(name, revision.piece, revision.onto, label=revision.label), names)
+            for name, revision in _revisions(controls, node, first).items()
+        ],
         "drawn": drawn,
         "placing": _placing(controls.placing) if controls.placing else None,
         "refusals": {piece: named(reason, names) for piece, reason in controls.refusals},
     }
+
+
+def revised_turn(node: Node, name: str, first: int) -> list[object]:
+    """The moves of this turn so far, as they are after the revision of this name."""
+    revision = _revisions(node.state.controls(), node, first)[name]
+    kept = [move for move in _turn_so_far(node, first) if move not in revision.old_moves]
+    return [*kept, *revision.new_moves]
+
+
+def _revisions(controls: Controls, node: Node, first: int) -> dict[str, Revision]:
+    """Those that can be made, by name. A position that was set up has no moves to replace."""
+    if not isinstance(controls, RevisableControls):
+        return {}
+    made = _turn_so_far(node, first)
+    return {
+        f"{revision.piece} onto {revision.onto}": revision
+        for revision in controls.revisions
+        if all(move in made for move in revision.old_moves)
+    }
+
+
+def _turn_so_far(node: Node, first: int) -> list[object]:
+    def is_of_turn(later: Node) -> bool:
+        before = later.parent
+        return before is not None and before.step >= first and before.state.turn == node.state.turn
+
+    return [later.move for later in takewhile(is_of_turn, node.back())][::-1]
 
 
 def _moves_in(group: Group) -> list[str]:
@@ -52,11 +85,27 @@ def _target(target: Target, names: Sequence[str]) -> protocol.Target:
 
 
 def _placing(placing: Placing) -> protocol.Placing:
+    grid = _grid(placing) if isinstance(placing, GridPlacing) else None
+    # The grid tells of blocked spots in much less space.
+    spots = [spot for spot in placing.spots if not grid or spot.note != grid["blocked_note"]]
     return {
         "panel": placing.panel,
         "ghosts": [picture(ghost) for ghost in placing.ghosts],
-        "spots": [_spot(spot) for spot in placing.spots],
+        "spots": [_spot(spot) for spot in spots],
+        "grid": grid,
         "cancel": _cancel(placing),
+    }
+
+
+def _grid(placing: GridPlacing) -> protocol.Grid:
+    return {
+        "cell": placing.cell,
+        "blocked": [
+            {"left": left, "top": top, "width": width, "bits": hex(bits)}
+            for left, top, width, bits in placing.blocked
+        ],
+        "blocked_note": placing.blocked_note,
+        "other_note": placing.other_note,
     }
 
 

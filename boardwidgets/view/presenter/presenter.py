@@ -15,8 +15,9 @@ from boardwidgets.matches.tree import Node
 from ..protocol import INPUTS, OVERLAYS, Answer, Choices, Outline, Request, Status
 from ..session.opening import Opening
 from ..session.session import Place
-from .choices import choices_of
+from .choices import choices_of, revised_turn
 from .frames import Frames, drawing_error
+from .hints import hint_words
 from .how_to_play import help_sections
 from .viewpoint import Viewer, Viewpoint
 from .words import complaint
@@ -177,16 +178,26 @@ class Presenter:
             case "move" | "hint" if at == self._name(place.node) and not self._may_move():
                 raise ValueError("It is not your move.")
             case "move" if at == self._name(place.node):
-                self.play(request["text"])
+                self._move(request["text"])
             case "hint" if at == self._name(place.node):
-                self._answer = {"hint": str(self._hint())}
+                self._answer = self._hint()
             case _:
                 raise ValueError(_TOO_LATE)
 
-    def _hint(self) -> Any:
+    def _move(self, text: str) -> None:
+        choices = self._choices()
+        if choices and any(revision["move"] == text for revision in choices["revisions"]):
+            self.session.revise(self.place, revised_turn(self.place.node, text, self.first))
+        else:
+            self.play(text)
+
+    def _hint(self) -> Answer:
         """The move that the bot would make here, knowing only what the seat knows."""
         state, rng = self.place.state, stream(self.place.match.seed, f"hint {self.place.step}")
-        return state.find_move(self._hint_bot(state.redeal(state.player or 0, rng), rng))
+        move = str(state.find_move(self._hint_bot(state.redeal(state.player or 0, rng), rng)))
+        choices, names = self._choices(), self.place.match.names
+        words = hint_words(state, move, choices, names, rng) if choices else move
+        return {"hint": move, "hint_words": words}
 
     def _name(self, node: Node) -> str:
         return f"{self.frames.epoch}:{self.frames.indexes[node]}"
@@ -294,7 +305,7 @@ class Presenter:
         match, node = self.place.match, self.place.node
         if (name := self._name(node)) not in self._choices_at:
             try:
-                self._choices_at = {name: choices_of(node.state, self.viewer, match.names)}
+                self._choices_at = {name: choices_of(node, self.viewer, match.names, self.first)}
             except Exception as error:
                 self.error = self.error or drawing_error(error, node, match.seed)
         return self._choices_at.get(name)

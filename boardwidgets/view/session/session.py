@@ -1,6 +1,6 @@
 """A match, its seats and its history of changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from threading import RLock
 from typing import Any, NamedTuple
 
@@ -71,6 +71,16 @@ class Session:
             raise game_error(error, state.player, place.step, place.match.seed, legal) from error
         self._remember(place)
         self.let_bots_reply(place.after(legal, after))
+
+    def revise(self, place: Place, moves: Sequence[Any]) -> None:
+        """Replace the last moves by as many others. A line that goes on from here is kept."""
+        after = place._replace(step=place.step - len(moves))
+        for move in moves:
+            after = after.after(move, after.state.play(move))
+        if place.is_end:
+            tree = after.tree.in_place_of(place.node)
+            after = after._replace(match=with_tree(after.match, tree))
+        self._edit(place, after)
 
     def let_bots_reply(self, place: Place) -> None:
         """Go on until a human is to move. The listeners hear before each turn of a bot."""

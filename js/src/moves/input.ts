@@ -8,6 +8,7 @@ import { createPicker, type Picker } from "./picking";
 import { createPlacer, type Placer } from "./placing";
 
 const DOUBLE_TAP_MS = 350;
+const NEXT_ON_TABLE = ".bw-placing,.bw-target:not(.bw-resting,.bw-revising)";
 
 export interface MoveInput {
   picker: Picker;
@@ -26,7 +27,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   let byTouch = false;
   let byKeyboard = false;
   const picker = createPicker(view, root, play);
-  const placer = createPlacer(view, table, play);
+  const placer = createPlacer(view, root, table, play);
   const decisionChanged = changeDetector();
 
   function play(move: string): void {
@@ -91,9 +92,10 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
     justMoved = false;
     const needsButton = picker.alternatives.length > 0;
-    const onTable = needsButton ? [] : findAll(root, ".bw-placing,.bw-target:not(.bw-resting)");
+    const onTable = needsButton ? [] : findAll(root, NEXT_ON_TABLE);
     const offTable = findAll(root, ".bw-choices [data-play],.bw-palette:not([hidden]) input");
-    focus(onTable.at(0) ?? offTable.at(0));
+    const revising = picker.inHand && !needsButton ? findAll(root, ".bw-taking") : [];
+    focus([...onTable, ...revising, ...offTable].at(0));
   }
 
   root.addEventListener("pointerdown", (event) => {

@@ -47,17 +47,22 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
     refusal = "";
   }
 
+  function allTargets(): Target[] {
+    return view.choices ? [...view.choices.targets, ...view.choices.revisions] : [];
+  }
+
   /** The targets that the pieces chosen so far leave open. */
   function openTargets(): Target[] {
-    if (!inHand || !view.choices) return [];
-    return view.choices.targets.filter(
+    if (!inHand) return [];
+    return allTargets().filter(
       ({ piece, onto }) => piece === inHand && (!destination || onto === destination),
     );
   }
 
   /** Returns whether the piece plays a part in a move, or has a reason not to. */
   function choose(piece: string): boolean {
-    const { targets = [], refusals = {} } = view.choices ?? {};
+    const targets = allTargets();
+    const refusals = view.choices?.refusals ?? {};
     refusal = "";
     if (inHand && targets.some((target) => target.piece === inHand && target.onto === piece)) {
       destination = piece;
@@ -102,7 +107,8 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
 
   /** Show what can be clicked, and make it a button for the keyboard and for screen readers. */
   function markTargets(): void {
-    const { targets = [], drawn = [] } = view.choices ?? {};
+    const { revisions = [], drawn = [] } = view.choices ?? {};
+    const targets = allTargets();
     const open = openTargets();
     const hint = view.status?.hint;
     const hinted = targets.find((target) => target.move === hint);
@@ -115,10 +121,13 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       const isTarget = Boolean(label);
       const isMovable = starting.some((target) => target.onto);
       const isHinted = hinted?.piece === piece || hinted?.onto === piece;
+      const ways = ending ? [ending] : starting;
+      const isRevising = ways.length > 0 && ways.every((way) => revisions.includes(way));
 
       setClass(el, "target", isTarget);
       setClass(el, "movable", isMovable);
-      setClass(el, "resting", isTarget && inHand !== undefined && !ending);
+      setClass(el, "resting", isTarget && !ending && (inHand !== undefined || isRevising));
+      setClass(el, "revising", isRevising);
       setClass(el, "taking", ending !== undefined);
       setClass(el, "picked", piece === inHand || piece === destination);
       setClass(el, "hinted", isHinted || (isTarget && move === hint));

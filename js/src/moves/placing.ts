@@ -1,14 +1,26 @@
-// Moves made by placing a piece. Its ghost follows the pointer, and snaps to a legal spot.
-import { h, setAttribute, setChildren, setClass } from "../dom/elements";
+// Moves made by placing a piece. Its ghost follows the mouse, and snaps to a legal spot that is near.
+//
+// A spot is chosen by a tap, a key, a button, a hint, or the mouse resting on it. When the mouse
+// leaves the panel the ghost goes back to that spot, so the way to a button changes nothing.
 import { keyName } from "../dom/keyboard";
-import { pointIn } from "../dom/pointer";
+import { DRAG_THRESHOLD, pixelsBetween, pointIn } from "../dom/pointer";
 import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import type { Drawing } from "../table/drawing";
 import type { Table } from "../table/table";
-import { centreOf, legalSpots, nextToward, nextTurned, snap } from "./spots";
+import { showGhost, showSpots } from "./ghost";
+import {
+  type Aim,
+  centreAt,
+  isSameSpot,
+  legalSpots,
+  nextToward,
+  nextTurned,
+  rectAt,
+  snap,
+} from "./spots";
 
 const DIRECTIONS: Record<string, Point | undefined> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -16,16 +28,17 @@ const DIRECTIONS: Record<string, Point | undefined> = {
   ArrowUp: { x: 0, y: -1 },
   ArrowDown: { x: 0, y: 1 },
 };
-/** So many lines of a ghost's note would fill the panel's height. */
-const NOTE_LINES = 20;
-/** A refusal is longer than a note of points, so its text is smaller. */
-const REFUSAL_SCALE = 0.7;
+/** A mouse that stays still for this long is not just passing. */
+const REST_MS = 250;
+/** By how many pixels a pointer may miss the centre of a small ghost. */
+const REACH = { mouse: 10, finger: 20 };
 
 export interface Placer {
-  /** What the game says of the spot that the ghost is on. */
-  readonly note: string | undefined;
-  /** Why the piece cannot go where the pointer is. */
-  readonly refusal: string | undefined;
+  /** The spot that the ghost is on. */
+  readonly spot: Spot | undefined;
+  /** Whether another seat's panel has taken the place of the one to place on. */
+  readonly isAway: boolean;
+  comeBack(): void;
   turn(): void;
   nextSpot(): void;
   confirm(): void;
@@ -36,86 +49,151 @@ export interface Placer {
   update(): void;
 }
 
-export function createPlacer(view: View, table: Table, play: (move: string) => void): Placer {
+/** A spot, and the aim that led to it. The piece turns about the aim. */
+interface Ghost {
+  spot: Spot;
+  aim: Aim;
+}
+
+export function createPlacer(view: View, root: HTMLElement, table: Table, play: (move: string) => void): Placer {
   let panel: Drawing | undefined;
-  let spot: Spot | undefined;
-  let refused: Spot | undefined;
-  /** How the player has turned the piece. Until then, any way will do. */
-  let turns: number | null = null;
-  /** Where the player wants the piece, in the drawing's units. */
-  let aim: Point = { x: 0, y: 0 };
+  let chosen: Ghost | undefined;
+  let hovered: Ghost | undefined;
+  /** Until the player chooses, the ghost waits on the first legal spot. */
+  let hasChosen = false;
+  let isTurned = false;
+  /** The event with which the mouse came to where it is, give or take a tremble. */
+  let arrival: PointerEvent | undefined;
+  /** Whether a key has moved the ghost since then. */
+  let isHeld = false;
   const positionChanged = changeDetector();
   const hintChanged = changeDetector();
-  const ghostsChanged = changeDetector();
+  const spotsChanged = changeDetector();
+  const ghostChanged = changeDetector();
+
+  const shown = () => hovered ?? chosen;
+  const homePanel = () => view.panels.find(({ name }) => name === view.choices?.placing?.panel);
+
+  function isAway(): boolean {
+    return !panel && ["main", "seat"].includes(homePanel()?.place ?? "");
+  }
 
   function isOnPanel(event: Event): boolean {
     return Boolean(view.choices?.placing && panel?.svg.contains(event.target as Node));
   }
 
-  function aimAt(event: MouseEvent): void {
+  function ghostUnder(event: MouseEvent, pixels: number): Ghost | undefined {
     const placing = view.choices?.placing;
-    if (!placing || !panel) return;
-    aim = pointIn(panel.svg, event);
-    ({ spot, refused } = snap(placing, aim, turns));
-    view.paint();
+    if (!placing || !panel || placing.ghosts.length === 0) return undefined;
+    const { x, y } = pointIn(panel.svg, event);
+    const aim = { x, y, reach: pixels / (panel.svg.getScreenCTM()?.a ?? 1) };
+    return { spot: snap(placing, aim, shown()?.spot.turns ?? 0, isTurned), aim };
   }
 
-  /** Put the ghost on a spot, if there is one. */
-  function moveGhost(next: Spot | undefined): void {
-    spot = next ?? spot;
-    refused = undefined;
-    view.paint();
+  function ghostOn(placing: Placing, spot: Spot | undefined): Ghost | undefined {
+    return spot && { spot, aim: { ...centreAt(placing, spot), reach: 0 } };
   }
 
-  /** Put the ghost on a spot, and aim there from now on. */
-  function jumpTo(placing: Placing, next: Spot | undefined): void {
-    if (next) aim = centreOf(placing, next);
-    moveGhost(next);
+  function choose(ghost: Ghost | undefined): void {
+    if (!ghost) return;
+    chosen = ghost;
+    hovered = undefined;
+    hasChosen = isHeld = true;
+  }
+
+  function jumpTo(placing: Placing, spot: Spot | undefined): void {
+    choose(ghostOn(placing, spot));
+    view.paint();
+    revealGhost();
+  }
+
+  function revealGhost(): void {
+    if (panel?.svg.closest(".bw-zoomed")) table.subject.reveal([panel.layer]);
   }
 
   function turn(): void {
-    const placing = view.choices?.placing;
-    if (!placing) return;
-    const next = nextTurned(placing, aim, spot?.turns ?? 0);
-    turns = next?.turns ?? null;
-    moveGhost(next);
+    const [placing, ghost] = [view.choices?.placing, shown()];
+    if (!placing || !ghost) return;
+    // With no mouse to stay under, the piece may swing round the door that it is at.
+    const { width, height } = rectAt(placing, ghost.spot);
+    const swings = !arrival && placing.grid;
+    const aim = swings ? { ...ghost.aim, reach: (width + height) / 2 } : ghost.aim;
+    choose({ spot: nextTurned(placing, aim, ghost.spot.turns), aim: ghost.aim });
+    isTurned = true;
+    view.paint();
   }
 
   function nextSpot(): void {
     const placing = view.choices?.placing;
     if (!placing) return;
     const legal = legalSpots(placing);
-    const index = legal.findIndex(({ move }) => move === spot?.move);
+    const index = legal.findIndex(({ move }) => move === shown()?.spot.move);
     jumpTo(placing, legal[(index + 1) % legal.length]);
   }
 
   function confirm(): void {
-    if (spot?.move) play(spot.move);
+    const move = shown()?.spot.move;
+    if (move) play(move);
   }
 
   function click(event: MouseEvent, byTouch: boolean): boolean {
     if (!isOnPanel(event)) return false;
-    const before = spot;
-    // A finger cannot hover, so its first tap shows the ghost and its second places it.
-    if (byTouch) aimAt(event);
-    if (!refused && spot === before) confirm();
+    // Only a ghost that the player has seen there is built. So a finger's first tap just shows it.
+    const seen = hovered ?? (hasChosen ? chosen : undefined);
+    const ghost = ghostUnder(event, byTouch ? REACH.finger : REACH.mouse);
+    const isOnSeen = seen && !byTouch && staysAt(event, seen);
+    if (!isOnSeen) choose(ghost);
+    if (isOnSeen || (ghost && isSameSpot(seen?.spot, ghost.spot))) confirm();
+    view.paint();
     return true;
   }
 
+  /** Whether the mouse is still where it aimed this ghost, and the drawing has not moved. */
+  function staysAt(event: MouseEvent, { aim }: Ghost): boolean {
+    if (!panel) return false;
+    const { x, y } = pointIn(panel.svg, event);
+    return Math.hypot(x - aim.x, y - aim.y) <= aim.reach;
+  }
+
+  function hover(event: PointerEvent): void {
+    const trembles = arrival && pixelsBetween(event, arrival) <= DRAG_THRESHOLD;
+    if (trembles && isHeld) return;
+    if (!trembles) {
+      chooseIfRested(event);
+      arrival = event;
+      isHeld = false;
+    }
+    const ghost = ghostUnder(event, REACH.mouse);
+    const hasMoved = !ghost || !isSameSpot(shown()?.spot, ghost.spot);
+    hovered = ghost;
+    if (hasMoved) view.paint();
+  }
+
+  function chooseIfRested({ timeStamp }: PointerEvent): void {
+    if (hovered?.spot.move && arrival && timeStamp - arrival.timeStamp >= REST_MS) choose(hovered);
+  }
+
+  function leave(event: PointerEvent): void {
+    if (!arrival) return;
+    chooseIfRested(event);
+    hovered = arrival = undefined;
+    view.paint();
+  }
+
   function press(event: KeyboardEvent): boolean {
-    const placing = view.choices?.placing;
-    if (!placing || !spot) return false;
+    const [placing, ghost] = [view.choices?.placing, shown()];
+    if (!placing || !ghost || isAway()) return false;
     const key = keyName(event);
     const direction = DIRECTIONS[event.key];
+    const isForPanel = isOnPanel(event) || (event.target as Element).matches(".bw-board");
     if (key === "r") {
       turn();
     } else if (key === "n") {
       nextSpot();
-    } else if (key === "enter" && isOnPanel(event)) {
+    } else if (key === "enter" && isForPanel) {
       confirm();
     } else if (direction && isOnPanel(event)) {
-      aim = centreOf(placing, spot);
-      jumpTo(placing, nextToward(placing, aim, direction));
+      jumpTo(placing, nextToward(placing, centreAt(placing, ghost.spot), direction));
     } else {
       return false;
     }
@@ -126,29 +204,38 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
     const placing = view.choices?.placing;
     const before = panel;
     panel = placing ? table.panel(placing.panel)?.drawing : undefined;
-    if (before && before !== panel) showGhosts(before, null);
+    if (before && before !== panel) showSpots(before, null);
 
     if (positionChanged(view.positionId, !placing)) {
-      spot = placing ? legalSpots(placing).at(0) : undefined;
-      refused = undefined;
-      turns = null;
-      if (placing && spot) aim = centreOf(placing, spot);
+      chosen = placing ? ghostOn(placing, legalSpots(placing).at(0)) : undefined;
+      hovered = arrival = undefined;
+      hasChosen = isTurned = false;
+      queueMicrotask(revealGhost);
     }
     const hint = view.status?.hint;
-    if (hintChanged(hint) && hint) spot = placing?.spots.find(({ move }) => move === hint) ?? spot;
+    if (hintChanged(hint) && hint && placing) {
+      const hinted = placing.spots.find(({ move }) => move === hint);
+      choose(ghostOn(placing, hinted));
+      queueMicrotask(revealGhost);
+    }
 
-    if (!ghostsChanged(panel, spot, refused) || !panel || !placing) return;
-    const fontSize = panel.svg.viewBox.baseVal.height / NOTE_LINES;
-    const ghosts = [];
-    if (spot) ghosts.push(ghost(refused ? "g.ghost.faded" : "g.ghost", placing, spot, fontSize));
-    if (refused) ghosts.push(ghost("g.ghost.refused", placing, refused, fontSize));
-    showGhosts(panel, ghosts);
+    const spot = shown()?.spot;
+    const isNew = spotsChanged(panel, placing);
+    if (!panel || !placing) return;
+    if (isNew) showSpots(panel, placing);
+    const part = panel.svg.getAttribute("viewBox");
+    if (!ghostChanged(spot, part, view.layout) && !isNew) return;
+    if (spot) showGhost(panel, placing, spot);
+    else panel.layer.replaceChildren();
   }
 
-  table.el.addEventListener("pointermove", (event) => {
-    if (isOnPanel(event) && event.pointerType !== "touch") aimAt(event);
+  root.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "touch") return;
+    if (isOnPanel(event)) hover(event);
+    else leave(event);
   });
-  table.el.addEventListener("contextmenu", (event) => {
+  root.addEventListener("pointerleave", leave);
+  root.addEventListener("contextmenu", (event) => {
     if (!isOnPanel(event)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -156,12 +243,13 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
   });
 
   return {
-    get note() {
-      return spot?.note;
+    get spot() {
+      return shown()?.spot;
     },
-    get refusal() {
-      return refused?.note;
+    get isAway() {
+      return isAway();
     },
+    comeBack: () => view.pin(homePanel()?.seat ?? null),
     turn,
     nextSpot,
     confirm,
@@ -169,29 +257,4 @@ export function createPlacer(view: View, table: Table, play: (move: string) => v
     press,
     update,
   };
-}
-
-/** With null, the panel is no longer one to place on. */
-function showGhosts({ svg, layer }: Drawing, ghosts: SVGElement[] | null): void {
-  setAttribute(svg, "tabindex", ghosts ? 0 : null);
-  setClass(svg, "placing", ghosts !== null);
-  setChildren(layer, ...(ghosts ?? []));
-}
-
-/** The piece on a spot. A legal spot has its note in the corner, and a refused one across it. */
-function ghost(
-  selector: `g.${string}`,
-  placing: Placing,
-  spot: Spot,
-  fontSize: number,
-): SVGElement {
-  const { svg, box } = placing.ghosts[spot.turns];
-  const [x, y, width, height] = box;
-  const art = h("g.art");
-  art.innerHTML = svg;
-  const layout = spot.move
-    ? { x: x + width, y: y + fontSize, "font-size": fontSize }
-    : { x: x + width / 2, y: y + height / 2, "font-size": fontSize * REFUSAL_SCALE };
-  const transform = `translate(${spot.x} ${spot.y})`;
-  return h(selector, { transform, "data-spot": spot.move }, art, h("text", layout, spot.note));
 }

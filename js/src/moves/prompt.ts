@@ -1,12 +1,13 @@
 // The bar that asks for a move, or says why none can be made.
 import { button } from "../dom/buttons";
-import { type Content, h, setChildren, setClass } from "../dom/elements";
+import { type Content, h, setAttribute, setChildren, setClass } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import type { Choices } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 import type { MoveInput } from "./input";
 import { moveButton, targetsOffTable } from "./palette";
+import { legalSpots } from "./spots";
 
 /** True of a notebook's kernel, and of Python in the page. */
 const WAITING = "Waiting for Python, which is busy or has stopped.";
@@ -15,11 +16,13 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   const question = h("div.prompt", { "aria-live": "polite" });
   const buttonRow = h("div.choices");
   const el = h("div.ask", {}, question, buttonRow);
+  const place = h("button.button.primary", { "data-confirm": "" }, "Place");
   const questionChanged = changeDetector();
   const buttonsChanged = changeDetector();
 
   function refusal(): string | undefined {
-    return picker.refusal || placer.refusal;
+    const { spot, isAway } = placer;
+    return picker.refusal || (spot && !spot.move && !isAway ? spot.note : undefined);
   }
 
   /** The person to move, if the table is shown as another seat sees it. */
@@ -42,17 +45,23 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     return refusal() || instruction(choices);
   }
 
-  function instruction({ prompt }: Choices): string {
+  function instruction({ prompt, placing }: Choices): string {
     if (picker.alternatives.length > 0) return "Choose how.";
     if (picker.inHand) return "Now choose where it goes.";
-    return placer.note === undefined ? prompt : `${prompt} Here: ${placer.note}`;
+    if (placer.isAway) return "You have a piece to place.";
+    const { spot } = placer;
+    const { hint, hint_words } = view.status ?? {};
+    const isElsewhere = spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
+    if (hint && !isElsewhere) return `Hint: ${hint_words}`;
+    return spot?.note ? `${prompt} Here: ${spot.note}` : prompt;
   }
 
   function buttons(): Content[] {
     const { choices, status } = view;
     if (view.catchingUp) return [button("Skip", () => view.go(view.last))];
     if (status?.bot === "stopped") return [button("Let it move", () => view.send("resume"))];
-    if (choices) return [...moveButtons(choices), hintButton(choices), backButton()];
+    if (placer.isAway) return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
+    if (choices) return [...moveButtons(choices), hintButton(), backButton()];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
     const seat = waitingHuman();
@@ -61,27 +70,35 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     return [sitDown, backButton()];
   }
 
-  function moveButtons(choices: Choices): HTMLElement[] {
+  function moveButtons(choices: Choices): Content[] {
     const { alternatives } = picker;
     const targets = alternatives.length > 0 ? alternatives : targetsOffTable(choices).buttons;
     const forTargets = targets.map((target) => moveButton(target));
-    if (!choices.placing) return forTargets;
-    const { cancel } = choices.placing;
+    if (!choices.placing) return [...forTargets, finishButton(choices)];
+    const { cancel, ghosts } = choices.placing;
+    const canPlace = legalSpots(choices.placing).length > 0;
     return [
       ...forTargets,
-      ...(cancel ? [moveButton({ move: cancel, label: "Put it away" }, "button.button")] : []),
-      button("Turn (R)", placer.turn),
-      button("Next spot (N)", placer.nextSpot),
-      h("button.button.primary", { "data-confirm": "" }, "Place"),
+      cancel && moveButton({ move: cancel, label: "Put it away" }, "button.button"),
+      canPlace && ghosts.length > 1 && button("Turn (R)", placer.turn),
+      canPlace && button("Next spot (N)", placer.nextSpot),
+      canPlace && place,
     ];
   }
 
-  /** It asks for a hint, and then plays it. */
-  function hintButton({ targets }: Choices): HTMLElement {
-    const move = view.status?.hint;
+  /** The last move of a turn that can be revised is forced, and only says that the turn is done. */
+  function finishButton({ targets, revisions }: Choices): Content {
+    const isLast = targets.length === 1 && revisions.length > 0;
+    return isLast && moveButton({ move: targets[0].move, label: "Finish" });
+  }
+
+  /** It asks for a hint, and then plays it. The prompt has the words, which may be many. */
+  function hintButton(): HTMLElement {
+    const { hint: move, hint_words } = view.status ?? {};
     if (!move) return button("Hint", () => view.send("hint"));
-    const label = targets.find((target) => target.move === move)?.label ?? move;
-    return moveButton({ move, label: `Hint: ${label}` }, "button.button.hinted");
+    const el = moveButton({ move, label: "Play hint" }, "button.button.hinted");
+    setAttribute(el, "aria-label", `Play hint: ${hint_words}`);
+    return el;
   }
 
   /** The way out of playing from an earlier position. */
@@ -107,9 +124,10 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     }
     const position = [view.positionId, view.last, view.inPlay, catchingUp];
     const engine = [!status, !choices, status?.bot, status?.hint];
-    if (buttonsChanged(...position, ...engine, picker.inHand, picker.destination)) {
+    if (buttonsChanged(...position, ...engine, picker.inHand, picker.destination, placer.isAway)) {
       setChildren(buttonRow, ...buttons());
     }
+    place.disabled = !placer.spot?.move;
     el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);
     setClass(el, "refusing", Boolean(refusal()));

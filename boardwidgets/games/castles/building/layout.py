@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from boardwidgets.core import IllegalMove, Line, brief
 
-from ..tiles.geometry import Form
 from ..tiles.poses import Pose
 from ..tiles.room_table import RoomTable
 from ..tiles.rooms import FOYER, Room, pose_of
 from ..tiles.tile import Door, Placement, Tile, lay, openings
+from . import obstacles
 from .awards import Award, completion_award, placing_awards, possible_awards, to_line, worth_of
 from .plan import CastleRules, Plan, Refusal
 
@@ -67,12 +67,11 @@ class Layout:
         return kind
 
     def refused_placements(self, room: Room) -> dict[Placement, Refusal]:
-        """The placements at which doors would meet but a rule forbids it, with that rule."""
-        return {
-            at: reason
-            for at in self.plan.aligned(room)
-            if (reason := self.plan.refusal(room, pose_of(room, at.turns), at.x, at.y))
-        }
+        return obstacles.refused_placements(self.plan, room)
+
+    def why_nowhere(self, *faces: str | Room) -> str:
+        """Why a tile has no legal placement, such as "it would touch a fence"."""
+        return obstacles.why_nowhere(self.plan, [self.buildable(room) for room in faces])
 
     def place(self, room: str | Room, x: int, y: int, turns: int = 0) -> Layout:
         """The layout with one more tile, or IllegalMove with the rule that forbids it."""
@@ -132,26 +131,27 @@ class Layout:
         pose = pose_of(kind, turns)
         if reason := self.plan.refusal(kind, pose, x, y):
             where = f"{brief(x)},{brief(y)} r{brief(turns)}"
-            why = self._explain(reason, kind, pose.form, x, y)
+            why = self._explain(reason, kind, pose, x, y)
             message = f"The {kind.name} cannot go at {where}: {reason} ({why})."
             if advise and (spots := self.plan.placements(kind)):
                 near = min(
                     spots, key=lambda p: (abs(p.x - x) + abs(p.y - y), p.turns != pose.turns)
                 )
                 message += f" It fits at {near.x}, {near.y}, turns={near.turns}."
+            elif advise:
+                message += f" It fits nowhere: {self.why_nowhere(kind)}."
             raise IllegalMove(message)
         return Placement(kind.id, x, y, turns)
 
-    def _explain(self, reason: Refusal, room: Room, form: Form, x: int, y: int) -> str:
+    def _explain(self, reason: Refusal, room: Room, pose: Pose, x: int, y: int) -> str:
+        form = pose.form
         if reason is Refusal.OVERLAP and (tile := self.plan.overlapped(form, x, y)):
             return f"it cuts into the {tile.kind.name}"
         if reason is Refusal.FENCE and (tile := self.plan.across_fence(room, form, x, y)):
             return f"one lies between it and the {tile.kind.name}"
         if reason is Refusal.NO_ENTRANCE:
             return "no door would lead out of the castle"
-        if room.id == "stairs" and not self.plan.rules.stairs_connect_to_stairs:
-            return "no door of it meets a door on the same level, other than of stairs"
-        return "no door of it meets a door on the same level"
+        return obstacles.near_misses(self.plan, room, pose).get((x, y), obstacles.Mismatch.NO_DOOR)
 
 
 def foyer_alone(table: RoomTable, rules: CastleRules, seat: int | None = None) -> Layout:

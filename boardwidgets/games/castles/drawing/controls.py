@@ -1,14 +1,16 @@
 """How a person makes each decision on the table."""
 
 from collections.abc import Callable
+from itertools import product
 
 from boardwidgets.core import counted, signed
 from boardwidgets.scene import Controls, Shape, Spot, Target
-from boardwidgets.scene.controls import GridPlacing
+from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, Revision
 
 from ..building.layout import Layout
+from ..building.obstacles import Mismatch, near_misses, overlapping_spots
 from ..building.plan import Refusal
-from ..engine.legal import offer_of, payee
+from ..engine.legal import offer_of, payee, prices_in_use
 from ..model.moves import DECLINE, DONE, PASS, Move, faces
 from ..model.pieces import CHOICES, CORRIDOR_STACKS
 from ..model.position import Position, mover, own_layout
@@ -23,7 +25,7 @@ _CORRIDOR_PIECES = {room: ids.stack(room) for room in CORRIDOR_STACKS}
 _REASONS = {
     Refusal.OVERLAP: "It would overlap another tile.",
     Refusal.FENCE: "Nothing may touch a fence.",
-    Refusal.NO_ENTRANCE: "The castle would have no external entrance.",
+    Refusal.NO_ENTRANCE: "It would close the castle's last entrance.",
 }
 
 
@@ -35,19 +37,38 @@ def placing(
     castle: Layout, rooms: tuple[str, ...], panel: str, cancel: object = None
 ) -> GridPlacing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
+    plan, grid = castle.plan, castle.plan.grid
     ghosts: list[Shape] = []
     spots: list[Spot] = []
+    blocked = []
     for room in map(castle.buildable, rooms):
         # Turns that look alike are one pose, so a symmetric room has fewer ghosts.
         number = {}
         for pose in poses_of(room).distinct:
             number[pose.turns] = len(ghosts)
+            for (x, y), mismatch in near_misses(plan, room, pose).items():
+                spots.append(Spot(x * CELL, y * CELL, len(ghosts), _sentence(mismatch)))
             ghosts.append(room_face(room, pose.turns))
-        legal = [(at, signed(castle.points(*at)), at) for at in castle.plan.placements(room)]
+            overlaps = overlapping_spots(plan, pose.form)
+            blocked.append(Region(grid.left, grid.top, grid.stride, overlaps))
+        legal = [(at, signed(castle.points(*at)), at) for at in plan.placements(room)]
         refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
         for at, note, move in (*legal, *refused):
             spots.append(Spot(at.x * CELL, at.y * CELL, number[at.turns], note, move))
-    return GridPlacing(panel, ghosts, spots, cancel=cancel)
+    return GridPlacing(
+        panel,
+        ghosts,
+        spots,
+        cell=CELL,
+        blocked=blocked,
+        blocked_note=_REASONS[Refusal.OVERLAP],
+        other_note=_sentence(Mismatch.NO_DOOR),
+        cancel=cancel,
+    )
+
+
+def _sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
 def _options(state: Position, verb: str) -> list[Move]:
@@ -60,13 +81,13 @@ def _refusals(state: Position, verb: str, shown: dict[str, str]) -> list[tuple[s
     # A board puts the seat's name in place of "Seat 1".
     seat = f"seat {state.player}"
     named = ((piece, why.replace(seat, seat.title())) for piece, why in reasons if why)
-    return [(piece, f"{why[0].upper()}{why[1:]}.") for piece, why in named]
+    return [(piece, _sentence(why)) for piece, why in named]
 
 
 def _bonus_card(state: Position) -> Controls:
-    prompt, action = "Click the bonus card to keep. The rest go under the deck.", "Keep"
+    prompt, action = "Pick the bonus card to keep. The rest go under the deck.", "Keep"
     if state.phase == "discard":
-        prompt, action = "Bonus cards score at the end. Click the one to give up.", "Give up"
+        prompt, action = "Bonus cards score at the end. Pick one to give up.", "Give up"
     cards = components(state.game).bonus_cards
     targets = [
         Target(move, ids.choice(move.what), label=f"{action}: {cards[move.what].text}")
@@ -85,8 +106,28 @@ def _price(state: Position) -> Controls:
         for offer in state.market
         if offer.price is not None
     ]
-    prompt = "Drag each room onto a price. The others buy first, and pay you."
-    return Controls(prompt, targets, refusals=refusals)
+    prompt = "Drag each room to a price. The others buy first, and pay you."
+    if len(state.market) - len(refusals) == 1:
+        prompt = "One room is left. Drag rooms to swap their prices, or finish."
+    return RevisableControls(prompt, targets, refusals=refusals, revisions=_repricings(state))
+
+
+def _repricings(state: Position) -> list[Revision]:
+    """A room may go to any other price. A room that lies there takes its place."""
+    holders = {offer.price: offer.room for offer in state.market}
+    revisions = []
+    for (room, old, _), new in product(state.market, prices_in_use(state)):
+        other = holders.get(new)
+        if new != old and (other or old is not None):
+            label = f"{state.room(room).name} for {new:,}"
+            before = _pricings({room: old, other: new})
+            after = _pricings({other: old, room: new})
+            revisions.append(Revision(room, ids.price(new), label, before, after))
+    return revisions
+
+
+def _pricings(prices: dict[str | None, int | None]) -> tuple[Move, ...]:
+    return tuple(Move("price", r, price) for r, price in prices.items() if r and price is not None)
 
 
 def _buy(state: Position) -> Controls:
@@ -98,9 +139,9 @@ def _buy(state: Position) -> Controls:
         targets.append(Target(move, shown[move.what], label=label))
     seller = "the bank" if payee(state) is None else f"Seat {payee(state)}"
     has = f"You have {counted(state.money[mover(state)], 'mark')}"
-    prompt = f"{has}. Click a tile in the market to buy it from {seller}, or pass."
+    prompt = f"{has}. Pick a room in the market to buy from {seller}."
     if not targets:
-        prompt = f"{has}, and there is no tile that you can buy and place."
+        prompt = f"{has}, and no room that you can pay for fits."
     targets.append(Target(PASS, label=f"Pass and take {state.game.pass_money:,}"))
     prompt = "Another turn! " * state.food_turn + prompt
     return Controls(prompt, targets, refusals=_refusals(state, "buy", shown))
@@ -108,17 +149,17 @@ def _buy(state: Position) -> Controls:
 
 def _place(state: Position) -> Controls:
     room = state.room(state.hand or "")
-    prompt = f"Place the {room.name} so that one of its doors meets a door of your castle."
+    prompt = f"Place the {room.name} on a dot, door to door."
     if room.id == "hallway":
-        prompt += " Keep turning it for its downstairs face."
+        prompt = "Place the Hallway on a dot, upstairs or downstairs."
     spots = placing(own_layout(state), faces(room.id), ids.castle_panel(mover(state)))
     return Controls(prompt, placing=spots)
 
 
 def _reward(state: Position) -> Controls:
-    prompt, kinds = "Your downstairs rooms earn a reward. Click the one you want.", CHOICES
+    prompt, kinds = "Your downstairs rooms earn a reward. Pick one.", CHOICES
     if state.phase == "reward":
-        prompt = "You have several rewards. Click the one to take first."
+        prompt = "You have several rewards. Pick the one to take first."
         kinds = tuple(reward.type for reward in state.pending)
     targets = [
         Target(move, ids.choice(move.what), label=reward_text(state, move.what))
@@ -134,7 +175,7 @@ def _look(state: Position) -> Controls:
         Target(move, shown[move.what], label=f"Look through the {move.what} stack")
         for move in _options(state, "look")
     ]
-    prompt = "Sleeping reward: click a stack beside the market to look through it."
+    prompt = "Sleeping reward: pick a stack of rooms to look through."
     return Controls(prompt, targets, refusals=_refusals(state, "look", shown))
 
 
@@ -144,7 +185,7 @@ def _lay(state: Position) -> Controls:
         for move in _options(state, "lay")
     ]
     rooms = counted(state.lays_left, "room")
-    prompt = f"Click up to {rooms} to lay on the deck. The last laid reaches the market first."
+    prompt = f"Pick up to {rooms} for the next market. Your last pick comes first."
     return Controls(prompt, [*targets, Target(DONE, label="Done: shuffle the stack")])
 
 
@@ -155,7 +196,7 @@ def _take(state: Position) -> Controls:
         for move in _options(state, "take")
     ]
     targets.append(Target(DECLINE, label="Take neither"))
-    prompt = "Corridor reward: click the hallway or the stairs in the market to take it for free."
+    prompt = "Corridor reward: pick a free hallway or stairs in the market."
     return Controls(prompt, targets, refusals=_refusals(state, "take", shown))
 
 

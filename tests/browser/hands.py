@@ -68,3 +68,11 @@ def make(board, moves, move):
     if not way[0] or len(alike) > 1:
         board.locator(f"[data-play='{move}']").click()
     return None
+
+
+def travel_to(board, name):
+    """Press a button as a person does: the mouse crosses all that lies on the way."""
+    mouse = board.page.mouse
+    mouse.move(*middle(board.get_by_role("button", name=name, exact=True)), steps=12)
+    mouse.down()
+    mouse.up()

@@ -11,7 +11,9 @@ from .. import protocol
 from .words import named
 
 
-def choices_of(node: Node, viewer: int | None, names: Sequence[str], first: int) -> protocol.Choices:
+def choices_of(
+    node: Node, viewer: int | None, names: Sequence[str], first: int
+) -> protocol.Choices:
     """A way to make every legal move, and no other. No move before step `first` may be revised."""
     state = node.state
     controls = state.controls()

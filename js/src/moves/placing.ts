@@ -55,7 +55,12 @@ interface Ghost {
   aim: Aim;
 }
 
-export function createPlacer(view: View, root: HTMLElement, table: Table, play: (move: string) => void): Placer {
+export function createPlacer(
+  view: View,
+  root: HTMLElement,
+  table: Table,
+  play: (move: string) => void,
+): Placer {
   let panel: Drawing | undefined;
   let chosen: Ghost | undefined;
   let hovered: Ghost | undefined;

@@ -51,7 +51,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     if (placer.isAway) return "You have a piece to place.";
     const { spot } = placer;
     const { hint, hint_words } = view.status ?? {};
-    const isElsewhere = spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
+    const isElsewhere =
+      spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
     if (hint && !isElsewhere) return `Hint: ${hint_words}`;
     return spot?.note ? `${prompt} Here: ${spot.note}` : prompt;
   }
@@ -60,7 +61,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     const { choices, status } = view;
     if (view.catchingUp) return [button("Skip", () => view.go(view.last))];
     if (status?.bot === "stopped") return [button("Let it move", () => view.send("resume"))];
-    if (placer.isAway) return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
+    if (placer.isAway)
+      return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
     if (choices) return [...moveButtons(choices), hintButton(), backButton()];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];

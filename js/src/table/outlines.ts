@@ -14,7 +14,7 @@ const KINDS = Object.entries({
   hinted: ".bw-target.bw-hinted",
   selected: "[data-piece].bw-selected",
   picked: ".bw-picked",
-  ghost: ".bw-ghost:not(.bw-faded) > .bw-art",
+  ghost: ".bw-ghost > .bw-art",
   refused: ".bw-refused > .bw-art",
 });
 const FOCUSED = ".bw-target:focus-visible";
@@ -78,7 +78,7 @@ class Layer {
 
   constructor(svg: SVGSVGElement) {
     this.#svg = svg;
-    this.#art = svg.firstElementChild as SVGGElement;
+    this.#art = svg.querySelector("g") as SVGGElement;
     // A page may have many boards, from several copies of this script.
     const id = `bw-${randomId()}`;
     setAttribute(this.#marksGroup, "clip-path", `url(#${id})`);

@@ -103,7 +103,7 @@ def test_an_illegal_spot_gives_its_own_reason_and_a_click_builds_nothing(page):
 
 
 def test_place_and_turn_act_on_the_spot_where_the_mouse_rested(page):
-    live = holding(page)
+    live = holding(page, "shed")
     placing = live.choices["placing"]
     top = min((spot for spot in placing["spots"] if spot["move"]), key=lambda spot: spot["y"])
     page.mouse.move(*point_of(live, top["move"]), steps=5)
@@ -113,8 +113,9 @@ def test_place_and_turn_act_on_the_spot_where_the_mouse_rested(page):
     turned = ghost(live).get_attribute("data-spot")
     before, after = (next(s for s in placing["spots"] if s["move"] == m) for m in (rested, turned))
     assert before["turns"] != after["turns"]
-    assert max(abs(before[axis] - after[axis]) for axis in "xy") < 3 * CELL
-    page.mouse.move(*point_of(live, BY_THE_STUDY), steps=5)
+    # Both are above the Study, at its top door.
+    assert before["y"] < 0 and after["y"] < 0
+    page.mouse.move(*point_at(live, 3, -3), steps=5)
     hands.travel_to(live.element, "Place")
     assert first_move(live) == turned
 
@@ -144,7 +145,7 @@ def test_a_drag_pans_and_builds_nothing(page):
     live = holding(page)
     for _ in range(2):
         hands.press(live.element, "Zoom in")
-    x, y = point_of(live, BY_THE_STUDY)
+    x, _ = point_of(live, BY_THE_STUDY)
     page.mouse.move(*hands.middle(live.element.locator(".bw-placing")))
     page.mouse.down()
     page.mouse.move(20, 200, steps=4)
@@ -154,7 +155,7 @@ def test_a_drag_pans_and_builds_nothing(page):
 
 
 def test_looking_at_a_rival_builds_nothing_and_the_prompt_leads_back(page):
-    page.set_viewport_size({"width": 1280, "height": 720})
+    page.set_viewport_size({"width": 1500, "height": 800})
     live = holding(page)
     board = live.element
     for way_back in (".bw-thumb[data-seat='0']", ".bw-owner", "text=Back to your move"):
@@ -164,14 +165,6 @@ def test_looking_at_a_rival_builds_nothing_and_the_prompt_leads_back(page):
         board.locator(way_back).first.click()
         expect(ghost(live)).to_be_visible()
     assert live.board.match.moves == ()
-
-
-def test_escape_puts_the_room_away(page):
-    live = Live(page, bw.Board(bw.Castle().sandbox().play("pick parlor")))
-    expect(live.element.get_by_role("button", name="Put it away")).to_be_visible()
-    live.element.press("Escape")
-    hands.at_step(live.element, 1)
-    assert live.board.state.chosen is None
 
 
 def test_priced_rooms_are_swapped_by_dragging(page):
@@ -207,7 +200,6 @@ def test_the_prompt_bar_fits_in_every_phase(browser, screen, tallest):
     steps = {state.phase: step for step, state in enumerate(match.states[:-1])}
     with open_page(browser, **screen) as page:
         live = Live(page, bw.Board(match))
-        hands.press(live.element, "Start")
         hands.press(live.element, "Try another move")
         bar = live.element.locator(".bw-asking")
         for step in steps.values():

@@ -1,6 +1,6 @@
 """Changes of mind, and hints in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import pytest
 
@@ -102,5 +102,5 @@ def test_a_hint_has_the_games_sentence_but_not_the_secret_after_it():
 
     last_to_dig = LowTide(players=2).start(seed=1).play("dig")
     assert "The sea comes in" in last_to_dig.describe("dig")
-    bare = Bare(**{name: getattr(last_to_dig, name) for name in Bare.__dataclass_fields__})
+    bare = Bare(**{field.name: getattr(last_to_dig, field.name) for field in fields(Bare)})
     assert hint(bare, "dig", names=["Ada", "Bo"]) == "Bo digs at 0."

@@ -47,14 +47,14 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
 
   function instruction({ prompt, placing }: Choices): string {
     if (picker.alternatives.length > 0) return "Choose how.";
-    if (picker.inHand) return "Now choose where it goes.";
+    if (picker.inHand) return "Now choose where it goes, or pick it again to let go.";
     if (placer.isAway) return "You have a piece to place.";
     const { spot } = placer;
     const { hint, hint_words } = view.status ?? {};
     const isElsewhere =
       spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
     if (hint && !isElsewhere) return `Hint: ${hint_words}`;
-    return spot?.note ? `${prompt} Here: ${spot.note}` : prompt;
+    return spot?.note ? `${prompt} Here:\u00a0${spot.note}` : prompt;
   }
 
   function buttons(): Content[] {
@@ -82,8 +82,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
     return [
       ...forTargets,
       cancel && moveButton({ move: cancel, label: "Put it away" }, "button.button"),
-      canPlace && ghosts.length > 1 && button("Turn (R)", placer.turn),
-      canPlace && button("Next spot (N)", placer.nextSpot),
+      canPlace && ghosts.length > 1 && keyButton("Turn", "R", placer.turn),
+      canPlace && keyButton("Next spot", "N", placer.nextSpot),
       canPlace && place,
     ];
   }
@@ -138,4 +138,9 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   }
 
   return { el, update };
+}
+
+/** A phone has no keys, and no room to name them. */
+function keyButton(label: string, key: string, onclick: () => void): HTMLElement {
+  return h("button.button", { onclick }, `${label} `, h("span.shortcut", {}, `(${key})`));
 }

@@ -11,7 +11,7 @@ const KINDS = Object.entries({
   playable: ".bw-target:not(.bw-resting)",
   lit: "[data-piece].bw-lit",
   taking: ".bw-taking",
-  hinted: ".bw-target.bw-hinted",
+  hinted: "g.bw-hinted",
   selected: "[data-piece].bw-selected",
   picked: ".bw-picked",
   ghost: ".bw-ghost > .bw-art",

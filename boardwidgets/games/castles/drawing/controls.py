@@ -106,7 +106,7 @@ def _price(state: Position) -> Controls:
         for offer in state.market
         if offer.price is not None
     ]
-    prompt = "Drag each room to a price. The others buy first, and pay you."
+    prompt = "Drag each room with a ? to a price. The others buy first, and pay you."
     if len(state.market) - len(refusals) == 1:
         prompt = "One room is left. Drag rooms to swap their prices, or finish."
     return RevisableControls(prompt, targets, refusals=refusals, revisions=_repricings(state))

@@ -90,7 +90,8 @@ def _tile(state: Position, verb: str, room: str) -> str:
         marks = f", with {offer.marks:,} on it" if offer.marks else ""
         has = f"seat {state.player} has only {state.money[mover(state)]:,} marks"
         return f"the {name} costs {offer.price:,}{marks}, and {has}"
-    return f"the {name} fits nowhere: {own_layout(state).why_nowhere(*faces(room))}"
+    why = own_layout(state).why_nowhere(*faces(room))
+    return f"seat {state.player} cannot place the {name}, which fits nowhere: {why}"
 
 
 def _pick(state: Position, verb: str, what: str) -> str:

@@ -155,7 +155,7 @@ def test_a_drag_pans_and_builds_nothing(page):
 
 
 def test_looking_at_a_rival_builds_nothing_and_the_prompt_leads_back(page):
-    page.set_viewport_size({"width": 1500, "height": 800})
+    page.set_viewport_size({"width": 1360, "height": 900})
     live = holding(page)
     board = live.element
     for way_back in (".bw-thumb[data-seat='0']", ".bw-owner", "text=Back to your move"):

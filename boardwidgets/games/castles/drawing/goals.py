@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Rect, Shape, Text
-from boardwidgets.scene.guides import Item, Tray
+from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.counting import tallies
 from ..model.goals import BonusCard, favour_text
@@ -24,8 +24,11 @@ _SEAT_DISC = 15
 _Counts = tuple[int | None, ...]
 
 
-def goal_trays(state: Position, viewer: int | None) -> list[Tray]:
-    """The favours, and the bonus cards, face down unless the viewer may see them."""
+def goal_trays(state: Position, viewer: int | None, reasons: tuple[Reason, ...]) -> list[Tray]:
+    """The favours, and the bonus cards, face down unless the viewer may see them.
+
+    The reasons go with the first seat's cards, since a game may have no favours.
+    """
     trays, seats = [], tallies(state)
     if state.favours:
         counts = tuple(
@@ -40,7 +43,7 @@ def goal_trays(state: Position, viewer: int | None) -> list[Tray]:
         seen = viewer is None or viewer == seat or state.is_over
         cards = state.bonus_cards(seat)
         rows = tuple((card, card.score(has[card.id])) if seen else None for card in cards)
-        trays.append(_bonus_cards(seat, rows))
+        trays.append(_bonus_cards(seat, rows, () if seat else reasons))
     return trays
 
 
@@ -98,9 +101,13 @@ def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
 
 
 @lru_cache(maxsize=256)
-def _bonus_cards(seat: int, cards: tuple[tuple[BonusCard, int] | None, ...]) -> Tray:
+def _bonus_cards(
+    seat: int, cards: tuple[tuple[BonusCard, int] | None, ...], reasons: tuple[Reason, ...]
+) -> Tray:
     items = map(_bonus_card, cards)
-    return Tray(f"bonus{seat}", items, seat=seat, title="Bonus cards", tab=GOALS_TAB)
+    return Tray(
+        f"bonus{seat}", items, seat=seat, title="Bonus cards", tab=GOALS_TAB, reasons=reasons
+    )
 
 
 @lru_cache(maxsize=512)

@@ -86,7 +86,7 @@ def _name_spaces(form: Form) -> list[Box]:
     if len(form.corners) == 4:
         return [Box(0, 0, width, height).padded(-_NAME_MARGIN)]
     # An octagon: its corners are cut off by a cell.
-    insets = ((CELL / 2, CELL / 2), (0, CELL))
+    insets = ((CELL / 2 - 1, CELL / 2 - 1), (4, CELL - 6))
     boxes = (Box(x, y, width - 2 * x, height - 2 * y) for x, y in insets)
     return [box.padded(-_NAME_MARGIN) for box in boxes]
 
@@ -245,7 +245,9 @@ def _chips(kinds: tuple[str, ...], left: float) -> list[Group]:
 @cache
 def _type_sign(kind: str, completed: bool) -> Group:
     """A completed room has a tick on the corner of its sign."""
-    return Group([icon(kind, 0, 0, 19), Group(_tick(), 6, 5, scale=0.6) if completed else None])
+    if not completed:
+        return icon(kind, 0, 0, 19)
+    return Group([icon(kind, -2, -1.5, 16), Group(_tick(), 6.5, 6, scale=0.5)])
 
 
 @cache

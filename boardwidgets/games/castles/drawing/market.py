@@ -1,13 +1,14 @@
 """The market. It opens out while someone prices or buys, and is otherwise a strip."""
 
-from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from boardwidgets.core import counted
 from boardwidgets.scene import Circle, Group, Rect, Text
 from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.legal import free_prices
+from ..model.components import Components
 from ..model.pieces import Offer
 from ..model.position import Position
 from ..model.rules import components
@@ -23,19 +24,47 @@ _CORRIDOR_WIDTH, _CORRIDOR_HEIGHT = 90, 30
 _SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TAG = 34, 42, 14
 
 
-def market_tray(state: Position, more: Sequence[Reason]) -> Tray:
-    """Its reasons are those of the tiles on sale, and `more`."""
-    reasons = [room_reason(state.room(offer.room), state.game) for offer in state.market]
-    is_open = state.phase in ("price", "buy")
-    items = _stalls(state) if is_open else _strip(state)
+class _Corridors(NamedTuple):
+    hallways: int
+    stairs: int
+    #: `None` while one is to be had for free.
+    price: int | None
+
+
+def market_tray(state: Position) -> Tray:
     price = None if state.phase == "take" else state.game.corridor_price
-    for room, left in ((HALLWAY, state.hallways), (STAIRS, state.stairs)):
-        reasons.append(room_reason(room, state.game, ids.stack(room.id)))
-        if is_open or price is None:
-            items.append(_corridor(room, left, price))
+    corridors = _Corridors(state.hallways, state.stairs, price)
+    is_open = state.phase in ("price", "buy")
+    free = tuple(free_prices(state)) if state.phase == "price" else ()
+    return _tray(components(state.game), state.market, free, corridors, is_open, _note(state))
+
+
+@lru_cache(maxsize=64)
+def _tray(
+    game: Components,
+    market: tuple[Offer, ...],
+    free: tuple[int, ...],
+    corridors: _Corridors,
+    is_open: bool,
+    note: str,
+) -> Tray:
+    if is_open:
+        items = _stalls(game, market, free)
+    else:
+        items = [_small(game.table.find(room), price, room) for room, price, _ in market]
+    for room, left in ((HALLWAY, corridors.hallways), (STAIRS, corridors.stairs)):
+        if is_open or corridors.price is None:
+            items.append(_corridor(room, left, corridors.price))
         elif left:
-            items.append(_small(room, price, ids.stack(room.id)))
-    return Tray("market", items, title="Market", note=_note(state), reasons=(*reasons, *more))
+            items.append(_small(room, corridors.price, ids.stack(room.id)))
+    reasons = _reasons(game, frozenset([offer.room for offer in market]))
+    return Tray("market", items, title="Market", note=note, reasons=reasons)
+
+
+@lru_cache(maxsize=64)
+def _reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
+    corridors = [room_reason(room, game.rules, ids.stack(room.id)) for room in (HALLWAY, STAIRS)]
+    return corridors + [room_reason(game.table.find(room), game.rules) for room in sorted(rooms)]
 
 
 def _note(state: Position) -> str:
@@ -47,25 +76,24 @@ def _note(state: Position) -> str:
     return " · ".join(parts + [f"Seat {state.builder} is builder"] * (state.game.players > 1))
 
 
-def _stalls(state: Position) -> list[Item]:
-    offers = {offer.price: offer for offer in state.market}
+def _stalls(game: Components, market: tuple[Offer, ...], free: tuple[int, ...]) -> list[Item]:
+    offers = {offer.price: offer for offer in market}
     # Rooms with no price yet lie loose on the stalls that are still free.
-    waiting = [offer for offer in state.market if offer.price is None]
-    free = free_prices(state) if waiting else []
-    offers.update(zip(free, waiting, strict=False))
+    offers.update(zip(free, [offer for offer in market if offer.price is None], strict=False))
     return [
-        _stall(price, state.room(offers[price].room), offers[price])
+        _stall(game, price, offers[price])
         if price in offers
         else _empty_stall(price, price in free)
-        for price in components(state.game).prices
+        for price in game.prices
     ]
 
 
 @lru_cache(maxsize=1024)
-def _stall(price: int, room: Room, offer: Offer) -> Item:
+def _stall(game: Components, price: int, offer: Offer) -> Item:
     is_priced = offer.price is not None
     stall = _price_tag(price, is_priced, not is_priced, bool(offer.marks))
-    return Item(Group([stall, _on_sale(room, is_priced, offer.marks)]), ROW_WIDTH, ROW_HEIGHT)
+    room = _on_sale(game.table.find(offer.room), is_priced, offer.marks)
+    return Item(Group([stall, room]), ROW_WIDTH, ROW_HEIGHT)
 
 
 @lru_cache(maxsize=128)
@@ -105,8 +133,8 @@ def _plate(is_priced: bool) -> Group:
 
 @lru_cache(maxsize=1)
 def _question_mark() -> Group:
-    mark = Text(3, 7, "?", size=11, bold=True, fill="paper")
-    return Group([Circle(3, 7, 7, fill="accent"), mark])
+    mark = Text(7, 7, "?", size=11, bold=True, fill="paper")
+    return Group([Circle(7, 7, 7, fill="accent"), mark])
 
 
 @lru_cache(maxsize=64)
@@ -133,10 +161,6 @@ def _corridor(room: Room, left: int, price: int | None) -> Item:
         Text((width + tag) / 2, 22, count, size=11, fill="muted"),
     ]
     return Item(Group(shapes, opacity=1 if left else 0.45, piece=ids.stack(room.id)), width, height)
-
-
-def _strip(state: Position) -> list[Item]:
-    return [_small(state.room(offer.room), offer.price, offer.room) for offer in state.market]
 
 
 @lru_cache(maxsize=1024)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from boardwidgets.core import signed
 from boardwidgets.scene import Group, Rect, Shape, Text
-from boardwidgets.scene.guides import Item, Reason, Tray
+from boardwidgets.scene.guides import Item, Tray
 
 from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
 from ..model.position import Position
@@ -26,7 +26,7 @@ class _Row(NamedTuple):
     piece: str | None = None
 
 
-def score_sheet(state: Position, reasons: Sequence[Reason]) -> Tray:
+def score_sheet(state: Position) -> Tray:
     seats, winners = range(state.game.players), state.winners()
     rows = _rows(state)
     # The sheet is one item, so that its columns stay in line however the tray wraps.
@@ -52,13 +52,13 @@ def score_sheet(state: Position, reasons: Sequence[Reason]) -> Tray:
         )
         top += height
     sheet = Item(Group(shapes), width, top)
-    return Tray("scoring", [sheet], title="Final scoring", note=_result(state), reasons=reasons)
+    return Tray("scoring", [sheet], title="Final scoring", note=_result(state))
 
 
 def _cell(points: str, x: float, y: float, width: float, is_total: bool) -> Text:
-    size = tray_size(points, width - 2, 16 if is_total else 13)
-    scores = points != signed(0)
-    return Text(x, y, points, size=size, bold=scores, fill="ink" if scores else "muted")
+    size = tray_size(points, width - 3, 16 if is_total else 13, is_total)
+    scores = points != "0"
+    return Text(x, y, points, size=size, bold=is_total, fill="ink" if scores else "muted")
 
 
 def _result(state: Position) -> str:
@@ -75,11 +75,11 @@ def _rows(state: Position) -> list[_Row]:
     lines = [final_lines(state, seat) for seat in seats]
 
     def points(source: str) -> list[str]:
-        return [signed(sum(line.points for line in own if line.source == source)) for own in lines]
+        return [_plain(sum(line.points for line in own if line.source == source)) for own in lines]
 
     return [
         _Row("Score track", [_plain(track_score(state, seat)) for seat in seats]),
-        *(_Row(f.text, [*map(signed, f.points)], f"favour-{f.id}") for f in state.favour_standings),
+        *(_Row(f.text, [*map(_plain, f.points)], f"favour-{f.id}") for f in state.favour_standings),
         _Row("Bonus cards", points(BONUS)),
         _Row("Empty stacks", points(EMPTY_STACKS)),
         _Row("Money", points(MONEY)),

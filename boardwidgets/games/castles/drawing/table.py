@@ -1,11 +1,19 @@
-"""The whole table of a game."""
+"""The whole table of a game.
 
-from boardwidgets.core import counted
-from boardwidgets.scene import Scene
-from boardwidgets.scene.guides import Subject
+A board draws every position of a match, so a panel that has not changed is not made again.
+"""
 
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from boardwidgets.core import Line, counted
+from boardwidgets.scene import Panel, Scene
+from boardwidgets.scene.guides import Reason, Subject
+
+from ..building.layout import Layout, layout_of
 from ..engine.scoring import DOWNSTAIRS, track_lines
 from ..model.position import Position, layout_at, shows_money
+from ..model.rules import components
 from . import ids
 from .choices import choice_tray
 from .floor_plan import castle_view, floor_plan, newest_tile
@@ -16,30 +24,61 @@ from .score_sheet import score_sheet
 from .stacks import stacks_tray
 
 
+@dataclass(frozen=True)
+class _Holdings:
+    """A position, which is equal to any other in which the seats have the same things."""
+
+    things: tuple[object, ...]
+    state: Position = field(compare=False)
+
+
 def draw(state: Position, viewer: int | None) -> Scene:
-    stacks, scores = stacks_tray(state, viewer), score_reasons(state, viewer)
+    castles, goals = _seats_panels(_holdings(state), viewer)
+    stacks = stacks_tray(state, viewer)
     return Scene(
-        *(_castle(state, seat, viewer) for seat in range(state.game.players)),
+        *castles,
         None if stacks.tab else stacks,
         choice_tray(state, viewer),
-        score_sheet(state, scores) if state.is_over else market_tray(state, scores),
-        *goal_trays(state, viewer),
+        score_sheet(state) if state.is_over else market_tray(state),
+        *goals,
         stacks if stacks.tab else None,
     )
 
 
+def _holdings(state: Position) -> _Holdings:
+    setting = components(state.game), state.favours
+    owned = *map(layout_of, state.castles), state.money, state.bonus, state.earned
+    # The stacks count only in the final scoring.
+    stacks = tuple(state.stack_counts.values()) if state.is_over else None
+    return _Holdings((setting, owned, stacks), state)
+
+
+@lru_cache(maxsize=8)
+def _seats_panels(holdings: _Holdings, viewer: int | None) -> tuple[list[Panel], list[Panel]]:
+    """The castles, and the goals with how each seat stands."""
+    state = holdings.state
+    castles: list[Panel] = [_castle(state, seat, viewer) for seat in range(state.game.players)]
+    return castles, [*goal_trays(state, viewer, score_reasons(state, viewer))]
+
+
 def _castle(state: Position, seat: int, viewer: int | None) -> Subject:
-    castle = layout_at(state, seat)
     lines = track_lines(state, seat) if state.earned[seat] else ()
-    plan = floor_plan(castle, tuple(line for line in lines if line.source == DOWNSTAIRS))
+    rewards = tuple(line for line in lines if line.source == DOWNSTAIRS)
     note = counted(state.money[seat], "mark") if shows_money(state, seat, viewer) else "? marks"
+    return _subject(layout_at(state, seat), seat, note, rewards, castle_reasons(state, seat))
+
+
+@lru_cache(maxsize=64)
+def _subject(
+    castle: Layout, seat: int, note: str, rewards: tuple[Line, ...], reasons: tuple[Reason, ...]
+) -> Subject:
     return Subject(
         ids.castle_panel(seat),
-        plan,
+        floor_plan(castle, rewards),
         "seat",
         seat=seat,
         note=note,
         box=castle_view(castle),
-        reasons=castle_reasons(state, seat),
+        reasons=reasons,
         focus=newest_tile(castle),
     )

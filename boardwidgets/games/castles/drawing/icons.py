@@ -38,6 +38,7 @@ def _icon(name: str, fill: str) -> Group:
     return Group(Path(_PATHS[name], fill=fill))
 
 
+@lru_cache(maxsize=2048)
 def icon(name: str, x: float, y: float, size: float = 20, fill: str = "ink") -> Group:
     """The sign of a type, an effect, "crown" or "tick", about its middle."""
     return Group(_icon(name, fill), x, y, scale=size / 20)
@@ -49,6 +50,7 @@ def _chip(kind: str) -> Group:
     return Group([square, icon(kind, 0, 0, 15.5)])
 
 
+@lru_cache(maxsize=1024)
 def chip(kind: str, x: float, y: float, size: float = 20) -> Group:
     """A type's mark on a square of its colour."""
     return Group(_chip(kind), x, y, scale=size / 20)
@@ -71,5 +73,6 @@ def silhouette(size: int, x: float, y: float, cell: float = 3.4) -> Shape:
     return Polygon([(left + dx * cell, top + dy * cell) for dx, dy in shape.corners], fill="muted")
 
 
+@lru_cache(maxsize=128)
 def seat_disc(seat: int, x: float, y: float, size: float = 18) -> Group:
     return Group(disc(str(seat), seat_colour(seat), "paper"), x, y, scale=size / 20)

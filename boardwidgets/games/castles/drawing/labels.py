@@ -26,7 +26,7 @@ _CHIP = 19
 _SCALES = (1.6, 1.4, 1.2, 1.0, 0.85, 0.7, 0.55)
 # A board shows the signs from 10 px, and the name must then be 12.
 _NAME_TO_FIGURES = 1.21
-_MIN_ICON, _MAX_ICON, _MAX_FAR_ICON = 22, 36, 64
+_MIN_ICON, _MAX_ICON, _MAX_FAR_ICON = 16, 36, 64
 
 
 class Label(NamedTuple):
@@ -112,6 +112,8 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
     # Along the name and across it: where the name stands, and where the sign does.
     beside, below = min(length - name.width - 6, depth), depth - name.height - 2
     size = min(max(beside, below), _MAX_ICON)
+    if form.radius and size < _MAX_ICON:
+        return _in_circle(name, _type_sign(room.type, completed), form.radius * CELL)
     if size < _MIN_ICON:
         return _written(name, _middle(space), turn)
     if below >= size:
@@ -119,8 +121,16 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
     else:
         name_at, sign_at = (size / 2 + 3, 0.0), (-name.width / 2 - 3, 0.0)
     shapes, box = _written(name, _beside(space, name_at, turn), turn)
-    sign = Group(_type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / 22)
+    sign = Group(_type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / _SIGN)
     return [*shapes, sign], box
+
+
+def _in_circle(name: Lettering, sign: Group, radius: float) -> tuple[list[Shape], Box]:
+    """The name needs the widest part of a circle, which leaves room beneath it."""
+    shapes, box = _written(name, (radius, radius))
+    size = min(radius - _NAME_MARGIN - name.height / 2, _MAX_ICON)
+    shapes.append(Group(sign, radius, radius + (name.height + size) / 2, scale=size / _SIGN))
+    return shapes, box
 
 
 def _corridor_name(room: Room, form: Form, completed: bool) -> tuple[list[Shape], Box]:

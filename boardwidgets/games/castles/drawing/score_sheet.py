@@ -7,14 +7,14 @@ from boardwidgets.core import signed
 from boardwidgets.scene import Group, Rect, Shape, Text
 from boardwidgets.scene.guides import Item, Tray
 
-from ..engine.scoring import BONUS, EMPTY_STACKS, MONEY, final_lines, track_score
+from ..engine.scoring import BONUS, EMPTY_STACKS, FAVOURS, MONEY, final_lines, track_score
 from ..model.position import Position
 from ..text.words import listed
 from .cards import ROW_WIDTH
 from .icons import icon, seat_disc
 from .lettering import ems, tray_size, wrapped
 
-_HEAD = 34
+_HEAD, _CROWN = 23, 12
 _MIN_ROW = 21
 _LABEL, _MIN_LABELS_WIDTH = 11, 75
 _MAX_COLUMN = 36
@@ -24,35 +24,43 @@ class _Row(NamedTuple):
     label: str
     points: Sequence[str]
     piece: str | None = None
+    is_total: bool = False
 
 
 def score_sheet(state: Position) -> Tray:
-    seats, winners = range(state.game.players), state.winners()
-    rows = _rows(state)
-    # The sheet is one item, so that its columns stay in line however the tray wraps.
+    """Two tables, so that a phone can put them side by side: the sums, and each favour."""
+    favours = [
+        _Row(f.text.removeprefix("Most "), [*map(_plain, f.points)], f"favour-{f.id}")
+        for f in state.favour_standings
+    ]
+    tables = [_table("", _sums(state), state.winners())]
+    if favours:
+        tables.append(_table("For most…", favours, ()))
+    return Tray("scoring", tables, title="Final scoring", note=_result(state))
+
+
+def _table(heading: str, rows: list[_Row], crowned: Sequence[int]) -> Item:
+    seats = range(len(rows[0].points))
     needed = max(ems(points, True) for row in rows for points in row.points) * _LABEL + 2
     column = max(needed, min(_MAX_COLUMN, (ROW_WIDTH - _MIN_LABELS_WIDTH) / len(seats)))
     width = max(ROW_WIDTH, _MIN_LABELS_WIDTH + column * len(seats))
     middles = [width - column * (len(seats) - seat - 0.5) for seat in seats]
-    shapes: list[Shape] = [seat_disc(seat, middles[seat], _HEAD - 11, 19) for seat in seats]
-    shapes += [icon("crown", middles[seat], 7, 15, "gold") for seat in winners]
-    top = _HEAD
+    top = _HEAD + _CROWN * bool(crowned)
+    shapes: list[Shape] = [seat_disc(seat, middles[seat], top - _HEAD / 2, 19) for seat in seats]
+    shapes += [icon("crown", middles[seat], 7, 15, "gold") for seat in crowned]
+    if heading:
+        shapes.append(Text(3, top - _HEAD / 2, heading, size=_LABEL, bold=True, anchor="start"))
     for number, row in enumerate(rows):
-        is_total = row is rows[-1]
-        label = wrapped(row.label, middles[0] - column / 2 - 2, _LABEL + 2 * is_total)
-        height = max(_MIN_ROW + 5 * is_total, round(label.height) + 4)
-        band = "yellow" if is_total else "paper" if number % 2 else "table"
-        cells = [
-            _cell(points, x, height / 2, column, is_total)
-            for points, x in zip(row.points, middles, strict=True)
-        ]
-        plate = Rect(0, 0, width, height, 4, fill=band)
-        shapes.append(
-            Group([plate, label.at(3, height / 2, "start"), cells], 0, top, piece=row.piece)
-        )
+        label = wrapped(row.label, middles[0] - column / 2 - 2, _LABEL + 2 * row.is_total)
+        height = max(_MIN_ROW + 5 * row.is_total, round(label.height) + 4)
+        band = "yellow" if row.is_total else "paper" if number % 2 else "table"
+        line: list[Shape] = [Rect(0, 0, width, height, 4, fill=band)]
+        line += label.at(3, height / 2, "start")
+        for points, x in zip(row.points, middles, strict=True):
+            line.append(_cell(points, x, height / 2, column, row.is_total))
+        shapes.append(Group(line, 0, top, piece=row.piece))
         top += height
-    sheet = Item(Group(shapes), width, top)
-    return Tray("scoring", [sheet], title="Final scoring", note=_result(state))
+    return Item(Group(shapes), width, top)
 
 
 def _cell(points: str, x: float, y: float, width: float, is_total: bool) -> Text:
@@ -70,7 +78,7 @@ def _result(state: Position) -> str:
     return f"{names} {'wins' if len(winners) == 1 else 'share the win'}{on_tie_break}"
 
 
-def _rows(state: Position) -> list[_Row]:
+def _sums(state: Position) -> list[_Row]:
     seats = range(state.game.players)
     lines = [final_lines(state, seat) for seat in seats]
 
@@ -79,11 +87,11 @@ def _rows(state: Position) -> list[_Row]:
 
     return [
         _Row("Score track", [_plain(track_score(state, seat)) for seat in seats]),
-        *(_Row(f.text, [*map(_plain, f.points)], f"favour-{f.id}") for f in state.favour_standings),
+        *[_Row("Favours", points(FAVOURS))] * bool(state.favours),
         _Row("Bonus cards", points(BONUS)),
         _Row("Empty stacks", points(EMPTY_STACKS)),
         _Row("Money", points(MONEY)),
-        _Row("Total", [*map(_plain, state.scores())]),
+        _Row("Total", [*map(_plain, state.scores())], is_total=True),
     ]
 
 

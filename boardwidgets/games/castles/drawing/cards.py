@@ -17,7 +17,7 @@ ROW_WIDTH, ROW_HEIGHT = 183, 37
 _THUMBNAIL_SCALE = 0.265
 # A small room is drawn no larger than this, so that sizes can still be compared.
 _MAX_PICTURE_SCALE = 0.25
-_PICTURE_WIDTH = 31
+_PICTURE = 31
 _FIGURES, _CHIP = 12, 15
 
 
@@ -28,17 +28,18 @@ def thumbnail(room: Room) -> Group:
 
 
 @lru_cache(maxsize=1024)
-def picture(room: Room, width: float, height: float) -> Group:
-    """The same, made to fit a space."""
+def picture(room: Room) -> Group:
+    """The same, made to fit the square at the start of a row."""
     form = pose_of(room, 0).form
-    fitting = min(width / form.width, height / form.height) / CELL
-    return _scaled(room, round(min(fitting, _MAX_PICTURE_SCALE), 3))
+    fitting = _PICTURE / max(form.width, form.height) / CELL
+    middle = _PICTURE / 2 + 2
+    return _scaled(room, round(min(fitting, _MAX_PICTURE_SCALE), 3), middle, middle + 1)
 
 
-def _scaled(room: Room, scale: float) -> Group:
+def _scaled(room: Room, scale: float, x: float = 0, y: float = 0) -> Group:
     form = pose_of(room, 0).form
     across, down = form.width * CELL * scale, form.height * CELL * scale
-    return Group(_outline_and_type(room), round(-across / 2), round(-down / 2), scale=scale)
+    return Group(_outline_and_type(room), round(x - across / 2), round(y - down / 2), scale=scale)
 
 
 @lru_cache(maxsize=1024)
@@ -53,11 +54,11 @@ def _outline_and_type(room: Room) -> Group:
 @lru_cache(maxsize=1024)
 def room_row(room: Room, width: float) -> Group:
     """The room's picture, and beside it the name above the points and the effect."""
-    left = _PICTURE_WIDTH + 5
+    left = _PICTURE + 5
     space = width - left - 2
     size = tray_size(room.name, space, 13, bold=False)
     shapes = [
-        Group(picture(room, _PICTURE_WIDTH, ROW_HEIGHT - 6), left / 2, ROW_HEIGHT / 2),
+        picture(room),
         Text(left, 9.5, shortened(room.name, space, size), size=size, anchor="start"),
         Group(_signs(room.points, room.effect, room.value, room.targets, space), left, 27),
     ]

@@ -14,7 +14,7 @@ from .lettering import Lettering, ems, fit
 from .shells import CELL, WALL
 
 # A name alone goes right up to the walls. With the signs, it leaves room for the scoring marks.
-_NAME_MARGIN, _NEAR_MARGIN = WALL + 0.5, 10
+_NAME_MARGIN, _NEAR_MARGIN, _ROOMY_MARGIN = WALL + 0.5, 10, 15
 _MAX_NAME, _MAX_NEAR_NAME = 34, 30
 _CORRIDOR_NAME, _NEAR_CORRIDOR_NAME = 30, 19
 # A name runs up a tall room only if it is small across it, and turning makes it this much larger.
@@ -27,6 +27,7 @@ _SCALES = (1.6, 1.4, 1.2, 1.0, 0.85, 0.7, 0.55)
 # A board shows the signs from 10 px, and the name must then be 12.
 _NAME_TO_FIGURES = 1.21
 _MIN_ICON, _MAX_ICON, _MAX_FAR_ICON = 16, 36, 64
+_BADGE_SPACE = 30
 
 
 class Label(NamedTuple):
@@ -61,7 +62,11 @@ def _label(room: Room, form: Form, completed: bool) -> Label:
     size = _SIGN + 4 if is_corridor else min(space.width, space.height, _MAX_FAR_ICON)
     far = Group(_type_sign(room.type, completed), *_middle(space), scale=size / 20)
     both = Box.around([*near.name.corners(), *name.corners()])
-    return Label(Detail(near.shapes, middle, far), both, near.points, near.tick, near.scale)
+    # The badge for a room's own points stands above the name, or else on the printed points.
+    above = _middle(both)[0], both.y - _BADGE_SPACE / 2
+    has_space = form.radius > 2 or both.y - space.y >= _BADGE_SPACE - _NEAR_MARGIN
+    points = above if has_space else near.points
+    return Label(Detail(near.shapes, middle, far), both, points, near.tick, near.scale)
 
 
 def label_space(form: Form) -> Box:
@@ -69,7 +74,9 @@ def label_space(form: Form) -> Box:
     width, height = form.width * CELL, form.height * CELL
     if form.radius:
         return Box(0.14 * width, 0.19 * height, 0.72 * width, 0.62 * height)
-    return _name_spaces(form)[0].padded(_NAME_MARGIN - _NEAR_MARGIN)
+    space = _name_spaces(form)[0]
+    is_roomy = len(form.corners) == 4 and min(width, height) > 2 * CELL
+    return space.padded(_NAME_MARGIN - (_ROOMY_MARGIN if is_roomy else _NEAR_MARGIN))
 
 
 @lru_cache(maxsize=128)
@@ -109,6 +116,10 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
         upright = fit(room.name, depth, length, _MAX_NAME)
         if upright.size >= _TURNING_GAIN * name.size:
             name, length, depth, turn = upright, depth, length, -90
+    if len(form.parts) > 1:
+        shapes, box = _written(name, _middle(space))
+        foot = Group(_type_sign(room.type, completed), *_foot(form), scale=_MAX_ICON / 20)
+        return [*shapes, foot], box
     # Along the name and across it: where the name stands, and where the sign does.
     beside, below = min(length - name.width - 6, depth), depth - name.height - 2
     size = min(max(beside, below), _MAX_ICON)
@@ -121,8 +132,17 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
     else:
         name_at, sign_at = (size / 2 + 3, 0.0), (-name.width / 2 - 3, 0.0)
     shapes, box = _written(name, _beside(space, name_at, turn), turn)
-    sign = Group(_type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / _SIGN)
+    sign = Group(
+        _type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / _SIGN
+    )
     return [*shapes, sign], box
+
+
+def _foot(form: Form) -> Point:
+    """The middle of the part of an L that its name leaves free."""
+    name = _name_spaces(form)[0]
+    middles = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in form.cells]
+    return _middle(Box.around((x, y) for x, y in middles if not 0 < y - name.y < name.height))
 
 
 def _in_circle(name: Lettering, sign: Group, radius: float) -> tuple[list[Shape], Box]:
@@ -209,14 +229,21 @@ def _near(room: Room, form: Form, completed: bool) -> _Near:
     name, scale, rows, beside, height = _layout(room, space)
     x, top = space.x + space.width / 2, space.y + (space.height - height) / 2
     y = round(top + name.height + _SIGN * scale / 2 + 1)
-    head = [_type_sign(room.type, False), points_disc(room.points)] + [_tick()] * completed
-    left = -(_SIGN * len(head) + (beside and beside + 8)) / 2
-    signs = [Group(sign, left + _SIGN * (place + 0.5)) for place, sign in enumerate(head)]
+    # The tick comes last, since the seal that covers it reaches to the right.
+    effect = beside and beside + 8
+    left = -(_SIGN * (2 + completed) + effect) / 2
+    points, tick = left + 1.5 * _SIGN, -left - _SIGN / 2
+    signs = [
+        Group(_type_sign(room.type, False), left + _SIGN / 2),
+        Group(points_disc(room.points), points),
+        Group(_tick(), tick) if completed else None,
+    ]
     for number, row in enumerate(rows, 1):
-        signs.append(Group(row, -left - beside / 2) if beside else Group(row, 0, number * _SIGN))
+        place = (points + (_SIGN + effect) / 2, 0) if beside else (0, number * _SIGN)
+        signs.append(Group(row, *place))
     shapes, box = _written(name, (x, top + name.height / 2))
-    points, tick = ((x + (left + place * _SIGN) * scale, y) for place in (1.5, len(head) - 0.5))
-    return _Near([*shapes, Group(signs, x, y, scale=scale)], box, points, tick, scale)
+    shapes.append(Group(signs, x, y, scale=scale))
+    return _Near(shapes, box, (x + points * scale, y), (x + tick * scale, y), scale)
 
 
 @lru_cache(maxsize=1024)

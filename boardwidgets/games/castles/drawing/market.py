@@ -19,9 +19,11 @@ from .lettering import in_thousands, tray_size
 from .reasons import room_reason
 
 _TAG = 32
+# More figures than this leave no room on a tag for a plus sign.
+_MAX_SIGNED = 3
 _CORRIDOR_WIDTH, _CORRIDOR_HEIGHT = 90, 30
 # An item of the strip is a picture above a price.
-_SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TAG = 34, 42, 14
+_SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TAG = 34, 49, 13
 
 
 class _Corridors(NamedTuple):
@@ -140,7 +142,8 @@ def _question_mark() -> Group:
 @lru_cache(maxsize=64)
 def _coins(marks: int) -> Group:
     """The marks that lie on a room, beneath its price."""
-    text = f"+{in_thousands(marks)}"
+    text = in_thousands(marks)
+    text = "+" * (len(text) <= _MAX_SIGNED) + text
     shapes = [
         Rect(1.5 - _TAG, 21, _TAG - 3, 14, 7, fill="white", stroke="black"),
         Text(-_TAG / 2, 28, text, size=tray_size(text, _TAG - 7, 11), bold=True, fill="black"),
@@ -165,9 +168,7 @@ def _corridor(room: Room, left: int, price: int | None) -> Item:
 
 @lru_cache(maxsize=1024)
 def _small(room: Room, price: int | None, piece: str) -> Item:
-    top = _SMALL_HEIGHT - _SMALL_TAG
-    shown = Group(picture(room, _SMALL_WIDTH - 3, top - 4), _SMALL_WIDTH / 2, top / 2)
-    return Item(Group([_small_tag(price), shown], piece=piece), _SMALL_WIDTH, _SMALL_HEIGHT)
+    return Item(Group([_small_tag(price), picture(room)], piece=piece), _SMALL_WIDTH, _SMALL_HEIGHT)
 
 
 @lru_cache(maxsize=64)

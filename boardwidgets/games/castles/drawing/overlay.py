@@ -88,7 +88,7 @@ def _pointer(side: str, points: float) -> Group:
 
 @lru_cache(maxsize=2048)
 def _room_mark(line: Line, tile: Tile, completed: bool) -> Group:
-    """A badge over the points that are printed on the room, or a seal over its tick."""
+    """A badge for the points that are printed on the room, or a seal over its tick."""
     printed = label(tile.kind, tile.turns, completed)
     face, place = (_pill, printed.points) if line.source == ROOM else (_seal, printed.tick)
     return Group(Badge(face(line.points), *_on(tile, place), scale=printed.scale), line=line.id)

@@ -56,17 +56,19 @@ def _table(heading: str, rows: list[_Row], crowned: Sequence[int]) -> Item:
         band = "yellow" if row.is_total else "paper" if number % 2 else "table"
         line: list[Shape] = [Rect(0, 0, width, height, 4, fill=band)]
         line += label.at(3, height / 2, "start")
-        for points, x in zip(row.points, middles, strict=True):
-            line.append(_cell(points, x, height / 2, column, row.is_total))
+        line += _cells(row, middles, height / 2, column)
         shapes.append(Group(line, 0, top, piece=row.piece))
         top += height
     return Item(Group(shapes), width, top)
 
 
-def _cell(points: str, x: float, y: float, width: float, is_total: bool) -> Text:
-    size = tray_size(points, width - 3, 16 if is_total else 13, is_total)
-    scores = points != "0"
-    return Text(x, y, points, size=size, bold=is_total, fill="ink" if scores else "muted")
+def _cells(row: _Row, middles: list[float], y: float, width: float) -> list[Text]:
+    bold = row.is_total
+    size = min(tray_size(points, width - 3, 16 if bold else 13, bold) for points in row.points)
+    return [
+        Text(x, y, points, size=size, bold=bold, fill="muted" if points == "0" else "ink")
+        for points, x in zip(row.points, middles, strict=True)
+    ]
 
 
 def _result(state: Position) -> str:

@@ -78,3 +78,8 @@ def middle(box):
 def within(inner, outer, slack=0):
     x, y, width, height = outer.padded(slack)
     return all(x <= cx <= x + width and y <= cy <= y + height for cx, cy in inner.corners())
+
+
+def overlap(a, b):
+    across = a.x <= b.x + b.width and b.x <= a.x + a.width
+    return across and a.y <= b.y + b.height and b.y <= a.y + a.height

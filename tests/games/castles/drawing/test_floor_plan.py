@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -7,16 +8,19 @@ from boardwidgets.games.castles import ROOMS
 from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.floor_plan import floor_plan, room_face
 from boardwidgets.games.castles.drawing.labels import label
-from boardwidgets.games.castles.drawing.shells import CELL, WALL
-from boardwidgets.games.castles.tiles.rooms import SIZES, poses_of
+from boardwidgets.games.castles.drawing.shells import CELL, WALL, shell
+from boardwidgets.games.castles.tiles.rooms import CORRIDORS, FOYER, SIZES, poses_of
 from boardwidgets.games.castles.tiles.tile import lay
-from boardwidgets.scene import Box, Polygon
+from boardwidgets.scene import Box, Path, Polygon, Rect
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,
     ODD_NAME,
     groups,
     match,
     middle,
+    overlap,
+    panel,
+    text_sizes,
     texts,
     walk,
     within,
@@ -146,3 +150,63 @@ def test_an_odd_name_stays_text():
     root = ElementTree.fromstring(bw.Castle([room]).place("odd", 3, 0).to_svg())
     assert not any(element.tag.endswith("}b") for element in root.iter())
     assert any(ODD_NAME in (element.text or "") for element in root.iter())
+
+
+def test_a_label_goes_from_name_and_signs_to_the_name_and_then_to_no_text():
+    for room in (*ROOMS, FOYER, *CORRIDORS):
+        for turns in range(4):
+            versions = label(room, turns).group
+            assert room.name.endswith(" ".join(text for text, _ in texts(versions, MIDDLE)))
+            assert texts(versions, MIDDLE) and not texts(versions, FAR)
+            # When the signs have grown to 10 px and appear, the name is 12 px or more.
+            name, *rest = text_sizes(versions, NEAR)
+            assert name >= 1.2 * min(rest), room.id
+
+
+def test_most_names_can_be_read_in_a_late_castle_in_a_notebook_column():
+    sizes = []
+    for seat, castle in enumerate(match().states[-1].castles):
+        shown = panel(match().states[-1], f"castle{seat}")
+        scale = min(455 / shown.box.width, 390 / shown.box.height)
+        pieces = groups(shown.group, "piece")
+        sizes += [scale * max(text_sizes(pieces[tile.id])) for tile in castle.tiles]
+    assert sum(size >= 10 for size in sizes) > 2 / 3 * len(sizes)
+
+
+def test_the_doors_lie_within_the_floor_so_that_a_board_outlines_the_floor():
+    for room in (*ROOMS, FOYER, *CORRIDORS):
+        (floor, *_), *_, doors = (part.shapes for part in shell(room, 1).shapes)
+        for x, y, way, length in re.findall(r"M(\S+) (\S+?)([hv])(\d+)", doors[0].data):
+            sides = (int(length), 0) if way == "h" else (0, int(length))
+            assert within(Box(float(x), float(y), *sides), floor.bounds(), slack=-0.1), room.id
+
+
+def test_no_ray_or_painted_wall_crosses_a_name_at_any_zoom():
+    rays = walls = 0
+    for castle in match().states[-1].castles:
+        plan = floor_plan(layout_of(castle))
+        pieces = groups(plan, "piece").values()
+        # The box of a text is taller than its letters.
+        names = [
+            box.padded(-0.15 * min(box.width, box.height))
+            for piece in pieces
+            for text, box in texts(piece)
+            if text[-1].isalpha()
+        ]
+        for line, mark in groups(plan, "line").items():
+            points = []
+            for part in mark.shapes[:-1]:
+                if isinstance(part, Path):
+                    rays += 1
+                    for stretch in part.data.split("M")[1:]:
+                        ax, ay, bx, by = map(float, stretch.split())
+                        parts = [step / 20 for step in range(21)]
+                        points += [(ax + (bx - ax) * t, ay + (by - ay) * t) for t in parts]
+                elif isinstance(part, Rect) or part.turn % 90 == 0:
+                    walls += 1
+                    x, y, width, height = part.bounds()
+                    parts = [(t / 10, u / 10) for t in range(11) for u in range(11)]
+                    points += [(x + t * width, y + u * height) for t, u in parts]
+            near = [name for name in names if points and overlap(name, Box.around(points))]
+            assert not any(within(Box(*at, 0, 0), name) for at in points for name in near), line
+    assert rays and walls

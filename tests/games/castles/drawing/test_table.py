@@ -1,9 +1,13 @@
+from itertools import pairwise
 from random import Random
 
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.games.castles.drawing.lettering import in_thousands
 from boardwidgets.games.castles.model.position import looked_through
+from boardwidgets.scene import Box
+from boardwidgets.scene.guides import Tray
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,
     ODD_NAME,
@@ -12,6 +16,7 @@ from tests.games.castles.drawing.looking import (
     middle,
     panel,
     sample_states,
+    text_sizes,
     texts,
     within,
     words,
@@ -81,16 +86,23 @@ def test_favours_show_what_each_seat_has():
     assert words(pieces["favour-money"]) == ["Most money", "0", "12.5k", "1", "900"]
 
 
+def columns(table):
+    found = {}
+    for text, box in texts(table.group):
+        if text.lstrip("+−").isdigit():
+            found.setdefault(round(middle(box)[0]), []).append(int(text.replace("−", "-")))
+    return list(found.values())
+
+
 @pytest.mark.parametrize(("players", "seed"), [(1, 1), (4, 7)])
 def test_each_column_of_the_final_scoring_adds_up_to_the_seat_s_score(players, seed):
     end = match(players, seed).states[-1]
-    columns = {}
-    for text, box in texts(panel(end, "scoring").group):
-        if text.lstrip("+−").isdigit():
-            columns.setdefault(round(middle(box)[0]), []).append(int(text.replace("−", "-")))
-    assert len(columns) == players
-    for seat, *points, total in columns.values():
+    sums, *favours = (columns(item) for item in panel(end, "scoring").items)
+    assert len(sums) == players
+    assert len(favours) == bool(end.favours)
+    for seat, *points, total in sums:
         assert sum(points) == total == end.scores()[seat]
+        assert all(sum(table[seat][1:]) == points[1] for table in favours)
 
 
 def test_nothing_is_written_outside_its_panel():
@@ -109,3 +121,62 @@ def test_a_reward_for_downstairs_rooms_is_marked_on_the_room():
         line for line in after.ledger(state.player) if line not in state.ledger(state.player)
     )
     assert words(groups(panel(after, f"castle{state.player}").group, "line")[line.id]) == ["+5"]
+
+
+def trays(state):
+    return [shown for shown in state.draw().panels if isinstance(shown, Tray)]
+
+
+def test_each_item_of_a_tray_fits_the_narrowest_column_and_can_be_read():
+    odd = bw.Room("odd", ODD_NAME, 500, "living", -100, "adjacent", -12, EVERY_TYPE, "S2")
+    crowded = bw.Castles(rooms=[odd]).position(market={"odd": (8000, 12_500)})
+    states = (*sample_states(), crowded)
+    items = {id(item): item for state in states for tray in trays(state) for item in tray.items}
+    for group, width, height in items.values():
+        assert width <= 183
+        assert min(text_sizes(group), default=11) >= 10.05, words(group)
+        for text, box in texts(group):
+            assert within(box, Box(0, 0, width, height), slack=2.5), text
+
+
+def test_the_market_opens_for_pricing_and_buying_and_the_stacks_come_out_to_be_chosen():
+    for state in sample_states():
+        on_table = {tray.name: tray for tray in trays(state) if not tray.tab}
+        assert ("stacks" in on_table) == (state.phase == "look")
+        if not state.is_over:
+            has_stalls = "price-4000" in groups(on_table["market"].group, "piece")
+            assert has_stalls == (state.phase in ("price", "buy"))
+
+
+def test_a_room_with_no_price_yet_bears_a_question_mark():
+    state = next(state for state in match().states if state.phase == "price")
+    state = state.play(state.legal_moves()[0])
+    pieces = groups(panel(state, "market").group, "piece")
+    marked = {offer.room for offer in state.market if "?" in words(pieces[offer.room])}
+    assert marked == {offer.room for offer in state.market if offer.price is None}
+    assert len(marked) == len(state.market) - 1
+
+
+def test_the_tile_just_placed_is_the_focus_and_comes_from_the_hand():
+    for before, after in pairwise(match().states):
+        if before.phase == "place":
+            focus = panel(after, f"castle{before.player}").focus
+            assert focus.piece == after.castles[before.player].tiles[-1].id
+            assert focus.sources[0] in groups(panel(before, "choice").group, "piece")
+
+
+def test_what_a_position_shows_does_not_depend_on_what_was_drawn_before():
+    game = bw.Castles(players=2)
+    poor = game.position(favours=["money"], money=[1000, 2000])
+    poor.draw()
+    rich = poor.replace(money=(3000, 2000))
+    assert panel(rich, "castle0").note == "3,000 marks"
+    assert "3k" in words(panel(rich, "favours").group)
+
+
+@pytest.mark.parametrize(
+    ("amount", "text"),
+    [(0, "0"), (999, "999"), (2000, "2k"), (12_500, "12.5k"), (999_999, "1M"), (10**9, "1B")],
+)
+def test_marks_are_written_in_thousands(amount, text):
+    assert in_thousands(amount) == text

@@ -1,18 +1,21 @@
 """The game as its users meet it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
 from boardwidgets.core import Chance, RecordError, RuleError
+from boardwidgets.scene import Shape
 
 from .advice import parts
+from .drawing.key import key
 from .engine import dealing
 from .model.pieces import Card
 from .model.rules import Rules
 from .positions import checks, setting_up, storage
 from .positions.setting_up import BySeat
 from .state import WolvesState
+from .text.guide import rules_in_words
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class Wolves(Rules):
             start, seed, hands=hands, houses=houses, player=player, discards=discards, deck=deck,
             cards_left=cards_left, pigs=pigs, turns_left=turns_left,
         )  # fmt: skip
+
+    def how_to_play(self) -> Mapping[str, Iterable[str | tuple[Shape, str]]]:
+        """The rules in short, with this game's own numbers, and the key to the table."""
+        return {**rules_in_words(self), "The key": key(self)}
 
     def from_data(self, data: Any) -> WolvesState:
         try:

@@ -11,6 +11,7 @@ from ..model.pieces import DISCARD_ID, LETTERS, card_id, house_id, waiting_id
 from ..model.position import Position, street
 from ..text.refusals import against_moving_in, against_pig, against_wolf, what_fits
 from ..text.sentences import full_value_name
+from ..text.verdicts import listed
 
 Refusals = Iterator[tuple[str, str]]
 
@@ -27,20 +28,20 @@ def controls(state: Position) -> Controls:
 def _prompt(state: Position) -> str:
     kind, seat, pig = state.agenda[0]
     if kind == "pass":
-        return f"A pig! Click a card to pass {pig}, to Seat {recipient(state, seat)}."
+        return f"A pig! Choose a card to pass to Seat {recipient(state, seat)}."
     if kind == "token":
-        token = state.tokens[0]
-        return f"Several houses tie for tallest. Click the one that pig {token} moves into."
+        return f"Several houses tie for tallest. Choose the one for pig {state.tokens[0]}."
     if kind == "shed":
-        return f"Smoox! Click cards to discard, until you hold {state.hand_size}."
+        return f"Smoox! Choose cards to discard, until you hold {state.hand_size}."
     if kind == "wolf":
         return (
-            f"{'A pig! ' if pig else ''}You may drag a wolf into a rival’s house. "
+            f"{'A pig! ' if pig else ''}Choose a wolf, then a rival’s house. "
             "It scores if that house stands at the end."
         )
-    where = "one of your houses" if state.houses[seat] else "your empty plot to start a house"
-    wolf = " to send in a wolf" if state.waiting[seat] else ""
-    return f"{'Smoox! ' if pig else ''}Drag a card onto {where}, or onto the discard pile{wolf}."
+    places = ["your house"] if state.houses[seat] else []
+    places += ["the + for a new house"] if len(state.houses[seat]) < state.game.max_houses else []
+    places.append("Discard (to send a wolf)" if state.waiting[seat] else "Discard")
+    return f"{'Smoox! ' if pig else ''}Choose a card, then {listed(places, 'or')}."
 
 
 def _targets(state: Position, move: Move) -> list[Target]:

@@ -14,6 +14,7 @@ from ..model.pieces import LETTERS, house_id
 from ..model.position import Position
 from ..model.rules import Rules
 from ..text.reasons import result_reasons, street_reasons
+from ..text.verdicts import inspection
 from .figures import LARGE_TEXT
 from .scenery import BUSH, landscape
 from .towers import BASEMENT, HEADROOM, Site, draw_marks, draw_tower, floors_drawn
@@ -64,12 +65,13 @@ class Layout(NamedTuple):
 def street_panel(state: Position) -> Subject:
     game = state.game
     layout = Layout.of(game)
-    houses, reasons = _houses(game, tuple(inspect(state)), state.is_over)
-    built = tuple(map(len, state.houses))
-    shapes = [landscape(layout.width, layout.ground, _HEIGHT), _plots(layout, built), houses]
-    title, note = "Provisional scores", "At the end, the shortest house of each colour falls."
+    verdicts = tuple(inspect(state))
+    houses, reasons = _houses(game, verdicts, state.is_over)
+    plots = _plots(layout, tuple(map(len, state.houses)), state.player)
+    shapes = [landscape(layout.width, layout.ground, _HEIGHT), plots, houses]
+    title, note = "Provisional scores", "The shortest house of each colour will fall."
     if state.is_over:
-        title, note = "Final scores", "The shortest house of each colour has fallen."
+        title, note = "Final scores", inspection(verdicts)
         reasons += result_reasons(state)
     box = Box(0, 0, layout.width, _HEIGHT)
     return Subject("street", shapes, reasons=reasons, title=title, note=note, box=box)
@@ -93,19 +95,22 @@ def _houses(
 
 
 @lru_cache(maxsize=256)
-def _plots(layout: Layout, built: tuple[int, ...]) -> Group:
-    return Group([_seat_plots(layout, seat, count) for seat, count in enumerate(built)])
+def _plots(layout: Layout, built: tuple[int, ...], player: int | None) -> Group:
+    return Group(
+        [_seat_plots(layout, seat, count, seat == player) for seat, count in enumerate(built)]
+    )
 
 
 @lru_cache(maxsize=128)
-def _seat_plots(layout: Layout, seat: int, built: int) -> Group:
-    """A seat's stretch of the street, with the place for its next house."""
+def _seat_plots(layout: Layout, seat: int, built: int, to_move: bool) -> Group:
+    """A seat's stretch of the street. The seat to move sees where its next house would stand."""
     shapes = [_pavement(layout, seat)]
     for index in range(built, layout.plots_each):
         plot = seat * layout.plots_each + index
         x = layout.middle(plot)
         if index == built:
-            site, title = empty_plot(layout.tower_width), f"Empty plot {LETTERS[plot]}"
+            site = _empty_plot(layout.tower_width) if to_move else BUSH
+            title = f"Empty plot {LETTERS[plot]}"
             shapes.append(Group(site, x, layout.ground, piece=house_id(plot), title=title))
         else:
             shapes.append(Group(BUSH, x, layout.ground))
@@ -130,7 +135,7 @@ def _pavement(layout: Layout, seat: int) -> Group:
 
 
 @lru_cache(maxsize=16)
-def empty_plot(width: float) -> Group:
+def _empty_plot(width: float) -> Group:
     """The outline of the next house to be started."""
     x = width / 2
     outline = f"M{-x:g} 0V-30L{10 - x:g}-54H{x - 10:g}L{x:g}-30V0z"

@@ -4,6 +4,7 @@ from boardwidgets.core import counted
 
 from ..engine import turns
 from ..engine.houses import next_plot
+from ..engine.scoring import inspect
 from ..model.moves import Move
 from ..model.pieces import LETTERS, PIGS, House, value_name
 from ..model.position import Position
@@ -22,7 +23,7 @@ def describe(state: Position, move: Move, viewer: int | None) -> str:
     else:
         sentences[0] = f"Seat {seat} breaks the tie. {sentences[0]}"
     if after.is_over:
-        sentences.append(inspection(after))
+        sentences.append(f"The pigs inspect the street. {inspection(inspect(after))}")
     elif move.kind in ("start", "top", "under"):
         sentences[1:1] = changes_of_fate(state, after)
     return " ".join(sentences)

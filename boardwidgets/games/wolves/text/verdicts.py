@@ -41,37 +41,41 @@ def changes_of_fate(before: Position, after: Position) -> list[str]:
     """Sentences on the houses that a new floor has put in danger, or saved."""
     fell = {verdict.plot for verdict in inspect(before) if not verdict.stands}
     verdicts = inspect(after)
-    sentences = []
-    # One floor changes the order of only one colour, so these all fall for the same reason.
-    if falling := [v for v in verdicts if not v.stands and v.plot not in fell]:
-        why = _why_fallen(falling[0], verdicts)
-        sentences.append(f"Now {_houses(falling)} would fall ({why}).")
+    falling = [v for v in verdicts if not v.stands and v.plot not in fell]
+    sentences = _falls(falling, verdicts, provisional=True)
     if saved := [v for v in verdicts if v.stands and v.plot in fell]:
-        sentences.append(f"{'And' if falling else 'Now'} {_houses(saved)} would stand.")
+        sentences.insert(0, f"That saves house{_letters(saved)}.")
     return sentences
 
 
-def _why_fallen(verdict: Verdict, verdicts: Sequence[Verdict]) -> str:
+def inspection(verdicts: Sequence[Verdict]) -> str:
+    """Which houses fall at the end, and why."""
+    fallen = [verdict for verdict in verdicts if not verdict.stands]
+    return " ".join(_falls(fallen, verdicts, provisional=False)) or "No house falls."
+
+
+def _falls(fallen: list[Verdict], verdicts: Sequence[Verdict], provisional: bool) -> list[str]:
+    """A sentence for each cause."""
+    by_cause: dict[str, list[Verdict]] = {}
+    for verdict in fallen:
+        by_cause.setdefault(_cause(verdict, verdicts), []).append(verdict)
+    sentences = []
+    for cause, group in by_cause.items():
+        is_one = len(group) == 1
+        fall = "would now fall" if provisional else "falls" if is_one else "fall"
+        sentences.append(f"House{_letters(group)} {fall}: {'it' if is_one else 'each'} is {cause}.")
+    return sentences
+
+
+def _cause(verdict: Verdict, verdicts: Sequence[Verdict]) -> str:
     if verdict.house.colour is None:
         return "all white"
-    return f"the {'shortest' if rivals_of(verdict, verdicts) else 'only'} {verdict.house.colour}"
+    return f"the {'shortest' if rivals_of(verdict, verdicts) else 'only one'} of its colour"
 
 
-def inspection(state: Position) -> str:
-    """The sentence on the end: which houses fall, and why."""
-    verdicts = inspect(state)
-    fallen: dict[str, list[str]] = {}
-    for verdict in verdicts:
-        if not verdict.stands:
-            fallen.setdefault(_why_fallen(verdict, verdicts), []).append(LETTERS[verdict.plot])
-    if not fallen:
-        return "The pigs inspect the street, and no house falls."
-    houses = ", ".join(f"{listed(letters)} ({why})" for why, letters in fallen.items())
-    return f"The pigs inspect the street. Down: {houses}."
-
-
-def _houses(verdicts: Sequence[Verdict]) -> str:
-    return f"house{'s' * (len(verdicts) > 1)} {listed(LETTERS[v.plot] for v in verdicts)}"
+def _letters(verdicts: Sequence[Verdict]) -> str:
+    """What follows the word "house": ` A`, or `s A and D`."""
+    return f"{'s' * (len(verdicts) > 1)} {listed(LETTERS[v.plot] for v in verdicts)}"
 
 
 def tie_break(state: Position) -> str | None:
@@ -84,12 +88,11 @@ def tie_break(state: Position) -> str | None:
     best, *others = sorted((from_wolves[seat] for seat in leaders), reverse=True)
     tie = f"{listed(f'Seat {seat}' for seat in leaders)} tie on {counted(max(totals), 'point')}"
     if best == others[-1]:
-        return f"{tie}, and also on points from wolves: {plain(best)} each."
-    return (
-        f"{tie}, so points from wolves decide: {plain(best)} against {listed(map(plain, others))}."
-    )
+        return f"{tie}, and also on points from wolves: {_number(best)} each."
+    against = listed(map(_number, others))
+    return f"{tie}, so points from wolves decide: {_number(best)} against {against}."
 
 
-def plain(points: int) -> str:
+def _number(points: int) -> str:
     """Points with a true minus sign, and no plus."""
     return str(points).replace("-", "−")

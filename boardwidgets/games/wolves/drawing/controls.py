@@ -64,7 +64,8 @@ def _targets(state: Position, move: Move) -> list[Target]:
     value = full_value_name(move.value)
     if move.kind == "start":
         plot = next_plot(state, seat)
-        return [Target(move, card, house_id(plot), label=f"Start house {LETTERS[plot]} as {value}")]
+        label = f"Start house {LETTERS[plot]} with {value}"
+        return [Target(move, card, house_id(plot), label=label)]
     label = f"{'On' if move.kind == 'top' else 'Under'} house {LETTERS[move.plot]} as {value}"
     return [Target(move, card, house_id(move.plot), label=label)]
 

@@ -68,7 +68,7 @@ def street_panel(state: Position) -> Subject:
     verdicts = tuple(inspect(state))
     houses, reasons = _houses(game, verdicts, state.is_over)
     plots = _plots(layout, tuple(map(len, state.houses)), state.player)
-    shapes = [landscape(layout.width, layout.ground, _HEIGHT), plots, houses]
+    shapes = [landscape(layout.width, layout.ground, _HEIGHT - _PAVEMENT / 2), plots, houses]
     title, note = "Provisional scores", "The shortest house of each colour will fall."
     if state.is_over:
         title, note = "Final scores", inspection(verdicts)

@@ -51,9 +51,10 @@ def _scoring(game: Rules) -> list[str]:
 
 
 def _pigs(game: Rules) -> list[str]:
+    tokens = ", then ".join(map(str, game.pig_tokens))
     hidden = (
         f"The deck hides {counted(len(game.pigs), 'pig')}. When one is drawn, the next pig token "
-        f"({', then '.join(map(str, game.pig_tokens))}) moves into the tallest house that has no pig."
+        f"({tokens}) moves into the tallest house that has no pig."
     )
     effects = ", or ".join(pig_effect(game, pig) for pig in game.pigs)
     if len(game.pigs) == 1:
@@ -66,7 +67,8 @@ def _end(game: Rules) -> list[str]:
     alone = "stands" if game.only_house_stands else "falls"
     turns = counted(game.final_turns, "more turn")
     return [
-        f"After the last pig nobody draws, and everyone has {turns}. Then the pigs inspect the street.",
+        f"After the last pig nobody draws, and everyone has {turns}. "
+        "Then the pigs inspect the street.",
         "The shortest house of each colour falls, and so does every all-white house. "
         f"Houses that tie for shortest {tied}. The only house of its colour {alone}.",
         "If scores tie, the player with more points from wolves wins.",

@@ -1,9 +1,10 @@
 """Hands: one in the strip beneath the street, with its waiting wolves, and all of them in a tab."""
 
 from functools import cache, lru_cache
+from math import ceil
 
 from boardwidgets.core import signed
-from boardwidgets.scene import Group, Rect, Shape, Text
+from boardwidgets.scene import Group, Rect, Text
 from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.dealing import known_cards
@@ -21,6 +22,7 @@ _WOLF_WIDTH = 32
 #: Room round a piece for its outline.
 _EDGE = 1
 _SLOT_WIDTH, _SLOT_HEIGHT = cards.WIDTH + 2 * _EDGE, cards.HEIGHT + 2 * _EDGE
+_SMALL_STEP, _SMALL_ROW, _SMALL_PER_ROW = cards.SMALL_WIDTH + 2, cards.SMALL_HEIGHT + 2, 6
 _NO_CARD = Item(
     Group(Rect(_EDGE, _EDGE, cards.WIDTH, cards.HEIGHT, cards.CORNER, stroke="faint", dash=4)),
     _SLOT_WIDTH,
@@ -61,25 +63,21 @@ def _strip(
         for card in _by_colour(hand)
     ]
     # Empty places keep the wolves and the piles still.
-    held += [(_NO_CARD, None)] * (game.hand_size - len(hand))
-    held += _wolves(seat, game.wolves, waiting, game.fallen_wolf_points)
+    empty = [_NO_CARD] * (game.hand_size - len(hand))
+    wolves, wolf_reasons = _wolves(seat, game.wolves, waiting, game.fallen_wolf_points)
     return Tray(
         f"hand-{seat}" if follows_focus else "hand",
-        [item for item, _ in held],
+        [*(item for item, _ in held), *empty, wolves],
         "bottom",
-        reasons=tuple([reason for _, reason in held if reason]),
+        reasons=(*(reason for _, reason in held), *wolf_reasons),
         seat=seat if follows_focus else None,
         title="" if follows_focus else f"Seat {seat}",
         note="cards and wolves",
     )
 
 
-#: Something in a tray, and the card that explains it.
-Explained = tuple[Item, Reason | None]
-
-
 @lru_cache(maxsize=512)
-def _card(card: Card, its_powers: tuple[Power, ...], passed_to: int | None) -> Explained:
+def _card(card: Card, its_powers: tuple[Power, ...], passed_to: int | None) -> tuple[Item, Reason]:
     shapes = [cards.face(card, tuple(power.label for power in its_powers))]
     if passed_to is not None:
         shapes.append(Group(_passing_tag(passed_to), cards.WIDTH / 2, 34))
@@ -98,25 +96,25 @@ def _passing_tag(seat: int) -> Group:
 @lru_cache(maxsize=128)
 def _wolves(
     seat: int, wolves: tuple[int, ...], waiting: tuple[int, ...], fallen_points: int
-) -> tuple[Explained, ...]:
+) -> tuple[Item, tuple[Reason, ...]]:
     """A seat's wolves. One that has moved in leaves a faint shape behind."""
-    x, y, shown = _WOLF_WIDTH / 2, 24, 0
-    outline = Rect(_EDGE - x, -21, _WOLF_WIDTH - 2 * _EDGE, 53, cards.CORNER, fill="paper")
-    places = []
-    for value in wolves:
-        drawn, reason = Group(wolf_head(seat), x, y, opacity=0.16), None
-        if waiting[shown : shown + 1] == (value,):
-            piece, name = waiting_id(seat, shown), f"Wolf {value}"
-            drawn = Group([outline, figure(value, seat)], x, y, piece=piece, title=name)
-            notes = (
-                "After you discard a card, you may send it into another player’s house.",
-                f"It scores {signed(value)} for you if that house stands at the end, "
-                f"and {signed(fallen_points)} if it falls.",
-            )
-            reason = Reason(piece, f"{name}, waiting", notes=notes)
-            shown += 1
-        places.append((Item(drawn, _WOLF_WIDTH, _SLOT_HEIGHT), reason))
-    return tuple(places)
+    outline = Rect(2 - _WOLF_WIDTH / 2, -21, _WOLF_WIDTH - 4, 53, cards.CORNER, fill="paper")
+    shapes: list[Group] = []
+    reasons: list[Reason] = []
+    for place, value in enumerate(wolves):
+        x, y, index = (place + 0.5) * _WOLF_WIDTH, 24, len(reasons)
+        if waiting[index : index + 1] != (value,):
+            shapes.append(Group(wolf_head(seat), x, y, opacity=0.16))
+            continue
+        piece, name = waiting_id(seat, index), f"Wolf {value}"
+        shapes.append(Group([outline, figure(value, seat)], x, y, piece=piece, title=name))
+        notes = (
+            "After you discard a card, you may send it into another player’s house.",
+            f"It scores {signed(value)} for you if that house stands at the end, "
+            f"and {signed(fallen_points)} if it falls.",
+        )
+        reasons.append(Reason(piece, f"{name}, waiting", notes=notes))
+    return Item(Group(shapes), max(len(wolves) * _WOLF_WIDTH, 1), _SLOT_HEIGHT), tuple(reasons)
 
 
 @lru_cache(maxsize=256)
@@ -129,22 +127,21 @@ def _row(
     passed_to: int | None,
 ) -> Tray:
     """A hand as the viewer knows it: backs, and then the cards that it can see."""
-    items = [_small_card(None)] * (size - len(known)) + list(map(_small_card, _by_colour(known)))
-    items += [_small_item(())] * (places - size)
+    hand = [*[None] * (size - len(known)), *_by_colour(known)]
+    drawn = Group([_small_card(card, place) for place, card in enumerate(hand)])
+    places = max(places, size)
+    rows = ceil(places / _SMALL_PER_ROW)
+    item = Item(drawn, min(places, _SMALL_PER_ROW) * _SMALL_STEP, rows * _SMALL_ROW)
     note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
         note = f"is passing to Seat {passed_to}"
-    return Tray(f"cards-{seat}", items, tab=_TAB, title=f"Seat {seat}", note=note)
+    return Tray(f"cards-{seat}", [item], tab=_TAB, title=f"Seat {seat}", note=note)
 
 
-@lru_cache(maxsize=128)
-def _small_card(card: Card | None) -> Item:
+@lru_cache(maxsize=512)
+def _small_card(card: Card | None, place: int) -> Group:
+    row, column = divmod(place, _SMALL_PER_ROW)
+    x, y = _EDGE + column * _SMALL_STEP, _EDGE + row * _SMALL_ROW
     if card is None:
-        return _small_item(cards.small_back())
-    return _small_item(cards.small_face(card), str(card).capitalize())
-
-
-@lru_cache(maxsize=128)
-def _small_item(shapes: Shape | tuple[()], title: str | None = None) -> Item:
-    size = cards.SMALL_WIDTH + 2 * _EDGE, cards.SMALL_HEIGHT + 2 * _EDGE
-    return Item(Group(shapes, _EDGE, _EDGE, title=title), *size)
+        return Group(cards.small_back(), x, y)
+    return Group(cards.small_face(card), x, y, title=str(card).capitalize())

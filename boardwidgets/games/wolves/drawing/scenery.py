@@ -18,7 +18,7 @@ _CLOUD = Group(
 _FIR = Group(Path("M0-44 9-27H5L14-12H8L17 4H-17L-8-12H-14L-5-27H-9z", fill="teal"))
 
 #: How far the scenery runs past the street's box, to fill a panel of any shape.
-_BLEED = 640
+_BLEED = 520
 _ROAD_LINE = 26
 
 # Where each lies: its part of the way across, its height, and its scale.

@@ -19,8 +19,10 @@ from .figures import LARGE_TEXT
 from .scenery import BUSH, landscape
 from .towers import BASEMENT, HEADROOM, Site, draw_marks, draw_tower, floors_drawn
 
-_MIN_WIDTH, _HEIGHT = 648, 290
-_MIN_PLOT_WIDTH, _MAX_TOWER_WIDTH = 54, 80
+_HEIGHT = 290
+#: Up to this width, all large text can be read on a phone of 360 pixels, with no panning.
+_USUAL_WIDTH, _MIN_WIDTH = 612, 528
+_MIN_PLOT_WIDTH, _MAX_PLOT_WIDTH, _MAX_TOWER_WIDTH = 51, 88, 80
 _SEAT_GAP = 4
 #: The height of the pavement, which has the seats' numbers and the houses' letters.
 _PAVEMENT = 22
@@ -38,7 +40,8 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, game: Rules) -> Layout:
-        width = max(_MIN_WIDTH, _MIN_PLOT_WIDTH * game.players * game.max_houses)
+        plots = game.players * game.max_houses
+        width = max(_MIN_WIDTH, _MIN_PLOT_WIDTH * plots, min(_USUAL_WIDTH, _MAX_PLOT_WIDTH * plots))
         ground = _HEIGHT - _PAVEMENT - max(game.basements, 1) * BASEMENT - 1
         return cls(game.players, game.max_houses, width, ground)
 
@@ -52,7 +55,7 @@ class Layout(NamedTuple):
 
     @property
     def tower_width(self) -> float:
-        return min(round(self.plot_width * 0.86), _MAX_TOWER_WIDTH)
+        return min(round(self.plot_width * 0.88), _MAX_TOWER_WIDTH)
 
     def left(self, seat: int) -> float:
         return seat * self.width / self.players + _SEAT_GAP / 2

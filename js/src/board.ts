@@ -106,15 +106,8 @@ export function render({ model, el }: Host): () => void {
   });
   sizes.observe(root);
   lifetime.signal.addEventListener("abort", () => sizes.disconnect());
-  listenToKeys(view, root, {
-    input,
-    timeline,
-    subject: table.subject,
-    explainer,
-    help,
-    header,
-    alert,
-  });
+  const controls = { input, timeline, subject: table.subject, explainer, help, header, alert };
+  listenToKeys(view, root, controls, lifetime.signal);
   followModel(view, model, lifetime.signal);
   return () => {
     view.close();

@@ -16,6 +16,8 @@ const MENU = "select";
 const PRESSABLE = "button, .bw-target";
 /** Holding one of these down would switch something on and off. */
 const SWITCHES = [" ", "?", "f", "escape"];
+/** Jupyter ignores all keys, even Ctrl+S, that come through an element with this attribute. */
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
 type Action = () => void;
 /** By the key's name. */
@@ -31,10 +33,17 @@ interface Controls {
   alert: Alert;
 }
 
-export function listenToKeys(view: View, root: HTMLElement, controls: Controls): void {
+export function listenToKeys(
+  view: View,
+  root: HTMLElement,
+  controls: Controls,
+  signal: AbortSignal,
+): void {
   const { input, timeline, subject, explainer, help, header, alert } = controls;
   /** The control that has the focus only because it was clicked. */
   let clicked: Element | null = null;
+  /** The element that has `NO_SHORTCUTS`, until the next key. */
+  let warned: Element | null = null;
 
   function shortcuts(event: KeyboardEvent): Shortcuts {
     const row = closest(event, ".bw-row");
@@ -100,22 +109,32 @@ export function listenToKeys(view: View, root: HTMLElement, controls: Controls):
     return run(shortcutsOfWalk()[key]) || input.press(event) || run(shortcuts(event)[key]);
   }
 
-  /** Undo and redo are the only chords that the board takes. In a field they act on its text. */
-  function pressChord(event: KeyboardEvent): void {
-    const key = keyName(event);
-    if (event.altKey || !view.hasEngine || (key !== "z" && key !== "y")) return;
-    event.stopPropagation();
-    if (closest(event, TEXT_FIELD)) return;
-    event.preventDefault();
-    view.send(key === "y" || event.shiftKey ? "redo" : "undo");
+  /** In a field, these keys act on its text. */
+  function undoOrRedo(event: KeyboardEvent): boolean {
+    const kind = keyName(event) === "y" || event.shiftKey ? "redo" : "undo";
+    return !closest(event, TEXT_FIELD) && run(() => view.send(kind));
   }
 
+  /** Whether a key is kept from the host. Undo and redo are the only chords that are. */
+  function isOurs(event: KeyboardEvent): boolean {
+    if (!isChord(event)) return !runsCell(event);
+    return view.hasEngine && !event.altKey && ["z", "y"].includes(keyName(event));
+  }
+
+  /** Notebook 7 hears a key before the board does, and heeds only a mark on the focused element. */
+  function warnJupyter(event: KeyboardEvent): void {
+    warned?.removeAttribute(NO_SHORTCUTS);
+    const { target } = event;
+    warned = target instanceof Element && root.contains(target) && isOurs(event) ? target : null;
+    warned?.setAttribute(NO_SHORTCUTS, "");
+  }
+
+  window.addEventListener("keydown", warnJupyter, { capture: true, signal });
   root.addEventListener("keydown", (event) => {
-    if (isChord(event)) return pressChord(event);
-    if (runsCell(event)) return;
-    // JupyterLab cuts the cell on X, and MkDocs leaves the page on N.
+    if (!isOurs(event)) return;
+    // Jupyter cuts the cell on X, and MkDocs leaves the page on N.
     event.stopPropagation();
-    if (press(event)) event.preventDefault();
+    if (isChord(event) ? undoOrRedo(event) : press(event)) event.preventDefault();
   });
   root.addEventListener("pointerdown", (event) => {
     clicked = closest(event, PRESSABLE);

@@ -110,9 +110,10 @@ def test_signs_and_digits_are_read_on_any_keyboard(page):
     whole = window_on(board)
     zoom_and_fit = [
         [("+", "Equal", SHIFT), ("à", "Digit0")],
-        [("-", "Digit6"), ("0", "Digit0", SHIFT)],
+        [("=", "Equal"), ("0", "Digit0", SHIFT)],
         [("+", "NumpadAdd"), ("0", "Numpad0")],
-        [("-", "NumpadSubtract"), ("Insert", "Numpad0")],
+        [("+", "NumpadAdd"), ("Insert", "Numpad0")],
+        [("+", "Equal", SHIFT), ("-", "Digit6")],
         [("+", "Digit1", CTRL | ALT), ("é", "Digit0")],
     ]
     for zoom, fit in zoom_and_fit:

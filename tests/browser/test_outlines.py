@@ -106,8 +106,11 @@ def test_a_playable_hex_gets_a_hexagon_of_the_same_weight_at_any_zoom(playing):
         return sum(shade > 40 for shade in across_edge)
 
     before = weight()
-    playing.press("-")
-    playing.press("-")
+    large = box(piece(playing, "a"))[2]
+    playing.page.set_viewport_size({"width": 500, "height": 720})
+    expect(playing).to_have_attribute("data-shape", "phone")
+    playing.page.screenshot()
+    assert box(piece(playing, "a"))[2] < large / 1.5
     assert before >= 2
     assert abs(weight() - before) <= 1
 
@@ -155,7 +158,7 @@ def test_a_selection_outweighs_what_is_lit_with_it_and_hides_no_text(replay):
     marks = painted(replay)
 
     def weight(name):
-        x, y, width, height = box(replay.locator(f"[data-piece={name}]"))
+        x, y, _, height = box(replay.locator(f"[data-piece={name}]"))
         row = [marks.getpixel((x + step, y + height / 2)) for step in range(-20, 20)]
         return sum(shade > 10 for shade in row)
 

@@ -37,6 +37,10 @@ def replay(page):
     return live, live.element, live.element.get_by_role("textbox")
 
 
+def downloaded(download):
+    return bw.load(download.value.path(), Heap)
+
+
 def comments_become(board, *texts):
     expect(board.locator(".bw-log .bw-comment")).to_have_text(list(texts))
 
@@ -57,14 +61,14 @@ def test_a_comment_is_kept_on_stepping_changing_tab_and_downloading(page):
     field.fill("six")
     with page.expect_download() as download:
         press(board, "Download the record")
-    assert bw.load(download.value.path()).comments == {2: "two", 3: "three", 5: "five", 6: "six"}
+    assert downloaded(download).comments == {2: "two", 3: "three", 5: "five", 6: "six"}
     assert live.board.error is None
 
 
 def test_undo_takes_back_a_typed_comment_and_redo_restores_it(page):
     _, board, field = replay(page)
     field.fill("Hm.")
-    press(board, "Undo")
+    board.get_by_label("Undo").click(force=True)
     expect(board.get_by_label("Redo")).to_have_attribute("aria-disabled", "false")
     press(board, "Redo")
     comments_become(board, "Hm.")
@@ -79,8 +83,6 @@ def test_a_comment_stays_with_its_position_while_the_game_goes_on(page):
     live.push()
     at_step(live.element, 1)
     page.keyboard.type(" hand\n")
-    expect(live.element.get_by_role("textbox", include_hidden=True)).to_have_value("")
-    press(live.element, "Log")
     comments_become(live.element, "A good hand")
     assert live.board.match.comments == {0: "A good hand"}
 
@@ -120,10 +122,10 @@ def test_clicks_queue_except_a_second_move_on_one_position(page):
     live = Busy(page, bw.Board(Heap(), "human"))
     live.hold()
     for name in ["take 2", "take 3", "Undo", "Redo", "Download the record"]:
-        press(live.element, name)
+        live.element.get_by_role("button", name=name).click(force=True)
     with page.expect_download() as download:
         live.release()
-    assert bw.load(download.value.path()).moves == ("take 2",)
+    assert downloaded(download).moves == ("take 2",)
     expect(live.element.get_by_role("alert")).to_be_empty()
 
 

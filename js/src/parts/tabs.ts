@@ -60,7 +60,9 @@ export function createTabs(view: View, table: Table): Tabs {
     // A new variation shows in the log, but the next decision needs the table.
     const lineCount = view.outline.lines.length;
     if (lineCountChanged(lineCount) && lineCount > 1 && shape !== "phone") chosen = LOG;
-    if (decisionChanged(view.choices && view.positionId) && view.choices && tableIsTab) {
+    // A comment that is being typed keeps the log open.
+    const isDeciding = view.choices !== null && !view.requests.draft;
+    if (decisionChanged(view.choices && view.positionId) && isDeciding && tableIsTab) {
       chosen = undefined;
     }
     const likesLedger = width >= MIN_WIDTH_FOR_LEDGER && hasLedgerToRead(view);

@@ -90,7 +90,10 @@ export class View {
 
   constructor(model: Model, paint: () => void) {
     this.#model = model;
-    this.paint = paint;
+    this.paint = () => {
+      this.requests.watch(this.#lacksMoves);
+      paint();
+    };
     this.outline = this.get("_outline");
   }
 
@@ -342,7 +345,6 @@ export class View {
     this.at = at;
     if (!this.catchingUp && !this.#botIsThinking) this.timers.botTurn.stop();
     if (this.#positionChanged(this.positionId)) this.#readPosition(before);
-    this.requests.watch(this.#lacksMoves);
     this.paint();
   }
 

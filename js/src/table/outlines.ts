@@ -22,6 +22,8 @@ const MARKED = [...KINDS.map(([, selector]) => selector), FOCUSED].join();
 /** The strokes of one mark, from the bottom up. The style sheet shows those that its kind needs. */
 const STROKES = ["halo", "casing", "line"];
 
+/** What a mark keeps of a shape. */
+const GEOMETRY = ["d", "x", "y", "width", "height", "rx", "cx", "cy", "r"];
 /** A shape is a piece's outline if its box has this share of the piece's box. */
 const MIN_COVER = 0.6;
 /** The radius of the box that stands in for an outline, as a share of its shorter side. */
@@ -123,7 +125,8 @@ function markFor(piece: SVGGElement, toUnits: DOMMatrix): SVGGElement {
   const { a, b, c, d, e, f } = toUnits.multiply(matrixOf(own ?? piece));
   const strokes = STROKES.map((name) => {
     const copy = shape.cloneNode() as SVGElement;
-    for (const paint of copy.getAttributeNames().filter(isPaint)) copy.removeAttribute(paint);
+    for (const each of copy.getAttributeNames())
+      if (!GEOMETRY.includes(each)) copy.removeAttribute(each);
     setClass(copy, `outline-${name}`, true);
     return copy;
   });
@@ -132,10 +135,6 @@ function markFor(piece: SVGGElement, toUnits: DOMMatrix): SVGGElement {
     "data-outline-of": piece.dataset.piece ?? piece.dataset.move,
   };
   return h("g.outline", attributes, ...strokes);
-}
-
-function isPaint(attribute: string): boolean {
-  return /^(style|class|fill|stroke|opacity)/.test(attribute);
 }
 
 /** The largest closed shape of a piece, if it covers most of the piece. */

@@ -1,7 +1,7 @@
 """The "?" page of Castles, with a game's own numbers and rulings."""
 
 from boardwidgets.core import counted
-from boardwidgets.scene import Group, Rect, Shape
+from boardwidgets.scene import Circle, Group, Rect, Shape
 
 from ..model.rules import Rules, components
 from ..text import endgame
@@ -25,7 +25,7 @@ def how_to_play(rules: Rules) -> dict[str, Rows]:
         "A turn": _turn(rules),
         "Placing a room": _placing(rules),
         "Scoring": _scoring(),
-        "Types of room, and their rewards": _rewards(rules),
+        "Types and rewards": _rewards(rules),
         "The end": _end(rules),
     }
 
@@ -86,7 +86,7 @@ def _scoring() -> Rows:
     return [
         "A room scores the points printed on it, and its effect. Old rooms score for new ones too.",
         *((_sign(effect), meaning) for effect, meaning in _EFFECTS.items()),
-        (_sign("tick"), "Completed: all its doors are connected. You get its type's reward."),
+        (_tick(), "Completed: all its doors are connected. You get its type's reward."),
     ]
 
 
@@ -94,6 +94,11 @@ def _sign(name: str) -> Group:
     """The square gives the icon its size, which a path lacks."""
     square = Rect(-_SIGN / 2, -_SIGN / 2, _SIGN, _SIGN, fill="none")
     return Group([square, icon(name, 0, 0, _SIGN)])
+
+
+def _tick() -> Group:
+    disc = Circle(0, 0, _SIGN / 2 - 1, fill="gold", stroke="black")
+    return Group([disc, icon("tick", 0, 0, _SIGN * 0.65, "black")])
 
 
 def _rewards(rules: Rules) -> Rows:

@@ -21,6 +21,20 @@ _PROVISIONAL = "It is counted at the end. These are the points if the game ended
 
 def score_reasons(state: Position, viewer: int | None) -> tuple[Reason, ...]:
     """Cards for the scores, the favours, the bonus cards that the viewer may see, and the end."""
+    if state.is_over:
+        return _worked_out(state, viewer)
+    # Most moves change nothing that a goal counts.
+    first, *others = map(layout_of, state.castles)
+    counts_money = any("money" in goals for goals in (state.favours, *state.bonus))
+    money = state.money if counts_money else ()
+    key = ("goals", components(state.game), viewer, state.favours, state.bonus, money, *others)
+    reasons: tuple[Reason, ...] | None = first.cache.get(key)
+    if reasons is None:
+        reasons = first.cache[key] = _worked_out(state, viewer)
+    return reasons
+
+
+def _worked_out(state: Position, viewer: int | None) -> tuple[Reason, ...]:
     game, seats, is_over = components(state.game), range(state.game.players), state.is_over
     castles = [layout_of(castle) for castle in state.castles]
     reasons = list(_ending(state) if is_over else _still_to_count(game, bool(state.favours)))
@@ -35,7 +49,7 @@ def score_reasons(state: Position, viewer: int | None) -> tuple[Reason, ...]:
         for card in state.bonus_cards(seat):
             pieces_of_card = _counted(card.id, castles[seat], game)
             reasons.append(_bonus_card(card, has[card.id], pieces_of_card, is_over))
-    return _shared(tuple(reasons))
+    return tuple(reasons)
 
 
 def stack_reason(stack: int | str, left: int, rules: Rules) -> Reason:
@@ -50,12 +64,6 @@ def _stack(stack: int | str, left: int, game: Components) -> Reason:
     if game.rules.empty_stack_points:
         notes.append(f"At the end, a castle scores {endgame.stack_rule(game.rules)}.")
     return Reason(ids.stack(stack), title, notes=tuple(notes))
-
-
-@lru_cache(maxsize=256)
-def _shared(reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
-    """The same object for equal cards, which a board then sends only once."""
-    return reasons
 
 
 @lru_cache(maxsize=2048)

@@ -137,6 +137,18 @@ def test_goals_are_worked_out_and_rivals_cards_stay_secret():
     assert "favours, bonus cards, empty stacks and money" in seen["score-1"].notes[0]
 
 
+def test_goals_keep_up_with_money_and_with_a_rivals_castle():
+    def counts(state, piece):
+        return [term.label for term in by_piece(score_reasons(state, None))[piece].terms]
+
+    state = position(favours=["money"], money=[100, 200])
+    assert counts(state, "favour-money") == ["Seat 0 has 100", "Seat 1 has 200"]
+    assert counts(state.play("pass"), "favour-money") == ["Seat 0 has 5,100", "Seat 1 has 200"]
+    state = position(favours=["round"], hand="study", player=1, builder=0)
+    assert counts(state, "favour-round")[1] == "Seat 1 has 0"
+    assert counts(state.play("place study 3,0 r0"), "favour-round")[1] == "Seat 1 has 1"
+
+
 def test_secret_money_stays_secret_on_its_favour():
     def reasons(rivals_money):
         money = [5000, rivals_money]

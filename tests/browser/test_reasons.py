@@ -170,13 +170,13 @@ def test_the_users_zoom_lasts_from_seat_to_seat_and_a_map_shows_the_place(page):
     )
     assert zoom["y"] + zoom["height"] <= canvas["y"]
 
-    left, (x, y) = window(board)[0], hands.middle(board.locator(".bw-main .bw-canvas"))
+    before, (x, y) = window(board), hands.middle(board.locator(".bw-main .bw-canvas"))
     page.mouse.move(x, y)
     page.mouse.down()
-    page.mouse.move(x + 40, y, steps=3)
-    page.mouse.move(x - 40, y, steps=3)
+    page.mouse.move(x + 40, y + 40, steps=3)
+    page.mouse.move(x + 20, y - 30, steps=3)
     page.mouse.up()
-    assert window(board)[0] != left
+    assert window(board) != before
     expect(board.locator(".bw-card.bw-selected")).to_have_count(0)
     board.press("0")
     assert window(board)[2] > width

@@ -7,8 +7,9 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from boardwidgets.core import State, brief, draw_luck, stream
+from boardwidgets.core import Game, State, brief, draw_luck, stream
 from boardwidgets.core.features import features_of
+from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
@@ -52,11 +53,18 @@ def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
 
 
 @cache
-def engine() -> str:
-    """The package's files that run on the standard library alone, by path, packed."""
+def engine(game: type[Game] | None = None) -> str:
+    """The package's files that run on the standard library alone, by path, packed.
+
+    One of our games needs none of the others.
+    """
     root = files("boardwidgets")
     sources = dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
-    return pack(sources, _SMALLEST)
+    folders = {cls: "/".join(cls.__module__.split(".")[:3]) for cls in built_in_games().values()}
+    others = tuple(set(folders.values()) - {folders[game]}) if game in folders else ()
+    return pack(
+        {path: text for path, text in sources.items() if not path.startswith(others)}, _SMALLEST
+    )
 
 
 def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:

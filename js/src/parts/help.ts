@@ -14,6 +14,7 @@ const KEYS = [
   ["→ ←", "Forward or back a turn. With Shift, a move."],
   ["Home, End", "The start or the end"],
   ["Space", "Play by itself, or pause"],
+  ["Page Down, Up", "For a clicker: through the turns, and then the final scoring"],
   ["E", "Explain the score, a line for each press"],
   ["+ − 0", "Zoom in, zoom out, fit"],
   ["Tab, Enter", "Go to a piece that can be played, and choose it"],

@@ -1,5 +1,4 @@
 // The column beside the subject, and the tabs that choose what it shows.
-import { button } from "../dom/buttons";
 import { arrangeChildren, h, setAttribute, setClass } from "../dom/elements";
 import { createPalette, targetsOffTable } from "../moves/palette";
 import { changeDetector } from "../state/changes";
@@ -39,12 +38,11 @@ export function createTabs(view: View, table: Table): Tabs {
   let showsTable = false;
 
   function tabButton(name: string): HTMLElement {
-    const el =
-      buttons.get(name) ??
-      button(name, () => {
-        chosen = view.tab === name ? null : name;
-        view.paint();
-      });
+    const onclick = () => {
+      chosen = view.tab === name ? null : name;
+      view.paint();
+    };
+    const el = buttons.get(name) ?? h("button.button", { onclick }, h("span", {}, name));
     buttons.set(name, el);
     setAttribute(el, "aria-pressed", name === view.tab);
     return el;
@@ -102,8 +100,5 @@ function hasMoreTable({ panels, choices }: View): boolean {
 
 /** A game that does not itemise its scores has one line in each ledger. */
 function hasLedgerToRead(view: View): boolean {
-  const { ledgers, ending } = view.frameAt(view.last);
-  const lines = ledgers.map((index) => view.frames.ledger(index));
-  const isDefault = lines.every((each) => each.length === 1 && each[0].source === "score");
-  return !isDefault && (!ending || lines.some((each) => each.length > 0));
+  return view.frameAt(view.last).ledgers.some((index) => view.frames.ledger(index).length > 1);
 }

@@ -26,6 +26,21 @@ class Target:
     tags: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, kw_only=True)
+class Action(Target):
+    """A button on the card of the piece `card`, which shows while that piece is selected."""
+
+    card: str
+    #: Whether dragging the piece makes the move too. The move should start a placing.
+    lifts: bool = False
+    #: Whether the piece stays selected, so that the move can be made again.
+    keeps_card: bool = False
+
+
+class Cancel(Target):
+    """A way out of a decision. It is a button however many moves there are, and Esc makes it."""
+
+
 @dataclass(frozen=True)
 class Spot:
     """Where a ghost may be put. With no `move` it may not, and `note` says why."""

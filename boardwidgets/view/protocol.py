@@ -158,6 +158,13 @@ class Target(TypedDict):
     onto: str | None
     icon: Picture | None
     tags: list[str]
+    #: The piece on whose card it is a button, and whether dragging that piece makes it too.
+    card: str | None
+    lifts: bool
+    #: Whether that piece stays selected after the move.
+    keeps_card: bool
+    #: Whether Esc makes it.
+    cancels: bool
 
 
 class Spot(TypedDict):

@@ -233,6 +233,13 @@ export interface Target {
   onto: string | null;
   icon: Picture | null;
   tags: string[];
+  /** The piece on whose card it is a button, and whether dragging that piece makes it too. */
+  card: string | null;
+  lifts: boolean;
+  /** Whether that piece stays selected after the move. */
+  keeps_card: boolean;
+  /** Whether Esc makes it. */
+  cancels: boolean;
 }
 
 /** Moves made by putting a piece on a spot of a panel. */

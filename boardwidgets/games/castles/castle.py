@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from .building.awards import to_line
 from .building.layout import BareCastle, Layout, castle_of, foyer_alone, layout_of
 from .building.plan import CastleRules
 from .drawing.floor_plan import draw_castle
+from .positions.sandboxes import read_site
 from .text.explanation import Row, explanation
 from .tiles.room_table import RoomTable, room_table, rooms_code
 from .tiles.rooms import MAX_POINTS, ROOMS, Room
@@ -138,13 +139,19 @@ class Castle(BareCastle):
         own = layout_of(self)
         return _rebuild(own.table, own.plan.rules, own.seat, own.built[: max(tiles - 1, 0)])
 
-    def sandbox(self) -> SandboxState:
-        """A position in which to build on it freely: `bw.Board(castle.sandbox())`."""
+    def sandbox(self, *, cut_off: Sequence[Tile | tuple[str, int, int, int]] = ()) -> SandboxState:
+        """A position in which to edit it freely: `bw.Board(castle.sandbox())`.
+
+        `cut_off` lays more rooms on the table, each a tile or `(room, x, y, turns)`. They need
+        not be connected to anything, and those that can join the castle do.
+        """
         from .sandbox import CastleSandbox, SandboxState
 
         own = layout_of(self)
         game = CastleSandbox(1, self.rooms, *own.plan.rules)
-        return SandboxState(game, _rebuild(own.table, own.plan.rules, None, own.built))
+        castle = _rebuild(own.table, own.plan.rules, None, own.built)
+        site = read_site(layout_of(castle), cut_off)
+        return SandboxState(game, castle_of(Castle, site.castle), cut_off=site.cut_off)
 
     def draw(self) -> Scene:
         """Its floor plan, with its score."""

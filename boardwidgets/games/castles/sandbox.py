@@ -1,8 +1,9 @@
-"""Building a castle freely: a game for one that never ends."""
+"""Editing a castle freely: a game for one that never ends."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -15,33 +16,24 @@ from boardwidgets.core import (
     RuleError,
     State,
     check_seat,
-    counted,
-    schema,
-    signed,
-    unknown,
 )
-from boardwidgets.scene import Controls, Scene, Target
+from boardwidgets.scene import Controls, Scene, Shape, Target
 
 from .building.layout import castle_of, layout_of
+from .building.site import Site
 from .castle import Castle
-from .drawing import ids
-from .drawing.cards import thumbnail
-from .drawing.controls import placing
+from .drawing.sandbox_controls import palette, sandbox_controls
+from .drawing.sandbox_help import sandbox_help
 from .drawing.sandbox_table import draw_sandbox
-from .model.moves import AnyMove, Move, as_listed, read_placement
-from .positions.checks import MAX_TILES, build
-from .positions.storage import COUNT, PLACEMENTS
-from .tiles.rooms import CORRIDORS, ROOMS, Room
-from .tiles.tile import Placement
+from .engine.editing import TAKE_BACK, Editor, Lift
+from .model.moves import AnyMove, as_listed
+from .positions.sandboxes import editor_data, read_editor, read_fields
+from .text.editing import refusal, sentence
+from .tiles.rooms import ROOMS, Room
+from .tiles.tile import Placement, Tile
 
-VERSION = 1
-TAKE_BACK, PUT_DOWN = Move("take", "back"), Move("put", "down")
-_FIELDS: dict[str, schema.Reader[Any]] = {
-    "castle": schema.anything,
-    "chosen": schema.optional(schema.text),
-    "turn": COUNT,
-    "luck": COUNT,
-}
+# A turn ends with each change to the table. Taking a room in hand is a part of the next.
+_ENDS_A_TURN = ("turn", "remove", "swap")
 
 
 @dataclass(frozen=True)
@@ -76,108 +68,80 @@ class CastleSandbox(Game):
     @cached_property
     def palette(self) -> tuple[Target, ...]:
         """A way to pick each room."""
-        return tuple(
-            Target(
-                Move("pick", room.id),
-                label=f"{room.name}: {room.type}, {counted(room.points, 'point')}",
-                icon=thumbnail(room),
-                tags=(room.type, f"size {room.size}") if room.in_market else (room.type,),
-            )
-            for room in (*sorted(self.rooms, key=lambda room: room.name.casefold()), *CORRIDORS)
-        )
+        return palette(self.rooms)
 
     def setup(self, chance: Chance) -> SandboxState:
         return SandboxState(self, self.foyer)
 
+    def how_to_play(self) -> Mapping[str, Iterable[str | tuple[Shape, str]]]:
+        return sandbox_help(layout_of(self.foyer).plan.rules)
+
     def from_data(self, data: Any) -> SandboxState:
-        schema.check_version(data, VERSION, "sandbox")
-        values = schema.read(schema.fields(_FIELDS, ignore_others=True), data, "sandbox")
+        values = read_fields(data)
         try:
-            built = schema.read_argument(PLACEMENTS, values.pop("castle"), "castle")
-            layout = build(layout_of(self.foyer), built)
-            if values["chosen"] is not None:
-                layout.buildable(values["chosen"])
+            editor = read_editor(layout_of(self.foyer), values)
         except (IllegalMove, RuleError) as error:
             raise RecordError(f"The sandbox is refused. {error}") from None
-        return SandboxState(self, castle_of(Castle, layout), **values)
+        return _state(self, editor, values["turn"], values["luck"])
 
 
 @dataclass(frozen=True, repr=False)
 class SandboxState(State):
-    """A castle, and the room that is chosen to go on it next, if any."""
+    """A castle, the tiles that are cut off from it, and the room in hand, if any."""
 
     game: CastleSandbox
     castle: Castle
     chosen: str | None = None
+    cut_off: tuple[Tile, ...] = field(default=(), kw_only=True)
+    _lift: Lift | None = field(default=None, kw_only=True)
 
     counts_turns: ClassVar[bool] = True
 
     def __repr__(self) -> str:
-        picked = f".play('pick {self.chosen}')" if self.chosen else ""
-        return f"{self.castle!r}.sandbox(){picked}"
+        site = self._editor.at_rest
+        cut_off = [tuple(tile.placement) for tile in site.cut_off]
+        code = f"{castle_of(Castle, site.castle)!r}.sandbox({f'{cut_off=}' if cut_off else ''})"
+        if self._lift:
+            return f"{code}.play('{'lift' if self.chosen else 'replace'} {self._lift.tile.id}')"
+        return f"{code}.play('pick {self.chosen}')" if self.chosen else code
+
+    @cached_property
+    def _editor(self) -> Editor:
+        return Editor(Site(layout_of(self.castle), self.cut_off), self.chosen, self._lift)
 
     @property
     def castles(self) -> tuple[Castle]:
         return (self.castle,)
 
-    @cached_property
+    @property
     def heat(self) -> dict[Placement, int]:
-        """What the chosen room would score at each legal spot."""
-        spots = self.castle.placements(self.chosen) if self.chosen else ()
-        return {spot: self.castle.points(*spot) for spot in spots}
+        """What the chosen room would add at each legal spot, with the rooms that it joins again."""
+        return self._editor.heat
 
     def legal_moves(self) -> tuple[Any, ...]:
-        spots = self.castle.placements(self.chosen) if self.chosen else ()
-        return (*spots, *(target.move for target in self._targets()))
-
-    def _targets(self) -> list[Target]:
-        targets = []
-        if len(self.castle.tiles) > 1:
-            last = self.castle.tiles[-1].kind
-            targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=f"Take back the {last.name}"))
-        if self.chosen:
-            label = f"Put down the {self._name(self.chosen)}"
-            targets.append(Target(PUT_DOWN, ids.PUT_DOWN, label=label))
-        if len(self.castle.tiles) <= MAX_TILES:
-            targets += self.game.palette
-        return targets
-
-    def _name(self, room: str) -> str:
-        return self.castle.room(room).name
+        return (*self._editor.building_moves, *self._editor.edits)
 
     def apply(self, move: AnyMove, chance: Chance) -> SandboxState:
-        castle, turn = self.castle, self.turn + 1
-        if isinstance(move, Placement):
-            return self.replace(castle=castle.place(*move), chosen=None, turn=turn)
-        if move == TAKE_BACK:
-            before = castle.first(len(castle.tiles) - 1)
-            return self.replace(castle=before, chosen=castle.tiles[-1].room, turn=turn)
-        return self.replace(chosen=None if move == PUT_DOWN else move.what)
+        ends_turn = isinstance(move, Placement) or move == TAKE_BACK or move.verb in _ENDS_A_TURN
+        return _state(self.game, self._editor.after(move), self.turn + ends_turn, self.luck)
 
     def find_move(self, move: Any) -> Any:
-        return super().find_move(as_listed(move, self.legal_moves(), layout_of(self.castle).table))
+        # To list the edits, every tile must be tried at each turn. Most moves can do without.
+        building = self._editor.building_moves
+        move = as_listed(move, building, layout_of(self.castle).table)
+        text = str(move)
+        found = next((legal for legal in building if str(legal) == text), None)
+        return found or super().find_move(move)
 
     def why_not(self, move: str) -> str | None:
         text = " ".join(str(move).split())
-        verb, _, what = text.partition(" ")
-        if text in map(str, self.legal_moves()):
-            return None
-        try:
-            if verb == "pick":
-                layout_of(self.castle).buildable(what)
-                return f"a castle holds at most {MAX_TILES:,} tiles besides its foyer"
-            if spelt := read_placement(text):
-                if spelt.room != self.chosen:
-                    return f"pick the {self._name(spelt.room)} first, with 'pick {spelt.room}'"
-                self.castle.points(*spelt)
-                return None
-        except IllegalMove as error:
-            return str(error)
-        return {
-            "place": "this move is written like 'place parlor 6,0 r1'",
-            "take": "'take back' needs a tile other than the foyer",
-            "put": "'put down' needs a room that is picked",
-        }.get(verb) or unknown("move", verb, ("pick", "place", "take back", "put down"))
+        return None if text in map(str, self.legal_moves()) else refusal(self._editor, text)
+
+    def rate_moves(self) -> list[float]:
+        # A hint is about the room in hand. To rate each edit, the castle would be built again.
+        editor = self._editor
+        ratings: list[float] = [editor.after(m).site.castle.score for m in editor.building_moves]
+        return ratings + [min(ratings, default=0) - 1] * len(editor.edits)
 
     def scores(self) -> tuple[int]:
         return (self.castle.score,)
@@ -186,35 +150,20 @@ class SandboxState(State):
         return self.castles[check_seat(self.game, seat)].ledger
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
-        move = self.find_move(move)
-        if isinstance(move, Placement):
-            points = signed(self.castle.points(*move))
-            return f"Seat 0 places the {self._name(move.room)}: {points}."
-        if move == TAKE_BACK:
-            return f"Seat 0 takes back the {self.castle.tiles[-1].kind.name}."
-        if move == PUT_DOWN:
-            return f"Seat 0 puts down the {self._name(self.chosen or '')}."
-        return f"Seat 0 picks the {self._name(move.what)}."
+        return sentence(self._editor, self.find_move(move))
 
     def draw(self, viewer: int | None = None) -> Scene:
-        room = self.castle.room(self.chosen) if self.chosen else None
-        return draw_sandbox(layout_of(self.castle), room, self.heat)
+        return draw_sandbox(self._editor)
 
     def controls(self) -> Controls:
-        if not self.chosen:
-            return Controls("Pick a room from the list.", self._targets())
-        name = self._name(self.chosen)
-        prompt = f"Place the {name}. Each number is what it scores with its middle there."
-        if not self.heat:
-            prompt = f"The {name} fits nowhere: it needs a free door on its level. Pick another."
-        spots = placing(layout_of(self.castle), (self.chosen,), ids.castle_panel(0))
-        return Controls(prompt, self._targets(), spots)
+        return sandbox_controls(self._editor)
 
     def to_data(self) -> dict[str, Any]:
-        return {
-            "version": VERSION,
-            "castle": list(map(list, layout_of(self.castle).built)),
-            "chosen": self.chosen,
-            "turn": self.turn,
-            "luck": self.luck,
-        }
+        return editor_data(self._editor) | {"turn": self.turn, "luck": self.luck}
+
+
+def _state(game: CastleSandbox, editor: Editor, turn: int, luck: int) -> SandboxState:
+    castle, cut_off = castle_of(Castle, editor.site.castle), editor.site.cut_off
+    return SandboxState(
+        game, castle, editor.chosen, cut_off=cut_off, _lift=editor.lift, turn=turn, luck=luck
+    )

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Controls, Group, Placing, Scene, Shape, Spot, Target
-from boardwidgets.scene.controls import GridPlacing, RevisableControls, Revision
+from boardwidgets.scene.controls import Action, Cancel, GridPlacing, RevisableControls, Revision
 
 from .. import protocol
 from .words import named
@@ -83,6 +83,10 @@ def _target(target: Target, names: Sequence[str]) -> protocol.Target:
         "onto": target.onto,
         "icon": picture(target.icon) if target.icon else None,
         "tags": [str(tag) for tag in target.tags],
+        "card": target.card if isinstance(target, Action) else None,
+        "lifts": isinstance(target, Action) and target.lifts,
+        "keeps_card": isinstance(target, Action) and target.keeps_card,
+        "cancels": isinstance(target, Cancel),
     }
 
 

@@ -4,11 +4,13 @@ import { keyName } from "../dom/keyboard";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import type { Table } from "../table/table";
+import { createActions } from "./actions";
+import { cancelMove } from "./palette";
 import { createPicker, type Picker } from "./picking";
 import { createPlacer, type Placer } from "./placing";
 
 const DOUBLE_TAP_MS = 350;
-const NEXT_ON_TABLE = ".bw-placing,.bw-target:not(.bw-resting,.bw-revising)";
+const NEXT_ON_TABLE = ".bw-editable,.bw-placing,.bw-target:not(.bw-resting,.bw-revising)";
 
 export interface MoveInput {
   picker: Picker;
@@ -28,6 +30,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   let byKeyboard = false;
   const picker = createPicker(view, root, play);
   const placer = createPlacer(view, root, table, play);
+  const actions = createActions(view, root, { play, drop: (event) => placer.click(event, false) });
   const decisionChanged = changeDetector();
 
   function play(move: string): void {
@@ -41,7 +44,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   function click(event: MouseEvent): void {
     // The second half of a double click would land on the next position.
     const isDouble = event.detail > 1 || (byTouch && performance.now() - movedAt < DOUBLE_TAP_MS);
-    if (justMoved && isDouble) return;
+    if (justMoved && isDouble && !closest(event, ".bw-actions")) return;
     justMoved = false;
 
     const move = closest(event, "[data-play]")?.dataset.play;
@@ -74,7 +77,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
       return true;
     }
     if (key === "escape") {
-      const cancel = view.choices?.placing?.cancel;
+      const cancel = view.choices?.placing?.cancel ?? cancelMove(view.choices);
       // One press lets go of one thing.
       if (cancel && !picker.inHand) play(cancel);
       else if (!picker.inHand) view.set({ selection: null });
@@ -91,6 +94,8 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     const isNew = decisionChanged(ready && view.positionId, picker.inHand, picker.destination);
     if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
     justMoved = false;
+    // A card that stays open keeps the focus, so that its move can be made again.
+    if (view.get("selection") !== null && root.querySelector(".bw-actions :focus")) return;
     const needsButton = picker.alternatives.length > 0;
     const onTable = needsButton ? [] : findAll(root, NEXT_ON_TABLE);
     const offTable = findAll(root, ".bw-choices [data-play],.bw-palette:not([hidden]) input");
@@ -112,6 +117,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     update() {
       picker.update();
       placer.update();
+      actions.update();
     },
   };
 }

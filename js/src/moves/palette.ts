@@ -1,5 +1,5 @@
 // Moves that are not on the table: a few as buttons, and many as a list to search and filter.
-import { findAll, h, setChildren } from "../dom/elements";
+import { findAll, h, setChildren, setClass } from "../dom/elements";
 import { glyph } from "../dom/glyph";
 import type { Choices, Target } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
@@ -7,18 +7,24 @@ import type { View } from "../state/view";
 
 const MAX_BUTTONS = 8;
 
-/** The targets that have no piece on the table. They are all buttons, or all in the list. */
+/** The targets that are on no piece or card. Many go in the list, but a way out never does. */
 export function targetsOffTable(choices: Choices | null): { buttons: Target[]; listed: Target[] } {
-  const targets = choices?.targets.filter((target) => !target.piece) ?? [];
-  return targets.length > MAX_BUTTONS
-    ? { buttons: [], listed: targets }
+  const targets = choices?.targets.filter(({ piece, card }) => !piece && !card) ?? [];
+  const listed = targets.filter((target) => !target.cancels);
+  return listed.length > MAX_BUTTONS
+    ? { buttons: targets.filter((target) => target.cancels), listed }
     : { buttons: targets, listed: [] };
+}
+
+/** The move of the target that is a way out of this decision, if there is one. */
+export function cancelMove(choices: Choices | null): string | undefined {
+  return choices?.targets.find((target) => target.cancels)?.move;
 }
 
 /** A button that plays its move. The prompt handles the click. */
 export function moveButton(
-  { move, label, icon }: Pick<Target, "move" | "label"> & Partial<Target>,
-  selector: `button.${string}` = "button.button.primary",
+  { move, label, icon, cancels }: Pick<Target, "move" | "label"> & Partial<Target>,
+  selector: `button.${string}` = cancels ? "button.button" : "button.button.primary",
 ): HTMLElement {
   return h(selector, { "data-play": move }, icon && glyph(icon, "fixed"), h("span", {}, label));
 }
@@ -59,15 +65,24 @@ export function createPalette(view: View): Part {
   function update(): void {
     const { listed } = targetsOffTable(view.choices);
     el.hidden = listed.length === 0;
+    setClass(el, "waiting", Boolean(view.choices?.placing));
     if (!targetsChanged(listed.map(({ move, label }) => move + label).join())) return;
     targets = listed;
     // The chosen tag is kept while the list is away.
     if (targets.length > 0) fillTagMenu();
-    setChildren(list, ...targets.map((target) => moveButton(target, "button.row")), noMatch);
+    setChildren(list, ...targets.map(listRow), noMatch);
     filter();
   }
 
   return { el, update };
+}
+
+/** What follows a label's colon goes on a second line, so that names are easy to scan. */
+function listRow({ move, label, icon }: Target): HTMLElement {
+  const [name, ...details] = label.split(/(?<=:) /);
+  const second = details.length > 0 && h("small", {}, ` ${details.join(" ")}`);
+  const words = h("span", {}, name, second);
+  return h("button.row", { "data-play": move }, icon && glyph(icon, "fixed"), words);
 }
 
 function matches({ label, move, tags }: Target, words: string[], tag: string): boolean {

@@ -1,8 +1,17 @@
 // The card that works the sum of the piece or the score that is pointed at or selected.
 import { button, iconButton } from "../dom/buttons";
-import { findAll, h, pieceSelector, setAttribute, setChildren, setClass } from "../dom/elements";
+import {
+  findAll,
+  focus,
+  h,
+  pieceSelector,
+  setAttribute,
+  setChildren,
+  setClass,
+} from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import { around, measure, overlap } from "../geometry";
+import { actionRow } from "../moves/actions";
 import type { Term } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { Sum } from "../state/frames";
@@ -29,6 +38,7 @@ export function createCard(view: View, root: HTMLElement): Part {
         total !== null && h("b.card-total", {}, formatPoints(total)),
         isSelected && close,
       ),
+      isSelected && actionRow(view, piece),
       ...terms.map((term) => termRow(term, hasSeats)),
       ...notes.map((note) => h("p", {}, note)),
       isSelected &&
@@ -56,13 +66,18 @@ export function createCard(view: View, root: HTMLElement): Part {
     // The pointer may still be on a piece that has just been picked up.
     const piece = root.querySelector(".bw-picked") ? undefined : pieceInQuestion(view);
     const isSelected = piece === view.get("selection");
-    if (!changed(piece, isSelected, piece && view.positionId, view.layout)) return;
+    if (
+      !changed(piece, isSelected, piece && view.positionId, isSelected && view.choices, view.layout)
+    )
+      return;
     const sum = piece === undefined ? undefined : sumFor(view, piece);
     el.hidden = !sum;
     setClass(el, "selected", isSelected);
     setAttribute(el, "tabindex", isSelected ? 0 : null);
     if (sum) {
+      const pressed = findAll(el, "[data-play]:focus").at(0)?.dataset.play;
       fill(sum, isSelected);
+      focus(findAll(el, "[data-play]").find(({ dataset }) => dataset.play === pressed));
       place(sum.piece);
     } else {
       setChildren(el);

@@ -29,7 +29,8 @@ export function listenToGestures(area: HTMLElement, camera: Camera, moved: () =>
   area.addEventListener("pointerdown", (event) => {
     if (event.isPrimary) pointers.clear();
     draggedPixels = 0;
-    if (closest(event, ".bw-canvas") && !closest(event, ".bw-movable")) {
+    const dragged = event.pointerType === "touch" ? ".bw-movable" : ".bw-movable,.bw-editable";
+    if (closest(event, ".bw-canvas") && !closest(event, dragged)) {
       pointers.set(event.pointerId, event);
     }
   });

@@ -17,7 +17,7 @@ const KINDS = Object.entries({
   ghost: ".bw-ghost > .bw-art",
   refused: ".bw-refused > .bw-art",
 });
-const FOCUSED = ".bw-target:focus-visible";
+const FOCUSED = ":is(.bw-target,.bw-editable):focus-visible";
 const MARKED = [...KINDS.map(([, selector]) => selector), FOCUSED].join();
 /** The strokes of one mark, from the bottom up. The style sheet shows those that its kind needs. */
 const STROKES = ["halo", "casing", "line"];

@@ -40,6 +40,7 @@ def test_the_controls_make_every_legal_move():
     state = STUDY.sandbox().play("pick shed")
     controls = state.controls()
     offered = [way.move for way in (*controls.targets, *controls.placing.spots) if way.move]
+    offered.append(controls.placing.cancel)
     assert sorted(map(str, offered)) == sorted(map(str, state.legal_moves()))
     drawn = groups(panel(state, "buttons").group, "piece")
     assert {target.piece for target in controls.targets if target.piece} == set(drawn)
@@ -101,7 +102,7 @@ def test_a_castle_from_a_game_loses_its_seat():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"castle": [["study", 0, 0, 0]]}, "overlap"),
         ({"castle": [["study"]]}, "refused"),
         ({"chosen": "parlour"}, "parlor"),
@@ -120,3 +121,10 @@ def test_a_legal_move_has_no_reason_against_it():
     state = STUDY.sandbox().play("pick parlor")
     for move in ("pick study", "place parlor 6,0 r3", "put down", "take back"):
         assert state.why_not(move) is None
+
+
+def test_how_to_play_has_the_rules_of_this_sandbox():
+    sections = bw.Castle(activity_points=7).sandbox().game.how_to_play()
+    rows = [row if isinstance(row, str) else row[1] for rows in sections.values() for row in rows]
+    assert "Activity: when completed, 7 points." in rows
+    assert any("Move, Turn, Replace and Remove" in row for row in rows)

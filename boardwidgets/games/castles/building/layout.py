@@ -160,10 +160,14 @@ def foyer_alone(table: RoomTable, rules: CastleRules, seat: int | None = None) -
     return Layout(table, seat, tiles, plan, (len(FOYER.doors),))
 
 
+def numbered_id(room: str, copies: int) -> str:
+    """The id of a tile that comes after so many copies of its room."""
+    return f"{room}-{copies + 1}" if copies else room
+
+
 def _piece_id(room: Room, seat: int | None, tiles: Sequence[Tile]) -> str:
     """An id that no other tile has, in this castle or in a rival's."""
-    copies = [tile.room for tile in tiles].count(room.id)
-    name = f"{room.id}-{copies + 1}" if copies else room.id
+    name = numbered_id(room.id, [tile.room for tile in tiles].count(room.id))
     return name if room.in_market or seat is None else f"seat{seat}-{name}"
 
 

@@ -1,17 +1,21 @@
 """What a room would score at each spot where it may go."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from boardwidgets.core import signed
-from boardwidgets.scene import Group, Path, Shape
+from boardwidgets.scene import Group, Path, Rect, Text
+from boardwidgets.scene.groups import Detail
 
 from ..tiles.geometry import Cell, Point
 from ..tiles.tile import Tile, form_of
-from .icons import disc
 from .shells import CELL
 
 # From the worst spots to the best.
 _HEAT = ("blue", "teal", "yellow", "orange", "red")
+_TEXT_SIZE, _FIGURE_WIDTH, _HEIGHT = 14, 8, 18
+# The board shows the first of these sizes that can be read at its zoom.
+_SCALES = (1, 1.4, 2, 2.8, 4)
 
 
 def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
@@ -21,10 +25,10 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
     spot, and is the best of those that share that middle.
     """
     cells: dict[Cell, int] = {}
-    middles: dict[Point, list[int]] = {}
+    middles: dict[Point, int] = {}
     for tile, points in sorted(spots.items(), key=lambda spot: spot[1]):
         cells.update({(tile.x + x, tile.y + y): points for x, y in form_of(tile).cells})
-        middles.setdefault(tile.centre, []).append(points)
+        middles[tile.centre] = points
     colours = _colours(sorted(set(spots.values())))
     squares = dict.fromkeys(colours.values(), "")
     for (x, y), points in sorted(cells.items()):
@@ -32,15 +36,36 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
             f"M{x * CELL + 1} {y * CELL + 1}h{CELL - 2}v{CELL - 2}h{2 - CELL}z"
         )
     shading = [Path(data, fill=fill) for fill, data in squares.items() if data]
-    numbers: list[Shape] = []
-    for (across, down), scored in middles.items():
-        face = disc(signed(scored[-1]), colours[scored[-1]], "ink", "ink")
-        title = f"{' or '.join(map(signed, dict.fromkeys(scored)))} with its middle here"
-        # Middles can be half a cell apart, so a number grows only where it has the room.
-        near = [(across + dx / 2, down + dy / 2) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
-        scale = 1.7 if sum(place in middles for place in near) == 1 else 1
-        numbers.append(Group(face, across * CELL, down * CELL, scale=scale, title=title))
-    return Group(shading, opacity=0.5), Group(numbers)
+    numbers = Detail(*(_numbers(middles, colours, scale) for scale in _SCALES))
+    return Group(shading, opacity=0.5), numbers
+
+
+@lru_cache(maxsize=256)
+def number_face(points: int, colour: str) -> Group:
+    """A spot's points on a pill, about the origin."""
+    width, text = _width(points), Text(0, 0, signed(points), size=_TEXT_SIZE, bold=True)
+    pill = Rect(-width / 2, -_HEIGHT / 2, width, _HEIGHT, _HEIGHT / 2, fill=colour, stroke="ink")
+    return Group([pill, text])
+
+
+def _width(points: int) -> int:
+    return _FIGURE_WIDTH * len(signed(points)) + 4
+
+
+def _numbers(middles: Mapping[Point, int], colours: dict[int, str], scale: float) -> list[Group]:
+    """As many numbers as have space at this size, the best first."""
+    shown: dict[Point, int] = {}
+    for (x, y), points in sorted(middles.items(), key=lambda middle: -middle[1]):
+        if all(
+            abs(x - across) * CELL >= scale * (_width(points) + _width(other)) / 2
+            or abs(y - down) * CELL >= scale * _HEIGHT
+            for (across, down), other in shown.items()
+        ):
+            shown[x, y] = points
+    return [
+        Group(number_face(points, colours[points]), x * CELL, y * CELL, scale=scale)
+        for (x, y), points in shown.items()
+    ]
 
 
 def _colours(scores: list[int]) -> dict[int, str]:

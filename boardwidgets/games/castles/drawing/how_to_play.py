@@ -23,8 +23,8 @@ def how_to_play(rules: Rules) -> dict[str, Rows]:
     return {
         "The goal": [_goal(rules)],
         "A turn": _turn(rules),
-        "Placing a room": _placing(rules),
-        "Scoring": _scoring(),
+        "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
+        "Scoring": scoring_rules(),
         "Types and rewards": _rewards(rules),
         "The end": _end(rules),
     }
@@ -72,8 +72,8 @@ def _turn(rules: Rules) -> Rows:
     return rows
 
 
-def _placing(rules: Rules) -> Rows:
-    stairs = "" if rules.stairs_connect_to_stairs else " Stairs do not connect to stairs."
+def placing_rules(stairs_connect_to_stairs: bool) -> Rows:
+    stairs = "" if stairs_connect_to_stairs else " Stairs do not connect to stairs."
     return [
         "One of its doors must meet a door of your castle. Rooms must not overlap, and one door "
         "must still lead outside.",
@@ -82,7 +82,7 @@ def _placing(rules: Rules) -> Rows:
     ]
 
 
-def _scoring() -> Rows:
+def scoring_rules() -> Rows:
     return [
         "A room scores the points printed on it, and its effect. Old rooms score for new ones too.",
         *((_sign(effect), meaning) for effect, meaning in _EFFECTS.items()),

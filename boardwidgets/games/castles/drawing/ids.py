@@ -1,7 +1,7 @@
 """The ids that tie what is drawn to the controls and the ledger. A room's id is its own."""
 
-# The sandbox's buttons.
-PUT_DOWN, TAKE_BACK = "put-down", "take-back"
+# The sandbox's button.
+TAKE_BACK = "take-back"
 
 
 def castle_panel(seat: int) -> str:

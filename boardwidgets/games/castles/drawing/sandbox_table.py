@@ -1,41 +1,94 @@
-"""The sandbox's table: the castle with its heat map, and two buttons."""
+"""The sandbox's table: the castle with its heat map, the rooms that are cut off, and a button."""
 
-from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from boardwidgets.core import counted, signed
-from boardwidgets.scene import Group, Panel, Rect, Scene, Text
+from boardwidgets.scene import Circle, Group, Path, Polygon, Rect, Scene, Shape, Text
+from boardwidgets.scene.guides import Item, Reason, Subject, Tray
 
-from ..building.layout import Layout
-from ..tiles.rooms import Room
-from ..tiles.tile import Placement, lay
+from ..building.site import Site
+from ..engine.editing import TAKE_BACK, Editor
+from ..text.editing import cut_off_words
+from ..tiles.tile import Tile
 from . import ids
-from .floor_plan import castle_view, floor_plan, view_box
+from .floor_plan import floor_plan, room_face, view_box
 from .heat_map import heat_map
+from .reasons import bare_castle_reasons, room_reason
+from .shells import CELL
+
+_BUTTON_WIDTH, _BUTTON_HEIGHT = 180, 26
 
 
-def draw_sandbox(castle: Layout, room: Room | None, heat: Mapping[Placement, int]) -> Scene:
-    note = counted(len(castle.plan.entrances()), "external entrance")
-    shapes, box = [floor_plan(castle)], castle_view(castle)
-    if room and heat:
-        spots = {lay(room, *spot[1:]): points for spot, points in heat.items()}
-        shading, numbers = heat_map(spots)
-        shapes, box = [shading, *shapes, numbers], view_box([*castle.tiles, *spots])
-        best = signed(max(heat.values()))
-        note += f" · {room.name}: {counted(len(heat), 'spot')}, at best {best}"
-    plan = Panel(ids.castle_panel(0), shapes, "seat", seat=0, note=note, box=box)
-    return Scene(plan, _buttons(room is not None, len(castle.tiles) > 1))
+def draw_sandbox(editor: Editor) -> Scene:
+    site, castle = editor.site, editor.site.castle
+    spots = {site.lay(at): points for at, points in editor.heat.items()}
+    shading, numbers = heat_map(spots) if spots else (Group([]), Group([]))
+    lifted = [editor.lift.tile] if editor.lift else []
+    # The layers keep their places, so the page keeps what it has already drawn.
+    shapes = [
+        shading,
+        Group([_outline(tile, "accent") for tile in lifted]),
+        Group([_cut_off(tile, tile.id) for tile in site.cut_off]),
+        floor_plan(castle),
+        numbers,
+    ]
+    plan = Subject(
+        ids.castle_panel(0),
+        shapes,
+        "seat",
+        seat=0,
+        note=_note(editor),
+        box=view_box([*castle.tiles, *site.cut_off, *lifted, *spots]),
+        reasons=(*bare_castle_reasons(castle), *(_reason(site, tile) for tile in site.cut_off)),
+    )
+    return Scene(plan, _take_back_button(TAKE_BACK in editor.building_moves))
+
+
+def cut_off_sign() -> Group:
+    """A disc that is struck through, about the origin."""
+    disc = Circle(0, 0, 12, fill="paper", stroke="loss", stroke_width=4)
+    return Group([disc, Path("M-8 8L8-8", stroke="loss", stroke_width=4)])
+
+
+def _note(editor: Editor) -> str:
+    """It is short, so that the heading keeps to one line and the table holds still."""
+    if heat := editor.heat:
+        return f"{counted(len(heat), 'spot')}, at best {signed(max(heat.values()))}"
+    if editor.site.cut_off:
+        return f"{counted(len(editor.site.cut_off), 'room')} cut off"
+    return counted(len(editor.site.castle.plan.entrances()), "external entrance")
+
+
+@lru_cache(maxsize=1024)
+def _cut_off(tile: Tile, piece: str) -> Group:
+    """A pale room in a dashed line, with a sign on its corner."""
+    face = Group(room_face(tile.kind, tile.turns), tile.x * CELL, tile.y * CELL, opacity=0.6)
+    x, y = min(tile.outline) if tile.outline else (tile.centre[0], tile.y)
+    sign = Group(cut_off_sign(), x * CELL + 6, y * CELL + 6)
+    return Group([face, _outline(tile, "loss"), sign], piece=piece)
+
+
+def _outline(tile: Tile, colour: str) -> Shape:
+    if tile.radius:
+        x, y = tile.centre
+        return Circle(
+            x * CELL, y * CELL, tile.radius * CELL, fill=None, stroke=colour, stroke_width=4, dash=9
+        )
+    corners = [(x * CELL, y * CELL) for x, y in tile.outline]
+    return Polygon(corners, fill=None, stroke=colour, stroke_width=4, dash=9)
+
+
+def _reason(site: Site, tile: Tile) -> Reason:
+    printed = room_reason(tile.kind, site.castle.plan.rules, tile.id)
+    why = f"{cut_off_words(site, tile)} It scores nothing until it is joined again."
+    return Reason(tile.id, f"{printed.title}, cut off", 0, notes=(why, *printed.notes))
 
 
 @cache
-def _buttons(holding: bool, built: bool) -> Panel:
+def _take_back_button(usable: bool) -> Tray:
     shapes = [
-        _button("Put room down", ids.PUT_DOWN, 0, holding),
-        _button("Take last tile back", ids.TAKE_BACK, 148, built),
+        Rect(1, 1, _BUTTON_WIDTH - 2, _BUTTON_HEIGHT - 2, 6, fill="table", stroke="muted"),
+        Text(_BUTTON_WIDTH / 2, _BUTTON_HEIGHT / 2, "Take back the last room", size=12),
     ]
-    return Panel("buttons", shapes, "side", box=(-6, -5, 300, 42))
-
-
-def _button(text: str, piece: str, x: float, usable: bool) -> Group:
-    shapes = [Rect(0, 0, 140, 32, 6, fill="table", stroke="muted"), Text(70, 16, text, size=13)]
-    return Group(shapes, x, opacity=1 if usable else 0.4, piece=piece)
+    button = Group(shapes, opacity=1 if usable else 0.4, piece=ids.TAKE_BACK)
+    return Tray("buttons", [Item(button, _BUTTON_WIDTH, _BUTTON_HEIGHT)])

@@ -19,6 +19,8 @@ MAX_PLAYERS = 4
 MAX_MARKS = 10**9
 MAX_CORRIDORS = 100
 MAX_CARDS = 1000
+# Every room, hallway and stairs that a game can have.
+MAX_TILES = MAX_ROOMS + 2 * MAX_CORRIDORS
 TIE_BREAKS = ("area", "money")
 
 #: A rule's values for 1, 2, 3 and 4 players. One value given alone stands for all four.

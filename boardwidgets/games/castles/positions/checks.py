@@ -14,12 +14,9 @@ from ..engine.legal import prices_in_use
 from ..model.goals import BONUS_CARDS, FAVOURS
 from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES
 from ..model.position import P, Position, layout_at, mover
-from ..model.rules import MAX_CORRIDORS, components
-from ..tiles.rooms import MAX_ROOMS, SIZES, as_text, shape_of
+from ..model.rules import components
+from ..tiles.rooms import SIZES, as_text, shape_of
 from ..tiles.tile import Placement
-
-# Every room, hallway and stairs that a game can have.
-MAX_TILES = MAX_ROOMS + 2 * MAX_CORRIDORS
 
 _REWARD_OF_PHASE = {phase: kind for kind, phase in REWARD_PHASES.items()} | {"lay": "sleeping"}
 

@@ -13,10 +13,10 @@ from ..model.goals import BONUS_CARDS, FAVOURS
 from ..model.moves import read_placement
 from ..model.pieces import CORRIDOR_STACKS, FaceDown, Offer
 from ..model.position import P, layout_at
-from ..model.rules import components
+from ..model.rules import MAX_TILES, components
 from ..tiles.rooms import SIZES, shape_of
 from ..tiles.tile import Placement
-from .checks import MAX_TILES, build, check, known, number
+from .checks import build, check, known, number
 
 
 def set_up(start: P, seed: int, **given: Any) -> P:

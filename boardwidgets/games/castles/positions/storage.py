@@ -10,10 +10,10 @@ from boardwidgets.core.schema import boolean, list_of, optional, row, text, whol
 from ..building.layout import BareCastle, layout_of
 from ..model.pieces import FaceDown, Offer, Reward
 from ..model.position import Position
-from ..model.rules import MAX_CARDS, MAX_CORRIDORS, MAX_PLAYERS, Rules, components
+from ..model.rules import MAX_CARDS, MAX_CORRIDORS, MAX_PLAYERS, MAX_TILES, Rules, components
 from ..tiles.rooms import SIZES
 from ..tiles.tile import Placement
-from .checks import MAX_TILES, build, number
+from .checks import build, number
 
 VERSION = 1
 

@@ -1,0 +1,103 @@
+"""How a person edits a castle: from the palette, on a room's card, and with the ghost."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+from boardwidgets.core import counted, signed
+from boardwidgets.scene import Controls, Placing, Spot, Target
+from boardwidgets.scene.controls import Action, Cancel
+
+from ..engine.editing import PUT_BACK, PUT_DOWN, TAKE_BACK, Editor, by_name
+from ..model.moves import Move
+from ..tiles.rooms import Room
+from ..tiles.tile import Placement
+from . import ids
+from .cards import thumbnail
+from .controls import placing
+
+_BUTTONS = {"lift": "Move", "turn": "Turn", "replace": "Replace", "remove": "Remove"}
+_NO_DOOR_OF_CASTLE = "No door meets a door of the castle. Cut-off rooms do not count."
+
+
+@lru_cache(maxsize=16)
+def palette(rooms: tuple[Room, ...]) -> tuple[Target, ...]:
+    """A way to pick each room."""
+    return tuple(_row("pick", room) for room in by_name(rooms))
+
+
+def _row(verb: str, room: Room) -> Target:
+    return Target(
+        Move(verb, room.id),
+        label=f"{room.name}: {room.type}, {counted(room.points, 'point')}",
+        icon=thumbnail(room),
+        tags=(room.type, f"size {room.size}") if room.in_market else (room.type,),
+    )
+
+
+def sandbox_controls(editor: Editor) -> Controls:
+    castle, legal = editor.site.castle, set(editor.building_moves)
+    targets = [row for row in palette(castle.table.rooms) if row.move in legal]
+    if TAKE_BACK in legal:
+        label = f"Take back the {castle.tiles[-1].kind.name}"
+        targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=label))
+    if editor.lift:
+        targets.append(Cancel(PUT_BACK, label="Put it back"))
+    if editor.chosen:
+        room = castle.buildable(editor.chosen)
+        return Controls(_placing_prompt(editor, room), targets, _placing(editor, room))
+    if editor.lift:
+        targets += [_row("swap", tile.kind) for tile in editor.replacements.values()]
+        name = editor.lift.tile.kind.name
+        prompt = f"Pick a room to replace the {name}. These fit in its place."
+        if not editor.replacements:
+            prompt = f"No other room fits in place of the {name}."
+        return Controls(prompt, targets)
+    targets += _actions(editor)
+    edit = ", or select one in the castle to change it" if editor.edits else ""
+    return Controls(f"Pick a room from the list{edit}.", targets)
+
+
+def _actions(editor: Editor) -> list[Action]:
+    copies = Counter(tile.room for tile in editor.site.rooms)
+    return [
+        Action(
+            move,
+            label=_BUTTONS[move.verb],
+            card=move.what,
+            lifts=move.verb == "lift",
+            # Copies are numbered in the order built, so after a turn an id may be another's.
+            keeps_card=move.verb == "turn" and copies[editor.tiles[move.what].room] == 1,
+        )
+        for move in editor.edits
+    ]
+
+
+def _placing_prompt(editor: Editor, room: Room) -> str:
+    if editor.spots:
+        return f"Place the {room.name}. Each number is what it adds there."
+    castle = editor.site.castle
+    why = "cut-off rooms are in its way" if castle.plan.fits(room) else castle.why_nowhere(room)
+    return f"The {room.name} fits nowhere: {why}."
+
+
+def _placing(editor: Editor, room: Room) -> Placing:
+    """The castle's own spots, as the cut-off rooms change them."""
+    cancel = None if editor.lift else PUT_DOWN
+    alone = placing(editor.site.castle, (room.id,), ids.castle_panel(0), cancel)
+    spots = [_among_cut_off(editor, spot) for spot in alone.spots]
+    if editor.lift:
+        # The ghost starts on the first spot.
+        home = editor.lift.tile.placement
+        spots.sort(key=lambda spot: spot.move != home)
+    note = _NO_DOOR_OF_CASTLE if editor.site.cut_off else alone.other_note
+    return replace(alone, spots=spots, other_note=note)
+
+
+def _among_cut_off(editor: Editor, spot: Spot) -> Spot:
+    if not isinstance(spot.move, Placement):
+        return spot
+    if clash := editor.site.in_the_way(spot.move):
+        note = f"The {clash.other.kind.name} is in the way, though it is cut off."
+        return replace(spot, move=None, note=note)
+    return replace(spot, note=signed(editor.heat[spot.move]))

@@ -9,7 +9,8 @@ from .matches import Match, load, play
 
 if TYPE_CHECKING:
     from . import testing
-    from .analysis.experiments.chances import rank_moves, win_chances
+    from .analysis.experiments.chances import win_chances
+    from .analysis.experiments.moves import rank_moves
     from .analysis.experiments.restricted import restricted_play
     from .analysis.experiments.skill import skill_or_luck
     from .analysis.experiments.tournaments import tournament
@@ -71,7 +72,7 @@ _LAZY = {
     "Wolves": ".games.wolves",
     "compare": ".analysis.experiments.variants",
     "load_study": ".analysis.studies.study",
-    "rank_moves": ".analysis.experiments.chances",
+    "rank_moves": ".analysis.experiments.moves",
     "read_rooms": ".games.castles.spreadsheet",
     "restricted_play": ".analysis.experiments.restricted",
     "rooms_table": ".games.castles.spreadsheet",

@@ -46,6 +46,9 @@ class Estimate:
         seeds = min(self.seeds, other.seeds)
         return Estimate(self.value - other.value, self.influence - other.influence, seeds)
 
+    def __abs__(self) -> Estimate:
+        return Estimate(-self.value, -self.influence, self.seeds) if self.value < 0 else self
+
     def __mul__(self, other: Estimate) -> Estimate:
         influence = self.influence * other.value + other.influence * self.value
         return Estimate(self.value * other.value, influence, min(self.seeds, other.seeds))
@@ -94,9 +97,13 @@ class Estimate:
 
 def not_clearly_behind(order: Sequence[str], estimates: Mapping[str, Estimate]) -> list[str]:
     """Those of a ranking that the data cannot tell from its leader."""
-    # The leader is picked by the data, so any pair could have been the one tested.
-    pairs, leader = math.comb(len(order), 2), estimates[order[0]]
-    return [name for name in order[1:] if not (leader - estimates[name]).is_clear(pairs)]
+    leads = {name: estimates[order[0]] - estimates[name] for name in order[1:]}
+    # Rank verification. A leader must pass every one of these tests, which is so hard to do by
+    # luck that they need no correction, however many there are.
+    if all(lead.is_clear() for lead in leads.values()):
+        return []
+    # Ruling out only some rivals is a choice among the tests, and does need it.
+    return [name for name, lead in leads.items() if not lead.is_clear(len(leads))]
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,13 @@ from collections.abc import Callable, Sequence
 Interval = tuple[float, float, float]
 Style = Callable[[float], str]
 
+NAME_LENGTH, _QUOTE_LENGTH = 26, 48
+# A gap so small is only rounding.
+_UNSEEN = 1e-9
+
+#: A sentence to follow a clear difference that the plot's intervals do not show.
+PAIRED = " Comparing seed by seed shows more than the plot."
+
 
 def number(value: float) -> str:
     if math.isnan(value):
@@ -34,17 +41,44 @@ def percent_change(value: float) -> str:
 
 
 def with_range(interval: Interval, style: Style = number, unit: str = "") -> str:
-    """A value with its interval: `4.1 points (3.9 to 4.3)`."""
+    """A value with its interval, if it has any width: `4.1 points (3.9 to 4.3)`."""
     value, low, high = map(style, interval)
-    return f"{value}{' ' if unit else ''}{unit} ({low} to {high})"
+    told = f"{value} {unit}".rstrip()
+    return told if interval[2] - interval[1] < _UNSEEN else f"{told} ({low} to {high})"
 
 
-def allowing(tests: int) -> str:
-    """Why a finding can be "cannot tell" although one interval misses the line."""
-    return f", allowing for {tests:,} comparisons" if tests > 1 else ""
+def misses(interval: Interval, line: float = 0) -> bool:
+    """Whether a plot shows the whole interval on one side of the line."""
+    _, low, high = interval
+    return low - line > _UNSEEN or line - high > _UNSEEN
 
 
-def listed(items: Sequence[str], limit: int = 3) -> str:
+def apart(one: Interval, other: Interval) -> bool:
+    """Whether a plot shows a gap between two intervals."""
+    return one[1] - other[2] > _UNSEEN or other[1] - one[2] > _UNSEEN
+
+
+def doubt(seems_clear: bool, tests: int = 1) -> str:
+    """A sentence to follow "cannot tell", if the plot's intervals seem to tell."""
+    if not seems_clear:
+        return ""
+    if tests > 1:
+        return f" The gap in the plot can be chance, allowing for {tests:,} comparisons."
+    return " The gap in the plot is borderline: play more games."
+
+
+def shorten(name: object, length: int = NAME_LENGTH) -> str:
+    """A name on one line, cut in the middle if it would crowd out the rest."""
+    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
+    tail = length // 3
+    return text if len(text) <= length else f"{text[: length - tail - 1]}…{text[-tail:]}"
+
+
+def quoted(name: object) -> str:
+    return f"“{shorten(name, _QUOTE_LENGTH)}”"
+
+
+def listed(items: Sequence[str], limit: int = 3, link: str = "and") -> str:
     """`a, b and c`, or `a, b, c and 2 more`."""
     shown = list(items) if len(items) <= limit else [*items[:limit], f"{len(items) - limit} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return f" {link} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

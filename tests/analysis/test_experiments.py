@@ -165,7 +165,7 @@ def test_a_team_has_one_chance():
 
 @pytest.mark.parametrize(("game", "order"), [(Dice(best=2), "210"), (Golf(1, best=2), "012")])
 def test_moves_are_ranked(game, order):
-    ranking = bw.rank_moves(game.start(1), playouts=150, **QUIET)
+    ranking = bw.rank_moves(game.start(1), "random", playouts=150, **QUIET)
     assert ranking.table["move"].tolist() == [f"take {bonus}" for bonus in order]
     assert ranking.finding.endswith(", clearly ahead.")
 

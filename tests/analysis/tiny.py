@@ -117,3 +117,42 @@ class Faces(Dice):
 
 
 QUIET = {"seed": 1, "progress": False}
+
+
+@dataclass(frozen=True)
+class Toss(bw.Game):
+    """Seat 0 calls, a coin is tossed, and seat 0 wins if it called right."""
+
+    def setup(self, chance):
+        return Calling(self)
+
+
+@dataclass(frozen=True)
+class Calling(bw.State):
+    points: tuple = (0, 0)
+
+    def legal_moves(self):
+        return ["heads", "tails"]
+
+    def apply(self, move, chance):
+        right = move == chance.choice(["heads", "tails"])
+        return self.replace(points=(int(right), int(not right)), player=None)
+
+    def scores(self):
+        return self.points
+
+
+@dataclass(frozen=True)
+class Market(Dice):
+    """A roll of n buys "card n", which costs n and scores about n. Card 3 costs `markup` more."""
+
+    markup: int = 0
+
+    def part_uses(self, states, moves):
+        for seat, roll in enumerate(states[-1].rolled):
+            yield {
+                "seat": seat,
+                "part": f"card {roll}",
+                "price": roll + self.markup * (roll == 3),
+                "points": roll + states[-1].taken[seat],
+            }

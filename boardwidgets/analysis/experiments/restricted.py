@@ -4,22 +4,23 @@ from collections.abc import Mapping, Sequence
 
 from pandas import DataFrame
 
-from ...bots.base import BotLike
+from ...bots.base import BotLike, name_of
 from ...core import Game, check_seed
 from ...core.errors import nearest
 from ..arguments import check_bot, game_only
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
+from ..questions.lineup import Lineup
 from ..running.handicaps import Ban, PrefixBan, Restricted, read_ban
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..studies.simulation import play_paired
-from ..wording import allowing, listed, percent, percent_change, signed, with_range
+from ..studies.simulation import as_studies, keep, play_paired
+from ..wording import doubt, listed, misses, percent, percent_change, quoted, signed, with_range
 from .duels import COLUMNS, Duel
 
 Forbidden = str | Sequence[str] | Ban
 
-_MAX_EFFECTS = 3
+_MAX_EFFECTS = 2
 
 
 def restricted_play(
@@ -45,15 +46,20 @@ def restricted_play(
     if not bans:
         raise ValueError("forbid is empty. Name the first words of some moves.")
     # The free seat is wrapped as well, so that both games draw the same chance until they part.
-    schedules = [
-        Schedule.one_against(
+    schedules = {
+        name: Schedule.one_against(
             game, ("restricted", Restricted(bot, ban)), ("free", bot), first_seed(seed)
         )
-        for ban in (None, *bans.values())
-    ]
-    free, *studies = play_paired(schedules, games, seed, jobs, progress)
-    for ban in bans.values():
-        _check_spelling(ban, free)
+        for name, ban in {"free": None, **{f"no {name}": ban for name, ban in bans.items()}}.items()
+    }
+    played = play_paired(schedules, games, seed, jobs, progress)
+    free, *studies = played.values()
+    try:
+        for ban in bans.values():
+            _check_spelling(ban, free)
+    except ValueError as error:
+        keep(error, "studies", as_studies(played), len(free.outcomes), "seed")
+        raise
     duels = {
         name: Duel.of("restricted", study, free) for name, study in zip(bans, studies, strict=True)
     }
@@ -77,7 +83,8 @@ def restricted_play(
     if not any(duel.is_contest or duel.win_change.standard_error for duel in duels.values()):
         del panels["wins"]
     unchanged = all(study.outcomes == free.outcomes for study in studies)
-    finding = _finding(duels, tests, len(free.outcomes), unchanged)
+    lineup = Lineup.of(game.start(0), [(name_of(bot), bot)])
+    finding = _finding(duels, tests, len(free.outcomes), unchanged, lineup) + lineup.caveat
     return Analysis(table, finding, panels, (6.2, height_for(len(duels), minimum=2.6)))
 
 
@@ -101,23 +108,29 @@ def _check_spelling(ban: Ban, study: PlayedGames) -> None:
     )
 
 
-def _finding(duels: dict[str, Duel], tests: int, games: int, unchanged: bool) -> str:
-    everything = listed([f"“{name}”" for name in duels])
+def _finding(
+    duels: dict[str, Duel], tests: int, games: int, unchanged: bool, lineup: Lineup
+) -> str:
+    everything = listed([quoted(name) for name in duels])
     if unchanged:
-        return f"Forbidding {everything} changed none of {games:,} games: this bot does without."
-    effects = []
+        return f"Forbidding {everything} changed none of {games:,} games: {lineup} does without."
+    effects, unclear = [], []
     for name, duel in sorted(duels.items(), key=lambda item: -abs(item[1].win_change.z)):
         if duel.win_change.is_clear(tests):
-            wins = with_range(duel.win.wilson_interval, percent)
-            effects.append(f"without “{name}” wins {wins}, not {percent(duel.usual_win.value)}")
+            wins, usual = with_range(duel.win.wilson_interval, percent), duel.usual_win.value
+            effects.append(f"without {quoted(name)} wins {wins}, not {percent(usual)}")
         elif duel.score_change.is_clear(tests):
             points = with_range(duel.score_change.t_interval, signed, "points")
-            effects.append(f"without “{name}” scores {points}, with no clear change in wins")
+            effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
+            unclear.append(duel.win_change)
+        else:
+            unclear += [duel.win_change, duel.score_change]
+    why = doubt(any(misses(change.t_interval) for change in unclear), tests)
     if not effects:
-        question = f"whether forbidding {everything} matters"
-        return f"These {games:,} seeds cannot tell {question}{allowing(tests)}."
-    unclear = len(duels) - len(effects)
-    rest = f"; the data cannot tell for the other {unclear}" if unclear else ""
-    told, untold = effects[:_MAX_EFFECTS], effects[_MAX_EFFECTS:]
-    more = f"; {len(untold)} more matter" if untold else ""
-    return f"On {games:,} seeds, a bot {'; one '.join(told)}{more}{rest}."
+        question = f"whether forbidding {everything} matters to {lineup}"
+        return f"These {games:,} seeds cannot tell {question}.{why}"
+    told = "; and ".join(effects[:_MAX_EFFECTS])
+    if len(duels) > min(len(effects), _MAX_EFFECTS):
+        told += f". Of {len(duels)} restrictions, the data can tell that {len(effects)} "
+        told += "matters" if len(effects) == 1 else "matter"
+    return f"On {games:,} seeds, {lineup} {told}.{why}"

@@ -2,33 +2,49 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from pandas import DataFrame
 
 from ...bots import Search
-from ...bots.base import BotLike
-from ...core import Game, check_seed
+from ...bots.base import BotLike, name_of
+from ...core import Game, check_seed, features_of
 from ..arguments import check_bot, game_only, named_bots
-from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
+from ..questions.lineup import Lineup
 from ..questions.sample import Sample
 from ..running.handicaps import TremblingHand
 from ..running.schedules import Schedule, first_seed
-from ..stats import Estimate
+from ..stats import DIGITS, Estimate
 from ..studies.simulation import play_paired
-from ..wording import Interval, listed, percent, signed, with_range
+from ..wording import PAIRED, Interval, doubt, listed, misses, percent, shorten, signed, with_range
 from .duels import COLUMNS, Duel
 
 # A light search, so that the default ladder takes minutes and not hours.
 _PLAYOUTS = 24
+# How many games are replayed to see whether any chance comes after the deal.
+_GAMES_WATCHED = 20
+# With more rungs, the finding leaves their numbers to the plot.
+_MAX_TOLD = 2
 
 
 @dataclass(eq=False, repr=False)
 class Ladder(Analysis):
     #: The share of the variation in results that the seed decides, and its 95% interval.
     luck: Interval = field(kw_only=True)
+
+
+class _Rung(NamedTuple):
+    """How a bot fares among copies of the one below it."""
+
+    upper: str
+    lower: str
+    #: Its share of the wins, or in a game without rivals its gain in points.
+    interval: Interval
+    #: 1 if it is clearly stronger, −1 if clearly weaker, and 0 if the data cannot tell.
+    verdict: int
 
 
 def skill_or_luck(
@@ -52,58 +68,66 @@ def skill_or_luck(
         raise ValueError(f"A ladder needs at least 2 bots, weakest first, not {len(ladder)}.")
     start = first_seed(seed)
     trembling = [("slipping", TremblingHand(check_bot(luck_bot)))] * game.players
-    schedules = [Schedule(game, trembling, start, bots_stream=name) for name in ("first", "second")]
-    schedules += [
-        Schedule.one_against(game, ("challenger", bot), ("usual", lower), start)
-        for (_, lower), (_, upper) in pairwise(ladder)
-        for bot in (upper, lower)
-    ]
-    first, second, *studies = play_paired(schedules, games, seed, jobs, progress)
-    rungs = [(upper, lower) for (lower, _), (upper, _) in pairwise(ladder)]
+    schedules = {
+        f"luck, {name} play": Schedule(game, trembling, start, bots_stream=name)
+        for name in ("first", "second")
+    }
+    pairs = list(pairwise(ladder))
+    for number, ((_, lower), (_, upper)) in enumerate(pairs, 1):
+        for role, bot in (("challenger", upper), ("usual", lower)):
+            schedules[f"rung {number}, {role}"] = Schedule.one_against(
+                game, ("challenger", bot), ("usual", lower), start
+            )
+    first, second, *studies = play_paired(schedules, games, seed, jobs, progress).values()
     duels = [Duel.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)]
     by_wins = any(duel.is_contest for duel in duels)
-    gains = [duel.win_change if by_wins else duel.score_change for duel in duels]
+    # What a bot that adds nothing gets, and how many tests the finding chooses from.
+    line, tests = (1 / game.players, 2 * len(duels)) if by_wins else (0, len(duels))
+    rungs = []
+    for ((below, _), (above, _)), duel in zip(pairs, duels, strict=True):
+        interval = duel.win.wilson_interval if by_wins else duel.score_change.t_interval
+        rungs.append(_Rung(above, below, interval, _verdict(game, duel, by_wins, tests)))
     table = DataFrame(
         [
-            (*rung, *duel.row, gain.is_clear(len(rungs)))
-            for rung, duel, gain in zip(rungs, duels, gains, strict=True)
+            (rung.upper, rung.lower, *duel.row, bool(rung.verdict))
+            for rung, duel in zip(rungs, duels, strict=True)
         ],
         columns=["bot", "against", *COLUMNS, "clear"],
     )
-    luck = _intraclass_correlation(Sample(first), Sample(second), by_wins)
-    share = value, low, high = _as_share(luck)
-
-    names = [f"{charts.shorten(upper, 19)} v {charts.shorten(lower, 12)}" for upper, lower in rungs]
-    if by_wins:
-        intervals, even = [duel.win.wilson_interval for duel in duels], 1 / game.players
-        plot = ForestPlot(
-            "Skill: the ladder", "Share of wins", names, intervals, percent, even, "even"
-        )
-    else:
-        intervals = [gain.t_interval for gain in gains]
-        plot = ForestPlot("Skill: the ladder", "Change in score", names, intervals, signed, 0)
+    sample = Sample(first)
+    luck, later_luck = _intraclass_correlation(sample, Sample(second), by_wins), _has_luck(sample)
     result = "who wins" if by_wins else "the score"
     panels: dict[str, Panel] = {
-        "skill": plot,
-        "luck": ForestPlot(
-            "Luck: what the seed decides",
-            f"Share of the variation in {result}",
-            ["The seed", "The play"],
-            [share, (1 - value, 1 - high, 1 - low)],
-            percent,
-        ),
+        "skill": _ladder_plot(rungs, by_wins, line),
+        "luck": _luck_plot(luck, later_luck, result),
     }
-    steps = [
-        _step(rung, interval, by_wins, gain.is_clear(len(rungs)))
-        for rung, interval, gain in zip(rungs, intervals, gains, strict=True)
-    ]
-    seeds = (
-        f"the seed decides {with_range(share, percent)} of the variation in {result}"
-        if luck.seeds
-        else f"{result} never varied, so the seed decides nothing"
+    finding = (
+        f"On {len(sample):,} seeds, {_skill(rungs, by_wins, later_luck)}."
+        f"{_against_the_plot(rungs, line, tests)} "
+        f"With {shorten(name_of(luck_bot))} in every seat, {_luck(luck, later_luck, result)}."
+        f"{Lineup.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
     )
-    finding = f"On {len(first.outcomes):,} seeds, {listed(steps, 4)}; {seeds}."
-    return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=share)
+    return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=_as_share(luck))
+
+
+def _verdict(game: Game, duel: Duel, by_wins: bool, tests: int) -> int:
+    if by_wins:
+        # The first is the sharper test where the deal decides much, and the second elsewhere.
+        gains = [duel.win_change, replace(duel.win, value=duel.win.value - 1 / game.players)]
+    else:
+        gains = [duel.score_change]
+    gain = max(gains, key=lambda gain: abs(gain.z))
+    if not gain.is_clear(tests):
+        return 0
+    return 1 if (gain.value > 0) == (by_wins or not game.lowest_wins) else -1
+
+
+def _has_luck(sample: Sample) -> bool:
+    """Whether there is anything to roll, draw or guess after the deal."""
+    return features_of(sample.game.start(0)).secrets or any(
+        match.states[0].luck != match.states[-1].luck
+        for match in islice(sample.matches(), _GAMES_WATCHED)
+    )
 
 
 def _intraclass_correlation(first: Sample, second: Sample, by_wins: bool) -> Estimate:
@@ -122,10 +146,59 @@ def _as_share(luck: Estimate) -> Interval:
     return value, max(low, 0.0), min(high, 1.0)
 
 
-def _step(rung: tuple[str, str], interval: Interval, by_wins: bool, clear: bool) -> str:
-    upper, lower = rung
-    if not clear:
-        return f"the data cannot tell {upper} from {lower}"
+def _ladder_plot(rungs: list[_Rung], by_wins: bool, line: float) -> ForestPlot:
+    title, intervals = "Skill: the ladder", [rung.interval for rung in rungs]
+    names = [f"{shorten(rung.upper, 19)} v {shorten(rung.lower, 12)}" for rung in rungs]
     if by_wins:
-        return f"{upper} wins {with_range(interval, percent)} against {lower}"
-    return f"{upper} scores {with_range(interval, signed, 'points')} in place of {lower}"
+        return ForestPlot(title, "Share of wins", names, intervals, percent, line, "even")
+    return ForestPlot(title, "Change in score", names, intervals, signed, line)
+
+
+def _luck_plot(luck: Estimate, later_luck: bool, result: str) -> ForestPlot:
+    """The bots are equal, so no part of the variation is skill."""
+    share = value, low, high = _as_share(luck)
+    rest = (1 - value, 1 - high, 1 - low) if luck.seeds else share
+    return ForestPlot(
+        "Luck, between equal bots",
+        f"Share of the variation in {result}",
+        ["Luck of the seed", "Later luck" if later_luck else "Random moves"],
+        [share, rest],
+        percent,
+    )
+
+
+def _skill(rungs: list[_Rung], by_wins: bool, later_luck: bool) -> str:
+    if not any(rung.verdict for rung in rungs):
+        pairs = [f"{shorten(rung.upper)} from {shorten(rung.lower)}" for rung in rungs]
+        luck = ": for these bots it may be all luck" if later_luck else ""
+        return f"the data cannot tell {listed(pairs, link='or')}{luck}"
+    in_full = len(rungs) <= _MAX_TOLD
+    return listed([_step(rung, by_wins, in_full) for rung in rungs], 4)
+
+
+def _step(rung: _Rung, by_wins: bool, in_full: bool) -> str:
+    upper, lower = shorten(rung.upper), shorten(rung.lower)
+    if not rung.verdict:
+        return f"the data cannot tell {upper} from {lower}"
+    step = f"{upper} {'beats' if rung.verdict > 0 else 'trails'} {lower}"
+    if not in_full:
+        return step
+    if by_wins:
+        return f"{step}, winning {with_range(rung.interval, percent)}"
+    return f"{step}, scoring {with_range(rung.interval, signed, 'points')}"
+
+
+def _against_the_plot(rungs: list[_Rung], line: float, tests: int) -> str:
+    """Why a rung's verdict is not what its interval suggests, if it is not."""
+    why = doubt(any(not rung.verdict and misses(rung.interval, line) for rung in rungs), tests)
+    if any(rung.verdict and not misses(rung.interval, line) for rung in rungs):
+        why += PAIRED
+    return why
+
+
+def _luck(luck: Estimate, later_luck: bool, result: str) -> str:
+    if not luck.seeds:
+        return f"{result} never varied"
+    rest = "later luck" if later_luck else "its random moves"
+    seed = f"the seed decides {with_range(_as_share(luck), percent)} of {result}"
+    return seed if round(luck.value, DIGITS) == 1 else f"{seed}, and {rest} the rest"

@@ -12,13 +12,14 @@ from ..arguments import MIN_SEEDS, check_count, game_only, named_bots
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
+from ..questions.lineup import Lineup
 from ..questions.sample import is_contest
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..stats import DIGITS, Clusters, Estimate, not_clearly_behind
+from ..stats import DIGITS, Clusters, not_clearly_behind
 from ..studies.simulation import play_study
 from ..studies.study import Study, as_study
-from ..wording import listed, number, percent, with_range
+from ..wording import Interval, Style, apart, doubt, listed, number, percent, shorten, with_range
 
 _GAMES_PER_BOT = 100
 _COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
@@ -58,10 +59,11 @@ def tournament(
     played = play_study(schedule, games, seed, jobs, progress)
     if len(played.outcomes) < minimum:
         raise KeyboardInterrupt(f"Too few games finished to rank the bots: {len(played.outcomes)}.")
-    return _rank(played, names)
+    return _rank(played, Lineup.of(game.start(0), named))
 
 
-def _rank(played: PlayedGames, names: list[str]) -> Tournament:
+def _rank(played: PlayedGames, lineup: Lineup) -> Tournament:
+    names = lineup.names
     study, outcomes, players = as_study(played), played.outcomes, played.game.players
     forfeits = DataFrame(
         [
@@ -111,20 +113,31 @@ def _rank(played: PlayedGames, names: list[str]) -> Tournament:
     )
     top = with_range(intervals[0], style)
     lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
+    close = not_clearly_behind(order, estimates)
+    standing = _standing(dict(zip(order, intervals, strict=True)), close, style)
     finding = (
-        f"In {len(study):,} games, {order[0]} {lead}, {_standing(order, estimates)}"
-        f"{_forfeited(forfeits)}."
+        f"In {len(study):,} games played by {lineup}, {shorten(order[0])} {lead}, {standing}"
+        f"{_forfeited(forfeits)}{lineup.caveat}"
     )
     size = (charts.SIZE[0], height_for(len(names)))
     return Tournament(table, finding, {"ranking": plot}, size, study=study, forfeits=forfeits)
 
 
-def _standing(order: list[str], estimates: dict[str, Estimate]) -> str:
-    if close := not_clearly_behind(order, estimates):
-        return f"but the data cannot tell it from {listed(close)}"
-    return f"clearly ahead of {order[1] if len(order) == 2 else 'all the others'}"
+def _standing(ranking: dict[str, Interval], close: list[str], style: Style) -> str:
+    """How the leader stands against the rest, to the end of the sentence."""
+    (_, top), *rest = ranking.items()
+    if close:
+        why = doubt(any(apart(top, ranking[name]) for name in close), len(rest))
+        return f"but the data cannot tell it from {listed([shorten(n) for n in close], 2)}.{why}"
+    name, second = rest[0]
+    ahead = (
+        f"clearly ahead of {'the next, ' * (len(rest) > 1)}{shorten(name)}, on {style(second[0])}."
+    )
+    if all(apart(top, interval) for _, interval in rest):
+        return ahead
+    return f"{ahead} Intervals can overlap although their difference is clear."
 
 
 def _forfeited(forfeits: DataFrame) -> str:
-    counts = [f"{count:,} by {bot}" for bot, count in forfeits["bot"].value_counts().items()]
-    return f"; games forfeited: {listed(counts)} (see .forfeits)" if counts else ""
+    counts = [f"{n:,} by {shorten(bot)}" for bot, n in forfeits["bot"].value_counts().items()]
+    return f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""

@@ -5,50 +5,51 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from pandas import DataFrame
 
 from ...core import Game, brief, check_seed, unknown
 from ...core.errors import UnknownRule
+from ...scene.themes import seat_colour
 from ..arguments import Bots, game_only, seated_bots
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, error_bars, height_for
 from ..plotting.report import Analysis, Panel
+from ..questions.lineup import Lineup
 from ..questions.sample import Sample
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..stats import Estimate
-from ..studies.simulation import play_paired
-from ..studies.study import Study, as_study
-from ..wording import Interval, allowing, listed, number, percent_change, signed, with_range
+from ..studies.simulation import as_studies, play_paired
+from ..studies.study import Study
+from ..wording import (
+    misses,
+    number,
+    percent_change,
+    shorten,
+    signed,
+)
+from .measures import (
+    Estimates,
+    Measure,
+    interval_of,
+    measure_all,
+    panels_of,
+    table_of,
+)
+from .variant_findings import differences, finding_of, trend
 
 _MAX_VARIANTS = 50
 # With a longer one, the variants are numbered.
 _MAX_NAME, _MAX_VALUE_NAME = 40, 30
-_COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
 _TITLES = {"score": "Mean score", "wins": "Wins", "margin": "Winning margin", "turns": "Turns"}
-_PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": "the length"}
 
 
 @dataclass(eq=False, repr=False)
 class Comparison(Analysis):
     #: Each variant's games, by its name.
     studies: dict[str, Study] = field(default_factory=dict)
-
-
-class _Measure(NamedTuple):
-    panel: str
-    name: str
-    #: Whose wins these are.
-    who: str = ""
-    seat: int | None = None
-
-
-#: For each measure, its estimate in each variant.
-_Estimates = dict[_Measure, list[Estimate]]
 
 
 def compare(
@@ -64,13 +65,19 @@ def compare(
 
     `variants` is a list of games, or a dict from names to games.
     """
-    played = _play(_named(variants), bots, games, check_seed(seed), jobs, progress)
-    names, found = list(played), _measure(played)
-    panels = {panel: _changes_plot(panel, names, found) for panel in _panels_of(found)}
+    played, lineup = _play(_named(variants), bots, games, check_seed(seed), jobs, progress)
+    names, found = list(played), measure_all(played)
+    panels = {panel: _changes_plot(panel, names, found) for panel in panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())
     size = (5.8, height_for(rows, each=0.35, minimum=2.8))
-    table, studies = _table("variant", names, found, 0), _studies(played)
-    return Comparison(table, _finding(played, found, 0), panels, size, studies)
+
+    def shows(measure: Measure, index: int) -> bool:
+        return misses((found[measure][index] - found[measure][0]).t_interval)
+
+    finding = finding_of(played, lineup, differences(names, found, 0, shows))
+    return Comparison(
+        table_of("variant", names, found, 0), finding, panels, size, as_studies(played)
+    )
 
 
 def sweep(
@@ -106,14 +113,17 @@ def sweep(
     if max(map(len, labels)) > _MAX_VALUE_NAME or len(set(labels)) < len(labels):
         labels = [f"values[{index}]" for index in range(len(tried))]
     named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
-    played = _play(named, bots, games, check_seed(seed), jobs, progress)
-    found, base = _measure(played), variants.index(game) if game in variants else 0
+    played, lineup = _play(named, bots, games, check_seed(seed), jobs, progress)
+    found, base = measure_all(played), variants.index(game) if game in variants else 0
     places = tried if all(type(value) in (int, float) for value in tried) else labels
+    samples = {name: Sample(games) for name, games in played.items()}
+    evens = [sample.even for sample in samples.values()]
     panels: dict[str, Panel] = {
-        panel: partial(_plot_sweep, panel, rule, places, found) for panel in _panels_of(found)
+        panel: partial(_plot_sweep, panel, rule, places, found, evens) for panel in panels_of(found)
     }
-    table = _table("setting", tried, found, base)
-    return Comparison(table, _finding(played, found, base), panels, (5.8, 3.4), _studies(played))
+    finding = finding_of(played, lineup, trend(samples, found, base))
+    table = table_of("setting", tried, found, base)
+    return Comparison(table, finding, panels, (5.8, 3.4), as_studies(played))
 
 
 def _check_variant_count(count: int) -> None:
@@ -146,92 +156,18 @@ def _named(variants: Any) -> dict[str, Game]:
 
 def _play(
     named: dict[str, Game], bots: Bots, games: int, seed: int, jobs: int | None, progress: bool
-) -> dict[str, PlayedGames]:
-    start = first_seed(seed)
-    schedules = [Schedule(game, seated_bots(bots, game.players), start) for game in named.values()]
-    return dict(zip(named, play_paired(schedules, games, seed, jobs, progress), strict=True))
+) -> tuple[dict[str, PlayedGames], Lineup]:
+    schedules = {
+        name: Schedule(game, seated_bots(bots, game.players), first_seed(seed))
+        for name, game in named.items()
+    }
+    played = play_paired(schedules, games, seed, jobs, progress)
+    lineups = [Lineup.of(each.game.start(0), each.bots) for each in schedules.values()]
+    # The variants may be games of different classes, of which only some give an estimate.
+    return played, max(lineups, key=lambda lineup: lineup.unguided)
 
 
-def _studies(played: dict[str, PlayedGames]) -> dict[str, Study]:
-    return {name: as_study(games) for name, games in played.items()}
-
-
-def _measure(played: dict[str, PlayedGames]) -> _Estimates:
-    samples = [Sample(games) for games in played.values()]
-    found = {_Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
-    if any(sample.is_contest for sample in samples):
-        for seat in range(min(sample.players for sample in samples)):
-            measure = _Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat)
-            found[measure] = [s.clusters.mean(s.wins[:, seat]) for s in samples]
-        bots = list(dict.fromkeys(samples[0].bots[0]))
-        for bot in bots if len(bots) > 1 else ():
-            shares = [s.clusters.mean(s.wins, s.bots == bot) for s in samples]
-            found[_Measure("wins", f"{bot} wins", bot)] = shares
-        found[_Measure("margin", "margin")] = [s.clusters.mean(s.margins) for s in samples]
-    elif not all(sample.wins.all() for sample in samples):
-        won = [s.clusters.mean(s.wins.any(axis=1)) for s in samples]
-        found[_Measure("wins", "games won", "Games won")] = won
-    found[_Measure("turns", "turns")] = [s.clusters.mean(s.turns) for s in samples]
-    return found
-
-
-def _panels_of(found: _Estimates) -> list[str]:
-    return list(dict.fromkeys(measure.panel for measure in found))
-
-
-def _interval(measure: _Measure, estimate: Estimate) -> Interval:
-    return estimate.wilson_interval if measure.who else estimate.t_interval
-
-
-def _tests(found: _Estimates) -> int:
-    return sum(len(estimates) - 1 for estimates in found.values())
-
-
-def _table(column: str, keys: Sequence[Any], found: _Estimates, base: int) -> DataFrame:
-    rows = []
-    for index, key in enumerate(keys):
-        for measure, estimates in found.items():
-            change = estimates[index] - estimates[base]
-            interval, clear = _interval(measure, estimates[index]), change.is_clear(_tests(found))
-            rows.append((key, measure.name, *interval, *change.t_interval, clear))
-    return DataFrame(rows, columns=[column, *_COLUMNS])
-
-
-def _finding(played: dict[str, PlayedGames], found: _Estimates, base: int) -> str:
-    names = list(played)
-    first, *others = (games.outcomes for games in played.values())
-    seeds = f"the same {len(first):,} seeds"
-    if all(outcomes == first for outcomes in others):
-        return f"On {seeds}, every game went exactly alike in all {len(names)} variants."
-    clear = [
-        {
-            measure: change
-            for measure, estimates in found.items()
-            if (change := estimates[index] - estimates[base]).is_clear(_tests(found))
-        }
-        for index in range(len(names))
-    ]
-    if not any(clear):
-        rivals = listed([name for name in names if name != names[base]])
-        return (
-            f"On {seeds}, the data cannot tell {rivals} from {names[base]} "
-            f"in {listed(_panels_of(found), 4)}{allowing(_tests(found))}."
-        )
-    clearest = np.argmax([sum(change.z**2 for change in changes.values()) for changes in clear])
-    effects = listed([_effect(measure, change) for measure, change in clear[clearest].items()])
-    which = " differs most clearly, and" if len(names) > 2 else ""
-    return f"Against {names[base]} on {seeds}, {names[clearest]}{which} changes {effects}."
-
-
-def _effect(measure: _Measure, change: Estimate) -> str:
-    if measure.who:
-        what = measure.name.replace(" wins", "’s wins")
-        return f"{what} by {with_range(change.t_interval, percent_change, 'percentage points')}"
-    unit = "turns" if measure.panel == "turns" else ""
-    return f"{_PHRASES[measure.panel]} by {with_range(change.t_interval, signed, unit)}"
-
-
-def _changes_plot(panel: str, names: list[str], found: _Estimates) -> ForestPlot:
+def _changes_plot(panel: str, names: list[str], found: Estimates) -> ForestPlot:
     measures = [measure for measure in found if measure.panel == panel]
     rows = [(measure, index) for index in range(1, len(names)) for measure in measures]
     labels = [
@@ -242,7 +178,7 @@ def _changes_plot(panel: str, names: list[str], found: _Estimates) -> ForestPlot
     shares = panel == "wins"
     return ForestPlot(
         _TITLES[panel],
-        f"Change from {charts.shorten(names[0])}\n"
+        f"Change from {shorten(names[0])}\n"
         + ("(in percentage points)" if shares else f"(which gives {number(start)})"),
         labels,
         [(found[measure][index] - found[measure][0]).t_interval for measure, index in rows],
@@ -252,25 +188,35 @@ def _changes_plot(panel: str, names: list[str], found: _Estimates) -> ForestPlot
     )
 
 
-def _colour(measure: _Measure) -> str:
+def _colour(measure: Measure) -> str:
     if measure.seat is not None:
-        return charts.colour_of_seat(measure.seat)
+        return seat_colour(measure.seat)
     return charts.MUTED if measure.who else charts.MAIN
 
 
-def _plot_sweep(panel: str, rule: str, places: list[Any], found: _Estimates, ax: Axes) -> None:
+def _plot_sweep(
+    panel: str, rule: str, places: list[Any], found: Estimates, evens: list[float], ax: Axes
+) -> None:
     measures = [measure for measure in found if measure.panel == panel]
     numeric = not isinstance(places[0], str)
     x = np.array(places if numeric else range(len(places)), dtype=float)
-    order, handles = np.argsort(x), []
+    order, handles = np.argsort(x), list[Any]()
     for index, measure in enumerate(measures):
-        values, arms = error_bars([_interval(measure, found[measure][at]) for at in order])
+        values, arms = error_bars([interval_of(measure, found[measure][at]) for at in order])
         # Side by side, so that one interval does not hide another.
         aside = (index - (len(measures) - 1) / 2) * np.ptp(x) / 60
         style = charts.marker(index) + "-" * numeric
-        handles.append(
-            ax.errorbar(x[order] + aside, values, arms, fmt=style, color=_colour(measure), lw=2)
-        )
+        paint = charts.paint(ax, _colour(measure))
+        handles.append(ax.errorbar(x[order] + aside, values, arms, fmt=style, color=paint, lw=2))
+    names = [measure.who for measure in measures]
+    if any(measure.seat is not None for measure in measures):
+        # An even share depends on the number of seats, which may be the rule that varies.
+        muted, shares = charts.paint(ax, charts.MUTED), np.array(evens)[order]
+        if np.allclose(shares, shares[0]):
+            handles.append(ax.axhline(shares[0], color=muted, linestyle="--", zorder=1))
+        else:
+            handles += ax.plot(x[order], shares, color=muted, linestyle="--", zorder=1)
+        names.append("even")
     charts.label_axes(ax, _TITLES[panel], rule)
     if not numeric:
         slant = {"rotation": 25, "ha": "right"} if sum(map(len, places)) > 28 else {}
@@ -282,5 +228,5 @@ def _plot_sweep(panel: str, rule: str, places: list[Any], found: _Estimates, ax:
         charts.whole_ticks(ax.xaxis)
     if panel == "wins":
         charts.percent_ticks(ax.yaxis)
-    if len(measures) > 1:
-        charts.legend(ax, handles, [measure.who for measure in measures])
+    if len(names) > 1:
+        charts.legend(ax, handles, names)

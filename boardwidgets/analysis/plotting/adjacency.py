@@ -15,6 +15,7 @@ from ...games.castles.building.graph import Edge, edges
 from ...games.castles.building.layout import Layout
 from ...games.castles.tiles.rooms import COLOURS, Room
 from ...scene.themes import colour
+from ..wording import shorten
 from . import charts
 
 _Points = NDArray[np.float64]
@@ -29,7 +30,7 @@ _MAX_GROWTH = 3
 _ROUNDS = 200
 _INK = colour("ink")
 _DOOR: dict[str, Any] = {"color": _INK, "linewidth": 2.2, "linestyle": "-"}
-_WALL: dict[str, Any] = {"color": charts.MUTED, "linewidth": 1.4, "linestyle": "--"}
+_WALL: dict[str, Any] = {"color": colour("muted"), "linewidth": 1.4, "linestyle": "--"}
 
 
 def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
@@ -145,7 +146,7 @@ def _draw_edge(ax: Axes, edge: Edge, ends: _Points, text_size: float) -> None:
 
 
 def _draw_room(ax: Axes, room: Room, points: int, place: _Points, text_size: float) -> None:
-    name = textwrap.fill(charts.shorten(room.name, _NAME_LENGTH), _NAME_COLUMNS)
+    name = textwrap.fill(shorten(room.name, _NAME_LENGTH), _NAME_COLUMNS)
     ax.text(
         place[0],
         place[1],

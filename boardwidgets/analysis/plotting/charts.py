@@ -1,69 +1,88 @@
 """What all plots share: type large enough for a slide, and users' text kept as text.
 
-Every style is set on the artist, so that `rcParams` stay as the user has them.
+A plot takes the user's colours and fonts, and none of their other settings, which it leaves alone.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from matplotlib import font_manager, rcParams
+from matplotlib import rcParams, style
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.ticker import MaxNLocator
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from ...core import brief
-from ...scene.themes import colour, seat_colour
+from ...scene.themes import colour
+from ..wording import NAME_LENGTH, shorten
+from .fonts import set_fonts
 
 SIZE = (9.0, 5.0)
 TITLE, LABEL, SMALL = 16, 13, 12
-MAIN, MUTED, FAINT = colour("seat5"), colour("muted"), colour("slate")
-HIGHLIGHT = colour("loss")
+#: Colour roles, for `paint`.
+MAIN, MUTED, FAINT, HIGHLIGHT = "seat5", "muted", "slate", "loss"
 #: Colour never tells series apart alone.
 MARKERS = "osD^vP*X"
-_NAME_LENGTH = 26
 _LEGEND_ROWS = 14
 
-_CJK_FONTS = (
-    "Noto Sans CJK TC",
-    "Noto Sans CJK JP",
-    "Noto Sans TC",
-    "Source Han Sans TC",
-    "Microsoft JhengHei",
-    "Microsoft YaHei",
-    "PingFang TC",
-    "Heiti TC",
-    "Hiragino Sans",
-    "Arial Unicode MS",
-    "WenQuanYi Zen Hei",
-    "WenQuanYi Micro Hei",
-    "Droid Sans Fallback",
+_USERS_SETTINGS: tuple[Any, ...] = (
+    *("figure.facecolor", "axes.facecolor", "axes.edgecolor", "axes.labelcolor", "axes.titlecolor"),
+    *("text.color", "xtick.color", "ytick.color", "xtick.labelcolor", "ytick.labelcolor"),
+    *("font.family", "font.serif", "font.sans-serif", "font.monospace"),
+    *("font.cursive", "font.fantasy"),
 )
 
 
-@cache
-def _fallback_fonts() -> list[str]:
-    installed = set(font_manager.get_font_names())
-    return [name for name in _CJK_FONTS if name in installed][:1]
+def house_style() -> AbstractContextManager[None]:
+    """For a while, matplotlib's defaults, but for the user's colours and fonts."""
+    users = {name: rcParams[name] for name in _USERS_SETTINGS}
+    return style.context(["default", users])
+
+
+@contextmanager
+def drawing_on(ax: Axes) -> Iterator[None]:
+    """Draw a panel within this. The axes may have been made under any settings."""
+    users_texts = set(ax.texts)
+    with house_style():
+        yield
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.get_offset_text().set_fontsize(SMALL)
+            if isinstance(numbers := axis.get_major_formatter(), ScalarFormatter):
+                numbers.set_usetex(False)
+                numbers.set_useMathText(False)
+        texts = [text for text in ax.findobj(Text) if text not in users_texts]
+        for text in texts:
+            text.set_usetex(False)
+        set_fonts(texts)
+
+
+def paint(ax: Axes, role: str) -> str:
+    """The role's colour, in the theme that can be read on these axes."""
+    # The dark theme's slate is a shadow, but the light theme's shows on any ground.
+    return colour(role, "dark" if role != FAINT and _is_dark(ax) else "light")
+
+
+def _is_dark(ax: Axes) -> bool:
+    for ground in (ax.get_facecolor(), ax.figure.get_facecolor()):
+        *rgb, opacity = to_rgba(ground)
+        if opacity > 0.5:
+            return sum(rgb) / len(rgb) < 0.5
+    # The page shows through, and the user has chosen an ink for it.
+    *rgb, _ = to_rgba(ink(ax))
+    return sum(rgb) / len(rgb) > 0.5
+
+
+def ink(ax: Axes) -> Any:
+    """The colour of the text around these axes."""
+    return ax.xaxis.label.get_color()
 
 
 def text_style(size: float = LABEL) -> dict[str, Any]:
     """The properties of any text in a plot."""
-    family = [*rcParams["font.family"], *_fallback_fonts()]
-    return {"fontsize": size, "fontfamily": family, "parse_math": False, "usetex": False}
-
-
-def shorten(name: object, length: int = _NAME_LENGTH) -> str:
-    """A name on one line, cut in the middle if it would crowd out the plot."""
-    text = "".join(letter if letter.isprintable() else " " for letter in str(name))
-    tail = length // 3
-    return text if len(text) <= length else f"{text[: length - tail - 1]}…{text[-tail:]}"
-
-
-def colour_of_seat(seat: int) -> str:
-    """The seat's colour on the board."""
-    return colour(seat_colour(seat))
+    return {"fontsize": size, "parse_math": False}
 
 
 def marker(index: int) -> str:
@@ -71,13 +90,14 @@ def marker(index: int) -> str:
 
 
 def layout() -> ConstrainedLayoutEngine:
-    return ConstrainedLayoutEngine(w_pad=0.14, h_pad=0.1)
+    return ConstrainedLayoutEngine(w_pad=0.14, h_pad=0.1, wspace=0.02, hspace=0.02)
 
 
 def shown_figure() -> Figure:
     """A pyplot figure. A notebook shows it once, when the cell ends, unless it is returned."""
     from matplotlib import pyplot
 
+    # Not in the house style, whose end would undo what a notebook sets up for its first figure.
     return pyplot.figure(figsize=SIZE, layout=layout())
 
 
@@ -95,15 +115,30 @@ def label_axes(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") 
     ax.tick_params(labelsize=SMALL)
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
+    ax.grid(False)
     if grid:
-        ax.grid(axis=grid, color=FAINT, alpha=0.3)
+        ax.grid(axis=grid, color=paint(ax, FAINT), alpha=0.3)
 
 
-def name_ticks(
-    axis: Any, names: Sequence[object], length: int = _NAME_LENGTH, **style: Any
-) -> None:
+def even_line(ax: Axes, share: float) -> None:
+    """A dashed line across the axes at an even share of the wins, with its name."""
+    ax.axhline(share, color=paint(ax, MUTED), linestyle="--", zorder=1)
+    ax.annotate(
+        "even",
+        (1, share),
+        (0, -4),
+        xycoords=("axes fraction", "data"),
+        textcoords="offset points",
+        ha="right",
+        va="top",
+        color=paint(ax, MUTED),
+        **text_style(SMALL),
+    )
+
+
+def name_ticks(axis: Any, names: Sequence[object], length: int = NAME_LENGTH, **slant: Any) -> None:
     axis.set_ticks(
-        range(len(names)), [shorten(name, length) for name in names], **text_style(SMALL), **style
+        range(len(names)), [shorten(name, length) for name in names], **text_style(SMALL), **slant
     )
 
 
@@ -131,4 +166,4 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
         ncols=1 + (len(handles) - 1) // _LEGEND_ROWS,
     )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set(text=shorten(name), **text_style(SMALL))
+        text.set(text=shorten(name), color=ink(ax), **text_style(SMALL))

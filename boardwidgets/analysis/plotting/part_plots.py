@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ...scene.themes import colour
+from ...scene.themes import seat_colour
 from ..stats import Array
+from ..wording import shorten
 from . import charts
 from .plots import error_bars
 
@@ -17,7 +18,9 @@ _MAX_TICKS = 15
 def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
     """Each part's points against its price, and the line of what a price usually buys."""
     ends = np.array([table["price"].min(), table["price"].max()])
-    usual = ax.plot(ends, np.polyval(line, ends), color=charts.MUTED, linestyle="--")
+    usual = ax.plot(
+        ends, np.polyval(line, ends), color=charts.paint(ax, charts.MUTED), linestyle="--"
+    )
     charts.label_axes(
         ax, "Points against price", "Mean price paid", "Mean points, with 95% interval"
     )
@@ -25,9 +28,17 @@ def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> 
     ax.locator_params(axis="x", nbins=4)
 
 
+def plot_surpluses(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
+    """The same where each group of peers has a line of its own, with all those laid on one."""
+    usual = ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
+    charts.label_axes(ax, "Points against price", "Mean price paid", label)
+    _scatter(ax, table, table["price"], "surplus", chosen, {"usual": usual})
+    ax.locator_params(axis="x", nbins=4)
+
+
 def plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
     """Each part's worth against the number printed on it."""
-    ax.axhline(0, color=charts.MUTED, linestyle="--")
+    ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
     charts.label_axes(ax, "Worth by number", "Number", label)
     # Kinds stand side by side, so that one does not hide another.
     kinds = _kinds(table).rank(method="dense")
@@ -46,20 +57,23 @@ def _scatter(
     ax: Axes, table: DataFrame, x: Any, measure: str, chosen: int | None, extra: dict[str, Any]
 ) -> None:
     entries: list[tuple[str, Any]] = []
+    faint, muted, highlight = (
+        charts.paint(ax, role) for role in (charts.FAINT, charts.MUTED, charts.HIGHLIGHT)
+    )
     for index, (kind, rows) in enumerate(table.groupby(_kinds(table))):
         role = rows.iloc[0].get("colour")
         values, arms = error_bars(rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy())
-        ax.errorbar(x[rows.index], values, arms, fmt="none", ecolor=charts.FAINT, linewidth=1.2)
-        paint = colour(role) if isinstance(role, str) else charts.colour_of_seat(index)
+        ax.errorbar(x[rows.index], values, arms, fmt="none", ecolor=faint, linewidth=1.2)
+        paint = charts.paint(ax, role if isinstance(role, str) else seat_colour(index))
         shape = charts.marker(index)
         dots = ax.scatter(
-            x[rows.index], values, 60, paint, marker=shape, edgecolors=charts.MUTED, zorder=3
+            x[rows.index], values, 60, paint, marker=shape, edgecolors=muted, zorder=3
         )
         entries.append((kind, dots))
     entries += extra.items()
     if chosen is not None:
         ring = ax.plot(
-            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=charts.HIGHLIGHT, mew=2.5
+            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=highlight, mew=2.5
         )
-        entries.append((charts.shorten(table["name"][chosen], 16), ring[0]))
+        entries.append((shorten(table["name"][chosen], 16), ring[0]))
     charts.legend(ax, [handle for _, handle in entries], [name for name, _ in entries])

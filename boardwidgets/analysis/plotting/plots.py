@@ -37,11 +37,12 @@ class ForestPlot:
     #: Where a dashed line stands, and what it means.
     mark: float | None = None
     mark_name: str = ""
+    #: A colour role for each row.
     colours: Sequence[str] = ()
 
     def __call__(self, ax: Axes) -> None:
         for row, interval in enumerate(self.intervals):
-            paint = self.colours[row] if self.colours else charts.MAIN
+            paint = charts.paint(ax, self.colours[row] if self.colours else charts.MAIN)
             value, arms = error_bars([interval])
             ax.errorbar(value, [row], xerr=arms, fmt="o", color=paint, ms=10, lw=3, capsize=5)
             ax.annotate(
@@ -52,11 +53,12 @@ class ForestPlot:
                 textcoords="offset points",
                 va="center",
                 fontweight="bold",
+                color=charts.ink(ax),
                 **charts.text_style(),
             )
         headroom = 0.0
         if self.mark is not None:
-            ax.axvline(self.mark, color=charts.MUTED, linestyle="--", zorder=1)
+            ax.axvline(self.mark, color=charts.paint(ax, charts.MUTED), linestyle="--", zorder=1)
         if self.mark is not None and self.mark_name:
             headroom = 0.5
             low, high = ax.get_xlim()
@@ -69,7 +71,7 @@ class ForestPlot:
                 textcoords="offset points",
                 ha="left" if side > 0 else "right",
                 va="top",
-                color=charts.MUTED,
+                color=charts.paint(ax, charts.MUTED),
                 **charts.text_style(charts.SMALL),
             )
         charts.label_axes(ax, self.title, self.label, grid="x")
@@ -99,6 +101,6 @@ class Histogram:
             bins = np.arange(low - 0.5, high + width, width)
             charts.whole_ticks(ax.xaxis)
         shares = np.full(len(self.values), 1 / len(self.values))
-        ax.hist(self.values, bins, weights=shares, color=charts.MAIN, rwidth=0.9)
+        ax.hist(self.values, bins, weights=shares, color=charts.paint(ax, charts.MAIN), rwidth=0.9)
         charts.label_axes(ax, self.title, self.label, "Share of games")
         charts.percent_ticks(ax.yaxis)

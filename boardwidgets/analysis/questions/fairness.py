@@ -1,31 +1,35 @@
 """Is it fair?"""
 
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 from pandas import DataFrame
 
+from ...bots.simple import Greedy
+from ...core import PlayError, RecordError, features_of
+from ...scene.themes import seat_colour
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
 from ..stats import Array, critical_z
-from ..wording import Interval, allowing, listed, percent, with_range
+from ..wording import Interval, doubt, listed, misses, percent, with_range
 from .sample import Sample
 
 _COLUMNS = ("seat", "win", "low", "high", "score", "score_low", "score_high", "clear")
 # A bot counts as evenly seated if it has one seat more often than another only this seldom.
 _GAMES_PER_EXTRA_SEATING = 50
+# How many games are replayed to see how the bot chose in each seat.
+_GAMES_WATCHED = 10
 
 
 def seat_advantage(sample: Sample) -> Analysis:
     if sample.players == 1:
         raise ValueError("A game for one player has one seat, so no seat can have an advantage.")
     seats = range(sample.players)
-    wins = [sample.clusters.mean(sample.wins[:, seat]).wilson_interval for seat in seats]
+    wins, clear, even = seat_wins(sample), uneven_seats(sample), sample.even
     scores = [sample.clusters.mean(sample.scores[:, seat]).t_interval for seat in seats]
-    clear = _permutation_z(sample) > critical_z(_tests(sample))
     rows = [(seat, *wins[seat], *scores[seat], clear[seat]) for seat in seats]
-    even = float(sample.wins.mean())
     plot = ForestPlot(
         f"{type(sample.game).__name__}: wins by seat",
         "Share of wins, with 95% interval",
@@ -34,11 +38,22 @@ def seat_advantage(sample: Sample) -> Analysis:
         percent,
         even,
         f"even: {percent(even)}",
-        [charts.colour_of_seat(seat) for seat in seats],
+        [seat_colour(seat) for seat in seats],
     )
-    finding = _finding(sample, wins, clear, even)
+    finding = _finding(sample, wins, clear) + sample.lineup.caveat
     size = (charts.SIZE[0], height_for(sample.players, each=0.7))
     return Analysis(DataFrame(rows, columns=_COLUMNS), finding, {"wins": plot}, size)
+
+
+def seat_wins(sample: Sample) -> list[Interval]:
+    return [sample.clusters.mean(column).wilson_interval for column in sample.wins.T]
+
+
+def uneven_seats(sample: Sample) -> Array:
+    """For each seat, whether its share of the wins is clearly not even."""
+    shown = [misses(interval, sample.even) for interval in seat_wins(sample)]
+    clear: Array = (_permutation_z(sample) > critical_z(_tests(sample))) & shown
+    return clear
 
 
 def _tests(sample: Sample) -> int:
@@ -56,25 +71,63 @@ def _permutation_z(sample: Sample) -> Array:
     return beyond / spread if spread > 0 else beyond
 
 
-def _finding(sample: Sample, wins: list[Interval], clear: Array, even: float) -> str:
+def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
     if not sample.is_contest:
         return (
-            f"In all {len(sample):,} games the seats won, lost or tied together, "
+            f"{sample.opening}, the seats always won, lost or tied together, "
             "so wins cannot tell them apart."
         )
+    even = f"{percent(sample.even)} is even"
     if not clear.any():
         low, high = min(interval[1] for interval in wins), max(interval[2] for interval in wins)
         return (
-            f"These {sample.games} cannot tell the seats apart{allowing(_tests(sample))}: "
-            f"their true shares of the wins may lie from {percent(low)} to {percent(high)}, "
-            f"and {percent(even)} is even."
-        )
+            f"{sample.opening}, the data cannot tell the seats apart: their true shares of the "
+            f"wins may lie from {percent(low)} to {percent(high)}, and {even}."
+        ) + doubt(any(misses(interval, sample.even) for interval in wins), _tests(sample))
     odd = sorted(np.flatnonzero(clear), key=lambda seat: -wins[seat][0])
-    told = listed([f"seat {seat} wins {with_range(wins[seat], percent)}" for seat in odd], 4)
-    facts = f"in {sample.games}, {told}, where {percent(even)} is even"
-    if _evenly_seated(sample):
-        return f"The seats are unequal: {facts}."
-    return f"The seats had unlike players, so the cause may be either: {facts}."
+    # The best and the worst are enough to hear. The plot has them all.
+    ends = dict.fromkeys([odd[0], odd[-1]])
+    told = listed([f"seat {seat} wins {with_range(wins[seat], percent)}" for seat in ends])
+    facts = f"{told}, where {even}"
+    if cause := _other_cause(sample):
+        return f"{sample.opening}, {facts}. {cause}"
+    return (
+        f"The seats are unequal: in {sample.games}, {facts}. "
+        f"This holds when played by {sample.lineup}, and may not for others."
+    )
+
+
+def _other_cause(sample: Sample) -> str:
+    """A sentence on what, other than the rules, may have set the seats apart."""
+    if not _evenly_seated(sample):
+        return "The seats had unlike players, so the cause may be either."
+    if guessing := _guessing_seats(sample):
+        seats = f"seat{'s' * (len(guessing) > 1)} {listed([str(seat) for seat in guessing])}"
+        return f"The cause may be the bot: it rates all moves alike in {seats} only."
+    return "The cause may be the bot, and not the game." if sample.lineup.unguided else ""
+
+
+def _guessing_seats(sample: Sample) -> list[int]:
+    """The seats in which greedy always moved at random, if in other seats it did not.
+
+    With sealed bids, only the last bid changes a score, so only the last seat has a plan.
+    """
+    if Greedy().name not in sample.lineup.names or features_of(sample.game.start(0)).ratings:
+        return []
+    choosing, preferring = set(), set()
+    try:
+        for match in islice(sample.matches(), _GAMES_WATCHED):
+            for state in match.states[:-1]:
+                if state.player is None or state.player in preferring:
+                    continue
+                if len(state.legal_moves()) > 1 and match.seats[state.player] == Greedy().name:
+                    choosing.add(state.player)
+                    if len(set(state.rate_moves())) > 1:
+                        preferring.add(state.player)
+    except (RecordError, PlayError):
+        # The wins still stand, even if the game's code has changed since.
+        return []
+    return sorted(choosing - preferring) if preferring else []
 
 
 def _evenly_seated(sample: Sample) -> bool:

@@ -11,8 +11,8 @@ from pandas import DataFrame
 from ...scene.themes import colour
 from ..plotting import charts
 from ..plotting.report import Analysis
-from ..stats import Array
-from ..wording import signed, with_range
+from ..stats import Array, not_clearly_behind
+from ..wording import quoted, signed, with_range
 from .sample import Sample
 from .uses import read_uses
 
@@ -40,15 +40,18 @@ def part_pairs(sample: Sample) -> Analysis:
         [(*pair, *mean.t_interval) for pair, mean in means.items()],
         columns=["scorer", "counted", "points", "low", "high"],
     )
-    best, *others = sorted(means, key=lambda pair: -abs(means[pair].value))
-    top = with_range(means[best].t_interval, signed, "points a seat")
-    finding = f"In {sample.games}, “{best[0]}” counting “{best[1]}” matters most, at {top}"
-    if others and not (means[best] - means[others[0]]).is_clear(len(others)):
-        finding += f", but the data cannot tell it from “{others[0][0]}” counting “{others[0][1]}”"
+    named = {f"{quoted(a)} counting {quoted(b)}": mean for (a, b), mean in means.items()}
+    sizes = {pair: abs(mean) for pair, mean in named.items()}
+    order = sorted(sizes, key=lambda pair: -sizes[pair].value)
+    top = with_range(named[order[0]].t_interval, signed, "points a seat")
+    finding = f"{sample.opening}, {order[0]} matters most, at {top}"
+    if close := not_clearly_behind(order, sizes):
+        finding += f", but the data cannot tell it from {close[0]}"
+    finding += f".{sample.lineup.caveat}"
     matrix = table["points"].to_numpy().reshape(len(kinds), -1)
     plot = partial(_plot, f"{type(sample.game).__name__}: points by pair of kinds", kinds, matrix)
     side = max(len(kinds), 6)
-    return Analysis(table, f"{finding}.", {"pairs": plot}, (2.5 + 0.8 * side, 2.2 + 0.45 * side))
+    return Analysis(table, finding, {"pairs": plot}, (2.5 + 0.8 * side, 2.2 + 0.45 * side))
 
 
 def _plot(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:

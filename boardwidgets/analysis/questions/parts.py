@@ -1,33 +1,51 @@
 """Which parts are strong?"""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pandas import DataFrame
 
-from ...core import unknown
+from ...core import counted, unknown
 from ..plotting import charts
-from ..plotting.part_plots import plot_by_number, plot_prices
+from ..plotting.part_plots import plot_by_number, plot_prices, plot_surpluses
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
-from ..stats import Array, Clusters, Estimate
-from ..wording import number, signed, with_range
+from ..stats import Array, Estimate
+from ..wording import Interval, doubt, misses, shorten, signed, with_range
+from .prices import Purchases
 from .sample import Sample
 from .uses import read_uses
 
 _SHOWN_AT_EACH_END = 6
-_LABELS = {
-    "surplus": "Points above the usual for its price",
-    "worth": "Worth: its holder’s gain in points",
-}
+_NAME_LENGTH = 40
+
+
+class _Scale(NamedTuple):
+    """What the parts are ranked by."""
+
+    column: str
+    #: For a plot's axis.
+    label: str
+    #: To follow so many points in a finding.
+    words: str
+
+
+_WORTH = _Scale("worth", "Worth: its holder’s gain in points", "for its holder")
+_SURPLUS = _Scale(
+    "surplus", "Points above the usual for its price", "against the usual for its price"
+)
+_AMONG_PEERS = _Scale(
+    "surplus", "Points above peers at its price", "against its peers at that price"
+)
 
 
 def parts(sample: Sample, part: str | None) -> Analysis:
     uses = DataFrame([{**use, "with": None, "row": row} for row, use in read_uses(sample)])
     if uses.empty:
         raise ValueError(f"No seat had a part in these {len(sample):,} games.")
-    measures = _measure(sample, uses)
+    purchases = _purchases(sample, uses)
+    measures = _measure(sample, uses, purchases)
     table = uses.groupby("part", sort=False).first().reset_index()
     table = table[[c for c in ("part", "name", "kind", "number", "colour") if c in table]]
     table["uses"] = table["part"].map(uses["part"].value_counts())
@@ -35,7 +53,8 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     for measure, found in measures.items():
         intervals = [found[key].t_interval for key in table["part"]]
         table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
-    main = "surplus" if "surplus" in measures else "worth"
+    scale = _WORTH if "surplus" not in measures else _AMONG_PEERS if "peers" in uses else _SURPLUS
+    main = scale.column
     table["clear"] = [measures[main][key].is_clear(len(table)) for key in table["part"]]
     # Where lowest wins, a part that scores more than its price is a weak one.
     better = sample.sign if main == "surplus" else 1
@@ -43,25 +62,41 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
     drawn = drawn.reset_index(drop=True)
 
-    if part is None:
-        chosen, finding = None, _extremes(sample, drawn, main, better)
+    chosen = None if part is None else _find(part, drawn, sample)
+    outlier = _outlier(purchases, drawn) if main == "surplus" else None
+    if chosen is None:
+        finding = _extremes(drawn, scale, better, outlier)
     else:
-        chosen = _find(part, drawn, sample)
         estimate = measures[main][drawn["part"][chosen]]
-        finding = _verdict(sample, drawn, chosen, main, estimate, better)
+        finding = _verdict(drawn, chosen, scale, estimate, better, outlier)
     panels: dict[str, Panel] = {}
-    if main == "surplus":
-        priced = uses[["price", "points"]].dropna()
-        line = np.polyfit(priced["price"], priced["points"], 1)
+    if scale is _AMONG_PEERS:
+        panels["prices"] = partial(plot_surpluses, drawn, scale.label, chosen)
+    elif scale is _SURPLUS:
+        line = np.polyfit(purchases.price, purchases.points, 1)
         panels["prices"] = partial(plot_prices, drawn, line, chosen)
     elif "number" in drawn:
-        panels["numbers"] = partial(plot_by_number, drawn, _LABELS[main], chosen)
-    ranking = panels["ranking"] = _ranking(drawn, main, chosen)
+        panels["numbers"] = partial(plot_by_number, drawn, scale.label, chosen)
+    ranking = panels["ranking"] = _ranking(drawn, scale, chosen)
     size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
-    return Analysis(table, finding, panels, size)
+    return Analysis(table, f"{sample.opening}, {finding}{sample.lineup.caveat}", panels, size)
 
 
-def _measure(sample: Sample, uses: DataFrame) -> dict[str, dict[str, Estimate]]:
+def _purchases(sample: Sample, uses: DataFrame) -> Purchases:
+    priced = uses.reindex(columns=["row", "part", "peers", "price", "points"])
+    priced = priced.dropna(subset=["price", "points"])
+    return Purchases(
+        sample.clusters[priced["row"].to_numpy(int)],
+        priced["price"].to_numpy(float),
+        priced["points"].to_numpy(float),
+        priced["peers"].factorize(use_na_sentinel=False)[0],
+        priced.groupby("part").indices,
+    )
+
+
+def _measure(
+    sample: Sample, uses: DataFrame, purchases: Purchases
+) -> dict[str, dict[str, Estimate]]:
     """For each measure that the uses allow, each part's estimate."""
     games, seats = uses["row"].to_numpy(int), uses["seat"].to_numpy(int)
     clusters, groups = sample.clusters[games], uses.groupby("part").indices
@@ -70,32 +105,16 @@ def _measure(sample: Sample, uses: DataFrame) -> dict[str, dict[str, Estimate]]:
         known, filled = ~np.isnan(values), np.nan_to_num(values)
         return {key: clusters[at].mean(filled[at], known[at]) for key, at in groups.items()}
 
-    columns = {name: uses[name].to_numpy(float) for name in ("price", "points") if name in uses}
-    measures = {name: means(values) for name, values in columns.items()}
-    if len(columns) == 2:
-        priced = ~np.isnan(columns["price"] + columns["points"])
-        if priced.any() and np.ptp(columns["price"][priced]) > 0:
-            price, points = (np.where(priced, values, np.nan) for values in columns.values())
-            slope, mean_price, mean_points = _least_squares(
-                clusters[priced], price[priced], points[priced]
-            )
-            prices, scored = means(price), means(points)
-            measures["surplus"] = {
-                key: scored[key] - mean_points - slope * (prices[key] - mean_price)
-                for key in groups
-            }
+    measures = {
+        name: means(uses[name].to_numpy(float)) for name in ("price", "points") if name in uses
+    }
+    if purchases.surpluses:
+        # A part that never had a price has no surplus.
+        measures["surplus"] = means(np.full(len(uses), np.nan)) | purchases.surpluses
     gains = _gains(sample)
     usual = sample.clusters.mean(gains)
     measures["worth"] = {key: gain - usual for key, gain in means(gains[games, seats]).items()}
     return measures
-
-
-def _least_squares(
-    clusters: Clusters, price: Array, points: Array
-) -> tuple[Estimate, Estimate, Estimate]:
-    """The line of points on price: its slope, and the means that it runs through."""
-    x, y = price - price.mean(), points - points.mean()
-    return clusters.ratio(x * y, x * x), clusters.mean(price), clusters.mean(points)
 
 
 def _gains(sample: Sample) -> Array:
@@ -117,59 +136,96 @@ def _find(part: Any, table: DataFrame, sample: Sample) -> int:
     raise ValueError(f"{unknown('part', part, table['part'])} {advice}")
 
 
-def _strength(row: Any, main: str) -> str:
-    interval = with_range((row[main], row[f"{main}_low"], row[f"{main}_high"]), signed, "points")
-    return (
-        f"{interval} against the usual for its price"
-        if main == "surplus"
-        else f"{interval} for its holder"
-    )
+class _Outlier(NamedTuple):
+    name: str
+    #: Its points above the line of the other parts.
+    surplus: Interval
 
 
-def _extremes(sample: Sample, table: DataFrame, main: str, better: int) -> str:
-    clear = table[table["clear"]]
+def _outlier(purchases: Purchases, table: DataFrame) -> _Outlier | None:
+    if not (found := purchases.outlier()):
+        return None
+    part, surplus = found
+    return _Outlier(_name(table[table["part"] == part].iloc[0]), surplus.t_interval)
+
+
+def _name(row: Any) -> str:
+    return shorten(row["name"], _NAME_LENGTH)
+
+
+def _interval(row: Any, scale: _Scale) -> Interval:
+    return row[scale.column], row[f"{scale.column}_low"], row[f"{scale.column}_high"]
+
+
+def _strength(row: Any, scale: _Scale) -> str:
+    return with_range(_interval(row, scale), signed, "points")
+
+
+def _extremes(table: DataFrame, scale: _Scale, better: int, outlier: _Outlier | None) -> str:
+    if outlier:
+        verdict = "stronger" if better * outlier.surplus[0] > 0 else "weaker"
+        return (
+            f"{outlier.name} is clearly {verdict} than the other parts, at "
+            f"{with_range(outlier.surplus, signed, 'points')} for its price. "
+            "It pulls the plot’s line towards itself, so the others may only seem off."
+        )
+    clear, among = table[table["clear"]], counted(len(table), "part")
     if clear.empty:
-        return f"In {sample.games}, the data cannot tell any of {len(table)} parts from the usual."
-    strong, weak = clear[better * clear[main] > 0], clear[better * clear[main] < 0]
+        seen = any(misses(_interval(row, scale)) for _, row in table.iterrows())
+        which = f"any of {among}" if len(table) > 1 else "the only part"
+        return f"the data cannot tell {which} from the usual.{doubt(seen, len(table))}"
+    above = better * clear[scale.column] > 0
+    strong, weak = clear[above], clear[~above]
     ends = [
-        f"{word} is {end.iloc[at]['name']}, at {_strength(end.iloc[at], main)}"
-        for word, end, at in (("highest", strong, 0), ("lowest", weak, -1))
+        f"the {word} is {_name(end.iloc[at])}, at {_strength(end.iloc[at], scale)}"
+        for word, end, at in (("strongest", strong, 0), ("weakest", weak, -1))
         if not end.empty
     ]
+    ends[0] += f" {scale.words}"
     return (
-        f"In {sample.games}, {len(strong)} of {len(table)} parts are clearly stronger than usual "
-        f"and {len(weak)} weaker; of those, the {', and the '.join(ends)}."
+        f"{len(strong)} of {among} {'is' if len(strong) == 1 else 'are'} clearly stronger than "
+        f"usual and {len(weak)} weaker. Of those, {', and '.join(ends)}."
     )
 
 
 def _verdict(
-    sample: Sample, table: DataFrame, chosen: int, main: str, estimate: Estimate, better: int
+    table: DataFrame,
+    chosen: int,
+    scale: _Scale,
+    estimate: Estimate,
+    better: int,
+    outlier: _Outlier | None,
 ) -> str:
-    row = table.iloc[chosen]
+    row, main = table.iloc[chosen], scale.column
     # The part was named beforehand, so this is a single test.
     if not estimate.is_clear():
-        verdict = "which the data cannot tell from the usual"
+        verdict = f"which the data cannot tell from the usual.{doubt(misses(estimate.t_interval))}"
     else:
         verdict = f"clearly {'stronger' if better * estimate.value > 0 else 'weaker'} than usual"
         others = (better * table[main].drop(chosen)).max()
-        if better * row[f"{main}_{'low' if better > 0 else 'high'}"] > others:
-            verdict += f", and beyond the best of the rest, at {signed(better * others)}"
-    priced = main == "surplus"
-    deal = f" and scores {number(row['points'])} for {number(row['price'])}" if priced else ""
+        beyond = better * row[f"{main}_{'low' if better > 0 else 'high'}"] > others
+        verdict += ", and beyond the best of the rest." if beyond else "."
+    if outlier:
+        verdict += (
+            f" {'It' if outlier.name == _name(row) else f'But {outlier.name}'} pulls the line: "
+            f"against the other parts alone, it is at {signed(outlier.surplus[0])}."
+        )
+    uses = counted(int(row["uses"]), "use")
     return (
-        f"In {sample.games}, {row['name']} comes up {row['uses']:,} times{deal}; it ranks "
-        f"{chosen + 1} of {len(table)}, at {_strength(row, main)}, {verdict}."
+        f"{_name(row)}, with {uses}, ranks {chosen + 1} of {len(table)}, "
+        f"at {_strength(row, scale)} {scale.words}, {verdict}"
     )
 
 
-def _ranking(table: DataFrame, main: str, chosen: int | None) -> ForestPlot:
+def _ranking(table: DataFrame, scale: _Scale, chosen: int | None) -> ForestPlot:
+    main = scale.column
     rated = table.index[table[main].notna()]
     shown = table[
         table.index.isin([*rated[:_SHOWN_AT_EACH_END], *rated[-_SHOWN_AT_EACH_END:], chosen])
     ]
     return ForestPlot(
         "Strongest and weakest" if len(shown) < len(table) else "Strongest first",
-        _LABELS[main],
+        scale.label,
         [f"{rank + 1}. {name}" for rank, name in shown["name"].items()],
         shown[[main, f"{main}_low", f"{main}_high"]].to_numpy().tolist(),
         signed,

@@ -1,6 +1,7 @@
 """The finished games of a study, as arrays with a row for each game and a column for each seat."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from tqdm import tqdm
@@ -9,6 +10,7 @@ from ...matches import Match
 from ..arguments import MIN_SEEDS, check_count
 from ..running.outcomes import PlayedGames
 from ..stats import Array, Clusters
+from .lineup import Lineup
 
 
 class Sample:
@@ -39,11 +41,25 @@ class Sample:
     def __len__(self) -> int:
         return len(self._indices)
 
+    @cached_property
+    def lineup(self) -> Lineup:
+        return Lineup.of_names(self.game.start(0), self.bots.flat)
+
     @property
     def games(self) -> str:
         """The games, as a sentence names them."""
         which = "the first " if self._indices[-1] + 1 < len(self._played.outcomes) else ""
         return f"{which}{len(self):,} games"
+
+    @property
+    def opening(self) -> str:
+        """How a finding begins."""
+        return f"In {self.games} played by {self.lineup}"
+
+    @property
+    def even(self) -> float:
+        """Each seat's share of the wins, if all had the same."""
+        return float(self.wins.mean())
 
     @property
     def is_contest(self) -> bool:

@@ -11,7 +11,7 @@ from ..plotting import charts
 from ..plotting.plots import error_bars, height_for
 from ..plotting.report import Analysis
 from ..stats import Array, Estimate
-from ..wording import Interval, signed, with_range
+from ..wording import Interval, apart, doubt, quoted, signed, with_range
 from .sample import Sample
 
 _MAX_SHOWN = 16
@@ -43,22 +43,31 @@ def point_sources(sample: Sample) -> Analysis:
     title = f"{type(sample.game).__name__}: where points come from"
     plot = partial(_plot, title, names, bars if divided else {"All": intervals["points"]})
     size = (charts.SIZE[0], height_for(min(len(names), _MAX_SHOWN), each=0.45))
-    return Analysis(table, _finding(sample, names, means, divided), {"sources": plot}, size)
+    finding = _finding(sample, names, means, divided) + sample.lineup.caveat
+    return Analysis(table, finding, {"sources": plot}, size)
 
 
 def _finding(
     sample: Sample, names: list[str], means: dict[str, list[Estimate]], divided: bool
 ) -> str:
     largest = with_range(means["points"][0].t_interval, unit="points a seat")
-    opening = f"In {sample.games}, the largest source is “{names[0]}”, with {largest}"
+    opening = f"{sample.opening}, the largest source is {quoted(names[0])}, with {largest}"
     if not divided:
         return f"{opening}; the seats all won or all lost, so there are no others to compare."
     gaps = {n: gap for n, gap in zip(names, means["gap"], strict=True) if gap.is_clear(len(names))}
     if not gaps:
-        return f"{opening}; the data cannot tell winners from the rest in any source."
+        bars = zip(means["winners"], means["rest"], strict=True)
+        seen = any(apart(winners.t_interval, rest.t_interval) for winners, rest in bars)
+        unclear = f"{opening}; the data cannot tell winners from the rest in any source."
+        return unclear + doubt(seen, len(names))
     widest = max(gaps, key=lambda name: abs(gaps[name].value))
     gap = with_range(gaps[widest].t_interval, signed)
-    return f"{opening}; the winners’ widest clear gap to the rest is in “{widest}”, at {gap}."
+    at = names.index(widest)
+    overlap = not apart(means["winners"][at].t_interval, means["rest"][at].t_interval)
+    return (
+        f"{opening}; {'compared game by game, ' * overlap}the winners’ widest clear gap to the "
+        f"rest is in {quoted(widest)}, at {gap}."
+    )
 
 
 def _plot(title: str, names: list[str], bars: dict[str, list[Interval]], ax: Axes) -> None:
@@ -69,9 +78,9 @@ def _plot(title: str, names: list[str], bars: dict[str, list[Interval]], ax: Axe
     for index, intervals in enumerate(bars.values()):
         values, arms = error_bars([intervals[row] for row in shown])
         rows = np.arange(len(shown)) - 0.4 + height * (index + 0.5)
-        paint = (charts.MAIN, charts.FAINT)[index]
-        handles.append(ax.barh(rows, values, height, xerr=arms, color=paint, capsize=2))
-    ax.axvline(0, color=charts.MUTED, linewidth=1)
+        paint, ink = charts.paint(ax, (charts.MAIN, charts.FAINT)[index]), charts.ink(ax)
+        handles.append(ax.barh(rows, values, height, xerr=arms, color=paint, ecolor=ink, capsize=2))
+    ax.axvline(0, color=charts.paint(ax, charts.MUTED), linewidth=1)
     cut = f" (the largest {len(shown)} of {len(names)})" if len(shown) < len(names) else ""
     charts.label_axes(ax, title, f"Mean points a seat, with 95% interval{cut}", grid="x")
     charts.name_ticks(ax.yaxis, [names[row] for row in shown])

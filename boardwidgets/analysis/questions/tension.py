@@ -14,7 +14,7 @@ from ..plotting.plots import Histogram
 from ..plotting.report import Analysis, Panel
 from ..running.outcomes import win_shares
 from ..turns import turn_steps
-from ..wording import Interval, percent, with_range
+from ..wording import Interval, number, percent, with_range
 from .sample import Sample
 
 # The tenths of a game at which its leaders are noted.
@@ -46,7 +46,7 @@ def tension(sample: Sample) -> Analysis:
         intervals["lead changes"] = clusters.mean(changes).t_interval
         intervals["comebacks"] = clusters.mean(comebacks).wilson_interval
         leads = [clusters.mean(stage).wilson_interval for stage in held.T]
-        panels["leader"] = partial(_plot_leader, leads, float(sample.wins.mean()))
+        panels["leader"] = partial(_plot_leader, leads, sample.even)
         panels["lead changes"] = Histogram("How often the lead changes", "Lead changes", changes)
     if sample.is_contest:
         intervals["margin"] = clusters.mean(sample.margins).t_interval
@@ -62,7 +62,7 @@ def tension(sample: Sample) -> Analysis:
         [(name, *interval) for name, interval in intervals.items()],
         columns=["measure", "value", "low", "high"],
     )
-    return Analysis(table, _finding(sample, intervals), panels, (5.5, 3.4))
+    return Analysis(table, _finding(sample, intervals) + sample.lineup.caveat, panels, (5.5, 3.4))
 
 
 def _measure(match: Match, sign: int) -> _Measures:
@@ -91,29 +91,24 @@ def _finding(sample: Sample, intervals: dict[str, Interval]) -> str:
     )
     length = f"a game lasts {turns} with {choices}"
     if "margin" not in intervals:
-        return f"In {sample.games}, {length}; no seat beat another, so there is no lead to follow."
+        return f"{sample.opening}, {length}; no seat beat another, so there is no lead to follow."
     margin = f"the mean winning margin is {with_range(intervals['margin'])}"
     if "comebacks" not in intervals:
-        return f"In {sample.games}, {length} and {margin}; the scores show no lead before the end."
+        return f"{sample.opening}, {length} and {margin}; the scores show no lead before the end."
     changes = with_range(intervals["lead changes"], unit="times")
     behind = f"the winner was behind at halfway in {with_range(intervals['comebacks'], percent)}"
-    return f"In {sample.games}, the lead changes {changes}, {behind}, {margin}, and {length}."
+    return (
+        f"{sample.opening}, the lead changes {changes} in {number(intervals['turns'][0])} turns, "
+        f"{behind}, and {margin}."
+    )
 
 
 def _plot_leader(intervals: list[Interval], even: float, ax: Axes) -> None:
     values, lows, highs = zip(*intervals, strict=True)
-    ax.fill_between(_STAGES, lows, highs, color=charts.MAIN, alpha=0.2, linewidth=0)
-    ax.plot(_STAGES, values, color=charts.MAIN, marker="o", linewidth=2.2)
-    ax.axhline(even, color=charts.MUTED, linestyle="--")
-    ax.text(
-        1,
-        even - 0.03,
-        "even",
-        ha="right",
-        va="top",
-        color=charts.MUTED,
-        **charts.text_style(charts.SMALL),
-    )
+    paint = charts.paint(ax, charts.MAIN)
+    ax.fill_between(_STAGES, lows, highs, color=paint, alpha=0.2, linewidth=0)
+    ax.plot(_STAGES, values, color=paint, marker="o", linewidth=2.2)
+    charts.even_line(ax, even)
     charts.label_axes(ax, "Does the leader win?", "Share of the game played", "Leader’s wins")
     ax.set(xlim=(0, 1), ylim=(0, 1.03))
     charts.percent_ticks(ax.xaxis)

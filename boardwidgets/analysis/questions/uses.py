@@ -30,6 +30,7 @@ _KEYS = {
     "part": (_is_text, "text"),
     "name": (_is_text, "text"),
     "kind": (_is_text, "text"),
+    "peers": (_is_text, "text"),
     "colour": (lambda value: _is_text(value) and value in ROLES, "a role such as 'red'"),
     "number": (_is_number, "a number"),
     "points": (_is_number, "a number"),

@@ -1,8 +1,8 @@
 """Playing many games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-from ...core import Game, check_seed
+from ...core import Game, check_seed, counted
 from ..arguments import MIN_SEEDS, Bots, check_count, game_only, seated_bots
 from ..running.outcomes import PlayedGames
 from ..running.schedules import PairedSchedules, Schedule, first_seed
@@ -37,22 +37,35 @@ def play_study(
     ran = run(schedule, games, jobs, progress)
     played = PlayedGames(schedule.game, ran.results, seed, interrupted=ran.stop is not None)
     if isinstance(ran.stop, Exception):
-        vars(ran.stop)["study"] = as_study(played)
-        if ran.results:
-            ran.stop.add_note(
-                f"The {len(ran.results):,} games before it are in this error's .study."
-            )
+        keep(ran.stop, "study", as_study(played), len(ran.results), "game")
     ran.kept()
     return played
 
 
 def play_paired(
-    schedules: Sequence[Schedule], games: int, seed: int, jobs: int | None, progress: bool
-) -> list[PlayedGames]:
-    """Play several schedules, on the same seeds."""
+    schedules: Mapping[str, Schedule], games: int, seed: int, jobs: int | None, progress: bool
+) -> dict[str, PlayedGames]:
+    """Play named schedules on the same seeds. An error carries the games so far, as `studies`."""
     games = check_count("games", games, MIN_SEEDS)
-    rows = run(PairedSchedules(schedules), games, jobs, progress, "seed").kept(MIN_SEEDS)
-    return [
-        PlayedGames(schedule.game, outcomes, seed, interrupted=len(rows) < games)
-        for schedule, outcomes in zip(schedules, zip(*rows, strict=True), strict=True)
-    ]
+    ran = run(PairedSchedules(list(schedules.values())), games, jobs, progress, "seed")
+    played = {
+        name: PlayedGames(
+            schedule.game, [row[at] for row in ran.results], seed, interrupted=ran.stop is not None
+        )
+        for at, (name, schedule) in enumerate(schedules.items())
+    }
+    if isinstance(ran.stop, Exception):
+        keep(ran.stop, "studies", as_studies(played), len(ran.results), "seed")
+    ran.kept(MIN_SEEDS)
+    return played
+
+
+def as_studies(played: Mapping[str, PlayedGames]) -> dict[str, Study]:
+    return {name: as_study(games) for name, games in played.items()}
+
+
+def keep(error: Exception, name: str, work: object, count: int, unit: str) -> None:
+    """Put the finished work on an error, as the attribute `name`, and say so."""
+    vars(error)[name] = work
+    if count:
+        error.add_note(f"This error's .{name} holds the {counted(count, unit)} before it.")

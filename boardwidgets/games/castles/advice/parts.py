@@ -14,7 +14,11 @@ from ..tiles.tile import Placement
 
 
 def part_uses(states: Sequence[Position], moves: Sequence[AnyMove]) -> Iterator[dict[str, Any]]:
-    """A room's points are those that it scores itself. Final goals belong to no one room."""
+    """A room's points are those that it scores itself. Final goals belong to no one room.
+
+    Most rewards, such as an extra turn, have no value in points. Rooms of one type have the same
+    reward, so a room is compared only with those.
+    """
     prices = {}
     for state, move in zip(states, moves, strict=False):
         if not isinstance(move, Placement) and move.verb == "buy":
@@ -28,6 +32,7 @@ def part_uses(states: Sequence[Position], moves: Sequence[AnyMove]) -> Iterator[
                 "part": room.id,
                 "name": room.name,
                 "kind": room.type,
+                "peers": room.type,
                 "colour": COLOURS[room.type],
                 "price": prices[room.id],
                 "points": 0,

@@ -39,6 +39,8 @@ export function createOutlines(view: View, root: HTMLElement): Pick<Part, "updat
   let hovered: Element | null = null;
 
   function update(): void {
+    // A replay's steps are mostly of this kind, and must be quick.
+    if (layers.size === 0 && !view.choices && !root.querySelector(".bw-lit")) return;
     const byDrawing = new Map<SVGSVGElement, SVGGElement[]>();
     for (const piece of root.querySelectorAll(MARKED)) {
       if (!(piece instanceof SVGGElement) || !piece.ownerSVGElement) continue;

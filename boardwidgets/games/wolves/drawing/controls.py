@@ -11,7 +11,6 @@ from ..model.pieces import DISCARD_ID, LETTERS, card_id, house_id, waiting_id
 from ..model.position import Position, street
 from ..text.refusals import against_moving_in, against_pig, against_wolf, what_fits
 from ..text.sentences import full_value_name
-from ..text.verdicts import listed
 
 Refusals = Iterator[tuple[str, str]]
 
@@ -38,10 +37,10 @@ def _prompt(state: Position) -> str:
             f"{'A pig! ' if pig else ''}Choose a wolf, then a rival’s house. "
             "It scores if that house stands at the end."
         )
-    places = ["your house"] if state.houses[seat] else []
-    places += ["the + for a new house"] if len(state.houses[seat]) < state.game.max_houses else []
-    places.append("Discard (to send a wolf)" if state.waiting[seat] else "Discard")
-    return f"{'Smoox! ' if pig else ''}Choose a card, then {listed(places, 'or')}."
+    places = ["on your house"] if state.houses[seat] else []
+    places += ["on + to start a house"] if len(state.houses[seat]) < state.game.max_houses else []
+    discard = "on Discard to send a wolf" if state.waiting[seat] else "on Discard"
+    return f"{'Smoox! ' if pig else ''}Choose a card. Put it {', '.join(places)}, or {discard}."
 
 
 def _targets(state: Position, move: Move) -> list[Target]:

@@ -17,7 +17,8 @@ from .figures import figure, pig_head
 
 _DECK_ID = "deck"
 _HEIGHT = cards.HEIGHT + 2
-_PILE_WIDTH, _PIG_WIDTH = 56, 44
+_PILE_WIDTH, _PIG_WIDTH = 52, 42
+_PIG_STEP = _PIG_WIDTH + 2
 # The deck looks thicker for every so many cards.
 _CARDS_PER_LAYER, _MAX_LAYERS = 14, 3
 _PILE_LEFT, _PILE_TOP = (_PILE_WIDTH - cards.SMALL_WIDTH) / 2, 5
@@ -29,10 +30,11 @@ def supply_tray(state: Position) -> Tray:
     things = [
         _deck(len(state.deck), pigs_left, game.final_turns),
         _discard_pile(state.discards),
-        *_pigs(game, state.pigs, state.tokens),
     ]
     items, reasons = zip(*things, strict=True)
-    return Tray("supply", items, "bottom", reasons=reasons, title=_progress(state, pigs_left))
+    pigs, pig_reasons = _pigs(game, state.pigs, state.tokens)
+    title = _progress(state, pigs_left)
+    return Tray("supply", (*items, pigs), "bottom", reasons=reasons + pig_reasons, title=title)
 
 
 def _progress(state: Position, pigs_left: int) -> str:
@@ -86,9 +88,9 @@ def _discard_pile(discards: tuple[Card, ...]) -> tuple[Item, Reason]:
 @lru_cache(maxsize=64)
 def _pigs(
     game: Rules, drawn: tuple[str, ...], tokens: tuple[int, ...]
-) -> tuple[tuple[Item, Reason], ...]:
+) -> tuple[Item, tuple[Reason, ...]]:
     """A place for each pig: its token until that is used, and its card once that is drawn."""
-    places = []
+    places, reasons = [], []
     for index, value in enumerate(game.pig_tokens):
         is_last, is_left = index == len(game.pigs) - 1, index >= len(game.pigs) - len(tokens)
         if index < len(drawn):
@@ -106,6 +108,6 @@ def _pigs(
             )
         token = Group(figure(value) if is_left else pig_head(), _PIG_WIDTH / 2, 18, scale=0.9)
         piece = f"pig-token-{index}"
-        item = Item(Group([place, token], piece=piece), _PIG_WIDTH, _HEIGHT)
-        places.append((item, Reason(piece, f"Pig {value}", notes=tuple(notes))))
-    return tuple(places)
+        places.append(Group([place, token], index * _PIG_STEP, piece=piece))
+        reasons.append(Reason(piece, f"Pig {value}", notes=tuple(notes)))
+    return Item(Group(places), len(places) * _PIG_STEP, _HEIGHT), tuple(reasons)

@@ -42,6 +42,7 @@ def _top_alone(house: House) -> House:
     return one_floor_house(top.card, top.played_as)
 
 
+@lru_cache(maxsize=512)
 def floors_drawn(game: Rules, house: House) -> int:
     """The floors above the ground, with those that the top card adds."""
     built = _floors_above_ground(house)
@@ -206,8 +207,12 @@ def _mark(verdict: Verdict, award: Award, site: Site, eaves: float) -> Group:
         x, y = 24, eaves - HEADROOM + _CROWN / 2
     elif award.source == "top card":
         y = -(_floors_above_ground(house) - 0.5) * site.floor_height
-    badge = Badge(points_tag(award.points, award.seat), x, y)
-    return Group(badge, line=line_for(verdict, award).id)
+    return _badge(line_for(verdict, award).id, award.points, award.seat, x, y)
+
+
+@lru_cache(maxsize=1024)
+def _badge(line: str, points: int, seat: int, x: float, y: float) -> Group:
+    return Group(Badge(points_tag(points, seat), x, y), line=line)
 
 
 @lru_cache(maxsize=128)

@@ -28,15 +28,18 @@ _NODE, _SPACING = np.array([1.35, 0.75]), np.array([2.0, 1.2])
 _SLACK = 1.6
 _MAX_GROWTH = 3
 _ROUNDS = 200
-_INK = colour("ink")
-_DOOR: dict[str, Any] = {"color": _INK, "linewidth": 2.2, "linestyle": "-"}
-_WALL: dict[str, Any] = {"color": colour("muted"), "linewidth": 1.4, "linestyle": "--"}
 
 
 def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
     """Plot the rooms, about where they lie, with a line for each door and each shared wall."""
     needed = len(castle.tiles) * _SLACK * _SPACING.prod()
     ax = _axes_with_area(needed) if ax is None else charts.check_axes(ax)
+    with charts.drawing_on(ax):
+        _draw(ax, castle, needed)
+    return ax
+
+
+def _draw(ax: Axes, castle: Layout, needed: float) -> None:
     available = np.array(ax.bbox.size) / ax.figure.dpi
     # On small axes all is drawn smaller, rather than overlapping.
     scale = min(1.0, math.sqrt(available.prod() / needed))
@@ -55,7 +58,7 @@ def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
     ax.set_axis_off()
     title = f"The castle as a graph: {counted(castle.score, 'point')}"
     ax.set_title(title, fontweight="bold", **charts.text_style(charts.TITLE))
-    key = {"door": _DOOR, "shared wall, no door": _WALL}
+    key = {"door": _line_style(ax, True), "shared wall, no door": _line_style(ax, False)}
     ax.legend(
         handles=[Line2D([], [], label=label, **style) for label, style in key.items()],
         loc="upper center",
@@ -64,7 +67,6 @@ def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
         frameon=False,
         fontsize=charts.SMALL,
     )
-    return ax
 
 
 def _axes_with_area(area: float) -> Axes:
@@ -73,9 +75,10 @@ def _axes_with_area(area: float) -> Axes:
     growth = min(max(1, area / (width * height * 0.8)), _MAX_GROWTH)
     # It grows mostly downward, since a notebook shrinks a figure that is too wide.
     figure.set_size_inches(width * growth**0.3, height * growth**0.7)
-    ax = figure.add_subplot()
-    ax.set_axis_off()
-    figure.draw_without_rendering()
+    with charts.house_style():
+        ax = figure.add_subplot()
+        ax.set_axis_off()
+        figure.draw_without_rendering()
     return ax
 
 
@@ -124,8 +127,14 @@ def _lengths(offsets: _Points, order: int = 2) -> _Points:
     return np.asarray(np.maximum(np.linalg.norm(offsets, order, axis=-1), 1e-9))
 
 
+def _line_style(ax: Axes, is_connected: bool) -> dict[str, Any]:
+    if is_connected:
+        return {"color": charts.paint(ax, "ink"), "linewidth": 2.2}
+    return {"color": charts.paint(ax, charts.MUTED), "linewidth": 1.4, "linestyle": "--"}
+
+
 def _draw_edge(ax: Axes, edge: Edge, ends: _Points, text_size: float) -> None:
-    ax.plot(*ends.T, zorder=1, **(_DOOR if edge.is_connected else _WALL))
+    ax.plot(*ends.T, zorder=1, **_line_style(ax, edge.is_connected))
     scored = {"door": edge.door_points, "wall": edge.wall_points}
     rows = [" ".join([name, *map(signed, points)]) for name, points in scored.items() if points]
     if rows:
@@ -137,9 +146,13 @@ def _draw_edge(ax: Axes, edge: Edge, ends: _Points, text_size: float) -> None:
             "\n".join(rows),
             ha="center",
             va="center",
-            color=colour("gain" if min(both) > 0 else "loss" if max(both) < 0 else "ink"),
+            color=charts.paint(ax, "gain" if min(both) > 0 else "loss" if max(both) < 0 else "ink"),
             fontweight="bold",
-            bbox={"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none"},
+            bbox={
+                "boxstyle": "round,pad=0.15",
+                "facecolor": ax.get_facecolor(),
+                "edgecolor": "none",
+            },
             zorder=2,
             **charts.text_style(text_size * 0.9),
         )
@@ -147,14 +160,16 @@ def _draw_edge(ax: Axes, edge: Edge, ends: _Points, text_size: float) -> None:
 
 def _draw_room(ax: Axes, room: Room, points: int, place: _Points, text_size: float) -> None:
     name = textwrap.fill(shorten(room.name, _NAME_LENGTH), _NAME_COLUMNS)
+    # A room has its own ground, so its light colours can be read on any axes.
+    ink, floor = colour("ink"), colour(COLOURS[room.type])
     ax.text(
         place[0],
         place[1],
         f"{name}\n{room.type} {signed(points)}",
         ha="center",
         va="center",
-        color=_INK,
-        bbox={"boxstyle": "round", "facecolor": colour(COLOURS[room.type]), "edgecolor": _INK},
+        color=ink,
+        bbox={"boxstyle": "round", "facecolor": floor, "edgecolor": ink},
         zorder=3,
         **charts.text_style(text_size),
     )

@@ -141,6 +141,17 @@ def test_a_tap_shows_the_ghost_and_a_second_tap_builds(phone):
     assert first_move(live) == BY_THE_STUDY
 
 
+def test_a_finger_reads_a_room_before_it_buys_it(phone):
+    live = seated(phone, GAME.position(market={"parlor": 4000, "study": 6000}))
+    for room in ("study", "parlor"):
+        hands.piece(live.element, room).tap()
+        expect(live.element.locator(".bw-card")).to_contain_text(room.title())
+    expect(live.element.locator(".bw-prompt")).to_contain_text("Buy the Parlor for 4,000?")
+    hands.piece(live.element, "parlor").tap()
+    assert first_move(live) == "buy parlor"
+    assert live.board.selection is None
+
+
 def test_a_drag_pans_and_builds_nothing(page):
     live = holding(page)
     for _ in range(2):

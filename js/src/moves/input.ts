@@ -1,7 +1,9 @@
 // Turns clicks and keys into moves, by handing each to the placer or the picker.
 import { closest, findAll, focus } from "../dom/elements";
 import { keyName } from "../dom/keyboard";
+import type { Target } from "../protocol";
 import { changeDetector } from "../state/changes";
+import { sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 import type { Table } from "../table/table";
 import { createActions } from "./actions";
@@ -10,6 +12,8 @@ import { createPicker, type Picker } from "./picking";
 import { createPlacer, type Placer } from "./placing";
 
 const DOUBLE_TAP_MS = 350;
+/** A piece beside the subject that one click would play. */
+const ON_OFFER = ".bw-small .bw-target:not(.bw-movable,.bw-taking)";
 const NEXT_ON_TABLE = ".bw-editable,.bw-placing,.bw-target:not(.bw-resting,.bw-revising)";
 
 export interface MoveInput {
@@ -19,6 +23,8 @@ export interface MoveInput {
   press(event: KeyboardEvent): boolean;
   /** Take someone who moved by keyboard to the next decision. Its buttons must be in place. */
   guideFocus(): void;
+  /** The move that a second tap on the selected piece would make. */
+  tapped(): Target | undefined;
   update(): void;
 }
 
@@ -59,9 +65,19 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
 
   /** A click that is no part of a move selects a piece, or clears the selection. */
   function clickTable(event: MouseEvent): void {
-    if (placer.click(event, byTouch) || picker.click(event)) return;
+    if (placer.click(event, byTouch) || showsCardFirst(event) || picker.click(event)) return;
     picker.reset();
     view.toggleSelection(closest(event, "[data-piece]")?.dataset.piece);
+  }
+
+  /** A finger cannot point. So its first tap on a piece on offer shows the card, if there is one. */
+  function showsCardFirst(event: MouseEvent): boolean {
+    const piece = closest(event, ON_OFFER)?.dataset.piece;
+    if (!byTouch || !piece || !sumFor(view, piece)) return false;
+    const isFirstTap = view.get("selection") !== piece;
+    picker.reset();
+    view.toggleSelection(piece);
+    return isFirstTap;
   }
 
   function press(event: KeyboardEvent): boolean {
@@ -114,6 +130,10 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     placer,
     press,
     guideFocus,
+    tapped() {
+      const selection = byTouch && view.get("selection");
+      return view.choices?.targets.find(({ piece, onto }) => piece && piece === selection && !onto);
+    },
     update() {
       picker.update();
       placer.update();

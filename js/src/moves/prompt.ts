@@ -12,7 +12,7 @@ import { legalSpots } from "./spots";
 /** True of a notebook's kernel, and of Python in the page. */
 const WAITING = "Waiting for Python, which is busy or has stopped.";
 
-export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInput): Part {
+export function createPrompt(view: View, { picker, placer, guideFocus, tapped }: MoveInput): Part {
   const question = h("div.prompt", { "aria-live": "polite" });
   const buttonRow = h("div.choices");
   const el = h("div.ask", {}, question, buttonRow);
@@ -48,6 +48,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   function instruction({ prompt, placing }: Choices): string {
     if (picker.alternatives.length > 0) return "Choose how.";
     if (picker.inHand) return "Now choose where it goes, or pick it again to let go.";
+    const target = tapped();
+    if (target) return `${target.label}? Tap it again.`;
     if (placer.isAway) return "You have a piece to place.";
     const { spot } = placer;
     const { hint, hint_words } = view.status ?? {};
@@ -75,7 +77,12 @@ export function createPrompt(view: View, { picker, placer, guideFocus }: MoveInp
   function moveButtons(choices: Choices): Content[] {
     const { alternatives } = picker;
     const targets = alternatives.length > 0 ? alternatives : targetsOffTable(choices).buttons;
-    const forTargets = targets.map((target) => moveButton(target));
+    // Beside moves on the table, a button such as "Pass" must not look like the thing to do.
+    const isAside =
+      alternatives.length === 0 && (choices.placing || choices.targets.some(({ piece }) => piece));
+    const forTargets = targets.map((target) =>
+      moveButton(target, isAside ? "button.button" : undefined),
+    );
     if (!choices.placing) return [...forTargets, finishButton(choices)];
     const { cancel, ghosts } = choices.placing;
     const canPlace = legalSpots(choices.placing).length > 0;

@@ -185,7 +185,7 @@ def _lay(state: Position) -> Controls:
         for move in _options(state, "lay")
     ]
     rooms = counted(state.lays_left, "room")
-    prompt = f"Pick up to {rooms} for the next market. Your last pick comes first."
+    prompt = f"Choose up to {rooms} for the next market. Your last pick comes first."
     return Controls(prompt, [*targets, Target(DONE, label="Done: shuffle the stack")])
 
 

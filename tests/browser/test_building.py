@@ -196,6 +196,16 @@ def test_priced_rooms_are_swapped_by_dragging(page):
     assert len(live.board.match.variations) == 1
 
 
+def test_the_keyboard_is_led_past_rooms_that_have_their_price(page):
+    live = seated(page, GAME.position(market=["parlor", "study", "crypt"]))
+    hands.piece(live.element, "parlor").focus()
+    for step in (1, 2, 3):
+        page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
+        hands.at_step(live.element, step)
+    assert live.board.state.phase == "buy"
+
+
 def test_a_hint_is_said_in_words_and_shown_on_the_table(page):
     live = holding(page, hint=lambda *_: BY_THE_STUDY)
     hands.press(live.element, "Hint")
@@ -203,6 +213,16 @@ def test_a_hint_is_said_in_words_and_shown_on_the_table(page):
     expect(ghost(live)).to_have_attribute("data-spot", BY_THE_STUDY)
     hands.press(live.element, "Play hint")
     assert first_move(live) == BY_THE_STUDY
+
+
+def test_a_hint_marks_the_room_and_its_price(page):
+    start = GAME.position(market=["parlor", "study"])
+    board = seated(page, start, hint=lambda *_: "price study 4000").element
+    hands.press(board, "Hint")
+    expect(board.locator(".bw-prompt")).to_contain_text("Hint: Study for 4,000")
+    marks = board.locator(".bw-outline[data-kind='hinted']")
+    marked = marks.evaluate_all("marks => marks.map(mark => mark.dataset.outlineOf)")
+    assert sorted(marked) == ["price-4000", "study"]
 
 
 @pytest.mark.parametrize(("screen", "tallest"), [(NOTEBOOK, 44), (PHONE, 92)])

@@ -21,7 +21,8 @@ def choices_of(
     targets = [target for target in controls.targets if str(target.move) in legal]
     spots = controls.placing.spots if controls.placing else ()
     covered = {str(way.move) for way in targets} | {str(spot.move) for spot in spots}
-    covered.add(str(_cancel(controls.placing)))
+    if cancel := _cancel(controls.placing):
+        covered.add(cancel)
     drawn = []
     if not covered.issuperset(legal):
         groups = (panel.group for panel in Scene.of(state.draw(viewer)).panels)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import pytest
 
 import boardwidgets as bw
-from examples.games.pig import Pig
+from examples.games.pig import Pig, Race
 from examples.low_tide import LowTide
 from tests.view import wire
 
@@ -91,7 +91,13 @@ def test_a_hint_has_the_words_of_its_target_or_its_spot():
 
 
 def test_a_hint_does_not_tell_what_chance_will_bring():
-    assert hint(Pig(), "roll") == "roll"
+    class Told(Race):
+        def describe(self, move, viewer=None):
+            return f"Seat 0 {move}s, and the pot is {self.play(move).pot}."
+
+    start = Told(Pig(), (0, 0))
+    assert hint(start, "hold") == "Seat 0 holds, and the pot is 0."
+    assert hint(start, "roll") == "roll"
 
 
 def test_a_hint_has_the_games_sentence_but_not_the_secret_after_it():

@@ -13,9 +13,9 @@ from boardwidgets.scene.groups import Badge
 
 from ..building.awards import CONNECTED, EACH, ROOM
 from ..tiles.geometry import STEPS, Point, Segment
-from ..tiles.tile import Tile, doorways, shared_walls
+from ..tiles.tile import Tile, doorways, form_of, shared_walls
 from .icons import icon
-from .labels import label
+from .labels import label, label_space
 from .lettering import ems
 from .shells import CELL, DOOR, WALL
 
@@ -30,21 +30,29 @@ _RAY_CLEARANCE, _RAY_SHORT = 3, 12
 def marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Line]) -> list[Group]:
     """A mark for each line. The pieces of a line are the room that scores, and any it counts."""
     by_id = {tile.id: tile for tile in tiles}
-    rays, others = [], []
-    names: list[Box] = []
+    walls, others, distant = [], [], []
     for line in lines:
         scorer, counted = by_id[line.pieces[0]], by_id[line.pieces[-1]]
         if len(line.pieces) == 1:
             others.append(_room_mark(line, scorer, scorer.id in completed))
         elif line.source == EACH:
-            names = names or [_name_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
-            start, end = _ray_ends(scorer, counted)
-            rays.append(_ray(line, start, end, _gaps(start, end, names)))
+            distant.append((line, scorer, counted))
         elif line.source == CONNECTED:
             others.append(_arrow(line, scorer, counted))
         else:
-            others.append(_hatching(line, scorer, counted))
-    return rays + others
+            walls.append(_hatching(line, scorer, counted))
+    if not distant:
+        return walls + others
+    names = [_name_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
+    taken = [(b.x, b.y) for mark in walls + others for b in mark.shapes if isinstance(b, Badge)]
+    rays = []
+    for line, scorer, counted in distant:
+        start, ends = _ray_ends(scorer, counted)
+        free = (end for end in ends if all(math.dist(end, other) >= _APART for other in taken))
+        end = next(free, ends[0])
+        taken.append(end)
+        rays.append(_ray(line, start, end, _gaps(start, end, names)))
+    return rays + walls + others
 
 
 def _tone(points: float) -> str:
@@ -168,12 +176,16 @@ def _between(start: Point, end: Point, part: float) -> Point:
 
 
 @lru_cache(maxsize=2048)
-def _ray_ends(scorer: Tile, counted: Tile) -> Segment:
-    """From the middle of the scorer's name to just short of the other's, on the side above."""
-    source, target = _name_box(scorer), _name_box(counted).padded(_RAY_SHORT)
-    x, y = source.x + source.width / 2, source.y + source.height / 2
-    near = min(max(x, target.x + _APART / 2), target.x + target.width - _APART / 2)
-    return (x, y), (round(near), round(target.y))
+def _ray_ends(scorer: Tile, counted: Tile) -> tuple[Point, list[Point]]:
+    """The middle of the scorer's name, and places about the other's label, the nearest first."""
+    source, space = _name_box(scorer), label_space(form_of(counted))
+    start = source.x + source.width / 2, source.y + source.height / 2
+    left, bottom = _on(counted, (space.x, space.y + space.height))
+    rows = _name_box(counted).y - _RAY_SHORT, bottom + WALL
+    ends: list[Point] = [
+        (round(left + space.width * part), round(y)) for y in rows for part in (0.2, 0.5, 0.8)
+    ]
+    return start, sorted(ends, key=lambda end: math.dist(start, end))
 
 
 def _gaps(start: Point, end: Point, boxes: Iterable[Box]) -> tuple[Point, ...]:

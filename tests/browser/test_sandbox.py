@@ -38,6 +38,7 @@ def test_a_click_selects_a_room_and_its_card_removes_it(live):
     expect(live.element.locator(".bw-card")).to_contain_text("Study")
     expect(button(live, "Remove")).to_have_count(0)
     room(live, "study").click()
+    expect(button(live, "Remove")).to_be_in_viewport(ratio=1)
     button(live, "Remove").click()
     at_step(live.element, 1)
     assert moves(live) == ["remove study"]
@@ -72,7 +73,7 @@ def test_a_mouse_drags_a_room_to_another_door(live):
 
 def test_the_keyboard_turns_a_room_twice(page):
     live = Live(page, bw.Board(bw.Castle().place("dirt_room", 3, 0, 2).sandbox()))
-    button(live, "Dirt Room").focus()
+    live.element.locator(".bw-main").get_by_role("button", name="Dirt").focus()
     page.keyboard.press("Enter")
     expect(button(live, "Move")).to_be_focused()
     page.keyboard.press("Tab")

@@ -77,10 +77,11 @@ export function createActions(view: View, root: HTMLElement, hands: Hands): Pick
       const { piece = "" } = el.dataset;
       const isEditable = cards.has(piece);
       setClass(el, "editable", isEditable);
+      // Its text names it, but a piece that is small on the screen may show none.
+      setAttribute(el, "title", isEditable ? (sumFor(view, piece)?.title ?? piece) : null);
       if (!isEditable) continue;
       setAttribute(el, "role", "button");
       setAttribute(el, "tabindex", 0);
-      setAttribute(el, "aria-label", sumFor(view, piece)?.title ?? piece);
     }
   }
 

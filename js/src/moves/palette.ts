@@ -79,8 +79,8 @@ export function createPalette(view: View): Part {
 
 /** What follows a label's colon goes on a second line, so that names are easy to scan. */
 function listRow({ move, label, icon }: Target): HTMLElement {
-  const [name, ...details] = label.split(/(?<=:) /);
-  const second = details.length > 0 && h("small", {}, ` ${details.join(" ")}`);
+  const [name, ...details] = label.split(": ");
+  const second = details.length > 0 && h("small", {}, ` ${details.join(": ")}`);
   const words = h("span", {}, name, second);
   return h("button.row", { "data-play": move }, icon && glyph(icon, "fixed"), words);
 }

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from random import Random
 
 import pytest
 from hypothesis import settings
@@ -73,6 +74,13 @@ def test_a_cut_off_room_takes_up_its_space():
     assert notes[3 * CELL, CELL, 0] == "The End is in the way, though it is cut off."
 
 
+def test_a_ghost_over_a_cut_off_room_is_told_of_the_overlap():
+    placing = FOYER.sandbox(cut_off=[("end", 30, 1, 0)]).play("pick link").controls().placing
+    left, top, width, bits = placing.blocked[0]
+    blocked = [x for x in range(26, 35) if bits >> (1 - top) * width + x - left & 1]
+    assert blocked == [29, 30, 31]
+
+
 def test_the_fence_of_a_cut_off_room_still_holds():
     state = FOYER.sandbox(cut_off=[("yard", 4, 3, 0)]).play("pick link")
     with pytest.raises(bw.IllegalMove, match="fence"):
@@ -92,6 +100,13 @@ def test_a_room_that_would_close_the_last_entrance_waits_until_another_opens():
 def test_rooms_join_in_whatever_order_builds_them():
     state = FOYER.sandbox(cut_off=[("end", 7, 1, 0), ("link", 5, 1, 0), ("cross", 3, 1, 0)])
     assert state.castle == FOYER.place("cross", 3, 1).place("link", 5, 1).place("end", 7, 1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_the_rooms_changes_neither_what_joins_nor_the_score(seed):
+    tiles = Random(seed).sample(BRANCHING.tiles[1:], len(BRANCHING.tiles) - 1)
+    state = bw.Castle().sandbox(cut_off=tiles)
+    assert (set(state.castle.tiles), state.scores()) == (set(BRANCHING.tiles), (BRANCHING.score,))
 
 
 def test_a_lifted_room_moves_or_goes_back():

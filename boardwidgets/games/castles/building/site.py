@@ -46,6 +46,13 @@ class Site(NamedTuple):
         """The site with these tiles in place of its `rooms`."""
         return join(foyer_alone(self.castle.table, self.castle.plan.rules), rooms)
 
+    def ground(self) -> Plan:
+        """The space that all its tiles take, cut off or not. It knows no doors."""
+        plan = self.castle.plan
+        for tile in self.cut_off:
+            plan = Plan((*plan.tiles, tile), {}, plan.rules, plan)
+        return plan
+
     def in_the_way(self, at: Placement) -> Clash | None:
         """The cut-off tile that forbids a placement, if there is one."""
         return clash(self.lay(at), self.cut_off, self.castle.plan.rules) if self.cut_off else None

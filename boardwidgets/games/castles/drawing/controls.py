@@ -9,12 +9,13 @@ from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, 
 
 from ..building.layout import Layout
 from ..building.obstacles import Mismatch, near_misses, overlapping_spots
-from ..building.plan import Refusal
+from ..building.plan import Plan, Refusal
 from ..engine.legal import offer_of, payee, prices_in_use
 from ..model.moves import DECLINE, DONE, PASS, Move, faces
 from ..model.pieces import CHOICES, CORRIDOR_STACKS
 from ..model.position import Position, mover, own_layout
 from ..model.rules import components
+from ..tiles.poses import Pose
 from ..tiles.rooms import SIZES, poses_of
 from . import ids
 from .choices import reward_text
@@ -37,7 +38,7 @@ def placing(
     castle: Layout, rooms: tuple[str, ...], panel: str, cancel: object = None
 ) -> GridPlacing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
-    plan, grid = castle.plan, castle.plan.grid
+    plan = castle.plan
     ghosts: list[Shape] = []
     spots: list[Spot] = []
     blocked = []
@@ -49,8 +50,7 @@ def placing(
             for (x, y), mismatch in near_misses(plan, room, pose).items():
                 spots.append(Spot(x * CELL, y * CELL, len(ghosts), _sentence(mismatch)))
             ghosts.append(room_face(room, pose.turns))
-            overlaps = overlapping_spots(plan, pose.form)
-            blocked.append(Region(grid.left, grid.top, grid.stride, overlaps))
+            blocked.append(overlaps(plan, pose))
         legal = [(at, signed(castle.points(*at)), at) for at in plan.placements(room)]
         refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
         for at, note, move in (*legal, *refused):
@@ -65,6 +65,12 @@ def placing(
         other_note=_sentence(Mismatch.NO_DOOR),
         cancel=cancel,
     )
+
+
+def overlaps(plan: Plan, pose: Pose) -> Region:
+    """The spots at which a ghost would cut into a tile."""
+    grid = plan.grid
+    return Region(grid.left, grid.top, grid.stride, overlapping_spots(plan, pose.form))
 
 
 def _sentence(clause: str) -> str:

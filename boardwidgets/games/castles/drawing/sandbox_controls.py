@@ -10,14 +10,14 @@ from boardwidgets.scene.controls import Action, Cancel
 
 from ..engine.editing import PUT_BACK, PUT_DOWN, TAKE_BACK, Editor, by_name
 from ..model.moves import Move
-from ..tiles.rooms import Room
+from ..tiles.rooms import Room, poses_of
 from ..tiles.tile import Placement
 from . import ids
 from .cards import thumbnail
-from .controls import placing
+from .controls import overlaps, placing
 
 _BUTTONS = {"lift": "Move", "turn": "Turn", "replace": "Replace", "remove": "Remove"}
-_NO_DOOR_OF_CASTLE = "No door meets a door of the castle. Cut-off rooms do not count."
+_NO_DOOR_OF_CASTLE = "No door meets a door of a joined room."
 
 
 @lru_cache(maxsize=16)
@@ -39,7 +39,7 @@ def sandbox_controls(editor: Editor) -> Controls:
     castle, legal = editor.site.castle, set(editor.building_moves)
     targets = [row for row in palette(castle.table.rooms) if row.move in legal]
     if TAKE_BACK in legal:
-        label = f"Take back the {castle.tiles[-1].kind.name}"
+        label = f"Take back the last room: {castle.tiles[-1].kind.name}"
         targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=label))
     if editor.lift:
         targets.append(Cancel(PUT_BACK, label="Put it back"))
@@ -75,7 +75,7 @@ def _actions(editor: Editor) -> list[Action]:
 
 def _placing_prompt(editor: Editor, room: Room) -> str:
     if editor.spots:
-        return f"Place the {room.name}. Each number is what it adds there."
+        return f"Place the {room.name} on a numbered spot."
     castle = editor.site.castle
     why = "cut-off rooms are in its way" if castle.plan.fits(room) else castle.why_nowhere(room)
     return f"The {room.name} fits nowhere: {why}."
@@ -90,8 +90,11 @@ def _placing(editor: Editor, room: Room) -> Placing:
         # The ghost starts on the first spot.
         home = editor.lift.tile.placement
         spots.sort(key=lambda spot: spot.move != home)
-    note = _NO_DOOR_OF_CASTLE if editor.site.cut_off else alone.other_note
-    return replace(alone, spots=spots, other_note=note)
+    if not editor.site.cut_off:
+        return replace(alone, spots=spots)
+    ground = editor.site.ground()
+    blocked = [overlaps(ground, pose) for pose in poses_of(room).distinct]
+    return replace(alone, spots=spots, blocked=blocked, other_note=_NO_DOOR_OF_CASTLE)
 
 
 def _among_cut_off(editor: Editor, spot: Spot) -> Spot:

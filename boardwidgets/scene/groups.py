@@ -65,8 +65,9 @@ class Group(Shape):
         line: str | None = None,
         title: str | None = None,
     ) -> None:
+        inner = (shapes,) if isinstance(shapes, Shape) else tuple(flatten(shapes))
         vars(self).update(
-            shapes=tuple(flatten(shapes)), x=x, y=y, scale=scale, turn=turn, opacity=opacity,
+            shapes=inner, x=x, y=y, scale=scale, turn=turn, opacity=opacity,
             piece=piece, move=None if move is None else str(move), line=line, title=title,
         )  # fmt: skip
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from boardwidgets.core import Line
 from boardwidgets.scene import Box, Group, Panel
 from boardwidgets.scene.groups import element_of
-from boardwidgets.scene.guides import Reason, Subject, Tray
+from boardwidgets.scene.guides import Item, Reason, Subject, Tray
 
 from .. import protocol
 from .words import named
@@ -44,12 +44,13 @@ class Parts:
         return self._once(panel, self._panel)
 
     def _panel(self, panel: Panel) -> int:
-        items = [(panel.group, panel.box)]
         reasons: tuple[int, ...] = ()
         tab, focus = "", None
         if isinstance(panel, Tray):
-            items = [(group, Box(0, 0, width, height)) for group, width, height in panel.items]
+            items = [self._once(item, self._tray_item) for item in panel.items]
             tab = panel.tab
+        else:
+            items = [self._item(panel.group, panel.box)]
         if isinstance(panel, Subject) and panel.focus:
             focus = self._add(panel.focus)
         if isinstance(panel, Subject | Tray):
@@ -60,7 +61,7 @@ class Parts:
             panel.seat,
             named(panel.title, self._names),
             named(panel.note, self._names),
-            tuple([self._item(group, box) for group, box in items]),
+            tuple(items),
             isinstance(panel, Tray),
             tab,
             reasons,
@@ -99,6 +100,9 @@ class Parts:
     def _item(self, group: Group, box: Box) -> int:
         lengths = tuple([plain(round(length, 1)) for length in box])
         return self._add(protocol.Item(self._once(group, self._group), lengths))
+
+    def _tray_item(self, item: Item) -> int:
+        return self._item(item.group, Box(0, 0, item.width, item.height))
 
     def _group(self, group: Group) -> int:
         transform, attributes, children = element_of(group)

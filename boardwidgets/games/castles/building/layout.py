@@ -41,7 +41,10 @@ class Layout:
 
     @property
     def ledger(self) -> tuple[Line, ...]:
-        return tuple(to_line(award, self.tiles) for award in self.awards)
+        lines: tuple[Line, ...] | None = self.cache.get("ledger")
+        if lines is None:
+            lines = self.cache["ledger"] = tuple(to_line(a, self.tiles) for a in self.awards)
+        return lines
 
     @property
     def area(self) -> int:

@@ -1,6 +1,7 @@
 """Panels that tell a board more than their shapes: what to look at, how to wrap, and why."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .groups import Group
@@ -97,18 +98,25 @@ class Tray(Panel):
         tab: str = "",
         **options: Any,
     ) -> None:
-        items = tuple(items)
-        shapes, box = _wrapped(items)
-        super().__init__(name, shapes, place, box=box, **options)
-        vars(self).update(items=items, reasons=reasons, tab=tab)
+        super().__init__(name, (), place, box=(0, 0, 0, 0), **options)
+        vars(self).update(items=tuple(items), reasons=reasons, tab=tab)
+        # Only a still picture needs these two, so they are worked out when they are asked for.
+        del vars(self)["group"], vars(self)["box"]
+
+    @cached_property
+    def group(self) -> Group:  # type: ignore[override]
+        return Group(Group(item.group, box.x, box.y) for item, box in _wrapped(self.items))
+
+    @cached_property
+    def box(self) -> Box:  # type: ignore[override]
+        corners = (corner for _, box in _wrapped(self.items) for corner in box.corners())
+        return Box.around(corners).padded(_GAP)
 
 
-def _wrapped(items: Sequence[Item]) -> tuple[list[Group], Box]:
-    shapes = []
-    x = y = right = bottom = 0.0
-    for group, width, height in items:
-        if x and x + width > _ROW_WIDTH:
+def _wrapped(items: Sequence[Item]) -> Iterator[tuple[Item, Box]]:
+    x = y = bottom = 0.0
+    for item in items:
+        if x and x + item.width > _ROW_WIDTH:
             x, y = 0, bottom + _GAP
-        shapes.append(Group(group, x, y))
-        right, bottom, x = max(right, x + width), max(bottom, y + height), x + width + _GAP
-    return shapes, Box(0, 0, right, bottom).padded(_GAP)
+        yield item, Box(x, y, item.width, item.height)
+        x, bottom = x + item.width + _GAP, max(bottom, y + item.height)

@@ -68,7 +68,7 @@ def test_the_measuring_finds_faults(page, tmp_path):
     board.evaluate(
         """board => {
             board.querySelector(".bw-said").style.fontSize = "9px";
-            for (const badge of board.querySelectorAll(".bw-badge")) badge.removeAttribute("transform");
+            for (const el of board.querySelectorAll(".bw-badge")) el.removeAttribute("transform");
         }"""
     )
     faults = " ".join(legibility.faults_now(board))

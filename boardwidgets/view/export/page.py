@@ -44,11 +44,11 @@ def to_html(
     pyodide_url: str = PYODIDE_URL,
 ) -> str:
     """An excerpt with its script. It is all ASCII, so the encoding of its host does not matter."""
-    game = type(board.place.match.game)
+    game = board.place.match.game
     kit = {**play_kit(board, pyodide_url), "engine": engine(game)} if playable else None
     start = opening_tags(board.values, kit)
     end = f"<script>{_program('mountHere')}</script></div>"
-    title = _text(game.__name__)
+    title = _text(type(game).__name__)
 
     def around(stand_in: str) -> str:
         html = start + stand_in + end

@@ -52,19 +52,21 @@ def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     }
 
 
-@cache
-def engine(game: type[Game] | None = None) -> str:
+def engine(game: Game | None = None) -> str:
     """The package's files that run on the standard library alone, by path, packed.
 
     One of our games needs none of the others.
     """
-    root = files("boardwidgets")
-    sources = dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
     folders = {cls: "/".join(cls.__module__.split(".")[:3]) for cls in built_in_games().values()}
-    others = tuple(set(folders.values()) - {folders[game]}) if game in folders else ()
-    return pack(
-        {path: text for path, text in sources.items() if not path.startswith(others)}, _SMALLEST
-    )
+    own = folders.get(type(game)) if game else None
+    return _packed_without(tuple(sorted(set(folders.values()) - {own})) if own else ())
+
+
+@cache
+def _packed_without(folders: tuple[str, ...]) -> str:
+    root = files("boardwidgets")
+    sources = (file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
+    return pack({path: text for path, text in sources if not path.startswith(folders)}, _SMALLEST)
 
 
 def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:

@@ -34,9 +34,10 @@ export class Badges {
     }
     const origin = canvas.getBoundingClientRect();
     const space = { x: 0, y: 0, width: origin.width, height: origin.height };
-    const taken = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
+    const texts = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
       .map((el) => measure(el, origin))
       .filter((rect) => rect.width > 0 && overlap(rect, space));
+    const taken = [...texts];
     const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, origin, zoom));
 
     const shown: SVGElement[] = [];
@@ -52,8 +53,7 @@ export class Badges {
       setAttribute(badge, "transform", place);
       setClass(badge, "lit", anchor.closest(".bw-lit[data-line]") !== null);
       shown.push(badge);
-      const { x, y } = centreOf(placed);
-      if (Math.hypot(offset.x, offset.y) > MAX_LOOSE) ties += `M${point.x} ${point.y}L${x} ${y}`;
+      if (Math.hypot(offset.x, offset.y) > MAX_LOOSE) ties += tie(centreOf(placed), point, texts);
     }
     setAttribute(this.#ties, "d", ties);
     arrangeChildren(this.el, [this.#ties, ...shown]);
@@ -84,6 +84,19 @@ function freeOffset(rect: Rect, space: Rect, taken: Rect[]): Point | undefined {
     const place = moved(rect, offset);
     return holds(space, place) && !taken.some((other) => overlap(place, other));
   });
+}
+
+/** A line from a badge toward its place. It stops short of any text on the way. */
+function tie(from: Point, to: Point, texts: Rect[]): string {
+  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 2);
+  let end = from;
+  for (let step = 1; step <= steps; step++) {
+    const part = step / steps;
+    const next = { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };
+    if (texts.some((text) => holds(text, { ...next, width: 0, height: 0 }))) break;
+    end = next;
+  }
+  return `M${from.x} ${from.y}L${end.x} ${end.y}`;
 }
 
 function moved(rect: Rect, by: Point): Rect {

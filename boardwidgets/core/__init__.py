@@ -1,5 +1,6 @@
 """The engine contract and its defaults, chance, and errors. Users reach these through `bw`."""
 
+from .arithmetic import add_up
 from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
 from .features import Features, features_of
@@ -17,6 +18,7 @@ __all__ = [
     "RecordError",
     "RuleError",
     "State",
+    "add_up",
     "brief",
     "check_seat",
     "check_seed",

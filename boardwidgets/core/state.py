@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 
 from ..scene import Controls, Panel, Scene, Shape
 from ..scene.picture import to_png, to_svg
+from .arithmetic import add_up
 from .chance import Chance, draw_luck, next_luck
 from .data import encode
 from .default_drawing import draw_fields
@@ -209,7 +210,7 @@ def outlook(state: State, seat: int) -> float:
     over = state.player is None
     guesses = state.scores() if over else [state.estimate(other) for other in range(players)]
     # Rivals count by half, so that a score shared with partners is still worth raising.
-    lead = guesses[seat] - (sum(guesses) - guesses[seat]) / (2 * max(players - 1, 1))
+    lead = guesses[seat] - (add_up(guesses) - guesses[seat]) / (2 * max(players - 1, 1))
     if state.game.lowest_wins:
         lead = -lead
     if over:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from boardwidgets.core import add_up
+
 from ..engine.counting import tallies
 from ..model.goals import SETS, BonusCard
 from ..model.moves import faces
@@ -129,7 +131,7 @@ class Appraisal:
         ours = counts.pop(self.seat) + more
         step, pace = _PACE.get(favour, _USUAL_PACE)
         spread = step * math.sqrt(VARIANCE + VARIANCE * self.rounds)
-        place = sum([_likely((theirs - ours) / spread) for theirs in counts])
+        place = add_up([_likely((theirs - ours) / spread) for theirs in counts])
         table, above = (*self.state.game.favour_points, 0), int(place)
         points = table[above] + (table[above + 1] - table[above]) * (place - above)
         return points if ours > 0 else points * (1 - math.exp(-pace / step * self.rounds))
@@ -174,7 +176,7 @@ class Appraisal:
         """What so much more of a goal's thing adds to the seat's cards and favours."""
         if goal not in self._goals:
             return 0.0
-        gain = sum([card.points * more / card.per for card in self.cards if card.id == goal])
+        gain = add_up([card.points * more / card.per for card in self.cards if card.id == goal])
         if goal in self.state.favours:
             gain += self.favour(goal, more) - self.favour(goal)
         return gain

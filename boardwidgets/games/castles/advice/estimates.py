@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from boardwidgets.core import add_up
+
 from ..model.pieces import Reward
 from ..model.position import Position, mover
 from ..tiles.rooms import shape_of
@@ -24,9 +26,10 @@ def estimate(state: Position, seat: int) -> float:
     stacks = Counter(shape_of(tile.kind) for tile in own.castle.tiles[1:])
     value = score + own.prospects.value + money / game.marks_per_point
     value += MONEY_WEIGHT * (own.spending_power(money) - own.spending_power(game.starting_money))
-    value += CARDS_WEIGHT * sum(cards[: game.bonus_cards_kept] if state.round == 0 else cards)
-    value += sum(map(own.favour, state.favours))
-    value += game.empty_stack_points * sum(n * own.runs_out(stack) for stack, n in stacks.items())
+    value += CARDS_WEIGHT * add_up(cards[: game.bonus_cards_kept] if state.round == 0 else cards)
+    value += add_up(map(own.favour, state.favours))
+    emptied = add_up(tiles * own.runs_out(stack) for stack, tiles in stacks.items())
+    value += game.empty_stack_points * emptied
     value += TURN * (own.rounds + _still_to_buy(state, seat))
     return value + _under_way(own) if seat == state.player else value
 
@@ -44,7 +47,7 @@ def _still_to_buy(state: Position, seat: int) -> bool:
 def _under_way(own: Appraisal) -> float:
     """The tile in hand and the rewards that are still to be taken."""
     state = own.state
-    value = sum(_reward(own, reward) for reward in state.pending)
+    value = add_up(_reward(own, reward) for reward in state.pending)
     if state.phase in ("place", "keep", "choose", "take"):
         return value + max(rate_moves(state))
     if state.phase == "buy" and state.food_turn:

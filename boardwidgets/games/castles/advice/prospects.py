@@ -8,6 +8,8 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
+from boardwidgets.core import add_up
+
 from ..building.awards import worth_of
 from ..building.layout import Layout
 from ..tiles.rooms import FOYER, MAX_DOORS, TYPES, Room, pose_of
@@ -79,8 +81,8 @@ class Prospects:
         self._potentials = [self._potential(tile.kind, *numbers) for tile, *numbers in tiles]
         self._access_now = self._access(self._upstairs, len(self._doors) - self._upstairs)
         #: What the castle's doors and effects are likely to bring yet.
-        self.value = self._access_now + sum(self._potentials)
-        self.value += sum([self._growth(tile.kind) for tile in castle.tiles])
+        self.value = self._access_now + add_up(self._potentials)
+        self.value += add_up([self._growth(tile.kind) for tile in castle.tiles])
 
     @property
     def leads_down(self) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import exp, hypot, sqrt, tanh
 
+from boardwidgets.core import add_up
+
 from ..engine.houses import free_colours, wolf_capacity
 from ..model.pieces import WHITE, Card, House
 from ..model.position import Position
@@ -185,12 +187,12 @@ class Forecast:
                     rooms.append(room * stands)
                     if house:
                         stands_at[future.plot] = stands
-        return sum(rooms), stands_at
+        return add_up(rooms), stands_at
 
 
 def waiting_worth(wolves: tuple[int, ...], turns: float, room: float) -> float:
     """What waiting wolves can expect, given their owner's turns and the safe room left."""
-    return _WOLF_VALUE_SHARE * sum(
+    return _WOLF_VALUE_SHARE * add_up(
         value
         * tanh(_WOLF_RATE_PER_TURN * max(turns - rank, 0))
         * tanh(_WOLF_RATE_PER_VACANCY * room / (rank + 1))

@@ -92,9 +92,8 @@ export function render({ model, el }: Host): () => void {
     highlights.update();
     // These measure the page, so they come after all that changes it.
     card.update();
-    table.subject.placeBadges();
     outlines.update();
-    motion.start();
+    motion.finish();
     setAttribute(root, "data-step", view.outline.first + view.at);
     // The element that had the focus may be gone, and the keys must not fall to the notebook.
     if (hadFocus && !holdsFocus(root)) focus(root);

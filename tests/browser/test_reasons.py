@@ -137,6 +137,7 @@ def test_a_room_travels_and_its_points_follow_but_not_when_scrubbing_or_unwanted
     stepped = """async board => {
         await new Promise(done => setTimeout(done, 100));
         board.dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowRight", shiftKey: true}));
+        await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
         return board.getAnimations({subtree: true}).map(({effect}) =>
             [effect.getTiming().delay, "transform" in effect.getKeyframes()[0]]);
     }"""

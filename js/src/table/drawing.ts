@@ -23,6 +23,10 @@ export class Drawing {
   readonly #versions = new WeakMap<Element, Child | undefined>();
   readonly #changed = changeDetector();
 
+  holds({ drawing }: Item): boolean {
+    return drawing === this.#drawn[0];
+  }
+
   /** Show this part of an item, with `scale` pixels to a unit. */
   show(frames: Frames, { drawing }: Item, part: Rect, scale: number): void {
     setAttribute(this.svg, "viewBox", viewBoxOf(part));

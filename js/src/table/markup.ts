@@ -67,8 +67,9 @@ export function smallestText(frames: Frames, child: Child): number {
 /** The size of a piece's largest text in any version, which is its name. It is 0 without one. */
 export function nameSize(frames: Frames, child: Child, piece: string, within = false): number {
   if (!isGroup(child)) return within ? Math.max(0, ...fontSizes(child)) : 0;
-  const { transform, attributes, children } = frames.group(child);
-  if (attributes.includes(" data-line=")) return 0;
+  const group = frames.group(child);
+  const { transform, attributes, children } = group;
+  if (attributes.includes(" data-line=") || (!within && isDeferred(group))) return 0;
   const isInside = within || attributes.includes(` data-piece='${piece}'`);
   const sizes = children.map((each) => nameSize(frames, each, piece, isInside));
   const largest = sizes.reduce((a, b) => Math.max(a, b), 0);

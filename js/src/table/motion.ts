@@ -18,26 +18,32 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 export interface Motion {
   /** Note where the piece is, before the table is drawn again. */
   prepare(): void;
-  /** Start, once the table is drawn. */
-  start(): void;
+  /** Place the badges, or start the motion that will. Call it once the table is drawn. */
+  finish(): void;
 }
 
 export function createMotion(view: View, root: HTMLElement, subject: Subject): Motion {
   const positionChanged = changeDetector();
   let running: Animation[] = [];
-  let isDue = false;
+  /** A step is first painted with its news hidden. All that needs measuring comes after that. */
+  let phase: "due" | "painting" | "none" = "none";
   let journey: { piece: string; from: DOMRect } | undefined;
 
   function prepare(): void {
     if (!positionChanged(view.positionId)) return;
     for (const animation of running) animation.finish();
     running = [];
-    isDue = view.steppedFrom !== null && !reducedMotion.matches;
+    phase = view.steppedFrom !== null && !reducedMotion.matches ? "due" : "none";
     // A piece that a person has just put down is there already.
-    const focus = isDue && !root.querySelector(".bw-placing") ? newFocus(view) : undefined;
-    const source = focus?.sources.map((id) => root.querySelector(pieceSelector(id))).find(Boolean);
+    const focus =
+      phase === "due" && !root.querySelector(".bw-placing") ? newFocus(view) : undefined;
+    const source = focus?.sources.map((id) => find(".bw-panel", id)).find(Boolean);
     const from = source?.getBoundingClientRect();
     journey = focus && from?.width ? { piece: focus.piece, from } : undefined;
+  }
+
+  function find(within: string, piece: string): SVGGraphicsElement | null {
+    return root.querySelector(`${within} ${pieceSelector(piece)}`);
   }
 
   function travel(piece: SVGGraphicsElement, from: DOMRect): void {
@@ -52,13 +58,13 @@ export function createMotion(view: View, root: HTMLElement, subject: Subject): M
     const timing = { duration: TRAVEL_MS, easing: "ease-in-out" };
     const flight = copy.animate({ transform: [away, "none"] }, timing);
     flight.finished.finally(() => copy.remove());
-    running.push(flight, piece.animate({ opacity: [0, 0] }, TRAVEL_MS));
+    running.push(flight);
   }
 
-  function showPoints(after: number): void {
+  function showInOrder(selector: string, after: number): void {
     const fresh = view.ledgers.flat().filter((line) => line.isNew);
     const interval = Math.min(POINT_MS, MAX_POINTS_MS / fresh.length);
-    for (const el of findAll(root, ".bw-main .bw-on[data-line], .bw-badge")) {
+    for (const el of findAll(root, selector)) {
       const order = fresh.findIndex(({ id }) => id === (el.dataset.line ?? el.dataset.badgeOf));
       if (order < 0) continue;
       const delay = after + order * interval;
@@ -66,22 +72,42 @@ export function createMotion(view: View, root: HTMLElement, subject: Subject): M
     }
   }
 
-  function start(): void {
-    if (!isDue) return;
-    isDue = false;
-    const selector = journey && `.bw-main ${pieceSelector(journey.piece)}`;
-    const piece = selector ? root.querySelector<SVGGraphicsElement>(selector) : null;
-    if (piece && journey) travel(piece, journey.from);
-    const appearing = view.panels.every(({ focus }) => focus === null) ? subject.changes : [];
-    // If much has changed, the table was drawn again, and nothing in particular arrived.
-    for (const el of appearing.length <= MAX_APPEARING ? appearing : []) {
-      if (!el.closest("[data-line]"))
-        running.push(el.animate([{ opacity: 0, offset: 0 }], TRAVEL_MS));
-    }
-    showPoints(piece || appearing.length > 0 ? TRAVEL_MS : 0);
+  /** In a game that names no focus, what is new fades in, unless all was drawn again. */
+  function fadeInChanges(): boolean {
+    const changes = subject.changes.filter((el) => !el.closest("[data-line]"));
+    if (changes.length > MAX_APPEARING || view.panels.some(({ focus }) => focus !== null))
+      return false;
+    running.push(...changes.map((el) => el.animate([{ opacity: 0, offset: 0 }], TRAVEL_MS)));
+    return changes.length > 0;
   }
 
-  return { prepare, start };
+  function start(): void {
+    const { positionId } = view;
+    const piece = journey && find(".bw-main", journey.piece);
+    const wait = piece || fadeInChanges() ? TRAVEL_MS : 0;
+    if (piece) running.push(piece.animate({ opacity: [0, 0] }, TRAVEL_MS));
+    showInOrder(".bw-main .bw-on[data-line]", wait);
+    subject.hideBadges();
+    phase = "painting";
+    afterPaint(() => {
+      if (phase !== "painting" || view.positionId !== positionId) return;
+      phase = "none";
+      subject.placeBadges();
+      showInOrder(".bw-badge", wait);
+      if (piece && journey) travel(piece, journey.from);
+    });
+  }
+
+  function finish(): void {
+    if (phase === "due") start();
+    else if (phase === "none") subject.placeBadges();
+  }
+
+  return { prepare, finish };
+}
+
+function afterPaint(action: () => void): void {
+  requestAnimationFrame(() => setTimeout(action));
 }
 
 /** The focus that this step has brought. */

@@ -9,7 +9,7 @@ import { Drawing } from "./drawing";
 import { scaleOfItem } from "./fitting";
 
 /** The subject is the large panel. A thumbnail is a seat's panel while it is not the subject. */
-export type Role = "main" | "thumb" | "small";
+export type Role = "large" | "thumb" | "small";
 
 export class PanelView {
   readonly el: HTMLElement;

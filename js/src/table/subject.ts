@@ -57,7 +57,12 @@ export class Subject {
     if (rect) this.#move((camera) => camera.reveal(rect));
   }
 
-  show(panel: Panel | undefined, panelView: PanelView | undefined): void {
+  /** `held` are the panels to keep in the page, this one among them. */
+  show(panel: Panel | undefined, panelView: PanelView | undefined, held: PanelView[]): void {
+    arrangeChildren(
+      this.el,
+      held.map(({ el }) => el),
+    );
     if (panelView !== this.#shown) this.#take(panelView);
     if (!panel || !panelView) return;
     const { frames } = this.#view;
@@ -80,6 +85,11 @@ export class Subject {
     setClass(this.el, "zoomed", !camera.showsAll);
   }
 
+  hideBadges(): void {
+    this.#badgesChanged();
+    this.#badges.el.replaceChildren();
+  }
+
   /** Call this last, once the marks are lit and nothing else will change the page. */
   placeBadges(): void {
     const view = this.#view;
@@ -93,9 +103,12 @@ export class Subject {
   }
 
   #take(panelView: PanelView | undefined): void {
+    for (const name of ["panel", "main"]) {
+      if (this.#shown) setClass(this.#shown.el, name, false);
+      if (panelView) setClass(panelView.el, name, true);
+    }
     this.#shown = panelView;
     this.#sizes.disconnect();
-    arrangeChildren(this.el, panelView ? [panelView.el] : []);
     if (!panelView) return;
     const map = this.#maps.get(panelView) ?? new SmallMap();
     this.#maps.set(panelView, map);

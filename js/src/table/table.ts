@@ -98,6 +98,14 @@ export function createTable(view: View, signal: AbortSignal): Table {
     arrangeChildren(tabPage, drawColumn(panels.filter(({ tab }) => tab && tab === view.tab)));
   }
 
+  /** A large panel that is still right waits out of sight, since laying it out again is slow. */
+  function reusable(panel: Panel, large: Panel | undefined): PanelView[] {
+    const panelView = panelViews.get(`large ${panel.name}`);
+    if (!panelView || panel === large) return panelView ? [panelView] : [];
+    const isRight = panelView.drawing.holds(view.frames.items(panel)[0]);
+    return isRight && !view.choices && panelView.el.isConnected ? [panelView] : [];
+  }
+
   function update(): void {
     // Indexes mean other things to another viewer, who must not find the last one's cards.
     if (epochChanged(view.outline.epoch)) panelViews.clear();
@@ -107,7 +115,11 @@ export function createTable(view: View, signal: AbortSignal): Table {
     if (smallPanelsChanged(view.panels, large, layout, seat, covered, tab, columnsWidth)) {
       drawSmallPanels(panels, large);
     }
-    subject.show(large, large && viewOf(large, "main"));
+    subject.show(
+      large,
+      large && viewOf(large, "large"),
+      panels.flatMap((p) => reusable(p, large)),
+    );
   }
 
   return {
@@ -116,9 +128,9 @@ export function createTable(view: View, signal: AbortSignal): Table {
     tabPage,
     subject,
     panel: (name) =>
-      [`main ${name}`, `small ${name}`]
+      [`large ${name}`, `small ${name}`]
         .map((key) => panelViews.get(key))
-        .find((panelView) => panelView?.el.parentElement),
+        .find((panelView) => panelView?.el.matches(".bw-board .bw-panel")),
     update,
   };
 }

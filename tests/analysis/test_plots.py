@@ -1,11 +1,15 @@
 import io
-import warnings
+import subprocess
+import sys
 from pathlib import Path
 
 import matplotlib
 import nbformat
+import numpy as np
 import pytest
-from matplotlib import font_manager, pyplot
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
@@ -58,13 +62,92 @@ def test_users_text_stays_text():
     assert ranking._repr_png_().startswith(b"\x89PNG")
 
 
-def test_chinese_names_have_their_letters():
-    if not any("Noto Sans CJK" in name for name in font_manager.get_font_names()):
-        pytest.skip("Noto Sans CJK is not installed")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        bw.play(Dice(), names=["三隻小狼", "b"]).plot_scores().figure.savefig(io.BytesIO())
-    assert not [warning for warning in caught if "Glyph" in str(warning.message)]
+def write_font(path, letter):
+    """A font of one weight, neither regular nor bold, that has only this letter."""
+    pen, font = TTGlyphPen(None), FontBuilder(1000)
+    pen.moveTo((0, 0))
+    pen.lineTo((500, 800))
+    pen.lineTo((1000, 0))
+    pen.closePath()
+    glyphs = dict.fromkeys([".notdef", "letter"], pen.glyph())
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap({ord(letter): "letter"})
+    font.setupGlyf(glyphs)
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Lone Letter", "styleName": "Medium"})
+    font.setupOS2(usWeightClass=500)
+    font.setupPost()
+    font.save(path)
+
+
+def test_a_font_installed_after_matplotlib_gives_its_letters_without_a_warning(tmp_path):
+    # A rare Chinese letter, so that the fonts of this computer are unlikely to have it.
+    letter = "\U0002a6a5"
+    write_font(tmp_path / "lone.ttf", letter)
+    program = f"""
+import io, matplotlib.font_manager as fonts, boardwidgets as bw
+from tests.analysis.tiny import QUIET, Dice
+fonts.findSystemFonts = lambda: [{str(tmp_path / "lone.ttf")!r}]
+fonts.mpl.rcParams.update({{"backend": "agg", "font.family": ["Not Installed", "serif"]}})
+name = {letter!a}
+Named = type(name, (Dice,), {{}})
+bw.play(Named(), names=[name, "b"]).plot_scores().figure.savefig(io.BytesIO())
+bw.tournament(Dice(), dict.fromkeys([name, "b"], "random"), 6, **QUIET)._repr_png_()
+"""
+    root = Path(__file__).parents[2]
+    ran = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
+AWKWARD = {
+    "font.size": 30,
+    "font.weight": "light",
+    "text.usetex": True,
+    "figure.autolayout": True,
+    "figure.constrained_layout.hspace": 0.6,
+    "axes.prop_cycle": matplotlib.cycler(color=["y", "k"], marker=["x", "+"]),
+    "axes.grid": True,
+    "axes.formatter.use_mathtext": True,
+    "lines.linewidth": 9,
+    "xtick.labelsize": 40,
+    "image.origin": "lower",
+}
+
+
+def pixels(figure):
+    figure.savefig(raw := io.BytesIO(), format="rgba", dpi=37)
+    return raw.getvalue()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["sources", "pairs", "sweep", "moves"])
+def test_awkward_settings_neither_change_a_figure_nor_are_changed(name, caplog):
+    analysis = ANALYSES[name]()
+    usual = pixels(analysis.plot().figure)
+    with matplotlib.rc_context(AWKWARD):
+        before = matplotlib.rcParams.copy()
+        assert pixels(analysis.plot().figure) == usual
+        assert matplotlib.rcParams == before
+    assert not caplog.records
+
+
+def test_axes_made_for_tex_are_drawn_without_it():
+    with matplotlib.rc_context({"text.usetex": True}):
+        ax = ANALYSES["sources"]().plot(Figure().add_subplot())
+        pixels(ax.figure)
+    assert not any(label.get_usetex() or "$" in label.get_text() for label in ax.get_xticklabels())
+
+
+@pytest.mark.parametrize("name", ["seats", "sources", "tension", "chances"])
+def test_on_a_dark_style_every_line_and_word_is_light(name):
+    with matplotlib.style.context("dark_background"):
+        ax = ANALYSES[name]().plot()
+    legend = ax.get_legend().get_texts() if ax.get_legend() else []
+    colours = [text.get_color() for text in (*ax.texts, *legend, ax.title, *ax.figure.texts)]
+    colours += [line.get_markeredgecolor() for line in ax.lines]
+    assert ax.get_facecolor() == (0, 0, 0, 1)
+    assert min(np.mean(matplotlib.colors.to_rgb(each)) for each in colours) > 0.5
 
 
 def test_a_wrong_panel_or_axes_is_named():

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..stats import Array
+from ..stats import DIGITS, Array
 from ..wording import Interval, Style, number, percent, percent_change
 from . import charts
 
@@ -21,7 +21,8 @@ def height_for(rows: int, each: float = 0.42, minimum: float = 3.2) -> float:
 
 def error_bars(intervals: Sequence[Interval]) -> tuple[Array, Array]:
     """The values, and the lengths of their intervals' two arms, as `errorbar` takes them."""
-    values, lows, highs = np.array(intervals, dtype=float).reshape(-1, 3).T
+    # Rounded, or a plot of nothing but zeros would zoom in on their rounding errors.
+    values, lows, highs = np.array(intervals, dtype=float).round(DIGITS).reshape(-1, 3).T
     return values, np.abs([values - lows, highs - values])
 
 

@@ -57,8 +57,9 @@ class Purchases:
     def _centred(self, values: Array, fitted: Array) -> Array:
         """Each value less the mean of its peers; 0 for the rows that are not fitted."""
         means = np.bincount(self.peers, values * fitted) / np.bincount(self.peers, fitted).clip(1)
-        centred: Array = ((values - means[self.peers]) * fitted).round(DIGITS)
-        return centred
+        centred = values - means[self.peers]
+        # Equal values must give exactly 0, or rounding errors would have a slope.
+        return np.where(fitted & (centred.round(DIGITS) != 0), centred, 0.0)
 
     def _slope(self, fitted: Array) -> Estimate:
         x, y = self._centred(self.price, fitted), self._centred(self.points, fitted)

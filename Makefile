@@ -32,6 +32,7 @@ bench: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.benchmarks
 
 strength: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.findings
 	$(BIN)/python -m tests.benchmarks.strength
 
 lessons: .venv/.dev

@@ -170,7 +170,9 @@ def test_each_analysis_gives_the_solution_of_nim():
 
 @pytest.mark.parametrize("game", [Dice(sides=1, best=9), Golf(1, sides=1, best=9)])
 def test_a_ladder_in_the_wrong_order_is_said_to_be(game):
-    assert "random trails greedy" in bw.skill_or_luck(game, ["greedy", "random"], 30, **QUIET).finding
+    assert (
+        "random trails greedy" in bw.skill_or_luck(game, ["greedy", "random"], 30, **QUIET).finding
+    )
 
 
 @pytest.mark.parametrize("markup", [2, 15])

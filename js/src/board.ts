@@ -67,7 +67,7 @@ export function render({ model, el }: Host): () => void {
   const highlights = createHighlights(view, root);
   const outlines = createOutlines(view, root);
   const card = createCard(view, root);
-  const motion = createMotion(view, root, table.subject);
+  const motion = createMotion(view, root, table.subject, lifetime.signal);
   // The order matters: the input and the highlights mark what the table and the tabs have drawn.
   const parts = [header, table, tabs, input, prompt, alert, narration, explainer, timeline, cover];
 
@@ -121,7 +121,10 @@ function fitLayout(view: View, root: HTMLElement): boolean {
   if (width === 0) return false;
   const takeover = root.querySelector<HTMLElement>(".bw-takeover")?.offsetHeight ?? 0;
   const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + takeover;
-  const layout = layoutFor({ width, height }, controls);
+  const strips = new Set(
+    view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
+  );
+  const layout = layoutFor({ width, height }, controls, strips.size);
   setAttribute(root, "data-shape", layout.shape);
   root.style.setProperty("--bw-column", `${layout.column}px`);
   root.style.setProperty("--bw-zoom", String(layout.zoom));

@@ -37,5 +37,6 @@ def faults_of_match(board, match):
 
 
 def faults_now(board):
-    board.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    for _ in range(2):
+        board.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     return board.evaluate(FAULTS)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from tests.browser import axe, hands, hosts
+from tests.browser import axe, hands, hosts, legibility
 from tests.browser.hands import at_step, press
 from tests.browser.pages import open_page
 
@@ -67,11 +67,12 @@ def test_the_overlay_and_the_ledger_light_each_other(lab):
     board = lab.show("bw.Board(castle.sandbox(), overlay='off')")
     lab.execute("board.play('pick parlor'); board.play('place parlor 6,0 r0')")
     at_step(board, 2)
-    marks, rows = board.locator(".bw-main [data-line]:visible"), board.locator(".bw-ledger .bw-row")
+    press(board, "Ledger")
+    marks, rows = board.locator(".bw-main .bw-badge"), board.locator(".bw-ledger .bw-row")
     expect(marks).to_have_count(0)
     # The lines are the Study's 4, the Parlor's 4, and the Study's 1 for the Parlor.
     board.locator(".bw-main [data-piece=parlor]").hover()
-    expect(board.locator(".bw-row.bw-lit b")).to_have_text(["+4", "+1"])
+    expect(board.locator(".bw-ledger .bw-row.bw-lit b")).to_have_text(["+4", "+1"])
     rows.filter(has_text="+1").hover()
     expect(board.locator(".bw-main [data-piece].bw-lit")).to_have_count(2)
     expect(marks).to_have_count(1)
@@ -85,13 +86,14 @@ def test_the_overlay_and_the_ledger_light_each_other(lab):
 
 def test_zoom_and_pan(lab):
     board = lab.show("bw.Board(match, step=100)")
-    drawing = board.locator(".bw-main .bw-drawing")
+    drawing = board.locator(".bw-main .bw-drawing").first
 
     def box():
         return [float(length) for length in drawing.get_attribute("viewBox").split()]
 
     whole = box()
-    press(board, "Zoom in")
+    for _ in range(2):
+        press(board, "Zoom in")
     zoomed = box()
     assert zoomed[2] < whole[2]
     x, y = hands.middle(drawing)
@@ -130,6 +132,7 @@ def test_it_fits_every_width_and_a_projector(lab, source):
     for width in (360, 700, 1000, 1600):
         lab.page.set_viewport_size({"width": width + 200, "height": 1000})
         board.evaluate(f"board => board.style.width = '{width}px'")
+        assert legibility.faults_now(board) == []
         assert board.evaluate(OVERFLOW) == [0, 0]
         assert board.locator(".bw-main").bounding_box()["height"] > 250
     lab.page.set_viewport_size({"width": 1280, "height": 720})
@@ -139,6 +142,32 @@ def test_it_fits_every_width_and_a_projector(lab, source):
     assert board.evaluate(OVERFLOW) == [0, 0]
     board.press("f")
     lab.page.wait_for_function("!document.fullscreenElement")
+    lab.page.set_viewport_size(SCREEN)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1366, 650)])
+def test_a_whole_board_fits_a_small_laptop_beside_the_file_browser(lab, width, height):
+    lab.page.set_viewport_size({"width": width, "height": height})
+    lab.command("application:set-mode", mode="multiple-document")
+    lab.page.evaluate("jupyterapp.shell.expandLeft()")
+    lab.execute("short = bw.play(bw.Castles(players=4, max_rounds=4), 'greedy', seed=7)")
+    board = lab.show("bw.Board(short)")
+    visible, shown = (
+        lab.page.locator(".jp-WindowedPanel-outer").bounding_box(),
+        board.bounding_box(),
+    )
+    assert visible["y"] <= shown["y"] + 1
+    assert shown["y"] + shown["height"] <= visible["y"] + visible["height"] + 1
+    short = bw.play(bw.Castles(players=4, max_rounds=4), "greedy", seed=7)
+    assert legibility.faults_of_match(board, short) == []
+    for source in (
+        "match, step=-9",
+        "wolves, step=-9",
+        "bw.Wolves(), seed=1",
+        "bw.Castles(), seed=1",
+    ):
+        assert legibility.faults_now(lab.show(f"bw.Board({source})")) == [], source
+    lab.command("application:set-mode", mode="single-document")
     lab.page.set_viewport_size(SCREEN)
 
 
@@ -154,6 +183,7 @@ def test_two_views_of_one_board_move_together_and_another_board_does_not(lab):
 def test_names_and_labels_stay_text(lab):
     lab.execute("from tests.view.small import DrawnHeap; odd = '<b>&\"<img src=x>'")
     board = lab.show("bw.Board(bw.play(DrawnHeap(label=odd), names=[odd, '三隻小狼']), step=1)")
+    press(board, "Ledger")
     for part in (".bw-chips", ".bw-said", ".bw-ledger", ".bw-main"):
         expect(board.locator(part)).to_contain_text('<b>&"<img src=x>')
     expect(board.locator(".bw-chips")).to_contain_text("三隻小狼")

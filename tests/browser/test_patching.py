@@ -4,26 +4,33 @@ from dataclasses import dataclass
 from random import Random
 
 import pytest
+from playwright.sync_api import expect
 
 import boardwidgets as bw
-from boardwidgets.scene import Group, Scene
-from tests.browser.hands import at_step
+from boardwidgets.scene import Group
+from tests.browser.hands import at_step, press
 from tests.scene.trees import tree
+from tests.view import wire
 from tests.view.small import Heap, HeapState, take_one
 
-# The panels on show that differ from a drawing made afresh, and how many were compared.
+# The panels on show that differ from a drawing made anew, and how many were compared. What a label
+# or a badge holds depends on the zoom.
 DIFFERENT = """(board, drawings) => {
-    const shapes = el => JSON.stringify([...el.querySelectorAll("*")].map(el => [
+    const deferred = "[data-detail], [data-badge]";
+    const inside = `:not(:is(${deferred}) *)`;
+    const own = ({name}) => !["class", "data-group"].includes(name);
+    const shapes = el => JSON.stringify([...el.querySelectorAll(inside)].map(el => [
         el.tagName,
-        el.children.length || el.textContent,
-        [...el.attributes].filter(a => a.name !== "class").map(a => a.name + a.value).sort(),
+        el.matches(deferred) || el.children.length || el.textContent,
+        [...el.attributes].filter(own).map(a => a.name + a.value).sort(),
     ]));
     const panels = [...board.querySelectorAll(".bw-panel")];
-    const differs = panel => {
-        const shown = panel.querySelector("svg > g"), fresh = shown.cloneNode();
-        fresh.innerHTML = drawings[panel.dataset.panel];
+    const differs = panel => drawings[panel.dataset.panel].some((markup, item) => {
+        const shown = panel.querySelectorAll(".bw-canvas > svg")[item].firstChild;
+        const fresh = shown.cloneNode();
+        fresh.innerHTML = markup;
         return shapes(shown) !== shapes(fresh);
-    };
+    });
     return [panels.filter(differs).map(panel => panel.dataset.panel), panels.length];
 }"""
 
@@ -50,16 +57,19 @@ class Doodle(Heap):
 def test_any_walk_through_a_match(page, tmp_path, game, bot):
     match = bw.play(game, bot, seed=7)
     bw.Board(match).to_html(tmp_path / "match.html")
+    page.set_viewport_size({"width": 1450, "height": 900})
     page.goto((tmp_path / "match.html").as_uri())
     board = page.locator(".bw-board")
+    expect(board).to_be_visible()
+    if not board.locator(".bw-ledger").is_visible():
+        press(board, "Ledger")
     rng, step, last = Random(1), 0, len(match.moves)
     for _ in range(40):
         step = (step + rng.choice([1, 1, 2, -1, 5, rng.randrange(last)])) % (last + 1)
         board.get_by_role("slider").fill(str(step))
         at_step(board, step)
         state = match.states[step]
-        drawings = {panel.name: panel.group.svg() for panel in Scene.of(state.draw(None)).panels}
-        different, compared = board.evaluate(DIFFERENT, drawings)
+        different, compared = board.evaluate(DIFFERENT, wire.drawings(state))
         assert compared and not different, step
         seat = int(board.locator(".bw-total .bw-disc").inner_text())
         points = board.locator(".bw-ledger .bw-row:visible b").all_inner_texts()

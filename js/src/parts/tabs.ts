@@ -8,8 +8,6 @@ import { createLedger } from "./ledger";
 import { createLog } from "./log";
 
 const [TABLE, LEDGER, LOG] = ["Table", "Ledger", "Log"];
-/** A narrower board keeps its ledger closed until it is asked for. */
-const MIN_WIDTH_FOR_LEDGER = 1000;
 
 export interface Tabs {
   bar: HTMLElement;
@@ -49,7 +47,7 @@ export function createTabs(view: View, table: Table): Tabs {
   }
 
   function choose(): void {
-    const { shape, column, width } = view.layout;
+    const { shape, column, hasRoomForLedger } = view.layout;
     const hasTable = hasMoreTable(view);
     const tableIsTab = hasTable && shape !== "wide";
     const own = new Set(view.panels.map((panel) => panel.tab).filter(Boolean));
@@ -63,7 +61,7 @@ export function createTabs(view: View, table: Table): Tabs {
     if (decisionChanged(view.choices && view.positionId) && isDeciding && tableIsTab) {
       chosen = undefined;
     }
-    const likesLedger = width >= MIN_WIDTH_FOR_LEDGER && hasLedgerToRead(view);
+    const likesLedger = hasRoomForLedger && hasLedgerToRead(view);
     const usual = tableIsTab ? TABLE : likesLedger ? LEDGER : null;
     view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : usual;
     if (view.explaining && shape !== "phone") view.tab = LEDGER;

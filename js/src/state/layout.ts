@@ -10,6 +10,10 @@ const PROJECTOR_ZOOM = 1.35;
 const SUBJECT_SHARE = 0.475;
 /** What the margins, the gaps and the tabs take of the width. */
 const EDGES = 52;
+/** The part of the body's height that a strip may take. */
+export const STRIP_SHARE = 0.2;
+/** A narrower board keeps its ledger closed until it is asked for. */
+const MIN_WIDTH_FOR_LEDGER = 1000;
 const COLUMN = { min: 196, roomy: 250, max: 290 };
 
 export interface Layout {
@@ -20,18 +24,22 @@ export interface Layout {
   bodyHeight: number;
   /** The width of a column. */
   column: number;
+  hasRoomForLedger: boolean;
   /** How much larger than usual the small things are. */
   zoom: number;
 }
 
-/** `controls` is the height of all that is not the body. */
-export function layoutFor({ width, height }: Size, controls: number): Layout {
+/** `controls` is the height of all that is not the body, and `strips` counts the strips. */
+export function layoutFor({ width, height }: Size, controls: number, strips = 0): Layout {
   const zoom = width < MIN_PROJECTOR_WIDTH ? 1 : PROJECTOR_ZOOM;
   const bodyHeight = Math.max(height - controls * zoom, 1);
   const measures = { width, bodyHeight, zoom };
-  if (width < MAX_PHONE_WIDTH) return { ...measures, shape: "phone", column: width - 12 };
-  const spare = width - EDGES - (SUBJECT_SHARE * width * height) / bodyHeight;
+  if (width < MAX_PHONE_WIDTH)
+    return { ...measures, shape: "phone", column: width - 12, hasRoomForLedger: false };
+  const subjectHeight = bodyHeight * (1 - strips * STRIP_SHARE);
+  const spare = width - EDGES - (SUBJECT_SHARE * width * height) / subjectHeight;
   const columns = spare >= 2 * COLUMN.roomy * zoom ? 2 : 1;
   const column = Math.floor(clamp(spare / columns, COLUMN.min, COLUMN.max * zoom));
-  return { ...measures, shape: columns === 2 ? "wide" : "medium", column };
+  const hasRoomForLedger = width >= MIN_WIDTH_FOR_LEDGER && spare >= COLUMN.min;
+  return { ...measures, shape: columns === 2 ? "wide" : "medium", column, hasRoomForLedger };
 }

@@ -22,17 +22,25 @@ export interface Motion {
   finish(): void;
 }
 
-export function createMotion(view: View, root: HTMLElement, subject: Subject): Motion {
+export function createMotion(
+  view: View,
+  root: HTMLElement,
+  subject: Subject,
+  signal: AbortSignal,
+): Motion {
   const positionChanged = changeDetector();
-  let running: Animation[] = [];
+  const running: Animation[] = [];
   /** A step is first painted with its news hidden. All that needs measuring comes after that. */
   let phase: "due" | "painting" | "none" = "none";
   let journey: { piece: string; from: DOMRect } | undefined;
 
+  function stop(): void {
+    for (const animation of running.splice(0)) animation.finish();
+  }
+
   function prepare(): void {
     if (!positionChanged(view.positionId)) return;
-    for (const animation of running) animation.finish();
-    running = [];
+    stop();
     phase = view.steppedFrom !== null && !reducedMotion.matches ? "due" : "none";
     // A piece that a person has just put down is there already.
     const focus =
@@ -103,6 +111,7 @@ export function createMotion(view: View, root: HTMLElement, subject: Subject): M
     else if (phase === "none") subject.placeBadges();
   }
 
+  reducedMotion.addEventListener("change", stop, { signal });
   return { prepare, finish };
 }
 

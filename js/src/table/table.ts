@@ -3,14 +3,14 @@ import { arrangeChildren, closest, h, setAttribute } from "../dom/elements";
 import { rectOf, scaleToFit } from "../geometry";
 import type { Panel } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
+import { STRIP_SHARE } from "../state/layout";
 import type { View } from "../state/view";
 import { scaleInColumn, scaleInStrip } from "./fitting";
 import { PanelView, type Role } from "./panel";
 import { Subject } from "./subject";
 
 const LARGEST_SCALE = 1.3;
-/** The parts of the body's height that a strip may take, and a phone's column. */
-const STRIP_SHARE = 0.2;
+/** The part of the body's height that a phone's column may take. */
 const PHONE_COLUMN_SHARE = 0.4;
 const THUMB_HEIGHT = 96;
 /** The pixels of a thumbnail that are not its drawing. */

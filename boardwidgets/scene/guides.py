@@ -104,11 +104,11 @@ class Tray(Panel):
         del vars(self)["group"], vars(self)["box"]
 
     @cached_property
-    def group(self) -> Group:  # type: ignore[override]
+    def group(self) -> Group:
         return Group(Group(item.group, box.x, box.y) for item, box in _wrapped(self.items))
 
     @cached_property
-    def box(self) -> Box:  # type: ignore[override]
+    def box(self) -> Box:
         corners = (corner for _, box in _wrapped(self.items) for corner in box.corners())
         return Box.around(corners).padded(_GAP)
 

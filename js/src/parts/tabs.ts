@@ -62,9 +62,12 @@ export function createTabs(view: View, table: Table): Tabs {
       chosen = undefined;
     }
     const likesLedger = hasRoomForLedger && hasLedgerToRead(view);
-    const usual = tableIsTab ? TABLE : likesLedger ? LEDGER : null;
+    // On a phone, the subject needs all the room while a piece is placed on it.
+    const { placing, targets = [] } = view.choices ?? {};
+    const onlyPlaces = shape === "phone" && placing && !targets.some((target) => target.piece);
+    const usual = tableIsTab && !onlyPlaces ? TABLE : likesLedger ? LEDGER : null;
     view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : usual;
-    if (view.explaining && shape !== "phone") view.tab = LEDGER;
+    if (view.explaining) view.tab = shape === "phone" ? null : LEDGER;
 
     showsTable = hasTable && (shape === "wide" || view.tab === TABLE);
     const columns = Number(showsTable) + Number(view.tab !== null && view.tab !== TABLE);

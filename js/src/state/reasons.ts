@@ -53,15 +53,16 @@ export function whatIsLit(view: View): Lit {
   const { explaining, pointed, ledgers } = view;
   const piece = pointed.line ? undefined : pieceInQuestion(view);
   const sum = piece === undefined ? undefined : sumFor(view, piece);
-  const named = [pointed.line, ...(sum?.concerns ?? []), ...(sum?.terms ?? []).map((t) => t.line)];
+  const own = [pointed.line, ...(sum?.terms ?? []).map((term) => term.line)];
+  const concerns = sum?.concerns ?? [];
+  // A line that counts this piece among many would light the whole table.
+  const isAbout = ({ id, pieces }: Line) =>
+    pieces.length <= 2 && (concerns.includes(id) || pieces.includes(piece ?? ""));
   const lines = explaining
     ? ledgers[explaining.seat].slice(explaining.line, explaining.line + 1)
-    : ledgers.flat().filter(({ id, pieces }) => named.includes(id) || pieces.includes(piece ?? ""));
-  const pieces = [...(piece ? [piece] : []), ...(sum?.concerns ?? [])];
-  return {
-    lines: new Set(lines.map((line) => line.id)),
-    pieces: new Set([...pieces, ...lines.flatMap((line) => line.pieces)]),
-  };
+    : ledgers.flat().filter((line) => own.includes(line.id) || isAbout(line));
+  const pieces = [...(piece ? [piece] : []), ...concerns, ...lines.flatMap((line) => line.pieces)];
+  return { lines: new Set(lines.map((line) => line.id)), pieces: new Set(pieces) };
 }
 
 function termOf({ label, points, id }: Line, seat: number | null): Term {

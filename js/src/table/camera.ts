@@ -5,6 +5,8 @@ import { clamp } from "../numbers";
 /** How far the user may zoom in, in pixels to a unit and as a multiple of the whole. */
 const MAX_SCALE = 4;
 const MAX_FACTOR = 3;
+/** So many pixels at a drawing's edge are only its margin. */
+const MARGIN = 10;
 /** Pixels kept round the focus. */
 const FOCUS_MARGIN = 28;
 
@@ -47,7 +49,7 @@ export class Camera {
   }
 
   get showsAll(): boolean {
-    return holds(padded(this.window, 1), this.#shot.whole);
+    return holds(padded(this.window, MARGIN / this.scale), this.#shot.whole);
   }
 
   aim(shot: Shot): void {

@@ -8,7 +8,7 @@ from boardwidgets.scene import Group, Shape, Text
 from ..tiles.rooms import Room, pose_of
 from .icons import chip, icon
 from .labels import label_space, points_disc
-from .lettering import ems, shortened, tray_size
+from .lettering import ems, one_line, tray_size
 from .shells import CELL, shell
 
 #: A row of a tray. It fits the narrowest column, and a phone has two side by side.
@@ -59,7 +59,7 @@ def room_row(room: Room, width: float) -> Group:
     size = tray_size(room.name, space, 13, bold=False)
     shapes = [
         picture(room),
-        Text(left, 9.5, shortened(room.name, space, size), size=size, anchor="start"),
+        Group(one_line(room.name, space, size), left, 9.5),
         Group(_signs(room.points, room.effect, room.value, room.targets, space), left, 27),
     ]
     return Group(shapes)

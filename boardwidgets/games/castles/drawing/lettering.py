@@ -1,9 +1,10 @@
 """Fitting text into a space."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from boardwidgets.scene import Text
+from boardwidgets.scene import Box, Text
 from boardwidgets.scene.shapes import text_width
 
 LEADING = 1.1
@@ -12,6 +13,8 @@ MIN_TRAY_TEXT = 10.1
 _SMALLEST = 4
 # Below this size a word is broken in two rather than made smaller still.
 _SMALLEST_WHOLE = 8
+#: How much narrower letters may be drawn before a text is cut short.
+_NARROWEST = 0.8
 _THOUSANDS = ("", "k", "M", "B")
 
 
@@ -35,6 +38,28 @@ class Lettering(NamedTuple):
             Text(x, round(top + row * step), line, size=self.size, anchor=anchor)
             for row, line in enumerate(self.lines)
         ]
+
+
+@dataclass(frozen=True)
+class _Condensed(Text):
+    """A text whose letters are narrowed to a length."""
+
+    length: float = 0
+
+    def svg(self) -> str:
+        narrowed = f"<text textLength='{self.length:.0f}' lengthAdjust='spacingAndGlyphs' "
+        return super().svg().replace("<text ", narrowed, 1)
+
+    def bounds(self) -> Box:
+        return super().bounds()._replace(width=self.length)
+
+
+def one_line(text: str, width: float, size: float) -> Text:
+    """The text from the origin, narrowed if it must be, and only then cut short."""
+    if ems(text) * size <= width:
+        return Text(0, 0, text, size=size, anchor="start")
+    fitting = shortened(text, width / _NARROWEST, size)
+    return _Condensed(0, 0, fitting, width, size=size, anchor="start")
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from ..engine.editing import TAKE_BACK, Editor
 from ..text.editing import cut_off_words
 from ..tiles.tile import Tile
 from . import ids
-from .floor_plan import floor_plan, room_face, view_box
+from .floor_plan import floor_plan, newest_tile, room_face, view_box
 from .heat_map import heat_map
 from .reasons import bare_castle_reasons, room_reason
 from .shells import CELL
@@ -40,6 +40,7 @@ def draw_sandbox(editor: Editor) -> Scene:
         note=_note(editor),
         box=view_box([*castle.tiles, *site.cut_off, *lifted, *spots]),
         reasons=(*bare_castle_reasons(castle), *(_reason(site, tile) for tile in site.cut_off)),
+        focus=None if spots or lifted else newest_tile(castle),
     )
     return Scene(plan, _take_back_button(TAKE_BACK in editor.building_moves))
 

@@ -1,6 +1,7 @@
 """Settings for the docs site."""
 
 import inspect
+import os
 import shutil
 from pathlib import Path
 
@@ -25,7 +26,8 @@ autodoc_typehints = "none"
 nb_execution_timeout = 600
 nb_execution_in_temp = True
 nb_execution_raise_on_error = True
-nb_output_stderr = "remove"  # progress bars
+nb_output_stderr = "remove"
+os.environ["TQDM_DISABLE"] = "1"  # no progress bars
 
 html_theme = "furo"
 html_title = project

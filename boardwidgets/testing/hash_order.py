@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core import Game, IllegalMove, State, brief
-from ..core.sending import pack
+from ..core.sending import Parcel, packed
 from .differences import differences
 from .random_games import Sample, move_texts
 from .report import Fault
@@ -21,8 +21,8 @@ _TIMEOUT_SECONDS = 120
 _MARK = "\x1e"
 
 _REPLAY = (
-    "import pickle, sys; sys.path[:], job = pickle.load(sys.stdin.buffer); "
-    f"from {__name__} import answer; answer(job, int(sys.argv[1]))"
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    f"from {__name__} import answer; answer(pickle.load(sys.stdin.buffer), int(sys.argv[1]))"
 )
 
 #: A game's seed, and the texts of its moves.
@@ -51,9 +51,9 @@ def order_is_fixed(sample: Sample) -> None:
                 )
 
 
-def answer(job: bytes, budget: int) -> None:
+def answer(job: Parcel, budget: int) -> None:
     """The other run's part: replay, and print each position with its moves."""
-    for state in _replay(*pickle.loads(job)):
+    for state in _replay(*job.unpack().value):
         seen = json.dumps([state.to_data(), move_texts(state)])
         print(_MARK + seen + _MARK)
         budget -= len(seen)
@@ -75,7 +75,8 @@ def _replay(game: Game, routes: list[Route]) -> Iterator[State]:
 def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
     """What each other run saw. If one cannot be made, the report says so."""
     try:
-        job = pickle.dumps((sys.path, _pickled(sample, routes)))
+        with packed((sample.game, routes)) as parcel:
+            job = pickle.dumps(sys.path) + pickle.dumps(parcel)
         for hash_seed, budget in enumerate(_BUDGETS, 1):
             run = subprocess.run(
                 [sys.executable, "-c", _REPLAY, str(budget)],
@@ -94,14 +95,3 @@ def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
             f"The order of sets was not checked, since the game would not run in a second "
             f"Python: {error}"
         )
-
-
-def _pickled(sample: Sample, routes: list[Route]) -> bytes:
-    """The game with its code, so that it needs no file and runs none of its author's script."""
-    classes = (*type(sample.game).__mro__, *type(sample.playouts[0][0].state).__mro__)
-    theirs = {
-        name
-        for name in (cls.__module__ for cls in classes)
-        if name.partition(".")[0] not in ("boardwidgets", *sys.stdlib_module_names)
-    }
-    return pack((sample.game, routes), theirs)

@@ -219,7 +219,6 @@ class Locked(Counting):
         ({"bots": "human"}, ValueError, "Only bots"),
         ({"bots": ["random"]}, ValueError, "3 seats"),
         ({"bots": 1000}, TypeError, "list of bots"),
-        ({"bots": Locked()}, TypeError, "cannot be copied"),
         ({"games": 0}, ValueError, "from 1 to 1,000,000"),
         ({"games": 1e3}, TypeError, "whole number"),
         ({"jobs": 0}, ValueError, "number of processes"),
@@ -230,3 +229,8 @@ class Locked(Counting):
 def test_bad_arguments_are_named(arguments, error, message):
     with pytest.raises(error, match=message):
         bw.simulate(**{"game": GAME, **QUIET, **arguments})
+
+
+def test_a_bot_that_cannot_be_copied_is_named():
+    with pytest.raises(TypeError, match="cannot be copied"):
+        bw.simulate(GAME, Locked(), **QUIET)

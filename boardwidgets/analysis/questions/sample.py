@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from tqdm import tqdm
 
 from ...matches import Match
 from ..arguments import MIN_SEEDS, check_count
 from ..running.outcomes import PlayedGames
+from ..running.progress import progress_bar
 from ..stats import Array, Clusters
 from .lineup import Lineup
 
@@ -76,7 +76,9 @@ class Sample:
 
     def matches(self) -> Iterator[Match]:
         """Each game, replayed."""
-        for index in tqdm(self._indices, "Replaying", unit="game", delay=3, leave=False):
+        for index in progress_bar(
+            self._indices, desc="Replaying", unit="game", delay=3, leave=False
+        ):
             yield self._played.match(index)
 
 

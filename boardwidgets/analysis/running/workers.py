@@ -1,15 +1,17 @@
 """Running numbered tasks through joblib, in order, with a progress bar."""
 
-import sys
 import time
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from pickle import PicklingError, loads
+from contextlib import closing
+from itertools import islice
+from pickle import PicklingError
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...core import PlayError, brief
-from ...core.sending import pack
+from ...core.sending import Parcel, packed
+from .progress import progress_bar, status_stream
 
 T = TypeVar("T")
 
@@ -18,6 +20,19 @@ _BATCH_SECONDS = 0.4
 _MAX_GROWTH = 4
 # Batches shrink to leave each worker this many, so that the workers finish together.
 _BATCHES_LEFT = 3
+
+_IMPORTED = (
+    "Your modules cannot be copied to other processes: {}. So the workers import them from the "
+    "files. They miss any change made in this Python, and see any edit that you have not reloaded."
+)
+
+
+class _Batch(NamedTuple):
+    results: list[Any]
+    error: PlayError | None
+    seconds: float
+    #: Why the worker imported the user's modules from their files, if it did.
+    why_imported: str
 
 
 class Run(NamedTuple, Generic[T]):
@@ -32,7 +47,8 @@ class Run(NamedTuple, Generic[T]):
             return self.results
         if not isinstance(self.stop, KeyboardInterrupt) or len(self.results) < minimum:
             raise self.stop
-        print(f"Interrupted: keeping the {len(self.results):,} that finished.", file=sys.stderr)
+        notice = f"Interrupted: keeping the {len(self.results):,} that finished."
+        print(notice, file=status_stream())
         return self.results
 
 
@@ -40,13 +56,10 @@ def run(
     task: Callable[[int], T], count: int, jobs: int | None, progress: bool, unit: str = "game"
 ) -> Run[T]:
     """Call `task(0)` to `task(count - 1)`. `jobs=None` leaves the number to joblib's settings."""
-    from tqdm import tqdm
-
     batches = _batches(task, count, _check_jobs(jobs))
     results: list[T] = []
     try:
-        # The text bar, since a widget's would be dead in a saved notebook.
-        with tqdm(total=count, unit=unit, disable=not progress, mininterval=0.25) as bar:
+        with progress_bar(total=count, unit=unit, shown=progress) as bar:
             for batch in batches:
                 results += batch
                 bar.update(len(batch))
@@ -76,34 +89,51 @@ def _check_jobs(jobs: Any) -> int | None:
 def _batches(
     task: Callable[[int], T], count: int, jobs: int | None
 ) -> Generator[list[T], None, None]:
-    from joblib import Parallel, delayed, effective_n_jobs
+    from joblib import Parallel, effective_n_jobs
 
-    parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)
-    workers = effective_n_jobs(parallel.n_jobs)
+    workers = effective_n_jobs(Parallel(n_jobs=jobs).n_jobs)
     if workers == 1:
         yield from ([task(index)] for index in range(count))
         return
-    try:
-        packed = pack(task)
-    except Exception as cause:
-        raise PicklingError(f"{type(cause).__name__}: {cause}") from cause
-    size = 1
+    size, warned = 1, False
 
-    def calls() -> Iterator[Any]:
+    def ranges() -> Iterator[range]:
         start = 0
         while start < count:
             end = start + max(1, min(size, (count - start) // (_BATCHES_LEFT * workers)))
-            yield delayed(_run_batch)(packed, range(start, end))
+            yield range(start, end)
             start = end
 
-    answers = parallel(calls())
-    try:
-        for results, error, seconds in answers:
-            per_second = len(results) / max(seconds, 1e-6)
+    with packed(task) as parcel, closing(_answers(parcel, ranges(), jobs, workers)) as batches:
+        for batch in batches:
+            per_second = len(batch.results) / max(batch.seconds, 1e-6)
             size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
-            yield results
-            if error:
-                raise error
+            if batch.why_imported and not warned:
+                warnings.warn(_IMPORTED.format(batch.why_imported), stacklevel=1)
+                warned = True
+            yield batch.results
+            if batch.error:
+                raise batch.error
+
+
+def _answers(
+    parcel: Parcel, ranges: Iterator[range], jobs: int | None, workers: int
+) -> Generator[_Batch, None, None]:
+    from joblib.parallel import Parallel, delayed, get_active_backend
+
+    calls = (delayed(_run_batch)(parcel, indices) for indices in ranges)
+    backend, _ = get_active_backend()
+    if not backend.supports_return_generator:
+        # It answers only when all its calls are done, so it gets a few at a time.
+        with Parallel(n_jobs=jobs, batch_size=1) as parallel:
+            while some := list(islice(calls, _BATCHES_LEFT * workers)):
+                yield from parallel(some)
+        return
+    answers = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(calls)
+    try:
+        # Not `yield from`, which would close the answers before the warnings are off.
+        for answer in answers:  # noqa: UP028
+            yield answer
     finally:
         with warnings.catch_warnings():
             # joblib warns of the tasks that we abandon on purpose.
@@ -111,8 +141,8 @@ def _batches(
             answers.close()
 
 
-def _run_batch(packed: bytes, indices: range) -> tuple[list[Any], PlayError | None, float]:
-    task = loads(packed)
+def _run_batch(parcel: Parcel, indices: range) -> _Batch:
+    task, why_imported = parcel.unpack()
     began, results = time.perf_counter(), []
     try:
         for index in indices:
@@ -120,5 +150,5 @@ def _run_batch(packed: bytes, indices: range) -> tuple[list[Any], PlayError | No
     except PlayError as error:
         # Returned and not raised, so that the failure reported is the first, whatever `jobs` is.
         error.add_note("".join(traceback.format_exception(error.__cause__ or error)))
-        return results, error, 0
-    return results, None, time.perf_counter() - began
+        return _Batch(results, error, 0, why_imported)
+    return _Batch(results, None, time.perf_counter() - began, why_imported)

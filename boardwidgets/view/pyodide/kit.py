@@ -25,7 +25,15 @@ from .takeover import opening
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
 _ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
-_NOT_FOR_PLAY = ("__pycache__", "static", "spreadsheet", "export", "own_game.py", "kit.py")
+_NOT_FOR_PLAY = (
+    "__pycache__",
+    "static",
+    "spreadsheet",
+    "export",
+    "own_game.py",
+    "kit.py",
+    "sending.py",
+)
 _SMALLEST = 9
 
 

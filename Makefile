@@ -31,9 +31,9 @@ bench: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/python -m tests.benchmarks
 
-strength: .venv/.dev
+strength: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.benchmarks.findings
-	$(BIN)/python -m tests.benchmarks.strength
+	$(BIN)/python -m tests.benchmarks.strength $(STRENGTH_FLAGS)
 
 lessons: .venv/.dev
 	$(BIN)/python -m tests.lessons

@@ -1,41 +1,42 @@
-"""Monte Carlo search by determinization: moves are played out on redeals of the hidden cards."""
+"""The search bot: which moves it tries, and what its budget buys."""
 
 import operator
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, log2
-from statistics import fmean
-from typing import Any, NamedTuple
+from itertools import pairwise
+from math import isqrt
+from typing import Any
 
-from ..core import State, brief, draw_luck, features_of, shuffled
+from ..core import State, brief, features_of, shuffled
 from .base import BuiltIn
-from .playouts import Ending, play_out
+from .halving import Budget, Candidate, best_move
+from .playouts import MAX_MOVES, policy_for
+from .proofs import Prover, looks_small
 from .simple import rate
 
 MAX_PLAYOUTS = 10_000
 
-# How many moves are tried, where the game rates them itself.
-_SHORTLIST = 4
-# Where it does not, a move is tried for each so many playouts.
-_PLAYOUTS_PER_MOVE = 3
-# How many playouts the game's own rating counts for.
-_RATING_WEIGHT = 2.0
-# A move that it rates this many points below the best is not tried.
-_MAX_RATING_GAP = 4.0
+# One unit of the budget buys `MAX_MOVES` moves, in a limited number of simulations. If playouts are
+# random, that is one for each legal move, and these. If they are greedy, it is just one.
+_EXTRA_SIMULATIONS = 2
+# The share of the moves that may go on proofs.
+_PROOF_SHARE = 0.07
+_PROOF_SHARE_IF_SMALL = 0.5
 
-
-class _Candidate(NamedTuple):
-    move: Any
-    rating: float
-    endings: list[Ending]
+# A move that the game rates this many points below the best is not tried.
+_MAX_RATING_GAP = 6.0
+# Moves with the same rating are often much alike, so they fill a shortlist only to this length.
+_MAX_WITH_TIES = 3
+# Ratings this close differ only by rounding.
+_TIE = 1e-6
 
 
 @dataclass(frozen=True)
 class Search(BuiltIn):
-    """Plays each promising move out on the same redeals, and picks one by successive halving.
+    """Information-set Monte Carlo tree search, which proves wins where nothing is hidden.
 
-    `playouts` is the maximum that it spends on one move.
+    `playouts` is its budget for one move. Each unit buys one long playout, or several short ones.
     """
 
     playouts: int = 64
@@ -55,53 +56,46 @@ class Search(BuiltIn):
     def choose(self, state: State, moves: Sequence[Any], rng: random.Random) -> Any:
         if len(moves) == 1:
             return moves[0]
-        seat = state.player or 0
-        alive = self._candidates(state, moves, rng)
-        left = self.playouts
-        while len(alive) > 1:
-            stages = ceil(log2(len(alive)))
-            for _ in range(min(max(left // (stages * len(alive)), 1), left // len(alive))):
-                redealt, luck = state.redeal(seat, rng), draw_luck(rng)
-                for candidate in alive:
-                    candidate.endings.append(play_out(redealt, candidate.move, random.Random(luck)))
-                left -= len(alive)
-            alive = _ranked(alive, seat)[: ceil(len(alive) / 2)]
-        return alive[0].move
+        # The caller may have handed over the true cards and dice.
+        root, features = state.redeal(state.player or 0, rng), features_of(state)
+        candidates, policy = _ranked(root, moves, rng), policy_for(root)
+        per_unit = len(moves) + _EXTRA_SIMULATIONS if policy.is_random else 1
+        simulations, max_moves = self.playouts * per_unit, float(self.playouts * MAX_MOVES)
 
-    def _candidates(
-        self, state: State, moves: Sequence[Any], rng: random.Random
-    ) -> list[_Candidate]:
-        """The moves worth trying, the best rated first."""
-        rated = shuffled(zip(moves, rate(state, moves), strict=True), rng)
-        rated.sort(key=lambda pair: -pair[1])
-        if not features_of(state).ratings:
-            # The default rating has seen one redeal and one move, so it only sets the order.
-            count = max(self.playouts // _PLAYOUTS_PER_MOVE, 2)
-            return [_Candidate(move, 0, []) for move, _ in rated[:count]]
-        best = rated[0][1]
-        return [
-            _Candidate(move, rating, [])
-            for move, rating in rated[: min(_SHORTLIST, self.playouts)]
-            if rating == best or best - rating <= _MAX_RATING_GAP
-        ]
+        if not features.secrets and root.game.players > 1:
+            share = _PROOF_SHARE_IF_SMALL if looks_small(root, rng) else _PROOF_SHARE
+            prover = Prover(root, share * max_moves)
+            candidates = [candidates[i] for i in prover.best_moves([c.move for c in candidates])]
+            max_moves -= prover.moves_made
+            if prover.is_complete:
+                # The result is settled. What is left is the margin, or the chance of a blunder.
+                simulations = self.playouts
+
+        if features.ratings:
+            length = max(isqrt(self.playouts), 2)
+            candidates = _shortlist(candidates)[:length]
+            simulations = self.playouts * len(candidates) // length
+        if len(candidates) == 1:
+            return candidates[0].move
+        return best_move(root, candidates, policy, Budget(simulations, max_moves), rng)
 
 
-def _ranked(alive: list[_Candidate], seat: int) -> list[_Candidate]:
-    """The best first."""
-    endings = [ending for candidate in alive for ending in candidate.endings]
-    # A seat that always scores as we do is a partner.
-    seats = range(len(endings[0].scores))
-    rivals = [s for s in seats if any(e.scores[s] != e.scores[seat] for e in endings)]
+def _ranked(state: State, moves: Sequence[Any], rng: random.Random) -> list[Candidate]:
+    """The moves worth a look, with the best rated first and ties in a random order."""
+    rated = shuffled(zip(moves, rate(state, moves), strict=True), rng)
+    rated.sort(key=lambda pair: -pair[1])
+    if not features_of(state).ratings:
+        # The default rating has seen one redeal and one move, so it only sets the order.
+        return [Candidate(move) for move, _ in rated]
+    best = rated[0][1]
+    # An infinite rating cannot be taken from itself.
+    gaps = [(move, 0 if rating == best else best - rating) for move, rating in rated]
+    return [Candidate(move, gap) for move, gap in gaps if gap <= _MAX_RATING_GAP]
 
-    def lead(ending: Ending) -> float:
-        return ending.scores[seat] - fmean([ending.scores[rival] for rival in rivals] or [0])
 
-    # A win outweighs any lead that was seen, whatever the scale of the game's points.
-    leads = [lead(ending) for ending in endings]
-    win = max(leads) - min(leads) + 1
-
-    def worth(candidate: _Candidate) -> float:
-        total = sum(lead(ending) + win * ending.result for ending in candidate.endings)
-        return total + _RATING_WEIGHT * candidate.rating
-
-    return sorted(alive, key=worth, reverse=True)
+def _shortlist(ranked: Sequence[Candidate]) -> list[Candidate]:
+    """One move of each rating, and then a few more if those are few."""
+    distinct, ties = [ranked[0]], list[Candidate]()
+    for before, candidate in pairwise(ranked):
+        (ties if candidate.gap - before.gap < _TIE else distinct).append(candidate)
+    return distinct + ties[: max(_MAX_WITH_TIES - len(distinct), 0)]

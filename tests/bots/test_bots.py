@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.bots import Greedy, Search, search
+from boardwidgets.bots import Greedy, Search
 from boardwidgets.bots.names import resolve
+from boardwidgets.bots.tree import Tree
 from tests.benchmarks import strength
-from tests.core.toys import Guess, Heap, Nim, Stash
+from tests.core.toys import Guess, Heap, Nim, Stash, Tossing
 from tests.testing.manual import recipe
 
 
@@ -66,11 +67,22 @@ def test_search_overrules_close_advice_and_follows_clear_advice():
     assert set(choices(Search(), Trap(Nim(), 5, ratings=(0, 50, 0)))) == {"take 2"}
 
 
+@dataclass(frozen=True)
+class Indifferent(Tossing):
+    """Many moves, with ratings that are all close."""
+
+    def legal_moves(self):
+        return list(range(25))
+
+    def rate_moves(self):
+        return [move / 100 for move in self.legal_moves()]
+
+
 @pytest.mark.parametrize("playouts", [2, 3, 7, 64])
 def test_search_keeps_to_its_budget(playouts, monkeypatch):
-    spent, play_out = [], search.play_out
-    monkeypatch.setattr(search, "play_out", lambda *given: spent.append(1) or play_out(*given))
-    Search(playouts)(Nim(stones=30, most=25).start(0), Random(0))
+    spent, simulate = [], Tree.simulate
+    monkeypatch.setattr(Tree, "simulate", lambda *given: spent.append(1) or simulate(*given))
+    Search(playouts)(Indifferent(Guess(tosses=1)), Random(0))
     assert playouts / 2 < len(spent) <= playouts
 
 

@@ -1,0 +1,6 @@
+"""How strong the bots are: `python -m tests.benchmarks.strength`."""
+
+from .command import main
+from .measuring import interval
+
+__all__ = ["interval", "main"]

@@ -9,10 +9,12 @@ from .matches import Match, load, play
 
 if TYPE_CHECKING:
     from . import testing
+    from .analysis.experiments.balancing import balance
     from .analysis.experiments.chances import win_chances
     from .analysis.experiments.moves import rank_moves
     from .analysis.experiments.restricted import restricted_play
     from .analysis.experiments.skill import skill_or_luck
+    from .analysis.experiments.solving import solve
     from .analysis.experiments.tournaments import tournament
     from .analysis.experiments.variants import compare, sweep
     from .analysis.plotting.report import Analysis
@@ -42,6 +44,7 @@ __all__ = [
     "State",
     "Study",
     "Wolves",
+    "balance",
     "bots",
     "compare",
     "load",
@@ -54,6 +57,7 @@ __all__ = [
     "scene",
     "simulate",
     "skill_or_luck",
+    "solve",
     "sweep",
     "testing",
     "tournament",
@@ -70,6 +74,7 @@ _LAZY = {
     "Room": ".games.castles",
     "Study": ".analysis.studies.study",
     "Wolves": ".games.wolves",
+    "balance": ".analysis.experiments.balancing",
     "compare": ".analysis.experiments.variants",
     "load_study": ".analysis.studies.study",
     "rank_moves": ".analysis.experiments.moves",
@@ -78,6 +83,7 @@ _LAZY = {
     "rooms_table": ".games.castles.spreadsheet",
     "simulate": ".analysis.studies.simulation",
     "skill_or_luck": ".analysis.experiments.skill",
+    "solve": ".analysis.experiments.solving",
     "sweep": ".analysis.experiments.variants",
     "testing": ".testing",
     "tournament": ".analysis.experiments.tournaments",

@@ -50,6 +50,19 @@ def shuffled(items: Iterable[T], rng: Random) -> list[T]:
     return pile
 
 
+class Script:
+    """Stands in for a state's luck, and decides each draw, so that a solver can try them all."""
+
+    def roll(self, sides: int) -> int:
+        raise NotImplementedError
+
+    def choice(self, pile: list[T]) -> T:
+        raise NotImplementedError
+
+    def shuffled(self, pile: list[T]) -> list[T]:
+        raise NotImplementedError
+
+
 class Chance:
     """The dice and shuffles that a game is handed in `setup` and `apply`.
 
@@ -58,20 +71,23 @@ class Chance:
 
     __slots__ = ("_source",)
 
-    def __init__(self, source: int | Random) -> None:
-        self._source = source
+    def __init__(self, source: int | Random | Script) -> None:
+        self._source: Any = source
 
     @property
     def _rng(self) -> Random:
         # Most moves need no chance, and seeding takes longer than they do.
         if isinstance(self._source, int):
             self._source = Random(self._source)
-        return self._source
+        rng: Random = self._source
+        return rng
 
     def roll(self, sides: int = 6) -> int:
         """A number from 1 to `sides`."""
         if sides < 1:
             raise ValueError(f"A die needs at least one side, not {sides}.")
+        if isinstance(self._source, Script):
+            return self._source.roll(sides)
         return 1 + int(self._rng.random() * sides)
 
     def choice(self, items: Iterable[T]) -> T:
@@ -79,10 +95,14 @@ class Chance:
         pile = _in_order(items)
         if not pile:
             raise ValueError("There is nothing to choose from.")
+        if isinstance(self._source, Script):
+            return self._source.choice(pile)
         return choice(pile, self._rng)
 
     def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
         """The items in a random order."""
+        if isinstance(self._source, Script):
+            return tuple(self._source.shuffled(_in_order(items)))
         return tuple(shuffled(_in_order(items), self._rng))
 
     def mix(self, *piles: Iterable[T]) -> tuple[tuple[T, ...], ...]:
@@ -91,9 +111,7 @@ class Chance:
         The result does not depend on which pile held what, so a `redeal` built on it forgets.
         """
         held = [tuple(pile) for pile in piles]
-        cards = iter(
-            shuffled(sorted((card for pile in held for card in pile), key=repr), self._rng)
-        )
+        cards = iter(self.shuffled(sorted((card for pile in held for card in pile), key=repr)))
         return tuple(tuple(next(cards) for _ in pile) for pile in held)
 
 

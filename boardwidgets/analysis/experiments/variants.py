@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -52,6 +52,16 @@ class Comparison(Analysis):
     studies: dict[str, Study] = field(default_factory=dict)
 
 
+class Settings(NamedTuple):
+    """The values of a rule that are tried."""
+
+    values: list[Any]
+    #: The game with each value, by a name such as `goal=30`.
+    games: dict[str, Game]
+    #: Where each stands on a plot's axis: its number, or else a label.
+    places: list[Any]
+
+
 def compare(
     variants: Mapping[str, Game] | Sequence[Game],
     bots: Bots = "greedy",
@@ -95,6 +105,22 @@ def sweep(
 
     Changes are measured from the game's own value if it is among them, and else from the first.
     """
+    tried, named, places = settings_of(game, rule, values)
+    variants = list(named.values())
+    played, lineup = _play(named, bots, games, check_seed(seed), jobs, progress)
+    found, base = measure_all(played), variants.index(game) if game in variants else 0
+    samples = {name: Sample(games) for name, games in played.items()}
+    evens = [sample.even for sample in samples.values()]
+    panels: dict[str, Panel] = {
+        panel: partial(plot_sweep, panel, rule, places, found, evens) for panel in panels_of(found)
+    }
+    finding = finding_of(played, lineup, trend(samples, found, base))
+    table = table_of("setting", tried, found, base)
+    return Comparison(table, finding, panels, (5.8, 3.4), as_studies(played))
+
+
+def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
+    """The game with each value of one rule."""
     game = game_only(game)
     rules = [field.name for field in dataclasses.fields(game) if field.init]
     if rule not in rules:
@@ -113,17 +139,8 @@ def sweep(
     if max(map(len, labels)) > _MAX_VALUE_NAME or len(set(labels)) < len(labels):
         labels = [f"values[{index}]" for index in range(len(tried))]
     named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
-    played, lineup = _play(named, bots, games, check_seed(seed), jobs, progress)
-    found, base = measure_all(played), variants.index(game) if game in variants else 0
     places = tried if all(type(value) in (int, float) for value in tried) else labels
-    samples = {name: Sample(games) for name, games in played.items()}
-    evens = [sample.even for sample in samples.values()]
-    panels: dict[str, Panel] = {
-        panel: partial(_plot_sweep, panel, rule, places, found, evens) for panel in panels_of(found)
-    }
-    finding = finding_of(played, lineup, trend(samples, found, base))
-    table = table_of("setting", tried, found, base)
-    return Comparison(table, finding, panels, (5.8, 3.4), as_studies(played))
+    return Settings(tried, named, places)
 
 
 def _check_variant_count(count: int) -> None:
@@ -194,7 +211,7 @@ def _colour(measure: Measure) -> str:
     return charts.MUTED if measure.who else charts.MAIN
 
 
-def _plot_sweep(
+def plot_sweep(
     panel: str, rule: str, places: list[Any], found: Estimates, evens: list[float], ax: Axes
 ) -> None:
     measures = [measure for measure in found if measure.panel == panel]

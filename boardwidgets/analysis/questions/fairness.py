@@ -52,11 +52,11 @@ def seat_wins(sample: Sample) -> list[Interval]:
 def uneven_seats(sample: Sample) -> Array:
     """For each seat, whether its share of the wins is clearly not even."""
     shown = [misses(interval, sample.even) for interval in seat_wins(sample)]
-    clear: Array = (_permutation_z(sample) > critical_z(_tests(sample))) & shown
+    clear: Array = (_permutation_z(sample) > critical_z(seat_tests(sample))) & shown
     return clear
 
 
-def _tests(sample: Sample) -> int:
+def seat_tests(sample: Sample) -> int:
     # Two seats mirror each other, and so are one test.
     return sample.players if sample.players > 2 else 1
 
@@ -83,7 +83,7 @@ def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
         return (
             f"{sample.opening}, the data cannot tell the seats apart: their true shares of the "
             f"wins may lie from {percent(low)} to {percent(high)}, and {even}."
-        ) + doubt(any(misses(interval, sample.even) for interval in wins), _tests(sample))
+        ) + doubt(any(misses(interval, sample.even) for interval in wins), seat_tests(sample))
     odd = sorted(np.flatnonzero(clear), key=lambda seat: -wins[seat][0])
     # The best and the worst are enough to hear. The plot has them all.
     ends = dict.fromkeys([odd[0], odd[-1]])

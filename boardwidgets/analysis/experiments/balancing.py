@@ -1,0 +1,167 @@
+"""Which value of a rule makes the seats most even?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from ...core import Game, check_seed
+from ..arguments import MIN_SEEDS, Bots, check_count, seated_bots
+from ..plotting import charts
+from ..plotting.report import Panel
+from ..questions.fairness import seat_tests
+from ..questions.lineup import Lineup
+from ..questions.sample import Sample
+from ..running.schedules import Schedule, first_seed
+from ..stats import critical_z
+from ..studies.simulation import as_studies
+from ..wording import Interval, apart, doubt, listed, misses, percent, shorten, with_range
+from .measures import Estimates, Measure
+from .racing import Standing, excesses, race
+from .variants import Comparison, Settings, plot_sweep, settings_of
+
+_COLUMNS = ("setting", "seat", "win", "low", "high", "games", "close")
+_MAX_LISTED, _NAME_LENGTH = 5, 40
+
+
+@dataclass(eq=False, repr=False)
+class Balance(Comparison):
+    #: The value at which the seats were most even.
+    value: Any = field(kw_only=True)
+    #: The values that the data cannot tell from it, with itself, in the order given.
+    close: tuple[Any, ...] = field(kw_only=True)
+
+
+def balance(
+    game: Game,
+    rule: str,
+    values: Iterable[Any],
+    bots: Bots = "greedy",
+    games: int = 2000,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+) -> Balance:
+    """Find the value of one rule at which the seats' shares of the wins are most even.
+
+    All values play on the same seeds. The close ones play `games` of them, and any other stops as
+    soon as it is clearly less even.
+    """
+    settings, seed = settings_of(game, rule, values), check_seed(seed)
+    if any(variant.players == 1 for variant in settings.games.values()):
+        raise ValueError("A game for one player has no seats to balance. Try bw.sweep.")
+    schedules = {
+        name: Schedule(variant, seated_bots(bots, variant.players), first_seed(seed))
+        for name, variant in settings.games.items()
+    }
+    standing = race(schedules, check_count("games", games, MIN_SEEDS), seed, jobs, progress)
+    samples = {name: Sample(played) for name, played in standing.played.items()}
+    value_of, best = dict(zip(samples, settings.values, strict=True)), standing.close[0]
+    wins = {
+        name: [standing.widened(sample.clusters.mean(column)) for column in sample.wins.T]
+        for name, sample in samples.items()
+    }
+    rows = [
+        (value_of[name], seat, *win.wilson_interval, len(samples[name]), name in standing.close)
+        for name in samples
+        for seat, win in enumerate(wins[name])
+    ]
+    found = {
+        Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat): [w[seat] for w in wins.values()]
+        for seat in range(min(sample.players for sample in samples.values()))
+    }
+    lineup = Lineup.of(schedules[best].game.start(0), schedules[best].bots)
+    finding = f"In {samples[best].games} played by {lineup}, "
+    finding += _verdict(rule, settings, standing, samples) + lineup.caveat
+    panels: dict[str, Panel] = {"wins": partial(_plot, rule, settings, standing, samples, found)}
+    return Balance(
+        DataFrame(rows, columns=_COLUMNS),
+        finding,
+        panels,
+        studies=as_studies(standing.played),
+        value=value_of[best],
+        close=tuple(value for name, value in value_of.items() if name in standing.close),
+    )
+
+
+def _verdict(rule: str, settings: Settings, standing: Standing, samples: dict[str, Sample]) -> str:
+    if not any(sample.is_contest for sample in samples.values()):
+        return "the seats always won, lost or tied together, so there is nothing to balance."
+    best, *others = standing.close
+    sample, name = samples[best], shorten(best, _NAME_LENGTH)
+    share, seat = _farthest(sample, standing)
+    wins = f"seat {seat} wins {with_range(share, percent)}, and {percent(sample.even)} is even"
+    # Whether the plot seems to tell more than the words do.
+    seen = any(apart(share, _farthest(samples[other], standing)[0]) for other in others)
+    if not sample.is_contest:
+        told = f"the seats are even at {name}, but only because no seat ever beat another."
+    elif misses(share, sample.even) and all(
+        _is_uneven(samples[each], standing.looks) for each in standing.close
+    ):
+        told = f"no value makes the seats even. The nearest is {name}, where {wins}."
+    else:
+        told = f"the seats are most even at {name}, where {wins}."
+        seen = seen or misses(share, sample.even)
+    tests = (len(samples) - 1) * seat_tests(sample)
+    return told + _rivals(rule, settings, standing) + doubt(seen, tests) + _edge(settings, best)
+
+
+def _farthest(sample: Sample, standing: Standing) -> tuple[Interval, int]:
+    """The share of the seat that is farthest from even, and that seat. Of two, it is the first."""
+    excess = excesses(sample)
+    seat = max(range(seat_tests(sample)), key=lambda seat: abs(excess[seat].value))
+    return standing.widened(sample.clusters.mean(sample.wins[:, seat])).wilson_interval, seat
+
+
+def _is_uneven(sample: Sample, looks: int) -> bool:
+    return any(abs(each.z) > critical_z(looks * seat_tests(sample)) for each in excesses(sample))
+
+
+def _rivals(rule: str, settings: Settings, standing: Standing) -> str:
+    others = [
+        name.removeprefix(f"{rule}=") for name in settings.games if name in standing.close[1:]
+    ]
+    if not others:
+        return " Every other value is clearly less even."
+    if len(standing.close) == len(settings.games) > 2:
+        return " The data cannot tell any other value from it: play more games."
+    return f" The data cannot tell it from {listed(others, _MAX_LISTED, 'or')}."
+
+
+def _edge(settings: Settings, best: str) -> str:
+    places = settings.places
+    place = places[list(settings.games).index(best)]
+    if isinstance(place, str) or min(places) < place < max(places):
+        return ""
+    side = "lower" if place == min(places) else "higher"
+    return f" It is at the edge of the range, so a {side} value may be better."
+
+
+def _plot(
+    rule: str,
+    settings: Settings,
+    standing: Standing,
+    samples: dict[str, Sample],
+    found: Estimates,
+    ax: Axes,
+) -> None:
+    """A sweep's plot of the wins, with a band behind the close values."""
+    evens = [sample.even for sample in samples.values()]
+    plot_sweep("wins", rule, settings.places, found, evens, ax)
+    numeric = not isinstance(settings.places[0], str)
+    places = dict(zip(samples, settings.places if numeric else range(len(samples)), strict=True))
+    ordered = sorted(places.values())
+    half = min(high - low for low, high in pairwise(ordered)) / 2
+    paint = charts.paint(ax, charts.FAINT)
+    for name in standing.close:
+        strength = 0.35 if name == standing.close[0] else 0.14
+        place = places[name]
+        ax.axvspan(place - half, place + half, color=paint, alpha=strength, lw=0, zorder=0)
+    best = shorten(standing.close[0], _NAME_LENGTH)
+    shaded = " (shaded: the best, and those too close to call)" * (len(standing.close) > 1)
+    charts.label_axes(ax, f"Most even: {best}", rule + shaded, "Share of wins")

@@ -1,0 +1,100 @@
+"""A race between variants of a game: one that is clearly less even than another stops playing.
+
+Every test and interval allows for all the looks that the race takes at its games (Bonferroni), so
+it holds whenever a variant stops.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from ..arguments import MIN_SEEDS
+from ..questions.fairness import seat_tests
+from ..questions.sample import Sample
+from ..running.outcomes import Outcome, PlayedGames
+from ..running.schedules import PairedSchedules, Schedule
+from ..running.workers import Run, run
+from ..stats import Estimate, critical_z
+from ..studies.simulation import as_studies, keep
+
+# Each round doubles the games. More looks would stop sooner, but widen every interval.
+_MAX_LOOKS, _MIN_FIRST_ROUND = 4, 40
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a race ended. The variants are known by their names."""
+
+    played: dict[str, PlayedGames]
+    #: Those that were not ruled out, the most even first.
+    close: list[str]
+    looks: int
+
+    def widened(self, estimate: Estimate) -> Estimate:
+        """The estimate, with an interval that holds at all the looks together."""
+        factor = critical_z(self.looks) / critical_z()
+        seeds = int(estimate.seeds / factor**2)
+        return Estimate(estimate.value, estimate.influence * factor, seeds)
+
+
+def race(
+    schedules: Mapping[str, Schedule], games: int, seed: int, jobs: int | None, progress: bool
+) -> Standing:
+    """Play up to `games` seeds of each. An error carries the games so far, as `studies`."""
+    totals = [games >> halvings for halvings in range(1, _MAX_LOOKS)]
+    totals = [*reversed([total for total in totals if total >= _MIN_FIRST_ROUND]), games]
+    outcomes: dict[str, list[Outcome]] = {name: [] for name in schedules}
+    close, done = list(schedules), 0
+    for total in totals:
+        task = partial(_play_from, PairedSchedules([schedules[name] for name in close]), done)
+        ran = run(task, total - done, jobs, progress, "seed")
+        for at, name in enumerate(close):
+            outcomes[name] += [row[at] for row in ran.results]
+        done += len(ran.results)
+        played = {
+            name: PlayedGames(schedule.game, outcomes[name], seed, ran.stop is not None)
+            for name, schedule in schedules.items()
+        }
+        if isinstance(ran.stop, Exception):
+            keep(ran.stop, "studies", as_studies(played), done, "seed")
+        Run(outcomes[close[0]], ran.stop).kept(MIN_SEEDS)
+        tests = len(totals) * (len(schedules) - 1)
+        close = _still_close({name: Sample(played[name]) for name in close}, tests)
+        if ran.stop is not None:
+            break
+    return Standing(played, close, len(totals))
+
+
+def _play_from(schedules: PairedSchedules, first: int, index: int) -> list[Outcome]:
+    return schedules(first + index)
+
+
+def excesses(sample: Sample) -> list[Estimate]:
+    """How far each seat's share of the wins is above an even share."""
+    excess = sample.wins - sample.wins.mean(axis=1, keepdims=True)
+    return [sample.clusters.mean(column) for column in excess.T]
+
+
+def _still_close(samples: dict[str, Sample], tests: int) -> list[str]:
+    """Those that are not clearly less even than any other, on the same seeds. The best is first."""
+    found = {name: excesses(sample) for name, sample in samples.items()}
+    order = sorted(found, key=lambda name: max(abs(excess.value) for excess in found[name]))
+
+    def is_behind(name: str, rival: str) -> bool:
+        threshold = critical_z(tests * seat_tests(samples[name]))
+        return any(_is_beyond(abs(excess), found[rival], threshold) for excess in found[name])
+
+    return [
+        name
+        for place, name in enumerate(order)
+        if not any(is_behind(name, rival) for rival in order[:place])
+    ]
+
+
+def _is_beyond(gap: Estimate, others: list[Estimate], threshold: float) -> bool:
+    """Whether a gap is clearly wider than each of the others, on whichever side they truly lie."""
+    return all(
+        (gap - Estimate(sign * other.value, sign * other.influence, other.seeds)).z > threshold
+        for other in others
+        for sign in (1, -1)
+    )

@@ -19,6 +19,10 @@ RECORDED = {
 RECORDED_LIBM = "69068cf9f938a30f"
 
 
+def name(game):
+    return f"{type(game).__name__} for {game.players}"
+
+
 def digest(numbers):
     text = " ".join(float(number).hex() for number in numbers)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -47,12 +51,12 @@ def test_adding_up_rounds_at_each_step():
 
 
 @pytest.mark.skipif(libm() != RECORDED_LIBM, reason="This system rounds exp or tanh differently.")
-@pytest.mark.parametrize("game", RECORDED, ids=repr)
+@pytest.mark.parametrize("game", RECORDED, ids=name)
 def test_advice_is_as_recorded_to_the_last_digit(game):
     assert digest(advice(game)) == RECORDED[game]
 
 
-@pytest.mark.parametrize("game", [bw.Castles(players=2), bw.Wolves(players=3)], ids=repr)
+@pytest.mark.parametrize("game", [bw.Castles(players=2), bw.Wolves(players=3)], ids=name)
 def test_advice_gives_no_float_to_sum(game, monkeypatch):
     """Its result would differ from Python 3.12 on, which a test on 3.11 cannot otherwise see."""
 

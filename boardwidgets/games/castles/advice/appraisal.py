@@ -1,18 +1,19 @@
 """What tiles, money, goals and rewards are worth to one seat, in points. For bots only."""
 
 import math
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from boardwidgets.core import add_up
 
-from ..engine.counting import tallies
+from ..engine.counting import tally_of
+from ..model.components import Components
 from ..model.goals import SETS, BonusCard
 from ..model.moves import faces
-from ..model.position import Position, layout_at
-from ..model.rules import components
-from ..tiles.rooms import TYPES, shape_of
-from .prospects import LONG_GAME, TYPE_BUILT, Horizon, Site, prospects
+from ..tiles.rooms import SIZES, TYPES, shape_of
+from .prospects import LONG_GAME, TYPE_BUILT, Horizon, prospects
+from .sites import sites
+from .situation import Situation
 
 TURN = 7.4  # what a turn brings, on average, beyond its cost
 # What some rewards are worth.
@@ -52,15 +53,9 @@ _PACE = {
 }
 
 
-def rounds_left(state: Position) -> int:
-    """About how many rounds come after this one."""
-    game, stalls = state.game, len(components(state.game).prices)
-    drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
-    return min(math.ceil(len(state.cards) / drawn), game.max_rounds - state.round)
-
-
-def horizon_of(state: Position) -> Horizon:
-    game, rounds = state.game, rounds_left(state)
+@lru_cache(maxsize=64)
+def _horizon(components: Components, rounds: int) -> Horizon:
+    game = components.rules
     time = min(1.0, rounds / LONG_GAME)
     prizes = {
         "living": 0.0,  # It depends on the room.
@@ -81,41 +76,47 @@ def _likely(lead: float) -> float:
 
 
 class Appraisal:
-    """One seat's view of values. A rival's bonus cards are unknown: leave `cards` false."""
+    """One seat's view of values. A rival's bonus cards are unknown: give it no `cards`."""
 
-    def __init__(self, state: Position, seat: int, horizon: Horizon, cards: bool = True):
-        self.state, self.seat, self.rounds = state, seat, horizon.rounds
-        self.castle, self._components = layout_at(state, seat), components(state.game)
-        self._tallies = tallies(state)
-        self.prospects = prospects(self.castle, horizon)
-        self.cards = state.bonus_cards(seat) if cards else ()
-        self._goals = {*state.favours, *(card.id for card in self.cards)}
+    def __init__(self, situation: Situation, seat: int, cards: tuple[str, ...] = ()):
+        self.situation, self.seat, self.rounds = situation, seat, situation.rounds
+        self._components, self.game = situation.components, situation.components.rules
+        self.castle = situation.castles[seat]
+        estates = zip(situation.castles, situation.money, strict=True)
+        self._tallies = [tally_of(castle, money, self.game) for castle, money in estates]
+        self.prospects = prospects(self.castle, _horizon(self._components, self.rounds))
+        self.cards = [self._components.bonus_cards[card] for card in cards]
+        self._gains: dict[tuple[str, int], float] = {}
+        self._purse = PURSE * min(self.rounds, LONG_GAME)
+        self._goals = {*situation.favours, *cards}
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
         self._per_entrance = self._gain("entrances", 1)
         goals_per_mark = self._gain("money", MONEY_STEP) / MONEY_STEP
-        self._per_mark = 1 / state.game.marks_per_point + goals_per_mark
+        self._per_mark = 1 / self.game.marks_per_point + goals_per_mark
 
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
         return marks * self._per_mark + self.spending_power(marks)
 
     def spending_power(self, marks: float) -> float:
-        purse = PURSE * min(self.rounds, LONG_GAME)
+        purse = self._purse
         return FIRST_MARK * purse * (1 - math.exp(-max(marks, 0) / purse)) if purse else 0.0
 
-    def placements(self, room: str, step: int = 1) -> list[float]:
+    def placements(self, room: str) -> list[float]:
         """The value of each placement of a tile in hand, in the order of the legal moves."""
         values = []
         for face in faces(room):
             anywhere = self._wherever(face)
-            sites = self.prospects.sites(self.castle, self._components.table.by_id[face], step)
-            values += [anywhere + value for value in self._with_goals(sites)]
+            values += [anywhere + value for value in self._sites(face)]
         return values
 
     def tile(self, room: str) -> float:
         """The value of a tile in its best place; minus infinity if it has none."""
-        step = HALLWAY_SAMPLE if room == "hallway" else 1
-        return max(self.placements(room, step), default=-math.inf)
+        step, best = HALLWAY_SAMPLE if room == "hallway" else 1, -math.inf
+        for face in faces(room):
+            if values := self._sites(face, step):
+                best = max(best, self._wherever(face) + max(values))
+        return best
 
     def card(self, card: BonusCard) -> float:
         """What a bonus card is likely to score."""
@@ -132,35 +133,39 @@ class Appraisal:
         step, pace = _PACE.get(favour, _USUAL_PACE)
         spread = step * math.sqrt(VARIANCE + VARIANCE * self.rounds)
         place = add_up([_likely((theirs - ours) / spread) for theirs in counts])
-        table, above = (*self.state.game.favour_points, 0), int(place)
+        table, above = (*self.game.favour_points, 0), int(place)
         points = table[above] + (table[above + 1] - table[above]) * (place - above)
         return points if ours > 0 else points * (1 - math.exp(-pace / step * self.rounds))
 
     def runs_out(self, stack: int | str, taken: int = 0) -> float:
         """The chance that a stack ends empty, if so many more tiles leave it now."""
-        state = self.state
+        now = self.situation
         if isinstance(stack, str):
-            left = state.hallways if stack == "hallway" else state.stairs
-            demand = (
-                CORRIDORS_USED * state.game.players * (self.rounds + 0.5)
-            )  # half of this round is left
+            left = now.hallways if stack == "hallway" else now.stairs
+            # Half of this round is left.
+            demand = CORRIDORS_USED * self.game.players * (self.rounds + 0.5)
         else:
-            left, deck = len(state.stack(stack)), state.cards + state.cards_aside
-            drawn = min(1, (len(state.cards) + 1) / len(deck)) if state.cards else 0
-            demand = deck.count(stack) * drawn
+            left = now.stacks[SIZES.index(stack)]
+            drawn = min(1, (now.deck + 1) / len(now.unseen_cards)) if now.deck else 0
+            demand = now.unseen_cards.count(stack) * drawn
         if left <= taken or not demand:
             return float(left <= taken)
         return _likely((demand - left + taken + DEMAND_MARGIN) / math.sqrt(VARIANCE * demand))
 
-    def _with_goals(self, sites: Iterable[Site]) -> list[float]:
+    def _sites(self, room: str, step: int = 1) -> list[float]:
+        """The part of each placement's value that depends on the place."""
+        found = sites(self.prospects, self._components.table.by_id[room], step)
         completion, entrance = self._per_completion, self._per_entrance
-        return [value + done * completion + doors * entrance for value, done, doors in sites]
+        if not completion and not entrance:
+            return found.values
+        each = zip(*found, strict=True)
+        return [value + done * completion + doors * entrance for value, done, doors in each]
 
     def _wherever(self, room: str) -> float:
         """What a tile adds to the final scoring, wherever it goes."""
         counts = self._components.goal_counts[room]
         shape = shape_of(self._components.table.by_id[room])
-        value = self.state.game.empty_stack_points * self.runs_out(shape)
+        value = self.game.empty_stack_points * self.runs_out(shape)
         value += self._gain("incomplete", 1)
         for goal, more in counts.items():
             if goal in self._goals:
@@ -176,9 +181,11 @@ class Appraisal:
         """What so much more of a goal's thing adds to the seat's cards and favours."""
         if goal not in self._goals:
             return 0.0
-        gain = add_up([card.points * more / card.per for card in self.cards if card.id == goal])
-        if goal in self.state.favours:
-            gain += self.favour(goal, more) - self.favour(goal)
+        if (gain := self._gains.get((goal, more))) is None:
+            gain = add_up([card.points * more / card.per for card in self.cards if card.id == goal])
+            if goal in self.situation.favours:
+                gain += self.favour(goal, more) - self.favour(goal)
+            self._gains[goal, more] = gain
         return gain
 
     def _set(self, card: BonusCard, have: int) -> float:

@@ -7,8 +7,9 @@ from boardwidgets.core import add_up
 from ..model.pieces import Reward
 from ..model.position import Position, mover
 from ..tiles.rooms import shape_of
-from .appraisal import TURN, Appraisal, horizon_of
+from .appraisal import TURN, Appraisal
 from .ratings import rate_moves
+from .situation import situation_of
 
 # Weights from fitting the estimate to the final scores of greedy games.
 MONEY_WEIGHT = 0.6
@@ -21,7 +22,7 @@ def estimate(state: Position, seat: int) -> float:
     if state.is_over:
         return score
     game, money = state.game, state.money[seat]
-    own = Appraisal(state, seat, horizon_of(state))
+    own = Appraisal(situation_of(state), seat, state.bonus[seat])
     cards = sorted(map(own.card, own.cards), reverse=True)
     stacks = Counter(shape_of(tile.kind) for tile in own.castle.tiles[1:])
     value = score + own.prospects.value + money / game.marks_per_point
@@ -31,7 +32,7 @@ def estimate(state: Position, seat: int) -> float:
     emptied = add_up(tiles * own.runs_out(stack) for stack, tiles in stacks.items())
     value += game.empty_stack_points * emptied
     value += TURN * (own.rounds + _still_to_buy(state, seat))
-    return value + _under_way(own) if seat == state.player else value
+    return value + _under_way(state, own) if seat == state.player else value
 
 
 def _still_to_buy(state: Position, seat: int) -> bool:
@@ -44,9 +45,8 @@ def _still_to_buy(state: Position, seat: int) -> bool:
     return order[0] < order[1]
 
 
-def _under_way(own: Appraisal) -> float:
+def _under_way(state: Position, own: Appraisal) -> float:
     """The tile in hand and the rewards that are still to be taken."""
-    state = own.state
     value = add_up(_reward(own, reward) for reward in state.pending)
     if state.phase in ("place", "keep", "choose", "take"):
         return value + max(rate_moves(state))
@@ -56,5 +56,5 @@ def _under_way(own: Appraisal) -> float:
 
 
 def _reward(own: Appraisal, reward: Reward) -> float:
-    shared_by = own.state.game.downstairs_per_reward if reward.type == "downstairs" else 1
+    shared_by = own.game.downstairs_per_reward if reward.type == "downstairs" else 1
     return own.prospects.prizes[reward.type] * shared_by

@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 from itertools import combinations
+from operator import getitem
 from typing import NamedTuple
 
 Table = tuple[tuple[float, ...], ...]
@@ -19,19 +20,18 @@ class Market(NamedTuple):
 
 def outcome(market: Market, slots: list[int]) -> float:
     """How the builder fares if each room has the price in `slots` and all buy what suits them."""
-    left = list(enumerate(slots[: len(market.builder)]))
     result = 0.0
-    for gains in (*market.rivals, market.builder):
-        best, bought = 0.0, None
-        for offer in left:
-            gain = gains[offer[0]][offer[1]]
-            if gain > best:
-                best, bought = gain, offer
-        if gains is market.builder:
-            result += best
-        elif bought:
-            left.remove(bought)
-            result += market.income[bought[1]] - best / len(market.rivals)
+    sold: list[int] = []
+    for buyer in (*market.rivals, market.builder):
+        gains = list(map(getitem, buyer, slots))
+        for room in sold:
+            gains[room] = 0.0
+        if (best := max(gains, default=0.0)) <= 0:
+            continue
+        if buyer is market.builder:
+            return result + best
+        sold.append(room := gains.index(best))
+        result += market.income[slots[room]] - best / len(market.rivals)
     return result
 
 

@@ -1,9 +1,9 @@
 """How good each legal move looks, in points."""
 
 import math
+from functools import lru_cache
 from typing import cast
 
-from ..building.layout import layout_of
 from ..engine.legal import offer_of, payee, prices_in_use
 from ..engine.turns import choice_points
 from ..model.moves import Move
@@ -11,8 +11,9 @@ from ..model.pieces import POINT_REWARDS, Offer
 from ..model.position import Position, mover
 from ..model.rules import components
 from ..tiles.rooms import shape_of
-from .appraisal import TURN, Appraisal, horizon_of
+from .appraisal import TURN, Appraisal
 from .pricing import Market, Table, rate_prices
+from .situation import Situation, situation_of
 
 RIVALS_WEIGHT = 0.9  # how much a point for all rivals together hurts, beside a point of one's own
 INCOME_WEIGHT = 1.5  # how much the builder cares to be paid
@@ -22,31 +23,36 @@ LAID_ROOM = 0.2  # how much of a room's worth comes to the seat that lays it on 
 # Rewards that reveal something come first, so that the others can make use of it.
 _REWARD_ORDER = ("food", "downstairs", "corridor", "sleeping", "utility")
 
+_Unpriced = tuple[tuple[str, int], ...]  # each room in the market, with the marks that lie on it
+
 
 def rate_moves(state: Position) -> list[float]:
     """Points that each legal move is likely to bring. It reads nothing hidden from the mover."""
     if state.is_over:
         return []
-    own = Appraisal(state, mover(state), horizon_of(state))
+    if state.phase == "price":
+        return _rate_pricing(state)
+    own = Appraisal(situation_of(state), mover(state), state.bonus[mover(state)])
     if state.phase == "place":
         return own.placements(state.hand or "")
-    moves = cast("tuple[Move, ...]", state.legal_moves())
-    if state.phase == "price":
-        return _rate_pricing(own, moves)
-    return [_rate(own, move) for move in moves]
+    return [_rate(state, own, move) for move in _moves(state)]
 
 
-def _rate(own: Appraisal, move: Move) -> float:
-    state, game, what = own.state, own.state.game, move.what
+def _moves(state: Position) -> tuple[Move, ...]:
+    return cast("tuple[Move, ...]", state.legal_moves())
+
+
+def _rate(state: Position, own: Appraisal, move: Move) -> float:
+    game, what = state.game, move.what
     match move.verb:
         case "buy":
             offer = offer_of(state, what)
             cash = _cash(own, offer.marks - (offer.price or 0))
-            return _tile(own, what) + cash - _builders_gain(own, offer)
+            return _tile(state, own, what) + cash - _builders_gain(state, own, offer)
         case "pass":
             return _cash(own, game.pass_money)
         case "take":
-            return _tile(own, what)
+            return _tile(state, own, what)
         case "discard":
             return -own.card(components(game).bonus_cards[what])
         case "keep":
@@ -70,58 +76,68 @@ def _rate(own: Appraisal, move: Move) -> float:
 
 def _cash(own: Appraisal, marks: int, seat: int | None = None) -> float:
     """What so many more marks are worth to the seat that appraises, or to another."""
-    money = own.state.money[own.seat if seat is None else seat]
+    money = own.situation.money[own.seat if seat is None else seat]
     return own.money(money + marks) - own.money(money)
 
 
-def _builders_gain(own: Appraisal, offer: Offer) -> float:
+def _builders_gain(state: Position, own: Appraisal, offer: Offer) -> float:
     """The harm in making the builder richer."""
-    if (seller := payee(own.state)) is None:
+    if (seller := payee(state)) is None:
         return 0.0
-    return RIVALS_WEIGHT * _cash(own, offer.price or 0, seller) / (own.state.game.players - 1)
+    return RIVALS_WEIGHT * _cash(own, offer.price or 0, seller) / (state.game.players - 1)
 
 
-def _tile(own: Appraisal, room: str) -> float:
+def _tile(state: Position, own: Appraisal, room: str) -> float:
     value = own.tile(room)
     if room == "stairs" and own.rounds and not own.prospects.leads_down:
-        kinds = [own.state.room(offer.room).type for offer in own.state.market]
+        kinds = [state.room(offer.room).type for offer in state.market]
         value += DOWNSTAIRS_ON_SALE * kinds.count("downstairs")
     return value
 
 
 def _emptying(own: Appraisal, size: int, rooms: int) -> float:
     """What the seat gains on its rivals if so many rooms leave a stack."""
-    state = own.state
-    tiles = [sum(shape_of(t.kind) == size for t in layout_of(c).tiles) for c in state.castles]
+    tiles = [sum(shape_of(t.kind) == size for t in c.tiles) for c in own.situation.castles]
     lead = tiles.pop(own.seat) - sum(tiles) / max(1, len(tiles))
-    return lead * state.game.empty_stack_points * (own.runs_out(size, rooms) - own.runs_out(size))
+    return lead * own.game.empty_stack_points * (own.runs_out(size, rooms) - own.runs_out(size))
 
 
-def _rate_pricing(own: Appraisal, moves: tuple[Move, ...]) -> list[float]:
-    state, players = own.state, own.state.game.players
-    prices = sorted(prices_in_use(state), reverse=True)
-    seats = [(own.seat + step) % players for step in range(1, players)]
-    rivals = [Appraisal(state, seat, own.prospects.horizon, cards=False) for seat in seats]
-    market = Market(
-        rivals=tuple(_gains(rival, prices) for rival in rivals),
-        builder=_gains(own, prices),
-        income=tuple(INCOME_WEIGHT * _cash(own, price) for price in prices),
-    )
-    fixed = tuple(None if o.price is None else prices.index(o.price) for o in state.market)
+def _rate_pricing(state: Position) -> list[float]:
+    seat, prices = mover(state), tuple(sorted(prices_in_use(state), reverse=True))
+    offers = tuple([(offer.room, offer.marks) for offer in state.market])
+    market = _market(situation_of(state), seat, state.bonus[seat], offers, prices)
+    fixed = tuple([None if o.price is None else prices.index(o.price) for o in state.market])
     ratings = rate_prices(market, fixed)
     rooms = {offer.room: index for index, offer in enumerate(state.market)}
-    return [ratings[rooms[move.what], prices.index(move.price or 0)] for move in moves]
+    return [ratings[rooms[move.what], prices.index(move.price or 0)] for move in _moves(state)]
 
 
-def _gains(buyer: Appraisal, prices: list[int]) -> Table:
+# The builder sets the prices one move at a time, and the market looks the same for each.
+@lru_cache(maxsize=8)
+def _market(
+    situation: Situation,
+    builder: int,
+    cards: tuple[str, ...],
+    offers: _Unpriced,
+    prices: tuple[int, ...],
+) -> Market:
+    own, players = Appraisal(situation, builder, cards), len(situation.castles)
+    rivals = [Appraisal(situation, (builder + step) % players) for step in range(1, players)]
+    return Market(
+        rivals=tuple(_gains(rival, offers, prices) for rival in rivals),
+        builder=_gains(own, offers, prices),
+        income=tuple(INCOME_WEIGHT * _cash(own, price) for price in prices),
+    )
+
+
+def _gains(buyer: Appraisal, offers: _Unpriced, prices: tuple[int, ...]) -> Table:
     """By room and price, how much better than a pass it is for a seat to buy."""
-    state = buyer.state
-    money = state.money[buyer.seat]
-    passing = buyer.money(money + state.game.pass_money)
+    money = buyer.situation.money[buyer.seat]
+    passing = buyer.money(money + buyer.game.pass_money)
     rows = []
-    for room, _, marks in state.market:
+    for room, marks in offers:
         value = buyer.tile(room) - passing
-        budget = money + marks * state.game.marks_help_to_pay
+        budget = money + marks * buyer.game.marks_help_to_pay
         row = [value + buyer.money(money + marks - p) if p <= budget else -math.inf for p in prices]
         rows.append(tuple(row))
     return tuple(rows)

@@ -1,6 +1,6 @@
 """What a new tile scores. Totals, ledgers, previews and bots all come here."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from boardwidgets.core import Line
@@ -55,15 +55,20 @@ def possible_awards(rooms: Sequence[Room], room: Room) -> list[Award]:
     return awards
 
 
+def wall_tiles(possible: list[Award]) -> list[int]:
+    """The old tiles with which a shared wall would earn one of `possible_awards`."""
+    return [min(scorer, counted) for source, scorer, counted, _ in possible if source == ADJACENT]
+
+
 def placing_awards(
-    possible: list[Award], connected: Collection[int], touches: Callable[[int], bool]
+    possible: list[Award], connected: Collection[int], touched: Collection[int]
 ) -> list[Award]:
     """Those of `possible_awards` that the new tile earns in its place."""
     awards = []
     for award in possible:
         source, scorer, counted, _ = award
         old = counted if counted < scorer else scorer
-        if source in _ANYWHERE or (old in connected if source == CONNECTED else touches(old)):
+        if source in _ANYWHERE or old in (connected if source == CONNECTED else touched):
             awards.append(award)
     return awards
 

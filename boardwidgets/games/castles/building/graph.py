@@ -39,7 +39,7 @@ def edges(castle: Layout) -> list[Edge]:
     found = []
     for older, newer in combinations(range(len(castle.tiles)), 2):
         tile, is_connected = castle.tiles[newer], (older, newer) in connected
-        if is_connected or castle.plan.touches(older, tile.kind, form_of(tile), tile.x, tile.y):
+        if is_connected or castle.plan.touched([older], tile.kind, form_of(tile), tile.x, tile.y):
             door, wall = points(CONNECTED, older, newer), points(ADJACENT, older, newer)
             found.append(Edge(older, newer, is_connected, door, wall))
     return found

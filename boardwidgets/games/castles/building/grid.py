@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..tiles.geometry import LONGEST, STEPS, Cell, Form
+from ..tiles.poses import Pose
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 
+_APPROACH = 2  # the cells in a row that make the way to a door
 # Space round a castle for a new tile and the way to its doors.
-_MARGIN = LONGEST + 2
+_MARGIN = LONGEST + _APPROACH
 _MIN_GROWTH = 8
+
+
+class Stencil(NamedTuple):
+    """A pose in a grid's top left corner. `Grid.shift` tells how far to move it from there."""
+
+    cells: int
+    #: Its cells and those beside its fence.
+    barred: int
+    #: For each door: the way to it, and whether it is upstairs.
+    approaches: tuple[tuple[int, bool], ...]
 
 
 def grid_round(box: Box) -> Grid:
@@ -31,12 +44,23 @@ def _grid(box: Box) -> Grid:
     return Grid(box)
 
 
+def _mask(cells: Iterable[Cell], stride: int) -> int:
+    return sum(1 << (y + _APPROACH) * stride + x + _APPROACH for x, y in cells)
+
+
 @lru_cache(maxsize=1024)
 def _masks(form: Form, stride: int) -> tuple[int, int, int]:
-    def mask(cells: Iterable[Cell]) -> int:
-        return sum(1 << (y + 1) * stride + x + 1 for x, y in cells)
+    return _mask(form.cells, stride), _mask(form.solid, stride), _mask(form.fence_cells, stride)
 
-    return mask(form.cells), mask(form.solid), mask(form.fence_cells)
+
+@lru_cache(maxsize=4096)
+def _stencil(pose: Pose, stride: int) -> Stencil:
+    cells, _, by_fence = _masks(pose.form, stride)
+    approaches = []
+    for x, y, side, level in pose.openings:
+        dx, dy = STEPS[side]
+        approaches.append((_mask([(x, y), (x + dx, y + dy)], stride), level == "up"))
+    return Stencil(cells, cells | by_fence, tuple(approaches))
 
 
 @lru_cache(maxsize=1024)
@@ -70,8 +94,15 @@ class Grid:
     def masks(self, form: Form, x: int, y: int) -> tuple[int, int, int]:
         """The cells, the solid cells and the fence cells of a form in or by the box."""
         cells, solid, by_fence = _masks(form, self.stride)
-        at = self.origin + (y - 1) * self.stride + x - 1
+        at = self.shift(x, y)
         return cells << at, solid << at, by_fence and by_fence << at
+
+    def stencil(self, pose: Pose) -> Stencil:
+        return _stencil(pose, self.stride)
+
+    def shift(self, x: int, y: int) -> int:
+        """The shift that brings a stencil's box to (x, y)."""
+        return self.origin + (y - _APPROACH) * self.stride + x - _APPROACH
 
     def cells(self, bits: int) -> list[Cell]:
         """The cells of a set, by row, then column."""

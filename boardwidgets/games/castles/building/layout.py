@@ -14,7 +14,15 @@ from ..tiles.room_table import RoomTable
 from ..tiles.rooms import FOYER, Room, pose_of
 from ..tiles.tile import Door, Placement, Tile, lay, openings
 from . import obstacles
-from .awards import Award, completion_award, placing_awards, possible_awards, to_line, worth_of
+from .awards import (
+    Award,
+    completion_award,
+    placing_awards,
+    possible_awards,
+    to_line,
+    wall_tiles,
+    worth_of,
+)
 from .plan import CastleRules, Plan, Refusal
 
 
@@ -85,8 +93,7 @@ class Layout:
         name, x, y, turns = self._checked(room, x, y, turns)
         kind = self.table.by_id[name]
         pose = pose_of(kind, turns)
-        joined = [self.plan.unconnected[d] for d in self.plan.links(kind, pose, x, y).values()]
-        awards, _ = self.outcome(kind, pose, x, y, joined)
+        awards, _ = self._outcome_at(kind, pose, x, y, self.plan.links(kind, pose, x, y))
         return sum(award.points for award in awards)
 
     def extended(self, placement: Placement) -> Layout:
@@ -96,27 +103,29 @@ class Layout:
         pose = pose_of(room, turns)
         links = plan.links(room, pose, x, y)
         unconnected = plan.unconnected.copy()
-        joined = [unconnected.pop(door) for door in links.values()]
         left = [*self.doors_left, len(room.doors) - len(links)]
-        for index in joined:
+        for number, index in links.items():
+            (side, level), dx, dy = pose.meetings[number]
+            del unconnected[x + dx, y + dy, side, level]
             left[index] -= 1
         for number, (dx, dy, side, level) in enumerate(pose.openings):
             if number not in links:
                 unconnected[x + dx, y + dy, side, level] = len(self.tiles)
         tiles = (*self.tiles, lay(room, x, y, turns, _piece_id(room, self.seat, self.tiles)))
         after = Plan(tiles, unconnected, plan.rules, plan)
-        awards, done = self.outcome(room, pose, x, y, joined)
+        awards, done = self._outcome_at(room, pose, x, y, links)
         return Layout(self.table, self.seat, tiles, after, (*left,), (*self.awards, *awards), done)
 
+    def possible_awards(self, room: Room) -> list[Award]:
+        """What the room would score if it were connected to every tile, and touched them all."""
+        return possible_awards([tile.kind for tile in self.tiles], room)
+
     def outcome(
-        self, room: Room, pose: Pose, x: int, y: int, joined: list[int]
+        self, room: Room, possible: list[Award], joined: Sequence[int], touched: Sequence[int]
     ) -> tuple[list[Award], list[int]]:
         """What a placement scores and completes. `joined` has a tile's index for each doorway."""
-        new, plan, form = len(self.tiles), self.plan, pose.form
-        possible = self.cache.get(key := ("awards", room.id))
-        if possible is None:
-            possible = self.cache[key] = possible_awards([tile.kind for tile in self.tiles], room)
-        awards = placing_awards(possible, joined, lambda i: plan.touches(i, room, form, x, y))
+        new, plan = len(self.tiles), self.plan
+        awards = placing_awards(possible, joined, touched)
         done = sorted({i for i in joined if self.doors_left[i] == joined.count(i)})
         if len(joined) == len(room.doors):
             done.append(new)
@@ -125,6 +134,13 @@ class Layout:
             worth = worth_of(index, (*self.awards, *awards)) if kind.type == "living" else 0
             awards += completion_award(kind, index, worth, plan.rules.activity_points)
         return awards, done
+
+    def _outcome_at(
+        self, room: Room, pose: Pose, x: int, y: int, links: dict[int, int]
+    ) -> tuple[list[Award], list[int]]:
+        possible = self.possible_awards(room)
+        touched = self.plan.touched(wall_tiles(possible), room, pose.form, x, y)
+        return self.outcome(room, possible, [*links.values()], touched)
 
     def _checked(
         self, room: str | Room, x: int, y: int, turns: int, advise: bool = False

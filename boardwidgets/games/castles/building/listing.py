@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
+from ..tiles.geometry import Cell
 from ..tiles.tile import Placement
 from .grid import Grid
 
@@ -51,6 +52,14 @@ class Placements(Sequence[Placement]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tuple, (self._listed(),)
+
+    def by_turns(self, step: int = 1) -> Iterator[tuple[int, list[Cell]]]:
+        """What `self[::step]` holds for one room, as each number of turns with its spots."""
+        before = 0
+        for _, turns, at in self._groups:
+            spots = self._grid.cells(at)
+            yield turns, spots[-before % step :: step]
+            before += len(spots)
 
     def _listed(self) -> tuple[Placement, ...]:
         if self._all is None:

@@ -115,10 +115,10 @@ class Plan:
         ground = self._open_ground
         poses = poses_of(room)
         first, last = poses.levels[0], poses.levels[-1]
-        if first not in ground and last not in ground:
-            return False
         if poses.has_outer_door and (ground.get(first) or ground.get(last)):
             return True
+        if first not in ground and last not in ground:
+            return False
         in_doubt = []
         for pose in poses.distinct:
             legal, doubtful = self._sift(room, pose)
@@ -138,14 +138,14 @@ class Plan:
             return self._aligned_refusal(room, pose, x, y)
         return Refusal.OVERLAP if self.overlapped(pose.form, x, y) else Refusal.NO_CONNECTION
 
-    def links(self, room: Room, pose: Pose, x: int, y: int) -> dict[int, Opening]:
-        """For each door of the room that would connect, by its number, the door that it meets."""
+    def links(self, room: Room, pose: Pose, x: int, y: int) -> dict[int, int]:
+        """For each door of the room that would connect, by its number, the tile that it meets."""
         unconnected = self.unconnected
         links = {}
         for number, ((side, level), dx, dy) in enumerate(pose.meetings):
             door = (x + dx, y + dy, side, level)
             if door in unconnected and (room.id != "stairs" or self._takes_stairs(door)):
-                links[number] = door
+                links[number] = unconnected[door]
         return links
 
     def overlapped(self, form: Form, x: int, y: int) -> Tile | None:
@@ -159,22 +159,26 @@ class Plan:
 
     def across_fence(self, room: Room, form: Form, x: int, y: int) -> Tile | None:
         """A tile that the room would touch where either has a fence."""
-        for index, tile in enumerate(self.tiles):
-            theirs = form_of(tile)
-            in_question = (form.fence or theirs.fence) and self.touches(index, room, form, x, y)
-            if in_question and contact(theirs, form, x - tile.x, y - tile.y).fenced:
+        among = [i for i, tile in enumerate(self.tiles) if form.fence or form_of(tile).fence]
+        for index in self.touched(among, room, form, x, y):
+            tile = self.tiles[index]
+            if contact(form_of(tile), form, x - tile.x, y - tile.y).fenced:
                 return tile
         return None
 
-    def touches(self, index: int, room: Room, form: Form, x: int, y: int) -> bool:
-        """Whether the room would touch the tile at this index."""
-        x0, y0, x1, y1 = self.boxes[index]
-        if x > x1 or y > y1 or x + form.width < x0 or y + form.height < y0:
-            return False
-        tile = self.tiles[index]
-        if not self.rules.touch_across_levels and not _share_a_level(room, tile.kind):
-            return False
-        return bool(contact(form_of(tile), form, x - x0, y - y0).walls)
+    def touched(
+        self, among: Iterable[int], room: Room, form: Form, x: int, y: int
+    ) -> tuple[int, ...]:
+        """Of the tiles at these indices, those that the room would touch."""
+        right, bottom, found = x + form.width, y + form.height, []
+        for index in among:
+            x0, y0, x1, y1 = self.boxes[index]
+            if x <= x1 and y <= y1 and x0 <= right and y0 <= bottom:
+                tile = self.tiles[index]
+                level = self.rules.touch_across_levels or _share_a_level(room, tile.kind)
+                if level and contact(form_of(tile), form, x - x0, y - y0).walls:
+                    found.append(index)
+        return tuple(found)
 
     def entrances(self) -> list[Opening]:
         """The doors that are external entrances."""
@@ -215,19 +219,19 @@ class Plan:
         spots, form = self._meeting(room, pose), pose.form
         if not spots or not self._way_out:
             return 0, spots
-        blocked = risky = 0
+        grid, blocked, risky = self.grid, 0, 0
         for x, y, width, height in form.blocks:
-            both = self._spreads.get((width, height))
+            both = self._spreads.get(size := (width, height))
             if both is None:
-                spread = self.grid.spread
-                both = spread(self.solid, width, height), spread(self._risky, width, height)
-                self._spreads[width, height] = both
-            blocked |= both[0] >> y * self.grid.stride + x
-            risky |= both[1] >> y * self.grid.stride + x
+                both = grid.spread(self.solid, *size), grid.spread(self._risky, *size)
+                self._spreads[size] = both
+            offset = y * grid.stride + x
+            blocked |= both[0] >> offset
+            risky |= both[1] >> offset
         spots ^= spots & blocked
         if form.fence_side:
             dx, dy = form.fence_side
-            risky |= self.grid.moved(blocked | risky, (-dx, -dy))
+            risky |= grid.moved(blocked | risky, (-dx, -dy))
         doubtful = spots & risky
         return spots ^ doubtful, doubtful
 

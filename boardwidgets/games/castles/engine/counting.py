@@ -11,10 +11,14 @@ from ..tiles.tile import Tile
 
 def tally(state: Position, seat: int) -> dict[str, int]:
     """How much a seat has of the thing that each goal counts, by the goal's id."""
-    castle, key = layout_at(state, seat), components(state.game)
+    return tally_of(layout_at(state, seat), state.money[seat], state.game)
+
+
+def tally_of(castle: Layout, money: int, rules: Rules) -> dict[str, int]:
+    key = components(rules)
     if key not in castle.cache:
-        castle.cache[key] = _castle_tally(castle, state.game)
-    return {**castle.cache[key], "money": state.money[seat]}
+        castle.cache[key] = _castle_tally(castle, rules)
+    return {**castle.cache[key], "money": money}
 
 
 def tallies(state: Position) -> list[dict[str, int]]:

@@ -1,6 +1,7 @@
 """Shuffling and dealing: the set-up, filling the market, and dealing the secrets again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sized
+from functools import lru_cache
 from itertools import islice
 from random import Random
 from typing import Any
@@ -84,12 +85,17 @@ def redeal(state: P, seat: int, rng: Random) -> P:
 def _redeal_rooms(state: Position, seat: int, rng: Random) -> dict[str, Any]:
     rooms = components(state.game).table.by_id
     stacks, boxed, laid = list(state.stacks), list(state.boxed), list(state.laid)
-    hidden = [(i, rooms[room.id].size) for i, room in enumerate(laid) if room.seat != seat]
+    on_deck: dict[int, list[int]] = {}
+    for i, room in enumerate(laid):
+        if room.seat != seat:
+            on_deck.setdefault(rooms[room.id].size, []).append(i)
     for index, size in enumerate(SIZES):
         unseen = () if state.looking == size and state.player == seat else stacks[index]
-        on_deck = [i for i, its_size in hidden if its_size == size]
-        pool = shuffled(sorted([*unseen, *boxed[index], *[laid[i].id for i in on_deck]]), rng)
-        for i in on_deck:
+        places, pool = on_deck.get(size, ()), [*unseen, *boxed[index]]
+        for i in places:
+            pool.append(laid[i].id)
+        pool = shuffled(sorted(pool), rng)
+        for i in places:
             laid[i] = FaceDown(pool.pop(), laid[i].seat)
         # A seat that looks through a stack learns its rooms, but not their order.
         stacks[index] = tuple(pool[: len(unseen)] or shuffled(sorted(stacks[index]), rng))
@@ -110,10 +116,14 @@ def _redeal_bonus(state: Position, seat: int, rng: Random) -> dict[str, Any]:
         "bonus": tuple(hand if seen else _hand(pool, hand) for hand, seen in hands),
         "drawn": state.drawn if sees_drawn else _hand(pool, state.drawn),
         "bonus_deck": tuple(
-            [c if c.seat == seat else FaceDown(next(pool), c.seat) for c in state.bonus_deck]
+            [c if c.seat == seat else _face_down(next(pool), c.seat) for c in state.bonus_deck]
         ),
     }
 
 
-def _hand(pool: Iterator[str], old: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted([next(pool) for _ in old]))
+# A bot gets a new deal for each move, and looking a card up is faster than making it.
+_face_down = lru_cache(maxsize=256)(FaceDown)
+
+
+def _hand(pool: Iterator[str], old: Sized) -> tuple[str, ...]:
+    return tuple(sorted(islice(pool, len(old))))

@@ -1,0 +1,51 @@
+"""All that an appraisal may know of a position. For bots only."""
+
+import math
+from typing import NamedTuple
+
+from ..building.layout import Layout, layout_of
+from ..model.components import Components
+from ..model.position import Position
+from ..model.rules import components
+
+
+class Situation(NamedTuple):
+    """It holds no secret and no price, so it stays the same while the builder sets the prices.
+
+    What is worked out from it alone can safely be cached by it.
+    """
+
+    components: Components
+    castles: tuple[Layout, ...]
+    money: tuple[int, ...]
+    favours: tuple[str, ...]
+    #: About how many rounds come after this one.
+    rounds: int
+    #: The tiles left in the stack of each size, and of hallways and stairs.
+    stacks: tuple[int, ...]
+    hallways: int
+    stairs: int
+    #: The room cards that have not been drawn, sorted, and how many of them are in the deck.
+    unseen_cards: tuple[int, ...]
+    deck: int
+
+
+def situation_of(state: Position) -> Situation:
+    return Situation(
+        components(state.game),
+        tuple(map(layout_of, state.castles)),
+        state.money,
+        state.favours,
+        _rounds_left(state),
+        tuple(map(len, state.stacks)),
+        state.hallways,
+        state.stairs,
+        tuple(sorted(state.cards + state.cards_aside)),
+        len(state.cards),
+    )
+
+
+def _rounds_left(state: Position) -> int:
+    game, stalls = state.game, len(components(state.game).prices)
+    drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
+    return min(math.ceil(len(state.cards) / drawn), game.max_rounds - state.round)

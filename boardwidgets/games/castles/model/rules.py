@@ -185,10 +185,12 @@ _ITEMS = {
     "size_card_points": tuple(map(str, SIZES)),
 }
 _MAX_PRICES = _MAX_TIE_BREAKS = 12
+_READERS = {name: whole(*limits) for name, limits in _LIMITS.items()}
+_POINTS = whole(0, MAX_POINTS)
 
 
 def _number(name: str, value: Any) -> int:
-    return read_argument(whole(*_LIMITS.get(name, (0, MAX_POINTS))), value, name)
+    return read_argument(_READERS.get(name, _POINTS), value, name)
 
 
 def _numbers(name: str, value: Any) -> tuple[int, ...]:

@@ -48,7 +48,7 @@ def rates(players):
 def figures():
     contests = {
         "Random four-player Castles": (bw.Castles(players=4), "random", "games", 1),
-        "Greedy three-player Castles": (bw.Castles(players=3), "greedy", "games", 0.1),
+        "Greedy three-player Castles": (bw.Castles(players=3), "greedy", "games", 0.25),
         "Greedy three-player Wolves": (bw.Wolves(players=3), "greedy", "games", 0.75),
         "Random four-player Wolves": (bw.Wolves(players=4), "random", "moves", 3),
     }

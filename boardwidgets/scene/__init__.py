@@ -3,8 +3,9 @@
 from .controls import Controls, Placing, Spot, Target
 from .groups import Group
 from .panels import Panel, Scene
-from .parts import Card, Column, Die, Grid, Paragraph, Row, Token, Track
+from .parts import Card, Column, Die, Paragraph, Row, Token
 from .shapes import Box, Circle, Path, Polygon, Rect, Shape, Text
+from .spaces import Grid, HexGrid, Track
 from .themes import seat_colour
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Die",
     "Grid",
     "Group",
+    "HexGrid",
     "Panel",
     "Paragraph",
     "Path",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, cast
 
+from .arguments import explained
 from .shapes import Box, Circle, Path, Polygon, Rect, Shape, Text, escape, flatten, number
 
 _ONE_ELEMENT = {Circle, Path, Polygon, Rect, Text}
@@ -28,6 +29,7 @@ class Element(NamedTuple):
         return f"<g{moved}{self.attributes}>{inner}</g>"
 
 
+@explained
 @dataclass(frozen=True, init=False)
 class Group(Shape):
     """Shapes that are scaled, turned clockwise by degrees and moved to `(x, y)` together.

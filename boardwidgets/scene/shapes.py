@@ -8,8 +8,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from .arguments import explained
 from .themes import paint
 
 Point = tuple[float, float]
@@ -101,6 +102,7 @@ class _Painted(Shape):
         return _style(self.fill or "none", stroke, self.stroke_width, self.opacity, self.dash)
 
 
+@explained
 @dataclass(frozen=True)
 class Rect(_Painted):
     """A rectangle from its top left corner."""
@@ -121,6 +123,7 @@ class Rect(_Painted):
         return Box(self.x, self.y, self.width, self.height)
 
 
+@explained
 @dataclass(frozen=True)
 class Circle(_Painted):
     """A circle about its centre."""
@@ -137,12 +140,21 @@ class Circle(_Painted):
         return Box(self.x, self.y, 0, 0).padded(self.radius)
 
 
+@explained
 @dataclass(frozen=True)
 class Polygon(_Painted):
     """Straight lines through points, back to the first unless `closed` is false."""
 
     points: Sequence[Point]
     closed: bool = True
+
+    def __post_init__(self) -> None:
+        points: Any = self.points
+        first = points[0] if isinstance(points, list | tuple) and points else (0, 0)
+        if not hasattr(points, "__iter__") or not hasattr(first, "__iter__"):
+            raise TypeError(f"Polygon takes one list of (x, y) points, not {points!r}.")
+        if not hasattr(self.closed, "__bool__"):
+            raise TypeError(f"Polygon's closed is True or False, not {self.closed!r}.")
 
     def svg(self) -> str:
         path = " ".join(f"{number(x)} {number(y)}" for x, y in self.points)
@@ -152,12 +164,17 @@ class Polygon(_Painted):
         return Box.around(self.points)
 
 
+@explained
 @dataclass(frozen=True)
 class Path(_Painted):
     """SVG path data. It takes up no room in a panel unless it is given its `box`."""
 
     data: str
     box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.box, tuple | None):
+            raise TypeError(f"Path takes its data as one text, and then a Box, not {self.box!r}.")
 
     def svg(self) -> str:
         return f"<path d='{escape(self.data)}'{self._style()}/>"
@@ -166,6 +183,7 @@ class Path(_Painted):
         return self.box
 
 
+@explained
 @dataclass(frozen=True)
 class Text(Shape):
     """One line of text. `y` is its middle, and `x` the place that `anchor` names."""

@@ -61,16 +61,19 @@ class Parcel:
 
 
 @contextmanager
-def packed(value: object) -> Iterator[Parcel]:
-    """A parcel to send during the block. Raises `PicklingError` if there can be none."""
+def packed(value: object, *, whole_modules: bool = True) -> Iterator[Parcel]:
+    """A parcel to send during the block. Raises `PicklingError` if there can be none.
+
+    Without `whole_modules`, a function brings only the globals that it names, and so opens faster.
+    """
     with_copies = with_names = None
     why = ""
     try:
-        with_copies = _dump(value, _own_modules())
+        with_copies = _dump(value, _own_modules(), whole_modules)
     except Exception as error:
         why = str(error)
     try:
-        with_names = _dump(value, {})
+        with_names = _dump(value, {}, whole_modules)
     except Exception as cause:
         if not with_copies:
             raise pickle.PicklingError(f"{type(cause).__name__}: {cause}") from cause
@@ -143,10 +146,11 @@ class _Globals(NamedTuple):
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO, modules: Mapping[str, ModuleType]) -> None:
+    def __init__(self, file: io.BytesIO, modules: Mapping[str, ModuleType], whole: bool) -> None:
         super().__init__(file)
-        self.globals_ref.update({id(vars(each)): _Globals(each) for each in modules.values()})
-        self._modules = modules
+        if whole:
+            self.globals_ref.update({id(vars(each)): _Globals(each) for each in modules.values()})
+        self._modules, self._whole = modules, whole
         #: The modules and enum members whose attributes must follow, by identity.
         self.to_fill: dict[int, Any] = {}
 
@@ -155,16 +159,18 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self._include(value.__name__)
             return _empty_module, (value.__name__, vars(value).get("__file__"))
         if isinstance(value, CodeType):
-            # Among these are the modules that a function imports when it is called.
-            self._include(*value.co_names)
+            # A function may import a module when it is called, or reach it through its package.
+            names = set(value.co_names)
+            self._include(*(name for name in self._modules if _is_named(name, names)))
         # One holds a lock and the other is stored by name, so neither would arrive.
         if isinstance(value, cached_property):
             return cached_property, (value.func,), {"attrname": value.attrname}
         if isinstance(value, _CACHED_FUNCTION) and self._is_copied(value):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, EnumType) and self._is_copied(value):
-            self.to_fill.update({id(each): each for each in value.__members__.values()})
-        if isinstance(value, type | FunctionType):
+            members: Mapping[str, Any] = value.__members__
+            self.to_fill.update({id(each): each for each in members.values()})
+        if isinstance(value, type | FunctionType) and self._whole:
             self._include(str(value.__module__))
         return super().reducer_override(value)
 
@@ -177,10 +183,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self._include(name.rpartition(".")[0])
 
 
-def _dump(value: object, modules: Mapping[str, ModuleType]) -> bytes:
+def _dump(value: object, modules: Mapping[str, ModuleType], whole: bool) -> bytes:
     new = [modules[name] for name in modules.keys() - cloudpickle.list_registry_pickle_by_value()]
     file = io.BytesIO()
-    pickler, filled = _Pickler(file, modules), set[int]()
+    pickler, filled = _Pickler(file, modules, whole), set[int]()
     for module in new:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -194,7 +200,14 @@ def _dump(value: object, modules: Mapping[str, ModuleType]) -> bytes:
     return file.getvalue()
 
 
+def _is_named(module: str, names: set[str]) -> bool:
+    return module in names or module.rpartition(".")[2] in names
+
+
 def _attributes(holder: object) -> dict[str, Any]:
+    if isinstance(holder, ModuleType) and not vars(holder).get("__file__"):
+        # A mere folder. Each module in it comes only if it is used.
+        return {"__path__": list(vars(holder).get("__path__", ()))}
     return {name: value for name, value in vars(holder).items() if name not in _MADE_BY_IMPORT}
 
 
@@ -225,6 +238,10 @@ def _load(data: bytes) -> Any:
     while file.tell() < len(data):
         for holder, attributes in unpickler.load():
             vars(holder).update(attributes)
+    for name, module in _own_modules().items():
+        package, _, last = name.rpartition(".")
+        if package in sys.modules:
+            vars(sys.modules[package]).setdefault(last, module)
     return value
 
 

@@ -75,7 +75,7 @@ def _replay(game: Game, routes: list[Route]) -> Iterator[State]:
 def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
     """What each other run saw. If one cannot be made, the report says so."""
     try:
-        with packed((sample.game, routes)) as parcel:
+        with packed((sample.game, routes), whole_modules=False) as parcel:
             job = pickle.dumps(sys.path) + pickle.dumps(parcel)
         for hash_seed, budget in enumerate(_BUDGETS, 1):
             run = subprocess.run(

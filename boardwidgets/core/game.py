@@ -15,6 +15,7 @@ from .classes import decode_fields
 from .data import encode
 from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
 from .rule_values import rule_value
+from .taken_names import explanation, taken_names
 
 if TYPE_CHECKING:
     from .state import State
@@ -45,6 +46,12 @@ class Game:
                         "Is @dataclass(frozen=True) missing above the class?"
                     )
                 raise UnknownRule(unknown("rule", name, names))
+        for name in ("setup", "start"):
+            if name in names and "Callable" not in str(cls.__dataclass_fields__[name].type):
+                raise RuleError(
+                    f"{cls.__name__} has a rule called {name}, which hides the method {name} of "
+                    "every game. Give the rule another name."
+                )
         _check_defaults(cls, names)
         return super().__new__(cls)
 
@@ -72,6 +79,11 @@ class Game:
             raise TypeError(f"setup must return a bw.State, not {brief(state)}.")
         if not isinstance(state.game, Game):
             raise TypeError(f"The state's game is {brief(state.game)}. {_MAKING_A_STATE}")
+        # A value meant for a field of the user's may have gone to one of ours.
+        if state.luck != 0 and "luck" in taken_names(type(state)):
+            raise TypeError(explanation(type(state), "luck"))
+        if not (hasattr(state.turn, "__float__") or state.counts_turns):
+            raise TypeError(f"turn is {brief(state.turn)}. {explanation(type(state), 'turn')}")
         return state.replace(luck=luck)
 
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
@@ -18,6 +19,8 @@ from .default_drawing import draw_fields
 from .errors import IllegalMove, brief, nearest
 from .game import Game
 from .ledger import Line
+from .sealed_moves import is_sealed
+from .taken_names import check_field_names, explanation, taken_names
 
 # Far above any margin of points, so that a bot never trades a win for points.
 _WIN = 1e6
@@ -37,6 +40,10 @@ class State:
 
     #: Set this if `apply` counts `turn` itself. Otherwise it rises when `player` changes.
     counts_turns: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        check_field_names(cls, State)
 
     # What each game writes.
 
@@ -103,6 +110,8 @@ class State:
         if not self.counts_turns and after.turn <= self.turn:
             ended = after.player != self.player or self.game.players == 1
             if after.turn != self.turn + ended:
+                if after.turn < self.turn and "turn" in taken_names(type(self)):
+                    warnings.warn(explanation(type(self), "turn"), stacklevel=1)
                 after = after.replace(turn=self.turn + ended)
         return after
 
@@ -152,8 +161,12 @@ class State:
     def describe(self, move: Any, viewer: int | None = None) -> str:
         """The sentence on a move from this state that `viewer` may read.
 
-        A board replaces "Seat 0" and the like with the seats' names.
+        A board replaces "Seat 0" and the like with the seats' names. This default names the move,
+        unless `redeal` hides from the viewer what it did.
         """
+        has_secrets = type(self).redeal is not State.redeal
+        if has_secrets and viewer not in (None, self.player) and _is_secret(self, move, viewer):
+            return f"Seat {self.player} moves in secret."
         return f"Seat {self.player}: {move}."
 
     # Advice for bots.
@@ -228,6 +241,16 @@ def check_viewer(game: Game, viewer: Any) -> int | None:
             f"viewer is a seat from 0 to {game.players - 1} or None, not {brief(viewer)}."
         )
     return int(viewer)
+
+
+def _is_secret(state: State, move: Any, viewer: Any) -> bool:
+    try:
+        return is_sealed(state, state.find_move(move), viewer)
+    except IllegalMove:
+        return False
+    except Exception:
+        # The game failed on a move that nobody made. That must neither stop a board nor tell.
+        return True
 
 
 @lru_cache(maxsize=256)

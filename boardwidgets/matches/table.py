@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 from ..bots.base import BotLike, BuiltIn, name_of
 from ..bots.names import resolve
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
+from ..core.copying import private_copy
 from ..core.errors import IllegalBotMove
+from ..core.taken_names import explanation, taken_names
 
 HUMAN = "human"
 
@@ -33,11 +35,24 @@ def _bot_in(seat: BotLike) -> Callable[[Any, Random], Any] | None:
     if seat == HUMAN:
         return None
     try:
-        return resolve(seat)
+        bot = resolve(seat)
     except ValueError:
         if get_close_matches(str(seat).lower(), [HUMAN]):
             raise ValueError(unknown("seat", seat, [HUMAN])) from None
         raise
+    is_ours = type(bot).__module__.startswith("boardwidgets.")
+    return _Guarded(bot) if isinstance(bot, BuiltIn) and not is_ours else bot
+
+
+class _Guarded(BuiltIn):
+    """A user's subclass of one of our bots, which may change what it is handed."""
+
+    def __init__(self, bot: BuiltIn) -> None:
+        self._bot = bot
+        vars(self)["looks"] = bot.looks
+
+    def choose(self, state: State, moves: Sequence[Any], rng: Random) -> Any:
+        return self._bot.choose(private_copy(state), list(moves), rng)
 
 
 class Table:
@@ -75,7 +90,7 @@ class Table:
                 if not moves:
                     raise ValueError("there is no legal move. To end the game, set player=None")
                 if not isinstance(bot, BuiltIn):
-                    seen = state.redeal(seat, self._dealer)
+                    seen = private_copy(state.redeal(seat, self._dealer))
                     blame = "bot"
                     chosen = bot(seen, rngs[seat])
                     blame = "illegal"
@@ -87,7 +102,7 @@ class Table:
                 blame = "game"
                 state = state.advance(move)
             except Exception as error:
-                self._fail(error, blame, seat, step, move)
+                self._fail(explained(error, state), blame, seat, step, move)
             step += 1
             yield move, state
 
@@ -100,6 +115,14 @@ class Table:
             message = f"Bot {self.seats[seat]!r} failed ({where}): {type(error).__name__}: {error}"
             raise PlayError(message, seat, step, self.seed, "bot") from error
         raise game_error(error, seat, step, self.seed, move) from error
+
+
+def explained(error: Exception, state: State) -> Exception:
+    """The error, with a note on each field of the state whose name may have caused it."""
+    if isinstance(error, TypeError):
+        for name in taken_names(type(state)):
+            error.add_note(explanation(type(state), name))
+    return error
 
 
 def game_error(

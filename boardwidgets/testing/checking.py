@@ -5,16 +5,18 @@ import random
 
 from ..core import Game, brief
 from ..matches.playing import rules_of
-from . import hash_order, information_sets, laws, leaks
+from . import guidance, hash_order, information_sets, laws, leaks, naming, picks
 from .random_games import Sample, play_out
 from .report import ContractError, Fault, Report
 
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
+    (naming.methods_are_not_hidden,),
     (play_out,),
     (laws.scores_have_their_form,),
     (laws.states_stay,),
     (laws.games_repeat,),
+    (naming.turns_are_counted_once,),
     (laws.moves_have_texts,),
     (
         laws.scores_add_up,
@@ -29,6 +31,8 @@ _STAGES = (
         leaks.sentences_keep_secrets,
         information_sets.redeal_covers_the_unseen,
     ),
+    (picks.picks_are_redealt,),
+    (naming.note_doubtful_fields, guidance.greedy_beats_random),
 )
 
 

@@ -17,8 +17,15 @@ def run_cell(source):
     return names
 
 
+def included(page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    paths = re.findall(r"^```\{literalinclude\} (.*)$", text, re.MULTILINE)
+    return [(ROOT / "docs" / path).read_text(encoding="utf-8") for path in paths]
+
+
 def recipe(name, **rules):
-    return run_cell("\n".join(blocks("recipes.md")))[name](**rules)
+    cells = ["\n".join(blocks("recipes.md")), *included("recipes.md")]
+    return run_cell(next(cell for cell in cells if f"class {name}(" in cell))[name](**rules)
 
 
 def low_tide(**rules):

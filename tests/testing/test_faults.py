@@ -118,7 +118,9 @@ FAULTS = {
     "leaks to seat . through the legal moves": {
         "legal_moves": lambda s: Honest.legal_moves(s)[:: 1 if s.deck[0] % 2 else -1]
     },
-    "through the log: the sentence 'Seat .: bury .*buried": {"describe": bw.State.describe},
+    "through the log: the sentence 'Seat .: bury .*buried": {
+        "describe": lambda s, move, viewer=None: f"Seat {s.player}: {move}."
+    },
     "through the log: the sentence .*Draws .*hands": {"describe": tell_next_card},
     r"redeal leaves hands\[.\] as it was": {"redeal": keep_rival},
     "redeal leaves deck as it was": {"redeal": keep_deck(99)},
@@ -148,7 +150,10 @@ def test_a_planted_fault_is_named(words):
 
 @pytest.mark.usefixtures("one_python")
 def test_the_game_without_a_fault_passes_and_lists_its_secrets():
-    report = bw.testing.check_game(Stash())
+    def estimate(state, seat):
+        return sum(state.banked[seat]) + 2 * sum(state.buried[seat])
+
+    report = bw.testing.check_game(planted(estimate=estimate))
     assert report.secrets == ("buried[1]", "buried[2]", "deck", "hands[1]", "hands[2]")
     assert report.notes == ()
 

@@ -5,12 +5,18 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.matches.tree import Node
 from boardwidgets.testing import hash_order
 from boardwidgets.view.presenter.choices import choices_of
 from boardwidgets.view.presenter.how_to_play import help_sections
 from tests.testing.manual import ROOT, blocks, low_tide, recipe, run_cell
 
 *STEPS, USE, CONTROLS, HOW_TO_PLAY = blocks("own-game.md")
+UNGUIDED = "The greedy bot is no better than random"
+
+
+def notes(game):
+    return [note.partition(":")[0] for note in bw.testing.check_game(game, games=3).notes]
 
 
 def played(state, *moves):
@@ -70,18 +76,20 @@ def test_the_method_tells_how_to_play_with_a_variants_numbers():
 def test_the_prompt_and_the_refusal_reach_the_board():
     game = run_cell("\n".join([*STEPS, CONTROLS]))["LowTide"]()
     state = game.start(0).replace(places=(15, 0, 0), dice=(4, 3))
-    choices = choices_of(state, 0, [])
+    choices = choices_of(Node(state), 0, [], first=0)
     assert choices["prompt"] == "Click a die to wade that far, or dig here."
     assert choices["refusals"] == {"die 4": "4 more would be off the bar."}
     assert choices["drawn"] == ["dig", "wade 3"]
     assert "data-piece='die 4'" in state.to_svg(0)
 
 
-@pytest.mark.parametrize("name", ["Auction", "Neighbours", "Golf", "Lifeboat"])
+@pytest.mark.parametrize(
+    "name", ["Auction", "Mine", "Bouquet", "Meadow", "Neighbours", "Golf", "Lifeboat"]
+)
 def test_a_recipe_keeps_the_contract_and_its_record_loads(name, tmp_path, monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", (20_000,))
     game = recipe(name)
-    assert bw.testing.check_game(game, games=3).notes == ()
+    assert notes(game) == ([UNGUIDED] if name == "Auction" else [])
     match = bw.play(game, seed=2)
     match.save(tmp_path / "match.json")
     assert bw.load(tmp_path / "match.json", game=type(game)) == match
@@ -94,6 +102,45 @@ def test_bids_stay_sealed_until_the_last():
     assert {state.redeal(2, Random(n)).bids[0] for n in range(200)} == set(range(11))
     after = state.play(4)
     assert (after.coins, after.scores()) == ((6, 8, 6), (5, 0, 5))
+
+
+@pytest.mark.parametrize("name", ["Nim", "NoughtsAndCrosses", "ConnectFour", "Pig", "Goofspiel"])
+def test_a_classic_game_is_on_the_page_and_keeps_the_contract(name, monkeypatch):
+    monkeypatch.setattr(hash_order, "_BUDGETS", ())
+    assert notes(recipe(name)) == ([UNGUIDED] if name == "Pig" else [])
+
+
+def test_the_log_tells_each_roll_and_a_double_loses_the_bag():
+    start = recipe("Mine").start(0).replace(bag=(2, 5))
+    rolled = set()
+    for luck in range(40):
+        state = start.replace(luck=luck)
+        after = state.play("dig")
+        rolled.add(after.die)
+        lost = after.die in (2, 5)
+        assert (after.bag, after.player) == (((), 1) if lost else ((2, 5, after.die), 0))
+        ending = ", and loses the bag." if lost else "."
+        assert state.describe("dig", 1) == f"Seat 0 rolls {after.die}{ending}"
+    assert rolled == {1, 2, 3, 4, 5, 6}
+    assert start.play("leave").scores() == (7, 0)
+
+
+def test_a_drafter_remembers_the_hand_that_it_passed():
+    hands = (("blue", "red"), ("pink", "red"), ("blue", "pink"))
+    state = played(recipe("Bouquet", cards=2).start(0).replace(hands=hands), "red", "red", "pink")
+    assert state.hands == (("blue",), ("blue",), ("pink",))
+    guesses = [state.redeal(0, Random(seed)).hands for seed in range(30)]
+    assert [len(set(held)) > 1 for held in zip(*guesses, strict=True)] == [False, False, True]
+    assert played(state, "blue", "blue", "pink").scores() == [2, 2, 4]
+
+
+def test_a_sheep_eats_from_its_empty_neighbours():
+    start = recipe("Meadow").start(0)
+    start = start.replace(grass=tuple((cell, 1) for cell in start.legal_moves()))
+    assert len(start.legal_moves()) == 19
+    assert played(start, (0, 0), (2, 0)).scores() == [6, 3]
+    assert played(start, (0, 0), (1, 0)).scores() == [5, 5]
+    assert "data-move='(2, -1)'" in start.to_svg()
 
 
 def test_partners_win_together():

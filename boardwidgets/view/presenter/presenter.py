@@ -7,6 +7,7 @@ from typing import Any
 from boardwidgets.bots.base import BotLike
 from boardwidgets.bots.names import resolve
 from boardwidgets.core import PlayError, brief, stream, unknown
+from boardwidgets.core.copying import private_copy
 from boardwidgets.core.state import check_viewer
 from boardwidgets.matches.match import check_step
 from boardwidgets.matches.records import to_text
@@ -194,7 +195,8 @@ class Presenter:
     def _hint(self) -> Answer:
         """The move that the bot would make here, knowing only what the seat knows."""
         state, rng = self.place.state, stream(self.place.match.seed, f"hint {self.place.step}")
-        move = str(state.find_move(self._hint_bot(state.redeal(state.player or 0, rng), rng)))
+        seen = private_copy(state.redeal(state.player or 0, rng))
+        move = str(state.find_move(self._hint_bot(seen, rng)))
         choices, names = self._choices(), self.place.match.names
         words = hint_words(state, move, choices, names, rng) if choices else move
         return {"hint": move, "hint_words": words}

@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test check format bundle bench strength docs lessons lowest
+.PHONY: lab test check format bundle bench strength docs pictures lessons lowest
 
 lab: .venv/.lab
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/01-tour.ipynb --allow-root $(LAB_FLAGS)
@@ -40,6 +40,10 @@ lessons: .venv/.dev
 
 docs: .venv/.dev
 	$(BIN)/sphinx-build -W --keep-going docs docs/_build/html
+
+pictures: .venv/.dev
+	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m tests.browser.pictures
 
 # Every ">=" in pyproject.toml becomes "==".
 lowest: js/node_modules/.installed | $(BIN)/python

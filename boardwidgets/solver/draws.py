@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from math import factorial, prod
 from pickle import dumps
 from typing import Any, NoReturn, TypeVar
 
 from ..core.chance import Script
+from ..core.keys import frozen
 from .refusals import OUTSIDE_CHANCE, Unsolvable
 
 T = TypeVar("T")
@@ -70,10 +71,10 @@ class EveryDraw(Script):
         return 1 + taken
 
     def choice(self, pile: list[T]) -> T:
-        return pile[self._place([frozen(item) for item in pile])]
+        return pile[self._place([key_of(item) for item in pile])]
 
     def shuffled(self, pile: list[T]) -> list[T]:
-        left, kinds = list(pile), [frozen(item) for item in pile]
+        left, kinds = list(pile), [key_of(item) for item in pile]
         if factorial(len(pile)) // prod(map(factorial, Counter(kinds).values())) > MAX_RESULTS:
             raise TooManyResults
         order = []
@@ -115,16 +116,6 @@ class EveryDraw(Script):
     __mod__ = __floordiv__ = __truediv__ = __and__ = __xor__ = __rshift__ = _used_as_a_number
 
 
-def frozen(value: Any) -> Hashable:
-    """A key that is equal only for equal values, even if they hold lists or dicts."""
-    if isinstance(value, list | tuple):
-        return (type(value), *map(frozen, value))
-    if isinstance(value, dict):
-        return (type(value), *map(frozen, value.items()))
-    if isinstance(value, set):
-        return frozenset(value)
-    if is_dataclass(value) and not isinstance(value, type):
-        return (type(value), *[frozen(getattr(value, field.name)) for field in fields(value)])
-    # What is left, such as a NumPy array, is compared as bytes. They are never loaded.
-    kind: Any = type(value)
-    return kind, value if isinstance(value, Hashable) else dumps(value)
+def key_of(value: Any) -> Hashable:
+    """`frozen`, with the likes of a NumPy array compared as bytes. They are never loaded."""
+    return frozen(value, dumps)

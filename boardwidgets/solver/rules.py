@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core import Chance, Game, State, brief
 from . import refusals
-from .draws import EveryDraw, TooManyResults, frozen
+from .draws import EveryDraw, TooManyResults, key_of
 from .endings import Ending
 from .refusals import Unsolvable
 from .turns import TurnWasRead, UnknownTurn
@@ -39,11 +39,11 @@ class Rules:
         cls: Any = type(state)
         key = cls, _getter(cls, self.reads_turn)(state)
         if state.game is not self.game and state.game != self.game:
-            return frozen((key, state.game))
+            return key_of((key, state.game))
         try:
             hash(key)
         except TypeError:
-            return frozen(key)
+            return key_of(key)
         return key
 
     def position(self, state: State) -> State:
@@ -129,7 +129,7 @@ class Rules:
 
 def contents(state: State) -> dict[str, Hashable]:
     """A key for each field that is part of the position."""
-    return {name: frozen(getattr(state, name)) for name in _names(type(state))}
+    return {name: key_of(getattr(state, name)) for name in _names(type(state))}
 
 
 def changed(before: dict[str, Hashable], state: State) -> str:

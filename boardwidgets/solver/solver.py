@@ -6,7 +6,7 @@ from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 from ..bots.base import BuiltIn
-from ..core import Game, State, choice, features_of, stream
+from ..core import Game, State, add_up, choice, features_of, stream
 from .distances import NEVER, distances, is_behind, is_same
 from .endings import LOSS, WIN, Ending, Goal
 from .graph import Explorer, Graph
@@ -144,7 +144,7 @@ class Solver:
             )
         ends = [WIN if number in graph.endings else LOSS for number in range(len(worths))]
         Evaluation(graph, ends, LOSS, self.max_positions).run(_quiet)
-        return sum(p * ends[graph.numbers[key]] for key, (p, _) in found.items())
+        return add_up(p * ends[graph.numbers[key]] for key, (p, _) in found.items())
 
     def _wins(self, state: State, moves: Sequence[Any]) -> list[Any]:
         if self.goal is None or self.goal.sign:
@@ -210,7 +210,7 @@ def best_of(moves: Sequence[Rated], seat: int | None) -> list[Rated]:
 
 
 def _mean(results: Sequence[tuple[float, Worth]]) -> Worth:
-    value = sum(probability * worth.value for probability, worth in results)
+    value = add_up(probability * worth.value for probability, worth in results)
     return Worth(value, 1 + min(worth.distance for _, worth in results))
 
 

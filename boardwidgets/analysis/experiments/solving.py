@@ -66,7 +66,7 @@ def solve(
     if len(starts) > 1 or first.is_over:
         table = _table_of_deals(starts, scale)
         panels["deals"] = partial(plot_deals, table, scale)
-        advice = f" That is the mean of {len(starts):,} deals." * (len(starts) > 1)
+        advice = f" The result is the mean of {len(starts):,} deals." * (len(starts) > 1)
     else:
         table = _table_of_moves(solver, first, scale)
         panels["moves"] = partial(plot_moves, table, first.player or 0, scale)

@@ -10,7 +10,7 @@ from inspect import isclass, iscode, isfunction, ismodule, isroutine
 from types import CodeType, NoneType, SimpleNamespace
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from ..scene import Shape
+from ..scene import Circle, Path, Polygon, Rect, Shape, Text
 from .data import SCALARS, classes_held, contents, decode
 
 # Where a property, a static method or a decorator keeps its function.
@@ -147,7 +147,8 @@ def _names_in(code: CodeType) -> Iterator[str]:
 
 def _runs_no_code(cls: Any) -> bool:
     """Whether building one does no more than keep its fields."""
-    if issubclass(cls, Enum):
+    # These shapes only check their arguments first.
+    if issubclass(cls, Enum) or cls in (Circle, Path, Polygon, Rect, Text):
         return True
     methods = [getattr(cls, name) for name in ("__new__", "__init__", "__setattr__")]
     names = [method.__code__.co_qualname for method in methods if isfunction(method)]

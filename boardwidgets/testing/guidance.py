@@ -12,7 +12,7 @@ _MIN_GAMES, _MAX_GAMES = 30, 400
 #: The games stop after so many positions, counting those that the default rating looks at.
 _MAX_POSITIONS = 60_000
 # In standard errors: a lead that ends the games early, and the width of an interval.
-_CLEAR_LEAD, _INTERVAL = 2.6, 2.0
+_CLEAR_LEAD, _INTERVAL = 3.2, 2.0
 #: The note needs an interval that rules out this lead over an even share of the wins.
 _USEFUL_LEAD = 0.12
 

@@ -1,9 +1,11 @@
 import inspect
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
 
+from boardwidgets import Game
 from boardwidgets.scene import Card, Circle, Grid, Group, Path, Polygon, Rect, Row, Text
 
 TRIANGLE = [(0, 0), (9, 0), (0, 9)]
@@ -45,3 +47,13 @@ def test_numbers_of_any_kind_and_the_signature_are_kept():
 def test_an_error_in_the_users_function_is_left_alone():
     with pytest.raises(TypeError, match="lambda"):
         Grid([[1]], fill=lambda cell: "red")
+
+
+@dataclass(frozen=True)
+class Walled(Game):
+    walls: tuple = ()
+
+
+def test_a_rule_that_holds_shapes_still_loads():
+    game = Walled(walls=(Rect(0, 0, 9, 1), Polygon(tuple(TRIANGLE))))
+    assert Walled.from_rules(game.to_rules()) == game

@@ -107,7 +107,7 @@ def test_bids_stay_sealed_until_the_last():
 @pytest.mark.parametrize("name", ["Nim", "NoughtsAndCrosses", "ConnectFour", "Pig", "Goofspiel"])
 def test_a_classic_game_is_on_the_page_and_keeps_the_contract(name, monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", ())
-    assert notes(recipe(name)) == ([UNGUIDED] if name == "Pig" else [])
+    assert notes(recipe(name)) == ([UNGUIDED] if name in ("Pig", "Goofspiel") else [])
 
 
 def test_the_log_tells_each_roll_and_a_double_loses_the_bag():

@@ -22,8 +22,11 @@ def middle(element):
 
 def drag(board, source, target):
     mouse = board.page.mouse
-    mouse.move(*middle(piece(board, source)))
+    x, y = middle(piece(board, source))
+    mouse.move(x, y)
     mouse.down()
+    # A room may lie on the very price that it is to get.
+    mouse.move(x - 12, y)
     mouse.move(*middle(board.locator(f".bw-panel [data-piece='{target}']").first), steps=3)
     mouse.up()
 

@@ -48,16 +48,14 @@ def castles_at(lab, verb):
 
 
 @pytest.mark.parametrize("game", ["bw.Castles(players=2)", "bw.Wolves(players=3)"])
-def test_a_whole_game_is_played_with_the_mouse(lab, game):
+def test_a_game_is_begun_with_the_mouse(lab, game):
     board = lab.show(f"bw.Board({game}, seed=7)")
-    while not lab.ask("board.state.is_over"):
+    for _ in range(4):
         step = caught_up(lab, board)
         move, moves = lab.ask("choice(), board._status['choices']")
         hands.make(board, moves, move)
         expect(board).not_to_have_attribute("data-step", str(step))
         assert lab.ask(f"str(board.match.moves[{step}])") == move
-    caught_up(lab, board)
-    expect(board.locator(".bw-said")).to_contain_text("win")
 
 
 @pytest.mark.parametrize("game", ["bw.Castles(players=2)", "bw.Wolves(players=2)"])

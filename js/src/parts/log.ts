@@ -22,6 +22,7 @@ export function createLog(view: View): Part {
   const commentForm = createCommentForm(view);
   const el = h("div.sheet.log", {}, lineBar, list, commentForm.el);
   const routeChanged = changeDetector();
+  const viewerChanged = changeDetector();
   const placeChanged = changeDetector();
   /** One for each place in the route. */
   let rows: HTMLElement[] = [];
@@ -52,11 +53,9 @@ export function createLog(view: View): Part {
 
   function update(): void {
     // A hidden log can wait, except that the last viewer's secrets must go.
-    if (el.hidden && !view.covered) return;
-    if (routeChanged(view.route, view.covered)) {
-      if (view.covered) setChildren(list);
-      else build();
-    }
+    if (viewerChanged(view.outline.epoch)) setChildren(list);
+    if (el.hidden || view.covered) return;
+    if (routeChanged(view.route)) build();
     commentForm.update();
     if (placeChanged(rows, view.at)) markCurrentRow();
   }

@@ -137,7 +137,7 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
     }
     for (const panel of findAll(root, ".bw-panel")) {
       setClass(panel, "live", panel.querySelector(".bw-target") !== null);
-      setClass(panel, "draggable", panel.querySelector(".bw-movable") !== null);
+      setClass(panel, "draggable", panel.querySelector(".bw-movable") !== null && !scrolls(panel));
     }
   }
 
@@ -164,6 +164,12 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       if (targetsChanged(choices, onShow, inHand, destination, status?.hint)) markTargets();
     },
   };
+}
+
+/** In a panel that scrolls, a finger must reach the hidden pieces. It moves one by two taps. */
+function scrolls(panel: Element): boolean {
+  const canvas = panel.querySelector(".bw-canvas");
+  return canvas !== null && canvas.scrollWidth > canvas.clientWidth + 1;
 }
 
 /** The pieces that an element is part of, innermost first. */

@@ -14,6 +14,9 @@ const DOWNLOAD_MS = 1000;
 const CHIP_WIDTH = 140;
 const TOOLS_WIDTH = 470;
 const REPLAY_TOOLS_WIDTH = 280;
+/** A chip with less room than this is made compact. The rest of the row is the tools and menu. */
+const MIN_ROOMY_CHIP_WIDTH = 125;
+const FEWEST_TOOLS_WIDTH = 150;
 
 export function toggleFullScreen(root: HTMLElement): void {
   if (document.fullscreenElement) document.exitFullscreen();
@@ -32,6 +35,7 @@ export function createHeader(
   help: HTMLElement,
 ): Header {
   const chips = view.outline.names.map((_, seat) => createSeatChip(view, seat));
+  const seats = h("div.chips", {}, ...chips.map((chip) => chip.el));
   const history = [
     createHistoryButton(view, "undo", "Undo (Ctrl+Z)"),
     createHistoryButton(view, "redo", "Redo (Ctrl+Y)"),
@@ -56,7 +60,7 @@ export function createHeader(
     if (!tools.contains(target as Node)) showExtras(false);
   });
   return {
-    el: h("div.header", {}, h("div.chips", {}, ...chips.map((chip) => chip.el)), tools),
+    el: h("div.header", {}, seats, tools),
     closeMenu() {
       const wasOpen = !more.hidden && more.getAttribute("aria-expanded") === "true";
       if (wasOpen && extras.matches(":focus-within")) focus(more);
@@ -64,11 +68,13 @@ export function createHeader(
       return wasOpen;
     },
     update() {
-      const { width, zoom } = view.layout;
+      const { width, zoom, shape } = view.layout;
       const needed =
         chips.length * CHIP_WIDTH + (view.hasEngine ? TOOLS_WIDTH : REPLAY_TOOLS_WIDTH);
       more.hidden = width >= needed * zoom;
       setClass(extras, "menu", !more.hidden);
+      const chipWidth = (width / zoom - FEWEST_TOOLS_WIDTH) / chips.length;
+      setClass(seats, "crowded", shape === "phone" || chipWidth < MIN_ROOMY_CHIP_WIDTH);
       for (const part of [...chips, ...history, ...settings]) part.update();
     },
   };

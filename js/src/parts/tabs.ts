@@ -56,9 +56,10 @@ export function createTabs(view: View, table: Table): Tabs {
     // A new variation shows in the log, but the next decision needs the table.
     const lineCount = view.outline.lines.length;
     if (lineCountChanged(lineCount) && lineCount > 1 && shape !== "phone") chosen = LOG;
+    const pagesHideTable = tableIsTab || shape === "phone";
     // A comment that is being typed keeps the log open.
     const isDeciding = view.choices !== null && !view.requests.draft;
-    if (decisionChanged(view.choices && view.positionId) && isDeciding && tableIsTab) {
+    if (decisionChanged(view.choices && view.positionId) && isDeciding && pagesHideTable) {
       chosen = undefined;
     }
     const likesLedger = hasRoomForLedger && hasLedgerToRead(view);
@@ -86,6 +87,7 @@ export function createTabs(view: View, table: Table): Tabs {
     pageColumn.hidden = view.tab === null || (view.tab === TABLE && !isSpare);
     setClass(tableColumn, "lists", targetsOffTable(view.choices).listed.length > 0);
     setClass(pageColumn, "spare", isSpare);
+    setClass(table.el, "beside-page", !pageColumn.hidden);
     for (const part of [ledger, log, palette]) part.update();
   }
 

@@ -35,12 +35,12 @@ export class PanelView {
     if (!this.#headingChanged(seat, title, note)) return;
     const owner = seat === null ? "" : view.outline.names[seat];
     const names = [owner, title].filter(Boolean);
-    setChildren(
-      this.#words,
+    const parts = [
       seat !== null && seatBadge(seat),
       ...names.map((words) => h("b", { dir: "auto" }, words)),
       note && h("span", {}, note),
-    );
+    ];
+    setChildren(this.#words, ...parts.flatMap((part) => (part ? [" ", part] : [])).slice(1));
     setAttribute(this.drawing.svg, "aria-label", names.join(" · ") || name);
     setAttribute(this.el, "data-seat", seat);
     setAttribute(this.el, "data-panel", name);

@@ -82,8 +82,6 @@ class GridPlacing(Placing):
     blocked: Sequence[Region]
     blocked_note: str
     other_note: str
-    #: A move that puts the piece away, which Esc and a button make.
-    cancel: object = None
 
 
 @dataclass(frozen=True)

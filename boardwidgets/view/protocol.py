@@ -199,7 +199,6 @@ class Placing(TypedDict):
     ghosts: list[Picture]
     spots: list[Spot]
     grid: Grid | None
-    cancel: str | None
 
 
 class Choices(TypedDict):

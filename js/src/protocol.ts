@@ -249,8 +249,6 @@ export interface Placing {
   ghosts: Picture[];
   spots: Spot[];
   grid: Grid | null;
-  /** The move that puts the piece away, if there is one. */
-  cancel: string | null;
 }
 
 /** Why the spots that a placing does not list are refused. */

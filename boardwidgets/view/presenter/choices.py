@@ -21,8 +21,6 @@ def choices_of(
     targets = [target for target in controls.targets if str(target.move) in legal]
     spots = controls.placing.spots if controls.placing else ()
     covered = {str(way.move) for way in targets} | {str(spot.move) for spot in spots}
-    if cancel := _cancel(controls.placing):
-        covered.add(cancel)
     drawn = []
     if not covered.issuperset(legal):
         groups = (panel.group for panel in Scene.of(state.draw(viewer)).panels)
@@ -100,7 +98,6 @@ def _placing(placing: Placing) -> protocol.Placing:
         "ghosts": [picture(ghost) for ghost in placing.ghosts],
         "spots": [_spot(spot) for spot in spots],
         "grid": grid,
-        "cancel": _cancel(placing),
     }
 
 
@@ -114,11 +111,6 @@ def _grid(placing: GridPlacing) -> protocol.Grid:
         "blocked_note": placing.blocked_note,
         "other_note": placing.other_note,
     }
-
-
-def _cancel(placing: Placing | None) -> str | None:
-    move = placing.cancel if isinstance(placing, GridPlacing) else None
-    return None if move is None else str(move)
 
 
 def _spot(spot: Spot) -> protocol.Spot:

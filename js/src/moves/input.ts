@@ -93,7 +93,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
       return true;
     }
     if (key === "escape") {
-      const cancel = view.choices?.placing?.cancel ?? cancelMove(view.choices);
+      const cancel = cancelMove(view.choices);
       // One press lets go of one thing.
       if (cancel && !picker.inHand) play(cancel);
       else if (!picker.inHand) view.set({ selection: null });

@@ -84,11 +84,10 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       moveButton(target, isAside ? "button.button" : undefined),
     );
     if (!choices.placing) return [...forTargets, finishButton(choices)];
-    const { cancel, ghosts } = choices.placing;
+    const { ghosts } = choices.placing;
     const canPlace = legalSpots(choices.placing).length > 0;
     return [
       ...forTargets,
-      cancel && moveButton({ move: cancel, label: "Put it away" }, "button.button"),
       canPlace && ghosts.length > 1 && keyButton("Turn", "R", placer.turn),
       canPlace && keyButton("Next spot", "N", placer.nextSpot),
       canPlace && place,

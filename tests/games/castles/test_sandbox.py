@@ -40,7 +40,6 @@ def test_the_controls_make_every_legal_move():
     state = STUDY.sandbox().play("pick shed")
     controls = state.controls()
     offered = [way.move for way in (*controls.targets, *controls.placing.spots) if way.move]
-    offered.append(controls.placing.cancel)
     assert sorted(map(str, offered)) == sorted(map(str, state.legal_moves()))
     drawn = groups(panel(state, "buttons").group, "piece")
     assert {target.piece for target in controls.targets if target.piece} == set(drawn)

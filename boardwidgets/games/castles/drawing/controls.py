@@ -34,9 +34,7 @@ def controls(state: Position) -> Controls:
     return _BY_PHASE[state.phase](state)
 
 
-def placing(
-    castle: Layout, rooms: tuple[str, ...], panel: str, cancel: object = None
-) -> GridPlacing:
+def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> GridPlacing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
     plan = castle.plan
     ghosts: list[Shape] = []
@@ -63,7 +61,6 @@ def placing(
         blocked=blocked,
         blocked_note=_REASONS[Refusal.OVERLAP],
         other_note=_sentence(Mismatch.NO_DOOR),
-        cancel=cancel,
     )
 
 

@@ -43,6 +43,8 @@ def sandbox_controls(editor: Editor) -> Controls:
         targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=label))
     if editor.lift:
         targets.append(Cancel(PUT_BACK, label="Put it back"))
+    elif editor.chosen:
+        targets.append(Cancel(PUT_DOWN, label="Put it away"))
     if editor.chosen:
         room = castle.buildable(editor.chosen)
         return Controls(_placing_prompt(editor, room), targets, _placing(editor, room))
@@ -83,8 +85,7 @@ def _placing_prompt(editor: Editor, room: Room) -> str:
 
 def _placing(editor: Editor, room: Room) -> Placing:
     """The castle's own spots, as the cut-off rooms change them."""
-    cancel = None if editor.lift else PUT_DOWN
-    alone = placing(editor.site.castle, (room.id,), ids.castle_panel(0), cancel)
+    alone = placing(editor.site.castle, (room.id,), ids.castle_panel(0))
     spots = [_among_cut_off(editor, spot) for spot in alone.spots]
     if editor.lift:
         # The ghost starts on the first spot.

@@ -15,7 +15,7 @@ import { actionRow } from "../moves/actions";
 import type { Term } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
 import type { Sum } from "../state/frames";
-import { pieceInQuestion, seatOfScore, sumFor } from "../state/reasons";
+import { pieceInQuestion, sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 
 export function createCard(view: View, root: HTMLElement): Part {
@@ -23,7 +23,7 @@ export function createCard(view: View, root: HTMLElement): Part {
   const changed = changeDetector();
 
   function fill({ piece, title, total, terms, notes }: Sum, isSelected: boolean): void {
-    const seat = seatOfScore(view, piece);
+    const seat = view.seatOfScore(piece);
     const hasSeats = new Set(terms.map((term) => term.seat)).size > 1;
     const close = iconButton("Clear the selection (Esc)", "close", () => {
       view.set({ selection: null });

@@ -19,6 +19,7 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
   const sentence = h("div.explained", { role: "status" });
   const runningTotal = h("div.running-total");
   const changed = changeDetector();
+  const began = changeDetector();
   /** The seat that the walk began with. */
   let firstSeat = 0;
 
@@ -32,7 +33,6 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
 
   function next(): void {
     const { seat, line } = view.explaining ?? { seat: view.seat, line: -1 };
-    if (line < 0) firstSeat = seat;
     const [nextSeat] = seatsToCome(seat);
     if (line + 1 < view.ledgers[seat].length) view.explain({ seat, line: line + 1 });
     else view.explain(nextSeat === undefined ? null : { seat: nextSeat, line: 0 });
@@ -41,7 +41,11 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
   function previous(): void {
     if (!view.explaining) return;
     const { seat, line } = view.explaining;
-    view.explain({ seat, line: Math.max(0, line - 1) });
+    const seatBefore = [firstSeat, ...seatsToCome(firstSeat)].find(
+      (each) => seatsToCome(each)[0] === seat,
+    );
+    if (line > 0 || seatBefore === undefined) view.explain({ seat, line: Math.max(0, line - 1) });
+    else view.explain({ seat: seatBefore, line: view.ledgers[seatBefore].length - 1 });
   }
 
   const stop = () => view.explain(null);
@@ -68,6 +72,7 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
     el.hidden = !explaining;
     opener.hidden = view.covered || view.choices !== null || view.catchingUp;
     opener.disabled = ledgers[view.seat].length === 0;
+    if (began(explaining !== null) && explaining) firstSeat = explaining.seat;
     if (!changed(explaining) || !explaining) return;
     const lines = ledgers[explaining.seat];
     const { label, points } = lines[explaining.line];

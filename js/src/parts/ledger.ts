@@ -1,4 +1,5 @@
 // Where the points of the seat in focus came from.
+import { button } from "../dom/buttons";
 import { h, scrollToRow, setChildren, setClass } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import type { Line } from "../protocol";
@@ -9,7 +10,8 @@ export function createLedger(view: View): Part {
   // Each seat keeps its list, since laying a long one out again would slow every turn.
   const lists = view.outline.names.map(() => h("div.list"));
   const total = h("div.total");
-  const el = h("div.sheet.ledger", {}, ...lists, total);
+  const explain = button("Explain the score", () => view.explain({ seat: view.seat, line: 0 }));
+  const el = h("div.sheet.ledger", {}, ...lists, total, explain);
   /** What each row shows, so that a row that is still right can stay. */
   const contents = new WeakMap<Element, string>();
   const linesChanged = changeDetector();
@@ -48,6 +50,8 @@ export function createLedger(view: View): Part {
     const { seat, pointed, explaining } = view;
     const lines = view.ledgers[seat];
     const list = lists[seat];
+    // At other times the same button stands where the prompt is now.
+    explain.hidden = !view.choices || explaining !== null || lines.length === 0;
     if (linesChanged(lines, seat)) {
       showLines(list, lines);
       for (const each of lists) setClass(each, "away", each !== list);

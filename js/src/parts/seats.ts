@@ -2,8 +2,7 @@
 import { h, setAttribute, setChildren, setClass } from "../dom/elements";
 import { formatPoints, seatBadge } from "../dom/labels";
 import { changeDetector, type Part } from "../state/changes";
-import { scoreId } from "../state/reasons";
-import type { View } from "../state/view";
+import { scoreId, type View } from "../state/view";
 
 /** The kinds of seat that are not bots. */
 const PEOPLE = ["human", "explorer"];

@@ -8,21 +8,11 @@ export const RESULT = "result";
 /** The card for a longer ledger has a row for each source of points. */
 const MAX_TERMS = 8;
 
-export function scoreId(seat: number): string {
-  return `score-${seat}`;
-}
-
-/** The seat whose score a piece stands for, if it does. */
-export function seatOfScore(view: View, piece: string): number | undefined {
-  const seat = view.ledgers.findIndex((_, each) => scoreId(each) === piece);
-  return seat < 0 ? undefined : seat;
-}
-
 /** The game's own reason, or else one with no title, made of the ledger's lines. */
 export function sumFor(view: View, piece: string): Sum | undefined {
   const own = view.panels.map((panel) => view.frames.reason(panel, piece)).find(Boolean);
   const plain = { piece, notes: own?.notes ?? [], concerns: [] };
-  const seat = seatOfScore(view, piece);
+  const seat = view.seatOfScore(piece);
   if (seat !== undefined) {
     const terms = scoreTerms(view.ledgers[seat]);
     return { ...plain, title: view.outline.names[seat], total: view.frame.scores[seat], terms };

@@ -38,6 +38,11 @@ export interface Explaining {
   line: number;
 }
 
+/** The piece that stands for a seat's score. */
+export function scoreId(seat: number): string {
+  return `score-${seat}`;
+}
+
 export class View {
   outline: Outline;
   frames = new Frames();
@@ -154,6 +159,11 @@ export class View {
     const deciding = this.isSeated || this.exploring ? this.choices : this.choices?.placing;
     const lastMover = this.frameAt(Math.max(0, this.at - 1)).player;
     return (deciding ? player : (this.#seatOfSelection ?? ending?.winners[0])) ?? lastMover ?? 0;
+  }
+
+  seatOfScore(piece: string): number | undefined {
+    const seat = this.ledgers.findIndex((_, each) => scoreId(each) === piece);
+    return seat < 0 ? undefined : seat;
   }
 
   // What the engine allows.
@@ -282,8 +292,9 @@ export class View {
 
   get #seatOfSelection(): number | undefined {
     const piece = this.get("selection");
-    const owner = piece && this.panels.find((panel) => this.frames.reason(panel, piece));
-    return owner && owner.place === "seat" ? (owner.seat ?? undefined) : undefined;
+    if (!piece) return undefined;
+    const owner = this.panels.find((panel) => this.frames.reason(panel, piece));
+    return (owner?.place === "seat" ? owner.seat : null) ?? this.seatOfScore(piece);
   }
 
   /** Whether the person wants to move here, and the engine has not said how. A replay needs none. */

@@ -61,3 +61,10 @@ export function measure(el: Element, origin: Point): Rect {
   const { x, y, width, height } = el.getBoundingClientRect();
   return { x: x - origin.x, y: y - origin.y, width, height };
 }
+
+/** A rectangle of the screen, in the units of a drawing. */
+export function rectIn(svg: SVGSVGElement, { x, y, width, height }: Rect): Rect {
+  const toUnits = svg.getScreenCTM()?.inverse() ?? new DOMMatrix();
+  const corner = new DOMPoint(x, y).matrixTransform(toUnits);
+  return { x: corner.x, y: corner.y, width: width * toUnits.a, height: height * toUnits.d };
+}

@@ -1,6 +1,6 @@
 // Draws the piece that is being placed, its note, and a dot on each legal spot.
 import { findAll, h, setAttribute, setChildren, setClass } from "../dom/elements";
-import { holds, padded, type Rect } from "../geometry";
+import { centreOf, holds, overlap, padded, type Rect, rectIn } from "../geometry";
 import { clamp } from "../numbers";
 import type { Placing, Spot } from "../protocol";
 import type { Drawing } from "../table/drawing";
@@ -39,10 +39,14 @@ export function showGhost({ svg, layer }: Drawing, placing: Placing, spot: Spot)
   const scale = svg.getScreenCTM()?.a ?? 1;
   const panel = svg.getBoundingClientRect();
   const unreadable = findAll(art, "text").filter((text) => !isReadable(text, panel));
-  for (const text of unreadable) text.remove();
+  // In a label, a number's disc goes with it.
+  for (const text of unreadable) {
+    (text.matches("[data-detail] g circle + text") ? text.parentElement : text)?.remove();
+  }
   const size = (spot.move ? NOTE_SIZE : REFUSAL_SIZE) / scale;
   const space = padded(rectOfView(svg), -MARGIN / scale);
-  addNote(ghost, spot.note, size, rectAt(placing, spot), space);
+  const labels = findAll(svg, "text").map((text) => rectIn(svg, text.getBoundingClientRect()));
+  addNote(ghost, spot.note, size, rectAt(placing, spot), space, labels);
 }
 
 function rectOfView(svg: SVGSVGElement): Rect {
@@ -56,8 +60,18 @@ function isReadable(text: Element, panel: Rect): boolean {
   return pixels >= MIN_TEXT && holds(panel, text.getBoundingClientRect());
 }
 
-/** The note stands above the piece, where no finger hides it, and stays inside the space. */
-function addNote(ghost: SVGGElement, note: string, size: number, piece: Rect, space: Rect): void {
+/**
+ * The note stands above the piece, where no finger hides it, unless it covers fewer of the labels
+ * elsewhere. It stays inside the space.
+ */
+function addNote(
+  ghost: SVGGElement,
+  note: string,
+  size: number,
+  piece: Rect,
+  space: Rect,
+  labels: Rect[],
+): void {
   const letters = Math.max(1, Math.floor(space.width / (size * LETTER_WIDTH)));
   const lines = note.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, "gu"));
   if (!lines) return;
@@ -65,10 +79,22 @@ function addNote(ghost: SVGGElement, note: string, size: number, piece: Rect, sp
   ghost.append(...texts);
   const half = Math.max(...texts.map((text) => text.getComputedTextLength())) / 2;
   const height = lines.length * size * LINE_HEIGHT;
-  const x = clamp(piece.x + piece.width / 2, space.x + half, space.x + space.width - half);
-  const top = clamp(piece.y - height, space.y, space.y + space.height - height);
+  const middle = centreOf(piece);
+  const places = [
+    { x: middle.x - half, y: piece.y - height },
+    { x: middle.x - half, y: piece.y + piece.height },
+    { x: piece.x + piece.width + size / 4, y: middle.y - height / 2 },
+    { x: piece.x - 2 * half - size / 4, y: middle.y - height / 2 },
+  ].map(({ x, y }) => ({
+    x: clamp(x, space.x, space.x + space.width - 2 * half),
+    y: clamp(y, space.y, space.y + space.height - height),
+    width: 2 * half,
+    height,
+  }));
+  const covered = places.map((place) => labels.filter((label) => overlap(place, label)).length);
+  const { x, y } = places[covered.indexOf(Math.min(...covered))];
   for (const [index, text] of texts.entries()) {
-    setAttribute(text, "x", x);
-    setAttribute(text, "y", top + (index + 0.5) * size * LINE_HEIGHT);
+    setAttribute(text, "x", x + half);
+    setAttribute(text, "y", y + (index + 0.5) * size * LINE_HEIGHT);
   }
 }

@@ -8,6 +8,8 @@ import { markup } from "./markup";
 const RING_STEP = 5;
 const RINGS = 40;
 const GAP = 1;
+/** Side by side, a badge and a number in the drawing would be read as one. */
+const GAP_TO_NUMBER = 9;
 /** A badge that had to move further than this is tied to its place by a line. */
 const MAX_LOOSE = 16;
 
@@ -35,7 +37,7 @@ export class Badges {
     const origin = canvas.getBoundingClientRect();
     const space = { x: 0, y: 0, width: origin.width, height: origin.height };
     const texts = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
-      .map((el) => measure(el, origin))
+      .map((el) => spaceOf(el, origin))
       .filter((rect) => rect.width > 0 && overlap(rect, space));
     const taken = [...texts];
     const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, origin, zoom));
@@ -69,6 +71,13 @@ export class Badges {
     }
     return badge;
   }
+}
+
+/** The space that badges leave free for an element. */
+function spaceOf(el: Element, origin: Point): Rect {
+  const rect = measure(el, origin);
+  const gap = rect.width > 0 && /^[+−]?\d+$/.test(el.textContent) ? GAP_TO_NUMBER : 0;
+  return { ...rect, x: rect.x - gap, width: rect.width + 2 * gap };
 }
 
 /** Where a badge would be if nothing were in its way. */

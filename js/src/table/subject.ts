@@ -1,7 +1,7 @@
 // The large panel, with its zoom buttons, its small map and its badges.
 import { iconButton } from "../dom/buttons";
 import { arrangeChildren, findAll, h, pieceSelector, setClass } from "../dom/elements";
-import { around, padded, type Rect, rectOf, scaleToFit } from "../geometry";
+import { around, padded, type Rect, rectIn, rectOf, scaleToFit } from "../geometry";
 import type { Item, Panel, Placing } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
@@ -166,12 +166,9 @@ export class Subject {
 
   /** Where elements are, in the drawing's units. This lays the page out. */
   #rectOf(elements: Element[]): Rect | undefined {
-    const toUnits = this.#shown?.drawing.svg.getScreenCTM()?.inverse();
     const rects = elements.map((el) => el.getBoundingClientRect()).filter((rect) => rect.width > 0);
-    if (!toUnits || rects.length === 0) return undefined;
-    const { x, y, width, height } = around(rects);
-    const corner = new DOMPoint(x, y).matrixTransform(toUnits);
-    return { x: corner.x, y: corner.y, width: width * toUnits.a, height: height * toUnits.d };
+    if (!this.#shown || rects.length === 0) return undefined;
+    return rectIn(this.#shown.drawing.svg, around(rects));
   }
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import textwrap
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
 _REDEALS = 24
 _ROW_HEIGHT = 24
 _LABEL_WIDTH = 150
-_PANEL_WIDTH = 640
+# The panel grows in steps, so that it does not change size at every move.
+_WIDTH_STEP = 160
 _MIN_ROWS = 6
 _MAX_ROWS_PER_FIELD = 8
 _LETTERS_PER_ROW = 52
@@ -44,7 +46,9 @@ def draw_fields(state: State, viewer: int | None) -> Scene:
             shapes.append(Text(14, row * _ROW_HEIGHT, line, anchor="start", size=16))
             row += 1
     height = max(row + 1, _MIN_ROWS) * _ROW_HEIGHT
-    return Scene(Panel("table", shapes, box=(-_LABEL_WIDTH, -_ROW_HEIGHT, _PANEL_WIDTH, height)))
+    right = max((text.bounds().x + text.bounds().width for text in shapes), default=1)
+    width = _LABEL_WIDTH + _WIDTH_STEP * math.ceil(right / _WIDTH_STEP)
+    return Scene(Panel("table", shapes, box=(-_LABEL_WIDTH, -_ROW_HEIGHT, width, height)))
 
 
 def _public(value: Any, others: list[Any], nested: bool = False) -> str:

@@ -87,6 +87,8 @@ class Tray(Panel):
     items: Sequence[Item]
     reasons: Sequence[Reason]
     tab: str
+    #: A still picture shows all panels at once, so it leaves out one that only repeats others.
+    repeats: bool
 
     def __init__(
         self,
@@ -96,10 +98,11 @@ class Tray(Panel):
         *,
         reasons: Sequence[Reason] = (),
         tab: str = "",
+        repeats: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(name, (), place, box=(0, 0, 0, 0), **options)
-        vars(self).update(items=tuple(items), reasons=reasons, tab=tab)
+        vars(self).update(items=tuple(items), reasons=reasons, tab=tab, repeats=repeats)
         # Only a still picture needs these two, so they are worked out when they are asked for.
         del vars(self)["group"], vars(self)["box"]
 

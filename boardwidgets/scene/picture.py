@@ -143,7 +143,8 @@ def _rows(panels: Sequence[Panel], width: float) -> list[list[_Cell]]:
             across = math.ceil(len(plain) / math.ceil(len(plain) / per_row))
             for start in range(0, len(plain), across):
                 rows.append([_Cell(panel, 0) for panel in plain[start : start + across]])
-        rows += _tray_rows([panel for panel in here if isinstance(panel, Tray)], width)
+        trays = [panel for panel in here if isinstance(panel, Tray) and not panel.repeats]
+        rows += _tray_rows(trays, width)
     return [_widened(row, width) for row in rows]
 
 

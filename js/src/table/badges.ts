@@ -76,7 +76,7 @@ export class Badges {
 /** The space that badges leave free for an element. */
 function spaceOf(el: Element, origin: Point): Rect {
   const rect = measure(el, origin);
-  const gap = rect.width > 0 && /^[+−]?\d+$/.test(el.textContent) ? GAP_TO_NUMBER : 0;
+  const gap = rect.width > 0 && /^\D?\d+$/.test(el.textContent) ? GAP_TO_NUMBER : 0;
   return { ...rect, x: rect.x - gap, width: rect.width + 2 * gap };
 }
 

@@ -40,7 +40,8 @@ def hand_trays(state: Position, viewer: int | None) -> list[Tray]:
             strips.append(_strip(game, seat, viewer is None, hand, waiting, passing, passed_to))
         if viewer != seat:
             known = hand if viewer is None else tuple(known_cards(state, viewer, seat))
-            rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to))
+            has_strip = viewer is None
+            rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to, has_strip))
     return strips + rows
 
 
@@ -125,6 +126,7 @@ def _row(
     known: tuple[Card, ...],
     waiting: tuple[int, ...],
     passed_to: int | None,
+    has_strip: bool,
 ) -> Tray:
     """A hand as the viewer knows it: backs, and then the cards that it can see."""
     hand = [*[None] * (size - len(known)), *_by_colour(known)]
@@ -135,7 +137,7 @@ def _row(
     note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
         note = f"is passing to Seat {passed_to}"
-    return Tray(f"cards-{seat}", [item], tab=_TAB, title=f"Seat {seat}", note=note)
+    return Tray(f"cards-{seat}", [item], tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note)
 
 
 @lru_cache(maxsize=512)

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.scene import Grid
+from boardwidgets.scene import Grid, Panel, Scene
 from examples.low_tide import LowTide
 from tests.browser import hands, legibility
 from tests.browser.live import Live
@@ -105,3 +105,31 @@ def test_a_large_game_pans_on_a_phone_and_keeps_every_label(page, tmp_path):
         page.mouse.move(x - 150, y - 150, steps=3)
         page.mouse.up()
     assert hands.middle(corner)[0] < right
+
+
+class FullTableState(HeapState):
+    def draw(self, viewer):
+        cards = Grid([[f"{row}-{column}" for column in range(8)] for row in range(6)])
+        return Scene(Panel(place, cards, place) for place in ("top", "main", "bottom", "side"))
+
+
+@dataclass(frozen=True)
+class FullTable(Heap):
+    def setup(self, chance):
+        return FullTableState(self, self.stones, (0, 0))
+
+
+def test_strips_and_a_column_leave_room_for_the_subject_on_a_phone(page, tmp_path):
+    board = export(page, tmp_path, "phone", bw.Board(FullTable()))
+    assert board.locator(".bw-main .bw-canvas").bounding_box()["height"] > 120
+    assert board.locator(".bw-rest").bounding_box()["height"] > 40
+
+
+@pytest.mark.parametrize("size", ["docs", "phone"])
+def test_long_names_and_a_long_comment_leave_the_board_whole(page, tmp_path, size):
+    names = ["Wolfeschlegelsteinhausen the Third", "محمد بن موسى الخوارزمي", "山田太郎" * 3, "Ada"]
+    match = bw.play(GAMES["wolves"], "random", seed=7, names=names).comment("Look. " * 200, 0)
+    board = export(page, tmp_path, size, bw.Board(match, step=0))
+    assert board.locator(".bw-said").bounding_box()["height"] < 100
+    board.press("Shift+ArrowRight")
+    assert legibility.faults_now(board) == []

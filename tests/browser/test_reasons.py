@@ -181,3 +181,34 @@ def test_the_users_zoom_lasts_from_seat_to_seat_and_a_map_shows_the_place(page):
     expect(board.locator(".bw-card.bw-selected")).to_have_count(0)
     board.press("0")
     assert window(board)[2] > width
+
+
+def test_a_selected_score_shows_its_castle_and_the_walk_can_turn_back(page):
+    board = Live(page, bw.Board(MATCH, step=-1)).element
+    expect(board.locator(".bw-main")).to_have_attribute("data-seat", "1")
+    press(board, "Ada has 85")
+    expect(board.locator(".bw-main")).to_have_attribute("data-seat", "0")
+    press(board.locator(".bw-card"), "Explain the score")
+    board.locator(".bw-ledger .bw-list:not(.bw-away) .bw-row").last.click()
+    press(board.locator(".bw-explainer"), "Next")
+    expect(board.locator(".bw-main")).to_have_attribute("data-seat", "1")
+    press(board, "Previous line")
+    expect(board.locator(".bw-running-total b")).to_have_text("= 85")
+
+
+def test_the_score_can_be_explained_while_someone_is_to_move(page):
+    board = Live(page, bw.Board(CASTLE.sandbox())).element
+    press(board, "Ledger")
+    press(board, "Explain the score")
+    expect(board.locator(".bw-running-total b")).to_have_text("= 4")
+
+
+def test_a_closed_log_keeps_nothing_of_the_last_viewer(page):
+    live = Live(page, bw.Board(MATCH, viewer=0))
+    rows = live.element.locator(".bw-log .bw-row")
+    for _ in range(2):
+        press(live.element.locator(".bw-tabs"), "Log")
+    expect(rows).to_have_count(len(MATCH.states))
+    live.board.viewer = 1
+    live.push()
+    expect(rows).to_have_count(0)

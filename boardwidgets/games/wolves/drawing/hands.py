@@ -137,7 +137,9 @@ def _row(
     note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
         note = f"is passing to Seat {passed_to}"
-    return Tray(f"cards-{seat}", [item], tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note)
+    return Tray(
+        f"cards-{seat}", [item], tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note
+    )
 
 
 @lru_cache(maxsize=512)

@@ -60,6 +60,9 @@ class Plan:
         last = tiles[-1]
         x0, y0, x1, y1 = box = (last.x, last.y, last.x + last.width, last.y + last.height)
         self.boxes: list[Box] = [*before.boxes, box] if before else [box]
+        self._fenced: tuple[int, ...] = before._fenced if before else ()  # by their indices
+        if form_of(last).fence:
+            self._fenced += (len(tiles) - 1,)
         left, top, right, bottom = before.grid.box if before else box
         self.grid: Grid
         # The cells that tiles cover in part, those they cover wholly, and those beside a fence.
@@ -159,7 +162,7 @@ class Plan:
 
     def across_fence(self, room: Room, form: Form, x: int, y: int) -> Tile | None:
         """A tile that the room would touch where either has a fence."""
-        among = [i for i, tile in enumerate(self.tiles) if form.fence or form_of(tile).fence]
+        among = range(len(self.tiles)) if form.fence else self._fenced
         for index in self.touched(among, room, form, x, y):
             tile = self.tiles[index]
             if contact(form_of(tile), form, x - tile.x, y - tile.y).fenced:
@@ -221,10 +224,11 @@ class Plan:
             return 0, spots
         grid, blocked, risky = self.grid, 0, 0
         for x, y, width, height in form.blocks:
-            both = self._spreads.get(size := (width, height))
+            both = self._spreads.get((width, height))
             if both is None:
-                both = grid.spread(self.solid, *size), grid.spread(self._risky, *size)
-                self._spreads[size] = both
+                spread = grid.spread
+                both = spread(self.solid, width, height), spread(self._risky, width, height)
+                self._spreads[width, height] = both
             offset = y * grid.stride + x
             blocked |= both[0] >> offset
             risky |= both[1] >> offset

@@ -14,11 +14,8 @@ def legal_moves(state: Position) -> Sequence[AnyMove]:
     match state.phase:
         case "price":
             prices, every = free_prices(state), components(state.game).prices
-            pricings: list[Move] = []
-            for room, price, _ in state.market:
-                if price is None:
-                    pricings += map(_pricings(room, every).__getitem__, prices)
-            return tuple(pricings)
+            by_room = [_pricings(r, every) for r, price, _ in state.market if price is None]
+            return tuple([moves[price] for moves in by_room for price in prices])
         case "buy":
             money, marks_help = state.money[mover(state)], state.game.marks_help_to_pay
             rooms = [o.room for o in state.market if money + o.marks * marks_help >= (o.price or 0)]

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .analysis.experiments.restricted import restricted_play
     from .analysis.experiments.skill import skill_or_luck
     from .analysis.experiments.solving import solve
-    from .analysis.experiments.tournaments import tournament
     from .analysis.experiments.variants import compare, sweep
     from .analysis.plotting.report import Analysis
     from .analysis.studies.simulation import simulate
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from .games.castles import Castle, Castles, Room
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
+    from .league.tournaments import tournament
     from .widgets import Board
 
 __version__ = "0.1.0"
@@ -86,7 +86,7 @@ _LAZY = {
     "solve": ".analysis.experiments.solving",
     "sweep": ".analysis.experiments.variants",
     "testing": ".testing",
-    "tournament": ".analysis.experiments.tournaments",
+    "tournament": ".league.tournaments",
     "win_chances": ".analysis.experiments.chances",
     "write_rooms": ".games.castles.spreadsheet",
 }

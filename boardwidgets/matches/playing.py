@@ -5,6 +5,7 @@ from typing import Any
 
 from ..bots.base import BotLike
 from ..core import Game, State, brief, check_seed
+from .interrupts import naming_interrupts
 from .match import Match, tree_of, with_tree
 from .table import HUMAN, Table, game_error
 from .tree import Node, Tree
@@ -26,7 +27,8 @@ def play(
     if table.humans:
         raise ValueError(f"bw.play seats only bots. For a {HUMAN!r}, use bw.Board(game, seats=…).")
     match = begin(game, table.seats, seed, names)
-    return extended(match, table.run(match.states[0]))
+    with naming_interrupts():
+        return extended(match, table.run(match.states[0]))
 
 
 def rules_of(start: object) -> Game:

@@ -11,6 +11,7 @@ from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.copying import private_copy
 from ..core.errors import IllegalBotMove
 from ..core.taken_names import explanation, taken_names
+from .interrupts import tell_turn
 
 HUMAN = "human"
 
@@ -84,6 +85,7 @@ class Table:
                 bot = bots[seat]
                 if bot is None:
                     return
+                tell_turn((self.seats[seat], seat, step, self.seed))
                 if step >= MAX_MOVES:
                     raise ValueError(f"the game has not ended after {MAX_MOVES:,} moves")
                 moves = state.legal_moves()

@@ -4,9 +4,15 @@ import os
 import platform
 import sys
 
-from tests.benchmarks import boards, engines, records, studies
+from tests.benchmarks import boards, engines, league, records, studies
 
-PARTS = {"engines": engines, "studies": studies, "records": records, "boards": boards}
+PARTS = {
+    "engines": engines,
+    "studies": studies,
+    "records": records,
+    "boards": boards,
+    "league": league,
+}
 
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
 missed = False

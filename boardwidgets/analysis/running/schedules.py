@@ -10,11 +10,10 @@ from ...bots.base import BotLike
 from ...core import Game, PlayError, draw_luck, shuffled, stream
 from ...matches.playing import begin
 from ...matches.table import Table
-from .outcomes import Forfeit, Outcome, compress_moves, result_of
+from .outcomes import Outcome, compress_moves, result_of
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
 _SEEDS = 10**12
-_MAX_REASON = 1000
 
 
 def first_seed(seed: int) -> int:
@@ -34,8 +33,6 @@ class Schedule:
     game: Game
     bots: Sequence[tuple[str, BotLike]]
     first_seed: int
-    #: Whether a bot that fails loses the game, in place of stopping the study.
-    forfeits: bool = False
     #: Names another stream of chance for the bots, on the same deals.
     bots_stream: str = ""
 
@@ -55,9 +52,14 @@ class Schedule:
             ring = shuffled(ring, stream(self.first_seed + round_, "seating"))
         return [ring[(start + seat) % count] for seat in range(self.game.players)]
 
+    def seated(self, index: int) -> tuple[tuple[str, ...], tuple[BotLike, ...]]:
+        """The names and the bots in the seats of game `index`."""
+        names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
+        return names, bots
+
     def __call__(self, index: int) -> Outcome:
         seed = self.first_seed + index
-        names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
+        names, bots = self.seated(index)
         bots_seed = draw_luck(stream(seed, self.bots_stream)) if self.bots_stream else seed
         # Copies, so that what a bot remembers cannot depend on which games its process played.
         table = Table(deepcopy(bots), self.game.players, bots_seed)
@@ -72,17 +74,9 @@ class Schedule:
         except SystemExit:
             seat, step = state.player, len(texts)
             message = f"Bot {names[seat]!r} called exit() (seat {seat}, seed {seed})."
-            failure = PlayError(message, seat, step, seed, "bot")
-        except PlayError as error:
-            failure = error
-        else:
-            scores, winners = result_of(state, len(texts), seed)
-            return Outcome(seed, names, scores, winners, len(turns), compress_moves(texts))
-        if not self.forfeits or failure.blame != "bot":
-            raise failure
-        others = tuple(seat for seat in range(len(names)) if seat != state.player)
-        forfeit = Forfeit(state.player, str(failure)[:_MAX_REASON])
-        return Outcome(seed, names, (), others, len(turns), compress_moves(texts), forfeit)
+            raise PlayError(message, seat, step, seed, "bot") from None
+        scores, winners = result_of(state, len(texts), seed)
+        return Outcome(seed, names, scores, winners, len(turns), compress_moves(texts))
 
 
 @dataclass(frozen=True)

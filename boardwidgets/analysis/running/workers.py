@@ -11,7 +11,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...core import PlayError, brief
 from ...core.sending import Parcel, packed
+from ...matches.interrupts import naming_interrupts
 from .progress import progress_bar, status_stream
+from .whereabouts import leaving_turns, watching_workers
 
 T = TypeVar("T")
 
@@ -48,7 +50,7 @@ class Run(NamedTuple, Generic[T]):
         if not isinstance(self.stop, KeyboardInterrupt) or len(self.results) < minimum:
             raise self.stop
         notice = f"Interrupted: keeping the {len(self.results):,} that finished."
-        print(notice, file=status_stream())
+        print(notice, *getattr(self.stop, "__notes__", ()), file=status_stream())
         return self.results
 
 
@@ -59,7 +61,7 @@ def run(
     batches = _batches(task, count, _check_jobs(jobs))
     results: list[T] = []
     try:
-        with progress_bar(total=count, unit=unit, shown=progress) as bar:
+        with naming_interrupts(), progress_bar(total=count, unit=unit, shown=progress) as bar:
             for batch in batches:
                 results += batch
                 bar.update(len(batch))
@@ -73,6 +75,13 @@ def run(
     finally:
         batches.close()
     return Run(results, None)
+
+
+def count_workers(jobs: int | None) -> int:
+    """How many workers `jobs` stands for."""
+    from joblib import Parallel, effective_n_jobs
+
+    return int(effective_n_jobs(Parallel(n_jobs=_check_jobs(jobs)).n_jobs))
 
 
 def _check_jobs(jobs: Any) -> int | None:
@@ -89,9 +98,7 @@ def _check_jobs(jobs: Any) -> int | None:
 def _batches(
     task: Callable[[int], T], count: int, jobs: int | None
 ) -> Generator[list[T], None, None]:
-    from joblib import Parallel, effective_n_jobs
-
-    workers = effective_n_jobs(Parallel(n_jobs=jobs).n_jobs)
+    workers = count_workers(jobs)
     if workers == 1:
         yield from ([task(index)] for index in range(count))
         return
@@ -104,7 +111,11 @@ def _batches(
             yield range(start, end)
             start = end
 
-    with packed(task) as parcel, closing(_answers(parcel, ranges(), jobs, workers)) as batches:
+    with (
+        packed(task) as parcel,
+        watching_workers() as folder,
+        closing(_answers(parcel, folder, ranges(), jobs, workers)) as batches,
+    ):
         for batch in batches:
             per_second = len(batch.results) / max(batch.seconds, 1e-6)
             size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
@@ -117,11 +128,11 @@ def _batches(
 
 
 def _answers(
-    parcel: Parcel, ranges: Iterator[range], jobs: int | None, workers: int
+    parcel: Parcel, folder: str, ranges: Iterator[range], jobs: int | None, workers: int
 ) -> Generator[_Batch, None, None]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
-    calls = (delayed(_run_batch)(parcel, indices) for indices in ranges)
+    calls = (delayed(_run_batch)(parcel, folder, indices) for indices in ranges)
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
         # It answers only when all its calls are done, so it gets a few at a time.
@@ -141,12 +152,13 @@ def _answers(
             answers.close()
 
 
-def _run_batch(parcel: Parcel, indices: range) -> _Batch:
+def _run_batch(parcel: Parcel, folder: str, indices: range) -> _Batch:
     task, why_imported = parcel.unpack()
     began, results = time.perf_counter(), []
     try:
-        for index in indices:
-            results.append(task(index))
+        with leaving_turns(folder, indices.start):
+            for index in indices:
+                results.append(task(index))
     except PlayError as error:
         # Returned and not raised, so that the failure reported is the first, whatever `jobs` is.
         error.add_note("".join(traceback.format_exception(error.__cause__ or error)))

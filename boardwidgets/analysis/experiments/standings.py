@@ -1,0 +1,125 @@
+"""Ranking the bots of a tournament."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from pandas import DataFrame
+
+from ...core import Game, counted
+from ..plotting import charts
+from ..plotting.plots import ForestPlot, height_for
+from ..questions.lineup import Lineup
+from ..questions.sample import is_contest
+from ..running.fixtures import Result
+from ..running.outcomes import Outcome
+from ..stats import DIGITS, Array, Clusters, not_clearly_behind
+from ..wording import Interval, Style, apart, doubt, listed, number, percent, shorten, with_range
+
+_COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
+
+
+class Standings(NamedTuple):
+    table: DataFrame
+    #: Who leads, and how clearly.
+    verdict: str
+    #: The verdict, and what else the tournament's owner should know.
+    finding: str
+    plot: ForestPlot
+    size: tuple[float, float]
+
+
+def standings(
+    game: Game, results: Sequence[Result], names: Sequence[str], lineup: Lineup
+) -> Standings:
+    """Rank these bots. Those that are not in the lineup played no game, and come last."""
+    clusters = Clusters.of([result.seed for result in results])
+    seated = np.array([result.bots for result in results], dtype=object)
+    wins = np.array([result.wins for result in results])
+    scores, scored = _scores(results, game.players)
+    by_wins = not scored.any() or is_contest(np.array([r.whole.wins for r in results if r.whole]))
+    sign = -1 if game.lowest_wins and not by_wins else 1
+    if not by_wins:
+        # Failing must not be a way to drop a bad game from one's mean.
+        worst = sign * (sign * scores[scored]).min()
+        scores, scored = np.where(scored, scores, worst), np.ones_like(scored)
+    forfeits = Counter(name for result in results for name in result.faults)
+    shares, means, lines = {}, {}, {}
+    for name in names:
+        sat = seated == name
+        shares[name], means[name] = clusters.mean(wins, sat), clusters.mean(scores, sat & scored)
+        counts = int(sat.any(axis=1).sum()), forfeits[name]
+        lines[name] = (name, *shares[name].wilson_interval, *means[name].t_interval, *counts)
+    estimates = shares if by_wins else means
+    order = sorted(names, key=lambda name: np.nan_to_num(-sign * estimates[name].value, nan=np.inf))
+    table = DataFrame([lines[name] for name in order], columns=_COLUMNS)
+    ranks = table["win" if by_wins else "score"].mul(sign).round(DIGITS)
+    table.insert(0, "rank", ranks.rank(method="min", ascending=False, na_option="bottom"))
+    table["rank"] = table["rank"].astype(int)
+
+    order = [name for name in order if name in lineup.names]
+    style = percent if by_wins else number
+    intervals = [
+        estimates[name].wilson_interval if by_wins else estimates[name].t_interval for name in order
+    ]
+    plot = ForestPlot(
+        f"{type(game).__name__}: the tournament",
+        f"{'Share of wins' if by_wins else 'Mean score'}, with 95% interval",
+        order,
+        intervals,
+        style,
+        float(wins.mean()) if by_wins else None,
+        "even",
+    )
+    top = with_range(intervals[0], style)
+    lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
+    close = not_clearly_behind(order, estimates)
+    standing = _standing(dict(zip(order, intervals, strict=True)), close, style)
+    verdict = (
+        f"In {len(results):,} games played by {lineup}, {shorten(order[0])} {lead}, {standing}"
+    )
+    finding = f"{verdict}{_forfeited(forfeits)}{_endless(results)}{lineup.caveat}"
+    return Standings(table, verdict, finding, plot, (charts.SIZE[0], height_for(len(order))))
+
+
+def forfeits_of(outcomes: Sequence[Outcome]) -> DataFrame:
+    """A row for each forfeited game of a study."""
+    rows = [
+        (index, o.seed, o.forfeit.seat, o.bots[o.forfeit.seat], o.forfeit.reason)
+        for index, o in enumerate(outcomes)
+        if o.forfeit
+    ]
+    return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])
+
+
+def _scores(results: Sequence[Result], players: int) -> tuple[Array, Array]:
+    """Each seat's score in each game, and whether its own bot played to the end for it."""
+    scores = [result.whole.scores if result.whole else (0,) * players for result in results]
+    scored = [[bool(r.whole) and bot not in r.faults for bot in r.bots] for r in results]
+    return np.array(scores, dtype=float), np.array(scored)
+
+
+def _standing(ranking: dict[str, Interval], close: list[str], style: Style) -> str:
+    """How the leader stands against the rest, to the end of the sentence."""
+    (_, top), *rest = ranking.items()
+    if close:
+        why = doubt(any(apart(top, ranking[name]) for name in close), len(rest))
+        return f"but the data cannot tell it from {listed([shorten(n) for n in close], 2)}.{why}"
+    name, second = rest[0]
+    ahead = (
+        f"clearly ahead of {'the next, ' * (len(rest) > 1)}{shorten(name)}, on {style(second[0])}."
+    )
+    if all(apart(top, interval) for _, interval in rest):
+        return ahead
+    return f"{ahead} Intervals can overlap although their difference is clear."
+
+
+def _forfeited(forfeits: Counter[str]) -> str:
+    counts = [f"{n:,} by {shorten(bot)}" for bot, n in forfeits.most_common()]
+    return f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""
+
+
+def _endless(results: Sequence[Result]) -> str:
+    count = sum(result.is_endless for result in results)
+    return f" {counted(count, 'game')} never ended (see .endless)." if count else ""

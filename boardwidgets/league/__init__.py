@@ -1,0 +1,6 @@
+"""Tournaments of students' files, each in its own process, and their reports.
+
+Users reach these through `bw`. The entries' processes import this package, so it imports nothing.
+"""
+
+__all__: list[str] = []

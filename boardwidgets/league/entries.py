@@ -1,0 +1,161 @@
+"""A student's file as a bot. Its code runs in a process of its own."""
+
+import os
+import pickle
+import re
+from pathlib import Path
+from random import Random
+from threading import Thread
+from typing import IO, NamedTuple
+
+import psutil
+
+from ..analysis.running.faults import BotFault, Fault, IsolatedBot
+from ..core import State, draw_luck
+from . import referee, worker
+from .processes import Child, Reaper
+from .referee import Clock, Referee
+from .roster import printable
+from .wire import MAX_REPLY_BYTES, Ask, Load, Packer, Reply, Setup, read_reply
+
+MAX_PRINTED_BYTES = 20_000
+#: For running the file, unless a move may take longer.
+LOAD_SECONDS = 5.0
+# An entry is withdrawn once it has been stopped so often, and in over this share of its games.
+_MAX_STOPS = 3
+_MAX_SHARE_STOPPED = 0.1
+_CHUNK_BYTES = 65_536
+_DRAIN_SECONDS = 5.0
+
+
+class Venue(NamedTuple):
+    """What the entries of a tournament share."""
+
+    packer: Packer
+    reaper: Reaper
+    referee: Referee
+    #: The limit for a move.
+    seconds: float
+
+
+class Entry(IsolatedBot):
+    def __init__(self, path: Path, venue: Venue) -> None:
+        self.file = printable(path.name)
+        #: Why it plays no more, if so.
+        self.withdrawn: Fault | None = None
+        #: How many games it has begun.
+        self.games = 0
+        self._path, self._venue = path, venue
+        self._child: Child | None = None
+        self._printed = bytearray()
+        self._stops = 0
+
+    @property
+    def prints(self) -> str:
+        """The start of all that it wrote to standard output and standard error."""
+        text = self._printed[:MAX_PRINTED_BYTES].decode(errors="replace")
+        return text + "\n… The rest was not kept." * self._has_printed_enough
+
+    @property
+    def _has_printed_enough(self) -> bool:
+        return len(self._printed) > MAX_PRINTED_BYTES
+
+    def start(self) -> Child:
+        """Start its process, if it has none. This does not wait, so many can start together."""
+        if self._child is None:
+            self._child = self._venue.reaper.start(worker.__name__)
+            self._drain = Thread(target=self._keep_prints, args=[self._child.stderr], daemon=True)
+            self._drain.start()
+        return self._child
+
+    def load(self) -> None:
+        """Run its file. If that fails, it is withdrawn."""
+        child = self.start()
+        child.send(pickle.dumps(Setup(self._venue.packer.game, referee.MAX_MEMORY)))
+        ready = read_reply(child.stdout.readline())
+        if ready is None:
+            self.stop()
+            raise RuntimeError(f"No process could be started for {self.file}.\n{self.prints}")
+        # On Windows, the child may be only a launcher of the real Python.
+        self._process = psutil.Process(int(ready.text))
+        try:
+            seconds = max(LOAD_SECONDS, self._venue.seconds)
+            self.line = self._ask(Load(str(self._path), self.file), seconds).line
+        except BotFault as failure:
+            self.withdrawn = failure.fault._replace(error=f"It did not load. {failure.fault.error}")
+            self.stop()
+
+    def stop(self) -> int | None:
+        """End its process, if it has one, and give the exit code."""
+        child, self._child = self._child, None
+        if child is None:
+            return None
+        code = self._venue.reaper.end(child)
+        self._drain.join(_DRAIN_SECONDS)
+        return code
+
+    def close(self) -> None:
+        """Stop for good. A game that is still under way in another thread cannot start it again."""
+        self.withdrawn = self.withdrawn or Fault("The tournament is over.")
+        self.stop()
+
+    def __call__(self, state: State, rng: Random) -> str:
+        if self._child is None and not self.withdrawn:
+            self.load()
+        if self.withdrawn:
+            raise BotFault(self.withdrawn)
+        # A game's own `redeal` may forget the luck. And `rng` stays here: it would tell the seed.
+        position = self._venue.packer.pack(state.replace(luck=draw_luck(rng)))
+        request = Ask(position, draw_luck(rng), self._has_printed_enough)
+        try:
+            return self._ask(request, self._venue.seconds).text
+        except BotFault as failure:
+            if self._child is None:
+                self._count_stop(failure.fault)
+            raise
+
+    def _count_stop(self, fault: Fault) -> None:
+        self._stops += 1
+        if self._stops >= _MAX_STOPS and self._stops > _MAX_SHARE_STOPPED * self.games:
+            why = f"Withdrawn, after it was stopped in {self._stops} games. {fault.error}"
+            self.withdrawn = fault._replace(error=why)
+
+    def _ask(self, request: Load | Ask, seconds: float) -> Reply:
+        """The reply, or `BotFault`. After anything worse than an exception, the process ends."""
+        child, clock = self.start(), Clock(self._process, seconds)
+        self._venue.referee.clocks.add(clock)
+        try:
+            child.send(pickle.dumps(request))
+            answer = child.stdout.readline(MAX_REPLY_BYTES)
+            reply = read_reply(answer)
+            if reply is None:
+                answer += child.stdout.read(MAX_REPLY_BYTES)
+        finally:
+            self._venue.referee.clocks.discard(clock)
+        if reply is None:
+            code = self.stop()
+            why = clock.verdict or f"Its process crashed or ended itself, with exit code {code}."
+            raise self._fault(why, self._line_in_stack(answer))
+        if clock.verdict or reply.out_of_memory or reply.seconds > seconds:
+            self.stop()
+            why = referee.too_large() if reply.out_of_memory else referee.too_slow(seconds)
+            raise self._fault(clock.verdict or why, reply.line)
+        if reply.error:
+            raise self._fault(reply.error, reply.line)
+        return reply
+
+    def _fault(self, error: str, line: int | None) -> BotFault:
+        text = error.encode(errors="backslashreplace").decode()
+        return BotFault(Fault(text, self.file, line or self.line))
+
+    def _line_in_stack(self, stack: bytes) -> int | None:
+        """The file's innermost line, in a stack that `faulthandler` wrote."""
+        file = re.escape(self.file.encode("ascii", "backslashreplace"))
+        found = re.search(rb'File "%b", line (\d{1,9})' % file, stack)
+        return int(found[1]) if found else None
+
+    def _keep_prints(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while chunk := os.read(pipe.fileno(), _CHUNK_BYTES):
+                if not self._has_printed_enough:
+                    self._printed += chunk

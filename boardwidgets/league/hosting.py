@@ -1,0 +1,95 @@
+"""Keeping the entries' processes for the length of a tournament, and playing their games."""
+
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from pickle import PicklingError
+
+from ..analysis.running.fixtures import Fixtures, Result
+from ..analysis.running.schedules import Schedule
+from ..core import Game
+from ..matches.interrupts import LastTurn, listening, tell_turn
+from ..matches.playing import begin
+from .entries import Entry, Venue
+from .processes import Reaper
+from .referee import Referee
+from .wire import Packer
+
+# How many games may wait for each thread.
+_GAMES_AHEAD = 4
+
+
+@contextmanager
+def hosted(game: Game, files: Mapping[str, Path], seconds: float) -> Iterator[dict[str, Entry]]:
+    """The entries, loaded. However the block ends, none of their processes is left."""
+    if not files:
+        yield {}
+        return
+    try:
+        packer = Packer(game)
+        packer.pack(begin(game, (), 0).states[0])
+    except PicklingError as error:
+        error.add_note("Entries are sent the game and its positions. Keep open files out of them.")
+        raise
+    with ExitStack() as stack:
+        reaper = stack.enter_context(closing(Reaper()))
+        venue = Venue(packer, reaper, stack.enter_context(closing(Referee())), seconds)
+        entries = {name: Entry(path, venue) for name, path in files.items()}
+        for entry in entries.values():
+            stack.callback(entry.close)
+            entry.start()
+        for name, entry in entries.items():
+            try:
+                entry.load()
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"Bot {name!r} was being loaded.")
+                raise
+        yield entries
+
+
+@contextmanager
+def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[int], Result]]:
+    """A function that gives game 0, 1, 2 and on, with up to `threads` games played at once.
+
+    A game waits for the earlier games of its bots. So each bot meets its games in one order, and
+    neither what it remembers nor when it is withdrawn depends on `threads`.
+    """
+    if threads == 1:
+        yield lambda index: _play(schedule, index)
+        return
+    pool = ThreadPoolExecutor(threads)
+    begun: list[tuple[Future[Result], LastTurn]] = []
+    latest: dict[str, Future[Result]] = {}
+
+    def play_after(earlier: list[Future[Result]], index: int, turn: LastTurn) -> Result:
+        wait(earlier)
+        with listening(turn.keep):
+            return _play(schedule, index)
+
+    def result(index: int) -> Result:
+        for ahead in range(len(begun), min(index + _GAMES_AHEAD * threads, games)):
+            names, turn = schedule.seated(ahead)[0], LastTurn()
+            earlier = [latest[name] for name in names if name in latest]
+            future = pool.submit(play_after, earlier, ahead, turn)
+            latest.update(dict.fromkeys(names, future))
+            begun.append((future, turn))
+        future, turn = begun[index]
+        try:
+            return future.result()
+        finally:
+            if turn.turn:
+                tell_turn(turn.turn)
+
+    try:
+        yield result
+    finally:
+        # The games under way fail as soon as their entries are stopped.
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _play(schedule: Schedule, index: int) -> Result:
+    for bot in dict(zip(*schedule.seated(index), strict=True)).values():
+        if isinstance(bot, Entry):
+            bot.games += 1
+    return Fixtures(schedule)(index)

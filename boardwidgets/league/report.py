@@ -1,0 +1,187 @@
+"""A tournament as web pages: one for the class, and a private one for each student."""
+
+import math
+import re
+import sys
+import tempfile
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from pandas import DataFrame
+
+from ..analysis.experiments.standings import Standings
+from ..analysis.running.fixtures import Result
+from ..analysis.running.outcomes import PlayedGames
+from ..analysis.wording import number, percent, with_range
+from ..core import Game, RecordError, counted
+from ..core.files import FilePath, write_atomically
+from ..view.export.page import to_html
+from ..view.presenter.presenter import Presenter
+from ..view.session.opening import Opening
+from ..view.session.session import Place, Session
+from .markup import page, paragraph, section, table
+
+_CLASS_PAGE = "index"
+# Windows keeps these names for its devices, with any ending.
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_MAX_STEM = 50
+_MAX_ERRORS = 20
+
+
+class Season(NamedTuple):
+    """All that a report is made from."""
+
+    game: Game
+    results: Sequence[Result]
+    standings: Standings
+    errors: DataFrame
+    prints: Mapping[str, str]
+    withdrawn: Collection[str]
+    #: Where the entries were.
+    folders: Collection[Path]
+
+
+def write_report(season: Season, folder: FilePath) -> dict[str, Path]:
+    target = Path(folder).expanduser()
+    target.mkdir(parents=True, exist_ok=True)
+    write_atomically(target / f"{_CLASS_PAGE}.html", _class_page(season))
+    stems = _file_stems(sorted(season.standings.table["bot"]))
+    pages = {name: target / f"{stem}.html" for name, stem in stems.items()}
+    for name, path in pages.items():
+        write_atomically(path, _student_page(season, name))
+    return pages
+
+
+def _file_stems(names: Iterable[str]) -> dict[str, str]:
+    """A safe file name for each bot. No two are alike, even where case is ignored."""
+    stems, taken = {}, {_CLASS_PAGE}
+    for name in names:
+        plain = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name))
+        stem = base = plain[:_MAX_STEM].strip("_-") or "entry"
+        copy = 1
+        while stem.upper().casefold() in taken or _DEVICES.fullmatch(stem):
+            copy += 1
+            stem = f"{base}-{copy}"
+        stems[name] = stem
+        taken.add(stem.upper().casefold())
+    return stems
+
+
+def _class_page(season: Season) -> str:
+    ranking = _ranking(season, season.standings.table)
+    title = f"{type(season.game).__name__}: the tournament"
+    return page(title, [paragraph(season.standings.verdict), ranking])
+
+
+def _ranking(season: Season, rows: DataFrame) -> str:
+    headings = ["Rank", "Bot", "Share of wins", "Mean score", "Games", "Forfeits"]
+    lines = [
+        (
+            row.rank,
+            row.bot + " (withdrawn)" * (row.bot in season.withdrawn),
+            "–" if math.isnan(row.win) else with_range((row.win, row.low, row.high), percent),
+            _mean_score(row.score, row.score_low, row.score_high),
+            row.games,
+            row.forfeits,
+        )
+        for row in rows.itertuples()
+    ]
+    return table(headings, lines) + paragraph("The ranges in brackets are 95% intervals.")
+
+
+def _mean_score(mean: float, low: float, high: float) -> str:
+    if math.isnan(mean):
+        return "–"
+    return number(mean) if math.isnan(low) else with_range((mean, low, high))
+
+
+def _student_page(season: Season, name: str) -> str:
+    ranking = season.standings.table
+    own = ranking[ranking["bot"] == name]
+    results = [result for result in season.results if name in result.bots]
+    won = [result for result in results if _share(result, name)]
+    lost = [result for result in results if not _share(result, name)]
+    printed = _without_paths(season.prints.get(name, ""), season.folders)
+    parts = [
+        paragraph(f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(season.game).__name__}."),
+        _ranking(season, own),
+        section("Your errors", _errors(season, name)),
+        section("Against each rival", _rivals(name, ranking["bot"], results)),
+        section("What you printed", printed and f'<pre tabindex="0">{escape(printed)}</pre>'),
+        section("A win", _replay(season.game, name, won)),
+        section("A loss", _replay(season.game, name, lost)),
+    ]
+    return page(name, parts)
+
+
+def _share(result: Result, name: str) -> float:
+    """The bot's share of a game's win, for each seat that it had."""
+    shares = [win for bot, win in zip(result.bots, result.wins, strict=True) if bot == name]
+    return math.fsum(shares) / len(shares)
+
+
+def _rivals(name: str, ranked: Iterable[str], results: Sequence[Result]) -> str:
+    lines = []
+    for rival in ranked:
+        if rival != name and (met := [result for result in results if rival in result.bots]):
+            shares = (math.fsum(_share(r, bot) for r in met) / len(met) for bot in (name, rival))
+            lines.append((rival, len(met), *map(percent, shares)))
+    return table(["Rival", "Games together", "Your share of wins", "Their share"], lines)
+
+
+def _errors(season: Season, name: str) -> str:
+    own = season.errors[season.errors["bot"] == name]
+    shown = own.head(_MAX_ERRORS).astype({"line": "string", "seed": "string"}).fillna("–")
+    lines = [
+        (row.file, row.line, _without_paths(row.error, season.folders), row.games, row.seed)
+        for row in shown.itertuples()
+    ]
+    more = len(own) - len(shown)
+    rest = paragraph(f"And {counted(more, 'other error')}.") if more else ""
+    return table(["File", "Line", "Error", "Games", "First seed"], lines) + rest
+
+
+def _replay(game: Game, name: str, results: Sequence[Result]) -> str:
+    """A board with one of these games: if possible, one in which no bot failed."""
+    for result in sorted(results, key=lambda result: len(result.faults)):
+        # A bot's own forfeit is shown up to the move that failed.
+        is_own_forfeit = next(iter(result.faults), None) == name
+        outcome = result.forfeited if is_own_forfeit else result.whole
+        if outcome is None:
+            continue
+        words = f"Seed {result.seed}."
+        if is_own_forfeit:
+            words += " Your bot forfeited at the end of this replay."
+        elif result.faults:
+            words += " After a forfeit, a stand-in played at random, and its win would not count."
+        try:
+            match = replace(PlayedGames(game, [outcome]).match(0), names=_seat_names(result.bots))
+        except RecordError:
+            return paragraph(f"{words} The game does not replay.")
+        board = Presenter(Opening(Session(Place(match, 0))), viewer=None)
+        return paragraph(words) + to_html(board, snippet=True)
+    return ""
+
+
+def _seat_names(bots: Sequence[str]) -> tuple[str, ...]:
+    return tuple(f"{bot} ({seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots))
+
+
+def _without_paths(text: str, folders: Iterable[Path]) -> str:
+    """The text with "…" for each folder of this machine that an error or a print may name."""
+    known = [*folders, Path.cwd(), Path.home(), Path(__file__).parent]
+    known += map(Path, [tempfile.gettempdir(), sys.prefix, *sys.path])
+    spellings = {each for path in known for each in _spellings(path)}
+    longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.sub(rf"(?:{longest_first})(?!\w)", "…", text)
+
+
+def _spellings(path: Path) -> Iterator[str]:
+    """The folder and those above it, as `print` and `repr` write them."""
+    for start in (path.absolute(), path.resolve()):
+        for folder in (start, *start.parents)[:-1]:
+            yield from (str(folder), folder.as_posix(), repr(str(folder))[1:-1])

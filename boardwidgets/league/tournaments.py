@@ -1,0 +1,150 @@
+"""A tournament of bots, and of students' files."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pandas import DataFrame
+
+from ..analysis.arguments import MIN_SEEDS, check_count, game_only
+from ..analysis.experiments.standings import forfeits_of, standings
+from ..analysis.plotting.report import Analysis
+from ..analysis.questions.lineup import Lineup
+from ..analysis.running.faults import Fault
+from ..analysis.running.fixtures import Fixtures, Result
+from ..analysis.running.outcomes import PlayedGames
+from ..analysis.running.schedules import Schedule, first_seed
+from ..analysis.running.workers import count_workers, run
+from ..analysis.studies.simulation import keep
+from ..analysis.studies.study import Study, as_study
+from ..analysis.wording import listed, shorten
+from ..bots.base import BotLike
+from ..core import Game, brief, check_seed, counted
+from ..core.files import FilePath
+from .hosting import hosted, playing
+from .report import Season, write_report
+from .roster import read_roster
+
+_GAMES_PER_BOT = 100
+
+Entrant = BotLike | PathLike[str]
+
+
+@dataclass(eq=False, repr=False)
+class Tournament(Analysis):
+    #: Its games, less any that were endless. A forfeited one replays up to the move that failed.
+    study: Study = field(kw_only=True)
+    #: A row for each forfeited game, on its first forfeit: `game`, `seed`, `seat`, `bot`, `reason`.
+    forfeits: DataFrame = field(kw_only=True)
+    #: A row for each error of each bot: `bot`, `file`, `line`, `error`, `games` and a `seed`.
+    errors: DataFrame = field(kw_only=True)
+    #: What each entry printed, by its name.
+    prints: dict[str, str] = field(kw_only=True)
+    #: The entries that did not load or were withdrawn, each with the reason.
+    withdrawn: dict[str, str] = field(kw_only=True)
+    #: The seeds of the games that never ended.
+    endless: list[int] = field(kw_only=True)
+    _season: Season = field(kw_only=True)
+
+    def report(self, folder: FilePath) -> dict[str, Path]:
+        """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""
+        return write_report(self._season, folder)
+
+
+def tournament(
+    game: Game,
+    bots: FilePath | Mapping[str, Entrant] | Sequence[Entrant],
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+    seconds: float = 1,
+) -> Tournament:
+    """Rank any number of bots. One that raises or makes an illegal move forfeits that game.
+
+    `bots` is a folder of files that each have a function `bot`, or a list or a dict of folders,
+    files and bots. Each file runs in its own process, and has `seconds` for a move. That guards
+    against mistakes, but is no security sandbox. Other bots have no limit.
+
+    `games` counts all games: by default 100 for each bot, which then takes each seat 100 times.
+    """
+    game, seed, roster = game_only(game), check_seed(seed), read_roster(bots)
+    seconds, workers = _check_seconds(seconds), count_workers(jobs)
+    if games is not None:
+        games = check_count("games", games, _min_games(game, len(roster.names)))
+    with hosted(game, roster.files, seconds) as entries:
+        named = [*entries.items(), *roster.bots]
+        loaded = [(n, bot) for n, bot in named if n not in entries or not entries[n].withdrawn]
+        # With nobody else to play, those that did not load take their seats and forfeit.
+        schedule = Schedule(game, loaded if len(loaded) > 1 else named, first_seed(seed))
+        games = games or _GAMES_PER_BOT * len(schedule.bots)
+        if entries:
+            with playing(schedule, games, workers) as play:
+                ran = run(play, games, 1, progress)
+        else:
+            ran = run(Fixtures(schedule), games, jobs, progress)
+        withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
+    outcomes = [result.outcome for result in ran.results if result.outcome]
+    study = as_study(PlayedGames(game, outcomes, seed, ran.stop is not None, roster.skipped))
+    if isinstance(ran.stop, Exception):
+        keep(ran.stop, "study", study, len(study), "game")
+    results = ran.kept(_min_games(game, len(schedule.bots)))
+    ranked = standings(game, results, roster.names, Lineup.of(game.start(0), schedule.bots))
+    errors = _errors(results, withdrawn)
+    prints = {name: entry.prints for name, entry in entries.items()}
+    folders = {path.parent for path in roster.files.values()}
+    return Tournament(
+        ranked.table,
+        ranked.finding + _left_out(withdrawn, roster.skipped),
+        {"ranking": ranked.plot},
+        ranked.size,
+        study=study,
+        forfeits=forfeits_of(outcomes),
+        errors=errors,
+        prints=prints,
+        withdrawn={name: str(fault) for name, fault in withdrawn.items()},
+        endless=[result.seed for result in results if result.is_endless],
+        _season=Season(game, results, ranked, errors, prints, set(withdrawn), folders),
+    )
+
+
+def _min_games(game: Game, bots: int) -> int:
+    return max(bots * math.ceil(MIN_SEEDS / game.players), MIN_SEEDS)
+
+
+def _check_seconds(seconds: Any) -> float:
+    advice = f"seconds is the time for a move, a number above 0, not {brief(seconds)}."
+    if isinstance(seconds, bool) or not isinstance(seconds, Real):
+        raise TypeError(advice)
+    if not float(seconds) > 0:
+        raise ValueError(advice)
+    return float(seconds)
+
+
+def _errors(results: Sequence[Result], withdrawn: Mapping[str, Fault]) -> DataFrame:
+    seeds: dict[tuple[str, Fault], list[int]] = {each: [] for each in withdrawn.items()}
+    for result in results:
+        for each in result.faults.items():
+            seeds.setdefault(each, []).append(result.seed)
+    rows = [
+        (bot, fault.file, fault.line, fault.error, len(games), games[0] if games else None)
+        for (bot, fault), games in seeds.items()
+    ]
+    errors = DataFrame(rows, columns=["bot", "file", "line", "error", "games", "seed"])
+    errors = errors.astype({"line": "Int64", "seed": "Int64"})
+    return errors.sort_values("bot", kind="stable", ignore_index=True)
+
+
+def _left_out(withdrawn: Mapping[str, Fault], skipped: Mapping[str, str]) -> str:
+    """Sentences to follow the finding."""
+    text = ""
+    if withdrawn:
+        text += f" Withdrawn: {listed([shorten(name) for name in withdrawn])} (see .errors)."
+    if skipped:
+        text += f" Skipped: {counted(len(skipped), 'other file')} (see .study.skipped)."
+    return text

@@ -1,0 +1,135 @@
+"""The program of an entry's process: it loads one file, and answers each position with a move."""
+
+import faulthandler
+import os
+import pickle
+import random
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any, NoReturn
+
+from ..analysis.running.faults import described, line_in
+from .processes import kill_family
+from .wire import MAX_MOVE_LENGTH, Ask, Load, Reply
+
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+# Given up when memory runs out, to leave room for saying so.
+_SPARE_BYTES = 4_000_000
+_NUMPY_SEEDS = 2**32
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._file = ""
+        self._bot: Any = None
+        self._spare = bytearray(_SPARE_BYTES)
+
+    def answer(self, request: Load | Ask) -> Reply:
+        if isinstance(request, Load):
+            self._file = request.file
+            _seed_globals(0)
+            return self._timed(partial(self._load, request.path))
+        if request.mute:
+            _discard(_STDOUT, _STDERR)
+        _seed_globals(request.seed + 1)
+        return self._timed(partial(self._move, request))
+
+    def _timed(self, work: Callable[[], Reply]) -> Reply:
+        began = time.process_time()
+        try:
+            reply = work()
+        except MemoryError as error:
+            self._spare.clear()
+            reply = Reply(line=line_in(self._file, error), out_of_memory=True)
+        except BaseException as error:
+            reply = Reply(error=described(error), line=line_in(self._file, error))
+        return reply._replace(seconds=time.process_time() - began)
+
+    def _load(self, path: str) -> Reply:
+        module = sys.modules["entry"] = ModuleType("entry")
+        module.__file__ = path
+        exec(compile(_source(path), self._file, "exec"), vars(module))
+        self._bot = vars(module).get("bot")
+        if not callable(self._bot) or isinstance(self._bot, type):
+            return Reply(error="It has no function bot. Write: def bot(state, rng):")
+        code = getattr(self._bot, "__code__", None)
+        return Reply(line=code.co_firstlineno if code and code.co_filename == self._file else None)
+
+    def _move(self, request: Ask) -> Reply:
+        move = self._bot(pickle.loads(request.position), random.Random(request.seed))
+        return Reply(str(move)[:MAX_MOVE_LENGTH])
+
+
+def _source(path: str) -> str | bytes:
+    content = Path(path).read_bytes()
+    # Some Windows tools write UTF-16. Python works out any other encoding for itself.
+    return content.decode("utf-16") if content[:2] in (b"\xff\xfe", b"\xfe\xff") else content
+
+
+def _seed_globals(seed: int) -> None:
+    """So that a game repeats even if the bot ignores its `rng`."""
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed % _NUMPY_SEEDS)
+
+
+def _discard(*descriptors: int) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(nothing, descriptor)
+    os.close(nothing)
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the requests and replies out of reach of `input`, `print` and the entry's children."""
+    requests, replies = os.fdopen(os.dup(_STDIN), "rb"), os.fdopen(os.dup(_STDOUT), "wb")
+    _discard(_STDIN)
+    os.dup2(_STDERR, _STDOUT)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=partial(_discard, requests.fileno(), replies.fileno()))
+    return requests, replies
+
+
+def _leave_stack_on_death(replies: IO[bytes]) -> None:
+    """Send the stack in place of a reply after a crash, `os._exit`, or the referee's signal."""
+    faulthandler.enable(replies, all_threads=False)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1, replies, all_threads=False, chain=True)
+    exit_now = vars(os)["_exit"]
+
+    def exit_with_stack(status: int) -> NoReturn:
+        faulthandler.dump_traceback(replies, all_threads=False)
+        raise SystemExit(exit_now(status))
+
+    vars(os)["_exit"] = exit_with_stack
+
+
+def _limit_memory(max_bytes: int) -> None:
+    # Only Linux holds a process to this. Elsewhere the referee's watch must do.
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # The limit is lower already.
+            resource.setrlimit(resource.RLIMIT_DATA, (max_bytes, max_bytes))
+
+
+def main() -> None:
+    requests, replies = _take_pipes()
+    _leave_stack_on_death(replies)
+    setup = pickle.load(requests)
+    setup.game.unpack()
+    _limit_memory(setup.max_memory)
+    worker, reply = Worker(), Reply(str(os.getpid()))
+    with suppress(EOFError, OSError):
+        while True:
+            replies.write(reply.encode())
+            replies.flush()
+            reply = worker.answer(pickle.load(requests))
+    kill_family(os.getpid())

@@ -1,0 +1,53 @@
+"""The pages of a report."""
+
+import re
+
+import pytest
+
+import boardwidgets as bw
+from tests.analysis.tiny import Dice
+
+ADA = """
+def bot(state, rng):
+    print("<b>ada-print</b>", __file__)
+    if rng.random() < 0.3:
+        open(__file__ + "<i>ada-error")  # ada-code
+    return rng.choice(state.legal_moves())
+"""
+OTHERS = ["<script>x</script>", "../up", "index", "ADA", "con", "猫", "?", "!"]
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("teacher")
+
+
+@pytest.fixture(scope="module")
+def pages(root):
+    (root / "ada.py").write_text(ADA, encoding="utf-8")
+    bots = {"ada": root / "ada.py", **dict.fromkeys(OTHERS, "random")}
+    ranking = bw.tournament(Dice(best=3), bots, 90, seed=1, progress=False, seconds=60)
+    return ranking.report(root / "results" / "week 1")
+
+
+def test_each_bot_has_a_safe_file_of_its_own(pages, root):
+    files = {*pages.values(), root / "results" / "week 1" / "index.html"}
+    assert set(root.rglob("*.html")) == files
+    assert len({file.name.lower() for file in files}) == len(OTHERS) + 2
+    assert all(re.fullmatch(r"[\w-]+\.html", file.name) for file in files)
+    assert pages["con"].name != "con.html"
+
+
+def test_a_student_sees_their_own_results_as_text(pages):
+    page = pages["ada"].read_text("utf-8")
+    assert re.search(r"Rank \d of 9", page) and page.count('<div class="bw-embed">') == 2
+    assert "&lt;b&gt;ada-print&lt;/b&gt; …/ada.py" in page
+    assert "<td>ada.py</td><td>5</td><td>FileNotFoundError" in page and "&lt;i&gt;ada-error" in page
+    assert "<td>&lt;script&gt;x&lt;/script&gt;</td>" in page
+
+
+def test_no_page_shows_another_students_work_or_a_path(pages, root):
+    for file in root.rglob("*.html"):
+        page = file.read_text("utf-8")
+        assert root.name not in page and "ada-code" not in page and "<script>x" not in page
+        assert ("ada-print" in page) == ("ada-error" in page) == (file == pages["ada"])

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
     from .league.tournaments import tournament
+    from .puzzles import Puzzle, Verdict, load_puzzle
     from .widgets import Board
 
 __version__ = "0.1.0"
@@ -38,16 +39,19 @@ __all__ = [
     "Line",
     "Match",
     "PlayError",
+    "Puzzle",
     "RecordError",
     "Room",
     "RuleError",
     "State",
     "Study",
+    "Verdict",
     "Wolves",
     "balance",
     "bots",
     "compare",
     "load",
+    "load_puzzle",
     "load_study",
     "play",
     "rank_moves",
@@ -71,11 +75,14 @@ _LAZY = {
     "Board": ".widgets",
     "Castle": ".games.castles",
     "Castles": ".games.castles",
+    "Puzzle": ".puzzles",
     "Room": ".games.castles",
     "Study": ".analysis.studies.study",
+    "Verdict": ".puzzles",
     "Wolves": ".games.wolves",
     "balance": ".analysis.experiments.balancing",
     "compare": ".analysis.experiments.variants",
+    "load_puzzle": ".puzzles",
     "load_study": ".analysis.studies.study",
     "rank_moves": ".analysis.experiments.moves",
     "read_rooms": ".games.castles.spreadsheet",

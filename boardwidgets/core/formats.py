@@ -1,4 +1,4 @@
-"""Opening a record or a study, and saying so if the file is something else."""
+"""Opening a record, a study or a puzzle, and saying so if the file is something else."""
 
 import re
 import warnings
@@ -32,10 +32,17 @@ STUDY = Format(
     rb'"format":\s*"boardwidgets study"',
     tag="boardwidgets study",
 )
+PUZZLE = Format(
+    "a puzzle",
+    "Open it with bw.load_puzzle.",
+    rb'"format":\s*"boardwidgets puzzle"',
+    tag="boardwidgets puzzle",
+)
 _ROOMS = "If it holds rooms, open it with bw.read_rooms."
 _FORMATS = (
     RECORD,
     STUDY,
+    PUZZLE,
     Format("a notebook", "Open it in Jupyter.", rb'"cell_type":|"nbformat":'),
     Format("a workbook", _ROOMS, rb"(?s)\APK\x03\x04.*xl/|\A\xd0\xcf\x11\xe0"),
     Format("a zip archive", "Unpack it first.", rb"\APK\x03\x04"),
@@ -45,20 +52,25 @@ _START_BYTES = 65_536
 
 
 def read_file(path: FilePath, wanted: Format, max_bytes: int) -> dict[str, Any]:
-    """The data of a `RECORD` or a `STUDY`. Of another kind of file, the error says what it is."""
+    """The data of one of our own files. Of another kind of file, the error says what it is."""
     try:
         data = read_json(path, max_bytes)
         if isinstance(data, dict) and data.get("format") == wanted.tag:
             return data
         raise RecordError(f"This is not {wanted.name}.")
     except RecordError:
-        with Path(path).expanduser().open("rb") as file:
-            # Without its zeros, UTF-16 matches the patterns too.
-            start = file.read(_START_BYTES).replace(b"\0", b"")
-        found = next((kind for kind in _FORMATS if re.search(kind.pattern, start)), wanted)
+        found = kind_of_file(path) or wanted
         if found is wanted:
             raise
         raise RecordError(f"This is {found.name}, not {wanted.name}. {found.advice}") from None
+
+
+def kind_of_file(path: FilePath) -> Format | None:
+    """What the start of the file looks like."""
+    with Path(path).expanduser().open("rb") as file:
+        # Without its zeros, UTF-16 matches the patterns too.
+        start = file.read(_START_BYTES).replace(b"\0", b"")
+    return next((kind for kind in _FORMATS if re.search(kind.pattern, start)), None)
 
 
 def warn_of_other_rules(path: FilePath, stored: Game, given: object) -> None:

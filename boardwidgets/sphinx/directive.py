@@ -22,12 +22,16 @@ import boardwidgets
 
 from ..core import brief
 from ..core.files import write_atomically
+from ..core.formats import PUZZLE, kind_of_file
 from ..matches import load
+from ..puzzles import Puzzle, load_puzzle
 from ..scene.picture import to_png
 from ..view.export import page
 from ..view.export.excerpt import excerpt, read_viewer
+from ..view.export.practice import practice_values
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter
+from ..view.presenter.puzzles import present_puzzle
 from ..view.pyodide.kit import play_kit
 from ..view.session.opening import open_session
 from ..widgets.board import Board, presenter_of
@@ -46,7 +50,7 @@ def _steps(text: str | None) -> tuple[int, int]:
 
 
 class BoardDirective(SphinxDirective):
-    """A board of a record, or of the value on the last line of some Python."""
+    """A board of a record or a saved puzzle, or of the value on the last line of some Python."""
 
     optional_arguments = 1
     final_argument_whitespace = True
@@ -65,7 +69,8 @@ class BoardDirective(SphinxDirective):
             if bool(self.arguments) == bool(self.content):
                 raise ValueError("Give either a record's path or some Python.")
             if self.arguments:
-                return [self._node(load(self._record()))]
+                path = self._record()
+                return [self._node((load_puzzle if kind_of_file(path) is PUZZLE else load)(path))]
             with self._evaluated() as source:
                 return [self._node(source)]
         except (Exception, SystemExit) as error:
@@ -116,12 +121,14 @@ class BoardDirective(SphinxDirective):
         playable = chosen.pop("playable", False) is None
         height = chosen.pop("height", None)
         board = excerpt(_presenter(source), **chosen)
+        values = practice_values(board)
+        playable = playable and "practice" not in values
         kit = play_kit(board, self.config.boardwidgets_pyodide_url) if playable else None
         image = nodes.image(uri=self._picture(board), alt=page.caption(board), loading="lazy")
         node = nodes.container("", image)
         for part in (image, node):
             self.set_source_info(part)
-        mark(node, [page.opening_tags(board.values, kit)], playable=playable, height=height)
+        mark(node, [page.opening_tags(values, kit)], playable=playable, height=height)
         return node
 
     def _picture(self, board: Presenter) -> str:
@@ -139,6 +146,8 @@ def _presenter(source: Any) -> Presenter:
     if isinstance(source, Board):
         source.close()
         return presenter_of(source)
+    if isinstance(source, Puzzle):
+        return present_puzzle(source)
     return Presenter(
         open_session(source.sandbox() if isinstance(source, boardwidgets.Castle) else source)
     )

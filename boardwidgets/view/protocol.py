@@ -214,6 +214,58 @@ class Choices(TypedDict):
     refusals: dict[str, str]
 
 
+class CoachButton(TypedDict):
+    name: str
+    label: str
+    primary: bool
+
+
+class Mark(TypedDict):
+    """A step of the line being followed, to which the timeline points."""
+
+    step: int
+    label: str
+
+
+class Coaching(TypedDict):
+    """What a coach says about the position on show."""
+
+    task: str
+    #: A few words in bold, whether they are good news, and the rest.
+    verdict: str
+    right: bool | None
+    words: str
+    buttons: list[CoachButton]
+    marks: list[Mark]
+    #: Kinds of request, "viewer" and "previews".
+    withheld: list[str]
+
+
+class Press(TypedDict):
+    """Where a coach's button leads, and what is said there from then on."""
+
+    frame: int
+    coaching: Coaching | None
+
+
+class Stop(TypedDict):
+    """A frame of a practice page."""
+
+    coaching: Coaching
+    choices: Choices | None
+    #: The frame after each move.
+    next: dict[str, int]
+    presses: dict[str, Press]
+
+
+class Practice(TypedDict):
+    """All that a static page needs to set a puzzle."""
+
+    #: By frame.
+    stops: list[Stop]
+    notice: str
+
+
 class Answer(TypedDict):
     """What a request asked for."""
 
@@ -234,6 +286,7 @@ class Status(Answer):
     error: str
     undo: bool
     redo: bool
+    coaching: Coaching | None
 
 
 class Request(TypedDict):

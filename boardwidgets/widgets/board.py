@@ -12,14 +12,15 @@ import traitlets
 from ..bots.base import BotLike
 from ..core import State, brief, unknown
 from ..core.files import FilePath, write_atomically
-from ..core.state import check_viewer
 from ..matches import Match
+from ..puzzles import Puzzle
 from ..scene.picture import to_png
 from ..view.export import page
 from ..view.export.assets import script, style
 from ..view.export.excerpt import excerpt
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter, check_overlay
+from ..view.presenter.puzzles import present_puzzle
 from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
 from ..view.pyodide.kit import PYODIDE_URL
@@ -47,8 +48,8 @@ class Board(anywidget.AnyWidget):
     """A table on which to replay a match, play a game, or explore from a state.
 
     Args:
-        source: A match to replay, a game to play, or a state to explore. An unfinished match
-            with a human in it is taken up again.
+        source: A match to replay, a game to play, a state to explore, or a puzzle to solve.
+            An unfinished match with a human in it is taken up again.
         seats: `"human"` or a bot, for each seat. In a game, by default, you play greedy bots.
         seed: The seed of a new game. By default a fresh one.
         names: What to call each seat.
@@ -70,9 +71,9 @@ class Board(anywidget.AnyWidget):
     step = CheckedInt(_check_step).tag(sync=True)
     overlay = CheckedText(lambda _, overlay: check_overlay(overlay), "last").tag(sync=True)
     selection = CheckedText(lambda _, piece: _check_selection(piece), None).tag(sync=True)
-    viewer = CheckedInt(
-        lambda board, seat: check_viewer(board._presenter.place.match.game, seat), None
-    ).tag(sync=True)
+    viewer = CheckedInt(lambda board, seat: board._presenter.checked_viewer(seat), None).tag(
+        sync=True
+    )
     state: traitlets.Instance[Any] = traitlets.Instance(State, read_only=True)
     match = traitlets.Instance(Match, read_only=True)
 
@@ -91,7 +92,7 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        source: Source,
+        source: Source | Puzzle,
         seats: Seats | None = None,
         seed: int | None = None,
         *,
@@ -108,8 +109,12 @@ class Board(anywidget.AnyWidget):
         for name in widget_options:
             if name.startswith("_") or not self.has_trait(name) or name in ("state", "match"):
                 raise TypeError(unknown("keyword", name, _KEYWORDS))
-        self._presenter = Presenter(
-            open_session(source, seats, seed, names, steps),
+        self._presenter = _present(
+            source,
+            seats,
+            seed,
+            names,
+            steps,
             step=step,
             overlay=overlay,
             selection=_check_selection(selection),
@@ -173,6 +178,8 @@ class Board(anywidget.AnyWidget):
         overlay: str | None = None,
     ) -> str | None:
         """Write one file that replays the match with no kernel. With no path, return the text.
+
+        A puzzle gives a practice page, which needs no Pyodide and holds the answer.
 
         Args:
             playable: Let the reader take over and play, on Pyodide.
@@ -278,6 +285,21 @@ def presenter_of(board: Board) -> Presenter:
     return board._presenter
 
 
+def _present(
+    source: Source | Puzzle,
+    seats: Seats | None,
+    seed: int | None,
+    names: Sequence[str] | None,
+    steps: tuple[int, int] | None,
+    **options: Any,
+) -> Presenter:
+    if not isinstance(source, Puzzle):
+        return Presenter(open_session(source, seats, seed, names, steps), **options)
+    if any(option is not None for option in (seats, seed, steps)):
+        raise ValueError("A puzzle is one turn of one seat. Leave seats=, seed= and steps= out.")
+    return present_puzzle(source, names, **options)
+
+
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:
     if path is None:
         return content
@@ -285,7 +307,7 @@ def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:
     return None
 
 
-def _chances_by_step(chances: Any, source: Source) -> Any:
+def _chances_by_step(chances: Any, source: object) -> Any:
     if chances is None:
         return None
     if not hasattr(chances, "by_step"):

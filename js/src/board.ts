@@ -6,6 +6,7 @@ import { createMoveInput } from "./moves/input";
 import { createPrompt } from "./moves/prompt";
 import { createAlert } from "./parts/alert";
 import { createCard } from "./parts/card";
+import { createCoach } from "./parts/coach";
 import { createCover } from "./parts/cover";
 import { createExplainer } from "./parts/explainer";
 import { createHeader } from "./parts/header";
@@ -36,7 +37,7 @@ const SHOWN: (keyof Values)[] = [
 ];
 
 /** About how tall the scores, the prompt and the step buttons are together, in pixels. */
-const CONTROLS_HEIGHT = { replay: 142, live: 160 };
+const CONTROLS_HEIGHT = { replay: 142, live: 160, coach: 48 };
 
 interface Host {
   model: Model;
@@ -62,7 +63,8 @@ export function render({ model, el }: Host): () => void {
   const alert = createAlert(view);
   const narration = createNarration(view);
   const explainer = createExplainer(view, root);
-  const timeline = createTimeline(view);
+  const coach = createCoach(view);
+  const timeline = createTimeline(view, coach.marks);
   const cover = createCover(view, root);
   const highlights = createHighlights(view, root);
   const outlines = createOutlines(view, root);
@@ -74,7 +76,7 @@ export function render({ model, el }: Host): () => void {
   const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
   const body = h("div.body", {}, table.el, aside, tabs.bar, card.el, cover.el, alert.el);
   const talk = h("div.talk", {}, narration.el, explainer.opener, prompt.el, explainer.el);
-  const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
+  const frame = h("div.frame", {}, header.el, coach.el, body, talk, timeline.el, help.el);
   root.append(frame);
 
   function paint(): void {
@@ -85,6 +87,8 @@ export function render({ model, el }: Host): () => void {
     }
     motion.prepare();
     tabs.choose();
+    coach.update();
+    setClass(frame, "coached", view.coaching !== null);
     for (const part of parts) part.update();
     setClass(talk, "explaining", view.explaining !== null);
     setClass(talk, "asks", view.choices !== null);
@@ -120,7 +124,8 @@ function fitLayout(view: View, root: HTMLElement): boolean {
   const { offsetWidth: width, offsetHeight: height } = root;
   if (width === 0) return false;
   const takeover = root.querySelector<HTMLElement>(".bw-takeover")?.offsetHeight ?? 0;
-  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + takeover;
+  const coach = view.coaching ? CONTROLS_HEIGHT.coach : 0;
+  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + coach + takeover;
   const strips = new Set(
     view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
   );

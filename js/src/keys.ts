@@ -112,7 +112,7 @@ export function listenToKeys(
   /** In a field, these keys act on its text. */
   function undoOrRedo(event: KeyboardEvent): boolean {
     const kind = keyName(event) === "y" || event.shiftKey ? "redo" : "undo";
-    return !closest(event, TEXT_FIELD) && run(() => view.send(kind));
+    return view.allows(kind) && !closest(event, TEXT_FIELD) && run(() => view.send(kind));
   }
 
   /** Whether a key is kept from the host. Undo and redo are the only chords that are. */

@@ -201,10 +201,37 @@ export interface Status {
   error: string;
   undo: boolean;
   redo: boolean;
+  coaching: Coaching | null;
   /** The move that is suggested, and the same in words. */
   hint?: string;
   hint_words?: string;
   download?: Download;
+}
+
+/** What a coach says about the position on show. */
+export interface Coaching {
+  task: string;
+  /** A few words in bold, whether they are good news, and the rest. */
+  verdict: string;
+  right: boolean | null;
+  words: string;
+  buttons: CoachButton[];
+  marks: Mark[];
+  withheld: Withheld[];
+}
+
+export type Withheld = RequestKind | "viewer" | "previews";
+
+export interface CoachButton {
+  name: string;
+  label: string;
+  primary: boolean;
+}
+
+/** A step of the line being followed, to which the timeline points. */
+export interface Mark {
+  step: number;
+  label: string;
 }
 
 export interface Download {
@@ -294,6 +321,7 @@ export interface BoardRequest {
 export type RequestKind =
   | "move"
   | "hint"
+  | "coach"
   | "resume"
   | "undo"
   | "redo"
@@ -317,6 +345,30 @@ export interface Embed {
   values: Omit<Values, "_status" | "_request" | "_uncovered">;
   /** Null if the board is only a replay. */
   kit: Kit | null;
+  /** Of a puzzle: its `Practice`, compressed like the frames. */
+  practice?: string;
+}
+
+/** All that a static page needs to set a puzzle. */
+export interface Practice {
+  /** By frame. */
+  stops: Stop[];
+  notice: string;
+}
+
+/** A frame of a practice page. */
+export interface Stop {
+  coaching: Coaching;
+  choices: Choices | null;
+  /** The frame after each move. */
+  next: Record<string, number | undefined>;
+  presses: Record<string, Press | undefined>;
+}
+
+/** Where a coach's button leads, and what is said there from then on. */
+export interface Press {
+  frame: number;
+  coaching: Coaching | null;
 }
 
 /** What it takes to play. */

@@ -5,6 +5,7 @@ from boardwidgets.core.state import check_viewer
 from boardwidgets.matches.match import tree_of
 
 from ..presenter.presenter import Presenter
+from ..presenter.puzzles import PuzzleCoach, present_puzzle
 from ..presenter.viewpoint import Viewer
 from ..session.opening import Opening, stretch
 from ..session.session import Place, Session
@@ -23,6 +24,11 @@ def excerpt(
     It is drawn again, since the board's own frames include those of lines that were undone.
     """
     (match, shown), first = board.place, board.first
+    if isinstance(board.coach, PuzzleCoach):
+        if step or steps is not None:
+            raise ValueError("A puzzle's page starts at its position. Leave step and steps out.")
+        overlay = board.overlay if overlay is None else overlay
+        return present_puzzle(board.coach.puzzle, match.names, viewer=viewer, overlay=overlay)
     if steps is not None:
         match, first = stretch(match, steps)
         if first < board.first:

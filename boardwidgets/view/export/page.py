@@ -13,6 +13,7 @@ from ..presenter.presenter import Presenter
 from ..protocol import REPLAY
 from ..pyodide.kit import PYODIDE_URL, engine, play_kit
 from .assets import script, style
+from .practice import practice_values
 from .still import still
 
 #: The still picture is left out of a file that it would take beyond this size.
@@ -45,8 +46,10 @@ def to_html(
 ) -> str:
     """An excerpt with its script. It is all ASCII, so the encoding of its host does not matter."""
     game = board.place.match.game
-    kit = {**play_kit(board, pyodide_url), "engine": engine(game)} if playable else None
-    start = opening_tags(board.values, kit)
+    values = practice_values(board)
+    needs_kit = playable and "practice" not in values
+    kit = {**play_kit(board, pyodide_url), "engine": engine(game)} if needs_kit else None
+    start = opening_tags(values, kit)
     end = f"<script>{_program('mountHere')}</script></div>"
     title = _text(type(game).__name__)
 
@@ -63,6 +66,8 @@ def to_html(
 def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None) -> str:
     """An open `div` with a board's data. Whatever else it holds shows until the script runs."""
     data = {"values": {name: values.get(name) for name in REPLAY}, "kit": kit}
+    if "practice" in values:
+        data["practice"] = values["practice"]
     return f'<div class="bw-embed"><script type="application/json">{_json(data)}</script>'
 
 

@@ -17,6 +17,7 @@ from ..protocol import INPUTS, OVERLAYS, Answer, Choices, Outline, Request, Stat
 from ..session.opening import Opening
 from ..session.session import Place
 from .choices import choices_of, revised_turn
+from .coach import VIEWER, Coach
 from .frames import Frames, drawing_error
 from .hints import hint_words
 from .how_to_play import help_sections
@@ -44,7 +45,9 @@ class Presenter:
         hint: BotLike = "greedy",
         chances: Mapping[int, Sequence[float]] | None = None,
         traceback_advice: str = "",
+        coach: Coach | None = None,
     ) -> None:
+        self.coach = coach or Coach()
         self.session, first, self._notice = opening
         self.first, self.is_stretch = first or 0, first is not None
         self.place = self.session.latest
@@ -93,9 +96,17 @@ class Presenter:
             raise IndexError(f"The steps on show are {self.first} to {last}, not {brief(step)}.")
         return index
 
+    def checked_viewer(self, viewer: Any) -> int | None:
+        """The viewer, if this person may choose it."""
+        seat = check_viewer(self.place.match.game, viewer)
+        if seat != self.viewer and VIEWER in self.coach.withheld:
+            raise ValueError(f"This board shows only what seat {self.viewer} sees.")
+        return seat
+
     def play(self, move: Any) -> None:
         """Make a move, and let the bots reply."""
         with self._acting():
+            self.coach.check_move(self.place)
             self._notice = ""
             self.session.play(self.place, move)
 
@@ -149,7 +160,7 @@ class Presenter:
             self._forget_last_action()
         self.overlay = check_overlay(news.get("overlay", self.overlay))
         if "viewer" in news:
-            self._viewpoint.choose(check_viewer(self.place.match.game, news["viewer"]), self.place)
+            self._viewpoint.choose(self.checked_viewer(news["viewer"]), self.place)
         self._draw()
         self.selection = news.get("selection", self.selection)
         if news.get("_uncovered") == self.frames.epoch:
@@ -157,6 +168,7 @@ class Presenter:
 
     def _act(self, request: Request) -> None:
         session, place, at = self.session, self.place, request["at"]
+        self.coach.check_request(request["kind"])
         match request["kind"]:
             case "undo":
                 session.undo(place)
@@ -182,6 +194,8 @@ class Presenter:
                 self._move(request["text"])
             case "hint" if at == self._name(place.node):
                 self._answer = self._hint()
+            case "coach" if at == self._name(place.node) and self._offers(request["text"]):
+                session.go(self.coach.press(request["text"], place))
             case _:
                 raise ValueError(_TOO_LATE)
 
@@ -191,6 +205,10 @@ class Presenter:
             self.session.revise(self.place, revised_turn(self.place.node, text, self.first))
         else:
             self.play(text)
+
+    def _offers(self, button: str) -> bool:
+        coaching = self.coach.coaching(self.place)
+        return coaching is not None and any(each["name"] == button for each in coaching["buttons"])
 
     def _hint(self) -> Answer:
         """The move that the bot would make here, knowing only what the seat knows."""
@@ -293,11 +311,14 @@ class Presenter:
             "error": error,
             "undo": bool(session.past),
             "redo": bool(session.future),
+            "coaching": self.coach.coaching(self.place),
             **self._answer,
         }
 
     def _may_move(self) -> bool:
         """Whether the page may offer moves, which can themselves be secrets."""
+        if not self.coach.offers_moves(self.place):
+            return False
         player = self.place.state.player
         is_seated = self.session.table is None or player in self.session.humans
         is_covered = self.needs_cover and self._uncovered != self.frames.epoch
@@ -307,7 +328,8 @@ class Presenter:
         match, node = self.place.match, self.place.node
         if (name := self._name(node)) not in self._choices_at:
             try:
-                self._choices_at = {name: choices_of(node, self.viewer, match.names, self.first)}
+                choices = choices_of(node, self.viewer, match.names, self.first)
+                self._choices_at = {name: self.coach.shown_choices(choices)}
             except Exception as error:
                 self.error = self.error or drawing_error(error, node, match.seed)
         return self._choices_at.get(name)

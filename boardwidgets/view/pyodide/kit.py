@@ -7,14 +7,12 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from boardwidgets.core import Game, State, brief, draw_luck, stream
-from boardwidgets.core.features import features_of
+from boardwidgets.core import Game, brief
+from boardwidgets.core.secrecy import without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
-from boardwidgets.scene import Scene
-from boardwidgets.scene.picture import to_svg
 
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
@@ -24,7 +22,7 @@ from .takeover import opening
 #: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
+_ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "puzzles", "view")
 _NOT_FOR_PLAY = (
     "__pycache__",
     "static",
@@ -93,27 +91,13 @@ def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
     tree = tree_of(match)
     nodes = [node for node in tree.nodes if node.step >= first]
     indexes = {node: index for index, node in enumerate(nodes)}
-    positions = [None if n.state.is_over else _redealt(n.state, viewer).to_data() for n in nodes]
+    positions = [
+        None if n.state.is_over else without_secrets(n.state, viewer, "a playable page").to_data()
+        for n in nodes
+    ]
     paths = (tree.follow(line).path for line in range(len(tree.ends)))
     lines = [[indexes[node] for node in path[first:]] for path in paths]
     return {"positions": positions, "lines": lines}
-
-
-def _redealt(state: State, viewer: int | None) -> State:
-    if viewer is not None and not features_of(state).secrets and _hides(state, viewer):
-        raise ValueError(
-            f"{type(state).__name__} hides things from seat {viewer}, but has no redeal method, "
-            "so a playable page would give them away. Write redeal(self, seat, rng)."
-        )
-    # Nothing of the match goes into this generator. With the same one for every position,
-    # neighbours are alike and pack well.
-    rng = stream(0, "export")
-    seat = viewer if viewer is not None else state.player or 0
-    return state.redeal(seat, rng).replace(luck=draw_luck(rng))
-
-
-def _hides(state: State, viewer: int) -> bool:
-    return to_svg(Scene.of(state.draw(viewer))) != to_svg(Scene.of(state.draw(None)))
 
 
 def _rehearse(game: dict[str, Any], match: Match, first: int) -> None:

@@ -92,7 +92,7 @@ class Session:
                 self._run_bots(self.table)
         finally:
             self.is_thinking = False
-            self._go(self.latest)
+            self.go(self.latest)
 
     def comment(self, place: Place, text: str, node: Node) -> None:
         """Comment on a position of any line, and stay on the line being followed."""
@@ -108,15 +108,21 @@ class Session:
         match = place.match.delete()
         self._edit(place, Place(match, tree_of(match).fork(place.node)))
 
+    def go(self, place: Place) -> None:
+        """Take this as the match and the step, with no reply from the bots."""
+        self.latest = place
+        for listener in self.listeners:
+            listener()
+
     def undo(self, place: Place) -> None:
         if self.past:
             self.future.append(place)
-            self._go(self.past.pop())
+            self.go(self.past.pop())
 
     def redo(self, place: Place) -> None:
         if self.future:
             self.past.append(place)
-            self._go(self.future.pop())
+            self.go(self.future.pop())
 
     def _bot_to_move(self, place: Place) -> bool:
         return self.table is not None and self.table.bot_to_move(place.state)
@@ -127,7 +133,7 @@ class Session:
         while True:
             if place.state.turn != turn and self._bot_to_move(place):
                 turn = place.state.turn
-                self._go(place)
+                self.go(place)
                 # A listener that played or undid has taken the game over.
                 if self.latest is not place:
                     return
@@ -137,13 +143,8 @@ class Session:
 
     def _edit(self, before: Place, after: Place) -> None:
         self._remember(before)
-        self._go(after)
+        self.go(after)
 
     def _remember(self, place: Place) -> None:
         self.past.append(place)
         self.future.clear()
-
-    def _go(self, place: Place) -> None:
-        self.latest = place
-        for listener in self.listeners:
-            listener()

@@ -6,6 +6,6 @@ export function button(label: string, onclick: (event: MouseEvent) => void): HTM
   return h("button.button", { onclick }, label);
 }
 
-export function iconButton(title: string, name: IconName, onclick: () => void): HTMLButtonElement {
+export function iconButton(title: string, name: IconName, onclick?: () => void): HTMLButtonElement {
   return h("button.button.tool", { title, "aria-label": title, onclick }, icon(name));
 }

@@ -88,7 +88,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     if (standsForClick && event.repeat) return true;
     if (placer.press(event)) return true;
     if (standsForClick && closest(event, ".bw-target")) return picker.click(event);
-    if (key === "h" && view.choices) {
+    if (key === "h" && view.choices && view.allows("hint")) {
       view.send("hint");
       return true;
     }

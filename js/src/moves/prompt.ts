@@ -65,7 +65,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (status?.bot === "stopped") return [button("Let it move", () => view.send("resume"))];
     if (placer.isAway)
       return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
-    if (choices) return [...moveButtons(choices), hintButton(), backButton()];
+    if (choices)
+      return [...moveButtons(choices), view.allows("hint") && hintButton(), backButton()];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
     const seat = waitingHuman();
@@ -111,7 +112,7 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
 
   /** The way out of playing from an earlier position. */
   function backButton(): Content {
-    if (view.at >= view.last || !view.inPlay) return null;
+    if (view.at >= view.last || !view.inPlay || view.coaching) return null;
     return view.isSeated
       ? button("Back to the game", () => view.go(view.last))
       : button("Just watch", () => explore(false));

@@ -32,7 +32,7 @@ export function createCommentForm(view: View): Part {
   }
 
   function update(): void {
-    el.hidden = !view.hasEngine;
+    el.hidden = !view.allows("comment");
     if (requests.draft) return;
     const saved = view.outline.comments[view.route[view.at]] ?? "";
     const text = requests.unsavedComment(view.positionId) ?? saved;

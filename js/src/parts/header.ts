@@ -40,7 +40,11 @@ export function createHeader(
     createHistoryButton(view, "undo", "Undo (Ctrl+Z)"),
     createHistoryButton(view, "redo", "Redo (Ctrl+Y)"),
   ];
-  const settings = [createOverlaySwitch(view), createViewerMenu(view), createDownloadButton(view)];
+  const settings = [
+    createOverlaySwitch(view),
+    createViewerMenu(view),
+    createDownloadButton(view, iconButton("Download the record", "download")),
+  ];
   const extras = h(
     "div.extras",
     {},
@@ -108,7 +112,7 @@ function createViewerMenu(view: View): Part {
       el.value = String(view.get("viewer") ?? "");
       // A player is not tempted with a rival's hand.
       const gameIsOn = view.isSeated && !view.frameAt(view.last).ending;
-      el.hidden = !view.hasEngine || names.length < 2 || gameIsOn;
+      el.hidden = !view.allows("viewer") || names.length < 2 || gameIsOn;
     },
   };
 }
@@ -118,23 +122,24 @@ function createHistoryButton(view: View, kind: "undo" | "redo", title: string): 
   return {
     el,
     update() {
-      el.hidden = !view.hasEngine;
+      el.hidden = !view.allows(kind);
       setAttribute(el, "aria-disabled", !view.latestStatus?.[kind]);
     },
   };
 }
 
-function createDownloadButton(view: View): Part {
+/** Make a button save the record. */
+export function createDownloadButton(view: View, el: HTMLElement): Part {
   /** The id of the event that asked for the record. Only the view that asked saves it. */
   let request: string | null = null;
-  const el = iconButton("Download the record", "download", () => {
+  el.addEventListener("click", () => {
     request = view.send("download");
   });
   return {
     el,
     update() {
       const status = view.latestStatus;
-      el.hidden = !view.hasEngine;
+      el.hidden = !view.allows("download");
       if (!status?.download || status.answered !== request) return;
       request = null;
       saveFile(status.download);

@@ -104,7 +104,7 @@ function lineControls(view: View, branches: Branch[]): Content[] {
   return [
     name,
     button("Main line", () => view.go(Math.min(view.at, fork), MAIN_LINE)),
-    view.hasEngine && button("Promote", () => view.send("promote", "", view.last)),
-    view.hasEngine && button("Delete", () => view.send("delete", "", view.last)),
+    view.allows("promote") && button("Promote", () => view.send("promote", "", view.last)),
+    view.allows("delete") && button("Delete", () => view.send("delete", "", view.last)),
   ];
 }

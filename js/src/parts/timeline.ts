@@ -18,7 +18,7 @@ export interface Timeline extends Part {
   toEnd(): void;
 }
 
-export function createTimeline(view: View): Timeline {
+export function createTimeline(view: View, marks: HTMLElement): Timeline {
   const { autoplay } = view.timers;
 
   /** Any step by hand ends the autoplay. */
@@ -92,7 +92,7 @@ export function createTimeline(view: View): Timeline {
       "div.transport",
       {},
       h("div.tools.steps", {}, ...backButtons, playButton, ...forwardButtons),
-      h("div.timeline", {}, chart.svg, slider, cursor),
+      h("div.timeline", {}, chart.svg, slider, cursor, marks),
       h("div.progress", {}, chart.measureButton, counter),
     ),
     update() {

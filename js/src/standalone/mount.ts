@@ -1,8 +1,10 @@
 // Runs boards in a page that has no kernel. Python appends a call of one of the two exports.
 import { render } from "../board";
 import { findAll, focus, h } from "../dom/elements";
-import type { Assets, Embed, Model } from "../protocol";
+import type { Assets, Embed, Model, Practice } from "../protocol";
+import { decompress } from "../state/frames";
 import { LocalModel } from "./local-model";
+import { practiceModel } from "./practice";
 import { createTakeoverBar } from "./takeover";
 
 /** Start the board whose element holds this script. */
@@ -19,7 +21,7 @@ export function mountAll(assets: Assets): void {
 
 function mount(host: Element, assets: Assets, baseUrl: string): void {
   if (host.shadowRoot) return;
-  const { values, kit }: Embed = JSON.parse(host.firstElementChild?.textContent ?? "");
+  const { values, kit, practice }: Embed = JSON.parse(host.firstElementChild?.textContent ?? "");
   // A shadow root keeps the page's styles and ours apart, and hides the still picture.
   const shadow = host.attachShadow({ mode: "open" });
   shadow.append(h("style", {}, assets.style));
@@ -41,9 +43,16 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
     if (hadFocus) focus(newest);
   }
 
-  if (kit) {
-    const bar = createTakeoverBar(replay, { kit, baseUrl, workerScript: assets.worker }, show);
+  function addBar(bar: HTMLElement): void {
     new MutationObserver(() => keepNewestBoard(bar)).observe(shadow, { childList: true });
   }
-  show(replay);
+
+  function setPuzzle(tries: Practice): void {
+    if (tries.notice) addBar(h("small.notice", {}, tries.notice));
+    show(practiceModel(values, tries));
+  }
+
+  if (kit) addBar(createTakeoverBar(replay, { kit, baseUrl, workerScript: assets.worker }, show));
+  if (practice) decompress<Practice>(practice).then(setPuzzle);
+  else show(replay);
 }

@@ -4,6 +4,7 @@ import { clamp } from "../numbers";
 import type {
   Batch,
   Choices,
+  Coaching,
   Frame,
   Line,
   Model,
@@ -12,6 +13,7 @@ import type {
   RequestKind,
   Status,
   Values,
+  Withheld,
 } from "../protocol";
 import { changeDetector } from "./changes";
 import { decompress, Frames } from "./frames";
@@ -183,9 +185,17 @@ export class View {
     return status?.at === this.positionId && !this.covered ? status : null;
   }
 
+  get coaching(): Coaching | null {
+    return this.latestStatus?.coaching ?? null;
+  }
+
+  allows(what: Withheld): boolean {
+    return this.hasEngine && !this.coaching?.withheld.includes(what);
+  }
+
   /** In the middle of a replay, moves would only be in the way until they are asked for. */
   get inPlay(): boolean {
-    return this.isSeated || this.exploring || this.at === this.last;
+    return this.isSeated || this.exploring || this.at === this.last || this.coaching !== null;
   }
 
   get choices(): Choices | null {

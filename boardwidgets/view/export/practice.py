@@ -1,0 +1,80 @@
+"""A puzzle on a page with no Python: every try is played, drawn and judged beforehand."""
+
+from dataclasses import replace
+from typing import Any
+
+from boardwidgets.matches.match import with_tree
+from boardwidgets.matches.tree import Node
+
+from ..presenter.choices import choices_of
+from ..presenter.frames import Frames, pack
+from ..presenter.presenter import Presenter
+from ..presenter.puzzles import AGAIN, HINT, SHOW, PuzzleCoach, coach_of
+from ..protocol import Practice, Press, Stop
+from ..session.session import Place
+
+MAX_POSITIONS = 1_000
+
+_NOTICE = "A practice page: the answer is in its source."
+
+
+def practice_values(board: Presenter) -> dict[str, Any]:
+    """The values of an excerpt. For a puzzle, they hold all its tries and its `Practice`."""
+    if not isinstance(board.coach, PuzzleCoach):
+        return board.values
+    puzzle, names = board.coach.puzzle, board.place.match.names
+    coach = coach_of(puzzle)
+    coach.withheld |= {"download"}
+    tree = replace(board.place.tree, ends=tuple(_ends(board.place, coach)))
+    match = with_tree(board.place.match, tree)
+    frames = Frames(board.frames.epoch, board.viewer, match, 0)
+    if failure := frames.draw(tree):
+        raise failure
+
+    def pressed(button: str, place: Place) -> Press:
+        after = coach.press(button, place)
+        return {"frame": frames.indexes[after.node], "coaching": coach.coaching(after)}
+
+    stops: list[Stop] = []
+    presses: dict[str, Press] = {}
+    for node, line in tree.nodes.items():
+        place = Place(match.follow(line), node.step)
+        stop: Stop = {"coaching": coach.coaching(place), "choices": None, "next": {}, "presses": {}}
+        if coach.offers_moves(place):
+            choices = coach.shown_choices(choices_of(node, board.viewer, names, 0))
+            stop["choices"] = {**choices, "revisions": []}
+        for name in (each["name"] for each in stop["coaching"]["buttons"]):
+            if name == HINT:
+                stop["presses"][name] = pressed(name, place)
+            elif name == SHOW:
+                stop["presses"][name] = presses.get(name) or pressed(name, place)
+                presses[name] = stop["presses"][name]
+            elif name == AGAIN:
+                stop["presses"][name] = {"frame": 0, "coaching": None}
+        if node.parent:
+            stops[frames.indexes[node.parent]]["next"][str(node.move)] = len(stops)
+        stops.append(stop)
+    practice: Practice = {"stops": stops, "notice": _NOTICE if puzzle.answers else ""}
+    packed, recent = frames.batches(repack=True)
+    return {**board.values, "_frames": packed, "_recent": recent, "practice": pack(practice)}
+
+
+def _ends(start: Place, coach: PuzzleCoach) -> list[Node]:
+    """The last node of each try."""
+    ends, waiting, count = [], [start.node], 0
+    while waiting:
+        node = waiting.pop()
+        line = with_tree(start.match, replace(start.tree, ends=(node,)))
+        if not coach.offers_moves(Place(line, node.step)):
+            ends.append(node)
+            continue
+        moves = node.state.legal_moves()
+        count += len(moves)
+        if count > MAX_POSITIONS:
+            raise ValueError(
+                f"This puzzle has too many choices for a static page: they lead to more than "
+                f"{MAX_POSITIONS:,} positions. Start later in the turn, give shorter answers, or "
+                "show it in a notebook."
+            )
+        waiting += [Node(node.state.advance(move), node, move) for move in reversed(moves)]
+    return ends

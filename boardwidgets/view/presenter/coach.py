@@ -1,0 +1,69 @@
+"""Something that coaches: it sets a task on a board, gives verdicts and offers buttons."""
+
+from collections.abc import Iterable
+
+from ..protocol import Choices, CoachButton, Coaching, Mark
+from ..session.session import Place
+
+#: What a coach may withhold, besides the kinds of request: choosing another viewer, and being
+#: told what a spot would score.
+VIEWER, PREVIEWS = "viewer", "previews"
+
+
+class Coach:
+    """A presenter asks its coach about the place on show. This one stays out of the way."""
+
+    #: What the page neither offers nor may ask for.
+    withheld: frozenset[str] = frozenset()
+
+    def coaching(self, place: Place) -> Coaching | None:
+        """What the page shows at this place. Make it with `say`."""
+        return None
+
+    def press(self, button: str, place: Place) -> Place:
+        """Where one of the buttons on show leads. The match there may have new lines."""
+        return place
+
+    def offers_moves(self, place: Place) -> bool:
+        """Whether the page may offer moves here."""
+        return True
+
+    def check_move(self, place: Place) -> None:
+        """Raise `ValueError` if not even a program may move here."""
+
+    def check_request(self, kind: str) -> None:
+        if kind in self.withheld:
+            raise ValueError(f"This board does not allow {kind!r}.")
+
+    def shown_choices(self, choices: Choices) -> Choices:
+        """The choices, less what is withheld."""
+        placing = choices["placing"]
+        if not placing or PREVIEWS not in self.withheld:
+            return choices
+        spots = [{**spot, "note": ""} if spot["move"] else spot for spot in placing["spots"]]
+        return {**choices, "placing": {**placing, "spots": spots}}  # type: ignore[typeddict-item]
+
+    def say(
+        self,
+        task: str,
+        words: str = "",
+        *,
+        verdict: str = "",
+        right: bool | None = None,
+        buttons: Iterable[CoachButton] = (),
+        marks: Iterable[Mark] = (),
+    ) -> Coaching:
+        return {
+            "task": task,
+            "verdict": verdict,
+            "right": right,
+            "words": words,
+            "buttons": list(buttons),
+            "marks": list(marks),
+            "withheld": sorted(self.withheld),
+        }
+
+
+def button(name: str, label: str, *, primary: bool = False) -> CoachButton:
+    """A button. The one named "download" saves the record, and the coach does not hear of it."""
+    return {"name": name, "label": label, "primary": primary}

@@ -1,0 +1,139 @@
+"""The coaches of a puzzle and of a handout."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from boardwidgets.matches.playing import begin
+from boardwidgets.matches.tree import Node
+from boardwidgets.puzzles import Puzzle
+from boardwidgets.puzzles.feedback import RIGHT, WRONG, scored
+from boardwidgets.puzzles.handed_in import SHOWN
+from boardwidgets.puzzles.puzzle import Judged, judge
+
+from ..protocol import CoachButton, Coaching
+from ..session.opening import EXPLORER, Opening
+from ..session.session import Place, Session
+from .coach import PREVIEWS, VIEWER, Coach, button
+from .presenter import Presenter
+from .viewpoint import Viewer
+from .words import named
+
+HINT, AGAIN, SHOW = "hint", "again", "show"
+
+# A bot's hint would tell the answer, and the others would rewrite which try was first.
+_WITHHELD = frozenset({"hint", "undo", "redo", "comment", "promote", "delete", VIEWER, PREVIEWS})
+
+
+class PuzzleCoach(Coach):
+    """Judges each try. They all stay in the match, with the first as its main line."""
+
+    # The record holds the hidden cards.
+    withheld = _WITHHELD | {"download"}
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle = puzzle
+        self._hinted: set[Node] = set()
+
+    def coaching(self, place: Place) -> Coaching:
+        names, judged = place.match.names, self._judged(place)
+        task = named(self.puzzle.task, names)
+        if self._is_finished(judged):
+            return self._on_finished(task, judged, place)
+        is_hinted = place.node in self._hinted
+        buttons = [button(HINT, "Hint")] if self.puzzle.hint and not is_hinted else []
+        if place.step:
+            buttons.append(button(AGAIN, "Start again"))
+        verdict, words = ("Hint:", named(self.puzzle.hint, names)) if is_hinted else ("", "")
+        return self.say(task, words, verdict=verdict, buttons=[*buttons, *self._way_out()])
+
+    def press(self, button: str, place: Place) -> Place:
+        if button == HINT:
+            self._hinted.add(place.node)
+            return place
+        place = place._replace(step=0)
+        if button == SHOW and self.puzzle.answers:
+            for text in self.puzzle.answers[0]:
+                move = place.state.find_move(text)
+                place = place.after(move, place.state.advance(move))
+            place = place._replace(match=place.match.comment(SHOWN, place.step))
+        return place
+
+    def offers_moves(self, place: Place) -> bool:
+        return not self._is_finished(self._judged(place))
+
+    def check_move(self, place: Place) -> None:
+        start, state = self.puzzle.state, place.state
+        if (state.player, state.turn) != (start.player, start.turn):
+            raise ValueError("The solver's turn is over. To try again, set board.step = 0.")
+
+    def _judged(self, place: Place) -> Judged:
+        return judge(self.puzzle, place.match.moves[: place.step])
+
+    def _is_finished(self, judged: Judged) -> bool:
+        return judged.right is not None or judged.attempt.ends_turn
+
+    def _way_out(self) -> list[CoachButton]:
+        return [button(SHOW, "Show me")]
+
+    def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
+        names, again = place.match.names, button(AGAIN, "Try again", primary=not judged.right)
+        words = named(f"It {scored(judged.attempt)}", names)
+        if not judged.right:
+            buttons = [again, *self._way_out()]
+            return self.say(task, words, verdict=WRONG, right=False, buttons=buttons)
+        words = f"{words} {named(self.puzzle.explanation, names)}".rstrip()
+        if place.tree.comments.get(place.node) == SHOWN:
+            return self.say(task, words, verdict="The answer:", buttons=[again])
+        return self.say(task, words, verdict=RIGHT, right=True, buttons=[again])
+
+
+class HandoutCoach(PuzzleCoach):
+    """Has no answer to judge by. The match holds only the newest try, which is handed in."""
+
+    withheld = _WITHHELD
+
+    def press(self, button: str, place: Place) -> Place:
+        if button == AGAIN:
+            return _start(self.puzzle, place.match.names)
+        return super().press(button, place)
+
+    def offers_moves(self, place: Place) -> bool:
+        return place.is_end and super().offers_moves(place)
+
+    def check_move(self, place: Place) -> None:
+        if not place.is_end or self._judged(place).attempt.ends_turn:
+            raise ValueError("A handout holds one answer. To change it, call board.undo().")
+
+    def _way_out(self) -> list[CoachButton]:
+        return []
+
+    def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
+        buttons = [button(AGAIN, "Change it")]
+        if "download" not in self.withheld:
+            buttons.append(button("download", "Save it", primary=True))
+        words = f"{', then '.join(judged.attempt.moves)}."
+        return self.say(task, words, verdict="Your answer:", buttons=buttons)
+
+
+def coach_of(puzzle: Puzzle) -> PuzzleCoach:
+    return PuzzleCoach(puzzle) if puzzle.answers else HandoutCoach(puzzle)
+
+
+def present_puzzle(
+    puzzle: Puzzle,
+    names: Sequence[str] | None = None,
+    *,
+    viewer: int | Viewer | None = Viewer.AUTO,
+    **options: Any,
+) -> Presenter:
+    """The solver's view of a puzzle. The options are those of `Presenter`."""
+    seat = puzzle.state.player
+    if viewer not in (Viewer.AUTO, seat):
+        raise ValueError(f"A puzzle shows only what seat {seat} sees. Leave the viewer out.")
+    opening = Opening(Session(_start(puzzle, names)))
+    return Presenter(opening, viewer=seat, coach=coach_of(puzzle), **options)
+
+
+def _start(puzzle: Puzzle, names: Sequence[str] | None) -> Place:
+    # No bot is seated, so nothing happens after the solver's turn.
+    return Place(begin(puzzle.state, [EXPLORER] * puzzle.state.game.players, None, names), 0)

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from . import testing
     from .analysis.experiments.balancing import balance
     from .analysis.experiments.chances import win_chances
+    from .analysis.experiments.finding_puzzles import find_puzzles
     from .analysis.experiments.moves import rank_moves
     from .analysis.experiments.restricted import restricted_play
     from .analysis.experiments.skill import skill_or_luck
     from .analysis.experiments.solving import solve
     from .analysis.experiments.variants import compare, sweep
     from .analysis.plotting.report import Analysis
+    from .analysis.studies.marking import mark
     from .analysis.studies.simulation import simulate
     from .analysis.studies.study import Study, load_study
     from .games.castles import Castle, Castles, Room
@@ -50,9 +52,11 @@ __all__ = [
     "balance",
     "bots",
     "compare",
+    "find_puzzles",
     "load",
     "load_puzzle",
     "load_study",
+    "mark",
     "play",
     "rank_moves",
     "read_rooms",
@@ -82,8 +86,10 @@ _LAZY = {
     "Wolves": ".games.wolves",
     "balance": ".analysis.experiments.balancing",
     "compare": ".analysis.experiments.variants",
+    "find_puzzles": ".analysis.experiments.finding_puzzles",
     "load_puzzle": ".puzzles",
     "load_study": ".analysis.studies.study",
+    "mark": ".analysis.studies.marking",
     "rank_moves": ".analysis.experiments.moves",
     "read_rooms": ".games.castles.spreadsheet",
     "restricted_play": ".analysis.experiments.restricted",

@@ -17,6 +17,9 @@ FilePath = str | os.PathLike[str]
 
 MAX_NESTING = 32
 
+#: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
+FORMULA = re.compile(r"'*\s*[=+\-@]")
+
 _STRINGS = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _NOT_BRACKETS = re.compile(r"[^][{}]+")
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}

@@ -43,7 +43,8 @@ def scored(attempt: Attempt) -> str:
         if change and other != seat:
             words += f" Seat {other} gets {signed(change)}."
     if end.is_over:
-        words += f" The game ends in a {'win' if seat in end.winners() else 'loss'}."
+        win = "a win" if len(end.winners()) == 1 else "a shared win"
+        words += f" The game ends in {win if seat in end.winners() else 'a loss'}."
     return words
 
 

@@ -37,7 +37,7 @@ def tries_in(match: Match, starts: list[State]) -> list[Try]:
 
 
 def read_answer(path: FilePath, games: Iterable[Game]) -> Match:
-    """The record of one of these games. Any fault is a `RecordError` that does not name the file."""
+    """The record of one of these games. Any fault is a `RecordError`, without the path."""
     try:
         # Opening a pipe would wait for ever.
         if not Path(path).expanduser().is_file():

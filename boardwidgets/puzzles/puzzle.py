@@ -56,9 +56,7 @@ class Puzzle:
         explanation: str | None = None,
     ) -> None:
         if not isinstance(state, State):
-            raise TypeError(
-                f"A puzzle takes a state, such as match.states[40], not {brief(state)}."
-            )
+            raise TypeError(f"This takes a state, such as match.states[40], not {brief(state)}.")
         if state.is_over:
             raise ValueError("The game is over in this position, so there is no turn to find.")
         self._state = state

@@ -18,7 +18,7 @@ def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
     skipped: dict[str, str] = {}
     # A list and not a dict, since a student's rules need not be hashable.
     groups: list[tuple[Game, list[Outcome]]] = [(game, [])] if isinstance(game, Game) else []
-    for name in _file_names(folder):
+    for name in file_names(folder):
         try:
             rules, outcome = _read(folder, name, game)
         except (RecordError, PlayError, OSError) as error:
@@ -52,7 +52,7 @@ def list_skipped(skipped: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def _file_names(folder: Path) -> list[str]:
+def file_names(folder: Path) -> list[str]:
     """The files in it and below, less the hidden ones that Jupyter and macOS leave about."""
     found = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
     return sorted(

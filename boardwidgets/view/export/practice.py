@@ -25,7 +25,8 @@ def practice_values(board: Presenter) -> dict[str, Any]:
     puzzle, names = board.coach.puzzle, board.place.match.names
     coach = coach_of(puzzle)
     coach.withheld |= {"download"}
-    tree = replace(board.place.tree, ends=tuple(_ends(board.place, coach)))
+    ends = dict.fromkeys(_ends(board.place, coach))
+    tree = replace(board.place.tree, ends=tuple(ends))
     match = with_tree(board.place.match, tree)
     frames = Frames(board.frames.epoch, board.viewer, match, 0)
     if failure := frames.draw(tree):
@@ -36,19 +37,18 @@ def practice_values(board: Presenter) -> dict[str, Any]:
         return {"frame": frames.indexes[after.node], "coaching": coach.coaching(after)}
 
     stops: list[Stop] = []
-    presses: dict[str, Press] = {}
+    shown: Press | None = None
     for node, line in tree.nodes.items():
         place = Place(match.follow(line), node.step)
         stop: Stop = {"coaching": coach.coaching(place), "choices": None, "next": {}, "presses": {}}
-        if coach.offers_moves(place):
+        if node not in ends:
             choices = coach.shown_choices(choices_of(node, board.viewer, names, 0))
             stop["choices"] = {**choices, "revisions": []}
         for name in (each["name"] for each in stop["coaching"]["buttons"]):
             if name == HINT:
                 stop["presses"][name] = pressed(name, place)
             elif name == SHOW:
-                stop["presses"][name] = presses.get(name) or pressed(name, place)
-                presses[name] = stop["presses"][name]
+                stop["presses"][name] = shown = shown or pressed(name, place)
             elif name == AGAIN:
                 stop["presses"][name] = {"frame": 0, "coaching": None}
         if node.parent:

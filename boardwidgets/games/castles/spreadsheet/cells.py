@@ -9,13 +9,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from boardwidgets.core import RuleError, brief
+from boardwidgets.core.files import FORMULA
 
 from ..tiles.rooms import MAX_POINTS
 
 MAX_CELL_LENGTH = 500
-
-#: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
-FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 #: These stand for a workbook's formula that no program has worked out, and for its dates.
 UNSAVED, DATE = "#UNSAVED!", "#DATE!"

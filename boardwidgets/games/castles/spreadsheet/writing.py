@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from boardwidgets.core import unknown
-from boardwidgets.core.files import FilePath, write_atomically
+from boardwidgets.core.files import FORMULA, FilePath, write_atomically
 
 from ..tiles.room_table import room_table
 from ..tiles.rooms import COLUMNS, ROOMS, Room
-from .cells import FORMULA
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -1,0 +1,135 @@
+"""Whether one turn of a position is clearly the best, and not obvious."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from ...core import State, counted, outlook
+from ...puzzles.attempts import MAX_TURN_MOVES, Attempt, Moves
+from ...solver import Solver
+from ..wording import percent
+
+#: The best move must add this much to the share of the win, or score so many more points.
+MIN_SHARE_GAP, MIN_POINTS_GAP = 0.1, 2
+# A guess must not be likely to hit it.
+_MAX_CHANCE_OF_GUESS = 0.5
+_MIN_TURNS = 5
+# A position with more turns than this is passed over.
+_MAX_TURNS = 400
+_REDEALS = 8
+
+
+class Find(NamedTuple):
+    state: State
+    task: str
+    answers: list[Moves]
+    explanation: str
+    #: By how much it beats the next best, times how many turns there are to choose from.
+    interest: float
+
+
+def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
+    """The moves that are best under perfect play, unless looking one move ahead finds them."""
+    seat, moves = state.player or 0, state.legal_moves()
+    values = [worth.value for worth in solver.worths(state, moves)]
+    best = {str(move) for move, _ in solver.best(state, moves)}
+    if len(best) > _MAX_CHANCE_OF_GUESS * len(moves):
+        return None
+    is_share = not (solver.goal and solver.goal.sign)
+    if is_share and seat:
+        values = [1 - value for value in values]
+    top = max(values)
+    second = max(v for move, v in zip(moves, values, strict=True) if str(move) not in best)
+    if top - second < (MIN_SHARE_GAP if is_share else MIN_POINTS_GAP):
+        return None
+    rated = dict(zip(map(str, moves), state.redeal(seat, rng).rate_moves(), strict=True))
+    highest = max(rated.values())
+    if all(move in best for move, rating in rated.items() if rating == highest):
+        return None
+    explanation = f"With perfect play, any other move is worse by {top - second:.3g} or more."
+    if is_share:
+        explanation = (
+            f"With perfect play, it gives {percent(top)} of the win, "
+            f"and the next best move gives {percent(second)}."
+        )
+    answers: list[Moves] = [(move,) for move in rated if move in best]
+    interest = (top - second) * len(moves) / len(best)
+    return Find(state, "Find the best move.", answers, explanation, interest)
+
+
+def scoring_find(state: State, rng: Random) -> Find | None:
+    """The one turn that scores best on every redeal, if the game's estimate agrees."""
+    seat = state.player or 0
+    # One deal rules out most positions, at a fraction of the cost.
+    first = _best_turn(state, [state.redeal(seat, rng)])
+    return first and _best_turn(state, [state.redeal(seat, rng) for _ in range(_REDEALS)])
+
+
+class _Turn(NamedTuple):
+    """The same moves on each deal, with the lowest and highest that they score."""
+
+    attempts: Sequence[Attempt]
+    low: float
+    high: float
+
+    @property
+    def moves(self) -> Moves:
+        return self.attempts[0].moves
+
+    @property
+    def outlook(self) -> float:
+        return fmean(outlook(attempt.state, attempt.seat) for attempt in self.attempts)
+
+
+class _TooManyTurns(Exception):
+    pass
+
+
+def _best_turn(state: State, deals: Sequence[State]) -> Find | None:
+    try:
+        turns = list(_turns([Attempt.of(deal) for deal in deals], 1))
+    except _TooManyTurns:
+        return None
+    top = max(turn.low for turn in turns)
+    # Turns that tie are one answer if they part only in what no longer matters.
+    answer = _shared_start([turn.moves for turn in turns if turn.low == top])
+    right = [turn for turn in turns if turn.moves[: len(answer)] == answer]
+    wrong = [turn for turn in turns if turn.moves[: len(answer)] != answer]
+    if len(wrong) + 1 < _MIN_TURNS or any(turn.low != top for turn in right):
+        return None
+    gap = top - max(turn.high for turn in wrong)
+    if gap < MIN_POINTS_GAP or max(t.outlook for t in right) <= max(t.outlook for t in wrong):
+        return None
+    if right[0].attempts[0].state.is_over:
+        return None
+    task = f"Score the {'fewest' if state.game.lowest_wins else 'most'} points this turn."
+    explanation = f"Any other turn is worse by {counted(round(gap, 2), 'point')} or more."
+    return Find(state, task, [answer], explanation, gap * len(wrong))
+
+
+def _turns(attempts: Sequence[Attempt], estimate: int) -> Iterator[_Turn]:
+    """Each way on, until the turn ends or the deals differ in their moves.
+
+    `estimate` is Knuth's guess at the number of turns: the product of the choices so far.
+    """
+    first = attempts[0]
+    options = (
+        [] if any(a.ends_turn for a in attempts) else [a.state.legal_moves() for a in attempts]
+    )
+    if len({tuple(map(str, moves)) for moves in options}) != 1:
+        sign = -1 if first.start.game.lowest_wins else 1
+        points = [sign * attempt.points for attempt in attempts]
+        yield _Turn(attempts, min(points), max(points))
+        return
+    estimate *= len(options[0])
+    if estimate > _MAX_TURNS or len(first.moves) >= MAX_TURN_MOVES:
+        raise _TooManyTurns
+    for same_move in zip(*options, strict=True):
+        yield from _turns(list(map(Attempt.after, attempts, same_move)), estimate)
+
+
+def _shared_start(lines: Sequence[Moves]) -> Moves:
+    steps = takewhile(lambda moves: len(set(moves)) == 1, zip(*lines, strict=False))
+    return tuple(moves[0] for moves in steps)

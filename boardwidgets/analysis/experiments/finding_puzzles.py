@@ -1,0 +1,94 @@
+"""Puzzles from games that were played."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from ...core import IllegalMove, brief, check_seed, counted, stream
+from ...matches import Match
+from ...puzzles import Puzzle
+from ...solver import Solver, Unsolvable
+from ..arguments import check_count
+from ..studies.study import Study
+from .best_turns import Find, scoring_find, solved_find
+
+_MAX_COUNT = 100
+# Of a study, so many games are searched for each puzzle that is asked for, if need be.
+_GAMES_PER_PUZZLE = 4
+# The search stops once it has so many to choose each puzzle from.
+_FINDS_PER_PUZZLE = 2
+_MAX_SOLVED_POSITIONS = 10_000
+
+
+class _Candidate(NamedTuple):
+    #: Whether the seat found another turn in the match.
+    was_missed: bool
+    interest: float
+    puzzle: Puzzle
+
+
+def find_puzzles(source: Match | Study, count: int = 5, seed: int | None = 0) -> list[Puzzle]:
+    """Find positions in which one turn is clearly best and not obvious, the best puzzle first.
+
+    Where the game can be solved, the task is the best move. Elsewhere it is the turn that scores
+    best, whatever the hidden cards are. A warning says if fewer than `count` were found.
+    """
+    count, seed = check_count("count", count, maximum=_MAX_COUNT), check_seed(seed)
+    if not isinstance(source, Match | Study):
+        raise TypeError(f"find_puzzles takes a match or a study, not {brief(source)}.")
+    matches: Iterable[Match] = [source] if isinstance(source, Match) else source.matches()
+    solver = None
+    with suppress(Unsolvable):
+        solver = Solver(source.game, _MAX_SOLVED_POSITIONS)
+    found: list[_Candidate] = []
+    for match in islice(matches, _GAMES_PER_PUZZLE * count):
+        for candidate in _candidates(match, solver, seed):
+            # Games often pass through one position, and differ only in their luck.
+            state = candidate.puzzle.state
+            if all(state != known.puzzle.state.replace(luck=state.luck) for known in found):
+                found.append(candidate)
+        if len(found) >= _FINDS_PER_PUZZLE * count:
+            break
+    if len(found) < count:
+        warnings.warn(
+            f"Found {counted(len(found), 'puzzle')}, not {count}. A study of more games may hold "
+            "more, if the game scores during play or is small enough to solve.",
+            stacklevel=2,
+        )
+    found.sort(key=lambda each: (each.was_missed, each.interest), reverse=True)
+    return [candidate.puzzle for candidate in found[:count]]
+
+
+def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Candidate]:
+    """At most one for each turn, since a later move of it would give the earlier away."""
+    best: dict[int, _Candidate] = {}
+    for step, find in _finds(match, solver, seed):
+        try:
+            answers = [list(moves) for moves in find.answers]
+            puzzle = Puzzle(find.state, find.task, answers, explanation=find.explanation)
+        except IllegalMove:
+            continue  # The true deal is one of the few that go another way.
+        played = tuple(map(str, match.moves[step:]))
+        was_missed = all(played[: len(moves)] != moves for moves in find.answers)
+        candidate, turn = _Candidate(was_missed, find.interest, puzzle), find.state.turn
+        if turn not in best or find.interest > best[turn].interest:
+            best[turn] = candidate
+    yield from best.values()
+
+
+def _finds(match: Match, solver: Solver | None, seed: int) -> Iterator[tuple[int, Find]]:
+    """From the end backwards, since an ending can often be solved when the whole game cannot."""
+    for step, state in reversed(list(enumerate(match.states))):
+        if state.is_over or len(state.legal_moves()) < 2:
+            continue
+        rng, find = stream(seed, f"puzzle {step}"), None
+        try:
+            find = None if solver is None else solved_find(state, solver, rng)
+        except Unsolvable:
+            solver = None
+        if solver is None:
+            find = scoring_find(state, rng)
+        if find:
+            yield step, find

@@ -109,7 +109,7 @@ class _GoalSearch:
                     found += answers
             elif is_sure := bool(self._goal(attempt.state)):
                 self.example = self.example or attempt
-            self._cannot_miss.add(attempt, is_sure)
+            self._cannot_miss.add(attempt, bool(is_sure))
         return [attempt] if is_sure else found
 
 

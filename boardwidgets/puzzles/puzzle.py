@@ -13,7 +13,7 @@ from ..core.secrecy import without_secrets
 from ..matches import Match
 from . import storage
 from .attempts import Attempt, moves_in
-from .feedback import RIGHT, WRONG, Verdict, scored
+from .feedback import RIGHT, WRONG, Verdict, quoted, scored
 from .handed_in import Try, read_answer, tries_in
 from .keys import Goal, Key, goal_key, listed_key
 
@@ -172,13 +172,13 @@ class Puzzle:
 
     def _verdict(self, judged: Judged, note: str = "") -> Verdict:
         attempt, right = judged
-        moves = ", then ".join(map(repr, attempt.moves))
+        moves = quoted(attempt)
         if right is None:
             words = f"The turn is not finished after {moves}." if moves else "No move was made."
         elif right:
-            words = f"{RIGHT} {moves} {scored(attempt)} {self.explanation}".rstrip()
+            words = f"{RIGHT} {scored(attempt)} {self.explanation}".rstrip()
         else:
-            words = f"{WRONG} {moves} {scored(attempt)}"
+            words = f"{WRONG} {scored(attempt)}"
         return Verdict(bool(right), words + note, attempt.moves)
 
 

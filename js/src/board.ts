@@ -37,7 +37,7 @@ const SHOWN: (keyof Values)[] = [
 ];
 
 /** About how tall the scores, the prompt and the step buttons are together, in pixels. */
-const CONTROLS_HEIGHT = { replay: 142, live: 160, coach: 48 };
+const CONTROLS_HEIGHT = { replay: 142, live: 160 };
 
 interface Host {
   model: Model;
@@ -75,8 +75,8 @@ export function render({ model, el }: Host): () => void {
 
   const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
   const body = h("div.body", {}, table.el, aside, tabs.bar, card.el, cover.el, alert.el);
-  const talk = h("div.talk", {}, narration.el, explainer.opener, prompt.el, explainer.el);
-  const frame = h("div.frame", {}, header.el, coach.el, body, talk, timeline.el, help.el);
+  const talk = h("div.talk", {}, coach.el, narration.el, explainer.opener, prompt.el, explainer.el);
+  const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
   root.append(frame);
 
   function paint(): void {
@@ -88,10 +88,11 @@ export function render({ model, el }: Host): () => void {
     motion.prepare();
     tabs.choose();
     coach.update();
-    setClass(frame, "coached", view.coaching !== null);
     for (const part of parts) part.update();
     setClass(talk, "explaining", view.explaining !== null);
     setClass(talk, "asks", view.choices !== null);
+    setClass(talk, "coached", view.coaching !== null);
+    setClass(talk, "judged", Boolean(view.coaching?.words));
     setClass(talk, "live", view.hasEngine);
     highlights.update();
     // These measure the page, so they come after all that changes it.
@@ -124,8 +125,7 @@ function fitLayout(view: View, root: HTMLElement): boolean {
   const { offsetWidth: width, offsetHeight: height } = root;
   if (width === 0) return false;
   const takeover = root.querySelector<HTMLElement>(".bw-takeover")?.offsetHeight ?? 0;
-  const coach = view.coaching ? CONTROLS_HEIGHT.coach : 0;
-  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + coach + takeover;
+  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + takeover;
   const strips = new Set(
     view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
   );

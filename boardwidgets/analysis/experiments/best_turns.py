@@ -1,21 +1,23 @@
 """Whether one turn of a position is clearly the best, and not obvious."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from math import log
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
 from ...core import State, counted, outlook
 from ...puzzles.attempts import MAX_TURN_MOVES, Attempt, Moves
-from ...solver import Solver
+from ...solver import Solver, best_of
 from ..wording import percent
 
 #: The best move must add this much to the share of the win, or score so many more points.
-MIN_SHARE_GAP, MIN_POINTS_GAP = 0.1, 2
+MIN_SHARE_GAP, MIN_POINTS_GAP = 0.1, 1
 # A guess must not be likely to hit it.
 _MAX_CHANCE_OF_GUESS = 0.5
-_MIN_TURNS = 5
+_MIN_TURNS_PER_ANSWER = 4
+# Turns that tie, such as a room and its mirror image, are all right.
+_MAX_ANSWERS = 3
 # A position with more turns than this is passed over.
 _MAX_TURNS = 400
 _REDEALS = 8
@@ -26,16 +28,18 @@ class Find(NamedTuple):
     task: str
     answers: list[Moves]
     explanation: str
-    #: By how much it beats the next best, times how many turns there are to choose from.
+    #: It grows with the lead over the next best, and with the wrong turns for each right one.
     interest: float
 
 
 def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
     """The moves that are best under perfect play, unless looking one move ahead finds them."""
     seat, moves = state.player or 0, state.legal_moves()
-    values = [worth.value for worth in solver.worths(state, moves)]
-    best = {str(move) for move, _ in solver.best(state, moves)}
-    if len(best) > _MAX_CHANCE_OF_GUESS * len(moves):
+    worths = solver.rate(state, moves)
+    values = [worth.value for worth in worths]
+    best = {str(worth.move) for worth in best_of(worths, state.player)}
+    # Beside a move that wins at once, the others may be left unrated.
+    if len(worths) < len(moves) or len(best) > _MAX_CHANCE_OF_GUESS * len(moves):
         return None
     is_share = not (solver.goal and solver.goal.sign)
     if is_share and seat:
@@ -55,12 +59,12 @@ def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
             f"and the next best move gives {percent(second)}."
         )
     answers: list[Moves] = [(move,) for move in rated if move in best]
-    interest = (top - second) * len(moves) / len(best)
+    interest = (top - second) * log(len(moves)) / len(best)
     return Find(state, "Find the best move.", answers, explanation, interest)
 
 
 def scoring_find(state: State, rng: Random) -> Find | None:
-    """The one turn that scores best on every redeal, if the game's estimate agrees."""
+    """The turn that scores best on every redeal, if the game's estimate agrees."""
     seat = state.player or 0
     # One deal rules out most positions, at a fraction of the cost.
     first = _best_turn(state, [state.redeal(seat, rng)])
@@ -93,20 +97,30 @@ def _best_turn(state: State, deals: Sequence[State]) -> Find | None:
     except _TooManyTurns:
         return None
     top = max(turn.low for turn in turns)
-    # Turns that tie are one answer if they part only in what no longer matters.
-    answer = _shared_start([turn.moves for turn in turns if turn.low == top])
-    right = [turn for turn in turns if turn.moves[: len(answer)] == answer]
-    wrong = [turn for turn in turns if turn.moves[: len(answer)] != answer]
-    if len(wrong) + 1 < _MIN_TURNS or any(turn.low != top for turn in right):
+    right = [turn for turn in turns if turn.low == top]
+    wrong = [turn for turn in turns if turn.low != top]
+    if len(turns) < _MIN_TURNS_PER_ANSWER * len(right):
         return None
     gap = top - max(turn.high for turn in wrong)
     if gap < MIN_POINTS_GAP or max(t.outlook for t in right) <= max(t.outlook for t in wrong):
         return None
-    if right[0].attempts[0].state.is_over:
+    answers = list(dict.fromkeys(_decisive_moves(turn, wrong) for turn in right))
+    if len(answers) > _MAX_ANSWERS:
         return None
     task = f"Score the {'fewest' if state.game.lowest_wins else 'most'} points this turn."
-    explanation = f"Any other turn is worse by {counted(round(gap, 2), 'point')} or more."
-    return Find(state, task, [answer], explanation, gap * len(wrong))
+    explanation = f"The next best turn is worse by {counted(round(gap, 2), 'point')}."
+    return Find(state, task, answers, explanation, gap * log(len(wrong)) / len(answers))
+
+
+def _decisive_moves(turn: _Turn, wrong: Sequence[_Turn]) -> Moves:
+    """The turn's moves, less those at its end that neither score nor can go wrong."""
+    whole, moves = turn.attempts[0], turn.moves
+    while len(shorter := moves[:-1]) > 0:
+        can_go_wrong = any(other.moves[: len(shorter)] == shorter for other in wrong)
+        if can_go_wrong or Attempt.of(whole.start, shorter).points != whole.points:
+            break
+        moves = shorter
+    return moves
 
 
 def _turns(attempts: Sequence[Attempt], estimate: int) -> Iterator[_Turn]:
@@ -128,8 +142,3 @@ def _turns(attempts: Sequence[Attempt], estimate: int) -> Iterator[_Turn]:
         raise _TooManyTurns
     for same_move in zip(*options, strict=True):
         yield from _turns(list(map(Attempt.after, attempts, same_move)), estimate)
-
-
-def _shared_start(lines: Sequence[Moves]) -> Moves:
-    steps = takewhile(lambda moves: len(set(moves)) == 1, zip(*lines, strict=False))
-    return tuple(moves[0] for moves in steps)

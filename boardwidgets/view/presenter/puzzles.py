@@ -6,7 +6,7 @@ from typing import Any
 from boardwidgets.matches.playing import begin
 from boardwidgets.matches.tree import Node
 from boardwidgets.puzzles import Puzzle
-from boardwidgets.puzzles.feedback import RIGHT, WRONG, scored
+from boardwidgets.puzzles.feedback import RIGHT, WRONG, quoted, scored
 from boardwidgets.puzzles.handed_in import SHOWN
 from boardwidgets.puzzles.puzzle import Judged, judge
 
@@ -77,7 +77,7 @@ class PuzzleCoach(Coach):
 
     def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
         names, again = place.match.names, button(AGAIN, "Try again", primary=not judged.right)
-        words = named(f"It {scored(judged.attempt)}", names)
+        words = named(scored(judged.attempt), names)
         if not judged.right:
             buttons = [again, *self._way_out()]
             return self.say(task, words, verdict=WRONG, right=False, buttons=buttons)
@@ -111,7 +111,7 @@ class HandoutCoach(PuzzleCoach):
         buttons = [button(AGAIN, "Change it")]
         if "download" not in self.withheld:
             buttons.append(button("download", "Save it", primary=True))
-        words = f"{', then '.join(judged.attempt.moves)}."
+        words = f"{quoted(judged.attempt)}."
         return self.say(task, words, verdict="Your answer:", buttons=buttons)
 
 

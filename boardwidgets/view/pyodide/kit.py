@@ -22,13 +22,15 @@ from .takeover import opening
 #: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "puzzles", "view")
+_ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
 _NOT_FOR_PLAY = (
     "__pycache__",
     "static",
     "spreadsheet",
     "export",
     "own_game.py",
+    "puzzles.py",
+    "secrecy.py",
     "kit.py",
     "sending.py",
 )

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .analysis.experiments.finding_puzzles import find_puzzles
     from .analysis.experiments.moves import rank_moves
     from .analysis.experiments.restricted import restricted_play
+    from .analysis.experiments.reviewing import review
     from .analysis.experiments.skill import skill_or_luck
     from .analysis.experiments.solving import solve
     from .analysis.experiments.variants import compare, sweep
@@ -61,6 +62,7 @@ __all__ = [
     "rank_moves",
     "read_rooms",
     "restricted_play",
+    "review",
     "rooms_table",
     "scene",
     "simulate",
@@ -93,6 +95,7 @@ _LAZY = {
     "rank_moves": ".analysis.experiments.moves",
     "read_rooms": ".games.castles.spreadsheet",
     "restricted_play": ".analysis.experiments.restricted",
+    "review": ".analysis.experiments.reviewing",
     "rooms_table": ".games.castles.spreadsheet",
     "simulate": ".analysis.studies.simulation",
     "skill_or_luck": ".analysis.experiments.skill",

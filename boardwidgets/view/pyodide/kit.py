@@ -30,6 +30,7 @@ _NOT_FOR_PLAY = (
     "export",
     "own_game.py",
     "puzzles.py",
+    "mistakes.py",
     "secrecy.py",
     "kit.py",
     "sending.py",

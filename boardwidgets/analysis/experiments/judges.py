@@ -1,0 +1,208 @@
+"""What a decision cost: exactly, by the solver, or else by short playouts."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from ...bots.outcomes import Outcome, outcomes_of
+from ...bots.playouts import Playout, policy_for
+from ...core import State, draw_luck, features_of, stream
+from ...matches.mistakes import Report
+from ...solver import Solver
+from ...solver.distances import is_same
+from ..stats import DIGITS, Clusters
+from ..wording import Interval
+
+#: Only so many decisions are put to the test.
+MAX_TESTED = 8
+# The first look, which picks the tests, takes this share of a test's playouts for each move.
+_FIRST_LOOK = 0.15
+# Random playouts are quicker and noisier than greedy ones, so they come in larger numbers.
+_RANDOM_PER_GREEDY = 4
+# A rating may depend on the cards and dice of one deal, so it is a mean of so many.
+_DEALS_FOR_RATING = 4
+# A rating may be infinite, and then could not be taken from another.
+_MAX_RATING = 1e12
+# A smaller loss says more about a game's estimate than about the move.
+_MIN_ESTIMATED_POINTS = 0.5
+
+
+class Decision(NamedTuple):
+    step: int
+    state: State
+    move: str
+
+
+class Loss(NamedTuple):
+    """By how much a move is worse than another."""
+
+    interval: Interval
+    is_clear: bool
+
+
+class Fault(NamedTuple):
+    decision: Decision
+    better: str
+    loss: Interval
+
+
+class _Breadth(NamedTuple):
+    """How many decisions get a first look, and how many other moves in each."""
+
+    decisions: int
+    moves: int
+
+
+_WITH_RATINGS, _WITHOUT_RATINGS = _Breadth(24, 3), _Breadth(30, 8)
+# Each test allows for every decision of the longest shortlist (Bonferroni).
+_COMPARISONS = max(_WITH_RATINGS.decisions, _WITHOUT_RATINGS.decisions)
+
+
+class ExactJudge:
+    """Judges by perfect play. It raises `Unsolvable` for a game that cannot be solved."""
+
+    name = "perfect play"
+
+    def __init__(self, start: State, seat: int) -> None:
+        self._solver, self._seat = Solver(start.game), seat
+
+    @property
+    def counts_wins(self) -> bool:
+        """Whether losses are shares of the win, and not points."""
+        return not (self._solver.goal and self._solver.goal.sign)
+
+    def faults(self, decisions: Sequence[Decision], report: Report) -> Iterator[Fault]:
+        for done, decision in enumerate(decisions):
+            state, share = self._seen(decision), done / len(decisions)
+            if not done:
+                self._solver.starts(state, lambda _: report(0))
+            report(share)
+            better = str(self._solver.quickest(state, state.legal_moves())[0])
+            if (loss := self.loss(decision, decision.move, better)).is_clear:
+                yield Fault(decision, better, loss.interval)
+
+    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+        state, sign = self._seen(decision), -1 if self._seat else 1
+        worse, best = (
+            sign * self._solver.rate(state, [state.find_move(text)])[0].value
+            for text in (move, better)
+        )
+        gap = round(best - worse, DIGITS)
+        return Loss((gap, gap, gap), gap > 0 and not is_same(best, worse))
+
+    def _seen(self, decision: Decision) -> State:
+        return decision.state.redeal(self._seat, stream(0, "review"))
+
+
+class _Suspect(NamedTuple):
+    decision: Decision
+    #: How far the game's rating puts the move behind its best.
+    gap: float
+    rivals: list[str]
+
+
+class PlayoutJudge:
+    """Judges by the search's short playouts. The moves of a decision all get the same deals."""
+
+    def __init__(self, start: State, seat: int, seed: int, playouts: int) -> None:
+        self._seat, self._seed, self._players = seat, seed, start.game.players
+        self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
+        self._has_ratings = features_of(start).ratings
+        self._playouts = playouts * (_RANDOM_PER_GREEDY if self._policy.is_random else 1)
+        self._tested: dict[tuple[int, str], list[Outcome]] = {}
+        self._has_rivals = False
+        #: Whether losses are shares of the win, and not points.
+        self.counts_wins = False
+        self.name = f"{'random' if self._policy.is_random else 'greedy'} playouts"
+
+    def faults(self, decisions: Sequence[Decision], report: Report) -> Iterator[Fault]:
+        """A first look picks the likeliest faults. New playouts then test them without bias."""
+        suspects = self._shortlist(decisions)
+        deals = max(round(_FIRST_LOOK * self._playouts), 2)
+        work = deals * sum(len(suspect.rivals) + 1 for suspect in suspects)
+        work += 2 * self._playouts * min(len(suspects), MAX_TESTED)
+        looks, done = [], 0
+        for decision, _, rivals in suspects:
+            moves = [decision.move, *rivals]
+            looks.append({move: self._play(decision, move, "look", deals) for move in moves})
+            done += deals * len(moves)
+            report(done / work)
+        self._choose_unit([outcome for look in looks for row in look.values() for outcome in row])
+        guesses = [self._guess(s.decision, look) for s, look in zip(suspects, looks, strict=True)]
+        guesses.sort(key=lambda guess: -guess.loss[0])
+        for decision, better, _ in guesses[:MAX_TESTED]:
+            if (loss := self.loss(decision, decision.move, better)).is_clear:
+                yield Fault(decision, better, loss.interval)
+            done += 2 * self._playouts
+            report(done / work)
+
+    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+        worse, best = (self._test(decision, text) for text in (move, better))
+        gap = Clusters.of(list(range(self._playouts))).mean(np.subtract(best, worse))
+        floor = _MIN_ESTIMATED_POINTS if self._policy.has_estimate and not self.counts_wins else 0
+        return Loss(gap.t_interval, gap.value > floor and gap.is_clear(_COMPARISONS))
+
+    def _shortlist(self, decisions: Sequence[Decision]) -> list[_Suspect]:
+        """The decisions that are rated worst. Of equals the later, which are easier to judge."""
+        breadth = _WITH_RATINGS if self._has_ratings else _WITHOUT_RATINGS
+        suspects = []
+        for decision in reversed(decisions):
+            ratings = self._ratings(decision)
+            own = ratings.pop(decision.move)
+            # The default rating looks one move ahead, which is too little to rule a move out.
+            rivals = [move for move in ratings if ratings[move] > own or not self._has_ratings]
+            rivals.sort(key=lambda move: -ratings[move])
+            if rivals:
+                gap = max(ratings[rivals[0]] - own, 0)
+                suspects.append(_Suspect(decision, gap, rivals[: breadth.moves]))
+        return sorted(suspects, key=lambda suspect: -suspect.gap)[: breadth.decisions]
+
+    def _ratings(self, decision: Decision) -> dict[str, float]:
+        rng = stream(self._seed, f"review rate {decision.step}")
+        ratings: dict[str, list[float]] = {}
+        for deal in (decision.state.redeal(self._seat, rng) for _ in range(_DEALS_FOR_RATING)):
+            for move, rating in zip(deal.legal_moves(), deal.rate_moves(), strict=True):
+                finite = min(max(rating, -_MAX_RATING), _MAX_RATING)
+                ratings.setdefault(str(move), []).append(finite)
+        return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
+
+    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[Outcome]:
+        rng, outcomes = stream(self._seed, f"review {stage} {decision.step}"), []
+        for _ in range(deals):
+            deal = decision.state.redeal(self._seat, rng)
+            playout = Playout(deal, self._policy, Random(draw_luck(rng)))
+            playout.play(deal.find_move(move))
+            while not playout.has_ended:
+                playout.play_by_policy()
+            outcomes.append(outcomes_of(playout.state)[self._seat])
+        return outcomes
+
+    def _test(self, decision: Decision, move: str) -> list[float]:
+        if (key := (decision.step, move)) not in self._tested:
+            self._tested[key] = self._play(decision, move, "test", self._playouts)
+        return list(map(self._worth, self._tested[key]))
+
+    def _choose_unit(self, outcomes: Sequence[Outcome]) -> None:
+        # Where no seat ever leads, the game is solo or co-operative, so the score itself counts.
+        self._has_rivals = any(outcome.lead for outcome in outcomes)
+        # Scores such as 1, 0 and −1 only name the result.
+        is_pointless = all(abs(outcome.score) <= 1 for outcome in outcomes)
+        self.counts_wins = is_pointless and len({outcome.result for outcome in outcomes}) > 1
+
+    def _worth(self, outcome: Outcome) -> float:
+        if self.counts_wins:
+            # A game that goes on counts as shared.
+            return max(outcome.result, 0) if outcome.result else 1 / max(self._players, 2)
+        return outcome.lead if self._has_rivals else outcome.score
+
+    def _guess(self, decision: Decision, look: Mapping[str, Sequence[Outcome]]) -> Fault:
+        means = {move: fmean(map(self._worth, outcomes)) for move, outcomes in look.items()}
+        own = means.pop(decision.move)
+        better = max(means, key=means.__getitem__)
+        return Fault(decision, better, (means[better] - own, -np.inf, np.inf))
+
+
+Judge = ExactJudge | PlayoutJudge

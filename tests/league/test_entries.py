@@ -1,6 +1,8 @@
 """Entries that fail cost only themselves, and none sees more than its seat may."""
 
 import ast
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -55,6 +57,17 @@ SOUND = {
         "print(subprocess.Popen(['sleep', '60']).pid, 'pandas' in sys.modules)\nreturn 'take 0'"
     ),
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled_once(tmp_path_factory):
+    """Where bytecode is not kept, each of these many processes would compile the package."""
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+            subprocess.run([sys.executable, "-c", "import boardwidgets.league.worker"], check=True)
+        yield
 
 
 @pytest.fixture(scope="module")

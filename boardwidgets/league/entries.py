@@ -13,10 +13,11 @@ import psutil
 from ..analysis.running.faults import BotFault, Fault, IsolatedBot
 from ..core import State, draw_luck
 from . import referee, worker
+from .packing import Packer
 from .processes import Child, Reaper
 from .referee import Clock, Referee
 from .roster import printable
-from .wire import MAX_REPLY_BYTES, Ask, Load, Packer, Reply, Setup, read_reply
+from .wire import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
 
 MAX_PRINTED_BYTES = 20_000
 #: For running the file, unless a move may take longer.
@@ -70,8 +71,8 @@ class Entry(IsolatedBot):
 
     def load(self) -> None:
         """Run its file. If that fails, it is withdrawn."""
-        child = self.start()
-        child.send(pickle.dumps(Setup(self._venue.packer.game, referee.MAX_MEMORY)))
+        child, packer = self.start(), self._venue.packer
+        child.send(pickle.dumps(Setup(packer.game, packer.primer, referee.MAX_MEMORY)))
         ready = read_reply(child.stdout.readline())
         if ready is None:
             self.stop()

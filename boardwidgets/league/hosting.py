@@ -12,12 +12,14 @@ from ..core import Game
 from ..matches.interrupts import LastTurn, listening, tell_turn
 from ..matches.playing import begin
 from .entries import Entry, Venue
+from .packing import Packer
 from .processes import Reaper
 from .referee import Referee
-from .wire import Packer
 
 # How many games may wait for each thread.
 _GAMES_AHEAD = 4
+# No game of a tournament has a negative seed.
+_SAMPLE_SEED = -1
 
 
 @contextmanager
@@ -27,8 +29,7 @@ def hosted(game: Game, files: Mapping[str, Path], seconds: float) -> Iterator[di
         yield {}
         return
     try:
-        packer = Packer(game)
-        packer.pack(begin(game, (), 0).states[0])
+        packer = Packer(begin(game, (), _SAMPLE_SEED).states[0])
     except PicklingError as error:
         error.add_note("Entries are sent the game and its positions. Keep open files out of them.")
         raise

@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import IO, Any, NoReturn
 
 from ..analysis.running.faults import described, line_in
+from .packing import Unpacker
 from .processes import kill_family
 from .wire import MAX_MOVE_LENGTH, Ask, Load, Reply
 
@@ -25,7 +26,8 @@ _NUMPY_SEEDS = 2**32
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, unpacker: Unpacker) -> None:
+        self._unpacker = unpacker
         self._file = ""
         self._bot: Any = None
         self._spare = bytearray(_SPARE_BYTES)
@@ -62,7 +64,8 @@ class Worker:
         return Reply(line=code.co_firstlineno if code and code.co_filename == self._file else None)
 
     def _move(self, request: Ask) -> Reply:
-        move = self._bot(pickle.loads(request.position), random.Random(request.seed))
+        state = self._unpacker.unpack(request.position)
+        move = self._bot(state, random.Random(request.seed))
         return Reply(str(move)[:MAX_MOVE_LENGTH])
 
 
@@ -126,7 +129,7 @@ def main() -> None:
     setup = pickle.load(requests)
     setup.game.unpack()
     _limit_memory(setup.max_memory)
-    worker, reply = Worker(), Reply(str(os.getpid()))
+    worker, reply = Worker(Unpacker(setup.primer)), Reply(str(os.getpid()))
     with suppress(EOFError, OSError):
         while True:
             replies.write(reply.encode())

@@ -1,6 +1,7 @@
 """Whether one turn of a position is clearly the best, and not obvious."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import log
 from random import Random
 from statistics import fmean
@@ -17,10 +18,10 @@ MIN_SHARE_GAP, MIN_POINTS_GAP = 0.1, 1
 _MAX_CHANCE_OF_GUESS = 0.5
 _MIN_TURNS_PER_ANSWER = 4
 # Turns that tie, such as a room and its mirror image, are all right.
-_MAX_ANSWERS = 3
-# A position with more turns than this is passed over.
+_MAX_ANSWERS = 6
 _MAX_TURNS = 400
-_REDEALS = 8
+# Of a position with more turns than that, only the first moves are asked for.
+_HORIZONS = {MAX_TURN_MOVES: "this turn", 1: "with your next move", 2: "with your next two moves"}
 
 
 class Find(NamedTuple):
@@ -30,6 +31,7 @@ class Find(NamedTuple):
     explanation: str
     #: It grows with the lead over the next best, and with the wrong turns for each right one.
     interest: float
+    is_exact: bool = False
 
 
 def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
@@ -60,15 +62,18 @@ def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
         )
     answers: list[Moves] = [(move,) for move in rated if move in best]
     interest = (top - second) * log(len(moves)) / len(best)
-    return Find(state, "Find the best move.", answers, explanation, interest)
+    return Find(state, "Find the best move.", answers, explanation, interest, is_exact=True)
 
 
-def scoring_find(state: State, rng: Random) -> Find | None:
+def scoring_find(state: State, rng: Random, redeals: int) -> Find | None:
     """The turn that scores best on every redeal, if the game's estimate agrees."""
-    seat = state.player or 0
-    # One deal rules out most positions, at a fraction of the cost.
-    first = _best_turn(state, [state.redeal(seat, rng)])
-    return first and _best_turn(state, [state.redeal(seat, rng) for _ in range(_REDEALS)])
+    starts = [Attempt.of(state.redeal(state.player or 0, rng)) for _ in range(redeals)]
+    for horizon, when in _HORIZONS.items():
+        with suppress(_TooManyTurns):
+            turns = list(_turns(starts, horizon, 1))
+            if horizon == MAX_TURN_MOVES or len({turn.low for turn in turns}) > 1:
+                return _best_turn(state, turns, when)
+    return None
 
 
 class _Turn(NamedTuple):
@@ -91,10 +96,9 @@ class _TooManyTurns(Exception):
     pass
 
 
-def _best_turn(state: State, deals: Sequence[State]) -> Find | None:
-    try:
-        turns = list(_turns([Attempt.of(deal) for deal in deals], 1))
-    except _TooManyTurns:
+def _best_turn(state: State, turns: Sequence[_Turn], when: str) -> Find | None:
+    # A turn that ends the game would get the final scoring, which is not its own doing.
+    if len({turn.attempts[0].state.is_over for turn in turns}) > 1:
         return None
     top = max(turn.low for turn in turns)
     right = [turn for turn in turns if turn.low == top]
@@ -107,8 +111,8 @@ def _best_turn(state: State, deals: Sequence[State]) -> Find | None:
     answers = list(dict.fromkeys(_decisive_moves(turn, wrong) for turn in right))
     if len(answers) > _MAX_ANSWERS:
         return None
-    task = f"Score the {'fewest' if state.game.lowest_wins else 'most'} points this turn."
-    explanation = f"The next best turn is worse by {counted(round(gap, 2), 'point')}."
+    task = f"Score the {'fewest' if state.game.lowest_wins else 'most'} points {when}."
+    explanation = f"The next best is worse by {counted(round(gap, 2), 'point')}."
     return Find(state, task, answers, explanation, gap * log(len(wrong)) / len(answers))
 
 
@@ -123,22 +127,21 @@ def _decisive_moves(turn: _Turn, wrong: Sequence[_Turn]) -> Moves:
     return moves
 
 
-def _turns(attempts: Sequence[Attempt], estimate: int) -> Iterator[_Turn]:
-    """Each way on, until the turn ends or the deals differ in their moves.
+def _turns(attempts: Sequence[Attempt], horizon: int, estimate: int) -> Iterator[_Turn]:
+    """Each way on, until the turn or the horizon ends, or the deals differ in their moves.
 
     `estimate` is Knuth's guess at the number of turns: the product of the choices so far.
     """
     first = attempts[0]
-    options = (
-        [] if any(a.ends_turn for a in attempts) else [a.state.legal_moves() for a in attempts]
-    )
+    stops = len(first.moves) == horizon or any(attempt.ends_turn for attempt in attempts)
+    options = [] if stops else [attempt.state.legal_moves() for attempt in attempts]
     if len({tuple(map(str, moves)) for moves in options}) != 1:
         sign = -1 if first.start.game.lowest_wins else 1
         points = [sign * attempt.points for attempt in attempts]
         yield _Turn(attempts, min(points), max(points))
         return
     estimate *= len(options[0])
-    if estimate > _MAX_TURNS or len(first.moves) >= MAX_TURN_MOVES:
+    if estimate > _MAX_TURNS:
         raise _TooManyTurns
     for same_move in zip(*options, strict=True):
-        yield from _turns(list(map(Attempt.after, attempts, same_move)), estimate)
+        yield from _turns(list(map(Attempt.after, attempts, same_move)), horizon, estimate)

@@ -20,11 +20,12 @@ _GAMES_PER_PUZZLE = 4
 # The search stops once it has so many to choose each puzzle from.
 _FINDS_PER_PUZZLE = 2
 _MAX_SOLVED_POSITIONS = 10_000
+_REDEALS = 8
+# An answer that the seat missed in the match is less obvious, and so many times as interesting.
+_IF_MISSED = 2
 
 
 class _Candidate(NamedTuple):
-    #: Whether the seat found another turn in the match.
-    was_missed: bool
     interest: float
     puzzle: Puzzle
 
@@ -44,7 +45,7 @@ def find_puzzles(source: Match | Study, count: int = 5, seed: int | None = 0) ->
         solver = Solver(source.game, _MAX_SOLVED_POSITIONS)
     found: list[_Candidate] = []
     for match in islice(matches, _GAMES_PER_PUZZLE * count):
-        for candidate in _candidates(match, solver, seed):
+        for candidate in islice(_candidates(match, solver, seed), count):
             # Games often pass through one position, and differ only in their luck.
             state = candidate.puzzle.state
             if all(state != known.puzzle.state.replace(luck=state.luck) for known in found):
@@ -57,25 +58,30 @@ def find_puzzles(source: Match | Study, count: int = 5, seed: int | None = 0) ->
             "more, if the game scores during play or is small enough to solve.",
             stacklevel=2,
         )
-    found.sort(key=lambda each: (each.was_missed, each.interest), reverse=True)
+    found.sort(key=lambda each: each.interest, reverse=True)
     return [candidate.puzzle for candidate in found[:count]]
 
 
 def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Candidate]:
-    """At most one for each turn, since a later move of it would give the earlier away."""
-    best: dict[int, _Candidate] = {}
-    for step, find in _finds(match, solver, seed):
-        try:
-            answers = [list(moves) for moves in find.answers]
-            puzzle = Puzzle(find.state, find.task, answers, explanation=find.explanation)
-        except IllegalMove:
-            continue  # The true deal is one of the few that go another way.
+    """The most promising first. A turn gives only one, or its later move would tell the earlier."""
+
+    def interest(step: int, find: Find) -> float:
         played = tuple(map(str, match.moves[step:]))
         was_missed = all(played[: len(moves)] != moves for moves in find.answers)
-        candidate, turn = _Candidate(was_missed, find.interest, puzzle), find.state.turn
-        if turn not in best or find.interest > best[turn].interest:
-            best[turn] = candidate
-    yield from best.values()
+        return find.interest * (_IF_MISSED if was_missed else 1)
+
+    turns = set()
+    for step, rough in sorted(_finds(match, solver, seed), key=lambda pair: -interest(*pair)):
+        state, rng = rough.state, stream(seed, f"confirm {step}")
+        if state.turn in turns:
+            continue
+        if find := rough if rough.is_exact else scoring_find(state, rng, _REDEALS):
+            # The true deal may be one of the few on which the answer cannot be played.
+            with suppress(IllegalMove):
+                answers = [list(moves) for moves in find.answers]
+                puzzle = Puzzle(state, find.task, answers, explanation=find.explanation)
+                turns.add(state.turn)
+                yield _Candidate(interest(step, find), puzzle)
 
 
 def _finds(match: Match, solver: Solver | None, seed: int) -> Iterator[tuple[int, Find]]:
@@ -89,6 +95,7 @@ def _finds(match: Match, solver: Solver | None, seed: int) -> Iterator[tuple[int
         except Unsolvable:
             solver = None
         if solver is None:
-            find = scoring_find(state, rng)
+            # One deal rules out most positions, at a fraction of the cost.
+            find = scoring_find(state, rng, 1)
         if find:
             yield step, find

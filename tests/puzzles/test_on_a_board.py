@@ -1,0 +1,89 @@
+import json
+import uuid
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.view.export import practice
+from tests.puzzles.positions import BEST, stall
+from tests.view.wire import unpacked
+
+
+def click(board, kind, text=""):
+    at = board.get_state()["_status"]["at"]
+    board.set_state({"_request": {"id": str(uuid.uuid4()), "at": at, "kind": kind, "text": text}})
+    return board.get_state()["_status"]
+
+
+def test_trying_again_and_giving_up():
+    puzzle = stall()
+    board = bw.Board(puzzle)
+    assert click(board, "coach", "hint")["coaching"]["words"] == "Go for size."
+    assert click(board, "move", "take fig")["coaching"]["right"] is None
+    status = click(board, "move", "take apple")
+    assert (status["coaching"]["right"], status["choices"]) == (False, None)
+    click(board, "coach", "again")
+    click(board, "move", "take plum")
+    assert click(board, "move", "take pear")["coaching"]["right"] is True
+    assert "first finished try counts" in puzzle.check(board).feedback
+    assert not puzzle.check(board)
+
+
+def test_being_shown_earns_nothing():
+    board = bw.Board(stall())
+    coaching = click(board, "coach", "show")["coaching"]
+    assert list(board.match.moves) == BEST
+    assert coaching["words"].endswith("The dearest two.")
+    assert not stall().check(board.match)
+
+
+def test_the_page_can_get_neither_the_answer_nor_a_secret():
+    puzzle = stall()
+    board = bw.Board(puzzle)
+    board.play("take fig")
+    board.play("take apple")
+    for kind in ("hint", "download", "undo", "promote", "delete", "comment", "move"):
+        assert click(board, kind, "take plum")["error"]
+    board.set_state({"viewer": None})
+    sent = unpacked({name: board.get_state()[name] for name in ("_frames", "_recent", "_status")})
+    mine, *others = puzzle.state.secrets
+    assert str(mine) in json.dumps(sent)
+    for secret in (*others, "plum", "dearest"):
+        assert str(secret) not in json.dumps(sent)
+    assert board.viewer == 0
+    with pytest.raises(ValueError, match="turn is over"):
+        board.play("take plum")
+    with pytest.raises(ValueError, match="only what seat 0 sees"):
+        board.viewer = 1
+    with pytest.raises(ValueError, match="only what seat 0 sees"):
+        board.to_html(viewer=None)
+
+
+def test_a_spot_does_not_tell_what_it_would_score():
+    state = bw.Castles(players=2).start(3)
+    while not state.controls().placing:
+        state = state.play(state.legal_moves()[0])
+    board = bw.Board(bw.Puzzle(state, "Place it.", [state.legal_moves()[0]]))
+    spots = board.get_state()["_status"]["choices"]["placing"]["spots"]
+    assert {spot["note"] for spot in spots if spot["move"]} == {""}
+    assert all(spot["note"] for spot in spots if not spot["move"])
+
+
+def test_a_handout_saves_only_its_newest_try(tmp_path):
+    board = bw.Board(stall().handout())
+    assert click(board, "coach", "show")["error"]
+    for moves in (["take fig", "take apple"], BEST):
+        click(board, "coach", "again")
+        for move in moves:
+            assert click(board, "move", move)["coaching"]["right"] is None
+    (tmp_path / "answer.json").write_text(click(board, "download")["download"]["text"])
+    assert stall().check(tmp_path / "answer.json")
+
+
+def test_a_page_refuses_too_many_choices(monkeypatch):
+    # Four first moves, and three second ones after each.
+    monkeypatch.setattr(practice, "MAX_POSITIONS", 16)
+    assert '"kit":null,"practice":' in bw.Board(stall()).to_html(playable=True)
+    monkeypatch.setattr(practice, "MAX_POSITIONS", 15)
+    with pytest.raises(ValueError, match="too many choices for a static page"):
+        bw.Board(stall()).to_html()

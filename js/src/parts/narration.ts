@@ -44,11 +44,12 @@ export function createNarration(view: View): Part {
       letters: (lines * room) / (LETTER * pixels),
     }));
     const smallest = sizes[sizes.length - 1];
+    const lettersLeft = smallest.letters - `${ending?.result ?? ""}${comment ?? ""}`.length;
     setChildren(
       el,
       ending && h("b", {}, `${ending.result} `),
       comment && h("span.comment", {}, comment),
-      !view.covered && (reasons.join(" ") || lastTurnInWords(smallest.letters)),
+      !view.covered && (reasons.join(" ") || lastTurnInWords(lettersLeft)),
     );
     const { pixels } = sizes.find(({ letters }) => el.textContent.length <= letters) ?? smallest;
     el.style.fontSize = `${pixels * zoom}px`;

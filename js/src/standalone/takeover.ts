@@ -118,7 +118,7 @@ export function createTakeoverBar(
     if (!seatIsChosen && !isOver) seatMenu.value = String(player);
     playButton.hidden = !watching;
     playButton.disabled = isOver;
-    seatMenu.hidden = !watching || names.length < 2;
+    seatMenu.hidden = !watching || isOver || names.length < 2;
     botMenu.hidden = seatMenu.hidden || !seatMenu.value;
     resumeButton.hidden = !watching || !game;
     replayButton.hidden = mode !== "playing";

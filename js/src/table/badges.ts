@@ -9,7 +9,7 @@ const RING_STEP = 5;
 const RINGS = 40;
 const GAP = 1;
 /** Side by side, a badge and a number in the drawing would be read as one. */
-const GAP_TO_NUMBER = 9;
+const SIDE_GAP = 9;
 /** A badge that had to move further than this is tied to its place by a line. */
 const MAX_LOOSE = 16;
 
@@ -37,7 +37,7 @@ export class Badges {
     const origin = canvas.getBoundingClientRect();
     const space = { x: 0, y: 0, width: origin.width, height: origin.height };
     const texts = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
-      .map((el) => spaceOf(el, origin))
+      .map((el) => measure(el, origin))
       .filter((rect) => rect.width > 0 && overlap(rect, space));
     const taken = [...texts];
     const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, origin, zoom));
@@ -45,8 +45,10 @@ export class Badges {
     const shown: SVGElement[] = [];
     let ties = "";
     for (const { anchor, point, rect } of wishes) {
-      if (!holds(space, { ...point, width: 0, height: 0 })) continue;
-      const offset = freeOffset(rect, space, taken);
+      const dot = { ...point, width: 0, height: 0 };
+      if (!holds(space, dot)) continue;
+      const beneath = texts.filter((text) => holds(text, dot));
+      const offset = freeOffset(rect, space, [...taken, ...beneath.map(widened)]);
       if (!offset) continue;
       const placed = moved(rect, offset);
       taken.push(padded(placed, GAP));
@@ -73,11 +75,9 @@ export class Badges {
   }
 }
 
-/** The space that badges leave free for an element. */
-function spaceOf(el: Element, origin: Point): Rect {
-  const rect = measure(el, origin);
-  const gap = rect.width > 0 && /^\D?\d+$/.test(el.textContent) ? GAP_TO_NUMBER : 0;
-  return { ...rect, x: rect.x - gap, width: rect.width + 2 * gap };
+/** A badge that is pushed off a text keeps its distance from that text's sides. */
+function widened(text: Rect): Rect {
+  return { ...text, x: text.x - SIDE_GAP, width: text.width + 2 * SIDE_GAP };
 }
 
 /** Where a badge would be if nothing were in its way. */

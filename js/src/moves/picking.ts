@@ -2,6 +2,7 @@
 import { type AnyElement, closest, findAll, setAttribute, setClass } from "../dom/elements";
 import type { Target } from "../protocol";
 import { changeDetector } from "../state/changes";
+import { sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 import { createDragging } from "./dragging";
 
@@ -117,7 +118,8 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       const { piece = "", move = "" } = el.dataset;
       const starting = targets.filter((target) => target.piece === piece);
       const ending = open.find((target) => target.onto === piece);
-      const label = ending?.label ?? labelOf(el, starting) ?? (drawn.includes(move) ? move : null);
+      const label =
+        ending?.label ?? labelOf(view, el, starting) ?? (drawn.includes(move) ? move : null);
       const isTarget = Boolean(label);
       const isMovable = starting.some((target) => target.onto);
       const isHinted = hinted?.piece === piece || hinted?.onto === piece;
@@ -183,7 +185,8 @@ function piecesAround(innermost: Element): string[] {
 }
 
 /** A piece is called by its move, or by its own name if it starts several. */
-function labelOf(el: AnyElement, starting: Target[]): string | undefined {
-  if (starting.length > 1) return el.querySelector("title")?.textContent ?? el.dataset.piece;
-  return starting.at(0)?.label;
+function labelOf(view: View, el: AnyElement, starting: Target[]): string | undefined {
+  if (starting.length <= 1) return starting.at(0)?.label;
+  const { piece = "" } = el.dataset;
+  return el.querySelector("title")?.textContent || sumFor(view, piece)?.title || piece;
 }

@@ -197,10 +197,13 @@ def test_a_selected_score_shows_its_castle_and_the_walk_can_turn_back(page):
 
 
 def test_the_score_can_be_explained_while_someone_is_to_move(page):
-    board = Live(page, bw.Board(CASTLE.sandbox())).element
+    board = Live(page, bw.Board(CASTLE.sandbox().play("pick shed"))).element
     press(board, "Ledger")
     press(board, "Explain the score")
     expect(board.locator(".bw-running-total b")).to_have_text("= 4")
+    expect(board.locator(".bw-ghost")).to_have_count(0)
+    board.press("Escape")
+    expect(board.locator(".bw-ghost")).to_have_count(1)
 
 
 def test_a_closed_log_keeps_nothing_of_the_last_viewer(page):

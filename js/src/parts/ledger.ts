@@ -51,7 +51,7 @@ export function createLedger(view: View): Part {
     const lines = view.ledgers[seat];
     const list = lists[seat];
     // At other times the same button stands where the prompt is now.
-    explain.hidden = !view.choices || explaining !== null || lines.length === 0;
+    explain.hidden = !view.choices || lines.length === 0;
     if (linesChanged(lines, seat)) {
       showLines(list, lines);
       for (const each of lists) setClass(each, "away", each !== list);

@@ -198,8 +198,9 @@ export class View {
     return this.isSeated || this.exploring || this.at === this.last || this.coaching !== null;
   }
 
+  /** They wait while a score is explained, since the prompt is out of sight. */
   get choices(): Choices | null {
-    return this.inPlay ? (this.status?.choices ?? null) : null;
+    return this.inPlay && !this.explaining ? (this.status?.choices ?? null) : null;
   }
 
   // Talking to the model.

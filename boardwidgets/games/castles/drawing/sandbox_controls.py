@@ -77,7 +77,7 @@ def _actions(editor: Editor) -> list[Action]:
 
 def _placing_prompt(editor: Editor, room: Room) -> str:
     if editor.spots:
-        return f"Place the {room.name} on a numbered spot."
+        return f"Place the {room.name} on a marked spot."
     castle = editor.site.castle
     why = "cut-off rooms are in its way" if castle.plan.fits(room) else castle.why_nowhere(room)
     return f"The {room.name} fits nowhere: {why}."

@@ -287,6 +287,8 @@ class Status(Answer):
     undo: bool
     redo: bool
     coaching: Coaching | None
+    #: A coach's button that is shown in the prompt.
+    offer: CoachButton | None
 
 
 class Request(TypedDict):

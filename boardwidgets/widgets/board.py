@@ -13,6 +13,7 @@ from ..bots.base import BotLike
 from ..core import State, brief, unknown
 from ..core.files import FilePath, write_atomically
 from ..matches import Match
+from ..matches.mistakes import Report, Reviewed
 from ..puzzles import Puzzle
 from ..scene.picture import to_png
 from ..view.export import page
@@ -21,6 +22,7 @@ from ..view.export.excerpt import excerpt
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter, check_overlay
 from ..view.presenter.puzzles import present_puzzle
+from ..view.presenter.reviews import present_review, present_with_offer
 from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
 from ..view.pyodide.kit import PYODIDE_URL
@@ -48,8 +50,8 @@ class Board(anywidget.AnyWidget):
     """A table on which to replay a match, play a game, or explore from a state.
 
     Args:
-        source: A match to replay, a game to play, a state to explore, or a puzzle to solve.
-            An unfinished match with a human in it is taken up again.
+        source: A match to replay, a game to play, a state to explore, a puzzle to solve, or a
+            review to go through. An unfinished match with a human in it is taken up again.
         seats: `"human"` or a bot, for each seat. In a game, by default, you play greedy bots.
         seed: The seed of a new game. By default a fresh one.
         names: What to call each seat.
@@ -92,7 +94,7 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        source: Source | Puzzle,
+        source: Source | Puzzle | Reviewed,
         seats: Seats | None = None,
         seed: int | None = None,
         *,
@@ -286,18 +288,35 @@ def presenter_of(board: Board) -> Presenter:
 
 
 def _present(
-    source: Source | Puzzle,
+    source: Source | Puzzle | Reviewed,
     seats: Seats | None,
     seed: int | None,
     names: Sequence[str] | None,
     steps: tuple[int, int] | None,
     **options: Any,
 ) -> Presenter:
-    if not isinstance(source, Puzzle):
-        return Presenter(open_session(source, seats, seed, names, steps), **options)
-    if any(option is not None for option in (seats, seed, steps)):
-        raise ValueError("A puzzle is one turn of one seat. Leave seats=, seed= and steps= out.")
-    return present_puzzle(source, names, **options)
+    is_plain = all(option is None for option in (seats, seed, steps))
+    if isinstance(source, Puzzle):
+        if not is_plain:
+            raise ValueError(
+                "A puzzle is one turn of one seat. Leave seats=, seed= and steps= out."
+            )
+        return present_puzzle(source, names, **options)
+    if isinstance(source, Reviewed):
+        if not is_plain:
+            raise ValueError("A review has its own match. Leave seats=, seed= and steps= out.")
+        return present_review(source, names, **options)
+    opening = open_session(source, seats, seed, names, steps)
+    if steps is not None:
+        return Presenter(opening, **options)
+    return present_with_offer(opening, _review, **options)
+
+
+def _review(match: Match, seat: int, report: Report) -> Reviewed:
+    # Late, since pandas and matplotlib would slow down every first board.
+    from ..analysis.experiments.reviewing import reviewed
+
+    return reviewed(match, seat, report)
 
 
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:
@@ -312,6 +331,7 @@ def _chances_by_step(chances: Any, source: object) -> Any:
         return None
     if not hasattr(chances, "by_step"):
         raise TypeError(f"chances is the result of bw.win_chances(match), not {brief(chances)}.")
-    if getattr(source, "states", None) != chances.match.states:
+    match = source.match if isinstance(source, Reviewed) else source
+    if getattr(match, "states", None) != chances.match.states:
         raise ValueError("These chances are of another match.")
     return chances.by_step

@@ -202,6 +202,8 @@ export interface Status {
   undo: boolean;
   redo: boolean;
   coaching: Coaching | null;
+  /** A coach's button that is shown in the prompt. */
+  offer?: CoachButton | null;
   /** The move that is suggested, and the same in words. */
   hint?: string;
   hint_words?: string;

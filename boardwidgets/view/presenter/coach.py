@@ -15,9 +15,16 @@ class Coach:
 
     #: What the page neither offers nor may ask for.
     withheld: frozenset[str] = frozenset()
+    #: The seat whose view is shown, whoever the viewer would otherwise be.
+    seat: int | None = None
+    lets_bots_reply = True
 
     def coaching(self, place: Place) -> Coaching | None:
         """What the page shows at this place. Make it with `say`."""
+        return None
+
+    def offer(self, place: Place) -> CoachButton | None:
+        """A button for the prompt, which needs no bar of its own."""
         return None
 
     def press(self, button: str, place: Place) -> Place:

@@ -66,7 +66,7 @@ class Presenter:
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
         self._viewpoint = Viewpoint(self.session.humans, chosen)
-        self.frames = Frames(1, self._viewpoint.viewer(self.place), match, self.first)
+        self.frames = Frames(1, self._viewer_due(), match, self.first)
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer starts another.
         self._uncovered = 0
@@ -86,7 +86,7 @@ class Presenter:
 
     @property
     def needs_cover(self) -> bool:
-        return self._viewpoint.needs_cover(self.place)
+        return self.coach.seat is None and self._viewpoint.needs_cover(self.place)
 
     def checked_step(self, step: Any) -> int:
         """The step as an index from 0, if it is on show."""
@@ -108,7 +108,7 @@ class Presenter:
         with self._acting():
             self.coach.check_move(self.place)
             self._notice = ""
-            self.session.play(self.place, move)
+            self.session.play(self.place, move, replies=self.coach.lets_bots_reply)
 
     def undo(self) -> None:
         with self._acting():
@@ -208,7 +208,8 @@ class Presenter:
 
     def _offers(self, button: str) -> bool:
         coaching = self.coach.coaching(self.place)
-        return coaching is not None and any(each["name"] == button for each in coaching["buttons"])
+        offered = [self.coach.offer(self.place), *(coaching["buttons"] if coaching else ())]
+        return any(each and each["name"] == button for each in offered)
 
     def _hint(self) -> Answer:
         """The move that the bot would make here, knowing only what the seat knows."""
@@ -249,8 +250,11 @@ class Presenter:
         self.place, self._answer = self.session.latest, {}
         self._publish()
 
+    def _viewer_due(self) -> int | None:
+        return self._viewpoint.viewer(self.place) if self.coach.seat is None else self.coach.seat
+
     def _draw(self) -> None:
-        viewer = self._viewpoint.viewer(self.place)
+        viewer = self._viewer_due()
         if viewer != self.viewer:
             self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
             self._indexes_by_epoch[self.frames.epoch] = self.frames.indexes
@@ -307,11 +311,12 @@ class Presenter:
             "at": self._name(self.place.node),
             "answered": self._answered,
             "choices": choices,
-            "bot": bot if session.awaits_bot(self.place) else None,
+            "bot": bot if self.coach.lets_bots_reply and session.awaits_bot(self.place) else None,
             "error": error,
             "undo": bool(session.past),
             "redo": bool(session.future),
             "coaching": self.coach.coaching(self.place),
+            "offer": self.coach.offer(self.place),
             **self._answer,
         }
 

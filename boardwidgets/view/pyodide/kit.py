@@ -31,6 +31,7 @@ _NOT_FOR_PLAY = (
     "own_game.py",
     "puzzles.py",
     "mistakes.py",
+    "reviews.py",
     "secrecy.py",
     "kit.py",
     "sending.py",

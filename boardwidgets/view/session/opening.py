@@ -44,9 +44,7 @@ def open_session(
     elif seed is not None:
         raise ValueError("A match has its own seed. Leave seed= out.")
     else:
-        match = source
-        if names is not None:
-            match = replace(match, names=seat_names(names, match.game.players))
+        match = renamed(source, names)
         if seats is None:
             table, notice = _recorded_table(match)
         else:
@@ -61,6 +59,10 @@ def open_session(
     if seats is not None or (steps is None and _may_play_on(match)):
         session.let_bots_reply(session.latest)
     return Opening(session, first, notice)
+
+
+def renamed(match: Match, names: Sequence[str] | None) -> Match:
+    return match if names is None else replace(match, names=seat_names(names, match.game.players))
 
 
 def stretch(match: Match, steps: Any) -> tuple[Match, int]:

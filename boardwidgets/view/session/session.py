@@ -61,7 +61,7 @@ class Session:
         """Whether the line ends here with a bot still to move."""
         return place.is_end and self._bot_to_move(place)
 
-    def play(self, place: Place, move: Any) -> None:
+    def play(self, place: Place, move: Any, *, replies: bool = True) -> None:
         """Make a move, and let the bots reply. An illegal one changes nothing."""
         state = place.state
         legal = state.find_move(move)
@@ -70,7 +70,8 @@ class Session:
         except Exception as error:
             raise game_error(error, state.player, place.step, place.match.seed, legal) from error
         self._remember(place)
-        self.let_bots_reply(place.after(legal, after))
+        go_on = self.let_bots_reply if replies else self.go
+        go_on(place.after(legal, after))
 
     def revise(self, place: Place, moves: Sequence[Any]) -> None:
         """Replace the last moves by as many others. A line that goes on from here is kept."""

@@ -28,7 +28,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
   /** The person to move, if the table is shown as another seat sees it. */
   function waitingHuman(): number | null {
     const { player } = view.frame;
-    const isHuman = player !== null && view.outline.humans.includes(player);
+    const isHuman =
+      player !== null && view.allows("viewer") && view.outline.humans.includes(player);
     return isHuman && view.status && (view.get("viewer") ?? player) !== player ? player : null;
   }
 
@@ -67,6 +68,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
     if (choices)
       return [...moveButtons(choices), view.allows("hint") && hintButton(), backButton()];
+    const offer = status?.offer;
+    if (offer) return [button(offer.label, () => view.send("coach", offer.name))];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
     const seat = waitingHuman();
@@ -132,7 +135,7 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       setChildren(question, text && player !== null && seatBadge(player), h("span", {}, text));
     }
     const position = [view.positionId, view.last, view.inPlay, catchingUp];
-    const engine = [!status, !choices, status?.bot, status?.hint];
+    const engine = [!status, !choices, status?.bot, status?.hint, status?.offer?.name];
     if (buttonsChanged(...position, ...engine, picker.inHand, picker.destination, placer.isAway)) {
       setChildren(buttonRow, ...buttons());
     }

@@ -1,0 +1,86 @@
+"""A review on a board."""
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.widgets.board import presenter_of
+from examples.games.nim import Nim
+
+from .wire import click, offered, present
+
+# Whoever leaves a multiple of 4 wins. Seat 0 misses that with 10 stones and with 6.
+MOVES = [1, 3, 1, 1, 1, 3]
+
+
+def finished_board():
+    board = bw.Board(Nim(stones=10), ["human", "human"])
+    for move in MOVES:
+        board.play(move)
+    return board
+
+
+def labels(status):
+    return [button["label"] for button in status["coaching"]["buttons"]]
+
+
+def test_a_review_leads_through_tries_and_better_moves():
+    board = bw.Board(bw.review(finished_board().match, progress=False))
+    presenter = presenter_of(board)
+    status = presenter.values["_status"]
+    assert (board.step, board.viewer) == (0, 0)
+    assert [mark["step"] for mark in status["coaching"]["marks"]] == [0, 2]
+    assert offered(status) == {"1", "2", "3"}
+
+    status = click(presenter, "move", "3")
+    assert (status["coaching"]["right"], status["choices"]) == (False, None)
+    with pytest.raises(ValueError, match="only at a mistake"):
+        board.play(1)
+    click(presenter, "coach", "again")
+    assert click(presenter, "move", "2")["coaching"]["right"] is True
+
+    assert labels(click(presenter, "coach", "next")) == ["Show me", "First"]
+    assert (board.step, list(board.match.moves)) == (2, MOVES)
+    assert click(presenter, "coach", "show")["coaching"]["verdict"] == "A better move."
+    assert [list(line.moves) for line in board.match.variations] == [MOVES, [3], [2], [1, 3, 2]]
+
+
+def test_a_finished_game_offers_a_review_with_progress_and_no_bot_replies():
+    board = bw.Board(Nim(stones=6), ["human", bw.solve(Nim(stones=6), progress=False).bot])
+    presenter, told = presenter_of(board), []
+    board.play(1)
+    assert presenter.values["_status"]["offer"] is None
+    board.play(1)
+    game = board.match
+    board.observe(lambda change: told.append(change.new["coaching"]), "_status")
+
+    status = click(presenter, "coach", "review")
+    progress = [said["task"] for said in told if said and "%" in said["task"][-1]]
+    assert (progress[0], progress[-1]) == ("Reviewing… 0%", "Reviewing… 100%")
+    assert (board.step, labels(status)) == (0, ["Show me", "Done"])
+    status = click(presenter, "move", "2")
+    assert (board.match.moves, status["bot"], status["coaching"]["right"]) == ((2,), None, True)
+
+    status = click(presenter, "coach", "done")
+    assert (board.match.moves, board.state.is_over) == (game.moves, True)
+    assert (status["coaching"], status["offer"]["name"]) == (None, "review")
+
+
+def test_the_view_stays_with_the_reviewed_seat_on_a_shared_screen():
+    board = finished_board()
+    presenter = presenter_of(board)
+    board.viewer = 0
+    click(presenter, "coach", "review")
+    click(presenter, "move", "2")
+    assert (board.state.player, board.viewer) == (1, 0)
+
+
+def test_nothing_is_offered_without_a_reviewer():
+    presenter = present(finished_board().match, step=-1)
+    assert presenter.values["_status"]["offer"] is None
+    assert click(presenter, "coach", "review")["error"]
+
+
+@pytest.mark.parametrize("options", [{"viewer": 1}, {"seats": "human"}, {"steps": (0, 1)}])
+def test_options_that_do_not_suit_a_review_are_refused(options):
+    with pytest.raises(ValueError, match="A review"):
+        bw.Board(bw.review(finished_board().match, progress=False), **options)

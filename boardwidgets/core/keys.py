@@ -13,6 +13,7 @@ def frozen(value: Any, stand_in: Callable[[Any], Hashable] = lambda _: object())
     """
     if isinstance(value, set):
         return frozenset(value)
+    kind: Any = type(value)
     if isinstance(value, list | tuple):
         parts = value
     elif isinstance(value, dict):
@@ -20,5 +21,5 @@ def frozen(value: Any, stand_in: Callable[[Any], Hashable] = lambda _: object())
     elif is_dataclass(value) and not isinstance(value, type):
         parts = [getattr(value, field.name) for field in fields(value)]
     else:
-        return type(value), value if isinstance(value, Hashable) else stand_in(value)
-    return type(value), *[frozen(part, stand_in) for part in parts]
+        return kind, value if isinstance(value, Hashable) else stand_in(value)
+    return kind, *[frozen(part, stand_in) for part in parts]

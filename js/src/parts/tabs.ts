@@ -54,8 +54,9 @@ export function createTabs(view: View, table: Table): Tabs {
     names = [...(tableIsTab ? [TABLE] : []), ...own, LEDGER, LOG];
 
     // A new variation shows in the log, but the next decision needs the table.
+    const hasRoomForLog = hasRoomForLedger || (hasTable && shape !== "phone");
     const lineCount = view.outline.lines.length;
-    if (lineCountChanged(lineCount) && lineCount > 1 && shape !== "phone") chosen = LOG;
+    if (lineCountChanged(lineCount) && lineCount > 1 && hasRoomForLog) chosen = LOG;
     const pagesHideTable = tableIsTab || shape === "phone";
     // A comment that is being typed keeps the log open.
     const isDeciding = view.choices !== null && !view.requests.draft;

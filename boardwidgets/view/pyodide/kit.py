@@ -1,5 +1,6 @@
 """What a page needs so that its reader can take over. `takeover` unpacks it in the browser."""
 
+import ast
 import json
 from collections.abc import Iterator
 from functools import cache
@@ -87,7 +88,19 @@ def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:
         for child in sorted(entry.iterdir(), key=lambda child: child.name):
             yield from _files(child, path)
     else:
-        yield path, entry.read_text(encoding="utf-8")
+        text = entry.read_text(encoding="utf-8")
+        yield path, _code_alone(text) if path.endswith(".py") else text
+
+
+def _code_alone(source: str) -> str:
+    """Without its comments and docstrings, which are a fifth of the engine's size."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            node.body = node.body[1:] or [ast.Pass()]
+    return ast.unparse(tree)
 
 
 def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:

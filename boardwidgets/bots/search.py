@@ -74,7 +74,8 @@ class Search(BuiltIn):
         if features.ratings:
             length = max(isqrt(self.playouts), 2)
             candidates = _shortlist(candidates)[:length]
-            simulations = self.playouts * len(candidates) // length
+            # A short list needs fewer simulations, and saves time.
+            simulations = self.playouts * len(candidates) // (length + 1)
         if len(candidates) == 1:
             return candidates[0].move
         return best_move(root, candidates, policy, Budget(simulations, max_moves), rng)

@@ -55,6 +55,6 @@ def small_budget(options):
     """A small budget must be clearly better than random, in eight games that give no advice."""
     examples = [NoughtsAndCrosses(), Nim(), ConnectFour(), Pig(), Goofspiel()]
     for game in [*examples, recipe("Auction"), recipe("Golf"), recipe("Neighbours", players=2)]:
-        shares, games, text = contest(game, SMALL_BUDGET, "random", options, games=60)
+        shares, games, text = contest(game, SMALL_BUDGET, "random", options, games=100)
         low, _ = interval(shares, games)
         yield Finding(text, "an interval above even", low > 1 / game.players)

@@ -57,9 +57,9 @@ $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"
 	$(PYTHON) -m venv .venv
 
-# Installs the extra of that name.
+# Installs the extra of that name. Python compiles only what is used, which is much quicker.
 .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	touch $@
 
 js/node_modules/.installed: js/package.json

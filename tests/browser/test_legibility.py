@@ -53,10 +53,12 @@ def test_each_kind_of_decision_in_play(page, game, size):
     resize(page, size)
     page.emulate_media(reduced_motion="reduce")
     match = bw.play(game, "greedy", seed=7)
-    latest = {str(move).split()[0]: step for step, move in enumerate(match.moves)}
+    own = [step for step, state in enumerate(match.states) if state.player == 0]
+    latest = {str(match.moves[step]).split()[0]: step for step in own}
+    assert len(latest) >= 4
     live = Live(page, bw.Board(match, seats="human", viewer=0))
     for verb, step in latest.items():
-        live.board.step, live.board.viewer = step, match.states[step].player
+        live.board.step = step
         live.push()
         hands.at_step(live.element, step)
         live.element.locator(".bw-asking").wait_for()

@@ -41,7 +41,7 @@ _SMALLEST = 9
 
 
 def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
-    """The `Kit` of js/src/protocol.ts, less the engine, which boards can share."""
+    """The `Kit` of js/src/standalone/messages.ts, less the engine, which boards can share."""
     if not isinstance(pyodide_url, str) or not pyodide_url.strip():
         raise ValueError(f"pyodide_url is the address of a folder, not {brief(pyodide_url)}.")
     match, first = board.place.match, board.first

@@ -44,7 +44,7 @@ class Takeover:
         self._request = 0
 
     def receive(self, text: str) -> None:
-        """Handle an `EngineRequest` of js/src/protocol.ts."""
+        """Handle an `EngineRequest` of js/src/standalone/messages.ts."""
         request = json.loads(text)
         self._request = request["number"]
         if "start" in request:

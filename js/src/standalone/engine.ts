@@ -1,15 +1,15 @@
 // The page's end of the worker that runs Python.
+import type { Model } from "../protocol";
+import { LocalModel } from "./local-model";
 import type {
   EngineCommand,
   EngineReply,
   EngineRequest,
   Kit,
-  Model,
   Start,
   WorkerMessage,
   WorkerSetup,
-} from "../protocol";
-import { LocalModel } from "./local-model";
+} from "./messages";
 
 declare global {
   /** The engine that all the boards of a site share. */

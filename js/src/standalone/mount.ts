@@ -1,9 +1,10 @@
 // Runs boards in a page that has no kernel. Python appends a call of one of the two exports.
 import { render } from "../board";
 import { findAll, focus, h } from "../dom/elements";
-import type { Assets, Embed, Model, Practice } from "../protocol";
+import type { Model } from "../protocol";
 import { decompress } from "../state/frames";
 import { LocalModel } from "./local-model";
+import type { Assets, Embed, Practice } from "./messages";
 import { practiceModel } from "./practice";
 import { createTakeoverBar } from "./takeover";
 

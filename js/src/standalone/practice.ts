@@ -1,6 +1,7 @@
 // Takes the place of Python for a puzzle, whose every try was judged when the page was written.
-import type { BoardRequest, Coaching, Embed, Model, Practice, Values } from "../protocol";
+import type { BoardRequest, Coaching, Model, Values } from "../protocol";
 import { LocalModel } from "./local-model";
+import type { Embed, Practice } from "./messages";
 
 export function practiceModel(values: Embed["values"], { stops }: Practice): Model {
   const model = new LocalModel(values, answer);

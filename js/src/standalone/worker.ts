@@ -1,7 +1,8 @@
 // Runs the engine on Pyodide, off the main thread. The first message says what to load, and the
 // others are requests for Python's `Takeover`.
-import type { WorkerMessage, WorkerSetup } from "../protocol";
+
 import { decompress } from "../state/frames";
+import type { WorkerMessage, WorkerSetup } from "./messages";
 
 const ENGINE_FOLDER = "/engine";
 const ENGINE_MODULE = "boardwidgets.view.pyodide.takeover";

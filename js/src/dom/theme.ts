@@ -1,8 +1,8 @@
 // Follows the host's theme, and the system's only where the host has none.
 
-/** Where Sphinx themes, MkDocs, marimo and VS Code name their theme. */
-const THEME_ATTRIBUTES = ["data-theme", "data-bs-theme", "data-md-color-scheme", "class"];
-const THEME_NAME = /(?:^|\s|theme-|vscode-)(dark|slate|light|default)(?:$|\s|-theme|-mode)/;
+/** Where Sphinx themes, MkDocs, marimo, VS Code, Quarto and Colab name their theme. */
+const THEME_ATTRIBUTES = ["data-theme", "data-bs-theme", "data-md-color-scheme", "theme", "class"];
+const THEME_NAME = /(?:^|\s|theme-|vscode-|quarto-)(dark|slate|light|default)(?:$|\s|-theme|-mode)/;
 const DARK_THEMES = ["dark", "slate"];
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");

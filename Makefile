@@ -2,14 +2,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test check format bundle bench strength docs pictures lessons lowest
+.PHONY: lab test hosts check format bundle bench strength docs pictures lessons lowest
 
+# Opens a copy of the course. A lesson that is already in the copy stays as it is.
 lab: .venv/.lab
-	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/examples/01-tour.ipynb --allow-root $(LAB_FLAGS)
+	$(BIN)/boardwidgets examples course
+	$(BIN)/jupyter lab course --LabApp.default_url=/lab/tree/01-tour.ipynb --allow-root $(LAB_FLAGS)
 
 test: check
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest -n 2 --dist loadfile
+
+hosts: .venv/.dev .venv/.hosts js/node_modules/.installed
+	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/pytest tests/hosts
 
 check: .venv/.dev js/node_modules/.installed
 	$(BIN)/ruff check

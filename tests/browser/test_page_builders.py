@@ -14,7 +14,6 @@ from playwright.sync_api import expect
 import boardwidgets as bw
 from tests.browser import hosts
 from tests.browser.pages import open_page
-from tests.browser.serving import serve
 from tests.sites import NOTEBOOK_CELL, build, executed, notebook, write
 
 MANUAL = (Path(__file__).parents[2] / "docs/embedding.md").read_text(encoding="utf-8")
@@ -78,22 +77,6 @@ def test_the_plain_html_recipe(page, match, tmp_path):
     expect(boards).to_have_count(2)
     steps_on(boards.last, len(match.moves))
     assert boards.last.bounding_box()["height"] == 560
-
-
-def test_the_mkdocs_recipe(browser, match, tmp_path):
-    files = {
-        "boards.py": recipe("MkDocs", "python"),
-        "mkdocs.yml": recipe("MkDocs", "yaml") + "theme: {name: mkdocs, highlightjs: false}\n",
-        "docs/index.md": "# Two boards\n\n!board ../match.json 9\n\n!board ../match.json\n\nEnd.",
-    }
-    write(tmp_path, files)
-    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "-q"], check=True)
-    with open_page(browser) as page, serve(tmp_path / "site") as server:
-        page.goto(server.url)
-        boards = page.locator(".bw-board")
-        expect(boards).to_have_count(2)
-        steps_on(boards.first, 9)
-        expect(boards.first.locator(".bw-who > span")).to_have_text(list(match.names))
 
 
 @pytest.mark.parametrize("name", ["saved", "fresh"])

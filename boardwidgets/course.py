@@ -6,7 +6,7 @@ from pathlib import Path
 
 __all__ = ["copy_course"]
 
-_LESSONS = ("*.ipynb", "*.py")
+_LESSONS = ("*.ipynb", "*.py", "games/*.py")
 _SOLUTIONS = ("solutions/*.ipynb",)
 
 

@@ -1,11 +1,14 @@
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 import boardwidgets as bw
 from boardwidgets.cli import main
+from boardwidgets.sites.own_files import game_from_file
+from tests.sites import write
 from tests.view.exports import contents
 
 
@@ -80,3 +83,58 @@ def test_a_fault_is_one_line_and_changes_nothing(line, words, record, tmp_path, 
     (said,) = capsys.readouterr().err.splitlines()
     assert words in said
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+NIM = (Path(__file__).parents[1] / "examples/games/nim.py").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def nim(tmp_path):
+    """A record of a game whose file needs the file beside it, and holds a second game."""
+    variant = "\n\nclass Long(Nim):\n    pass\n"
+    rules = "from heap import SIZE\n" + NIM.replace("= 21", "= SIZE") + variant
+    write(tmp_path, {"own/nim.py": rules, "own/heap.py": "SIZE = 5"})
+    with game_from_file("own/nim.py:Nim") as game:
+        match = bw.play(game(), "random", seed=1)
+        match.save("nim.json")
+    return match
+
+
+@pytest.mark.parametrize("game", ["own/nim.py", "own/nim.py:Nim"])
+def test_a_game_of_ones_own(nim, tmp_path, game):
+    assert run(f"export nim.json -o nim.html --playable --game {game}") == 0
+    held = contents((tmp_path / "nim.html").read_text(encoding="utf-8"))
+    assert len(held["frames"]) == len(nim.states)
+    assert "class Heap" in held["game"]["source"]
+    assert not {"nim", "heap"} & set(sys.modules)
+    assert sorted(path.name for path in (tmp_path / "own").iterdir()) == ["heap.py", "nim.py"]
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("", "give its file: --game your_game.py"),
+        ("--game nim", "file.py or file.py:Class, not 'nim'"),
+        ("--game missing.py", "missing.py: No such file"),
+        ("--game own/heap.py", "heap.py defines no game"),
+        ("--game own/nim.py:Heap", "no game called 'Heap'. It has Nim, Long."),
+        ("--game own/nim.py:Long", "is of 'Nim', not of 'Long'"),
+        ("--game fails.py", "fails.py, line 2: ZeroDivisionError"),
+        ("--game cut.py", "cut.py, line 1: SyntaxError"),
+    ],
+)
+def test_a_fault_in_a_game_of_ones_own(nim, tmp_path, game, words, capsys):
+    write(tmp_path, {"fails.py": "x = 0\n1 / x", "cut.py": "x = ("})
+    assert run(f"export nim.json -o nim.html {game}") == 1
+    (said,) = capsys.readouterr().err.splitlines()
+    assert words in said
+    assert "game=" not in said
+
+
+def test_a_file_alone_must_hold_one_game(nim, tmp_path):
+    with pytest.raises(ValueError, match="several games: Nim, Long"), game_from_file("own/nim.py"):
+        pass
+    write(tmp_path, {"random.py": NIM})
+    with game_from_file("random.py") as game:
+        assert game().stones == 21
+        assert hasattr(sys.modules["random"], "Random")

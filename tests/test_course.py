@@ -23,6 +23,7 @@ def test_it_copies_the_lessons_and_on_request_the_solutions(tmp_path):
     assert main(["examples", str(folder)]) == 0
     assert len(list(folder.glob("*.ipynb"))) == 9
     assert (folder / "low_tide.py").is_file()
+    assert files(folder / "games") == files(EXAMPLES / "games") != {}
     assert not (folder / "solutions").exists()
     assert main(["examples", str(folder), "--solutions"]) == 0
     assert len(list(folder.glob("solutions/*.ipynb"))) == 9

@@ -1,4 +1,4 @@
-"""Sphinx, myst-nb, nbconvert, and the recipes of docs/embedding.md as they stand there."""
+"""Sphinx, myst-nb, nbconvert, and the recipes of the manual as they stand there."""
 
 import re
 import runpy
@@ -16,7 +16,8 @@ from tests.browser import hosts
 from tests.browser.pages import open_page
 from tests.sites import NOTEBOOK_CELL, build, executed, notebook, write
 
-MANUAL = (Path(__file__).parents[2] / "docs/embedding.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("embedding.md", "sites.md"))
 NOTEBOOKS = {"extensions": ["myst_nb", "boardwidgets.sphinx"], "nb_execution_timeout": 120}
 
 

@@ -1,0 +1,70 @@
+"""`boardwidgets export`."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from ..core.files import write_atomically
+from ..scene.picture import to_png
+from ..sites.stored import presented
+from ..view.export import page
+from ..view.export.excerpt import excerpt, read_viewer
+from ..view.export.still import still
+from ..view.presenter.viewpoint import Viewer
+from ..view.protocol import OVERLAYS
+from ..view.pyodide.kit import PYODIDE_URL
+
+SUMMARY = "write a record or a puzzle as a page or a picture"
+
+_PNG_WIDTH = 1920
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("record", type=Path, help="a file from match.save or puzzle.save")
+    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".html, .svg or .png")
+    add("--game", metavar="FILE.py[:CLASS]", help="the file of a game of your own")
+    add("--step", type=int, metavar="N", help="the step on show; -1 is the last")
+    add("--steps", type=int, nargs=2, metavar=("FIRST", "LAST"), help="send only this stretch")
+    add("--viewer", type=_viewer, default=Viewer.AUTO, metavar="SEAT", help="a seat, or 'all'")
+    add("--overlay", choices=OVERLAYS, help="which points are drawn on the table")
+    add("--playable", action="store_true", help="let the reader take over and play")
+    add("--snippet", action="store_true", help="write a piece of HTML for another page")
+    add("--pyodide-url", default=PYODIDE_URL, metavar="URL", help="the folder with pyodide.mjs")
+
+
+def _viewer(text: str) -> int | None:
+    try:
+        return read_viewer(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def run(options: Namespace) -> None:
+    output: Path = options.output
+    kind = output.suffix.lower()
+    is_page = kind in (".html", ".htm")
+    if not is_page and kind not in (".svg", ".png"):
+        raise ValueError(f"{output}: the output's name must end in .html, .svg or .png.")
+    if not is_page and (options.playable or options.snippet):
+        raise ValueError(f"{output}: --playable and --snippet are for .html, not for a picture.")
+    if output.exists() and output.samefile(options.record):
+        raise ValueError(f"{output}: the output would replace the record.")
+    content: str | bytes
+    with presented(options.record, options.game, option="--game") as whole:
+        board = excerpt(
+            whole,
+            step=options.step,
+            steps=options.steps,
+            viewer=options.viewer,
+            overlay=options.overlay,
+        )
+        if is_page:
+            content = page.to_html(
+                board,
+                playable=options.playable,
+                snippet=options.snippet,
+                pyodide_url=options.pyodide_url,
+            )
+        else:
+            content = to_png(still(board), _PNG_WIDTH) if kind == ".png" else still(board)
+    write_atomically(output, content)

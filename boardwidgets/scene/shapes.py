@@ -204,11 +204,12 @@ class Text(Shape):
             style += " font-weight='700'"
         if self.anchor != "middle":
             style += f" text-anchor='{escape(self.anchor)}'"
-        if self.halo:
-            style += f" stroke='{paint(self.halo)}' stroke-width='{number(self.size / 4)}'"
-            style += " paint-order='stroke'"
         baseline = number(self.y + _BASELINE * self.size)
-        return f"<text x='{number(self.x)}' y='{baseline}'{style}>{escape(self.text)}</text>"
+        text = f"<text x='{number(self.x)}' y='{baseline}'{style}>{escape(self.text)}</text>"
+        if not self.halo:
+            return text
+        # As a stroke it would need `paint-order`, without which LibreOffice paints over the text.
+        return f"<g>{Rect(*self.bounds(), self.size / 3, fill=self.halo).svg()}{text}</g>"
 
     def bounds(self) -> Box:
         width = text_width(str(self.text), self.size, self.bold)

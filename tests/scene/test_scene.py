@@ -82,3 +82,9 @@ def test_text_has_the_contrast_that_wcag_asks(theme):
     for pair in pairs:
         darker, lighter = sorted(luminance(role, theme) for role in pair)
         assert lighter / darker >= 4.5, pair
+
+
+def test_a_halo_is_a_shape_beneath_its_text():
+    halo, text = ElementTree.fromstring(Text(0, 0, "falls", size=10, halo="paper").svg())
+    assert (halo.tag, halo.get("fill"), halo.get("height")) == ("rect", "var(--bw-paper)", "12")
+    assert (text.text, text.get("stroke")) == ("falls", None)

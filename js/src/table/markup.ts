@@ -33,7 +33,7 @@ export function markup(frames: Frames, child: Child): string {
 
 /** The shapes alone, with no text, no marks and nothing to click. */
 export function silhouette(frames: Frames, child: Child): string {
-  if (!isGroup(child)) return child.startsWith("<text") || child.startsWith("<title") ? "" : child;
+  if (!isGroup(child)) return child.includes("<text") || child.startsWith("<title") ? "" : child;
   const group = frames.group(child);
   if (isDeferred(group) || group.attributes.includes(" data-line=")) return "";
   const inner = group.children.map((each) => silhouette(frames, each));

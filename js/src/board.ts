@@ -1,6 +1,6 @@
 // Puts the parts of a board together. It knows no rules and no game.
 import { focus, h, setAttribute, setClass } from "./dom/elements";
-import { followTheme } from "./dom/theme";
+import { followTheme, type ThemeChoice } from "./dom/theme";
 import { holdsFocus, listenToKeys } from "./keys";
 import { createMoveInput } from "./moves/input";
 import { createPrompt } from "./moves/prompt";
@@ -42,10 +42,11 @@ const CONTROLS_HEIGHT = { replay: 142, live: 160 };
 interface Host {
   model: Model;
   el: Element | ShadowRoot;
+  themeChoice?: ThemeChoice;
 }
 
 /** Show a board in the host's element, once its frames are read. Returns what removes it. */
-export function render({ model, el }: Host): () => void {
+export function render({ model, el, themeChoice = { isFlipped: false } }: Host): () => void {
   const lifetime = new AbortController();
   const view = new View(model, paint);
   const root = h("div.board", {
@@ -55,7 +56,8 @@ export function render({ model, el }: Host): () => void {
   });
 
   const help = createHelp(view, root);
-  const header = createHeader(view, root, followTheme(root, lifetime.signal), help.opener);
+  const theme = followTheme(root, themeChoice, lifetime.signal);
+  const header = createHeader(view, root, theme, help.opener);
   const table = createTable(view, lifetime.signal);
   const tabs = createTabs(view, table);
   const input = createMoveInput(view, root, table);

@@ -1,10 +1,11 @@
 // The board's keyboard shortcuts. Plain keys stay in the board, and the host gets its own chords.
 import { type AnyElement, closest, findAll, focus } from "./dom/elements";
+import { toggleFullScreen } from "./dom/full-screen";
 import { isChord, keyName } from "./dom/keyboard";
 import type { MoveInput } from "./moves/input";
 import type { Alert } from "./parts/alert";
 import type { Explainer } from "./parts/explainer";
-import { type Header, toggleFullScreen } from "./parts/header";
+import type { Header } from "./parts/header";
 import type { Help } from "./parts/help";
 import type { Timeline } from "./parts/timeline";
 import type { View } from "./state/view";

@@ -17,3 +17,7 @@ def test_the_script_of_an_export_is_safe_inside_any_page():
 def test_a_bundle_needs_no_other_file(name):
     assert not re.search(r"\bimport\b", script(name))
     assert "@import" not in style(name)
+
+
+def test_an_export_never_speaks_of_a_kernel():
+    assert "kernel" not in shared_script().lower()

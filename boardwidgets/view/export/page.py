@@ -2,8 +2,10 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
+from hashlib import sha256
 from html import escape
 from string import punctuation
 from typing import Any
@@ -30,8 +32,8 @@ _PAGE = """\
 <link rel="icon" href="data:,">
 <title>{title}</title>
 </head>
-<body style="margin:0;--bw-height:max(100dvh,360px)">
-<main>{board}</main>
+<body>
+<main class="bw-whole-page">{board}</main>
 </body>
 </html>
 """
@@ -50,7 +52,7 @@ def to_html(
     needs_kit = playable and "practice" not in values
     kit = {**play_kit(board, pyodide_url), "engine": engine(game)} if needs_kit else None
     start = opening_tags(values, kit)
-    end = f"<script>{_program('mountHere')}</script></div>"
+    end = f"{_inline(_program('mountHere'))}</div>"
     title = _text(type(game).__name__)
 
     def around(stand_in: str) -> str:
@@ -59,7 +61,7 @@ def to_html(
 
     words = _text(caption(board))
     picture = quote(still(board), _SAFE_IN_URL, errors="replace")
-    html = around(f'<img alt="{words}" style="max-width:100%" src="data:image/svg+xml,{picture}">')
+    html = around(f'<img alt="{words}" width="100%" src="data:image/svg+xml,{picture}">')
     return html if len(html) <= MAX_BYTES else around(f"<p>{words} The board needs scripts.</p>")
 
 
@@ -94,6 +96,12 @@ def _program(start: str) -> str:
     """The standalone bundle and a call of its function `start`, with no global left behind."""
     assets = _json({"style": style("standalone"), "worker": script("worker")})
     return f"(()=>{{{script('standalone')}boardwidgets.{start}({assets})}})()"
+
+
+def _inline(program: str) -> str:
+    """A `script` element that tells the hash by which a Content Security Policy can allow it."""
+    digest = b64encode(sha256(program.encode()).digest()).decode()
+    return f'<script data-hash="sha256-{digest}">{program}</script>'
 
 
 def _json(data: Any) -> str:

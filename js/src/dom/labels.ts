@@ -11,8 +11,9 @@ export function seatColour(seat: number): string {
 
 /** A disc with the seat's colour and number. */
 export function seatBadge(seat: number): HTMLElement {
-  const style = `background:${seatColour(seat)}`;
-  return h("span.disc", { style, "aria-hidden": true }, String(seat));
+  const el = h("span.disc", { "aria-hidden": true }, String(seat));
+  el.style.background = seatColour(seat);
+  return el;
 }
 
 /** With a true minus sign, and no zeros after the point. */

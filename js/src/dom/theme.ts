@@ -22,17 +22,20 @@ function hostIsDark(): boolean {
   return systemIsDark.matches;
 }
 
+/** Boards that replace each other share one. */
+export interface ThemeChoice {
+  isFlipped: boolean;
+}
+
 export interface Theme {
   /** Take the opposite of the host's theme, or go back to it. */
   flip(): void;
 }
 
 /** Keep the root's `data-theme` right, until the signal aborts. */
-export function followTheme(root: HTMLElement, signal: AbortSignal): Theme {
-  let flipped = false;
-
+export function followTheme(root: HTMLElement, choice: ThemeChoice, signal: AbortSignal): Theme {
   function apply(): void {
-    root.dataset.theme = hostIsDark() === flipped ? "light" : "dark";
+    root.dataset.theme = hostIsDark() === choice.isFlipped ? "light" : "dark";
   }
 
   const observer = new MutationObserver(apply);
@@ -43,7 +46,7 @@ export function followTheme(root: HTMLElement, signal: AbortSignal): Theme {
 
   return {
     flip() {
-      flipped = !flipped;
+      choice.isFlipped = !choice.isFlipped;
       apply();
     },
   };

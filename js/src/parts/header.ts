@@ -1,6 +1,7 @@
 // The seats with their scores, and the board's tools.
 import { button, iconButton } from "../dom/buttons";
 import { focus, h, setAttribute, setClass } from "../dom/elements";
+import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
 import type { Theme } from "../dom/theme";
 import type { Download, Overlay } from "../protocol";
 import type { Part } from "../state/changes";
@@ -17,11 +18,6 @@ const REPLAY_TOOLS_WIDTH = 280;
 /** A chip with less room than this is made compact. The rest of the row is the tools and menu. */
 const MIN_ROOMY_CHIP_WIDTH = 125;
 const FEWEST_TOOLS_WIDTH = 150;
-
-export function toggleFullScreen(root: HTMLElement): void {
-  if (document.fullscreenElement) document.exitFullscreen();
-  else root.requestFullscreen();
-}
 
 export interface Header extends Part {
   /** Returns whether the menu was open. */
@@ -50,7 +46,7 @@ export function createHeader(
     {},
     ...settings.map((setting) => setting.el),
     iconButton("Light or dark", "theme", theme.flip),
-    iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
+    canFillScreen() && iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
   );
   const more = iconButton("More", "more", () => showExtras(more.ariaExpanded !== "true"));
   const tools = h("div.tools", {}, extras, ...history.map((part) => part.el), more, help);

@@ -1,6 +1,7 @@
 // How to play: the game's own words, and then the board's.
 import { iconButton } from "../dom/buttons";
 import { focus, h, setAttribute, setChildren } from "../dom/elements";
+import { canFillScreen } from "../dom/full-screen";
 import { glyph } from "../dom/glyph";
 import type { HelpRow } from "../protocol";
 import type { Part } from "../state/changes";
@@ -44,7 +45,9 @@ export function createHelp(view: View, root: HTMLElement): Help {
   function fill(): void {
     const plain = THE_BOARD.map((text) => ({ picture: null, text }));
     const sections = [...(view.get("_help") ?? []), { heading: "The board", rows: plain }];
-    const keys = KEYS.map(([key, does]) => h("p", {}, h("kbd", {}, key), h("span", {}, does)));
+    const keys = KEYS.filter(([key]) => key !== "F" || canFillScreen()).map(([key, does]) =>
+      h("p", {}, h("kbd", {}, key), h("span", {}, does)),
+    );
     setChildren(
       pages,
       ...sections.map(({ heading, rows }) => section(heading, rows.map(row))),

@@ -7,6 +7,7 @@ import { LocalModel } from "./local-model";
 import type { Assets, Embed, Practice } from "./messages";
 import { practiceModel } from "./practice";
 import { createTakeoverBar } from "./takeover";
+import { takeWholePage } from "./whole-page";
 
 /** Start the board whose element holds this script. */
 export function mountHere(assets: Assets): void {
@@ -20,18 +21,34 @@ export function mountAll(assets: Assets): void {
   for (const host of document.querySelectorAll(".bw-embed")) mount(host, assets, site.href);
 }
 
+/** A policy that requires Trusted Types forbids it. The still picture then stays. */
+function mayWriteMarkup(): boolean {
+  try {
+    h("div").innerHTML = "";
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function mount(host: Element, assets: Assets, baseUrl: string): void {
-  if (host.shadowRoot) return;
+  if (host.shadowRoot || !mayWriteMarkup()) return;
   const { values, kit, practice }: Embed = JSON.parse(host.firstElementChild?.textContent ?? "");
   // A shadow root keeps the page's styles and ours apart, and hides the still picture.
   const shadow = host.attachShadow({ mode: "open" });
-  shadow.append(h("style", {}, assets.style));
+  // A Content Security Policy may refuse a style element, but not a sheet that a script makes.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(assets.style);
+  shadow.adoptedStyleSheets = [sheet];
+  const holder = shadow.appendChild(h("div.holder"));
+  if (host.parentElement?.matches("main.bw-whole-page")) takeWholePage(holder);
+  const themeChoice = { isFlipped: false };
   const replay = new LocalModel(values);
   /** What removes each board, oldest first. */
   const removers: (() => void)[] = [];
 
   function show(model: Model): void {
-    removers.push(render({ model, el: shadow }));
+    removers.push(render({ model, el: holder, themeChoice }));
   }
 
   /** A board appears once its frames are read. The old one stays until then, or the page jumps. */
@@ -45,7 +62,7 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
   }
 
   function addBar(bar: HTMLElement): void {
-    new MutationObserver(() => keepNewestBoard(bar)).observe(shadow, { childList: true });
+    new MutationObserver(() => keepNewestBoard(bar)).observe(holder, { childList: true });
   }
 
   function setPuzzle(tries: Practice): void {

@@ -1,5 +1,5 @@
 // Arranges the scene's panels: the subject, with strips above and below, and a column beside.
-import { arrangeChildren, closest, h, setAttribute } from "../dom/elements";
+import { arrangeChildren, closest, h } from "../dom/elements";
 import { rectOf, scaleToFit } from "../geometry";
 import type { Panel } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
@@ -82,7 +82,7 @@ export function createTable(view: View, signal: AbortSignal): Table {
       return draw(panel, "thumb", scaleToFit(rectOf(item.box), space));
     });
     arrangeChildren(thumbs, elements);
-    setAttribute(thumbs, "style", `--bw-across:${across}`);
+    thumbs.style.setProperty("--bw-across", String(across));
     return panels.length > 0 ? space.height + THUMB_EDGES.height : 0;
   }
 

@@ -25,20 +25,26 @@ _NOT_BRACKETS = re.compile(r"[^][{}]+")
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
-def write_atomically(path: FilePath, content: str | bytes) -> None:
-    """Replace the file whole, or leave it as it was."""
+def as_cell(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def write_atomically(path: FilePath, content: str | bytes, *, private: bool = False) -> None:
+    """Replace the file whole, or leave it as it was. Only its owner can read a `private` one."""
     target = Path(path).expanduser().resolve()
     draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         _check_writable(target)
-        with draft.open("xb") as file:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
             # A lone surrogate becomes its escape, which JSON reads back.
             file.write(
                 content.encode(errors="backslashreplace") if isinstance(content, str) else content
             )
             file.flush()
             os.fsync(file.fileno())
-        if target.is_file():
+        if target.is_file() and not private:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:

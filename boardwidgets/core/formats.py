@@ -38,11 +38,18 @@ PUZZLE = Format(
     rb'"format":\s*"boardwidgets puzzle"',
     tag="boardwidgets puzzle",
 )
+HALL = Format(
+    "the list of a hall's seats",
+    "Pass its folder to bw.host, as records=.",
+    rb'"format":\s*"boardwidgets hall"',
+    tag="boardwidgets hall",
+)
 _ROOMS = "If it holds rooms, open it with bw.read_rooms."
 _FORMATS = (
     RECORD,
     STUDY,
     PUZZLE,
+    HALL,
     Format("a notebook", "Open it in Jupyter.", rb'"cell_type":|"nbformat":'),
     Format("a workbook", _ROOMS, rb"(?s)\APK\x03\x04.*xl/|\A\xd0\xcf\x11\xe0"),
     Format("a zip archive", "Unpack it first.", rb"\APK\x03\x04"),

@@ -59,9 +59,9 @@ def load(path: FilePath, game: type[Game] | Game | None = None) -> Match:
     return match
 
 
-def to_text(match: Match) -> str:
-    """The record's text. What `load` would refuse as too large is refused here."""
-    record = to_record(match)
+def to_text(match: Match, **sections: object) -> str:
+    """The record's text, with any further sections. What `load` would refuse is refused here."""
+    record = to_record(match) | sections
     written = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
     _check_counts(record)
     check_nesting(written)

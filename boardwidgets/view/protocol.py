@@ -19,6 +19,21 @@ REPLAY = (
     "_help",
 )
 
+#: The kinds of request.
+REQUESTS = (
+    "move",
+    "hint",
+    "coach",
+    "resume",
+    "undo",
+    "redo",
+    "comment",
+    "promote",
+    "delete",
+    "download",
+    "saved",
+)
+
 OVERLAYS = ("last", "all", "off")
 
 # Frames share these, and name them by their index in a batch.
@@ -134,6 +149,8 @@ class Outline(TypedDict):
     chances: dict[str, list[float]]
     #: Whether the table stays covered until `_uncovered` is this epoch.
     cover: bool
+    #: Kinds of request, "viewer" and "previews".
+    withheld: list[str]
 
 
 class Picture(TypedDict):
@@ -237,8 +254,6 @@ class Coaching(TypedDict):
     words: str
     buttons: list[CoachButton]
     marks: list[Mark]
-    #: Kinds of request, "viewer" and "previews".
-    withheld: list[str]
 
 
 class Press(TypedDict):

@@ -53,6 +53,8 @@ export interface Outline {
   humans: number[];
   /** Whether several people with secrets share the screen. */
   cover: boolean;
+  /** What the page neither offers nor may ask for. */
+  withheld: Withheld[];
 }
 
 // Positions. Frames have much in common, so they name their parts by index.
@@ -219,7 +221,6 @@ export interface Coaching {
   words: string;
   buttons: CoachButton[];
   marks: Mark[];
-  withheld: Withheld[];
 }
 
 export type Withheld = RequestKind | "viewer" | "previews";

@@ -75,7 +75,11 @@ def compare(
 
     `variants` is a list of games, or a dict from names to games.
     """
-    played, lineup = _play(_named(variants), bots, games, check_seed(seed), jobs, progress)
+    return comparison(*_play(_named(variants), bots, games, check_seed(seed), jobs, progress))
+
+
+def comparison(played: dict[str, PlayedGames], lineup: Lineup) -> Comparison:
+    """How variants differ from the first. Each has games on the same seeds, in the same order."""
     names, found = list(played), measure_all(played)
     panels = {panel: _changes_plot(panel, names, found) for panel in panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())

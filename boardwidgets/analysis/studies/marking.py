@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pandas import DataFrame
 
 from ...core import RecordError, brief
-from ...core.files import FORMULA, FilePath
+from ...core.files import FilePath, as_cell
 from ...matches.playing import begin
 from ...puzzles import Puzzle, Verdict
 from ...puzzles.handed_in import read_answer
@@ -121,9 +121,7 @@ def _row(
 
 
 def _cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    text = _printable(text)
-    return f"'{text}" if FORMULA.match(text) else text
+    return as_cell(_printable(text))
 
 
 def _printable(text: str) -> str:

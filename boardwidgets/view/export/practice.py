@@ -56,7 +56,9 @@ def practice_values(board: Presenter) -> dict[str, Any]:
         stops.append(stop)
     practice: Practice = {"stops": stops, "notice": _NOTICE if puzzle.answers else ""}
     packed, recent = frames.batches(repack=True)
-    return {**board.values, "_frames": packed, "_recent": recent, "practice": pack(practice)}
+    outline = {**board.values["_outline"], "withheld": sorted(coach.withheld)}
+    own = {"_frames": packed, "_recent": recent, "_outline": outline, "practice": pack(practice)}
+    return {**board.values, **own}
 
 
 def _ends(start: Place, coach: PuzzleCoach) -> list[Node]:

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable
 
-from ..protocol import Choices, CoachButton, Coaching, Mark
+from boardwidgets.core import brief
+
+from ..protocol import REQUESTS, Choices, CoachButton, Coaching, Mark
 from ..session.session import Place
 
 #: What a coach may withhold, besides the kinds of request: choosing another viewer, and being
 #: told what a spot would score.
 VIEWER, PREVIEWS = "viewer", "previews"
+
+
+def all_but(*allowed: str) -> frozenset[str]:
+    """What to withhold, so that only these are allowed."""
+    return frozenset({*REQUESTS, VIEWER, PREVIEWS}) - set(allowed)
 
 
 class Coach:
@@ -18,6 +25,8 @@ class Coach:
     #: The seat whose view is shown, whoever the viewer would otherwise be.
     seat: int | None = None
     lets_bots_reply = True
+    #: Whether someone who is looking back stays there when the game goes on.
+    keeps_step = False
 
     def coaching(self, place: Place) -> Coaching | None:
         """What the page shows at this place. Make it with `say`."""
@@ -39,8 +48,8 @@ class Coach:
         """Raise `ValueError` if not even a program may move here."""
 
     def check_request(self, kind: str) -> None:
-        if kind in self.withheld:
-            raise ValueError(f"This board does not allow {kind!r}.")
+        if kind in self.withheld or kind not in REQUESTS:
+            raise ValueError(f"This board does not allow {brief(kind)}.")
 
     def shown_choices(self, choices: Choices) -> Choices:
         """The choices, less what is withheld."""
@@ -67,7 +76,6 @@ class Coach:
             "words": words,
             "buttons": list(buttons),
             "marks": list(marks),
-            "withheld": sorted(self.withheld),
         }
 
 

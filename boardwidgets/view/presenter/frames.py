@@ -9,9 +9,10 @@ from boardwidgets.core import PlayError
 from boardwidgets.matches import Match
 from boardwidgets.matches.table import explained, game_error
 from boardwidgets.matches.tree import Node, Tree
-from boardwidgets.scene import Panel, Scene, Text
+from boardwidgets.scene import Panel, Text
 
 from ..protocol import Batch, Frame
+from .onlooker import scene_for, sentence_for
 from .parts import Parts, plain
 from .words import named, result
 
@@ -28,8 +29,8 @@ class Frames:
         self._names, self._seed, self._first = match.names, match.seed, first
         self._frames: list[Frame] = []
         self._parts = Parts(match.names)
-        #: The packed batch, and how many frames and parts of each kind it holds.
-        self._packed, self._packed_frames, self._packed_parts = "", 0, self._parts.counts()
+        #: The packed batch, and how many frames and parts of each kind need not be sent again.
+        self._packed, self._sent_frames, self._sent_parts = "", 0, self._parts.counts()
 
     def draw(self, tree: Tree) -> PlayError | None:
         """Draw the nodes that are new. Returns the first failure of the game's own code."""
@@ -56,11 +57,22 @@ class Frames:
 
     def batches(self, repack: bool) -> tuple[str, Batch]:
         """A large batch that seldom changes, packed, and a small one of what came after."""
-        counts = self._parts.counts()
-        if not self._packed or (repack and (counts - self._packed_parts).total() > _MAX_RECENT):
-            self._packed = pack(self._batch(0, Counter()))
-            self._packed_frames, self._packed_parts = len(self._frames), counts
-        return self._packed, self._batch(self._packed_frames, self._packed_parts)
+        recent = self._parts.counts() - self._sent_parts
+        if not self._packed or (repack and recent.total() > _MAX_RECENT):
+            self.packed()
+        return self._packed, self._batch(self._sent_frames, self._sent_parts)
+
+    def packed(self) -> str:
+        """All frames so far, with which a stream begins."""
+        self._packed = pack(self._batch(0, Counter()))
+        self._sent_frames, self._sent_parts = len(self._frames), self._parts.counts()
+        return self._packed
+
+    def unsent(self) -> Batch:
+        """The next batch of a stream: the frames since the last one."""
+        batch = self._batch(self._sent_frames, self._sent_parts)
+        self._sent_frames, self._sent_parts = len(self._frames), self._parts.counts()
+        return batch
 
     def _batch(self, after: int, parts_before: Counter[str]) -> Batch:
         frames, parts = self._frames[after:], self._parts.after(parts_before)
@@ -82,11 +94,13 @@ class Frames:
 
     def _fill(self, frame: Frame, node: Node) -> None:
         state, names, parts = node.state, self._names, self._parts
-        frame["panels"] = [parts.panel(panel) for panel in Scene.of(state.draw(self.viewer)).panels]
+        frame["panels"] = [parts.panel(panel) for panel in scene_for(state, self.viewer).panels]
         frame["ledgers"] = [parts.ledger(state.ledger(seat)) for seat in range(len(names))]
         frame["scores"] = [plain(score) for score in state.scores()]
         if node.parent and frame["parent"] is not None:
-            frame["sentence"] = named(node.parent.state.describe(node.move, self.viewer), names)
+            frame["sentence"] = named(
+                sentence_for(node.parent.state, node.move, self.viewer), names
+            )
             before = self._turn_start(self._frames[frame["parent"]])["ledgers"]
             frame["fresh"] = list(map(parts.added, before, frame["ledgers"]))
         if state.is_over:

@@ -1,17 +1,15 @@
 """A suggested move in words. It tells no secret, and nothing that chance will bring."""
 
-import re
 from collections.abc import Sequence
 from random import Random
 
 from boardwidgets.core import State
 
 from ..protocol import Choices
-from .words import named
+from .words import SENTENCE_END, named
 
 #: A sentence counts as certain if it is the same in so many redeals.
 _REDEALS = 12
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 
 
 def hint_words(state: State, move: str, choices: Choices, names: Sequence[str], rng: Random) -> str:
@@ -33,5 +31,5 @@ def _certain_sentence(state: State, move: str, rng: Random) -> str | None:
     # The true position is never asked, since its sentence may tell how the move turns out.
     for _ in range(_REDEALS):
         guess = state.redeal(seat, rng)
-        sentences.add(_SENTENCE_END.split(guess.describe(guess.find_move(move), seat))[0])
+        sentences.add(SENTENCE_END.split(guess.describe(guess.find_move(move), seat))[0])
     return sentences.pop() if len(sentences) == 1 else None

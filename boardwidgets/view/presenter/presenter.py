@@ -31,7 +31,8 @@ class Presenter:
     """One person's view of a session. The keywords are those of `Board`.
 
     `values` is all that the page gets. It is derived from the session and from the place, overlay,
-    selection and viewpoint held here, and each change to it is handed to `on_change`.
+    selection and viewpoint held here, and each change to it is handed to `on_change`. If the frames
+    are `streamed`, they are not among the values, and the host takes them from `frames`.
     """
 
     def __init__(
@@ -46,8 +47,9 @@ class Presenter:
         chances: Mapping[int, Sequence[float]] | None = None,
         traceback_advice: str = "",
         coach: Coach | None = None,
+        streamed: bool = False,
     ) -> None:
-        self.coach = coach or Coach()
+        self.coach, self._is_streamed = coach or Coach(), streamed
         self.session, first, self._notice = opening
         self.first, self.is_stretch = first or 0, first is not None
         self.place = self.session.latest
@@ -247,7 +249,9 @@ class Presenter:
     # What the page is sent.
 
     def _follow_session(self) -> None:
-        self.place, self._answer = self.session.latest, {}
+        latest = self.session.latest
+        stays = self.coach.keeps_step and not self.place.is_end
+        self.place, self._answer = latest._replace(step=self.place.step) if stays else latest, {}
         self._publish()
 
     def _viewer_due(self) -> int | None:
@@ -264,20 +268,19 @@ class Presenter:
 
     def _publish(self) -> None:
         self._draw()
-        # Packing is slow, so it waits until a click has had its answer.
-        packed, recent = self.frames.batches(repack=not self._is_answering)
-        values = {
+        values: dict[str, Any] = {
             "step": self.place.step,
             "_line": self.place.tree.following,
             "overlay": self.overlay,
             "selection": self.selection,
             "viewer": self.viewer,
             "_uncovered": self._uncovered,
-            "_frames": packed,
-            "_recent": recent,
             "_outline": self._outline(),
             "_status": self._status(),
         }
+        if not self._is_streamed:
+            # Packing is slow, so it waits until a click has had its answer.
+            values["_frames"], values["_recent"] = self.frames.batches(not self._is_answering)
         changes = {name: new for name, new in values.items() if self.values.get(name, ...) != new}
         self.values.update(changes)
         self.on_change(changes)
@@ -297,6 +300,7 @@ class Presenter:
                 str(indexes[n]): odds for n, odds in self.chances.items() if n in tree.nodes
             },
             "cover": self.needs_cover,
+            "withheld": sorted(self.coach.withheld),
         }
 
     def _status(self) -> Status:

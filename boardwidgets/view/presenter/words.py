@@ -1,9 +1,12 @@
 """The sentences that a board says."""
 
+import re
 from collections.abc import Sequence
 
 from boardwidgets.core import PlayError, State
 from boardwidgets.scene.names import named as named
+
+SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 
 
 def result(state: State, names: Sequence[str]) -> str:

@@ -25,12 +25,17 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     return picker.refusal || (spot && !spot.move && !isAway ? spot.note : undefined);
   }
 
+  function isOwnMove(): boolean {
+    const { player } = view.frame;
+    return (view.get("viewer") ?? player) === player;
+  }
+
   /** The person to move, if the table is shown as another seat sees it. */
   function waitingHuman(): number | null {
     const { player } = view.frame;
     const isHuman =
       player !== null && view.allows("viewer") && view.outline.humans.includes(player);
-    return isHuman && view.status && (view.get("viewer") ?? player) !== player ? player : null;
+    return isHuman && view.status && !isOwnMove() ? player : null;
   }
 
   function words(): string {
@@ -41,7 +46,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (status?.bot === "thinking") return `${name} is thinking…`;
     if (status?.bot === "stopped") return `${name} has not moved.`;
     if (view.covered) return "";
-    if (!choices && waitingHuman() !== null) return `${name} is to move.`;
+    const isAwaited = view.isSeated && view.at === view.last && !isOwnMove() && !view.frame.ending;
+    if (!choices && (isAwaited || waitingHuman() !== null)) return `${name} is to move.`;
     if (!choices) return view.isSeated && view.at < view.last ? "An earlier position." : "";
     return refusal() || instruction(choices);
   }
@@ -63,7 +69,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
   function buttons(): Content[] {
     const { choices, status } = view;
     if (view.catchingUp) return [button("Skip", () => view.go(view.last))];
-    if (status?.bot === "stopped") return [button("Let it move", () => view.send("resume"))];
+    if (status?.bot === "stopped")
+      return [view.allows("resume") && button("Let it move", () => view.send("resume"))];
     if (placer.isAway)
       return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
     if (choices)

@@ -190,7 +190,7 @@ export class View {
   }
 
   allows(what: Withheld): boolean {
-    return this.hasEngine && !this.coaching?.withheld.includes(what);
+    return this.hasEngine && !this.outline.withheld.includes(what);
   }
 
   /** In the middle of a replay, moves would only be in the way until they are asked for. */

@@ -51,10 +51,12 @@ pictures: .venv/.dev
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/python -m tests.browser.pictures
 
-# Every ">=" in pyproject.toml becomes "==".
+# Every ">=" in pyproject.toml becomes "==". Of two for one package, the extra's wins:
+# JupyterLab needs a newer ipywidgets and traitlets than Colab, whose versions `make hosts` tests.
 lowest: js/node_modules/.installed | $(BIN)/python
 	$(PYTHON) -m venv --clear .venv/lowest
-	grep -oE '"[a-z][^"]*>=[0-9.]+"' pyproject.toml | sed -E 's/"|\[.*\]//g; s/>=/==/' > .venv/lowest/pins
+	grep -oE '"[a-z][^"]*>=[0-9.]+' pyproject.toml | sed -E 's/"|\[.*\]//g; s/>=/==/' \
+		| awk -F == '{ pins[$$1] = $$0 } END { for (name in pins) print pins[name] }' > .venv/lowest/pins
 	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/pins --editable ".[dev]"
 	.venv/lowest/bin/python -m tests.browser.chromium
 	.venv/lowest/bin/pytest -n 2 --dist loadfile

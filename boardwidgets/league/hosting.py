@@ -25,9 +25,6 @@ _SAMPLE_SEED = -1
 @contextmanager
 def hosted(game: Game, files: Mapping[str, Path], seconds: float) -> Iterator[dict[str, Entry]]:
     """The entries, loaded. However the block ends, none of their processes is left."""
-    if not files:
-        yield {}
-        return
     try:
         packer = Packer(begin(game, (), _SAMPLE_SEED).states[0])
     except PicklingError as error:

@@ -1,7 +1,9 @@
 """A tournament of bots, and of students' files."""
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from numbers import Real
 from os import PathLike
@@ -25,7 +27,6 @@ from ..analysis.wording import listed, shorten
 from ..bots.base import BotLike
 from ..core import Game, brief, check_seed, counted
 from ..core.files import FilePath
-from .hosting import hosted, playing
 from .report import Season, write_report
 from .roster import read_roster
 
@@ -77,7 +78,15 @@ def tournament(
     seconds, workers = _check_seconds(seconds), count_workers(jobs)
     if games is not None:
         games = check_count("games", games, _min_games(game, len(roster.names)))
-    with hosted(game, roster.files, seconds) as entries:
+    with ExitStack() as stack:
+        entries = {}
+        if roster.files:
+            if sys.platform == "emscripten":
+                raise RuntimeError("A bot's file needs a process, and JupyterLite can start none.")
+            # Late, since other bots must play where there is no psutil.
+            from .hosting import hosted, playing
+
+            entries = stack.enter_context(hosted(game, roster.files, seconds))
         named = [*entries.items(), *roster.bots]
         loaded = [(n, bot) for n, bot in named if n not in entries or not entries[n].withdrawn]
         # With nobody else to play, those that did not load take their seats and forfeit.

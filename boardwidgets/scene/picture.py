@@ -89,7 +89,11 @@ def to_svg(
 
 def to_png(svg: str, width: int | None = None) -> bytes:
     """Render a picture from `to_svg`, with the font that matplotlib ships."""
-    import resvg_py
+    try:
+        import resvg_py
+    except ImportError as error:
+        error.add_note("A PNG needs resvg-py, which JupyterLite cannot run. There, use to_svg.")
+        raise
 
     if width is not None and (isinstance(width, bool) or width not in range(1, _MAX_PNG_WIDTH + 1)):
         raise ValueError(

@@ -1,9 +1,9 @@
 """Traits on one side, a presenter on the other."""
 
 import time
-from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import nullcontext
+from secrets import token_hex
 from typing import Any, AnyStr
 
 import anywidget
@@ -27,9 +27,9 @@ from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
 from ..view.pyodide.kit import PYODIDE_URL
 from ..view.session.opening import Seats, Source, open_session
+from . import fallback
 from .traits import CheckedInt, CheckedText
 
-_FALLBACK_WIDTH = 720
 # Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
 _HEAD_START = 0.06
 _KEYWORDS = "seats seed names step overlay selection viewer steps hint chances layout".split()  # noqa: SIM905
@@ -76,7 +76,7 @@ class Board(anywidget.AnyWidget):
     viewer = CheckedInt(lambda board, seat: board._presenter.checked_viewer(seat), None).tag(
         sync=True
     )
-    state: traitlets.Instance[Any] = traitlets.Instance(State, read_only=True)
+    state: "traitlets.Instance[Any]" = traitlets.Instance(State, read_only=True)
     match = traitlets.Instance(Match, read_only=True)
 
     # view/protocol.py describes these.
@@ -86,8 +86,10 @@ class Board(anywidget.AnyWidget):
     _frames = traitlets.Unicode().tag(sync=True)
     _recent = traitlets.Dict().tag(sync=True)
     _outline = traitlets.Dict().tag(sync=True)
-    _help: traitlets.List[Any] = traitlets.List().tag(sync=True)
+    _help: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
     _status = traitlets.Dict().tag(sync=True)
+
+    _advice_class = traitlets.Unicode().tag(sync=True)
 
     # Whether the traits are being set by a message from the page, or by the presenter.
     _from_page = _from_presenter = False
@@ -127,6 +129,7 @@ class Board(anywidget.AnyWidget):
         )
         self._lock = self._presenter.session.lock
         self._observer_errors: list[Exception] = []
+        self._advice_class = f"bw-advice-{token_hex(4)}"
         self._show(self._presenter.values)
         super().__init__(**widget_options)
         self._presenter.on_change = self._show
@@ -272,10 +275,15 @@ class Board(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        # Shown wherever widgets cannot run. A sanitizer would strip SVG.
-        picture = still(self._presenter, covered=self._presenter.needs_cover)
-        png = to_png(picture, _FALLBACK_WIDTH)
-        return {**data, "text/plain": repr(self), "image/png": b64encode(png).decode()}, metadata
+        fallback.show_advice(self._advice_class)
+        text = f"{self!r}\n{fallback.ADVICE}"
+        return {**data, **fallback.picture(self._presenter), "text/plain": text}, metadata
+
+    # Colab has ipywidgets 7, which shows a widget by this method and would leave the picture out.
+    if hasattr(anywidget.AnyWidget, "_ipython_display_"):
+
+        def _ipython_display_(self) -> None:
+            fallback.publish(*self._repr_mimebundle_())
 
     def __repr__(self) -> str:
         game, last = type(self.match.game).__name__, len(self.match.moves)

@@ -10,7 +10,8 @@ class _Refused(traitlets.TraitError, ValueError):
     """A bad value for a trait, as ipywidgets' users and as anyone else would catch it."""
 
 
-class _Checked(traitlets.TraitType[Any, Any]):
+# Colab's traitlets is too old for type arguments, here and in the board's annotations.
+class _Checked(traitlets.TraitType):  # type: ignore[type-arg]
     """`check(owner, value)` comes before the type's own test, and gives the value to hold."""
 
     def __init__(self, check: Callable[[Any, Any], Any], default: Any = 0) -> None:
@@ -25,9 +26,9 @@ class _Checked(traitlets.TraitType[Any, Any]):
         return super().validate(owner, value)  # type: ignore[misc]
 
 
-class CheckedInt(_Checked, traitlets.Int[Any, Any]):
+class CheckedInt(_Checked, traitlets.Int):  # type: ignore[type-arg]
     pass
 
 
-class CheckedText(_Checked, traitlets.Unicode[Any, Any]):
+class CheckedText(_Checked, traitlets.Unicode):  # type: ignore[type-arg]
     pass

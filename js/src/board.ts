@@ -1,5 +1,6 @@
 // Puts the parts of a board together. It knows no rules and no game.
 import { focus, h, setAttribute, setClass } from "./dom/elements";
+import { type Fail, guarded } from "./dom/failure";
 import { followTheme, type ThemeChoice } from "./dom/theme";
 import { holdsFocus, listenToKeys } from "./keys";
 import { createMoveInput } from "./moves/input";
@@ -46,9 +47,13 @@ interface Host {
 }
 
 /** Show a board in the host's element, once its frames are read. Returns what removes it. */
-export function render({ model, el, themeChoice = { isFlipped: false } }: Host): () => void {
+export function render(host: Host): () => void {
+  return guarded(host.el, (fail) => show(host, fail));
+}
+
+function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fail): () => void {
   const lifetime = new AbortController();
-  const view = new View(model, paint);
+  const view = new View(model, paint, fail);
   const root = h("div.board", {
     tabindex: 0,
     role: "group",

@@ -1,4 +1,22 @@
 // What anywidget loads.
 import { render } from "./board";
+import { h } from "./dom/elements";
+import type { Model } from "./protocol";
 
-export default { render };
+interface WidgetHost {
+  model: Model & { get(name: "_advice_class"): string };
+  el: HTMLElement;
+}
+
+/** widgets/fallback.py puts a line of advice above a board, in case this script never runs. */
+function renderAndHideAdvice({ model, el }: WidgetHost): () => void {
+  const hiding = h("style", {}, `.${model.get("_advice_class")}{display:none}`);
+  document.head.append(hiding);
+  const remove = render({ model, el });
+  return () => {
+    remove();
+    hiding.remove();
+  };
+}
+
+export default { render: renderAndHideAdvice };

@@ -84,6 +84,7 @@ export class View {
   readonly paint: () => void;
 
   readonly #model: Model;
+  readonly #fail: (error: unknown) => void;
   /** What the model is about to be told. */
   #unsaved: Partial<Values> = {};
   /** The compressed frames, once they are read. */
@@ -95,8 +96,9 @@ export class View {
   readonly #routeChanged = changeDetector();
   readonly #positionChanged = changeDetector();
 
-  constructor(model: Model, paint: () => void) {
+  constructor(model: Model, paint: () => void, fail: (error: unknown) => void) {
     this.#model = model;
+    this.#fail = fail;
     this.paint = () => {
       this.requests.watch(this.#lacksMoves);
       paint();
@@ -338,11 +340,13 @@ export class View {
     const compressed = this.get("_frames");
     if (!this.#bulkChanged(compressed)) return;
     this.#bulk = undefined;
-    decompress<Batch>(compressed).then((batch) => {
-      if (compressed !== this.get("_frames")) return;
-      this.#bulk = batch;
-      this.sync();
-    });
+    decompress<Batch>(compressed)
+      .then((batch) => {
+        if (compressed !== this.get("_frames")) return;
+        this.#bulk = batch;
+        this.sync();
+      })
+      .catch(this.#fail);
   }
 
   /** Show the next turn, and stay on it for a while so that the bots' replies can be followed. */

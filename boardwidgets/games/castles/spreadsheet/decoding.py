@@ -9,9 +9,16 @@ _NEVER_MEANT = ("utf-7", "hz")
 def detect_encoding(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        content, max_bytes=len(content) + 1, prefer_superset=True, exclude_encodings=_NEVER_MEANT
-    )
+    if tuple(map(int, chardet.__version__.split(".")[:2])) >= (7, 7):
+        all_bytes = len(content) + 1
+        found = chardet.detect(
+            content, max_bytes=all_bytes, prefer_superset=True, exclude_encodings=_NEVER_MEANT
+        )
+    # Colab has an older one, which takes UTF-8 with few accents for something else.
+    elif b"\0" not in content and content.decode(errors="ignore").encode() == content:
+        return "utf-8-sig"
+    else:
+        found = chardet.detect(content, should_rename_legacy=True)
     # It names none for text that starts as a binary format does, as a title "BM 101" would.
     return (found["encoding"] or "utf-8").lower()
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from pickle import PicklingError
 
@@ -48,16 +49,14 @@ def hosted(game: Game, files: Mapping[str, Path], seconds: float) -> Iterator[di
 
 @contextmanager
 def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[int], Result]]:
-    """A function that gives game 0, 1, 2 and on, with up to `threads` games played at once.
+    """A function that gives result 0, 1, 2 and on, with up to `threads` games played at once.
 
     A game waits for the earlier games of its bots. So each bot meets its games in one order, and
     neither what it remembers nor when it is withdrawn depends on `threads`.
     """
-    if threads == 1:
-        yield lambda index: _play(schedule, index)
-        return
-    pool = ThreadPoolExecutor(threads)
-    begun: list[tuple[Future[Result], LastTurn]] = []
+    order, pool = _order_of_play(schedule, games), ThreadPoolExecutor(threads)
+    ahead = _GAMES_AHEAD * threads if threads > 1 else 0
+    begun: dict[int, tuple[Future[Result], LastTurn]] = {}
     latest: dict[str, Future[Result]] = {}
 
     def play_after(earlier: list[Future[Result]], index: int, turn: LastTurn) -> Result:
@@ -65,14 +64,19 @@ def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[
         with listening(turn.keep):
             return _play(schedule, index)
 
-    def result(index: int) -> Result:
-        for ahead in range(len(begun), min(index + _GAMES_AHEAD * threads, games)):
-            names, turn = schedule.seated(ahead)[0], LastTurn()
-            earlier = [latest[name] for name in names if name in latest]
-            future = pool.submit(play_after, earlier, ahead, turn)
+    def result(place: int) -> Result:
+        for index in filterfalse(begun.__contains__, order[place : place + ahead]):
+            names, bots = schedule.seated(index)
+            # A bot given as an object may never return, and only this thread can be interrupted.
+            if not all(isinstance(bot, Entry | str) for bot in bots):
+                break
+            earlier, turn = [latest[name] for name in names if name in latest], LastTurn()
+            future = pool.submit(play_after, earlier, index, turn)
             latest.update(dict.fromkeys(names, future))
-            begun.append((future, turn))
-        future, turn = begun[index]
+            begun[index] = future, turn
+        if order[place] not in begun:
+            return _play(schedule, order[place])
+        future, turn = begun.pop(order[place])
         try:
             return future.result()
         finally:
@@ -84,6 +88,12 @@ def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[
     finally:
         # The games under way fail as soon as their entries are stopped.
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _order_of_play(schedule: Schedule, games: int) -> list[int]:
+    """Neighbours in a schedule share bots. So each round is played in heats that share few."""
+    bots, seats = len(schedule.bots), schedule.game.players
+    return sorted(range(games), key=lambda index: (index // bots, index % bots % seats))
 
 
 def _play(schedule: Schedule, index: int) -> Result:

@@ -21,6 +21,10 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
 }
+# Ctrl-C is ours alone, and a notebook with no console must not open a window for each child.
+_WINDOWS_FLAGS = sum(
+    getattr(subprocess, flag, 0) for flag in ("CREATE_NEW_PROCESS_GROUP", "CREATE_NO_WINDOW")
+)
 
 
 class Child:
@@ -38,7 +42,7 @@ class Child:
             stderr=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT,
             start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            creationflags=_WINDOWS_FLAGS,
         )
         self.stdin = cast(IO[bytes], self.process.stdin)
         self.stdout = cast(IO[bytes], self.process.stdout)

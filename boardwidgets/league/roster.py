@@ -10,6 +10,9 @@ from ..bots.base import BotLike
 from ..bots.names import resolve
 from ..core import brief
 
+#: Of several files in a student's folder, this one is the entry.
+_USUAL_FILE = "bot.py"
+
 
 class Roster(NamedTuple):
     files: dict[str, Path]
@@ -74,20 +77,40 @@ def _enter(roster: Roster, name: Any, item: str | os.PathLike[str]) -> None:
         return
     if not path.is_dir():
         raise FileNotFoundError(f"There is no folder or file of entries at {os.fspath(item)!r}.")
-    count = len(roster.files)
-    for file in sorted(path.iterdir(), key=lambda file: file.name):
-        # Editors, archives and Python leave these, and no student meant to hand them in.
-        if file.name.startswith((".", "__")):
-            continue
-        if file.suffix.lower() == ".py" and file.is_file():
-            roster.files[_free_name(file.stem, file, roster.names)] = file
+    count, held = len(roster.files), _visible(path, "*")
+    # Course sites export a folder for each student. Beside entries, a folder is something else.
+    has_folder_each = not any(map(_is_source, held))
+    for each in held:
+        sources = [each] if _is_source(each) else []
+        why_not = "It is not a .py file."
+        if has_folder_each and each.is_dir():
+            sources = list(filter(_is_source, _visible(each, "**/*")))
+            sources = [file for file in sources if file.name.lower() == _USUAL_FILE] or sources
+            why_not = f"It must hold one .py file, or one {_USUAL_FILE}, but has {len(sources)}."
+        if len(sources) == 1:
+            wanted = each.name if each.is_dir() else each.stem
+            roster.files[_free_name(wanted, each, roster.names)] = sources[0]
         else:
-            roster.skipped[printable(file.name)] = "It is not a .py file."
+            roster.skipped[printable(each.name)] = why_not
     if len(roster.files) == count:
         raise ValueError(
-            f"The folder {os.fspath(item)!r} has no entries. Each is a file such as ada.py, with a "
-            "function bot(state, rng). Folders inside it are not searched."
+            f"The folder {os.fspath(item)!r} has no entries. Each is a file such as ada.py or "
+            f"ada/{_USUAL_FILE}, with a function bot(state, rng)."
         )
+
+
+def _visible(folder: Path, pattern: str) -> list[Path]:
+    """Less what editors, archives and Python leave, which no student meant to hand in."""
+    found = sorted(folder.glob(pattern), key=str)
+    return [
+        path
+        for path in found
+        if not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+    ]
+
+
+def _is_source(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and path.is_file()
 
 
 def _free_name(wanted: str, file: Path, taken: Collection[str]) -> str:

@@ -31,6 +31,8 @@ from .report import Season, write_report
 from .roster import read_roster
 
 _GAMES_PER_BOT = 100
+# With entries, so many games are played at once unless `jobs` says otherwise, if there are cores.
+_GAMES_AT_ONCE = 4
 
 Entrant = BotLike | PathLike[str]
 
@@ -76,6 +78,8 @@ def tournament(
     """
     game, seed, roster = game_only(game), check_seed(seed), read_roster(bots)
     seconds, workers = _check_seconds(seconds), count_workers(jobs)
+    if jobs is None:
+        workers = min(count_workers(-1), _GAMES_AT_ONCE)
     if games is not None:
         games = check_count("games", games, _min_games(game, len(roster.names)))
     with ExitStack() as stack:
@@ -95,6 +99,7 @@ def tournament(
         if entries:
             with playing(schedule, games, workers) as play:
                 ran = run(play, games, 1, progress)
+            ran.results.sort(key=lambda result: result.seed)
         else:
             ran = run(Fixtures(schedule), games, jobs, progress)
         withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}

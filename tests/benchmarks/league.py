@@ -1,5 +1,6 @@
 """A class's tournament, and what it costs to run each entry in its own process."""
 
+import os
 import time
 from pathlib import Path
 from runpy import run_path
@@ -17,11 +18,16 @@ def bot(state, rng):
 """
 
 
+def clocks():
+    """The time of day, and the processor time of this process and of its children that ended."""
+    return time.perf_counter(), sum(os.times()[:4])
+
+
 def seconds(bots):
-    start = time.perf_counter()
+    start = clocks()
     ranking = bw.tournament(bw.Wolves(), bots, seed=1, progress=False)
     assert len(ranking.study) == 100 * ENTRIES and ranking.errors.empty
-    return time.perf_counter() - start
+    return [now - then for now, then in zip(clocks(), start, strict=True)]
 
 
 def figures():
@@ -30,7 +36,10 @@ def figures():
         files = [Path(folder, f"student{n:02}.py") for n in range(ENTRIES)]
         for n, file in enumerate(files):
             file.write_text(ENTRY.format(keenness=n / ENTRIES), encoding="utf-8")
-        isolated = seconds(folder)
-        together = seconds({file.stem: run_path(str(file))["bot"] for file in files})
-    detail = f"isolation costs {isolated / together:.1f}×: as objects they take {together:.1f} s"
+        isolated, cpu = seconds(folder)
+        together, cpu_together = seconds({f.stem: run_path(str(f))["bot"] for f in files})
+    detail = (
+        f"isolation costs {isolated / together:.1f}× the time and {cpu / cpu_together:.1f}× the "
+        f"processor time: as objects they take {together:.1f} s"
+    )
     yield Figure("Thirty entries, 3,000 Wolves games", isolated, "s", most=120, detail=detail)

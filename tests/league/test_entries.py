@@ -3,12 +3,16 @@
 import ast
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.analysis.running.schedules import Schedule
 from boardwidgets.league import entries, referee
+from boardwidgets.league.hosting import playing
+from boardwidgets.league.roster import read_roster
 from tests.analysis.tiny import Dice
 
 # A bonus is worth more than any roll, so the bot that takes the most always wins.
@@ -215,3 +219,40 @@ def test_bad_arguments_are_refused(tmp_path, monkeypatch, bots, options, error, 
     monkeypatch.chdir(tmp_path)
     with pytest.raises(error, match=words):
         bw.tournament(GAME, bots, **options)
+
+
+def test_a_folder_for_each_student_as_course_sites_export_them(tmp_path):
+    for file in (
+        "Ada L._17_file/work/mine.py",
+        "Ada L._17_file/.ipynb_checkpoints/mine-checkpoint.py",
+        "bo/bot.py",
+        "bo/tools.py",
+        "cy/one.py",
+        "cy/two.py",
+        "__MACOSX/bo/bot.py",
+    ):
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).touch()
+    roster = read_roster(tmp_path)
+    files = {name: path.name for name, path in roster.files.items()}
+    assert files == {"Ada L._17_file": "mine.py", "bo": "bot.py"}
+    assert roster.skipped == {"cy": "It must hold one .py file, or one bot.py, but has 2."}
+
+
+def test_games_that_share_no_bot_are_played_at_once():
+    meeting = threading.Barrier(2, timeout=60)
+
+    class Waits(entries.Entry):
+        games = 0
+
+        def __init__(self):
+            pass
+
+        def __call__(self, state, rng):
+            meeting.wait()
+            return "take 0"
+
+    # Of four bots in a ring, games 0 and 2 share none, and nor do 1 and 3.
+    schedule = Schedule(GAME, [(name, Waits()) for name in "abcd"], 0)
+    with playing(schedule, 4, threads=2) as play:
+        assert [play(place).seed for place in range(4)] == [0, 2, 1, 3]

@@ -82,12 +82,14 @@ def wait_until(condition):
     [
         ("bw.tournament(Count(), ['entries', 'random'], seed=1, seconds=600)", signal.SIGINT),
         ("bw.tournament(Count(), ['entries', 'random'], seed=1, seconds=600)", signal.SIGKILL),
+        ("bw.tournament(Count(), [stuck, 'entries/calm.txt'], seed=1, jobs=2)", signal.SIGINT),
         ("bw.simulate(Count(), [stuck, 'random'], seed=1, jobs=2)", signal.SIGINT),
     ],
 )
 def test_a_stuck_run_can_be_ended_and_leaves_no_process(tmp_path, call, ending):
     (tmp_path / "entries").mkdir()
     (tmp_path / "entries" / "stuck.py").write_text(STUCK, encoding="utf-8")
+    (tmp_path / "entries" / "calm.txt").write_text("def bot(state, rng): return 1")
     command = [sys.executable, "-c", SCRIPT + call]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as teacher:
         try:

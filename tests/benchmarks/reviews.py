@@ -37,11 +37,6 @@ class Plant(NamedTuple):
         return self.match.states[self.step].player
 
 
-def careless(state, rng):
-    """Makes other mistakes, among which the plant must be found."""
-    return rng.choice(state.legal_moves()) if rng.random() < 0.5 else GREEDY(state, rng)
-
-
 def plant(bot, seed):
     """A whole game with one plant, or `None` if no placement of this game can lose so much."""
     match, rng = bw.play(bw.Castles(players=2 + seed % 3), bot, seed=seed), Random(seed)
@@ -63,13 +58,14 @@ def loss_at_the_end(match, step, sound):
     state, seat = match.states[step], match.states[step].player
 
     def lead(move, seed):
-        scores = list(bw.play(state.redeal(seat, Random(seed)).play(move), "greedy", seed).scores)
+        start = state.redeal(seat, Random(seed)).play(move)
+        scores = list((start if start.is_over else bw.play(start, "greedy", seed)).scores())
         return scores.pop(seat) - fmean(scores)
 
     return [lead(sound, seed) - lead(match.moves[step], seed) for seed in range(GAMES_TO_THE_END)]
 
 
-def planted(who, bot, plants, first_seed):
+def planted(bot, plants, first_seed):
     missed, seconds = [], []
     for each in islice(filter(None, (plant(bot, seed) for seed in count(first_seed))), plants):
         start = time.process_time()
@@ -80,14 +76,15 @@ def planted(who, bot, plants, first_seed):
     losses = ", ".join(f"{fmean(loss):.1f} ± {2 * stats.sem(loss):.1f}" for loss in missed)
     detail = f"found {plants - len(missed)} of {plants}; the others lost {losses or 'nothing'}"
     costly = sum(fmean(loss) >= POINTS for loss in missed)
-    yield Figure(f"Missed plants that lost {POINTS}, {who} seat", costly, "", most=0, detail=detail)
+    yield Figure(f"Missed plants that lost {POINTS}, {bot} seat", costly, "", most=0, detail=detail)
     detail = f"{fmean(seconds):.1f} s on average"
-    yield Figure(f"Slowest Castles review, {who} seat", max(seconds), "s", most=60, detail=detail)
+    yield Figure(f"Slowest Castles review, {bot} seat", max(seconds), "s", most=60, detail=detail)
 
 
 def figures(plants=PLANTS, first_seed=FIRST_SEED):
-    yield from planted("greedy", "greedy", plants, first_seed)
-    yield from planted("careless", careless, plants // 4, first_seed)
+    yield from planted("greedy", plants, first_seed)
+    # Here the plant must be found among many other mistakes.
+    yield from planted("random", plants // 4, first_seed)
     # All doors are alike, so no decision is a mistake.
     matches = (bw.play(Doors(rounds=12), "random", seed) for seed in range(NOISY_REVIEWS))
     alarms = [len(bw.review(m, seed=m.seed, progress=False).table) > 0 for m in matches]

@@ -16,8 +16,8 @@ from ...solver.distances import is_same
 from ..stats import DIGITS, Clusters
 from ..wording import Interval
 
-#: Only so many decisions are put to the test.
-MAX_TESTED = 8
+# So many decisions are put to the test. Past the minimum, it stops when a few in a row pass.
+_MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 16, 2
 # The first look, which picks the tests, takes this share of a test's playouts for each move.
 _FIRST_LOOK = 0.15
 # Random playouts are quicker and noisier than greedy ones, so they come in larger numbers.
@@ -65,6 +65,7 @@ class ExactJudge:
     """Judges by perfect play. It raises `Unsolvable` for a game that cannot be solved."""
 
     name = "perfect play"
+    ran_out_of_tests = False
 
     def __init__(self, start: State, seat: int) -> None:
         self._solver, self._seat = Solver(start.game), seat
@@ -116,6 +117,8 @@ class PlayoutJudge:
         self._has_rivals = False
         #: Whether losses are shares of the win, and not points.
         self.counts_wins = False
+        #: Whether it was still finding faults when it had to stop.
+        self.ran_out_of_tests = False
         self.name = f"{'random' if self._policy.is_random else 'greedy'} playouts"
 
     def faults(self, decisions: Sequence[Decision], report: Report) -> Iterator[Fault]:
@@ -123,7 +126,7 @@ class PlayoutJudge:
         suspects = self._shortlist(decisions)
         deals = max(round(_FIRST_LOOK * self._playouts), 2)
         work = deals * sum(len(suspect.rivals) + 1 for suspect in suspects)
-        work += 2 * self._playouts * min(len(suspects), MAX_TESTED)
+        work += 2 * self._playouts * min(len(suspects), _MAX_TESTED)
         looks, done = [], 0
         for decision, _, rivals in suspects:
             moves = [decision.move, *rivals]
@@ -133,8 +136,16 @@ class PlayoutJudge:
         self._choose_unit([outcome for look in looks for row in look.values() for outcome in row])
         guesses = [self._guess(s.decision, look) for s, look in zip(suspects, looks, strict=True)]
         guesses.sort(key=lambda guess: -guess.loss[0])
-        for decision, better, _ in guesses[:MAX_TESTED]:
-            if (loss := self.loss(decision, decision.move, better)).is_clear:
+        passes = 0
+        for tested, (decision, better, _) in enumerate(guesses):
+            if tested >= _MIN_TESTED and passes >= _PASSES_TO_STOP:
+                return
+            if tested == _MAX_TESTED:
+                self.ran_out_of_tests = True
+                return
+            loss = self.loss(decision, decision.move, better)
+            passes = 0 if loss.is_clear else passes + 1
+            if loss.is_clear:
                 yield Fault(decision, better, loss.interval)
             done += 2 * self._playouts
             report(done / work)

@@ -21,7 +21,7 @@ from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
 from ..running.progress import progress_bar
 from ..wording import Interval, number, percent, quoted, shorten, with_range
-from .judges import MAX_TESTED, Decision, ExactJudge, Fault, Judge, PlayoutJudge
+from .judges import Decision, ExactJudge, Fault, Judge, PlayoutJudge
 
 _PLAYOUTS = 40
 # With fewer, even playouts that all agree would hardly pass the test.
@@ -135,7 +135,7 @@ def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: Judg
         return f"{name} has had no decision to review."
     kind = "mistake" if isinstance(judge, ExactJudge) else "clear mistake"
     count = counted(len(mistakes), kind) if mistakes else f"no {kind}"
-    if isinstance(judge, PlayoutJudge) and len(mistakes) == MAX_TESTED:
+    if judge.ran_out_of_tests:
         count = f"at least {count}"
     found = f"Judged by {judge.name}, {name} made {count} in {counted(decisions, 'decision')}."
     if not mistakes:

@@ -33,10 +33,10 @@ def quoted(attempt: Attempt) -> str:
 
 
 def scored(attempt: Attempt) -> str:
-    """Such as: “place parlor 6,0 r0” scores +5: Parlor +3; a door +2."""
+    """The end of a sentence on the moves, such as: scores +5: Parlor +3; a door +2."""
     start, end, seat = attempt.start, attempt.state, attempt.seat
     changes = [round(b - a, _DIGITS) for a, b in zip(start.scores(), end.scores(), strict=True)]
-    words = f"{quoted(attempt)} scores {signed(changes[seat]) if changes[seat] else 'no points'}"
+    words = f"scores {signed(changes[seat]) if changes[seat] else 'no points'}"
     if type(start).ledger is not State.ledger and (lines := _changed_lines(attempt)):
         listed = [f"{line.label} {signed(line.points)}" for line in lines]
         if len(listed) > _MAX_LINES:

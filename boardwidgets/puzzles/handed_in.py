@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..core import Game, RecordError, State, brief
 from ..core.files import FilePath
 from ..core.formats import RECORD, read_file
+from ..core.posing import posed
 from ..matches import Match, records
 from ..matches.match import tree_of
 from .attempts import Moves
@@ -25,7 +26,7 @@ class Try(NamedTuple):
 def tries_in(match: Match, starts: list[State]) -> list[Try]:
     """Each line that passes through one of these positions. The main line is first."""
     tree = tree_of(match)
-    origin = next((node for node in tree.nodes if node.state in starts), None)
+    origin = next((node for node in tree.nodes if posed(node.state) in starts), None)
     if origin is None:
         return []
     paths = (tree.follow(line).path[origin.step :] for line in range(len(tree.ends)))

@@ -9,6 +9,7 @@ from ..core import Game, IllegalMove, RecordError, State, brief, stream
 from ..core.errors import MAX_ERROR_LENGTH, shortened
 from ..core.files import FilePath
 from ..core.formats import warn_of_other_rules
+from ..core.posing import posed
 from ..core.secrecy import without_secrets
 from ..matches import Match
 from . import storage
@@ -59,13 +60,13 @@ class Puzzle:
             raise TypeError(f"This takes a state, such as match.states[40], not {brief(state)}.")
         if state.is_over:
             raise ValueError("The game is over in this position, so there is no turn to find.")
-        self._state = state
+        self._state = posed(state)
         self.task = _checked_text("task", task)
         self.hint = _checked_text("hint", "" if hint is None else hint)
         self.explanation = _checked_text("explanation", "" if explanation is None else explanation)
         if not task.strip():
             raise ValueError("task is empty. Say what the solver is to do.")
-        self._key = _key(state, answers, goal)
+        self._key = _key(self._state, answers, goal)
 
     @property
     def state(self) -> State:
@@ -163,8 +164,9 @@ class Puzzle:
             try:
                 judged = judge(self, moves)
             except IllegalMove:
-                # It follows a card that only the handout dealt. The error might name the true one.
-                return Verdict(False, f"{WRONG} It depends on chance, or on a hidden card.")
+                # It may follow a card that only the handout dealt, and the error name the true one.
+                why = "It depends on chance or a hidden card, or the puzzle does not allow it."
+                return Verdict(False, f"{WRONG} {why}")
             if judged.right is not None:
                 others = f" The first finished try counts, of {len(tries)}."
                 return self._verdict(judged, others if len(tries) > 1 else "")
@@ -176,9 +178,9 @@ class Puzzle:
         if right is None:
             words = f"The turn is not finished after {moves}." if moves else "No move was made."
         elif right:
-            words = f"{RIGHT} {scored(attempt)} {self.explanation}".rstrip()
+            words = f"{RIGHT} {moves} {scored(attempt)} {self.explanation}".rstrip()
         else:
-            words = f"{WRONG} {scored(attempt)}"
+            words = f"{WRONG} {moves} {scored(attempt)}"
         return Verdict(bool(right), words + note, attempt.moves)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.view.export import practice
-from tests.puzzles.positions import BEST, stall
+from tests.puzzles.positions import BEST, played, stall
 from tests.view.wire import unpacked
 
 
@@ -87,3 +87,28 @@ def test_a_page_refuses_too_many_choices(monkeypatch):
     monkeypatch.setattr(practice, "MAX_POSITIONS", 15)
     with pytest.raises(ValueError, match="too many choices for a static page"):
         bw.Board(stall()).to_html()
+
+
+def test_a_verdict_is_in_the_games_own_words():
+    puzzle = bw.Puzzle(bw.Wolves().start(3), "Start low.", ["start yellow 2 as B2"])
+    board = bw.Board(puzzle, names=["Ada", "Bo", "Cy"])
+    words = click(board, "coach", "show")["coaching"]["words"]
+    assert words.startswith("Ada starts house A with the yellow 2 as basement B2. That scores")
+
+
+def test_a_sandbox_neither_tells_the_answer_nor_offers_another_room(tmp_path):
+    sandbox = bw.Castle().sandbox().play("pick parlor")
+    spot = next(iter(sandbox.heat))
+    bw.Puzzle(sandbox, "Place it.", [spot]).save(tmp_path / "key.json")
+    puzzle = bw.load_puzzle(tmp_path / "key.json")
+
+    def sent(board):
+        return json.dumps(unpacked({key: board.get_state()[key] for key in ("_frames", "_help")}))
+
+    # A parlor is worth 4 wherever it meets the foyer.
+    for tell in ("at best", ">+4<", "would add"):
+        assert tell in sent(bw.Board(sandbox)) and tell not in sent(bw.Board(puzzle))
+    assert bw.Board(puzzle).get_state()["_status"]["choices"]["targets"] == []
+    assert "the Parlor in hand must be placed" in puzzle.check("pick study").feedback
+    assert puzzle.check(played(sandbox, [spot]))
+    assert len(bw.Puzzle(sandbox, "Score.", goal=lambda after: after.scores()[0]).answers) == 3

@@ -3,8 +3,10 @@
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.view.export.excerpt import excerpt
 from boardwidgets.widgets.board import presenter_of
 from examples.games.nim import Nim
+from tests.puzzles.positions import played
 
 from .wire import click, offered, present
 
@@ -84,3 +86,19 @@ def test_nothing_is_offered_without_a_reviewer():
 def test_options_that_do_not_suit_a_review_are_refused(options):
     with pytest.raises(ValueError, match="A review"):
         bw.Board(bw.review(finished_board().match, progress=False), **options)
+
+
+def test_a_mistake_is_told_in_the_games_words_and_exported_only_for_its_seat():
+    match = played(bw.Wolves().start(1), ["discard white 11"]).comment("Hm.", 0)
+    review = bw.review(match, progress=False, playouts=12)
+    presenter = presenter_of(bw.Board(review, names=["Ada", "Bo", "Cy"]))
+    task = presenter.values["_status"]["coaching"]["task"]
+    assert task.startswith("Mistake 1 of 1: Ada discards the white 11. That loses")
+
+    game, better = excerpt(presenter).place.match.variations
+    (mistake,) = review.mistakes
+    assert game.comments == {0: f"Hm. Mistake 1 of 1: the next move loses {mistake.cost}."}
+    assert (str(better.moves[0]), better.comments[1]) == (mistake.better, "A better move.")
+    # The better move names a card of Ada's hand.
+    (only,) = excerpt(presenter, viewer=1).place.match.variations
+    assert only.comments == {0: "Hm."}

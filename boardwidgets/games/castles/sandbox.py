@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -17,6 +17,7 @@ from boardwidgets.core import (
     State,
     check_seat,
 )
+from boardwidgets.core.posing import posed
 from boardwidgets.scene import Controls, Scene, Shape, Target
 
 from .building.layout import castle_of, layout_of
@@ -45,6 +46,8 @@ class CastleSandbox(Game):
     activity_points: int = 5
     stairs_connect_to_stairs: bool = False
     touch_across_levels: bool = True
+    #: No spot shows what it would score, and a room in hand must be placed. A puzzle sets this.
+    for_puzzle: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -74,7 +77,7 @@ class CastleSandbox(Game):
         return SandboxState(self, self.foyer)
 
     def how_to_play(self) -> Mapping[str, Iterable[str | tuple[Shape, str]]]:
-        return sandbox_help(layout_of(self.foyer).plan.rules)
+        return sandbox_help(layout_of(self.foyer).plan.rules, for_puzzle=self.for_puzzle)
 
     def from_data(self, data: Any) -> SandboxState:
         values = read_fields(data)
@@ -107,7 +110,8 @@ class SandboxState(State):
 
     @cached_property
     def _editor(self) -> Editor:
-        return Editor(Site(layout_of(self.castle), self.cut_off), self.chosen, self._lift)
+        site = Site(layout_of(self.castle), self.cut_off)
+        return Editor(site, self.chosen, self._lift, self.game.for_puzzle)
 
     @property
     def castles(self) -> tuple[Castle]:
@@ -160,6 +164,11 @@ class SandboxState(State):
 
     def to_data(self) -> dict[str, Any]:
         return editor_data(self._editor) | {"turn": self.turn, "luck": self.luck}
+
+
+@posed.register
+def _posed(state: SandboxState) -> SandboxState:
+    return replace(state, game=replace(state.game, for_puzzle=True))
 
 
 def _state(game: CastleSandbox, editor: Editor, turn: int, luck: int) -> SandboxState:

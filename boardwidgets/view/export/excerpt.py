@@ -6,6 +6,7 @@ from boardwidgets.matches.match import tree_of
 
 from ..presenter.presenter import Presenter
 from ..presenter.puzzles import PuzzleCoach, present_puzzle
+from ..presenter.reviews import ReviewCoach
 from ..presenter.viewpoint import Viewer
 from ..session.opening import Opening, stretch
 from ..session.session import Place, Session
@@ -29,15 +30,17 @@ def excerpt(
             raise ValueError("A puzzle's page starts at its position. Leave step and steps out.")
         overlay = board.overlay if overlay is None else overlay
         return present_puzzle(board.coach.puzzle, match.names, viewer=viewer, overlay=overlay)
+    seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
+    # A review, the selection and the chances may tell of cards that another viewer cannot see.
+    trusted = seen_by in (None, board.viewer)
+    if isinstance(board.coach, ReviewCoach) and trusted:
+        match = board.coach.annotated(match)
     if steps is not None:
         match, first = stretch(match, steps)
         if first < board.first:
             raise IndexError(f"The board begins at step {board.first}, so not {brief(steps)}.")
     if step is None:
         step = shown if first <= shown <= len(match.moves) else first
-    seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
-    # The selection and the chances may tell of cards that another viewer cannot see.
-    trusted = seen_by in (None, board.viewer)
     chances = {
         node.step: odds for node, odds in board.chances.items() if tree_of(match).holds(node)
     }

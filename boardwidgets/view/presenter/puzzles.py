@@ -16,7 +16,7 @@ from ..session.session import Place, Session
 from .coach import PREVIEWS, VIEWER, Coach, button
 from .presenter import Presenter
 from .viewpoint import Viewer
-from .words import named
+from .words import named, told
 
 HINT, AGAIN, SHOW = "hint", "again", "show"
 
@@ -77,7 +77,9 @@ class PuzzleCoach(Coach):
 
     def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
         names, again = place.match.names, button(AGAIN, "Try again", primary=not judged.right)
-        words = named(scored(judged.attempt), names)
+        sentences = _sentences(judged, place)
+        subject = f"{sentences} That" if sentences else quoted(judged.attempt)
+        words = f"{subject} {named(scored(judged.attempt), names)}"
         if not judged.right:
             buttons = [again, *self._way_out()]
             return self.say(task, words, verdict=WRONG, right=False, buttons=buttons)
@@ -109,10 +111,17 @@ class HandoutCoach(PuzzleCoach):
 
     def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
         buttons = [button(AGAIN, "Change it")]
+        # Where it cannot be saved, it is copied, so it is spelt as `check` takes it.
+        words = f"{quoted(judged.attempt)}."
         if "download" not in self.withheld:
             buttons.append(button("download", "Save it", primary=True))
-        words = f"{quoted(judged.attempt)}."
+            words = _sentences(judged, place) or words
         return self.say(task, words, verdict="Your answer:", buttons=buttons)
+
+
+def _sentences(judged: Judged, place: Place) -> str:
+    nodes = place.tree.path[1 : len(judged.attempt.moves) + 1]
+    return " ".join(filter(None, (told(node, place.match.names) for node in nodes)))
 
 
 def coach_of(puzzle: Puzzle) -> PuzzleCoach:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from boardwidgets.core import counted
-from boardwidgets.matches.match import tree_of
+from boardwidgets.matches.match import Match, tree_of, with_tree
 from boardwidgets.matches.mistakes import Mistake, Retry, Reviewed, Reviewer
 from boardwidgets.matches.table import HUMAN
-from boardwidgets.matches.tree import Node
+from boardwidgets.matches.tree import Node, Tree
 
 from ..protocol import Choices, CoachButton, Coaching, Mark
 from ..session.opening import Opening, renamed
@@ -15,6 +15,7 @@ from ..session.session import Place, Session
 from .coach import VIEWER, Coach, button
 from .presenter import Presenter
 from .viewpoint import Viewer
+from .words import told
 
 REVIEW, NEXT, AGAIN, SHOW, DONE = "review", "next", "again", "show", "done"
 
@@ -43,10 +44,12 @@ class ReviewCoach(Coach):
         node, name = place.node, place.match.names[self._review.seat]
         verdict, right, words = "", None, ""
         if mistake := self._mistakes.get(node):
-            task = f"{self._heading(node)} “{mistake.move}” loses {mistake.cost}. Try another."
+            sentence = told(self._end.at(node.step + 1), place.match.names)
+            subject = f"{sentence} That" if sentence else f"“{mistake.move}”"
+            task = f"{self._heading(node)} {subject} loses {mistake.cost}. Try another move."
             buttons = [button(SHOW, "Show me"), *self._ways_on(place)]
         elif node.parent and (mistake := self._mistakes.get(node.parent)):
-            task = f"At step {mistake.step}: “{node.move}”"
+            task = f"At step {mistake.step}: {told(node, place.match.names) or f'“{node.move}”'}"
             right, words = self._retry(mistake, node)
             verdict = "A better move." if node in self._shown else _VERDICTS[right]
             buttons = [button(AGAIN, "Try again", primary=not right)]
@@ -78,6 +81,20 @@ class ReviewCoach(Coach):
         if self._dismiss:
             self._dismiss()
         return game
+
+    def annotated(self, match: Match) -> Match:
+        """The match with a comment at each of its mistakes, and the better moves as variations."""
+        tree = tree_of(match)
+        for node, mistake in self._mistakes.items():
+            if node in tree.nodes:
+                move = node.state.find_move(mistake.better)
+                tree = tree.follow(tree.nodes[node])
+                tree = _noted(
+                    tree, node, f"{self._heading(node)} the next move loses {mistake.cost}."
+                )
+                tree = tree.with_move(node.step, move, node.state.advance(move))
+                tree = _noted(tree, tree.end.at(node.step + 1), "A better move.")
+        return with_tree(match, tree.follow(tree_of(match).following))
 
     def offers_moves(self, place: Place) -> bool:
         return place.node in self._mistakes
@@ -121,6 +138,11 @@ class ReviewCoach(Coach):
                 failure = f"The game failed in a playout, with {type(error).__name__}."
                 self._retries[node] = Retry(None, failure)
         return self._retries[node]
+
+
+def _noted(tree: Tree, node: Node, note: str) -> Tree:
+    """A comment that is there already comes first."""
+    return tree.commented(node.step, f"{tree.comments.get(node, '')} {note}".strip())
 
 
 class _Waiting(Coach):

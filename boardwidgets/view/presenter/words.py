@@ -2,11 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from boardwidgets.core import PlayError, State
+from boardwidgets.matches.tree import Node
 from boardwidgets.scene.names import named as named
 
 SENTENCE_END = re.compile(r"(?<=[.!?])\s")
+
+
+def told(node: Node, names: Sequence[str]) -> str | None:
+    """How the mover's log begins on the move that led here, if the game has words of its own."""
+    if node.parent and type(state := node.parent.state).describe is not State.describe:
+        # If the game fails here, drawing the position has reported that.
+        with suppress(Exception):
+            sentence = SENTENCE_END.split(state.describe(node.move, state.player))[0]
+            return named(sentence, names) + "." * (not sentence.endswith((".", "!", "?")))
+    return None
 
 
 def result(state: State, names: Sequence[str]) -> str:

@@ -24,6 +24,8 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
     A cell is shaded for the best spot that covers it. Each number stands at the middle of its
     spot, and is the best of those that share that middle.
     """
+    if not spots:
+        return Group([]), Group([])
     cells: dict[Cell, int] = {}
     middles: dict[Point, int] = {}
     for tile, points in sorted(spots.items(), key=lambda spot: spot[1]):

@@ -41,9 +41,9 @@ def sandbox_controls(editor: Editor) -> Controls:
     if TAKE_BACK in legal:
         label = f"Take back the last room: {castle.tiles[-1].kind.name}"
         targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=label))
-    if editor.lift:
+    if PUT_BACK in legal:
         targets.append(Cancel(PUT_BACK, label="Put it back"))
-    elif editor.chosen:
+    elif PUT_DOWN in legal:
         targets.append(Cancel(PUT_DOWN, label="Put it away"))
     if editor.chosen:
         room = castle.buildable(editor.chosen)

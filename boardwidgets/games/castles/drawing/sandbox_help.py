@@ -16,12 +16,12 @@ _CUT_OFF = (
 )
 
 
-def sandbox_help(rules: CastleRules) -> dict[str, Rows]:
+def sandbox_help(rules: CastleRules, *, for_puzzle: bool) -> dict[str, Rows]:
     rewards = {
         "living": ": when completed, it scores again",
         "activity": f": when completed, {counted(rules.activity_points, 'point')}",
     }
-    return {
+    editing: dict[str, Rows] = {
         "The sandbox": [
             "Build one castle freely, and see what it scores. There is no market, money or end.",
             "Pick a room from the list, and place it. Esc puts it away.",
@@ -32,6 +32,9 @@ def sandbox_help(rules: CastleRules) -> dict[str, Rows]:
             "drag it. Esc puts a lifted room back, and Undo takes back any change.",
             (cut_off_sign(), _CUT_OFF),
         ],
+    }
+    return {
+        **({} if for_puzzle else editing),
         "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
         "Scoring": scoring_rules(),
         "Types of room": [

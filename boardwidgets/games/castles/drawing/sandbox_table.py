@@ -22,7 +22,7 @@ _BUTTON_WIDTH, _BUTTON_HEIGHT = 180, 26
 def draw_sandbox(editor: Editor) -> Scene:
     site, castle = editor.site, editor.site.castle
     spots = {site.lay(at): points for at, points in editor.heat.items()}
-    shading, numbers = heat_map(spots) if spots else (Group([]), Group([]))
+    shading, numbers = heat_map({} if editor.for_puzzle else spots)
     lifted = [editor.lift.tile] if editor.lift else []
     # The layers keep their places, so the page keeps what it has already drawn.
     shapes = [
@@ -42,6 +42,8 @@ def draw_sandbox(editor: Editor) -> Scene:
         reasons=(*bare_castle_reasons(castle), *(_reason(site, tile) for tile in site.cut_off)),
         focus=None if spots or lifted else newest_tile(castle),
     )
+    if editor.must_place:
+        return Scene(plan)
     return Scene(plan, _take_back_button(TAKE_BACK in editor.building_moves))
 
 
@@ -54,7 +56,8 @@ def cut_off_sign() -> Group:
 def _note(editor: Editor) -> str:
     """It is short, so that the heading keeps to one line and the table holds still."""
     if heat := editor.heat:
-        return f"{counted(len(heat), 'spot')}, at best {signed(max(heat.values()))}"
+        best = "" if editor.for_puzzle else f", at best {signed(max(heat.values()))}"
+        return counted(len(heat), "spot") + best
     if editor.site.cut_off:
         return f"{counted(len(editor.site.cut_off), 'room')} cut off"
     return counted(len(editor.site.castle.plan.entrances()), "external entrance")

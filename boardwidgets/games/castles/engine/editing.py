@@ -36,10 +36,15 @@ class Editor:
     site: Site
     chosen: str | None = None
     lift: Lift | None = None
+    for_puzzle: bool = False
 
     @property
     def is_replacing(self) -> bool:
         return self.lift is not None and self.chosen is None
+
+    @property
+    def must_place(self) -> bool:
+        return self.for_puzzle and bool(self.spots)
 
     @cached_property
     def at_rest(self) -> Site:
@@ -73,6 +78,8 @@ class Editor:
         """The legal moves that name no tile on the table."""
         if self.is_replacing:
             return (PUT_BACK, *(Move("swap", room) for room in self.replacements))
+        if self.must_place:
+            return tuple(self.spots)
         moves: list[AnyMove] = [*self.spots]
         if self.lift:
             moves.append(PUT_BACK)

@@ -75,6 +75,8 @@ def refusal(editor: Editor, text: str) -> str | None:
     try:
         if spelt := read_placement(text):
             return _against_placing(editor, spelt)
+        if editor.must_place and verb != "place":
+            return f"in a puzzle, the {_name(editor, editor.chosen or '')} in hand must be placed"
         if verb in ("pick", "swap"):
             return _against_room(editor, verb, editor.site.castle.buildable(what).name)
     except IllegalMove as error:

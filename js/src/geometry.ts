@@ -62,15 +62,18 @@ export function scaleToFit(thing: Size, space: Size): number {
   return Math.min(space.width / Math.max(thing.width, 1), space.height / Math.max(thing.height, 1));
 }
 
-/** Where an element is, in pixels from the corner of `origin`. This lays the page out. */
-export function measure(el: Element, origin: Point): Rect {
-  const { x, y, width, height } = el.getBoundingClientRect();
-  return { x: x - origin.x, y: y - origin.y, width, height };
+/** From the screen's pixels to an element's own, which a slide scales. This lays the page out. */
+export function toPixelsOf(el: HTMLElement): DOMMatrix {
+  const { x, y, width } = el.getBoundingClientRect();
+  return new DOMMatrix().scale(el.offsetWidth / width || 1).translate(-x, -y);
+}
+
+/** The matrix may only scale and move. */
+export function transformed({ x, y, width, height }: Rect, { a, d, e, f }: DOMMatrix): Rect {
+  return { x: a * x + e, y: d * y + f, width: a * width, height: d * height };
 }
 
 /** A rectangle of the screen, in the units of a drawing. */
-export function rectIn(svg: SVGSVGElement, { x, y, width, height }: Rect): Rect {
-  const toUnits = svg.getScreenCTM()?.inverse() ?? new DOMMatrix();
-  const corner = new DOMPoint(x, y).matrixTransform(toUnits);
-  return { x: corner.x, y: corner.y, width: width * toUnits.a, height: height * toUnits.d };
+export function rectIn(svg: SVGSVGElement, rect: Rect): Rect {
+  return transformed(rect, svg.getScreenCTM()?.inverse() ?? new DOMMatrix());
 }

@@ -1,7 +1,7 @@
 // Drags a movable piece.
 import { closest } from "../dom/elements";
 import { floatingCopy } from "../dom/floating";
-import { DRAG_THRESHOLD, pixelsBetween } from "../dom/pointer";
+import { DRAG_THRESHOLD, movement, pixelsBetween } from "../dom/pointer";
 
 interface DragListener {
   lifted(piece: string): void;
@@ -45,8 +45,8 @@ export function createDragging(root: HTMLElement, listener: DragListener): Dragg
       drag.copy = root.appendChild(floatingCopy(source, root));
       listener.lifted(source.dataset.piece ?? "");
     }
-    const offset = [event.clientX - start.clientX, event.clientY - start.clientY];
-    drag.copy.style.translate = offset.map((pixels) => `${pixels}px`).join(" ");
+    const { x, y } = movement(root, start, event);
+    drag.copy.style.translate = `${x}px ${y}px`;
   });
   root.addEventListener("pointerup", (event) => {
     justDropped = drag?.copy !== undefined;

@@ -10,7 +10,7 @@ import {
   setClass,
 } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
-import { around, measure, sharedArea } from "../geometry";
+import { around, sharedArea } from "../geometry";
 import { actionRow } from "../moves/actions";
 import type { Term } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
@@ -54,12 +54,11 @@ export function createCard(view: View, root: HTMLElement): Part {
 
   /** The card stands at the far end of the table, unless it covers more of its piece there. */
   function place(piece: string): void {
-    const corner = { x: 0, y: 0 };
     const pieces = findAll(root, `.bw-panel ${pieceSelector(piece)}`);
     setAttribute(el, "data-side", "far");
     if (pieces.length === 0) return;
-    const rect = around(pieces.map((each) => measure(each, corner)));
-    const covered = () => sharedArea(rect, measure(el, corner));
+    const rect = around(pieces.map((each) => each.getBoundingClientRect()));
+    const covered = () => sharedArea(rect, el.getBoundingClientRect());
     const fromFar = covered();
     if (fromFar === 0) return;
     setAttribute(el, "data-side", "near");

@@ -1,6 +1,15 @@
 // The numbers of the scoring marks. They keep their size, and keep clear of text and each other.
 import { arrangeChildren, findAll, h, setAttribute, setClass } from "../dom/elements";
-import { centreOf, holds, measure, overlap, type Point, padded, type Rect } from "../geometry";
+import {
+  centreOf,
+  holds,
+  overlap,
+  type Point,
+  padded,
+  type Rect,
+  toPixelsOf,
+  transformed,
+} from "../geometry";
 import type { Frames } from "../state/frames";
 import { markup } from "./markup";
 
@@ -34,13 +43,13 @@ export class Badges {
       arrangeChildren(this.el, []);
       return;
     }
-    const origin = canvas.getBoundingClientRect();
-    const space = { x: 0, y: 0, width: origin.width, height: origin.height };
+    const toPixels = toPixelsOf(canvas);
+    const space = transformed(canvas.getBoundingClientRect(), toPixels);
     const texts = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
-      .map((el) => measure(el, origin))
+      .map((el) => transformed(el.getBoundingClientRect(), toPixels))
       .filter((rect) => rect.width > 0 && overlap(rect, space));
     const taken = [...texts];
-    const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, origin, zoom));
+    const wishes = anchors.map((anchor) => wishOf(anchor as SVGGElement, toPixels, zoom));
 
     const shown: SVGElement[] = [];
     let ties = "";
@@ -81,9 +90,9 @@ function widened(text: Rect): Rect {
 }
 
 /** Where a badge would be if nothing were in its way. */
-function wishOf(anchor: SVGGElement, origin: Point, zoom: number) {
-  const { e, f } = anchor.getScreenCTM() ?? new DOMMatrix();
-  const point = { x: e - origin.x, y: f - origin.y };
+function wishOf(anchor: SVGGElement, toPixels: DOMMatrix, zoom: number) {
+  const { e, f } = toPixels.multiply(anchor.getScreenCTM() ?? undefined);
+  const point = { x: e, y: f };
   const [x, y, width, height] = (anchor.dataset.badge ?? "").split(" ").map((n) => zoom * +n);
   return { anchor, point, rect: padded(moved({ x, y, width, height }, point), GAP) };
 }

@@ -1,6 +1,6 @@
 // Zooming and panning the subject with a wheel, a drag or two fingers.
 import { closest } from "../dom/elements";
-import { DRAG_THRESHOLD, pixelsBetween } from "../dom/pointer";
+import { DRAG_THRESHOLD, movement, pixelsBetween } from "../dom/pointer";
 import { centreOf, type Point } from "../geometry";
 import type { Camera } from "./camera";
 
@@ -16,7 +16,7 @@ export function listenToGestures(area: HTMLElement, camera: Camera, moved: () =>
   function fromMiddle(event: MouseEvent): Point {
     const canvas = area.querySelector(".bw-canvas") ?? area;
     const { x, y } = centreOf(canvas.getBoundingClientRect());
-    return { x: event.clientX - x, y: event.clientY - y };
+    return movement(area, { clientX: x, clientY: y }, event);
   }
 
   area.addEventListener("wheel", (event) => {
@@ -46,7 +46,7 @@ export function listenToGestures(area: HTMLElement, camera: Camera, moved: () =>
     } else if (camera.showsAll) {
       return;
     } else {
-      camera.pan({ x: event.clientX - last.clientX, y: event.clientY - last.clientY });
+      camera.pan(movement(area, last, event));
     }
     draggedPixels += pixelsBetween(event, last);
     moved();

@@ -1,7 +1,7 @@
 // After a step forward, the piece travels to its place, and then its points appear one by one.
 import { findAll, pieceSelector } from "../dom/elements";
 import { floatingCopy } from "../dom/floating";
-import { centreOf, scaleToFit } from "../geometry";
+import { centreOf, scaleToFit, toPixelsOf } from "../geometry";
 import type { Focus } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
@@ -58,8 +58,9 @@ export function createMotion(
     const to = piece.getBoundingClientRect();
     const copy = floatingCopy(piece, root);
     for (const text of findAll(copy, "text")) text.remove();
-    const [start, end, corner] = [centreOf(from), centreOf(to), root.getBoundingClientRect()];
-    copy.style.transformOrigin = `${end.x - corner.x}px ${end.y - corner.y}px`;
+    const toPixels = toPixelsOf(root);
+    const [start, end] = [from, to].map((rect) => toPixels.transformPoint(centreOf(rect)));
+    copy.style.transformOrigin = `${end.x}px ${end.y}px`;
     root.append(copy);
     const scale = Math.min(1, scaleToFit(to, from));
     const away = `translate(${start.x - end.x}px,${start.y - end.y}px)scale(${scale})`;

@@ -27,7 +27,7 @@ from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
 from ..view.pyodide.kit import PYODIDE_URL
 from ..view.session.opening import Seats, Source, open_session
-from . import fallback
+from . import fallback, static_output
 from .traits import CheckedInt, CheckedText
 
 # Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
@@ -274,6 +274,8 @@ class Board(anywidget.AnyWidget):
             raise self.error
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
+        if static_output.is_wanted():
+            return {**static_output.forms(self._presenter), "text/plain": repr(self)}, {}
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         fallback.show_advice(self._advice_class)
         text = f"{self!r}\n{fallback.ADVICE}"

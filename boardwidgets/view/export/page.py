@@ -61,7 +61,9 @@ def to_html(
 
     words = _text(caption(board))
     picture = quote(still(board), _SAFE_IN_URL, errors="replace")
-    html = around(f'<img alt="{words}" width="100%" src="data:image/svg+xml,{picture}">')
+    # Without the class, Quarto's slides would take the picture out of the board.
+    image = f'<img class="nostretch" alt="{words}" width="100%" src="data:image/svg+xml,{picture}">'
+    html = around(image)
     return html if len(html) <= MAX_BYTES else around(f"<p>{words} The board needs scripts.</p>")
 
 

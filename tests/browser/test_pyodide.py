@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.browser import policies
+from tests.browser.pages import open_page
 from tests.browser.serving import PYODIDE, serve
 
 SLOW = 90_000
@@ -17,8 +19,25 @@ def site(tmp_path):
         yield server
 
 
-def take_over(page):
-    page.get_by_role("button", name="Play from here").click()
+@pytest.fixture
+def page(browser):
+    with open_page(browser, reduced_motion="reduce") as page:
+        yield page
+
+
+@pytest.fixture(scope="module")
+def wolves():
+    """A short playable page, whose Pyodide is in the folder `py`."""
+    match = bw.play(bw.Wolves(players=2), "random", seed=1)
+    return bw.Board(match, steps=(0, 5)).to_html(playable=True, pyodide_url="py")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def take_over(page, button="Play from here"):
+    press(page, button)
     expect(page.locator(".bw-news")).to_contain_text("Your game", timeout=SLOW)
     expect(page.locator(".bw-board")).to_have_count(1)
     expect(page.get_by_role("button", name="Download the record")).to_be_visible()
@@ -42,15 +61,21 @@ def downloaded(page, game=None):
 def test_a_game_in_the_browser_equals_the_same_game_here(page, site, tmp_path):
     match = bw.play(bw.Castles(players=2), "greedy", seed=7)
     step = [step for step, state in enumerate(match.states) if state.player == 0][-10]
-    bw.Board(match, step=step).to_html(tmp_path / "a.html", playable=True, pyodide_url="pyodide")
+    html = bw.Board(match, step=step).to_html(playable=True, pyodide_url="pyodide")
+    policy, complaints = policies.for_play(f"{site.url}/pyodide/"), policies.violations(page)
+    (tmp_path / "a.html").write_text(policies.under(policy, html), encoding="ascii")
     page.goto(f"{site.url}/a.html")
     board = page.locator(".bw-board")
     expect(board).to_have_attribute("data-step", str(step))
     assert site.asked == ["/a.html"]
     assert not page.workers
 
+    press(page, "Light or dark")
+    press(page, "Full screen")
     take_over(page)
     assert len(page.workers) == 1
+    expect(board).to_have_attribute("data-theme", "dark")
+    assert page.evaluate("document.fullscreenElement !== null")
     start = bw.Board(match, steps=(step, step)).match
     here = bw.Board(start, seats=["human", "greedy"])
     while not here.state.is_over:
@@ -67,9 +92,10 @@ def test_a_game_in_the_browser_equals_the_same_game_here(page, site, tmp_path):
     expect(page.get_by_role("button", name="Play from here")).to_be_disabled()
     page.get_by_role("button", name="Back to your game").click()
     expect(board).to_have_attribute("data-step", str(here.step))
+    assert not complaints
 
 
-def test_a_viewer_plays_an_own_game_on_a_fresh_deal(page, site, tmp_path):
+def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp_path):
     game = runpy.run_path(str(Path(__file__).parents[2] / "examples/low_tide.py"))["LowTide"]
     match = bw.play(game(), "greedy", seed=7)
     board = bw.Board(match, viewer=1, steps=(1, 4))
@@ -84,11 +110,38 @@ def test_a_viewer_plays_an_own_game_on_a_fresh_deal(page, site, tmp_path):
     assert (start.cards[1], start.places) == (real.cards[1], real.places)
     assert start.deck != real.deck
 
+    def offers(html, name="a.html"):
+        """Whether each board of this page offers a saved game."""
+        (tmp_path / name).write_text(html, encoding="ascii")
+        page.goto(f"{site.url}/{name}")
+        expect(page.locator(".bw-takeover")).to_have_count(html.count('class="bw-embed"'))
+        return [bool(words) for words in page.locator(".bw-news").all_text_contents()]
+
+    snippet = board.to_html(playable=True, pyodide_url="/pyodide/", snippet=True)
+    other_rules = bw.Board(bw.play(game(bonus=4), "greedy", seed=7), viewer=1, steps=(1, 4))
+    other = other_rules.to_html(playable=True, snippet=True)
+    assert offers(snippet, "b.html") == [False]
+    assert offers(other + snippet + snippet) == [False, True, False]
+    assert offers(snippet) == [True]
+
+    press(page, "Play from here")
+    expect(page.locator(".bw-news")).to_have_text("A new game replaces your game from step 1.")
+    take_over(page, "Back to your game")
+    assert downloaded(page, game) == there
+    expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
+
+    press(page, "Back to the replay")
+    press(page, "Play from here")
+    take_over(page, "Start a new game")
+    assert downloaded(page, game).states == (start,)
+    assert offers(snippet) == [False]
+
 
 def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_path):
     castle = bw.Castle([replace(r, points=9) if r.id == "study" else r for r in bw.Castles().rooms])
     path = tmp_path / "a.html"
     bw.Board(castle.sandbox()).to_html(path, playable=True, pyodide_url=f"{site.url}/pyodide/")
+    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('Full') }")
     page.goto(path.as_uri())
     take_over(page)
     page.locator('[data-play="pick study"]').click()
@@ -97,6 +150,12 @@ def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_
     assert placed.castle.score >= 9
     expect(page.locator(".bw-score")).to_have_text(str(placed.castle.score))
 
+    expect(page.locator(".bw-news")).to_contain_text("This browser cannot save your game")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.dismiss()
+
 
 @pytest.mark.parametrize(
     ("fault", "words"),
@@ -104,18 +163,19 @@ def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_
         ("no folder", "Pyodide did not load from http://127.0.0.1"),
         ("no wasm", "pyodide.asm.wasm gave the status 404"),
         ("bad wasm", "WebAssembly"),
+        ("policy", "not allowed to start a worker"),
         ("file", "does not load Pyodide from a file"),
     ],
 )
-def test_a_failure_says_why_and_the_replay_goes_on(page, site, tmp_path, fault, words):
+def test_a_failure_says_why_and_the_replay_goes_on(page, site, tmp_path, wolves, fault, words):
     if "wasm" in fault:
         (tmp_path / "py").mkdir()
         for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", "python_stdlib.zip"):
             (tmp_path / "py" / name).write_bytes((PYODIDE / name).read_bytes())
     if fault == "bad wasm":
         (tmp_path / "py/pyodide.asm.wasm").write_bytes(b"damaged")
-    match = bw.play(bw.Wolves(players=2), "random", seed=1)
-    bw.Board(match, steps=(0, 5)).to_html(tmp_path / "a.html", playable=True, pyodide_url="py")
+    html = policies.under(policies.REPLAY, wolves) if fault == "policy" else wolves
+    (tmp_path / "a.html").write_text(html, encoding="ascii")
     page.goto((tmp_path / "a.html").as_uri() if fault == "file" else f"{site.url}/a.html")
     page.get_by_role("button", name="Play from here").click()
     expect(page.locator(".bw-news")).to_contain_text(words)

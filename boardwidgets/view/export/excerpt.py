@@ -45,8 +45,10 @@ def excerpt(
         node.step: odds for node, odds in board.chances.items() if tree_of(match).holds(node)
     }
     is_stretch = steps is not None or board.is_stretch
+    session = Session(Place(match, first))
+    session.uncut = board.session.uncut or board.place.match
     return Presenter(
-        Opening(Session(Place(match, first)), first if is_stretch else None),
+        Opening(session, first if is_stretch else None),
         step=step,
         viewer=seen_by,
         overlay=board.overlay if overlay is None else overlay,

@@ -4,11 +4,13 @@ import ast
 import json
 from collections.abc import Iterator
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from boardwidgets.core import Game, brief
+from boardwidgets.core import Game, State, brief
+from boardwidgets.core.features import features_of
 from boardwidgets.core.secrecy import without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
@@ -17,8 +19,10 @@ from boardwidgets.matches.records import to_record
 
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
+from . import takeover
 from .own_game import game_source
-from .takeover import opening
+from .rehearsal import OtherRules, compare_rules
+from .twin import Twin
 
 #: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
@@ -35,9 +39,18 @@ _NOT_FOR_PLAY = (
     "reviews.py",
     "secrecy.py",
     "kit.py",
+    "rehearsal.py",
+    "twin.py",
     "sending.py",
 )
 _SMALLEST = 9
+_ID_DIGITS = 16
+_ADVICE = (
+    "A page gets the game's source as it is now. Was a file edited after its import, or a method "
+    "or constant replaced? Write the change into your class, or into a subclass of one of our "
+    "games. Then restart Python and play the match again. All chance must come from `chance`. "
+    "A replay works without playable=True."
+)
 
 
 def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
@@ -54,8 +67,9 @@ def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
         game |= _positions(match, first, board.viewer)
     else:
         game["record"] = to_record(match)
-    _rehearse(json.loads(json.dumps(game)), match, first)
+    _rehearse(json.loads(json.dumps(game)), board)
     return {
+        "id": _id_of(game),
         "pyodide": pyodide_url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/",
         "redealt": redealt,
         "players": [[state.player for state in line.states[first:]] for line in match.variations],
@@ -75,9 +89,14 @@ def engine(game: Game | None = None) -> str:
 
 @cache
 def _packed_without(folders: tuple[str, ...]) -> str:
-    root = files("boardwidgets")
-    sources = (file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
+    sources = _sources().items()
     return pack({path: text for path, text in sources if not path.startswith(folders)}, _SMALLEST)
+
+
+@cache
+def _sources() -> dict[str, str]:
+    root = files("boardwidgets")
+    return dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
 
 
 def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:
@@ -103,28 +122,61 @@ def _code_alone(source: str) -> str:
     return ast.unparse(tree)
 
 
+def _id_of(game: dict[str, Any]) -> str:
+    """It changes with the rules, the engine or the match, so that no saved game outlives them."""
+    record = game.get("record", {})
+    # A board of a position gets a new seed each time that its site is built.
+    lasting = record | {"comments": None} | ({"seed": None} if record.get("position") else {})
+    text = json.dumps([game | {"record": lasting}, _sources()])
+    return sha256(text.encode()).hexdigest()[:_ID_DIGITS]
+
+
 def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
     """Each position on its own, since the real moves do not replay on another deal."""
     tree = tree_of(match)
     nodes = [node for node in tree.nodes if node.step >= first]
     indexes = {node: index for index, node in enumerate(nodes)}
-    positions = [
-        None if n.state.is_over else without_secrets(n.state, viewer, "a playable page").to_data()
-        for n in nodes
-    ]
+    positions = [None if n.state.is_over else _position(n.state, viewer) for n in nodes]
     paths = (tree.follow(line).path for line in range(len(tree.ends)))
     lines = [[indexes[node] for node in path[first:]] for path in paths]
     return {"positions": positions, "lines": lines}
 
 
-def _rehearse(game: dict[str, Any], match: Match, first: int) -> None:
-    """Open the game as the browser will, so that a fault meets the author and not the reader."""
-    if match.states[first].is_over:
-        return
+def _position(state: State, viewer: int | None) -> dict[str, Any]:
+    """The fields, dealt again for the viewer or the seat to move, and how other seats' differ."""
+
+    def fields_for(seat: int | None) -> dict[str, Any]:
+        return without_secrets(state, seat, "a playable page").to_data()
+
+    fields, by_seat = fields_for(viewer), {}
+    # With no viewer the replay shows every hand, and the reader may take any of them.
+    if viewer is None and features_of(state).secrets:
+        for seat in range(state.game.players):
+            own = fields_for(seat).items()
+            by_seat[seat] = {name: value for name, value in own if value != fields[name]}
+    return {"fields": fields, "by_seat": by_seat}
+
+
+def _rehearse(game: dict[str, Any], board: Presenter) -> None:
+    """Play the game as the browser will, so that a fault meets the author and not the reader."""
+    match, refusal = board.place.match, f"{game['class']} cannot be made playable"
+    page = _twin().module(takeover.__name__)
     try:
-        opening(game, tree_of(match).following, first).states[-1].legal_moves()
+        rules = page.game_class(game).from_rules(match.game.to_rules())
+        compare_rules(match, board.session.uncut or match, rules)
+        if not match.states[board.first].is_over:
+            page.opening(game, tree_of(match).following, board.first).states[-1].legal_moves()
+    except OtherRules as difference:
+        raise ValueError(
+            f"{refusal}: the page would have other rules than the match. {difference}. {_ADVICE}"
+        ) from None
     except Exception as error:
         raise ValueError(
-            f"{game['class']} cannot be made playable, since it fails away from the code "
-            f"around it: {type(error).__name__}: {error}"
+            f"{refusal}, since it fails away from the code around it: "
+            f"{type(error).__name__}: {error}\n{_ADVICE}"
         ) from error
+
+
+@cache
+def _twin() -> Twin:
+    return Twin(_sources())

@@ -9,11 +9,13 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from boardwidgets.core import Game
 from boardwidgets.matches import Match
 from boardwidgets.matches.playing import begin
-from boardwidgets.matches.records import from_record
+from boardwidgets.matches.records import from_record, to_record
 from boardwidgets.matches.table import HUMAN
 
+from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
 from ..protocol import INPUTS
 from ..session.opening import EXPLORER, open_session, stretch
@@ -21,16 +23,23 @@ from ..session.opening import EXPLORER, open_session, stretch
 _MODULE = "boardwidgets_game"
 
 
-def opening(game: dict[str, Any], line: int, step: int) -> Match:
-    """A match that ends at this position of a game that `kit` packed."""
+def game_class(game: dict[str, Any]) -> type[Game]:
+    """The class of a game that `kit` packed."""
     # Dataclasses look their module up by name.
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     exec(game["source"], vars(module))
-    cls = getattr(module, game["class"])
+    cls: type[Game] = getattr(module, game["class"])
+    return cls
+
+
+def opening(game: dict[str, Any], line: int, step: int, seat: int | None = None) -> Match:
+    """A match that ends at this position of the game, with all that this seat knew there."""
+    cls = game_class(game)
     if "record" in game:
         return stretch(from_record(game["record"], cls).follow(line), (step, step))[0]
     rules = cls.from_rules(game["rules"])
-    state = rules.from_data(game["positions"][game["lines"][line][step - game["first"]]])
+    position = game["positions"][game["lines"][line][step - game["first"]]]
+    state = rules.from_data(position["fields"] | position["by_seat"].get(str(seat), {}))
     return begin(state, [EXPLORER] * rules.players, 0, game["names"])
 
 
@@ -40,8 +49,9 @@ class Takeover:
     _board: Presenter
 
     def __init__(self, game: str, send: Callable[[str], None]) -> None:
-        self._game, self._send = json.loads(zlib.decompress(b64decode(game))), send
+        self._game, self._send = _unpack(game), send
         self._request = 0
+        self._last_saved: Match | None = None
 
     def receive(self, text: str) -> None:
         """Handle an `EngineRequest` of js/src/standalone/messages.ts."""
@@ -52,8 +62,13 @@ class Takeover:
         else:
             self._board.receive(request["changes"])
 
-    def _start(self, line: int, step: int, seat: int | None, bot: str, overlay: str) -> None:
-        match = opening(self._game, line, step)
+    def _start(
+        self, line: int, step: int, seat: int | None, bot: str, overlay: str, record: str = ""
+    ) -> None:
+        if record:
+            match = from_record(_unpack(record), game_class(self._game))
+        else:
+            match = opening(self._game, line, step, seat)
         players = match.game.players
         if seat is None:
             opened = open_session(replace(match, seats=(EXPLORER,) * players))
@@ -67,4 +82,17 @@ class Takeover:
         # The page drops inputs that answer an old request, so every message holds them all.
         inputs = {name: self._board.values[name] for name in INPUTS if name != "_request"}
         others = {name: value for name, value in changes.items() if name not in inputs}
-        self._send(json.dumps({"number": self._request, "inputs": inputs, "changes": others}))
+        reply = {"number": self._request, "inputs": inputs, "changes": others}
+        self._send(json.dumps({**reply, "record": self._new_record()}))
+
+    def _new_record(self) -> str | None:
+        """The game for the page to save, once the reader has made it their own."""
+        session = self._board.session
+        if not (session.past or session.future) or session.latest.match is self._last_saved:
+            return None
+        self._last_saved = session.latest.match
+        return pack(to_record(self._last_saved))
+
+
+def _unpack(text: str) -> Any:
+    return json.loads(zlib.decompress(b64decode(text)))

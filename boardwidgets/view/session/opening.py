@@ -50,12 +50,13 @@ def open_session(
         else:
             table = Table(seats, match.game.players, match.seed)
             match = replace(match, seats=table.seats)
-    first = None
+    first, uncut = None, match
     step = len(match.moves) if table or EXPLORER in match.seats else 0
     if steps is not None:
         match, first = stretch(match, steps)
         step = len(match.moves) if table else first
     session = Session(Place(match, step), table)
+    session.uncut = None if steps is None else uncut
     if seats is not None or (steps is None and _may_play_on(match)):
         session.let_bots_reply(session.latest)
     return Opening(session, first, notice)

@@ -48,6 +48,8 @@ class Session:
         #: The match, at the step where it last changed.
         self.latest = latest
         self.table = table
+        #: The match from which a stretch was cut, if one was. No viewer is sent any of it.
+        self.uncut: Match | None = None
         self.humans = table.humans if table else []
         self.is_thinking = False
         self.past: list[Place] = []

@@ -29,6 +29,8 @@ export interface EngineSource {
 interface EngineListener {
   progress(words: string): void;
   started(game: Model): void;
+  /** The game has changed. Its record is for `Start`. */
+  changed(record: string): void;
   /** The engine has stopped. */
   failed(reason: string): void;
 }
@@ -96,7 +98,7 @@ export class Engine {
     else this.#takeReply(JSON.parse(message.reply));
   }
 
-  #takeReply({ number, inputs, changes }: EngineReply): void {
+  #takeReply({ number, inputs, changes, record }: EngineReply): void {
     if (number < this.#firstRequest) return;
     if (this.#game) {
       // An answer to an old request must not drag the reader back to its step.
@@ -106,6 +108,7 @@ export class Engine {
       this.#game = new LocalModel(values, (unsaved) => this.#send({ changes: unsaved }));
       this.#listener.started(this.#game);
     }
+    if (record) this.#listener.changed(record);
   }
 
   #fail(reason: string): void {

@@ -41,6 +41,8 @@ export interface Press {
 
 /** What it takes to play. */
 export interface Kit {
+  /** A digest of the game and the engine. A saved game belongs to one. */
+  id: string;
   /** The address of Pyodide's folder. */
   pyodide: string;
   /** Whether the reader's game has other secrets than the replay. */
@@ -72,6 +74,8 @@ export interface Start {
   seat: number | null;
   bot: string;
   overlay: Overlay;
+  /** The game so far, if it is being taken up again. Only Python reads it. */
+  record?: string;
 }
 
 export type EngineCommand = { start: Start } | { changes: Partial<Values> };
@@ -85,4 +89,6 @@ export interface EngineReply {
   /** The values that the page may set, changed or not. */
   inputs: Partial<Values>;
   changes: Partial<Values>;
+  /** For `Start`, when the reader's game has changed. */
+  record: string | null;
 }

@@ -70,7 +70,9 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
     show(practiceModel(values, tries));
   }
 
-  if (kit) addBar(createTakeoverBar(replay, { kit, baseUrl, workerScript: assets.worker }, show));
+  if (kit) {
+    addBar(createTakeoverBar(host, replay, { kit, baseUrl, workerScript: assets.worker }, show));
+  }
   if (practice) decompress<Practice>(practice).then(setPuzzle);
   else show(replay);
 }

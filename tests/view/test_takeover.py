@@ -1,0 +1,83 @@
+"""The reader's own game, as the page's worker drives it."""
+
+import json
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.matches.records import from_record
+from boardwidgets.view.pyodide.takeover import Takeover, opening
+from tests.view.exports import contents, unpacked
+from tests.view.wire import offered, request
+
+
+class Page:
+    def __init__(self, kit, **start):
+        self.values, self.record = {}, None
+        self._takeover = Takeover(kit["game"], self._take)
+        self._send(start={"line": 0, "bot": "random", "overlay": "last", **start})
+
+    def click(self, kind, text=""):
+        self._send(changes=request(self.values, kind, text))
+
+    def move(self):
+        self.click("move", min(offered(self.values["_status"])))
+
+    def match(self):
+        self.click("download")
+        return from_record(json.loads(self.values["_status"]["download"]["text"]))
+
+    def _send(self, **command):
+        self._takeover.receive(json.dumps({"number": 1, **command}))
+
+    def _take(self, text):
+        reply = json.loads(text)
+        self.values |= reply["changes"] | reply["inputs"]
+        self.record = reply["record"] or self.record
+
+
+@pytest.fixture(scope="module")
+def match():
+    return bw.play(bw.Wolves(players=3), "random", seed=918273645)
+
+
+@pytest.fixture(scope="module")
+def stretch(match):
+    return contents(bw.Board(match, steps=(10, 12)).to_html(playable=True))
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_any_seat_of_a_stretch_keeps_the_hand_on_show(match, stretch, seat):
+    real, start = match.states[10], Page(stretch["kit"], step=10, seat=seat).match().states[0]
+    assert start.hands[seat] == real.hands[seat]
+    assert start.deck != real.deck
+
+
+def test_any_seat_of_a_stretch_keeps_its_bonus_cards():
+    state = bw.Castles(players=3).start(1)
+    game = contents(bw.Board(state, steps=(0, 0)).to_html(playable=True))["game"]
+    for seat in range(3):
+        assert opening(game, 0, 0, seat).states[0].bonus[seat] == state.bonus[seat]
+
+
+@pytest.mark.parametrize("seat", [1, None])
+def test_a_saved_game_goes_on_where_it_was_left(stretch, seat):
+    page = Page(stretch["kit"], step=10, seat=seat)
+    assert page.record is None
+    page.move()
+    page.move()
+    page.click("undo")
+    again = Page(stretch["kit"], step=10, seat=seat, record=page.record)
+    assert again.match() == page.match()
+    assert (again.values["step"], again.values["viewer"]) == (page.values["step"], seat)
+    again.move()
+    assert len(unpacked(again.record)["moves"]) > len(page.match().moves)
+
+
+def test_other_rules_give_a_kit_another_id():
+    def id_of(game):
+        return contents(bw.Board(game.start(1)).to_html(playable=True))["kit"]["id"]
+
+    assert (
+        id_of(bw.Wolves(2)) == id_of(bw.Wolves(2)) != id_of(bw.Wolves(2, only_house_stands=False))
+    )

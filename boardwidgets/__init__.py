@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .puzzles import Puzzle, Verdict, load_puzzle
     from .widgets import Board
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from docutils import nodes
+from hatchling.builders.wheel import WheelBuilder
 
 import boardwidgets
 
@@ -57,6 +58,12 @@ def copy_lessons(app, _):
         stale.unlink()
 
 
+def build_wheel(app, _):
+    """The first page offers it, since the package is not on PyPI."""
+    docs = Path(app.srcdir)
+    list(WheelBuilder(str(docs.parent)).build(directory=str(docs / "_build")))
+
+
 def note_on_lessons(app, doctree):
     if app.env.docname.startswith("lessons/"):
         text = "To make moves and run cells, get this notebook with "
@@ -68,4 +75,5 @@ def note_on_lessons(app, doctree):
 def setup(app):
     app.connect("doctree-read", note_on_lessons)
     app.connect("config-inited", copy_lessons)
+    app.connect("config-inited", build_wheel)
     app.connect("autodoc-process-signature", class_signature)

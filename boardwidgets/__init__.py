@@ -4,7 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from . import bots, scene
-from .core import Chance, Game, IllegalMove, Line, PlayError, RecordError, RuleError, State
+from .core import (
+    Chance,
+    Game,
+    IllegalMove,
+    Line,
+    PlayError,
+    RecordError,
+    RuleError,
+    State,
+    added_rule,
+)
 from .matches import Match, load, play
 
 if TYPE_CHECKING:
@@ -50,6 +60,7 @@ __all__ = [
     "Study",
     "Verdict",
     "Wolves",
+    "added_rule",
     "balance",
     "bots",
     "compare",

@@ -1,5 +1,6 @@
 """The engine contract and its defaults, chance, and errors. Users reach these through `bw`."""
 
+from .added_rules import added_rule
 from .arithmetic import add_up
 from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
@@ -19,6 +20,7 @@ __all__ = [
     "RuleError",
     "State",
     "add_up",
+    "added_rule",
     "brief",
     "check_seat",
     "check_seed",

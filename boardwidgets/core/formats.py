@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .added_rules import corrections
 from .errors import RecordError, brief
 from .files import FilePath, read_json
 from .game import Game
@@ -91,10 +92,10 @@ def warn_of_other_rules(path: FilePath, stored: Game, given: object) -> None:
 
 
 def rule_differences(found: Game, wanted: Game) -> str:
-    """How two games of one class differ: "players is 3, not 4". Empty if they do not."""
-    ours = wanted.to_rules()
+    """How two games of one class differ: "players is 3, not 4". Corrections do not count."""
+    ours, ignored = wanted.to_rules(), corrections(wanted)
     return "; ".join(
         f"{name} is {brief(value, 30)}, not {brief(ours[name], 30)}"
         for name, value in found.to_rules().items()
-        if value != ours[name]
+        if value != ours[name] and name not in ignored
     )

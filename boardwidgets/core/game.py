@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..scene import Shape
 from . import schema
+from .added_rules import values_before
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
 from .data import encode
@@ -109,7 +110,7 @@ class Game:
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
-        """Undo `to_rules`. A rule that the data lacks takes its default."""
+        """Undo `to_rules`. A missing rule takes its default, or an `added_rule` its `before`."""
         if not isinstance(rules, Mapping) or not all(isinstance(name, str) for name in rules):
             raise RuleError(f"The rules are a dict from to_rules(), not {brief(rules)}.")
         cls.__new__(cls, **rules)  # Refuses an unknown rule before any value is built.
@@ -117,7 +118,7 @@ class Game:
             field.default_factory() if callable(field.default_factory) else field.default
             for field in dataclasses.fields(cls)
         ]
-        return cls(**decode_fields(rules, cls, defaults))
+        return cls(**values_before(cls) | decode_fields(rules, cls, defaults))
 
     def from_data(self, data: Any) -> State:
         """Check data from `state.to_data()`, and turn it back into the state."""

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...core import Game, IllegalMove, RecordError, State, brief, schema
+from ...core import Game, IllegalMove, RecordError, RuleError, State, brief, schema
 from ...matches import Match
 from ...matches.playing import begin, extended
 from ...matches.records import MAX_BYTES, MAX_MOVES
@@ -33,6 +33,8 @@ class Outcome(NamedTuple):
     forfeit: Forfeit | None = None
     #: For a game from a record: the file's name, then the seats' names.
     origin: tuple[str, ...] = ()
+    #: The corrections in which its record differs from the study's rules, as stored data.
+    rules: Mapping[str, Any] | None = None
 
     @property
     def wins(self) -> list[float]:
@@ -52,7 +54,7 @@ class PlayedGames:
     def match(self, index: int) -> Match:
         try:
             return _replay(self.game, self.outcomes[index])
-        except (IllegalMove, RecordError) as error:
+        except (IllegalMove, RecordError, RuleError) as error:
             raise RecordError(
                 f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
                 "changed since the study, or does it use chance that is not from its seed?"
@@ -97,6 +99,8 @@ def _decompress_moves(packed: bytes) -> Sequence[str]:
 
 def _replay(game: Game, outcome: Outcome) -> Match:
     """The match again, with each move and the result checked."""
+    if outcome.rules:
+        game = game.from_rules({**game.to_rules(), **outcome.rules})
     match = begin(game, outcome.bots, outcome.seed, outcome.origin[1:] or None)
     state, played = match.states[0], list[tuple[Any, State]]()
     for text in _decompress_moves(outcome.moves):

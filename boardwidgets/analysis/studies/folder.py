@@ -2,9 +2,13 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ...core import Game, PlayError, RecordError
+from ...core.added_rules import corrections
+from ...core.data import encode
 from ...core.formats import RECORD, read_file, rule_differences
 from ...matches import records
 from ...matches.match import tree_of
@@ -13,28 +17,29 @@ from ..running.outcomes import Outcome, PlayedGames, compress_moves, result_of
 _MAX_NAMED = 20
 
 
+class _Record(NamedTuple):
+    game: Game
+    outcome: Outcome
+
+
 def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
     """Use the finished records that share their rules, and name all other files."""
     skipped: dict[str, str] = {}
-    # A list and not a dict, since a student's rules need not be hashable.
-    groups: list[tuple[Game, list[Outcome]]] = [(game, [])] if isinstance(game, Game) else []
+    found: list[_Record] = []
     for name in file_names(folder):
         try:
-            rules, outcome = _read(folder, name, game)
+            found.append(_read(folder, name, game))
         except (RecordError, PlayError, OSError) as error:
             skipped[name] = str(error)
-            continue
-        if all(rules != known for known, _ in groups):
-            groups.append((rules, []))
-        next(held for known, held in groups if known == rules).append(outcome)
     used: list[Outcome] = []
-    if groups:
-        chosen = game if isinstance(game, Game) else max(groups, key=lambda g: len(g[1]))[0]
-        for rules, held in groups:
-            if rules == chosen:
-                used = _without_copies(held, skipped)
+    if found:
+        chosen = game if isinstance(game, Game) else _commonest([record.game for record in found])
+        for rules, outcome in found:
+            if _same_rules(rules, chosen):
+                used.append(outcome._replace(rules=_own_corrections(rules, chosen) or None))
             else:
-                skipped |= dict.fromkeys((o.origin[0] for o in held), _difference(rules, chosen))
+                skipped[outcome.origin[0]] = _difference(rules, chosen)
+        used = _without_copies(used, skipped)
     skipped = dict(sorted(skipped.items()))
     if not used:
         reasons = list_skipped(skipped)
@@ -60,7 +65,7 @@ def file_names(folder: Path) -> list[str]:
     )
 
 
-def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game, Outcome]:
+def _read(folder: Path, name: str, game: type[Game] | Game | None) -> _Record:
     if not (folder / name).is_file():
         raise RecordError("It is not a file that can be read.")
     match = records.from_record(read_file(folder / name, RECORD, records.MAX_BYTES), game)
@@ -71,7 +76,32 @@ def _read(folder: Path, name: str, game: type[Game] | Game | None) -> tuple[Game
     scores, winners = result_of(match.states[-1], len(match.moves), match.seed)
     turns = len({state.turn for state in match.states[:-1]})
     moves, origin = compress_moves([str(move) for move in match.moves]), (name, *match.names)
-    return match.game, Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
+    outcome = Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
+    return _Record(match.game, outcome)
+
+
+def _commonest(games: list[Game]) -> Game:
+    """The rules that most of these share. Of their corrections, the newest values are taken."""
+    # A list and not a dict, since a student's rules need not be hashable.
+    groups: list[list[Game]] = []
+    for game in games:
+        if group := next((group for group in groups if _same_rules(game, group[0])), None):
+            group.append(game)
+        else:
+            groups.append([game])
+    return min(max(groups, key=len), key=lambda game: len(_own_corrections(game, type(game))))
+
+
+def _same_rules(game: Game, other: Game) -> bool:
+    if type(game) is not type(other) or not _own_corrections(game, other):
+        return game == other
+    return replace(game, **{name: getattr(other, name) for name in corrections(game)}) == other
+
+
+def _own_corrections(game: Game, usual: Game | type[Game]) -> dict[str, Any]:
+    """Those in which a game differs from another, or from the defaults of its class."""
+    values = {name: getattr(game, name) for name in corrections(game)}
+    return {name: encode(value) for name, value in values.items() if value != getattr(usual, name)}
 
 
 def _without_copies(outcomes: list[Outcome], skipped: dict[str, str]) -> list[Outcome]:

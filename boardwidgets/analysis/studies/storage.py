@@ -6,6 +6,7 @@ import zlib
 from typing import Any
 
 from ...core import Game, RecordError, schema
+from ...core.added_rules import corrections
 from ...core.files import FilePath, write_atomically
 from ...core.formats import STUDY, read_file, rule_differences
 from ...core.schema import checked, list_of, optional, text, whole
@@ -55,7 +56,7 @@ def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
             f"To open it with its own rules, pass the class: game={type(game).__name__}."
         )
     readers = {
-        "games": list_of(_outcome_reader(rules.players), max_length=MAX_GAMES, each="game"),
+        "games": list_of(_outcome_reader(rules), max_length=MAX_GAMES, each="game"),
         "seed": optional(whole()),
         "interrupted": schema.boolean,
         "skipped": schema.dict_of(text),
@@ -75,7 +76,8 @@ def _to_row(outcome: Outcome) -> dict[str, Any]:
     return {key: value for key, value in row.items() if value or key not in Outcome._field_defaults}
 
 
-def _outcome_reader(players: int) -> schema.Reader[Outcome]:
+def _outcome_reader(game: Game) -> schema.Reader[Outcome]:
+    players, corrected = game.players, set(corrections(game))
     seat = whole(0, players - 1)
     readers: dict[str, schema.Reader[Any]] = {
         # No larger than a float, or pandas cannot hold it.
@@ -87,6 +89,7 @@ def _outcome_reader(players: int) -> schema.Reader[Outcome]:
         "moves": _from_base64,
         "forfeit": optional(schema.row(Forfeit, seat, text)),
         "origin": list_of(text, length=players + 1),
+        "rules": optional(checked(schema.any_object, corrected.issuperset, "only corrections")),
     }
     row = schema.fields(readers, defaults=Outcome._field_defaults, ignore_others=True)
 

@@ -28,7 +28,9 @@ class Castles(Rules):
 
     def setup(self, chance: Chance) -> CastlesState:
         state = self._state(phase="discard", **dealing.deal(self, chance))
-        return state if self.bonus_cards_dealt > self.bonus_cards_kept else begin_round(state)
+        if self.bonus_cards_dealt == self.bonus_cards_kept:
+            return begin_round(state, chance)
+        return dealing.fill_market(state, [], chance) if self.market_before_discard else state
 
     def start(self, seed: int | None = None) -> CastlesState:
         return cast(CastlesState, super().start(seed))

@@ -56,7 +56,7 @@ def test_tiles_and_cards_are_accounted_for(spec):
     box.update(hallway=states[0].hallways, stairs=states[0].stairs)
     gone = set()
     for before, state in pairwise(states):
-        if spec[0] == 1 and state.round > before.round:
+        if spec[0] == 1 and state.round > before.round > 0:
             gone |= {offer.room for offer in before.market}
         tiles = Counter(t.room.removesuffix("_down") for c in state.castles for t in c.tiles[1:])
         tiles.update(room for pile in (*state.stacks, *state.boxed, gone) for room in pile)
@@ -78,7 +78,7 @@ def test_money_is_accounted_for(spec):
     for before, move, state in steps(spec):
         from_bank = {"pass": 5000, "choose outdoor": 10000}.get(str(move), 0)
         from_bank += 10000 * (gardens(state) - gardens(before))
-        from_bank += 1000 * len(before.market) * (state.round - before.round)
+        from_bank += 1000 * len(before.market) * (state.round > before.round > 0)
         if str(move).startswith("buy") and before.player == before.builder:
             from_bank -= {offer.room: offer.price for offer in before.market}.get(move.what, 3000)
         assert on_table(state) - on_table(before) == from_bank, move
@@ -184,7 +184,7 @@ def test_a_stored_game_replays_to_the_same_end():
     match = bw.load(Path(__file__).with_name("stored_game.json"))
     assert match.states[-1].is_over
     assert match.comments[len(match.moves)] == f"Scores {list(match.scores())}"
-    assert match.game == bw.Castles(players=3)
+    assert match.game == bw.Castles(3, market_before_discard=False, last_market_reshuffles=False)
 
 
 def test_greedy_beats_random():

@@ -48,4 +48,6 @@ def situation_of(state: Position) -> Situation:
 def _rounds_left(state: Position) -> int:
     game, stalls = state.game, len(components(state.game).prices)
     drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
-    return min(math.ceil(len(state.cards) / drawn), game.max_rounds - state.round)
+    # The first market is still to be played while the bonus cards are chosen.
+    cards = len(state.cards) + (0 if state.round else len(state.market))
+    return min(math.ceil(cards / drawn), game.max_rounds - state.round)

@@ -1,4 +1,4 @@
-"""The market. It opens out while someone prices or buys, and is otherwise a strip."""
+"""The market. It opens out while its rooms matter to a decision, and is otherwise a strip."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,8 +36,9 @@ class _Corridors(NamedTuple):
 def market_tray(state: Position) -> Tray:
     price = None if state.phase == "take" else state.game.corridor_price
     corridors = _Corridors(state.hallways, state.stairs, price)
-    is_open = state.phase in ("price", "buy")
-    free = tuple(free_prices(state)) if state.phase == "price" else ()
+    unpriced = state.phase == "price" or (state.phase == "discard" and bool(state.market))
+    is_open = unpriced or state.phase == "buy"
+    free = tuple(free_prices(state)) if unpriced else ()
     return _tray(components(state.game), state.market, free, corridors, is_open, _note(state))
 
 

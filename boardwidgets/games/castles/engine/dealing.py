@@ -49,14 +49,15 @@ def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
     }
 
 
-def fill_market(state: P, market: list[Offer]) -> P:
+def fill_market(state: P, market: list[Offer], chance: Chance) -> P:
     """Add rooms to these offers: first those on the deck, then by room cards."""
     stalls = len(components(state.game).prices)
     free = stalls - len(market)
     market = market + [Offer(room.id) for room in state.laid[:free]]
     stacks, cards, drawn = list(state.stacks), state.cards + state.cards_aside, 0
-    while len(market) < stalls and drawn < len(cards):
-        index = SIZES.index(cards[drawn])
+    deck = _room_cards(cards, state.game, chance)
+    while len(market) < stalls and (drawn < len(cards) or _draws_again(state.game, stacks)):
+        index = SIZES.index(next(deck))
         drawn += 1
         if stacks[index]:
             market.append(Offer(stacks[index][0]))
@@ -68,6 +69,17 @@ def fill_market(state: P, market: list[Offer]) -> P:
         cards=state.cards[drawn:],
         cards_aside=cards[max(drawn, len(state.cards)) :],
     )
+
+
+def _room_cards(unused: tuple[int, ...], rules: Rules, chance: Chance) -> Iterator[int]:
+    """The cards in the order drawn. When they run out, all are shuffled."""
+    yield from unused
+    while True:
+        yield from chance.shuffled(SIZES * rules.cards_per_size)
+
+
+def _draws_again(rules: Rules, stacks: list[tuple[str, ...]]) -> bool:
+    return rules.last_market_reshuffles and any(stacks)
 
 
 def redeal(state: P, seat: int, rng: Random) -> P:

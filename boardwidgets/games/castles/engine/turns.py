@@ -12,8 +12,16 @@ from ..tiles.tile import Placement
 from .dealing import fill_market
 from .legal import can_use, free_prices, is_limited, next_rewards, offer_of, payee
 
+# The phase between two rounds, which ends within the same move.
+_ROUND_OVER = "round over"
+
 
 def apply(state: P, move: AnyMove, chance: Chance) -> P:
+    state = _make(state, move, chance)
+    return begin_round(state, chance) if state.phase == _ROUND_OVER else state
+
+
+def _make(state: P, move: AnyMove, chance: Chance) -> P:
     if isinstance(move, Placement):
         return _place(state, move)
     match move.verb:
@@ -51,11 +59,13 @@ def apply(state: P, move: AnyMove, chance: Chance) -> P:
 # Rounds and turns.
 
 
-def begin_round(state: P) -> P:
+def begin_round(state: P, chance: Chance) -> P:
     """Top up the market, and hand it to the master builder."""
-    game = state.game
-    kept = () if game.unsold_rooms_leave[game.players - 1] else state.market
-    state = fill_market(state, [Offer(o.room, None, o.marks + game.unsold_marks) for o in kept])
+    game, market = state.game, list(state.market)
+    if state.round:  # The rooms of the first market have not been on sale yet.
+        kept = () if game.unsold_rooms_leave[game.players - 1] else market
+        market = [Offer(o.room, None, o.marks + game.unsold_marks) for o in kept]
+    state = fill_market(state, market, chance)
     state = state.replace(round=state.round + 1, phase="price", player=state.builder)
     if state.market and game.builder_sets_prices[game.players - 1]:
         return state
@@ -84,7 +94,7 @@ def _end_turn(state: P) -> P:
         return state
     if state.is_last_round:
         return state.replace(phase="over", player=None)
-    return begin_round(state.replace(builder=mover(state)))
+    return state.replace(phase=_ROUND_OVER, builder=mover(state))
 
 
 def _discard(state: P, card: str) -> P:
@@ -95,7 +105,7 @@ def _discard(state: P, card: str) -> P:
     if len(hand) > state.game.bonus_cards_kept:
         return state
     state = state.replace(turn=state.turn + 1, player=state.next_player)
-    return state if state.player else begin_round(state)
+    return state if state.player else state.replace(phase=_ROUND_OVER)
 
 
 # Pricing, buying and placing.

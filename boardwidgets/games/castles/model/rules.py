@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
-from boardwidgets.core import Game, RuleError, brief, schema, unknown
+from boardwidgets.core import Game, RuleError, added_rule, brief, schema, unknown
 from boardwidgets.core.schema import list_of, read_argument, whole
 
 from ..tiles.room_table import room_table, rooms_code
@@ -50,6 +50,7 @@ class Rules(Game):
     starting_money: int = 15000
     bonus_cards_dealt: int = 3
     bonus_cards_kept: int = 2
+    market_before_discard: bool = added_rule(True, before=False, correction=True)
 
     # A round.
     prices: tuple[tuple[int, ...], ...] = (
@@ -65,6 +66,7 @@ class Rules(Game):
     marks_help_to_pay: bool = True
     corridor_price: int = 3000
     pass_money: int = 5000
+    last_market_reshuffles: bool = added_rule(True, before=False, correction=True)
     max_rounds: int = 60
     money_is_public: bool = True
 

@@ -123,9 +123,12 @@ def _check_market(state: Position) -> None:
         allowed = prices_in_use(state) if state.phase == "price" else slots
         _need(price in allowed, f"{price} is not a price in use: {', '.join(map(str, allowed))}.")
     _once("price", prices)
-    _need(state.phase == "price" or len(prices) == rooms, "Each room in the market needs a price.")
     if state.phase == "price":
         _need(state.player == state.builder, "Only the master builder sets prices.")
+    elif state.phase == "discard":
+        _need(not prices, "No room has a price until the bonus cards are chosen.")
+    else:
+        _need(len(prices) == rooms, "Each room in the market needs a price.")
 
 
 def _check_turn(state: Position) -> None:

@@ -28,7 +28,9 @@ def set_up(start: P, seed: int, **given: Any) -> P:
     state = _with_goals(state, given["bonus"], given["favours"], chance)
     state = _with_market(state, given["market"], given["hand"])
     state = _with_stacks(state, given["stacks"], given["cards"], chance)
-    return check(_with_turn(state, given["player"], given["builder"], given["market"] is None))
+    if given["market"] is None:
+        state = fill_market(state, [], chance)
+    return check(_with_turn(state, given["player"], given["builder"]))
 
 
 def _items(name: str, given: Any) -> list[Any]:
@@ -152,12 +154,10 @@ def _with_stacks(state: P, given: Any, cards: Any, chance: Chance) -> P:
     )
 
 
-def _with_turn(state: P, player: Any, builder: Any, deal_market: bool) -> P:
+def _with_turn(state: P, player: Any, builder: Any) -> P:
     """The phase follows from the market and the tile in hand."""
     last = state.game.players - 1
     player = None if player is None else number("player", player, 0, last)
-    if deal_market:
-        state = fill_market(state, [])
     unpriced = [offer for offer in state.market if offer.price is None]
     pricing = unpriced and state.game.builder_sets_prices[last] and not state.hand
     if builder is None:

@@ -145,7 +145,7 @@ def test_the_market_opens_for_pricing_and_buying_and_the_stacks_come_out_to_be_c
         assert ("stacks" in on_table) == (state.phase == "look")
         if not state.is_over:
             has_stalls = "price-4000" in groups(on_table["market"].group, "piece")
-            assert has_stalls == (state.phase in ("price", "buy"))
+            assert has_stalls == (state.phase in ("discard", "price", "buy"))
 
 
 def test_a_room_with_no_price_yet_bears_a_question_mark():

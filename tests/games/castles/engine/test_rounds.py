@@ -1,6 +1,7 @@
 """Setting up, the market, buying and the end of the game."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -23,13 +24,43 @@ def dealt(game, seed=1):
     [(1, 7, 5, 33, 0), (2, 5, 4, 22, 2), (3, 7, 5, 33, 3), (4, 9, 6, 44, 4)],
 )
 def test_the_set_up(players, small, large, cards, favours):
-    state = bw.Castles(players=players).start(3)
+    state = bw.Castles(players=players, market_before_discard=False).start(3)
     assert list(state.stack_counts.values()) == [small] * 5 + [large] * 5 + [small, large]
     assert (len(state.cards), len(state.favours)) == (cards, favours)
     assert set(Counter(state.cards + state.cards_aside).values()) == {5}
     assert state.scores() == (0, 1, 2, 3)[:players]
     assert state.money == (15000,) * players
     assert [len(hand) for hand in state.bonus] == [3] * players
+
+
+@pytest.mark.parametrize(("players", "stalls", "cards"), [(1, 3, 33), (2, 5, 22), (4, 7, 44)])
+def test_the_first_market_is_face_up_before_the_bonus_cards_are_chosen(players, stalls, cards):
+    game = bw.Castles(players=players)
+    start, first_round = game.start(3), dealt(game, 3)
+    assert [offer[1:] for offer in start.market] == [(None, 0)] * stalls
+    assert (start.phase, len(start.cards)) == ("discard", cards - stalls)
+    assert {(o.room, o.marks) for o in first_round.market} == {(o.room, 0) for o in start.market}
+    assert start.redeal(0, Random(1)).market == start.market
+    picture = start.to_svg(viewer=0)
+    assert all(start.room(offer.room).name in picture for offer in start.market)
+    later = dealt(bw.Castles(players=players, market_before_discard=False), 3)
+    assert first_round.to_data() == later.to_data()
+
+
+@pytest.mark.parametrize(("left", "rooms"), [(2, 2), (5, 5), (6, 5)])
+def test_the_last_market_is_filled_while_any_stack_has_a_room(left, rooms):
+    # The one card that names the 600 stack gives one room, unless it is shuffled again.
+    stacks = dict.fromkeys(range(100, 501, 50), 0) | {600: left}
+    for reshuffles, expected in ((True, rooms), (False, 1)):
+        rules = {"room_cards": 10, "cards_per_size": 1, "last_market_reshuffles": reshuffles}
+        state = position(stacks=stacks, player=1, **rules).play("pass")
+        assert (len(state.market), state.is_last_round) == (expected, True)
+        assert state.stack_counts[600] == left - expected
+
+
+def test_four_greedy_players_with_seed_21_get_seven_rooms_in_the_last_market():
+    states = bw.play(bw.Castles(players=4), "greedy", seed=21).states
+    assert len(next(state for state in states if state.is_last_round).market) == 7
 
 
 def test_completed_and_incomplete_never_lie_out_together():
@@ -148,9 +179,10 @@ def test_players_who_only_pass_stop_after_round_60():
 
 def test_one_player():
     start = bw.Castles(players=1).start(1)
+    deck = bw.Castles(players=1, market_before_discard=False).start(1).cards
     state = start.play(start.legal_moves()[0])
     drawn = [(state.room(offer.room).size, offer.price) for offer in reversed(state.market)]
-    assert drawn == list(zip(start.cards, (2000, 4000, 6000), strict=False))
+    assert drawn == list(zip(deck, (2000, 4000, 6000), strict=False))
     assert state.play("buy hallway").money == (12000,)
     later = state.play("pass")
     assert not {offer.room for offer in later.market} & {offer.room for offer in state.market}

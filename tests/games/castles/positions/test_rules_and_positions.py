@@ -84,7 +84,7 @@ def test_every_rule_is_in_the_docs():
 
 
 def test_rules_hold_every_count_of_players():
-    assert len(replace(GAME, players=4).start(1).cards) == 44
+    assert len(replace(GAME, players=4).start(1).cards) == 44 - 7
     assert bw.Castles(room_cards=9).room_cards == (9, 9, 9, 9)
     assert components(bw.Castles(prices=[5, 9])).prices == (5, 9)
 

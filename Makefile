@@ -2,27 +2,50 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+CHECKS := check-types check-style check-layers check-script
+# Each job's output stays in one piece. The make of macOS is too old for that.
+SIDE_BY_SIDE := --jobs --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync)
+# Files run in the order of their names, so that the slow ones of the browser do not come last.
+TWO_WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
+
+# The tests start Python many times, and without bytecode each start compiles pandas again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: lab test hosts check format bundle bench strength docs pictures lessons lowest
+.PHONY: chromium $(CHECKS)
 
 # Opens a copy of the course. A lesson that is already in the copy stays as it is.
 lab: .venv/.lab
 	$(BIN)/boardwidgets examples course
 	$(BIN)/jupyter lab course --LabApp.default_url=/lab/tree/01-tour.ipynb --allow-root $(LAB_FLAGS)
 
-test: check
-	$(BIN)/python -m tests.browser.chromium
-	$(BIN)/pytest -n 2 --dist loadfile
+test:
+	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS) chromium
+	$(BIN)/pytest $(TWO_WORKERS)
 
 hosts: .venv/.dev .venv/.hosts js/node_modules/.installed
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest tests/hosts
 
-check: .venv/.dev js/node_modules/.installed
+check:
+	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS)
+
+check-types: .venv/.dev
+	$(BIN)/mypy
+
+check-style: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+
+check-layers: .venv/.dev
 	$(BIN)/lint-imports
+
+check-script: js/node_modules/.installed
 	cd js && npm run --silent check
+
+# After npm, since both may need apt.
+chromium: .venv/.dev | js/node_modules/.installed
+	$(BIN)/python -m tests.browser.chromium
 
 format: .venv/.dev js/node_modules/.installed
 	$(BIN)/ruff check --fix-only
@@ -59,15 +82,19 @@ lowest: js/node_modules/.installed | $(BIN)/python
 		| awk -F == '{ pins[$$1] = $$0 } END { for (name in pins) print pins[name] }' > .venv/lowest/pins
 	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/pins --editable ".[dev]"
 	.venv/lowest/bin/python -m tests.browser.chromium
-	.venv/lowest/bin/pytest -n 2 --dist loadfile
+	.venv/lowest/bin/pytest $(TWO_WORKERS)
 
 $(BIN)/python:
 	$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed.')"
 	$(PYTHON) -m venv .venv
 
-# Installs the extra of that name. Python compiles only what is used, which is much quicker.
-.venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet uv
+
+# Installs the extra of that name. uv is quicker, but only pip reads pip's settings for a mirror.
+.venv/.%: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable ".[$*]" \
+		|| $(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
 	touch $@
 
 js/node_modules/.installed: js/package.json

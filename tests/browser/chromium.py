@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The same engine with no windows, tabs or toolbars. It opens a page several times faster.
+SHELL = "chromium-headless-shell"
+NAMES = (SHELL, "chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 # Chromium calls home in the background unless it is told not to.
 FLAGS = [
@@ -21,43 +22,46 @@ FLAGS = [
 ]
 
 
-def find(playwright):
-    on_path = next(filter(None, map(shutil.which, NAMES)), None)
-    downloaded = playwright.chromium.executable_path
-    return on_path or (downloaded if Path(downloaded).exists() else None)
-
-
 def launch(playwright):
-    path = find(playwright)
-    if path is None:
-        raise RuntimeError("No Chromium was found. Run: python -m tests.browser.chromium")
-    return playwright.chromium.launch(executable_path=path, args=FLAGS)
+    """The first Chromium on the PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, NAMES)), None)
+    try:
+        return playwright.chromium.launch(executable_path=path, args=FLAGS)
+    except Error as error:
+        error.add_note("To install Chromium, run: python -m tests.browser.chromium")
+        raise
 
 
 def works():
     with sync_playwright() as playwright:
         try:
             launch(playwright).close()
-        except Exception as error:
+        except Error as error:
             print(str(error).splitlines()[0])
             return False
     return True
 
 
-def install():
-    if works():
-        return
-    try:
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], timeout=120)
-    except subprocess.TimeoutExpired:
-        print("Playwright's download took too long.")
-    if works():
-        return
+def install_with_apt():
     if shutil.which("apt-get") and os.geteuid() == 0:
         quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-qq"], env=quiet)
-        packages = ["--no-install-recommends", "chromium", "fonts-dejavu-core"]
+        packages = ["--no-install-recommends", SHELL, "fonts-dejavu-core"]
         subprocess.run(["apt-get", "install", "-y", "-qq", *packages], env=quiet)
+
+
+def install_with_playwright():
+    try:
+        subprocess.run([sys.executable, "-m", "playwright", "install", SHELL], timeout=120)
+    except subprocess.TimeoutExpired:
+        print("Playwright's download took too long.")
+
+
+def install():
+    for way in (install_with_apt, install_with_playwright):
+        if works():
+            return
+        way()
     if not works():
         sys.exit("The browser tests need Chromium. Install it, and put it on the PATH.")
 

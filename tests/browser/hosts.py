@@ -14,6 +14,7 @@ from pathlib import Path
 import nbformat
 
 ROOT = Path(__file__).parents[2]
+START_MS = 120_000
 
 _QUIET_LAB = {
     "@jupyterlab/apputils-extension/notification.jupyterlab-settings": {"fetchNews": "false"},
@@ -111,7 +112,9 @@ class Notebook:
         self.page = page
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(f"{_KERNEL}?.connectionStatus === 'connected'", timeout=120_000)
+        self.page.wait_for_function(
+            f"{_KERNEL}?.connectionStatus === 'connected'", timeout=START_MS
+        )
         self.page.evaluate(f"{_KERNEL}.info.then(() => 0)")
 
     def command(self, name, **arguments):

@@ -8,6 +8,8 @@ FAULTS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _EVERY_STEP = f"""async (board, placements) => {{
     const faultsOf = {FAULTS}, found = [];
     const press = key => board.dispatchEvent(new KeyboardEvent("keydown", {{key, shiftKey: true}}));
+    // Measuring needs no pixels, and painting them takes half of the time.
+    board.style.opacity = 0;
     press("Home");
     for (const [step, placed] of placements.entries()) {{
         await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
@@ -15,6 +17,7 @@ _EVERY_STEP = f"""async (board, placements) => {{
         found.push(...faultsOf(board, placed).map(fault => `step ${{step}}: ${{fault}}`));
         press("ArrowRight");
     }}
+    board.style.opacity = "";
     return found;
 }}"""
 

@@ -23,7 +23,8 @@ _MOUNT = """async ([source, values]) => {
         async save_changes() {
             const [changes, number] = [unsaved, ++sent];
             unsaved = {};
-            const reply = JSON.parse(await tellKernel(changes));
+            window.lastAnswer = tellKernel(changes);
+            const reply = JSON.parse(await lastAnswer);
             // As in ipywidgets, an old answer does not take back a newer step.
             if (number < sent) delete reply.step, delete reply._line;
             receive(reply);
@@ -34,6 +35,9 @@ _MOUNT = """async ([source, values]) => {
     const url = URL.createObjectURL(new Blob([source], {type: "text/javascript"}));
     (await import(url)).default.render({model, el: document.querySelector("main")});
 }"""
+
+# A board tells the kernel of a step on a timer, which this one comes after.
+_SETTLE = "new Promise(done => setTimeout(done, 2)).then(() => window.lastAnswer)"
 
 
 class Live:
@@ -51,6 +55,11 @@ class Live:
     @property
     def choices(self):
         return self.board.get_state()["_status"]["choices"]
+
+    def settled(self):
+        """The board, once it has heard all that the page had to tell it."""
+        self.page.evaluate(_SETTLE)
+        return self.board
 
     def push(self):
         self.page.evaluate("text => receive(JSON.parse(text))", self._taken())

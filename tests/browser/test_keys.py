@@ -1,13 +1,10 @@
 """Keys, wherever the focus is and whatever the keyboard."""
 
-import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from tests.browser import hosts
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
-from tests.browser.pages import open_page
 from tests.view.small import DrawnHeap, take_one
 
 ALT, CTRL, SHIFT = 1, 2, 8
@@ -178,22 +175,3 @@ def test_escape_lets_go_of_the_piece_in_hand_before_the_selection(page):
     expect(live.element.locator(".bw-card")).to_be_visible()
     page.keyboard.press("Escape")
     expect(live.element.locator(".bw-card")).to_be_hidden()
-
-
-@pytest.mark.parametrize("app", ["jupyterlab", "notebook"])
-def test_jupyter_leaves_the_cell_alone_and_still_saves(browser, tmp_path, app):
-    with open_page(browser, strict=False) as page, hosts.jupyter(page, tmp_path, app) as notebook:
-        notebook.execute("from tests.view.small import DrawnHeap, take_one")
-        board = notebook.show("bw.Board(bw.play(DrawnHeap(), take_one), step=0)")
-        press(board, "Zoom in")
-        for key in ["r", "x", "m", "a", "d", "d", "Escape", "ArrowRight"]:
-            page.keyboard.press(key)
-        at_step(board, 1)
-        board.get_by_role("slider").press("x")
-        with page.expect_response(
-            lambda response: response.request.method == "PUT" and "test.ipynb" in response.url
-        ) as saved:
-            page.keyboard.press("Control+s")
-        cells = saved.value.request.post_data_json["content"]["cells"]
-        assert [cell["cell_type"] for cell in cells] == ["code", "code"]
-        assert "bw.Board" in cells[0]["source"]

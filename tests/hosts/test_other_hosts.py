@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from tests.browser import hands, hosts
+from tests.browser import hands, hosts, jupyter_keys
 from tests.browser.pages import open_page
 from tests.view import wire
 
@@ -56,6 +56,7 @@ def test_notebook_7(page, tmp_path):
         notebook.show(BOARD)
         step_and_move(page)
         assert notebook.ask("board.step") > 1
+        jupyter_keys.check_plain_keys_leave_the_cell_alone_and_saving_works(notebook)
 
 
 def test_voila(page, tmp_path):

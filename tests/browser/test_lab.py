@@ -1,10 +1,12 @@
-"""Replaying a match, in a real JupyterLab."""
+"""What depends on the host or on a real kernel, in one JupyterLab, since it is slow to start."""
+
+import json
 
 import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from tests.browser import axe, hands, hosts, legibility
+from tests.browser import axe, hands, hosts, jupyter_keys, legibility
 from tests.browser.hands import at_step, press
 from tests.browser.pages import open_page
 
@@ -13,6 +15,26 @@ LAST = len(MATCH.moves)
 TURN_STARTS = [i for i in range(1, LAST) if MATCH.states[i].turn != MATCH.states[i - 1].turn]
 SCREEN = {"width": 1280, "height": 1000}
 
+PRELUDE = """
+import time
+from random import Random
+from tests.view.small import DrawnHeap, Heap, take_one
+
+match = bw.play(bw.Castles(players=3), "greedy", seed=7)
+wolves = bw.play(bw.Wolves(players=4), "greedy", seed=7)
+
+def choice():
+    return str(bw.bots.Greedy()(board.state, Random(1)))
+
+def play_until(verb):
+    while not choice().startswith(verb):
+        board.play(choice())
+
+def slow(state, rng):
+    time.sleep(2)
+    return "take 1"
+"""
+
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
@@ -20,9 +42,26 @@ def lab(browser, tmp_path_factory):
         open_page(browser, strict=False, viewport=SCREEN) as page,
         hosts.jupyter(page, tmp_path_factory.mktemp("lab")) as lab,
     ):
-        lab.execute("match = bw.play(bw.Castles(players=3), 'greedy', seed=7)")
-        lab.execute("wolves = bw.play(bw.Wolves(players=4), 'greedy', seed=7)")
+        lab.execute(PRELUDE)
         yield lab
+
+
+def caught_up(lab, board):
+    """Skip the replies, and wait until the page shows the kernel's position."""
+    step = lab.ask("board.step")
+    board.press("End")
+    at_step(board, step)
+    return step
+
+
+def castles_at(lab, verb):
+    lab.execute(f"board = bw.Board(bw.Castles(players=2), seed=7); play_until({verb!r})")
+    board = lab.show("board")
+    return board, caught_up(lab, board)
+
+
+def test_jupyter_leaves_the_cell_alone_and_still_saves(lab):
+    jupyter_keys.check_plain_keys_leave_the_cell_alone_and_saving_works(lab)
 
 
 def test_keys_step_by_turn_and_by_move_and_python_follows(lab):
@@ -48,7 +87,7 @@ def test_keys_step_by_turn_and_by_move_and_python_follows(lab):
 
 def test_buttons_timeline_log_and_autoplay_need_no_kernel(lab):
     board = lab.show("bw.Board(match)")
-    lab.start("import time; time.sleep(4)")
+    lab.start("time.sleep(4)")
     press(board, "Forward a turn")
     at_step(board, TURN_STARTS[0])
     lab.page.mouse.click(*hands.middle(board.locator(".bw-timeline")))
@@ -60,51 +99,6 @@ def test_buttons_timeline_log_and_autoplay_need_no_kernel(lab):
     at_step(board, TURN_STARTS[8])
     press(board, "Autoplay")
     expect(board.get_by_role("button", name="Autoplay")).to_have_attribute("aria-pressed", "false")
-
-
-def test_the_overlay_and_the_ledger_light_each_other(lab):
-    lab.execute("castle = bw.Castle().place('study', 3, 0)")
-    board = lab.show("bw.Board(castle.sandbox(), overlay='off')")
-    lab.execute("board.play('pick parlor'); board.play('place parlor 6,0 r0')")
-    at_step(board, 2)
-    press(board, "Ledger")
-    marks, rows = board.locator(".bw-main .bw-badge"), board.locator(".bw-ledger .bw-row")
-    expect(marks).to_have_count(0)
-    # The lines are the Study's 4, the Parlor's 4, and the Study's 1 for the Parlor.
-    board.locator(".bw-main [data-piece=parlor]").hover()
-    expect(board.locator(".bw-ledger .bw-row.bw-lit b")).to_have_text(["+4", "+1"])
-    rows.filter(has_text="+1").hover()
-    expect(board.locator(".bw-main [data-piece].bw-lit")).to_have_count(2)
-    expect(marks).to_have_count(1)
-    press(board, "last")
-    expect(marks).to_have_count(2)
-    lab.execute("board.overlay = 'all'")
-    expect(marks).to_have_count(3)
-    board.locator(".bw-main [data-piece=study]").click()
-    assert lab.ask("board.selection") == "study"
-
-
-def test_zoom_and_pan(lab):
-    board = lab.show("bw.Board(match, step=100)")
-    drawing = board.locator(".bw-main .bw-drawing").first
-
-    def box():
-        return [float(length) for length in drawing.get_attribute("viewBox").split()]
-
-    whole = box()
-    for _ in range(2):
-        press(board, "Zoom in")
-    zoomed = box()
-    assert zoomed[2] < whole[2]
-    x, y = hands.middle(drawing)
-    lab.page.mouse.move(x, y)
-    lab.page.mouse.down()
-    lab.page.mouse.move(x + 60, y, steps=3)
-    lab.page.mouse.up()
-    assert box()[0] < zoomed[0]
-    assert lab.ask("board.selection") is None
-    board.press("0")
-    assert box() == whole
 
 
 @pytest.mark.parametrize(
@@ -168,6 +162,7 @@ def test_a_whole_board_fits_a_small_laptop_beside_the_file_browser(lab, width, h
     ):
         assert legibility.faults_now(lab.show(f"bw.Board({source})")) == [], source
     lab.command("application:set-mode", mode="single-document")
+    lab.page.evaluate("jupyterapp.shell.collapseLeft()")
     lab.page.set_viewport_size(SCREEN)
 
 
@@ -180,27 +175,7 @@ def test_two_views_of_one_board_move_together_and_another_board_does_not(lab):
     at_step(boards.nth(2), 5)
 
 
-def test_names_and_labels_stay_text(lab):
-    lab.execute("from tests.view.small import DrawnHeap; odd = '<b>&\"<img src=x>'")
-    board = lab.show("bw.Board(bw.play(DrawnHeap(label=odd), names=[odd, '三隻小狼']), step=1)")
-    press(board, "Ledger")
-    for part in (".bw-chips", ".bw-said", ".bw-ledger", ".bw-main"):
-        expect(board.locator(part)).to_contain_text('<b>&"<img src=x>')
-    expect(board.locator(".bw-chips")).to_contain_text("三隻小狼")
-    expect(board.locator("img")).to_have_count(0)
-
-
-def test_the_chance_to_win_is_drawn_on_the_timeline(lab):
-    lab.execute("from tests.view.small import Heap; short = bw.play(Heap(stones=3), seed=1)")
-    board = lab.show("bw.Board(short, step=-1, chances=bw.win_chances(short))")
-    expect(board.locator(".bw-counter")).to_contain_text("100% · 0%")
-    press(board, "Chance to win")
-    expect(board.get_by_role("button", name="Score", exact=True)).to_be_visible()
-
-
 def test_reduced_motion_is_respected(lab):
-    lab.execute("import time\ndef slow(state, rng):\n    time.sleep(2)\n    return 'take 1'")
-    lab.execute("from tests.view.small import Heap")
     board = lab.show("bw.Board(Heap(), ['human', slow])")
     press(board, "take 1")
     expect(board.locator(".bw-prompt")).to_contain_text("thinking")
@@ -208,6 +183,7 @@ def test_reduced_motion_is_respected(lab):
     assert board.evaluate(moving) > 0
     lab.page.emulate_media(reduced_motion="reduce")
     assert board.evaluate(moving) == 0
+    lab.page.emulate_media(reduced_motion="no-preference")
 
 
 @pytest.mark.parametrize(
@@ -232,3 +208,99 @@ def test_a_held_key_loses_no_step_to_the_kernels_echo(lab):
     )
     assert lab.ask("board.step") == 60
     at_step(board, 60)
+
+
+@pytest.mark.parametrize("game", ["bw.Castles(players=2)", "bw.Wolves(players=3)"])
+def test_a_game_is_begun_with_the_mouse(lab, game):
+    board = lab.show(f"bw.Board({game}, seed=7)")
+    for _ in range(4):
+        step = caught_up(lab, board)
+        move, moves = lab.ask("choice(), board._status['choices']")
+        hands.make(board, moves, move)
+        expect(board).not_to_have_attribute("data-step", str(step))
+        assert lab.ask(f"str(board.match.moves[{step}])") == move
+
+
+@pytest.mark.parametrize("game", ["bw.Castles(players=2)", "bw.Wolves(players=2)"])
+def test_moves_are_made_with_the_keyboard_alone(lab, game):
+    board = lab.show(f"bw.Board({game}, seats='human', viewer=None, seed=7)")
+    keyboard = lab.page.keyboard
+    board.focus()
+    for _ in range(30):
+        keyboard.press("Tab")
+        if board.locator(".bw-target:focus").count():
+            break
+    for step in range(14):
+        at_step(board, step)
+        # A piece, where it goes, and how: the focus is taken to each in turn.
+        for _ in range(3):
+            keyboard.press("Enter")
+            if lab.ask("board.step") > step:
+                break
+    at_step(board, 14)
+
+
+@pytest.mark.parametrize("verb", ["discard", "price", "place"])
+def test_axe_finds_no_serious_fault_in_play(lab, verb):
+    board, _ = castles_at(lab, verb)
+    assert axe.serious_faults(board) == []
+
+
+def test_replies_are_shown_one_by_one_and_thinking_is_shown(lab):
+    board = lab.show("bw.Board(Heap(players=4), ['human', slow, take_one, take_one])")
+    board.evaluate(
+        """board => new MutationObserver(() => (board.seen ??= []).push(board.dataset.step))
+            .observe(board, {attributeFilter: ["data-step"]})"""
+    )
+    press(board, "take 2")
+    expect(board.locator(".bw-prompt")).to_contain_text("Seat 1 is thinking")
+    at_step(board, 4)
+    assert board.evaluate("board => board.seen") == ["1", "2", "3", "4"]
+
+
+def test_a_double_click_makes_one_move(lab):
+    board = lab.show("bw.Board(DrawnHeap(), 'human')")
+    board.locator("[data-move='take 1']").dblclick(delay=120)
+    at_step(board, 1)
+    assert lab.ask("board.match.moves") == ("take 1",)
+
+
+def test_clicks_while_the_kernel_is_busy_never_land_on_a_later_position(lab):
+    board = lab.show("bw.Board(Heap(), 'human')")
+    lab.start("time.sleep(2); board.play('take 1')")
+    for _ in range(3):
+        press(board, "take 3")
+    expect(board.get_by_role("alert")).to_contain_text("earlier position")
+    assert lab.ask("board.match.moves") == ("take 1",)
+
+
+def test_one_click_downloads_the_record(lab):
+    board = lab.show("bw.Board(bw.Wolves(), seed=2**70 + 1)")
+    with lab.page.expect_download() as download:
+        press(board, "Download the record")
+    assert json.loads(download.value.path().read_bytes())["seed"] == 2**70 + 1
+    assert "download" not in lab.ask("board._status")
+
+
+def test_a_reloaded_page_shows_the_same_game_and_outlives_its_kernel(lab):
+    """This comes last, since it ends the kernel."""
+    # After a reload JupyterLab waits only 4 s for all the widgets, the earlier tests' included.
+    lab.execute("import ipywidgets; ipywidgets.Widget.close_all()")
+    board = lab.show("bw.Board(Heap(), ['human', take_one])")
+    press(board, "take 2")
+    at_step(board, 2)
+    lab.command("docmanager:save")
+    lab.page.reload()
+    lab.wait_for_kernel()
+    board.wait_for(timeout=hosts.START_MS)
+    at_step(board, 2)
+    press(board, "take 3")
+    at_step(board, 4)
+    lab.shut_down_kernel()
+    board.press("Home")
+    board.press("ArrowRight")
+    at_step(board, 1)
+    board.press("End")
+    press(board, "take 1")
+    expect(board.locator(".bw-prompt")).to_contain_text("Waiting for Python")
+    expect(board.get_by_role("alert")).to_be_empty()

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
     from .games.castles import Castle, Castles, Room
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
+    from .hall.hosting import Hall, host
+    from .hall.results import Playtest, load_playtest
     from .league.tournaments import tournament
     from .puzzles import Puzzle, Verdict, load_puzzle
     from .widgets import Board
@@ -48,10 +50,12 @@ __all__ = [
     "Castles",
     "Chance",
     "Game",
+    "Hall",
     "IllegalMove",
     "Line",
     "Match",
     "PlayError",
+    "Playtest",
     "Puzzle",
     "RecordError",
     "Room",
@@ -65,7 +69,9 @@ __all__ = [
     "bots",
     "compare",
     "find_puzzles",
+    "host",
     "load",
+    "load_playtest",
     "load_puzzle",
     "load_study",
     "mark",
@@ -92,6 +98,8 @@ _LAZY = {
     "Board": ".widgets",
     "Castle": ".games.castles",
     "Castles": ".games.castles",
+    "Hall": ".hall.hosting",
+    "Playtest": ".hall.results",
     "Puzzle": ".puzzles",
     "Room": ".games.castles",
     "Study": ".analysis.studies.study",
@@ -100,6 +108,8 @@ _LAZY = {
     "balance": ".analysis.experiments.balancing",
     "compare": ".analysis.experiments.variants",
     "find_puzzles": ".analysis.experiments.finding_puzzles",
+    "host": ".hall.hosting",
+    "load_playtest": ".hall.results",
     "load_puzzle": ".puzzles",
     "load_study": ".analysis.studies.study",
     "mark": ".analysis.studies.marking",

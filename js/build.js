@@ -27,7 +27,8 @@ const BUNDLES = [
     globalName: "boardwidgets",
     entryPoints: { standalone: "src/standalone/mount.ts" },
   },
-  { entryPoints: { widget: "src/styles/widget.css", standalone: "src/styles/standalone.css" } },
+  { format: "esm", entryPoints: { hall: "src/hall/page.ts", desk: "src/hall/widget.ts" } },
+  { entryPoints: ["widget", "standalone", "hall", "desk"].map((name) => `src/styles/${name}.css`) },
 ];
 
 for (const options of BUNDLES) {

@@ -10,11 +10,11 @@ from typing import NoReturn
 
 from .. import __version__
 from ..core import PlayError
-from . import examples, export
+from . import examples, export, host
 
 __all__ = ["main"]
 
-_COMMANDS = {"examples": examples, "export": export}
+_COMMANDS = {"examples": examples, "export": export, "host": host}
 
 
 class _Parser(ArgumentParser):

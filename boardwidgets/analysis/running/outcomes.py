@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ...core import Game, IllegalMove, RecordError, RuleError, State, brief, schema
 from ...matches import Match
+from ...matches.match import tree_of
 from ...matches.playing import begin, extended
 from ...matches.records import MAX_BYTES, MAX_MOVES
 from ...matches.table import game_error
@@ -79,6 +80,18 @@ def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tu
     except Exception as error:
         raise game_error(error, None, step, seed) from error
     return scores, winners
+
+
+def outcome_of(match: Match, file: str) -> Outcome:
+    """Of the finished game that a record holds."""
+    if tree_of(match).set_up or match.seed is None:
+        raise RecordError("The game starts from a set-up position.")
+    if not match.states[-1].is_over:
+        raise RecordError("The game is unfinished.")
+    scores, winners = result_of(match.states[-1], len(match.moves), match.seed)
+    turns = len({state.turn for state in match.states[:-1]})
+    moves, origin = compress_moves([str(move) for move in match.moves]), (file, *match.names)
+    return Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
 
 
 def _plain(score: Any) -> float:

@@ -8,15 +8,16 @@ from boardwidgets.scene.picture import FONTS
 from boardwidgets.scene.themes import css_variables
 
 
-def script(name: Literal["widget", "standalone", "worker"] = "widget") -> str:
+def script(name: Literal["widget", "standalone", "worker", "hall", "desk"] = "widget") -> str:
     """A script with all that it imports, since anywidget cannot import a sibling file."""
     return _read(f"{name}.js")
 
 
-def style(name: Literal["widget", "standalone"] = "widget") -> str:
+def style(name: Literal["widget", "standalone", "hall", "desk"] = "widget") -> str:
     """A style sheet, with the variables of both themes."""
     light, dark = css_variables("light"), css_variables("dark")
-    themes = f".bw-board{{--bw-font:{FONTS};{light}}}.bw-board[data-theme=dark]{{{dark}}}"
+    root = ":is(.bw-board,.bw-hall)" if name in ("hall", "desk") else ".bw-board"
+    themes = f"{root}{{--bw-font:{FONTS};{light}}}{root}[data-theme=dark]{{{dark}}}"
     return themes + _read(f"{name}.css")
 
 

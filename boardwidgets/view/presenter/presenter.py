@@ -149,6 +149,10 @@ class Presenter:
         self.error = error
         self._publish()
 
+    def close(self) -> None:
+        """Stop following the session."""
+        self.session.listeners.remove(self._follow_session)
+
     # What the page asks for.
 
     def _take(self, news: Mapping[str, Any]) -> None:

@@ -1,0 +1,82 @@
+"""`boardwidgets host`."""
+
+import json
+import sys
+import time
+import traceback
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core import unknown
+from ..games import built_in_games
+from ..sites.own_files import game_from_file
+
+if TYPE_CHECKING:
+    from ..hall.hosting import Hall
+
+SUMMARY = "open tables at which people play on their own phones"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", metavar="GAME", help="Castles, Wolves, or FILE.py[:CLASS]")
+    rules: dict[str, Any] = {"type": _rule, "nargs": "+", "metavar": "NAME=VALUE"}
+    add("--rules", default=[], action="extend", help="such as players=3", **rules)
+    add("--variant", default=[], action="append", help="rules to compare with those", **rules)
+    add("--seats", nargs="+", default=["human"], metavar="SEAT", help="'human' or a bot, for each")
+    add("--tables", type=int, metavar="N", help="by default, one for each variant")
+    add("--records", type=Path, metavar="DIR", help="by default, a folder in playtests/")
+    add("--address", default="127.0.0.1", help="0.0.0.0 opens the tables to the network")
+    add("--port", type=int, help="by default the same as before, or else a free one")
+    add("--seed", type=int, help="by default a secret one")
+
+
+def _rule(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"A rule is given as NAME=VALUE, not {text!r}.")
+    try:
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
+    except ValueError:
+        return name, value
+
+
+def run(options: Namespace) -> None:
+    from ..hall.hosting import host
+
+    known = {name.lower(): cls for name, cls in built_in_games().items()}
+    ours = known.get(options.game.lower())
+    if not ours and ".py" not in options.game:
+        raise ValueError(f"{unknown('game', options.game, known)} Give your own as FILE.py.")
+    with nullcontext(ours) if ours else game_from_file(options.game) as cls:
+        seats = options.seats if len(options.seats) > 1 else options.seats[0]
+        rules = dict(options.rules)
+        if len(options.seats) > 1:
+            rules.setdefault("players", len(seats))
+        variants = {cls.__name__: cls.from_rules(rules)} | {
+            ", ".join(f"{name}={value}" for name, value in own): cls.from_rules(rules | dict(own))
+            for own in options.variant
+        }
+        where = {name: getattr(options, name) for name in ("records", "address", "port", "seed")}
+        try:
+            hall = host(variants, seats, options.tables, **where)
+        except ModuleNotFoundError as error:
+            raise ValueError(str(error)) from None
+        with hall, suppress(KeyboardInterrupt):
+            _serve(hall)
+
+
+def _serve(hall: "Hall") -> None:
+    print(f"For the class: {hall.join_link}")
+    print(f"For you alone, so not on the projector: {hall.teacher_link}")
+    print(f"Each move is saved in {hall.records}. Press Ctrl+C to close the hall.", flush=True)
+    told: dict[int, Exception] = {}
+    while True:
+        for table, error in hall.errors.items():
+            if told.get(table) is not error:
+                told[table] = error
+                print(f"Table {table} has stopped.", file=sys.stderr)
+                traceback.print_exception(error)
+        time.sleep(1)

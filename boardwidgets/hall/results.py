@@ -1,0 +1,127 @@
+"""What people said and did at the tables, read from the records."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..analysis.arguments import MIN_SEEDS
+from ..analysis.running.outcomes import Outcome, PlayedGames, outcome_of
+from ..analysis.studies.folder import file_names, list_skipped
+from ..core import Game, RecordError, brief
+from ..core.files import FilePath, as_cell
+from ..matches.records import from_record
+from . import notes
+from .notes import NotedRecord
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from ..analysis.experiments.variants import Comparison
+
+OwnGames = type[Game] | Game | Mapping[str, Game] | None
+
+_WHERE = ("variant", "table", "game", "seat", "name")
+
+
+class Playtest:
+    """The games that people played in a hall. Make one with `bw.load_playtest`.
+
+    Each member reads the records again, so it is up to date while people play.
+    """
+
+    def __init__(self, records: Path, game: OwnGames = None) -> None:
+        #: The folder of records, which `bw.load_study` also opens.
+        self.records = records
+        self._game = game
+
+    @property
+    def ratings(self) -> DataFrame:
+        """A row for each player who gave a game a `rating` from 1 to 5, or a `comment`."""
+        from pandas import DataFrame
+
+        rows = [
+            (noted.variant, noted.table, noted.game, seat, as_cell(name), rating, as_cell(comment))
+            for _, noted in self._read().values()
+            for seat, name, rating, comment in sorted(noted.ratings, key=lambda each: each.seat)
+        ]
+        return DataFrame(rows, columns=[*_WHERE, "rating", "comment"]).astype({"rating": float})
+
+    @property
+    def decisions(self) -> DataFrame:
+        """A row for each move, with the `seconds` that it took. `by` is "human", or a bot."""
+        from pandas import DataFrame
+
+        rows = []
+        for record, noted in self._read().values():
+            where, names = (noted.variant, noted.table, noted.game), record["names"]
+            for step, (seat, by, seconds) in enumerate(noted.decisions):
+                move = record["moves"][step]
+                rows.append((*where, seat, as_cell(names[seat]), step, move, by, seconds))
+        return DataFrame(rows, columns=[*_WHERE, "step", "move", "by", "seconds"])
+
+    def compare(self) -> Comparison:
+        """How each variant differs from the first, on the deals that all of them have finished."""
+        from ..analysis.experiments.variants import comparison
+        from ..analysis.questions.lineup import Lineup
+
+        games: dict[str, Game] = {}
+        finished: dict[str, dict[int, Outcome]] = {}
+        for file, (record, noted) in self._read().items():
+            own = self._game.get(noted.variant) if isinstance(self._game, Mapping) else self._game
+            try:
+                match = from_record(record, own)
+            except RecordError as error:
+                raise RecordError(f"{self.records / file}: {error}") from error.__cause__
+            games[noted.variant] = match.game
+            by_seed = finished.setdefault(noted.variant, {})
+            if match.states[-1].is_over:
+                outcome = outcome_of(match, file)
+                by_seed[outcome.seed] = outcome
+        if len(games) < 2:
+            raise ValueError(
+                f"A comparison needs games of two variants, and {self.records} has {len(games)}. "
+                "Give bw.host a dict from names to games."
+            )
+        first, *others = finished.values()
+        seeds = [seed for seed in first if all(seed in other for other in others)]
+        if len(seeds) < MIN_SEEDS:
+            raise ValueError(
+                f"A comparison needs {MIN_SEEDS} deals that every variant has finished, and there "
+                f"are {len(seeds)}. Let the tables play again."
+            )
+        played = {
+            name: PlayedGames(game, [finished[name][seed] for seed in seeds])
+            for name, game in games.items()
+        }
+        seats = (seat for each in played.values() for game in each.outcomes for seat in game.bots)
+        return comparison(played, Lineup.of_names(next(iter(games.values())).start(0), seats))
+
+    def _read(self) -> dict[str, NotedRecord]:
+        """By file, in the order of the tables."""
+        found, skipped = {}, {}
+        for name in file_names(self.records):
+            try:
+                if name.endswith(".json"):
+                    found[name] = notes.read(self.records / name)
+            except (RecordError, OSError) as error:
+                skipped[name] = str(error)
+        if skipped:
+            warnings.warn("\n".join(list_skipped(skipped)), stacklevel=3)
+        return found
+
+    def __repr__(self) -> str:
+        return f"<Playtest in {self.records}>"
+
+
+def load_playtest(folder: FilePath, game: OwnGames = None) -> Playtest:
+    """Open the folder of records that `bw.host` wrote.
+
+    To `compare` a game of your own, pass its class, or the dict of variants.
+    """
+    path = Path(folder).expanduser().resolve()
+    if not path.is_dir():
+        raise NotADirectoryError(f"There is no folder {brief(str(folder), 200)} of records.")
+    return Playtest(path, game)

@@ -1,0 +1,74 @@
+"""A session in which a move counts once it is saved, and no bot holds the others up."""
+
+from collections.abc import Callable
+from functools import partial
+from threading import Thread
+from typing import Any, Protocol
+
+from ..core import State
+from ..matches import Match
+from ..matches.table import Table
+from ..view.session.session import Place, Session
+
+
+class Keeper(Protocol):
+    """The table at which the session is played."""
+
+    def keep(self, match: Match) -> None:
+        """Save the match, or raise."""
+
+    def post(self, job: Callable[[], None]) -> None:
+        """Have the table's own thread do the job."""
+
+
+class HostedSession(Session):
+    """Only the table's thread calls it. A bot thinks on another, so it can be left behind."""
+
+    table: Table
+
+    def __init__(self, match: Match, table: Table, keeper: Keeper) -> None:
+        super().__init__(Place(match, len(match.moves)), table)
+        self._keeper, self._is_abandoned = keeper, False
+
+    def abandon(self) -> None:
+        """Ignore the bot that is thinking."""
+        self._is_abandoned = True
+
+    def play(self, place: Place, move: Any, *, replies: bool = True) -> None:
+        # The game's own reason for a refusal might speak of a rival's cards.
+        if move not in map(str, place.state.legal_moves()):
+            raise ValueError("That is not a legal move.")
+        super().play(place, move, replies=replies)
+
+    def go(self, place: Place) -> None:
+        if place.node is not self.latest.node:
+            self._keeper.keep(place.match)
+        super().go(place)
+
+    def let_bots_reply(self, place: Place) -> None:
+        self.is_thinking = self.awaits_bot(place)
+        try:
+            self.go(place)
+        except Exception:
+            self.is_thinking = False
+            raise
+        if self.is_thinking:
+            Thread(target=self._think, args=[place], name="boardwidgets bot", daemon=True).start()
+
+    def _think(self, place: Place) -> None:
+        try:
+            move, state = next(self.table.run(place.state, place.step))
+        except Exception as error:
+            self._keeper.post(partial(self._stop, error))
+        else:
+            self._keeper.post(partial(self._reply, move, state))
+
+    def _reply(self, move: Any, state: State) -> None:
+        if not self._is_abandoned:
+            self.let_bots_reply(self.latest.after(move, state))
+
+    def _stop(self, error: Exception) -> None:
+        if not self._is_abandoned:
+            self.is_thinking = False
+            self.go(self.latest)
+            raise error

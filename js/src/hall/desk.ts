@@ -1,0 +1,125 @@
+// The teacher's desk: the join code and every table. It is made to be seen on a projector.
+import { type Content, h, setChildren, setClass } from "../dom/elements";
+import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
+import { changeDetector } from "../state/changes";
+import type { Invitation, Overview, SeatAddress, Send, TableAtDesk } from "./messages";
+import { action, counted, isFree, isOver, nameOf, seatCells } from "./pieces";
+
+export function createDesk(el: HTMLElement, send: Send): (overview: Overview) => void {
+  const door = h("section.hall-door");
+  const tables = h("div.hall-tables");
+  const dialog = h("dialog.hall-card", { "aria-label": "A seat", onclose: closeSeat });
+  const desk = h("div.hall-desk", {}, door, tables, dialog);
+  const doorChanged = changeDetector();
+  const dialogChanged = changeDetector();
+  const cards: ((table: TableAtDesk) => void)[] = [];
+  let overview: Overview;
+  let chosen: SeatAddress | null = null;
+  setChildren(el, desk);
+
+  function openSeat(address: SeatAddress): void {
+    chosen = address;
+    showSeat();
+    dialog.showModal();
+  }
+
+  function closeSeat(): void {
+    chosen = null;
+    send({ kind: "hide" });
+  }
+
+  function showDoor(): void {
+    const { title, notice, join, closed } = overview;
+    const seats = overview.tables.flatMap((table) => table.seats).filter((seat) => seat.for_person);
+    const taken = seats.filter((seat) => !isFree(seat)).length;
+    if (!doorChanged(closed, taken, join.link)) return;
+    const contents = [
+      ...invitation(join, "The QR code to join"),
+      h("p", {}, h("b", {}, `${taken} of ${counted(seats.length, "seat")} taken`)),
+      h("small", {}, notice),
+      canFillScreen() && action("Full screen", () => toggleFullScreen(el)),
+    ];
+    setChildren(door, h("h1", {}, title), ...(closed ? ["The hall is closed."] : contents));
+    tables.inert = closed;
+  }
+
+  function showSeat(): void {
+    if (!chosen) return;
+    const address = chosen;
+    const table = overview.tables[address.table];
+    const { name, bot, for_person } = table.seats[address.seat];
+    const { shown } = overview;
+    const link = shown?.table === address.table && shown.seat === address.seat ? shown : null;
+    if (!dialogChanged(address, name, bot, link?.link)) return;
+    const ask = (label: string, kind: "bot" | "back" | "free") =>
+      action(label, () => {
+        send({ kind, ...address });
+        dialog.close();
+      });
+    const choices = [
+      for_person && action("Show its link", () => send({ kind: "link", ...address })),
+      for_person && bot && ask("Take it back from the bot", "back"),
+      bot !== "greedy" && ask(bot ? "Give it to the greedy bot" : "Give it to a bot", "bot"),
+      name && ask("Free it for someone else", "free"),
+    ];
+    setChildren(
+      dialog,
+      h("h1", {}, `Table ${table.number}: `, h("bdi", {}, nameOf(table, address.seat))),
+      ...(link ? invitation(link, "The seat's QR code") : choices),
+      for_person && h("small", {}, "Whoever has the seat's link can see its cards."),
+      action("Close", () => dialog.close(), true),
+    );
+  }
+
+  return (latest) => {
+    overview = latest;
+    showDoor();
+    for (const table of overview.tables) {
+      cards[table.number] ??= createTableCard(tables, table, openSeat);
+      cards[table.number](table);
+    }
+    showSeat();
+  };
+}
+
+function invitation({ link, code }: Invitation, alt: string): Content[] {
+  return [
+    code && h("img.hall-code", { src: code, alt }),
+    newTab("a.hall-link", link, link.replace("http://", "")),
+  ];
+}
+
+function newTab(selector: `a.${string}`, href: string, label: string): HTMLElement {
+  return h(selector, { href, target: "_blank", rel: "noreferrer" }, label);
+}
+
+/** Its buttons stay while their words change, so that no click is lost. */
+function createTableCard(
+  parent: HTMLElement,
+  { number, variant, watch, seats }: TableAtDesk,
+  openSeat: (address: SeatAddress) => void,
+): (table: TableAtDesk) => void {
+  const state = h("p.hall-progress");
+  const rows = seats.map((_, seat) =>
+    h("button.hall-seat", { onclick: () => openSeat({ table: number, seat }) }),
+  );
+  const heading = h("h2", {}, `Table ${number} `, h("small", {}, variant));
+  const top = h("div.hall-top", {}, heading, newTab("a.hall-button", watch, "Watch"));
+  const el = h("section.hall-table", {}, top, ...rows, state);
+  const changed = changeDetector();
+  parent.append(el);
+  return (table) => {
+    if (!changed(JSON.stringify(table))) return;
+    const isStalled = table.player !== null && table.minutes > 0;
+    for (const [seat, row] of rows.entries()) setChildren(row, ...seatCells(table, seat));
+    state.textContent = table.error || progress(table, isStalled);
+    setClass(el, "hall-stalled", isStalled || table.error !== "");
+  };
+}
+
+function progress(table: TableAtDesk, isStalled: boolean): string {
+  if (table.step === null) return "Waiting for players";
+  const earlier = table.game > 0 && `${counted(table.game, "game")} before`;
+  const now = isOver(table) ? "Finished" : counted(table.step, "move");
+  return [now, isStalled && `waiting ${table.minutes} min`, earlier].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,80 @@
+// What the players' pages and the teacher's desk have in common.
+import { type Content, h, setClass } from "../dom/elements";
+import { formatPoints, seatBadge } from "../dom/labels";
+import { MAX_NAME_LENGTH, type SeatNews, type Send, type TableNews } from "./messages";
+
+export function action(label: string, onclick: () => void, isPrimary = false): HTMLButtonElement {
+  const el = h("button.hall-button", { onclick }, label);
+  setClass(el, "hall-primary", isPrimary);
+  return el;
+}
+
+export function card(heading: string, ...contents: Content[]): HTMLElement {
+  return h("section.hall-card", {}, h("h1", {}, heading), ...contents);
+}
+
+export function isOver({ step, player }: TableNews): boolean {
+  return step !== null && player === null;
+}
+
+export function isFree({ name, bot }: SeatNews): boolean {
+  return !name && !bot;
+}
+
+export function nameOf({ seats }: TableNews, seat: number): string {
+  return seats[seat].name || (seats[seat].bot ? `Bot ${seat}` : "Free seat");
+}
+
+export function counted(count: number, thing: string): string {
+  return `${count} ${thing}${count === 1 ? "" : "s"}`;
+}
+
+/** A seat's badge, name, state and score. */
+export function seatCells(table: TableNews, seat: number): Content[] {
+  const news = table.seats[seat];
+  const isAway = news.name && !news.bot && !news.connected;
+  const notes = [
+    news.wins && "★ wins",
+    seat === table.player && "▶",
+    news.bot,
+    isAway && "away",
+    news.wants_again && "ready",
+  ];
+  return [
+    seatBadge(seat),
+    h(isFree(news) ? "i.hall-name" : "bdi.hall-name", {}, nameOf(table, seat)),
+    h("small", {}, notes.filter(Boolean).join(" ")),
+    news.score !== null && h("b", {}, formatPoints(news.score)),
+  ];
+}
+
+export function seatList(table: TableNews): HTMLElement[] {
+  return table.seats.map((_, seat) => h("div.hall-seat", {}, ...seatCells(table, seat)));
+}
+
+export function nameForm(send: Send): HTMLFormElement {
+  const input = h("input.hall-input", {
+    required: "",
+    maxlength: MAX_NAME_LENGTH,
+    autocomplete: "given-name",
+    enterkeyhint: "go",
+    dir: "auto",
+  });
+  const submit = h("button.hall-button.hall-primary", { type: "submit" }, "Sit down");
+  const form = h("form.hall-form", {}, h("label", {}, "Your name", input), submit);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    send({ kind: "name", name: input.value });
+  });
+  return form;
+}
+
+/** A browser may forbid storage, and the page then only forgets. */
+export function remember(where: "localStorage" | "sessionStorage", key: string, value?: string) {
+  try {
+    if (value) window[where].setItem(key, value);
+    return window[where].getItem(key);
+  } catch {
+    return null;
+  }
+}

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
+from tests.games.castles.drawing.looking import groups, panel
 from tests.games.castles.helpers import after, finished, position, texts
 
 PRICES = [15000, 10000, 8000, 6000, 4000, 2000, 1000]
@@ -41,8 +42,8 @@ def test_the_first_market_is_face_up_before_the_bonus_cards_are_chosen(players, 
     assert (start.phase, len(start.cards)) == ("discard", cards - stalls)
     assert {(o.room, o.marks) for o in first_round.market} == {(o.room, 0) for o in start.market}
     assert start.redeal(0, Random(1)).market == start.market
-    picture = start.to_svg(viewer=0)
-    assert all(start.room(offer.room).name in picture for offer in start.market)
+    market = panel(start, "market", viewer=0)
+    assert {offer.room for offer in start.market} <= set(groups(market.group, "piece"))
     later = dealt(bw.Castles(players=players, market_before_discard=False), 3)
     assert first_round.to_data() == later.to_data()
 

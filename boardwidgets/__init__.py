@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .hall.hosting import Hall, host
     from .hall.results import Playtest, load_playtest
     from .league.tournaments import tournament
+    from .paper import print_and_play
     from .puzzles import Puzzle, Verdict, load_puzzle
     from .widgets import Board
 
@@ -76,6 +77,7 @@ __all__ = [
     "load_study",
     "mark",
     "play",
+    "print_and_play",
     "rank_moves",
     "read_rooms",
     "restricted_play",
@@ -113,6 +115,7 @@ _LAZY = {
     "load_puzzle": ".puzzles",
     "load_study": ".analysis.studies.study",
     "mark": ".analysis.studies.marking",
+    "print_and_play": ".paper",
     "rank_moves": ".analysis.experiments.moves",
     "read_rooms": ".games.castles.spreadsheet",
     "restricted_play": ".analysis.experiments.restricted",

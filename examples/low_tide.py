@@ -1,15 +1,14 @@
 from dataclasses import dataclass
 
 import boardwidgets as bw
-from boardwidgets.scene import Card, Column, Die, Paragraph, Row, Token, Track
+from boardwidgets.scene import Card, Column, Component, Die, Paragraph, Row, Token, Track
 
 
 @dataclass(frozen=True)
 class LowTide(bw.Game):
-    """Each day, wade out along the sandbar by one of the dice, or dig and stop for the day.
+    """Each day, wade out along the sandbar by one of two dice, or dig and stop for the day.
     The bar stays dry up to the sum of everyone's secret tide cards. Dry divers score their
-    distance, and the furthest of them gets a bonus. After the last day, the highest score wins.
-    """
+    distance, and the furthest gets a bonus. After the last day, the highest score wins."""
 
     players: int = 3
     days: int = 4
@@ -18,6 +17,12 @@ class LowTide(bw.Game):
     def setup(self, chance):
         deck = chance.shuffled([1, 2, 3, 4, 5, 6] * (self.players * self.days // 6 + 1))
         return Beach(self, deck, dice=(chance.roll(), chance.roll())).new_day()
+
+    def paper_components(self):  # only for bw.print_and_play
+        start, back = self.start(0), Card(face_up=False)
+        cards = [Component(Card(n, fill="teal"), back) for n in sorted(start.cards + start.deck)]
+        bar = Component(Track(6 * self.players + 1, per_row=7, fill="yellow"), width=190)
+        return [cards, bar, [Token(seat=seat, scale=0.6) for seat in range(self.players)]]
 
 
 @dataclass(frozen=True)
@@ -63,17 +68,15 @@ class Beach(bw.State):
         return super().redeal(seat, rng).replace(cards=cards, deck=deck)
 
     def draw(self, viewer=None):
-        seen = [card for seat, card in enumerate(self.cards) if viewer in (None, seat)]
-        unseen = len(self.cards) - len(seen)
+        seats = range(self.game.players)
+        seen = {seat: self.cards[seat] for seat in seats if viewer in (None, seat)}
 
         def sand(space):  # dry for sure, wet for sure, or in doubt
-            beyond = space - sum(seen)
+            beyond, unseen = space - sum(seen.values()), len(seats) - len(seen)
             return "yellow" if beyond <= unseen else "blue" if beyond > 6 * unseen else "grey"
 
-        hands = []
-        for seat, card in enumerate(self.cards):
-            face = Card(card, fill="teal", face_up=viewer in (None, seat))
-            hands.append(Column([face, [Token(seat=seat), "digs" * (seat in self.digging)]]))
+        cards = [Card(seen.get(seat), fill="teal", face_up=seat in seen) for seat in seats]
+        hands = [Column([cards[s], [Token(seat=s), "digs" * (s in self.digging)]]) for s in seats]
         dice = [Die(die, move=f"wade {die}", piece=f"die {die}") for die in self.dice]
         table = Row([*hands, *dice, Card("Dig", fill="brown", height=48, move="dig")], gap=20)
         track = Track(6 * self.game.players + 1, positions=self.places, fill=sand)
@@ -88,11 +91,9 @@ class Beach(bw.State):
         return f"Seat {self.player} digs at {self.places[self.player]}.{tide}"
 
     def ledger(self, seat):
-        lines = []
-        for day, (cards, places) in enumerate(self.past, 1):
-            label = f"Day {day}: dug at {places[seat]}, dry up to {sum(cards)}"
-            lines.append(bw.Line("pearls", label, self.haul(seat, cards, places)))
-        return lines
+        texts = [f"dug at {places[seat]}, dry up to {sum(cards)}" for cards, places in self.past]
+        hauls = [self.haul(seat, *day) for day in self.past]
+        return [bw.Line("pearls", f"Day {i + 1}: {text}", hauls[i]) for i, text in enumerate(texts)]
 
     def estimate(self, seat):
         return self.scores()[seat] + self.haul(seat, self.cards, self.places)

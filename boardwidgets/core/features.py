@@ -32,3 +32,9 @@ def features_of(state: State) -> Features:
         drawing=cls.draw is not State.draw,
         parts=callable(part_uses) and part_uses is not Game.part_uses,
     )
+
+
+def lists_components(game: Game) -> bool:
+    """Whether the game has written `Game.paper_components`. Printing needs no state."""
+    method = type(game).paper_components
+    return callable(method) and method is not Game.paper_components

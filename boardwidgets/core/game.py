@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from inspect import cleandoc
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from ..scene import Shape
+from ..scene import Component, Shape
 from . import schema
 from .added_rules import values_before
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
@@ -103,6 +103,14 @@ class Game:
         doc = type(self).__doc__ or ""
         # A dataclass without one gets its signature as a docstring.
         return "" if doc.startswith(f"{type(self).__name__}(") else cleandoc(doc)
+
+    def paper_components(self) -> Iterable[Shape | Component | Iterable[Shape | Component]]:
+        """What `bw.print_and_play` prints: shapes, such as a `Card`, and lists of them.
+
+        Put one in a `bw.scene.Component` to give it a back, copies or a size. This default lists
+        none.
+        """
+        return ()
 
     def to_rules(self) -> dict[str, Any]:
         """Every rule, as JSON data."""

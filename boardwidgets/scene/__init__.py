@@ -1,5 +1,6 @@
 """What a game draws with: shapes, parts and panels in theme roles. It knows no game."""
 
+from .components import Component
 from .controls import Controls, Placing, Spot, Target
 from .groups import Group
 from .panels import Panel, Scene
@@ -13,6 +14,7 @@ __all__ = [
     "Card",
     "Circle",
     "Column",
+    "Component",
     "Controls",
     "Die",
     "Grid",

@@ -16,6 +16,8 @@ from .shapes import Box, Rect, Text, escape, number, text_width
 from .themes import colour, seat_colour, write_out
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
+#: It comes with matplotlib, so a file looks the same on every machine.
+BUNDLED_FONT = "DejaVu Sans"
 #: Between the parts of a heading or a caption. A line breaks there if it can.
 SEPARATOR = " · "
 
@@ -99,19 +101,24 @@ def to_png(svg: str, width: int | None = None) -> bytes:
         raise ValueError(
             f"width is a number of pixels from 1 to {_MAX_PNG_WIDTH:,}, not {width!r}."
         )
-    # Finding matplotlib is quick, and importing it is not.
-    spec = find_spec("matplotlib")
-    assert spec and spec.origin
-    fonts = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
     return bytes(
         resvg_py.svg_to_bytes(
-            svg_string=svg.replace(FONTS, "DejaVu Sans", 1),
+            svg_string=svg.replace(FONTS, BUNDLED_FONT, 1),
             width=width and int(width),
-            font_files=[str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")],
+            font_files=bundled_font_files(),
             # The system's fonts are slow to load, and are needed only for scripts such as Chinese.
             skip_system_fonts=all(map(_in_dejavu, set(svg))),
         )
     )
+
+
+def bundled_font_files() -> list[str]:
+    """The files of `BUNDLED_FONT`, regular and bold."""
+    # Finding matplotlib is quick, and importing it is not.
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    fonts = Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf"
+    return [str(fonts / "DejaVuSans.ttf"), str(fonts / "DejaVuSans-Bold.ttf")]
 
 
 def _in_dejavu(letter: str) -> bool:

@@ -5,7 +5,7 @@ import random
 
 from ..core import Game, brief
 from ..matches.playing import rules_of
-from . import guidance, hash_order, information_sets, laws, leaks, naming, picks
+from . import components, guidance, hash_order, information_sets, laws, leaks, naming, picks
 from .random_games import Sample, play_out
 from .report import ContractError, Fault, Report
 
@@ -17,7 +17,7 @@ _STAGES = (
     (laws.states_stay,),
     (laws.games_repeat,),
     (naming.turns_are_counted_once,),
-    (laws.moves_have_texts,),
+    (laws.moves_have_texts, components.components_can_be_printed),
     (
         laws.scores_add_up,
         laws.dice_follow_the_seed,

@@ -17,17 +17,18 @@ def help_sections(game: Game, names: Sequence[str]) -> list[HelpSection]:
     try:
         written = game.how_to_play
         # A text in the class will do in place of the method.
-        return _sections(written() if callable(written) else written, names)
+        return sections_of(written() if callable(written) else written, names)
     except Exception as error:
         if any(field.name == "how_to_play" for field in dataclasses.fields(game)):
             # It is one of the game's rules, which only happens to have this name.
-            return _sections(Game.how_to_play(game), names)
+            return sections_of(Game.how_to_play(game), names)
         fault = f"{type(game).__name__}.how_to_play failed. {type(error).__name__}: {error}"
         warnings.warn(fault, stacklevel=2)
         return [{"heading": "Error", "rows": [{"picture": None, "text": fault}]}]
 
 
-def _sections(text: object, names: Sequence[str]) -> list[HelpSection]:
+def sections_of(text: object, names: Sequence[str]) -> list[HelpSection]:
+    """Anything that `how_to_play` may give, as rows under headings."""
     sections = text if isinstance(text, Mapping) else {"": text}
     return [
         {"heading": named(heading, names), "rows": rows}

@@ -18,6 +18,7 @@ CELL = 40
 #: Doors stay within the walls, and the floor is left to the name.
 WALL = 5
 DOOR = 24
+_SPIKE = 10
 
 
 def floor_colour(room: Room) -> str:
@@ -25,10 +26,12 @@ def floor_colour(room: Room) -> str:
 
 
 @lru_cache(maxsize=1024)
-def shell(room: Room, turns: int) -> Group:
+def shell(room: Room, turns: int, fence_inside: bool = False) -> Group:
+    """On paper the fence is inside the walls, or it would be cut off."""
     tile = lay(room, turns=turns)
     steps = _steps(tile.turns) if room.id == "stairs" else None
-    return Group([_walls(form_of(tile), floor_colour(room)), steps, _doors(tile.doors)])
+    walls = _walls(form_of(tile), floor_colour(room), fence_inside)
+    return Group([walls, steps, _doors(tile.doors)])
 
 
 @lru_cache(maxsize=2048)
@@ -53,7 +56,7 @@ def _opening(inside: str, outside: str, level: str) -> Group:
 
 
 @lru_cache(maxsize=256)
-def _walls(form: Form, fill: str) -> Group:
+def _walls(form: Form, fill: str, fence_inside: bool) -> Group:
     outline: Shape
     if form.radius:
         middle = form.radius * CELL
@@ -62,7 +65,7 @@ def _walls(form: Form, fill: str) -> Group:
         )
     else:
         outline = Polygon(_inset(form.corners), fill=fill, stroke="ink", stroke_width=WALL)
-    return Group([outline, _fence(form.fence) if form.fence else None])
+    return Group([outline, _fence(form.fence, fence_inside) if form.fence else None])
 
 
 def _inset(corners: tuple[Point, ...]) -> list[Point]:
@@ -84,18 +87,21 @@ def _inward(start: Point, end: Point) -> Point:
     return (start[1] - end[1]) / length, (end[0] - start[0]) / length
 
 
-def _fence(line: tuple[Point, ...]) -> Path:
-    """Spikes that point outward. Nothing may touch a fence, so they cover no neighbour."""
+def _fence(line: tuple[Point, ...], inside: bool) -> Path:
+    """Spikes. Nothing may touch a fence, so those that point outward cover no neighbour."""
     spikes = ""
+    # How far into the tile the spikes start, and how far they go from there.
+    base, reach = (WALL - 1, _SPIKE * 0.7) if inside else (1, -_SPIKE)
     for start, end in pairwise(line):
         count = max(1, round(math.dist(start, end) * CELL / 11))
         dx, dy = ((end[axis] - start[axis]) * CELL / count for axis in (0, 1))
         nx, ny = _inward(start, end)
-        up = f" {number(dx / 2 - 10 * nx)} {number(dy / 2 - 10 * ny)}"
-        down = f" {number(dx / 2 + 10 * nx)} {number(dy / 2 + 10 * ny)}"
-        corner = f"{start[0] * CELL + nx:.0f} {start[1] * CELL + ny:.0f}"
+        up = f" {number(dx / 2 + reach * nx)} {number(dy / 2 + reach * ny)}"
+        down = f" {number(dx / 2 - reach * nx)} {number(dy / 2 - reach * ny)}"
+        corner = f"{start[0] * CELL + base * nx:.0f} {start[1] * CELL + base * ny:.0f}"
         spikes += f"M{corner}l{(up + down) * count}z"
-    return Path(spikes, Box.around((x * CELL, y * CELL) for x, y in line).padded(10), fill="ink")
+    box = Box.around((x * CELL, y * CELL) for x, y in line)
+    return Path(spikes, box if inside else box.padded(_SPIKE), fill="ink")
 
 
 @lru_cache(maxsize=1024)

@@ -162,6 +162,10 @@ class Rules(Game):
         return Components(self)
 
 
+#: The rules that hold a value for each number of players.
+BY_PLAYERS = {"prices", *(f.name for f in fields(Rules) if str(f.type).endswith("ByPlayers"))}
+
+
 def components(rules: Rules) -> Components:
     return rules._components
 

@@ -6,11 +6,12 @@ marzr/Castles-of-Mad-King-Ludwig.
 
 import csv
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import resources
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 from unicodedata import category
 
 from boardwidgets.core import brief, unknown
@@ -65,6 +66,8 @@ class Room:
     targets: tuple[str, ...] = ()
     doors: tuple[str, ...] = ()
 
+    _repr_svg_: ClassVar[Callable[["Room"], str]]
+
     def __post_init__(self) -> None:
         for column in ("targets", "doors"):
             words = getattr(self, column)
@@ -107,6 +110,11 @@ HALLWAY = Room("hallway", "Hallway", 150, "corridor", 0, doors=_ALL_EDGES)
 HALLWAY_DOWN = Room("hallway_down", "Downstairs Hallway", 150, "corridor", 0, doors=_ALL_EDGES)
 STAIRS = Room("stairs", "Stairs", 75, "corridor", 0, doors=("W0", "E0"))
 CORRIDORS = (HALLWAY, HALLWAY_DOWN, STAIRS)
+
+
+def show_rooms_with(picture: Callable[[Room], str]) -> None:
+    """Give rooms their SVG for notebooks. The drawing imports this file, so it is handed in."""
+    Room._repr_svg_ = picture
 
 
 def shape_of(room: Room) -> int | str:

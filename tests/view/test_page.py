@@ -40,7 +40,7 @@ def test_a_four_player_game_fits_with_its_picture(board, tmp_path):
     written = (tmp_path / "match.html").read_bytes()
     assert len(written) <= 450_000
     assert written.isascii()
-    assert b"<img alt=" in written
+    assert b'src="data:image/svg+xml,' in written
     assert len(board.to_html(step=-1, playable=True, viewer=0)) <= 450_000
 
 

@@ -83,6 +83,7 @@ def jupyter(page, folder, app="jupyterlab"):
         "--allow-root",
         "--ip=127.0.0.1",
         "--port={port}",
+        "--LanguageServerManager.autodetect=False",
         f"--IdentityProvider.token={token}",
     ]
     if app == "jupyterlab":

@@ -1,7 +1,10 @@
 """Browser pages that fail their test on a script error or a request that leaves this machine."""
 
+import re
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+
+# Playwright tests a pattern itself. For a function, every request would wait for Python.
+OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1(:\d+)?/)")
 
 
 @contextmanager
@@ -10,15 +13,11 @@ def open_page(browser, strict=True, **options):
     context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
     faults = []
 
-    def is_outside(url):
-        address = urlsplit(url)
-        return address.scheme.startswith("http") and address.hostname != "127.0.0.1"
-
     def refuse(route):
         faults.append(f"asked for {route.request.url}")
         route.abort()
 
-    context.route(is_outside, refuse)
+    context.route(OUTSIDE, refuse)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
     try:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from nbclient.exceptions import CellExecutionError
 
-from tests.lessons.running import EXAMPLES, NOTEBOOKS, cells, run
+from tests.lessons.running import EXAMPLES, NOTEBOOKS, cells, kernel
 
 chosen = [name for name in NOTEBOOKS if name.startswith(tuple(sys.argv[1:]) or "")]
 if not chosen:
@@ -22,7 +22,8 @@ with TemporaryDirectory() as scratch:
     for name in chosen:
         began, fault = time.perf_counter(), ""
         try:
-            run(cells(name, full=True), (course / name).parent)
+            with kernel() as run:
+                run(cells(name, full=True), (course / name).parent)
         except CellExecutionError as error:
             failed, fault = True, f"  {error.ename}: {error.evalue}"
         print(f"{name:<34}{time.perf_counter() - began:5.0f} s{fault}", flush=True)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -36,14 +37,24 @@ def cells(name, *, full):
     return [*code, nbformat.v4.new_code_cell(check)]
 
 
-def run(cells, folder):
-    """Run the cells in a new kernel, and return all that they put out."""
-    notebook = nbformat.v4.new_notebook()
-    notebook.cells = cells
-    client = NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}})
+@contextmanager
+def kernel():
+    """Gives a function that runs cells in a folder, with no names left from its earlier calls.
+
+    It returns all that the cells put out.
+    """
+    client = NotebookClient(nbformat.v4.new_notebook(), timeout=600)
     client.extra_arguments = ["--log-level=ERROR"]
-    client.execute()
-    return [output for cell in notebook.cells for output in cell.outputs]
+
+    def run(cells, folder):
+        start = nbformat.v4.new_code_cell(f"%reset -f\n__import__('os').chdir({str(folder)!r})")
+        client.nb.cells = [start, *cells]
+        for index, cell in enumerate(client.nb.cells):
+            client.execute_cell(cell, index)
+        return [output for cell in cells for output in cell.outputs]
+
+    with client.setup_kernel():
+        yield run
 
 
 def _fewer(found):

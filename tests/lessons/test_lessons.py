@@ -7,26 +7,32 @@ import nbformat
 import pytest
 from nbclient.exceptions import CellExecutionError
 
-from tests.lessons.running import CLAIMS, EXAMPLES, LESSONS, NOTEBOOKS, cells, read, run
+from tests.lessons.running import CLAIMS, EXAMPLES, LESSONS, NOTEBOOKS, cells, kernel, read
 
 
 def text(name):
     return "\n".join(cell.source for cell in read(name).cells if cell.cell_type == "markdown")
 
 
+@pytest.fixture(scope="module")
+def run():
+    """One kernel serves all, since it is slow to start. `make lessons` gives each its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Workers take longer to start than these games.
+        with kernel() as run:
+            yield run
+
+
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_and_its_solutions_run_and_bear_out_their_text(lesson, tmp_path, monkeypatch):
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Workers take longer to start than these games.
+def test_a_lesson_and_its_solutions_run_and_bear_out_their_text(run, lesson, tmp_path):
     course = shutil.copytree(EXAMPLES, tmp_path / "course")
-    # One kernel serves both, since it is slow to start.
-    afresh = nbformat.v4.new_code_cell("%reset -f\n%cd -q solutions")
-    both = [*cells(lesson, full=False), afresh, *cells(f"solutions/{lesson}", full=False)]
-    outputs = run(both, course)
+    outputs = run(cells(lesson, full=False), course)
+    outputs += run(cells(f"solutions/{lesson}", full=False), course / "solutions")
     assert any("image/png" in output.get("data", ()) for output in outputs)
     assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
 
 
-def test_an_untrue_claim_fails(monkeypatch, tmp_path):
+def test_an_untrue_claim_fails(run, monkeypatch, tmp_path):
     claims = {"always": {"true": "GAMES == 1", "untrue": "GAMES == 2"}}
     monkeypatch.setitem(CLAIMS, "01-tour", claims)
     check = cells("01-tour", full=False)[-1]

@@ -66,6 +66,8 @@ class Worker:
     def _move(self, request: Ask) -> Reply:
         state = self._unpacker.unpack(request.position)
         move = self._bot(state, random.Random(request.seed))
+        if move is None and "None" not in map(str, state.legal_moves()):
+            return Reply(error="It returned None, an illegal move. Is a return missing?")
         return Reply(str(move)[:MAX_MOVE_LENGTH])
 
 

@@ -48,6 +48,13 @@ def test_a_real_folder_is_marked(tmp_path):
     assert "cy/last week.json" in table.notes[3]
 
 
+def test_a_student_whose_only_file_is_damaged_has_a_row(tmp_path):
+    (tmp_path / "ada.JSON").touch()
+    with pytest.warns(UserWarning, match="ada.JSON"):
+        (row,) = bw.mark(nim(), tmp_path).itertuples()
+    assert (row.student, row.score) == ("ada", 0) and "The file is empty" in row.notes
+
+
 def test_puzzles_that_cannot_mark_are_refused(tmp_path):
     with pytest.raises(ValueError, match="is a handout"):
         bw.mark(nim().handout(), tmp_path)

@@ -221,6 +221,13 @@ def test_bad_arguments_are_refused(tmp_path, monkeypatch, bots, options, error, 
         bw.tournament(GAME, bots, **options)
 
 
+def test_a_missing_return_is_one_error_however_many_games_it_costs(tmp_path):
+    folder_of(tmp_path, {"ada": entry("rng.choice(state.legal_moves())")})
+    ranking = bw.tournament(bw.Wolves(players=2), [tmp_path, "random"], 6, seconds=60, **QUIET)
+    (error,) = ranking.errors.itertuples()
+    assert (error.line, error.games) == (2, 6) and "return missing" in error.error
+
+
 def test_a_folder_for_each_student_as_course_sites_export_them(tmp_path):
     for file in (
         "Ada L._17_file/work/mine.py",

@@ -48,6 +48,9 @@ def mark(puzzles: Puzzle | Sequence[Puzzle] | Mapping[str, Puzzle], folder: File
             name, verdict = _checked(root / file, named)
         except RecordError as error:
             skipped[file] = str(error)
+            # Whoever handed in a damaged record must not be missing from the marks.
+            if file.lower().endswith(".json") and not file.startswith(_NOT_A_STUDENT):
+                answers.setdefault(_student(file), defaultdict(list))
         else:
             by_puzzle = answers.setdefault(_student(file), defaultdict(list))
             by_puzzle[name].append(_Answer(file, verdict))

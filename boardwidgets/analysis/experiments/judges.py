@@ -17,7 +17,7 @@ from ..stats import DIGITS, Clusters
 from ..wording import Interval
 
 # So many decisions are put to the test. Past the minimum, it stops when a few in a row pass.
-_MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 16, 2
+_MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 14, 2
 # The first look, which picks the tests, takes this share of a test's playouts for each move.
 _FIRST_LOOK = 0.15
 # Random playouts are quicker and noisier than greedy ones, so they come in larger numbers.

@@ -40,7 +40,7 @@ def sandbox_controls(editor: Editor) -> Controls:
     targets = [row for row in palette(castle.table.rooms) if row.move in legal]
     if TAKE_BACK in legal:
         label = f"Take back the last room: {castle.tiles[-1].kind.name}"
-        targets.append(Target(TAKE_BACK, ids.TAKE_BACK, label=label))
+        targets.append(Target(TAKE_BACK, None if editor.for_puzzle else ids.TAKE_BACK, label=label))
     if PUT_BACK in legal:
         targets.append(Cancel(PUT_BACK, label="Put it back"))
     elif PUT_DOWN in legal:

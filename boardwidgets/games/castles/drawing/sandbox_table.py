@@ -42,7 +42,7 @@ def draw_sandbox(editor: Editor) -> Scene:
         reasons=(*bare_castle_reasons(castle), *(_reason(site, tile) for tile in site.cut_off)),
         focus=None if spots or lifted else newest_tile(castle),
     )
-    if editor.must_place:
+    if editor.for_puzzle:
         return Scene(plan)
     return Scene(plan, _take_back_button(TAKE_BACK in editor.building_moves))
 

@@ -62,6 +62,7 @@ bench: .venv/.dev .venv/.bench
 
 strength: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.benchmarks.findings
+	$(BIN)/python -m tests.benchmarks.reviews
 	$(BIN)/python -m tests.benchmarks.strength $(STRENGTH_FLAGS)
 
 lessons: .venv/.dev

@@ -22,6 +22,7 @@ VARIANTS = [
         pigs=("poki", "smoox", "left", "right", "wolves"), pig_tokens=(1, 2, 3, 4, 5),
     ),
     Wolves(players=2, nine_as=20, ten_as=20, final_turns=0, wolves_with_b3=0),
+    Wolves(players=2, any_basement_makes_room=True),
 ]  # fmt: skip
 
 

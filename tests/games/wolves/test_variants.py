@@ -2,6 +2,8 @@
 
 import pickle
 
+import pytest
+
 from boardwidgets.games.wolves import Wolves, WolvesState
 
 HOUSES = ["red 4", "red 5 6"]
@@ -40,3 +42,17 @@ def test_a_game_may_start_from_a_position():
 def test_the_winners_and_the_last_estimate_follow_a_states_own_scores():
     state = Upset(**vars(Wolves(players=2).position(houses=HOUSES, player=None)))
     assert (state.winners(), state.estimate(0)) == ((0,), 7)
+
+
+@pytest.mark.parametrize("any_basement", [False, True])
+def test_any_basement_may_make_room_for_a_second_wolf(any_basement):
+    game = Wolves(players=2, any_basement_makes_room=any_basement)
+    houses = ["", "red B1 4, wolf 3 of seat 0 / green B3 5, wolf 4 of seat 0 / yellow 1 6"]
+    state = game.position(houses=houses, hands={0: "white 8"}).play("discard white 8")
+    assert [str(move)[-1] for move in state.legal_moves()[:-1]] == list("DEF"[not any_basement :])
+    full = None if any_basement else "house D is full: it holds 1 wolf"
+    assert state.why_not("wolf 5 to house D") == full
+    basement = "basement" if any_basement else "B3"
+    assert (
+        f"A house with a {basement} has room for 2 wolves." in game.how_to_play()["Special cards"]
+    )

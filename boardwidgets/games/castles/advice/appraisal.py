@@ -112,6 +112,7 @@ class Appraisal:
 
     def tile(self, room: str) -> float:
         """The value of a tile in its best place; minus infinity if it has none."""
+        room = self._components.by_id[room].id
         step, best = HALLWAY_SAMPLE if room == "hallway" else 1, -math.inf
         for face in faces(room):
             if values := self._sites(face, step):

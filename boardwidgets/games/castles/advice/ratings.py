@@ -6,7 +6,7 @@ from typing import cast
 
 from ..engine.legal import offer_of, payee, prices_in_use
 from ..engine.turns import choice_points
-from ..model.moves import Move
+from ..model.moves import Move, read_stack
 from ..model.pieces import POINT_REWARDS, Offer
 from ..model.position import Position, mover
 from ..model.rules import components
@@ -66,11 +66,11 @@ def _rate(state: Position, own: Appraisal, move: Move) -> float:
         case "choose":
             return own.prospects.prizes[what]
         case "look":
-            size = int(what)
-            return _emptying(own, size, min(game.sleeping_rooms, len(state.stack(size))))
+            stack = read_stack(what)
+            return _emptying(own, stack, min(game.sleeping_rooms, state.stack_counts[stack]))
         case "lay":
-            size, liking = state.room(what).size, max(own.tile(what), 0) - TURN
-            return _emptying(own, size, state.lays_left) + LAID_ROOM * liking * bool(own.rounds)
+            stack, liking = shape_of(state.room(what)), max(own.tile(what), 0) - TURN
+            return _emptying(own, stack, state.lays_left) + LAID_ROOM * liking * bool(own.rounds)
     return 0.0
 
 
@@ -89,17 +89,17 @@ def _builders_gain(state: Position, own: Appraisal, offer: Offer) -> float:
 
 def _tile(state: Position, own: Appraisal, room: str) -> float:
     value = own.tile(room)
-    if room == "stairs" and own.rounds and not own.prospects.leads_down:
+    if state.room(room).id == "stairs" and own.rounds and not own.prospects.leads_down:
         kinds = [state.room(offer.room).type for offer in state.market]
         value += DOWNSTAIRS_ON_SALE * kinds.count("downstairs")
     return value
 
 
-def _emptying(own: Appraisal, size: int, rooms: int) -> float:
+def _emptying(own: Appraisal, stack: int | str, rooms: int) -> float:
     """What the seat gains on its rivals if so many rooms leave a stack."""
-    tiles = [sum(shape_of(t.kind) == size for t in c.tiles) for c in own.situation.castles]
+    tiles = [sum(shape_of(t.kind) == stack for t in c.tiles) for c in own.situation.castles]
     lead = tiles.pop(own.seat) - sum(tiles) / max(1, len(tiles))
-    return lead * own.game.empty_stack_points * (own.runs_out(size, rooms) - own.runs_out(size))
+    return lead * own.game.empty_stack_points * (own.runs_out(stack, rooms) - own.runs_out(stack))
 
 
 def _rate_pricing(state: Position) -> list[float]:

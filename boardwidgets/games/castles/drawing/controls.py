@@ -10,7 +10,7 @@ from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, 
 from ..building.layout import Layout
 from ..building.obstacles import Mismatch, near_misses, overlapping_spots
 from ..building.plan import Plan, Refusal
-from ..engine.legal import offer_of, payee, prices_in_use
+from ..engine.legal import offer_of, payee, prices_in_use, stacks_to_look_at
 from ..model.moves import DECLINE, DONE, PASS, Move, faces
 from ..model.pieces import CHOICES, CORRIDOR_STACKS
 from ..model.position import Position, mover, own_layout
@@ -173,12 +173,14 @@ def _reward(state: Position) -> Controls:
 
 
 def _look(state: Position) -> Controls:
-    shown = {str(size): ids.stack(size) for size in SIZES}
+    shown = {str(size): ids.stack(size) for size in (*SIZES, *stacks_to_look_at(state))}
     targets = [
         Target(move, shown[move.what], label=f"Look through the {move.what} stack")
         for move in _options(state, "look")
     ]
     prompt = "Sleeping reward: pick a stack of rooms to look through."
+    if state.game.sleeping_lays_corridors:
+        prompt = "Sleeping reward: pick a stack of rooms, or the hallways or stairs in the market."
     return Controls(prompt, targets, refusals=_refusals(state, "look", shown))
 
 
@@ -189,7 +191,8 @@ def _lay(state: Position) -> Controls:
     ]
     rooms = counted(state.lays_left, "room")
     prompt = f"Choose up to {rooms} for the next market. Your last pick comes first."
-    return Controls(prompt, [*targets, Target(DONE, label="Done: shuffle the stack")])
+    done = "Done" if isinstance(state.looking, str) else "Done: shuffle the stack"
+    return Controls(prompt, [*targets, Target(DONE, label=done)])
 
 
 def _take(state: Position) -> Controls:

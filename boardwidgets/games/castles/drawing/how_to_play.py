@@ -103,6 +103,10 @@ def _tick() -> Group:
 
 def _rewards(rules: Rules) -> Rows:
     limits = {"corridor": f" (maximum {rules.corridors_per_turn} in a turn)"}
+    if rules.downstairs_once_a_turn:
+        limits["downstairs"] = " (maximum 1 in a turn)"
+    if rules.sleeping_lays_corridors:
+        limits["sleeping"] = " (hallways and stairs too)"
     rows: Rows = []
     for kind in TYPES:
         reward = reward_words(kind, rules) + limits.get(kind, "")

@@ -54,7 +54,7 @@ def _tray(
     if is_open:
         items = _stalls(game, market, free)
     else:
-        items = [_small(game.table.find(room), price, room) for room, price, _ in market]
+        items = [_small(game.find(room), price, room) for room, price, _ in market]
     for room, left in ((HALLWAY, corridors.hallways), (STAIRS, corridors.stairs)):
         if is_open or corridors.price is None:
             items.append(_corridor(room, left, corridors.price))
@@ -67,7 +67,7 @@ def _tray(
 @lru_cache(maxsize=64)
 def _reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
     corridors = [room_reason(room, game.rules, ids.stack(room.id)) for room in (HALLWAY, STAIRS)]
-    return corridors + [room_reason(game.table.find(room), game.rules) for room in sorted(rooms)]
+    return corridors + [room_reason(game.find(room), game.rules, room) for room in sorted(rooms)]
 
 
 def _note(state: Position) -> str:
@@ -95,7 +95,7 @@ def _stalls(game: Components, market: tuple[Offer, ...], free: tuple[int, ...]) 
 def _stall(game: Components, price: int, offer: Offer) -> Item:
     is_priced = offer.price is not None
     stall = _price_tag(price, is_priced, not is_priced, bool(offer.marks))
-    room = _on_sale(game.table.find(offer.room), is_priced, offer.marks)
+    room = _on_sale(game.find(offer.room), offer.room, is_priced, offer.marks)
     return Item(Group([stall, room]), ROW_WIDTH, ROW_HEIGHT)
 
 
@@ -119,13 +119,13 @@ def _price_tag(price: int, is_taken: bool, is_free: bool, has_coins: bool) -> Gr
 
 
 @lru_cache(maxsize=1024)
-def _on_sale(room: Room, is_priced: bool, marks: int) -> Group:
+def _on_sale(room: Room, piece: str, is_priced: bool, marks: int) -> Group:
     """A room with no price lies askew, with a question mark."""
     width = ROW_WIDTH - _TAG
     shapes = [_plate(is_priced), room_row(room, width), _coins(marks) if marks else None]
     if is_priced:
-        return Group(shapes, _TAG, piece=room.id)
-    return Group([shapes, _question_mark()], _TAG + 1, 2, turn=-1.5, piece=room.id)
+        return Group(shapes, _TAG, piece=piece)
+    return Group([shapes, _question_mark()], _TAG + 1, 2, turn=-1.5, piece=piece)
 
 
 @lru_cache(maxsize=2)

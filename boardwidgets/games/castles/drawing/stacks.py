@@ -57,7 +57,10 @@ def _stack_back(size: int) -> Group:
 def _laid_rooms(state: Position, viewer: int | None) -> tuple[str, ...]:
     """The rooms lying on the deck: by name if the viewer laid them there, else by size."""
     rooms = ((state.room(laid.id), viewer is None or viewer == laid.seat) for laid in state.laid)
-    return tuple(room.name if known else f"a room of size {room.size}" for room, known in rooms)
+    return tuple(
+        f"a room of size {room.size}" if room.in_market and not known else room.name
+        for room, known in rooms
+    )
 
 
 @lru_cache(maxsize=256)

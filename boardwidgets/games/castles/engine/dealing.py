@@ -99,7 +99,7 @@ def _redeal_rooms(state: Position, seat: int, rng: Random) -> dict[str, Any]:
     stacks, boxed, laid = list(state.stacks), list(state.boxed), list(state.laid)
     on_deck: dict[int, list[int]] = {}
     for i, room in enumerate(laid):
-        if room.seat != seat:
+        if room.seat != seat and room.id in rooms:  # A hallway or stairs is no secret.
             on_deck.setdefault(rooms[room.id].size, []).append(i)
     for index, size in enumerate(SIZES):
         unseen = () if state.looking == size and state.player == seat else stacks[index]

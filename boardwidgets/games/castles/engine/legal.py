@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import compress
 
 from ..model.moves import DECLINE, DONE, PASS, AnyMove, Move, faces
 from ..model.pieces import CHOICES, Offer, Reward
@@ -33,7 +34,7 @@ def legal_moves(state: Position) -> Sequence[AnyMove]:
             tile = state.reward.tile if state.reward else 0
             return tuple(Move("choose", k) for k in CHOICES if can_use(state, Reward(k, tile)))
         case "look":
-            return tuple(Move("look", str(size)) for size in SIZES if state.stack(size))
+            return tuple(Move("look", str(stack)) for stack in stacks_to_look_at(state))
         case "lay":
             return (*(Move("lay", room) for room in looked_through(state)), DONE)
         case "keep":
@@ -71,6 +72,12 @@ def corridors_left(state: Position) -> list[str]:
     return ["hallway"] * (state.hallways > 0) + ["stairs"] * (state.stairs > 0)
 
 
+def stacks_to_look_at(state: Position) -> list[int | str]:
+    """Those that the sleeping reward can take from."""
+    corridors = corridors_left(state) if state.game.sleeping_lays_corridors else []
+    return [*compress(SIZES, state.stacks), *corridors]
+
+
 def offer_of(state: Position, room: str) -> Offer:
     """The terms on which a tile is for sale."""
     for offer in state.market:
@@ -81,8 +88,8 @@ def offer_of(state: Position, room: str) -> Offer:
 
 def buildable(state: Position, rooms: list[str]) -> list[str]:
     """Those of these tiles that the seat to decide could place."""
-    fits, kinds = own_layout(state).plan.fits, components(state.game).table.by_id
-    return [r for r in rooms if fits(kinds[r]) or (r == "hallway" and fits(HALLWAY_DOWN))]
+    fits, kinds = own_layout(state).plan.fits, components(state.game).by_id
+    return [r for r in rooms if fits(kinds[r]) or (kinds[r].id == "hallway" and fits(HALLWAY_DOWN))]
 
 
 def payee(state: Position) -> int | None:
@@ -108,7 +115,7 @@ def can_use(state: Position, reward: Reward) -> bool:
         used_up = state.corridors_taken >= game.corridors_per_turn and is_limited(state, reward)
         return not used_up and bool(free_corridors(state))
     if reward.type == "sleeping":
-        return game.sleeping_rooms > 0 and any(state.stacks)
+        return game.sleeping_rooms > 0 and bool(stacks_to_look_at(state))
     if reward.type == "utility":
         return game.utility_cards > 0 and bool(state.bonus_deck)
     return True

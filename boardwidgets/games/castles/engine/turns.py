@@ -4,8 +4,17 @@ from boardwidgets.core import Chance
 
 from ..building.awards import worth_of
 from ..building.layout import Layout, castle_of, layout_of
-from ..model.moves import AnyMove
-from ..model.pieces import POINT_REWARDS, REWARD_PHASES, FaceDown, Offer, Reward, with_item, without
+from ..model.moves import AnyMove, read_stack
+from ..model.pieces import (
+    POINT_REWARDS,
+    REWARD_PHASES,
+    FaceDown,
+    Offer,
+    Reward,
+    corridor_id,
+    with_item,
+    without,
+)
 from ..model.position import P, Position, looked_through, mover, own_layout
 from ..tiles.rooms import SIZES
 from ..tiles.tile import Placement
@@ -39,7 +48,7 @@ def _make(state: P, move: AnyMove, chance: Chance) -> P:
             return _choose(state, move.what)
         case "look":
             lays = state.game.sleeping_rooms
-            return state.replace(phase="lay", looking=int(move.what), lays_left=lays)
+            return state.replace(phase="lay", looking=read_stack(move.what), lays_left=lays)
         case "lay":
             return _lay(state, move.what, chance)
         case "done":
@@ -88,6 +97,7 @@ def _end_turn(state: P) -> P:
         turn=state.turn + 1,
         corridors_taken=0,
         food_turn=False,
+        downstairs_used=False,
         reward=None,
     )
     if state.player != (state.builder + 1) % state.game.players:
@@ -138,14 +148,21 @@ def _buy(state: P, room: str) -> P:
 
 
 def _in_hand(state: P, room: str, **changes: object) -> P:
-    hallways, stairs = state.hallways - (room == "hallway"), state.stairs - (room == "stairs")
-    return state.replace(phase="place", hand=room, hallways=hallways, stairs=stairs, **changes)
+    return _taken_from(state, room, phase="place", hand=state.room(room).id, **changes)
+
+
+def _taken_from(state: P, stack: str, **changes: object) -> P:
+    """With these changes, and a tile less if `stack` names the hallways or the stairs."""
+    hallways, stairs = state.hallways - (stack == "hallway"), state.stairs - (stack == "stairs")
+    return state.replace(hallways=hallways, stairs=stairs, **changes)
 
 
 def _place(state: P, placement: Placement) -> P:
     castle = state.castles[seat := mover(state)]
     after = layout_of(castle).extended(placement)
-    rewards = new_rewards(after, state.game.downstairs_per_reward)
+    rewards = new_rewards(state, after)
+    if state.game.downstairs_once_a_turn and any(r.type == "downstairs" for r in rewards):
+        state = state.replace(downstairs_used=True)
     # The castle has scored its own rewards, and money needs no decision.
     gardens = sum([reward.type == "outdoor" for reward in rewards])
     waiting = [r for r in rewards if r.type not in (*POINT_REWARDS, "outdoor")]
@@ -160,17 +177,25 @@ def _place(state: P, placement: Placement) -> P:
 # Rewards.
 
 
-def new_rewards(after: Layout, downstairs_per_reward: int) -> list[Reward]:
+def new_rewards(state: Position, after: Layout) -> list[Reward]:
     """The rewards for the tiles that the last placement completed."""
     done = [Reward(after.tiles[i].kind.type, i) for i in after.just_completed]
     below = [reward for reward in done if reward.type == "downstairs"]
     if not below:
         return done
-    earlier = sum(tile.kind.type == "downstairs" for tile in after.completed) - len(below)
-    due = (earlier % downstairs_per_reward + len(below)) // downstairs_per_reward
+    due = downstairs_due(after, state.game.downstairs_per_reward)
+    if state.game.downstairs_once_a_turn:
+        due = 0 if state.downstairs_used else min(due, 1)
     # The player picks the order, so the reward goes to the room best worth scoring again.
     rewarded = sorted(below, key=lambda reward: -worth_of(reward.tile, after.awards))[:due]
     return [reward for reward in done if reward not in below or reward in rewarded]
+
+
+def downstairs_due(after: Layout, per_reward: int) -> int:
+    """How many downstairs rewards the last placement earns, if a turn has no limit."""
+    now = sum(tile.kind.type == "downstairs" for tile in after.completed)
+    new = sum(after.tiles[index].kind.type == "downstairs" for index in after.just_completed)
+    return now // per_reward - (now - new) // per_reward
 
 
 def _carry_on(state: P) -> P:
@@ -191,7 +216,13 @@ def _next_reward(state: P, kind: str) -> P:
 
 def _give(state: P, reward: Reward) -> P:
     if reward.type == "food":
-        return state.replace(phase="buy", turn=state.turn + 1, corridors_taken=0, food_turn=True)
+        return state.replace(
+            phase="buy",
+            turn=state.turn + 1,
+            corridors_taken=0,
+            food_turn=True,
+            downstairs_used=False,
+        )
     if reward.type == "utility":
         count = state.game.utility_cards
         drawn = tuple(sorted(card.id for card in state.bonus_deck[:count]))
@@ -219,19 +250,22 @@ def _choose(state: P, kind: str) -> P:
 
 
 def _lay(state: P, room: str, chance: Chance) -> P:
-    index = SIZES.index(state.looking)
-    stack = without(state.stacks[index], room)
-    state = state.replace(
-        stacks=with_item(state.stacks, index, stack),
-        laid=(FaceDown(room, mover(state)), *state.laid),
-        lays_left=state.lays_left - 1,
-    )
-    return state if stack and state.lays_left else _close_stack(state, chance)
+    if isinstance(state.looking, str):
+        room, state = corridor_id(room, state.stack_counts[room]), _taken_from(state, room)
+    else:
+        index = SIZES.index(state.looking)
+        stack = without(state.stacks[index], room)
+        state = state.replace(stacks=with_item(state.stacks, index, stack))
+    laid = (FaceDown(room, mover(state)), *state.laid)
+    state = state.replace(laid=laid, lays_left=state.lays_left - 1)
+    return state if state.lays_left and looked_through(state) else _close_stack(state, chance)
 
 
 def _close_stack(state: P, chance: Chance) -> P:
-    shuffled = chance.shuffled(looked_through(state))
-    stacks = with_item(state.stacks, SIZES.index(state.looking), shuffled)
+    stacks = state.stacks
+    if isinstance(state.looking, int):
+        shuffled = chance.shuffled(looked_through(state))
+        stacks = with_item(stacks, SIZES.index(state.looking), shuffled)
     return _carry_on(state.replace(stacks=stacks, looking=None, lays_left=0))
 
 

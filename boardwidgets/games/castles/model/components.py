@@ -9,7 +9,7 @@ from ..building.plan import CastleRules
 from ..tiles.room_table import room_table
 from ..tiles.rooms import LARGE, ROUND, SIZES, SMALL, SQUARE, TYPES, Room, shape_of
 from .goals import SETS, BonusCard
-from .pieces import CORRIDOR_STACKS
+from .pieces import CORRIDOR_STACKS, corridor_id
 
 if TYPE_CHECKING:
     from .rules import Rules
@@ -22,9 +22,23 @@ class Components:
         self.rules, self.table = rules, room_table(rules.rooms)
         #: The prices for this number of players.
         self.prices = rules.prices[rules.players - 1]
+        #: The hallways and stairs that the sleeping reward can bring to the market.
+        self.corridors = {
+            corridor_id(stack, left): self.table.by_id[stack]
+            for stack, heights in zip(CORRIDOR_STACKS, (rules.hallways, rules.stairs), strict=True)
+            for left in range(1, heights[rules.players - 1] + 1)
+            if rules.sleeping_lays_corridors
+        }
+        self.by_id = self.table.by_id | self.corridors
         self.bonus_cards = _bonus_cards(rules)
         #: For each room's id, what it adds to each goal.
         self.goal_counts = {r.id: _goal_counts(r, rules) for r in self.table.by_id.values()}
+
+    def find(self, room: str) -> Room:
+        """The row of the room table for an id, those of `corridors` included."""
+        return (self.corridors.get(room) if isinstance(room, str) else None) or self.table.find(
+            room
+        )
 
     def foyer(self, seat: int) -> Layout:
         rules = CastleRules(*[getattr(self.rules, name) for name in CastleRules._fields])

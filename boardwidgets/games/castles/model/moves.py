@@ -34,6 +34,11 @@ def faces(room: str) -> tuple[str, ...]:
     return ("hallway", "hallway_down") if room == "hallway" else (room,)
 
 
+def read_stack(name: str) -> int | str:
+    """The stack that a `look` move names: a size, "hallway" or "stairs"."""
+    return int(name) if name.isdigit() else name
+
+
 def read_placement(text: str) -> Placement | None:
     """The placement that a text spells, legal or not."""
     found = _PLACEMENT.fullmatch(" ".join(text.split()))

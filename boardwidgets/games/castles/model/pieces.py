@@ -50,6 +50,11 @@ class FaceDown(NamedTuple):
     seat: int | None = None
 
 
+def corridor_id(stack: str, left: int) -> str:
+    """The id on the deck and in the market of the top tile of so many, such as "hallway-7"."""
+    return f"{stack}-{left}"
+
+
 def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 

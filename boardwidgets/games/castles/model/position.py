@@ -41,11 +41,13 @@ class Position(State):
     #: The reward being taken, and those still to come.
     reward: Reward | None = None
     pending: tuple[Reward, ...] = ()
-    #: The size of the stack being looked through, and how many more rooms may leave it.
-    looking: int | None = None
+    #: The stack being looked through, as in `stack_counts`, and how many more rooms may leave it.
+    looking: int | str | None = None
     lays_left: int = 0
     corridors_taken: int = 0
     food_turn: bool = False
+    #: Whether `downstairs_once_a_turn` allows this turn no more downstairs rewards.
+    downstairs_used: bool = False
 
     # Secrets. Every pile has its top first.
     #: Each seat's bonus cards, and those that `player` has drawn to keep one.
@@ -64,7 +66,7 @@ class Position(State):
 
     def room(self, room: str) -> Room:
         """The row of the room table with this id."""
-        return components(self.game).table.find(room)
+        return components(self.game).find(room)
 
     @property
     def is_last_round(self) -> bool:
@@ -111,6 +113,8 @@ def own_layout(state: Position) -> Layout:
 
 def looked_through(state: Position) -> tuple[str, ...]:
     """The rooms that the seat to decide is looking through, sorted. Only that seat sees them."""
+    if isinstance(state.looking, str):
+        return (state.looking,) if state.stack_counts[state.looking] else ()
     return () if state.looking is None else tuple(sorted(state.stack(state.looking)))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, Self
 
@@ -85,6 +85,8 @@ class Rules(Game):
     food_turn_comes_last: bool = True
     food_turn_pays_builder: bool = True
     downstairs_corridor_counts: bool = True
+    downstairs_once_a_turn: bool = field(default=False, kw_only=True)
+    sleeping_lays_corridors: bool = field(default=False, kw_only=True)
 
     # Final scoring.
     favour_points: tuple[int, ...] = (8, 4, 2, 1)
@@ -113,9 +115,9 @@ class Rules(Game):
         table = room_table(self.rooms)
         super().__post_init__()
         object.__setattr__(self, "rooms", table.rooms)
-        for field in fields(Rules):
-            if check := _CHECKS.get(str(field.type)):
-                object.__setattr__(self, field.name, check(field.name, getattr(self, field.name)))
+        for rule in fields(Rules):
+            if check := _CHECKS.get(str(rule.type)):
+                object.__setattr__(self, rule.name, check(rule.name, getattr(self, rule.name)))
         self._check_together()
 
     def _check_together(self) -> None:

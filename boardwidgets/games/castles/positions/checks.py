@@ -12,7 +12,7 @@ from ..building.layout import Layout, layout_of
 from ..engine.dealing import stack_height
 from ..engine.legal import prices_in_use
 from ..model.goals import BONUS_CARDS, FAVOURS
-from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES
+from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES, corridor_id
 from ..model.position import P, Position, layout_at, mover
 from ..model.rules import components
 from ..tiles.rooms import SIZES, as_text, shape_of
@@ -81,7 +81,7 @@ def _check_numbers(state: Position) -> None:
 
 
 def _check_rooms(state: Position) -> None:
-    table = components(state.game).table
+    table, corridors = components(state.game).table, components(state.game).corridors
     built = [tile.kind for castle in state.castles for tile in layout_of(castle).tiles]
     unbuilt = [offer.room for offer in state.market] + [room.id for room in state.laid]
     unbuilt += [state.hand] if state.hand is not None and state.hand not in CORRIDOR_STACKS else []
@@ -89,13 +89,17 @@ def _check_rooms(state: Position) -> None:
         for size, pile in zip(SIZES, piles, strict=True):
             known(f"room of size {size}", pile, table.by_size[size])
             unbuilt += pile
-    known("market room", unbuilt, dict.fromkeys(room.id for room in table.rooms))
+    known("market room", unbuilt, dict.fromkeys(room.id for room in table.rooms) | corridors)
     _once("room", unbuilt + [room.id for room in built if room.in_market])
     for stack in CORRIDOR_STACKS:
         limit = stack_height(state.game, stack)
         used = sum(shape_of(room) == stack for room in built) + (state.hand == stack)
-        total = used + state.stack_counts[stack]
+        left = state.stack_counts[stack]
+        total = used + left + sum(state.room(room).id == stack for room in unbuilt)
         _need(total <= limit, f"The game has {limit} {stack} tiles, but the position has {total}.")
+        for place in range(1, left + 1):
+            room = corridor_id(stack, place)
+            _need(room not in unbuilt, f"{room} is still in its stack, which has {left} tiles.")
 
 
 def _check_cards(state: Position) -> None:
@@ -136,7 +140,8 @@ def _check_turn(state: Position) -> None:
     for name, its_phase in (("hand", "place"), ("looking", "lay"), ("drawn", "keep")):
         held = getattr(state, name) not in (None, ())
         _need(held == (phase == its_phase), f"{name} is set in phase {its_phase!r}, and no other.")
-    known("stack", [] if state.looking is None else [state.looking], SIZES)
+    stacks = (*SIZES, *CORRIDOR_STACKS) if state.game.sleeping_lays_corridors else SIZES
+    known("stack", [] if state.looking is None else [state.looking], stacks)
     taking = state.reward.type if state.reward else None
     _need(taking == _REWARD_OF_PHASE.get(phase), f"The reward does not fit the phase {phase!r}.")
     known("pending reward", [r.type for r in state.pending], ("food", *REWARD_PHASES))

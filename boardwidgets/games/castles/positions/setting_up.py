@@ -101,9 +101,9 @@ def _with_market(state: P, given: Any, hand: Any) -> P:
         rows = [(r, *t) if isinstance(t, tuple | list) else (r, t) for r, t in given.items()]
     elif given is not None:
         rows = [item if isinstance(item, Offer) else (item,) for item in _items("market", given)]
-    market = []
+    market, for_sale = [], [*(r.id for r in state.game.rooms), *components(state.game).corridors]
     for room, *terms in rows:
-        known("market room", [room], [room.id for room in state.game.rooms])
+        known("market room", [room], for_sale)
         if len(terms) > 2:
             raise RuleError(f"{room} takes a price, or (price, marks), not {brief(terms)}.")
         _, price, marks = Offer(room, *terms)

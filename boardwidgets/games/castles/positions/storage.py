@@ -44,10 +44,11 @@ _FIELDS: dict[str, schema.Reader[Any]] = {
     "hand": optional(text),
     "reward": optional(_REWARD),
     "pending": _pile(_REWARD),
-    "looking": optional(COUNT),
+    "looking": optional(lambda stack: stack if isinstance(stack, str) else COUNT(stack)),
     "lays_left": COUNT,
     "corridors_taken": COUNT,
     "food_turn": boolean,
+    "downstairs_used": boolean,
     "bonus": _by_seat(_pile(text)),
     "drawn": _pile(text),
     "bonus_deck": _FACE_DOWN,
@@ -58,10 +59,14 @@ _FIELDS: dict[str, schema.Reader[Any]] = {
     "boxed": _by_size(_pile(text)),
     "luck": COUNT,
 }
+# What a field holds if the data lacks it. It is written only if it holds something else.
+_DEFAULTS = {"downstairs_used": False}
+_POSITION = schema.fields({"version": COUNT} | _FIELDS, defaults=_DEFAULTS)
 
 
 def to_data(state: Position) -> dict[str, Any]:
-    return {"version": VERSION} | {name: _lists(getattr(state, name)) for name in _FIELDS}
+    data = {"version": VERSION} | {name: _lists(getattr(state, name)) for name in _FIELDS}
+    return {name: value for name, value in data.items() if (name, value) not in _DEFAULTS.items()}
 
 
 def _lists(value: Any) -> Any:
@@ -73,7 +78,7 @@ def _lists(value: Any) -> Any:
 def from_data(rules: Rules, data: Any) -> dict[str, Any]:
     """A state's fields, with layouts as castles. `check` sees whether they fit together."""
     schema.check_version(data, VERSION, "position")
-    values = schema.read(schema.fields({"version": COUNT} | _FIELDS), data, "position")
+    values = schema.read(_POSITION, data, "position")
     del values["version"]
     # Building a huge castle is slow, so its tiles are counted first.
     tiles_in_box = len(rules.rooms) + 2 * MAX_CORRIDORS

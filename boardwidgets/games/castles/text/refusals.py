@@ -58,7 +58,7 @@ def why_not(state: Position, text: str) -> str | None:
 
 
 def _unknown_room(state: Position, room: str) -> str | None:
-    rooms = components(state.game).table.by_id
+    rooms = components(state.game).by_id
     return None if room in rooms else unknown("room", room, rooms)
 
 
@@ -90,16 +90,20 @@ def _tile(state: Position, verb: str, room: str) -> str:
         marks = f", with {offer.marks:,} on it" if offer.marks else ""
         has = f"seat {state.player} has only {state.money[mover(state)]:,} marks"
         return f"the {name} costs {offer.price:,}{marks}, and {has}"
-    why = own_layout(state).why_nowhere(*faces(room))
+    why = own_layout(state).why_nowhere(*faces(state.room(room).id))
     return f"seat {state.player} cannot place the {name}, which fits nowhere: {why}"
 
 
 def _pick(state: Position, verb: str, what: str) -> str:
+    if verb == "lay" and isinstance(state.looking, str):
+        return f"a tile of this stack is laid with 'lay {state.looking}'"
     if verb == "lay":
         return f"the {state.room(what).name} is not in the stack being looked through"
     if verb == "look":
-        sizes = [str(size) for size in SIZES]
-        return f"the {what} stack is empty" if what in sizes else unknown("stack", what, sizes)
+        if what in CORRIDOR_STACKS and not state.game.sleeping_lays_corridors:
+            return "the sleeping reward takes no hallways or stairs"
+        stacks = [*map(str, SIZES), *CORRIDOR_STACKS * state.game.sleeping_lays_corridors]
+        return f"the {what} stack is empty" if what in stacks else unknown("stack", what, stacks)
     if verb in ("discard", "keep"):
         if what not in BONUS_CARDS:
             return unknown("bonus card", what, BONUS_CARDS)

@@ -6,7 +6,7 @@ from boardwidgets.core import signed
 
 from ..building.awards import ADJACENT, COMPLETION, CONNECTED, EACH, ROOM, Award
 from ..engine.legal import offer_of, payee
-from ..engine.turns import choice_points, new_rewards
+from ..engine.turns import choice_points, downstairs_due, new_rewards
 from ..model.moves import AnyMove
 from ..model.pieces import POINT_REWARDS
 from ..model.position import Position, own_layout
@@ -54,9 +54,12 @@ def _action(state: Position, verb: str, what: str, price: int | None, sees: bool
         case "look":
             return f"looks through the {what} stack"
         case "lay":
+            sees = sees or what in _CORRIDORS
             room = _tile(state, what) if sees else f"a room from the {state.looking} stack"
             return f"lays {room} on the deck"
         case "done":
+            if isinstance(state.looking, str):
+                return f"puts the {state.looking} stack back"
             return f"shuffles the {state.looking} stack and puts it back"
         case "take":
             return f"takes {_tile(state, what)} for free"
@@ -64,7 +67,7 @@ def _action(state: Position, verb: str, what: str, price: int | None, sees: bool
 
 
 def _tile(state: Position, room: str) -> str:
-    return _CORRIDORS.get(room) or the(state.room(room).name)
+    return _CORRIDORS.get(state.room(room).id) or the(state.room(room).name)
 
 
 def _gain(state: Position, reward: str) -> str:
@@ -77,7 +80,7 @@ def _placing(state: Position, move: Placement) -> str:
     awards = after.awards[len(before.awards) :]
     parts = _points(awards, after.tiles)
     text = f"places {_tile(state, move.room)}{': ' + listed(parts, ', and ') if parts else ''}."
-    rewards = new_rewards(after, state.game.downstairs_per_reward)
+    rewards = new_rewards(state, after)
     scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
     completed = []
     for index in after.just_completed:
@@ -86,7 +89,13 @@ def _placing(state: Position, move: Placement) -> str:
         if room.type not in POINT_REWARDS and (room.type, index) in rewards:
             gain = f" ({_gain(state, room.type)})"
         completed.append(the(room.name) + gain)
-    return f"{text} That completes {' and '.join(completed)}." if completed else text
+    if not completed:
+        return text
+    text += f" That completes {' and '.join(completed)}."
+    given = sum(reward.type == "downstairs" for reward in rewards)
+    if given < downstairs_due(after, state.game.downstairs_per_reward):
+        text += " A turn gives only one downstairs reward."
+    return text
 
 
 def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:

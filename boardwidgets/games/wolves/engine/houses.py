@@ -26,8 +26,9 @@ def next_plot(state: Position, seat: int) -> int:
 
 
 def wolf_capacity(game: Rules, house: House) -> int:
-    """How many wolves the house holds. A B3 can only be its bottom floor, and never takes room."""
-    if house.floors[0].played_as == B3:
+    """How many wolves the house holds. A basement never takes room away."""
+    bottom = house.floors[0].played_as
+    if bottom == B3 or (bottom < 0 and game.any_basement_makes_room):
         return max(game.wolves_with_b3, game.wolves_per_house)
     return game.wolves_per_house
 

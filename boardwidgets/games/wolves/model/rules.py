@@ -1,6 +1,6 @@
 """The rules of Three Little Wolves, a field for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from boardwidgets.core import Game, RuleError, brief, unknown
 
@@ -67,6 +67,8 @@ class Rules(Game):
     wolves: tuple[int, ...] = (3, 4, 5)
     wolves_per_house: int = 1
     wolves_with_b3: int = 2
+    #: Whether a B1 or a B2 makes as much room as a B3.
+    any_basement_makes_room: bool = field(default=False, kw_only=True)
     #: Otherwise only the lowest waiting wolf may move in.
     any_wolf: bool = True
 

@@ -84,8 +84,10 @@ def _special_cards(game: Rules) -> list[str]:
             f"{listed(f'B{number}' for number in numbers)}, from the ground down. "
             f"A basement adds {counted(game.basement_height, 'floor')}."
         )
-    if game.basements >= -B3 and game.wolves_with_b3 > game.wolves_per_house:
-        rows.append(f"A house with a B3 has room for {game.wolves_with_b3} wolves.")
+    basement, needed = ("basement", 1) if game.any_basement_makes_room else ("B3", -B3)
+    if game.basements >= needed and game.wolves_with_b3 > game.wolves_per_house:
+        room = counted(game.wolves_with_b3, "wolf", "wolves")
+        rows.append(f"A house with a {basement} has room for {room}.")
     for number in range(game.basements + 1, game.highest_card + 1):
         if found := powers(game, number):
             rows.append(f"The {number} {', and '.join(power.meaning for power in found)}.")

@@ -16,6 +16,7 @@ from .engine import dealing
 from .engine.turns import begin_round
 from .model.rules import Rules
 from .positions import checks, setting_up, storage
+from .sandbox import SandboxState
 from .state import CastlesState
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class Castles(Rules):
     def position(
         self,
         *,
-        castles: Castle | BySeat[Castle | Sequence[Any]] = (),
+        castles: Castle | SandboxState | BySeat[Castle | SandboxState | Sequence[Any]] = (),
         market: Mapping[str, int | tuple[int, int] | None] | Sequence[Any] | None = None,
         money: int | BySeat[int] = (),
         bonus: BySeat[Sequence[str]] = (),
@@ -50,6 +51,9 @@ class Castles(Rules):
         stacks: Mapping[int | str, int | Sequence[str]] | None = None,
         cards: int | None = None,
         seed: int = 0,
+        downstairs: BySeat[Sequence[str | tuple[str, int]]] = (),
+        extra: BySeat[int] = (),
+        finished: bool = False,
     ) -> CastlesState:
         """A position set up by hand, and checked. All that is left out is dealt from `seed`.
 
@@ -63,6 +67,11 @@ class Castles(Rules):
         place. `stacks` maps a size, "hallway" or "stairs" to the number of tiles left, or a size to
         its rooms from the top. `cards` is the number of room cards left: 0 ends the game with this
         round.
+
+        `finished=True` gives the final scoring of a table, and deals no goals and no market.
+        `downstairs` has each seat's downstairs rewards that gave points: "activity", the id of a
+        room that was scored again, or (id, points). `extra` has any other points, by seat. A castle
+        may also be the state of a sandbox.
         """
         seed = check_seed(seed)
         return setting_up.set_up(
@@ -79,6 +88,9 @@ class Castles(Rules):
             round=round,
             stacks=stacks,
             cards=cards,
+            downstairs=downstairs,
+            extra=extra,
+            finished=finished,
         )
 
     def part_uses(

@@ -28,6 +28,11 @@ def connections(castle: Layout) -> set[tuple[int, int]]:
     return {(older, newer) for older, newer in doorways.values()}
 
 
+def completion_steps(castle: Layout) -> dict[int, int]:
+    """For a completed tile, the later tile that completed it. One that is missing did so itself."""
+    return dict(sorted(connections(castle)))
+
+
 def edges(castle: Layout) -> list[Edge]:
     """One for each pair of tiles that are connected or share a wall."""
     connected = connections(castle)

@@ -10,7 +10,7 @@ from ..building.awards import COMPLETION, EACH, ROOM, Award, completion_award, t
 from ..building.dead_ends import is_dead_end
 from ..building.layout import Layout
 from ..building.plan import CastleRules
-from ..engine.scoring import DOWNSTAIRS, START, final_lines, track_lines
+from ..engine.scoring import DOWNSTAIRS, EXTRA_POINTS, START, final_lines, track_lines
 from ..model.components import Components
 from ..model.position import Position, layout_at
 from ..model.rules import Rules, components
@@ -86,7 +86,11 @@ def _on_offer(room: Room, setting: _Setting, piece: str) -> Reason:
 
 
 def _added_lines(state: Position, seat: int) -> list[Line]:
-    return [line for line in track_lines(state, seat) if line.source in (START, DOWNSTAIRS)]
+    return [
+        line
+        for line in track_lines(state, seat)
+        if line.source in (START, DOWNSTAIRS, EXTRA_POINTS)
+    ]
 
 
 def _reasons(
@@ -124,8 +128,8 @@ def _built(standing: _Standing, setting: _Setting, is_over: bool) -> Reason:
     ]
     notes = _gifts(standing.given)
     for line in standing.added:
-        if line.source == START:
-            terms.append(Term("starting score", line.points, line.id))
+        if line.source in (START, EXTRA_POINTS):
+            terms.append(Term(line.source, line.points, line.id))
         elif line.source == DOWNSTAIRS:
             terms.append(Term("completed, so a reward of choice", line.points, line.id))
         else:

@@ -6,6 +6,7 @@ from boardwidgets.core import Line
 
 from ..building.layout import layout_of
 from ..model.goals import Favour, favour_text
+from ..model.pieces import EXTRA
 from ..model.position import Position, layout_at
 from ..model.rules import Rules
 from ..tiles.rooms import shape_of
@@ -13,6 +14,7 @@ from .counting import counted_pieces, tallies, tally
 
 START = "starting score"
 DOWNSTAIRS = "downstairs rewards"
+EXTRA_POINTS = "extra points"
 FAVOURS = "favours"
 BONUS = "bonus cards"
 EMPTY_STACKS = "empty stacks"
@@ -55,7 +57,10 @@ def track_lines(state: Position, seat: int) -> list[Line]:
     for reward, points in state.earned[seat]:
         tile = castle.tiles[reward.tile]
         how = "scored again" if reward.type == "living" else "the activity reward"
-        lines.append(Line(DOWNSTAIRS, f"{tile.kind.name}: completed, {how}", points, (tile.id,)))
+        source, label = DOWNSTAIRS, f"{tile.kind.name}: completed, {how}"
+        if reward == EXTRA:
+            source, label = EXTRA_POINTS, "Extra points"
+        lines.append(Line(source, label, points, (tile.id,)))
     return lines
 
 

@@ -50,6 +50,10 @@ class FaceDown(NamedTuple):
     seat: int | None = None
 
 
+#: Points that were given by hand, when a position was set up. They are shown on the foyer.
+EXTRA = Reward("extra", 0)
+
+
 def corridor_id(stack: str, left: int) -> str:
     """The id on the deck and in the market of the top tile of so many, such as "hallway-7"."""
     return f"{stack}-{left}"

@@ -32,7 +32,7 @@ class Position(State):
     hallways: int
     stairs: int
     favours: tuple[str, ...]
-    #: For each seat, the rewards for downstairs rooms that it took as points.
+    #: For each seat, the rewards for downstairs rooms that it took as points, and any `EXTRA`.
     earned: tuple[tuple[tuple[Reward, int], ...], ...]
 
     # The turn under way.

@@ -12,7 +12,7 @@ from ..building.layout import Layout, layout_of
 from ..engine.dealing import stack_height
 from ..engine.legal import prices_in_use
 from ..model.goals import BONUS_CARDS, FAVOURS
-from ..model.pieces import CORRIDOR_STACKS, PHASES, POINT_REWARDS, REWARD_PHASES, corridor_id
+from ..model.pieces import CORRIDOR_STACKS, EXTRA, PHASES, POINT_REWARDS, REWARD_PHASES, corridor_id
 from ..model.position import P, Position, layout_at, mover
 from ..model.rules import components
 from ..tiles.rooms import SIZES, as_text, shape_of
@@ -147,7 +147,7 @@ def _check_turn(state: Position) -> None:
     known("pending reward", [r.type for r in state.pending], ("food", *REWARD_PHASES))
     rewards = [(mover(state), r) for r in (*state.pending, state.reward) if r]
     for seat, earned in enumerate(state.earned):
-        known("reward in points", [reward.type for reward, _ in earned], POINT_REWARDS)
+        known("reward in points", [r.type for r, _ in earned if r != EXTRA], POINT_REWARDS)
         _once("reward for tile", [reward.tile for reward, _ in earned])
         rewards += [(seat, reward) for reward, _ in earned]
     for seat, reward in rewards:

@@ -2,32 +2,50 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from boardwidgets.core import Chance, RuleError, brief, stream
+from boardwidgets.core.schema import boolean, read_argument
 
-from ..building.layout import BareCastle, castle_of, layout_of
+from ..building.layout import BareCastle, Layout, castle_of, layout_of
 from ..engine.dealing import fill_market, stack_height
 from ..engine.turns import open_market
 from ..model.goals import BONUS_CARDS, FAVOURS
 from ..model.moves import read_placement
-from ..model.pieces import CORRIDOR_STACKS, FaceDown, Offer
+from ..model.pieces import CORRIDOR_STACKS, EXTRA, FaceDown, Offer
 from ..model.position import P, layout_at
 from ..model.rules import MAX_TILES, components
 from ..tiles.rooms import SIZES, shape_of
-from ..tiles.tile import Placement
+from ..tiles.tile import Placement, Tile
 from .checks import build, check, known, number
+from .history import check_finished, downstairs_rewards, signed_points
+
+
+@runtime_checkable
+class BareSandbox(Protocol):
+    """What is read of a sandbox's state."""
+
+    @property
+    def castle(self) -> BareCastle: ...
+    @property
+    def cut_off(self) -> tuple[Tile, ...]: ...
+    @property
+    def chosen(self) -> str | None: ...
 
 
 def set_up(start: P, seed: int, **given: Any) -> P:
     """The start of a game, changed as `Castles.position` describes."""
     chance = Chance(stream(seed, "position"))
+    finished = read_argument(boolean, given["finished"], "finished")
     state = start.replace(round=number("round", given["round"], 1, start.game.max_rounds))
     state = _with_castles(state, given["castles"])
     state = _with_money(state, given["money"])
-    state = _with_goals(state, given["bonus"], given["favours"], chance)
+    state = _with_earnings(state, given["downstairs"], given["extra"])
+    state = _with_goals(state, given["bonus"], given["favours"], chance, deal=not finished)
     state = _with_market(state, given["market"], given["hand"])
     state = _with_stacks(state, given["stacks"], given["cards"], chance)
+    if finished:
+        return _finished(state, given["player"], given["builder"])
     if given["market"] is None:
         state = fill_market(state, [], chance)
     return check(_with_turn(state, given["player"], given["builder"]))
@@ -55,15 +73,25 @@ def _by_seat(name: str, given: Any, players: int) -> dict[int, Any]:
 
 def _with_castles(state: P, given: Any) -> P:
     castles = list(state.castles)
-    listed = [given] if isinstance(given, BareCastle) else given
+    listed = [given] if isinstance(given, BareCastle | BareSandbox) else given
     for seat, castle in _by_seat("castles", listed, len(castles)).items():
-        if isinstance(castle, BareCastle):
-            steps: list[Any] = layout_of(castle).built
+        if isinstance(castle, BareSandbox):
+            steps: list[Any] = _whole_castle(castle, seat).built
+        elif isinstance(castle, BareCastle):
+            steps = layout_of(castle).built
         else:
             steps = [castle] if isinstance(castle, str) else _items("A castle", castle)
         layout = build(layout_at(state, seat), map(_placement, steps))
         castles[seat] = castle_of(type(castles[seat]), layout)
     return state.replace(castles=tuple(castles))
+
+
+def _whole_castle(sandbox: BareSandbox, seat: int) -> Layout:
+    if rooms := [tile.room for tile in sandbox.cut_off] + [*filter(None, [sandbox.chosen])]:
+        raise RuleError(
+            f"Seat {seat}'s sandbox has tiles that are cut off or in hand: {brief(rooms)}."
+        )
+    return layout_of(sandbox.castle)
 
 
 def _placement(step: Any) -> Placement:
@@ -81,15 +109,30 @@ def _with_money(state: P, given: Any) -> P:
     return state.replace(money=tuple(money))
 
 
-def _with_goals(state: P, bonus: Any, favours: Any, chance: Chance) -> P:
+def _with_earnings(state: P, downstairs: Any, extra: Any) -> P:
+    players, earned = state.game.players, []
+    rewards, points = _by_seat("downstairs", downstairs, players), _by_seat("extra", extra, players)
+    for seat in range(players):
+        own = downstairs_rewards(state, seat, _items("A seat's rewards", rewards.get(seat, ())))
+        if more := signed_points("extra", points.get(seat, 0)):
+            own.append((EXTRA, more))
+        earned.append(tuple(own))
+    return state.replace(earned=tuple(earned))
+
+
+def _with_goals(state: P, bonus: Any, favours: Any, chance: Chance, deal: bool) -> P:
+    """Without `deal`, there are no goals but those given."""
     game = state.game
     hands = {s: _items("A hand", h) for s, h in _by_seat("bonus", bonus, game.players).items()}
     held = [card for hand in hands.values() for card in hand]
     known("bonus card", held, BONUS_CARDS)
     deck = (card for card in chance.shuffled(BONUS_CARDS) if card not in held)
-    dealt = [hands.get(seat, islice(deck, game.bonus_cards_kept)) for seat in range(game.players)]
+    dealt = [
+        hands.get(seat, islice(deck, game.bonus_cards_kept * deal)) for seat in range(game.players)
+    ]
     state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
-    shown = state.favours if favours is None else tuple(_items("favours", favours))
+    usual = state.favours if deal else ()
+    shown = usual if favours is None else tuple(_items("favours", favours))
     known("favour", shown, FAVOURS)
     return state.replace(bonus_deck=tuple(map(FaceDown, deck)), favours=shown)
 
@@ -152,6 +195,15 @@ def _with_stacks(state: P, given: Any, cards: Any, chance: Chance) -> P:
         cards=tuple(deck[:left]),
         cards_aside=tuple(deck[left:]),
     )
+
+
+def _finished(state: P, player: Any, builder: Any) -> P:
+    if player is not None or state.hand is not None:
+        raise RuleError("In a finished game nobody is to move, so leave out player and hand.")
+    state = state.replace(cards=(), cards_aside=state.cards + state.cards_aside)
+    state = check(open_market(_with_turn(state, None, builder)).replace(phase="over", player=None))
+    check_finished(state)
+    return state
 
 
 def _with_turn(state: P, player: Any, builder: Any) -> P:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..building.awards import COMPLETION, ROOM
-from ..building.graph import connections
+from ..building.graph import completion_steps
 from ..building.layout import Layout
 from .sums import term_words
 
@@ -25,8 +25,7 @@ class Row(NamedTuple):
 
 
 def explanation(castle: Layout) -> list[Row]:
-    # A tile is completed by the last tile that is connected to it, or else by being placed.
-    completed_at = dict(sorted(connections(castle)))
+    completed_at = completion_steps(castle)
     rows, total = [], 0
     for source, scorer, counted, points in castle.awards:
         tile, other = castle.tiles[scorer], castle.tiles[counted]

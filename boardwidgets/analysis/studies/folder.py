@@ -89,7 +89,8 @@ def _commonest(games: list[Game]) -> Game:
             group.append(game)
         else:
             groups.append([game])
-    return min(max(groups, key=len), key=lambda game: len(_own_corrections(game, type(game))))
+    largest = max(groups, key=len)
+    return min(largest, key=lambda game: len(_own_corrections(game, type(game))))
 
 
 def _same_rules(game: Game, other: Game) -> bool:

@@ -14,6 +14,7 @@ from ..analysis.arguments import check_count
 from ..bots.base import BotLike
 from ..core import Game, brief
 from ..core.files import FilePath
+from ..view.export.builders import is_building_page
 from .network import reach_of
 from .plan import Plan, make_plan
 from .results import Playtest
@@ -102,6 +103,9 @@ class Hall(Playtest):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         from .desk import Desk
 
+        if is_building_page():
+            # A page is public, and the links are secret.
+            return {"text/plain": repr(self)}, {}
         if self._desk is None:
             self._desk = Desk(self._lobby)
             self._server.refreshers.append(self._desk.refresh)

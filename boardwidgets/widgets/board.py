@@ -18,6 +18,7 @@ from ..puzzles import Puzzle
 from ..scene.picture import to_png
 from ..view.export import page
 from ..view.export.assets import script, style
+from ..view.export.builders import is_building_page
 from ..view.export.excerpt import excerpt
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter, check_overlay
@@ -274,7 +275,7 @@ class Board(anywidget.AnyWidget):
             raise self.error
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        if static_output.is_wanted():
+        if is_building_page():
             return {**static_output.forms(self._presenter), "text/plain": repr(self)}, {}
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         fallback.show_advice(self._advice_class)

@@ -1,6 +1,5 @@
 """A board's output when a page builder runs the notebook: its export, in place of the widget."""
 
-import os
 import warnings
 from base64 import b64encode
 
@@ -10,15 +9,9 @@ from ..view.export.excerpt import excerpt
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter
 
-#: Ours, and one that Quarto sets in each kernel that it starts.
-_SIGNS = ("BOARDWIDGETS_EXPORT", "QUARTO_FIG_FORMAT")
 _PRINT_WIDTH = 1920
 # A slide of reveal.js is 700 px tall in any window, and a swipe on it would turn the page.
 _FOR_SLIDES = "<style>:where(.reveal){{--bw-height:570px}}</style><div data-prevent-swipe>{}</div>"
-
-
-def is_wanted() -> bool:
-    return any(os.environ.get(name, "") not in ("", "0") for name in _SIGNS)
 
 
 def forms(board: Presenter) -> dict[str, str]:

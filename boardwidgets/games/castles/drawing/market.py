@@ -72,7 +72,7 @@ def _reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
 
 def _note(state: Position) -> str:
     if not state.round:
-        return "opens when the bonus cards are chosen"
+        return "no prices yet" if state.market else "opens when the bonus cards are chosen"
     deck = counted(len(state.cards), "card")
     deck += f" + {counted(len(state.laid), 'room')}" if state.laid else " left"
     parts = [f"Round {state.round}", "the last" if state.is_last_round else deck]

@@ -24,14 +24,22 @@ def stacks_tray(state: Position, viewer: int | None) -> Tray:
     """It is on the table only while someone must choose a stack."""
     counts, laid = tuple(map(len, state.stacks)), _laid_rooms(state, viewer)
     tab = "" if state.phase == "look" else GOALS_TAB
-    return _tray(components(state.game), counts, len(state.cards), laid, tab)
+    unseen = tuple(sorted(state.cards + state.cards_aside))
+    return _tray(components(state.game), counts, len(state.cards), laid, unseen, tab)
 
 
 @lru_cache(maxsize=128)
 def _tray(
-    game: Components, counts: tuple[int, ...], cards: int, laid: tuple[str, ...], tab: str
+    game: Components,
+    counts: tuple[int, ...],
+    cards: int,
+    laid: tuple[str, ...],
+    unseen: tuple[int, ...],
+    tab: str,
 ) -> Tray:
-    items = [*map(_stack, SIZES, counts), _deck(cards, laid)]
+    # A card whose stack is empty leaves no room behind, but all have seen it.
+    drawn = [game.rules.cards_per_size - unseen.count(size) for size in SIZES]
+    items = [*map(_stack, SIZES, counts, drawn), _deck(cards, laid)]
     reasons = [stack_reason(*stack, game.rules) for stack in zip(SIZES, counts, strict=True)]
     return Tray(
         "stacks", items, title="Stacks", note="rooms left, by size", tab=tab, reasons=reasons
@@ -39,9 +47,11 @@ def _tray(
 
 
 @lru_cache(maxsize=256)
-def _stack(size: int, left: int) -> Item:
+def _stack(size: int, left: int, drawn: int) -> Item:
     count = Text(_WIDTH / 2, 38, left, size=13, bold=True, fill="ink" if left else "loss")
-    return Item(Group([_stack_back(size), count], piece=ids.stack(size)), _WIDTH, _HEIGHT)
+    title = None if left else f"{counted(drawn, 'room card')} of this size drawn so far."
+    stack = Group([_stack_back(size), count], piece=ids.stack(size), title=title)
+    return Item(stack, _WIDTH, _HEIGHT)
 
 
 @cache

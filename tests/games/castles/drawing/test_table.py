@@ -180,3 +180,10 @@ def test_what_a_position_shows_does_not_depend_on_what_was_drawn_before():
 )
 def test_marks_are_written_in_thousands(amount, text):
     assert in_thousands(amount) == text
+
+
+def test_an_empty_stack_tells_how_many_of_its_cards_were_drawn():
+    # With no rooms at all, the first market draws every card, and nothing else would show it.
+    state = bw.Castles(rooms=[], cards_per_size=4, room_cards=9).start(1)
+    stack = groups(panel(state, "stacks", viewer=0).group, "piece")["stack-300"]
+    assert "4 room cards of this size drawn so far." in str(stack)

@@ -29,6 +29,7 @@ nb_execution_in_temp = True
 nb_execution_raise_on_error = True
 nb_output_stderr = "remove"
 os.environ["TQDM_DISABLE"] = "1"  # no progress bars
+os.environ["BOARDWIDGETS_EXPORT"] = "1"  # boards that take moves
 
 html_theme = "furo"
 html_title = project
@@ -66,7 +67,7 @@ def build_wheel(app, _):
 
 def note_on_lessons(app, doctree):
     if app.env.docname.startswith("lessons/"):
-        text = "To make moves and run cells, get this notebook with "
+        text = "To make moves, press Play from here. To run the cells, get this notebook with "
         command = nodes.literal(text="boardwidgets examples DIR")
         note = nodes.note("", nodes.paragraph("", text, command, nodes.Text(".")))
         doctree.next_node(nodes.section).insert(1, note)

@@ -1,10 +1,13 @@
 import os
 import time
+from pathlib import Path
 
+import nbformat
 import pytest
 
 import boardwidgets as bw
-from tests.sites import build, write
+from boardwidgets.sites.own_files import game_from_file
+from tests.sites import build, notebook, write
 from tests.view.exports import contents
 
 
@@ -111,3 +114,39 @@ def test_a_changed_record_is_built_again(tmp_path, source):
         os.utime(tmp_path / "match.json", (time.time() + 5,) * 2)
         assert build(tmp_path) == ""
         assert contents(built(tmp_path))["_outline"]["names"][0] == f"Deal {seed}"
+
+
+def test_each_page_gets_the_game_beside_it_as_it_is_now(tmp_path):
+    nim = (Path(__file__).parents[1] / "examples/games/nim.py").read_text(encoding="utf-8")
+    page = ":orphan:\n\n.. board::\n   :playable:\n\n   from nim import Nim\n   Nim().start(1)"
+    for name, size in (("a", 5), ("b", 6)):
+        files = {"nim.py": "from heap import SIZE\n" + nim.replace("= 21", "= SIZE")}
+        write(tmp_path / name, {**files, "heap.py": f"SIZE = {size}", "page.rst": page})
+    with game_from_file(str(tmp_path / "a/nim.py")) as game:
+        bw.play(game(), "random", seed=1).save(tmp_path / "nim.json")
+    write(tmp_path, {"index.rst": ".. board:: nim.json\n   :game: a/nim.py\n   :playable:"})
+
+    def stones(name):
+        return contents(built(tmp_path, f"html/{name}.html"))["game"]["record"]["rules"]["stones"]
+
+    assert build(tmp_path) == ""
+    assert [stones(name) for name in ("a/page", "b/page", "index")] == [5, 6, 5]
+    write(tmp_path, {"b/heap.py": "SIZE = 7"})
+    os.utime(tmp_path / "b/heap.py", (time.time() + 5,) * 2)
+    assert build(tmp_path) == ""
+    assert stones("b/page") == 7
+
+
+def test_an_exported_board_in_a_notebook_shares_the_sites_scripts(tmp_path, monkeypatch):
+    monkeypatch.setenv("BOARDWIDGETS_EXPORT", "1")
+    data, _ = bw.Board(bw.Wolves(players=2), seed=1)._repr_mimebundle_()
+    saved = notebook("board")
+    saved.cells[1].outputs = [nbformat.v4.new_output("display_data", data)]
+    nbformat.write(saved, tmp_path / "index.ipynb")
+    extensions = ["myst_nb", "boardwidgets.sphinx"]
+    assert build(tmp_path, extensions=extensions, boardwidgets_pyodide_url="py") == ""
+    html = built(tmp_path)
+    held = contents(html)
+    assert (held["viewer"], held["kit"]["pyodide"], "engine" in held["kit"]) == (0, "py/", False)
+    assert "boardwidgets-engine.js" in html
+    assert "attachShadow" not in html

@@ -1,5 +1,6 @@
 """`boardwidgets export`."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
@@ -13,14 +14,14 @@ from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import OVERLAYS
 from ..view.pyodide.kit import PYODIDE_URL
 
-SUMMARY = "write a record or a puzzle as a page or a picture"
+SUMMARY = "write a record, a puzzle or a saved notebook as a page or a picture"
 
 _PNG_WIDTH = 1920
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("record", type=Path, help="a file from match.save or puzzle.save")
+    add("record", type=Path, help="a file from match.save or puzzle.save, or a .ipynb")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help=".html, .svg or .png")
     add("--game", metavar="FILE.py[:CLASS]", help="the file of a game of your own")
     add("--step", type=int, metavar="N", help="the step on show; -1 is the last")
@@ -49,7 +50,31 @@ def run(options: Namespace) -> None:
         raise ValueError(f"{output}: --playable and --snippet are for .html, not for a picture.")
     if output.exists() and output.samefile(options.record):
         raise ValueError(f"{output}: the output would replace the record.")
-    content: str | bytes
+    if options.record.suffix.lower() == ".ipynb":
+        write_atomically(output, _notebook(options, is_page=is_page))
+    else:
+        write_atomically(output, _board(options, is_page=is_page))
+
+
+def _notebook(options: Namespace, *, is_page: bool) -> str:
+    given = [options.game, options.step, options.steps, options.overlay]
+    is_plain = options.viewer is Viewer.AUTO and not (options.playable or options.snippet)
+    if not (is_page and is_plain and all(option is None for option in given)):
+        raise ValueError(
+            "A notebook's page shows its boards as they were left. Give only -o X.html"
+        )
+    try:
+        from ..sites.notebook_page import HOW_TO_SAVE, notebook_page
+    except ModuleNotFoundError as error:
+        raise ValueError(f"{error}. Run: pip install nbconvert latex2mathml") from error
+    html, cells_without_state = notebook_page(options.record)
+    if cells := ", ".join(map(str, cells_without_state)):
+        words = f"A board with no saved state is only a picture, in cell {cells}. {HOW_TO_SAVE}"
+        print(f"boardwidgets: {words}", file=sys.stderr)
+    return html
+
+
+def _board(options: Namespace, *, is_page: bool) -> str | bytes:
     with presented(options.record, options.game, option="--game") as whole:
         board = excerpt(
             whole,
@@ -59,12 +84,11 @@ def run(options: Namespace) -> None:
             overlay=options.overlay,
         )
         if is_page:
-            content = page.to_html(
+            return page.to_html(
                 board,
                 playable=options.playable,
                 snippet=options.snippet,
                 pyodide_url=options.pyodide_url,
             )
-        else:
-            content = to_png(still(board), _PNG_WIDTH) if kind == ".png" else still(board)
-    write_atomically(output, content)
+        is_png = options.output.suffix.lower() == ".png"
+        return to_png(still(board), _PNG_WIDTH) if is_png else still(board)

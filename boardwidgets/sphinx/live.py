@@ -8,11 +8,11 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ..core.files import write_atomically
+from ..sites.directive import frame_tag
 from ..view.export import page
 
 _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
 _BOARDS = "boardwidgets"
-_SCRIPT, _ENGINE = "boardwidgets.js", "boardwidgets-engine.js"
 
 
 def mark(picture: nodes.Element, boards: list[str], *, playable: bool, height: int | None) -> None:
@@ -30,8 +30,7 @@ class GoLive(SphinxPostTransform):
     def run(self, **_: Any) -> None:
         for picture in list(self.document.findall(nodes.container)):
             if marks := picture.attributes.pop(_BOARDS, None):
-                height = f";--bw-height:{marks['height']}px" if marks["height"] else ""
-                start = f'<div style="margin:1em 0{height}">' + "</div>".join(marks["boards"])
+                start = frame_tag(marks["height"]) + "</div>".join(marks["boards"])
                 before = nodes.raw("", start, format="html", bw_playable=marks["playable"])
                 after = nodes.raw("", "</div></div>", format="html")
                 at = picture.parent.index(picture)
@@ -43,8 +42,8 @@ def write_scripts(app: Sphinx) -> None:
     if app.builder.name in _LIVE_BUILDERS:
         folder = Path(app.outdir, "_static")
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / _SCRIPT, page.shared_script())
-        write_atomically(folder / _ENGINE, page.shared_engine())
+        write_atomically(folder / page.SHARED_SCRIPT, page.shared_script())
+        write_atomically(folder / page.SHARED_ENGINE, page.shared_engine())
 
 
 def add_scripts(
@@ -54,6 +53,6 @@ def add_scripts(
     raw = doctree.findall(nodes.raw) if doctree else ()
     playable = [node["bw_playable"] for node in raw if "bw_playable" in node]
     if playable:
-        app.add_js_file(_SCRIPT, loading_method="defer")
+        app.add_js_file(page.SHARED_SCRIPT, loading_method="defer")
     if any(playable):
-        app.add_js_file(_ENGINE, loading_method="defer")
+        app.add_js_file(page.SHARED_ENGINE, loading_method="defer")

@@ -1,16 +1,22 @@
-"""Replays for the boards in myst-nb's notebooks, made from the state of their widgets."""
+"""Live boards in myst-nb's notebooks, made from their exports or the state of their widgets."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from ..sites.saved_widgets import (
+    BOARD_REPR,
+    WIDGET_VIEW,
+    Models,
+    SavedBoard,
+    is_advice,
+    is_board,
+    shown_by,
+)
 from ..view.export import page
+from ..view.pyodide.kit import pyodide_folder
 from .live import mark
-
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def adopt_boards(app: Sphinx, doctree: nodes.document) -> None:
@@ -20,21 +26,49 @@ def adopt_boards(app: Sphinx, doctree: nodes.document) -> None:
     saved = scripts.get("ipywidgets_state")
     models = json.loads(saved[1]["body"])["state"] if saved else {}
     needs_manager = False
-    for view in list(doctree.findall(nodes.container)):
-        if view.get("mime_type") != _WIDGET_VIEW:
-            continue
+    for html in _forms(doctree, "text/html"):
+        _adopt_html(html, app.config.boardwidgets_pyodide_url)
+    for view in _forms(doctree, WIDGET_VIEW):
         model = _model_id(view)
-        is_other = model in models and not _is_board(models[model]["state"])
+        is_other = model in models and not is_board(models[model]["state"])
         if is_other and app.config.boardwidgets_other_widgets:
             needs_manager = True
-            continue
-        if boards := list(map(page.opening_tags, _boards(model, models))):
-            mark(view.parent, boards, playable=False, height=None)
-        # The output's other forms are left: for a board, its picture.
-        view.parent.remove(view)
+        else:
+            _adopt_widget(view, model, models)
     if not needs_manager:
         for name in [name for name in scripts if name.startswith("ipywidgets_")]:
             del scripts[name]
+
+
+def _forms(node: nodes.Element, mime_type: str) -> list[nodes.Element]:
+    """Each output has a container for each of its forms."""
+    return [form for form in node.findall(nodes.container) if form.get("mime_type") == mime_type]
+
+
+def _adopt_html(html: nodes.Element, pyodide_url: str) -> None:
+    """An exported board gets the site's script and engine in place of its own."""
+    output = html.parent
+    if is_advice(html.astext()):
+        output.parent.remove(output)
+    elif any(text.astext().startswith(BOARD_REPR) for text in _forms(output, "text/plain")):
+        values, kit = page.read_snippet(html.astext())
+        if kit:
+            del kit["engine"]
+            kit["pyodide"] = pyodide_folder(pyodide_url)
+        mark(output, [page.opening_tags(values, kit)], playable=bool(kit), height=None)
+        output.remove(html)
+
+
+def _adopt_widget(view: nodes.Element, model: str, models: Models) -> None:
+    output = view.parent
+    if boards := [each for each in shown_by(model, models) if isinstance(each, SavedBoard)]:
+        mark(output, [board.opening_tags for board in boards], playable=False, height=None)
+    if coaching := "".join(board.coaching for board in boards):
+        output.parent.insert(
+            output.parent.index(output) + 1, nodes.raw("", coaching, format="html")
+        )
+    # The output's other forms are left: for a board, its picture.
+    output.remove(view)
 
 
 def _model_id(view: nodes.Element) -> str:
@@ -42,16 +76,3 @@ def _model_id(view: nodes.Element) -> str:
     html = view.astext()
     data = json.loads(html[html.index(">") + 1 : html.rindex("<")])
     return str(data.get("model_id"))
-
-
-def _is_board(state: dict[str, Any]) -> bool:
-    return all(state.get(name) for name in ("_frames", "_recent", "_outline"))
-
-
-def _boards(model: str, models: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The values of a board, or of each board in a box."""
-    state = models.get(model, {}).get("state", {})
-    if _is_board(state):
-        yield {"step": 0, "_line": 0, "overlay": "last", **state}
-    for child in state.get("children", ()):
-        yield from _boards(str(child).removeprefix("IPY_MODEL_"), models)

@@ -12,7 +12,7 @@ def unpacked(text):
 
 def contents(html):
     """The data of the first board in some HTML, with the frames and the game unpacked."""
-    data = json.loads(re.search(r'<script type="application/json">(.*?)</script>', html)[1])
+    data = json.loads(re.search(r"data-board='(.*?)'", html)[1])
     values, kit = data["values"], data["kit"]
     frames = unpacked(values["_frames"])["frames"] + values["_recent"]["frames"]
     return {**values, "frames": frames, "kit": kit, "game": kit and unpacked(kit["game"])}

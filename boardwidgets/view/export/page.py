@@ -20,6 +20,8 @@ from .still import still
 
 #: The still picture is left out of a file that it would take beyond this size.
 MAX_BYTES = 450_000
+#: What a site calls the files that hold `shared_script` and `shared_engine`.
+SHARED_SCRIPT, SHARED_ENGINE = "boardwidgets.js", "boardwidgets-engine.js"
 
 _SAFE_IN_URL = " " + re.sub(r'["#%&]', "", punctuation)
 _PAGE = """\
@@ -72,11 +74,19 @@ def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None
     data = {"values": {name: values.get(name) for name in REPLAY}, "kit": kit}
     if "practice" in values:
         data["practice"] = values["practice"]
-    return f'<div class="bw-embed"><script type="application/json">{_json(data)}</script>'
+    # Site builders index the text of a script element, and some run it. They leave attributes be.
+    quoted = re.sub("['&>]", lambda found: f"\\u{ord(found[0]):04x}", _json(data))
+    return f"<div class=\"bw-embed\"><span hidden data-board='{quoted}'></span>"
+
+
+def read_snippet(html: str) -> tuple[dict[str, Any], dict[str, Any] | None]:
+    """The values and the kit that `opening_tags` was given."""
+    data = json.loads(html.partition(" data-board='")[2].partition("'")[0])
+    return {**data.pop("values"), **data}, data["kit"]
 
 
 def shared_script() -> str:
-    """The script for a site's `_static` folder, which starts every board of a page."""
+    """The script that starts every board of a page. A site keeps it one folder below its root."""
     return _program("mountAll")
 
 

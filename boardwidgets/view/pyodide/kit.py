@@ -55,8 +55,7 @@ _ADVICE = (
 
 def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     """The `Kit` of js/src/standalone/messages.ts, less the engine, which boards can share."""
-    if not isinstance(pyodide_url, str) or not pyodide_url.strip():
-        raise ValueError(f"pyodide_url is the address of a folder, not {brief(pyodide_url)}.")
+    folder = pyodide_folder(pyodide_url)
     match, first = board.place.match, board.first
     cls = type(match.game)
     game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls)}
@@ -70,11 +69,18 @@ def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     _rehearse(json.loads(json.dumps(game)), board)
     return {
         "id": _id_of(game),
-        "pyodide": pyodide_url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/",
+        "pyodide": folder,
         "redealt": redealt,
         "players": [[state.player for state in line.states[first:]] for line in match.variations],
         "game": pack(game, _SMALLEST),
     }
+
+
+def pyodide_folder(url: str) -> str:
+    """The address as the page needs it, with a slash at its end."""
+    if not isinstance(url, str) or not url.strip():
+        raise ValueError(f"pyodide_url is the address of a folder, not {brief(url)}.")
+    return url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/"
 
 
 def engine(game: Game | None = None) -> str:

@@ -24,6 +24,8 @@ export interface EngineSource {
   /** What a relative address of Pyodide starts from. */
   baseUrl: string;
   workerScript: string;
+  /** Aborts when the board leaves the page. */
+  signal: AbortSignal;
 }
 
 interface EngineListener {
@@ -47,6 +49,7 @@ export class Engine {
   constructor(source: EngineSource, listener: EngineListener) {
     this.#source = source;
     this.#listener = listener;
+    source.signal.addEventListener("abort", () => this.stop());
   }
 
   /** Begin a game, loading Python first if need be. */

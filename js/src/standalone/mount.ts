@@ -3,9 +3,11 @@ import { render } from "../board";
 import { findAll, focus, h } from "../dom/elements";
 import type { Model } from "../protocol";
 import { decompress } from "../state/frames";
+import type { EngineSource } from "./engine";
 import { LocalModel } from "./local-model";
 import type { Assets, Embed, Practice } from "./messages";
 import { practiceModel } from "./practice";
+import { whileOnPage } from "./presence";
 import { createTakeoverBar } from "./takeover";
 import { takeWholePage } from "./whole-page";
 
@@ -15,10 +17,11 @@ export function mountHere(assets: Assets): void {
   if (host) mount(host, assets, document.baseURI);
 }
 
-/** Start every board, from a deferred script in a site's _static folder. */
+/** Start every board, from a script at a page's end, or in a folder just below a site's root. */
 export function mountAll(assets: Assets): void {
-  const site = new URL("..", (document.currentScript as HTMLScriptElement).src);
-  for (const host of document.querySelectorAll(".bw-embed")) mount(host, assets, site.href);
+  const { src } = document.currentScript as HTMLScriptElement;
+  const site = src ? new URL("..", src).href : document.baseURI;
+  for (const host of document.querySelectorAll(".bw-embed")) mount(host, assets, site);
 }
 
 /** A policy that requires Trusted Types forbids it. The still picture then stays. */
@@ -33,7 +36,10 @@ function mayWriteMarkup(): boolean {
 
 function mount(host: Element, assets: Assets, baseUrl: string): void {
   if (host.shadowRoot || !mayWriteMarkup()) return;
-  const { values, kit, practice }: Embed = JSON.parse(host.firstElementChild?.textContent ?? "");
+  const data = host.querySelector<HTMLElement>("[data-board]")?.dataset.board;
+  // A snippet of an older release has its own script.
+  if (!data) return;
+  const embed: Embed = JSON.parse(data);
   // A shadow root keeps the page's styles and ours apart, and hides the still picture.
   const shadow = host.attachShadow({ mode: "open" });
   // A Content Security Policy may refuse a style element, but not a sheet that a script makes.
@@ -42,27 +48,42 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
   shadow.adoptedStyleSheets = [sheet];
   const holder = shadow.appendChild(h("div.holder"));
   if (host.parentElement?.matches("main.bw-whole-page")) takeWholePage(holder);
+  whileOnPage(shadow, (signal) =>
+    run(host, holder, embed, { baseUrl, workerScript: assets.worker, signal }),
+  );
+}
+
+/** Show a board in the holder, until the signal aborts. */
+function run(
+  host: Element,
+  holder: HTMLElement,
+  { values, kit, practice }: Embed,
+  source: Omit<EngineSource, "kit">,
+): void {
+  const { signal } = source;
   const themeChoice = { isFlipped: false };
   const replay = new LocalModel(values);
   /** What removes each board, oldest first. */
   const removers: (() => void)[] = [];
 
   function show(model: Model): void {
-    removers.push(render({ model, el: holder, themeChoice }));
+    if (!signal.aborted) removers.push(render({ model, el: holder, themeChoice }));
   }
 
   /** A board appears once its frames are read. The old one stays until then, or the page jumps. */
   function keepNewestBoard(bar: HTMLElement): void {
-    const newest = findAll(shadow, ".bw-board").at(-1);
+    const newest = findAll(holder, ".bw-board").at(-1);
     if (!newest || newest.contains(bar)) return;
-    const hadFocus = shadow.activeElement !== null;
+    const hadFocus = holder.matches(":focus-within");
     for (const remove of removers.splice(0, removers.length - 1)) remove();
     newest.firstElementChild?.append(bar);
     if (hadFocus) focus(newest);
   }
 
   function addBar(bar: HTMLElement): void {
-    new MutationObserver(() => keepNewestBoard(bar)).observe(holder, { childList: true });
+    const observer = new MutationObserver(() => keepNewestBoard(bar));
+    observer.observe(holder, { childList: true });
+    signal.addEventListener("abort", () => observer.disconnect());
   }
 
   function setPuzzle(tries: Practice): void {
@@ -70,9 +91,10 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
     show(practiceModel(values, tries));
   }
 
-  if (kit) {
-    addBar(createTakeoverBar(host, replay, { kit, baseUrl, workerScript: assets.worker }, show));
-  }
+  signal.addEventListener("abort", () => {
+    for (const remove of removers) remove();
+  });
+  if (kit) addBar(createTakeoverBar(host, replay, { kit, ...source }, show));
   if (practice) decompress<Practice>(practice).then(setPuzzle);
   else show(replay);
 }

@@ -1,0 +1,106 @@
+"""Boards in the pages of MkDocs."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mkdocs.config import base, config_options
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+
+from ..sites.directive import Embed, embed, fault, frame_tag
+from ..view.export.page import SHARED_ENGINE, SHARED_SCRIPT, shared_engine, shared_script
+from ..view.pyodide.kit import PYODIDE_URL
+from .fences import Fence, read_directive, replace_boards
+
+_LOG = get_plugin_logger("boardwidgets")
+# It holds a board's place while the Markdown is converted.
+_PLACEHOLDER = "boardwidgets-placeholder-"
+
+
+class _Settings(base.Config):  # type: ignore[no-untyped-call]
+    pyodide_url = config_options.Type(str, default=PYODIDE_URL)
+
+
+class _Placed(NamedTuple):
+    board: Embed
+    height: int | None
+
+
+class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
+    """Turns each `{board}` fence into a board."""
+
+    def __init__(self) -> None:
+        #: Those of the page that is being converted.
+        self._boards: list[_Placed] = []
+        self._files_outside_docs: set[Path] = set()
+        self._server: LiveReloadServer | None = None
+
+    def on_startup(self, **_: Any) -> None:
+        """With this method, `mkdocs serve` keeps one plugin for all its builds."""
+
+    def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
+        self._server = server
+        for path in self._files_outside_docs:
+            self._watch(path)
+
+    def on_page_markdown(
+        self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        root = Path(config.docs_dir).resolve()
+        folder = Path(page.file.abs_src_path or root / page.file.src_uri).parent
+        source = page.file.content_string
+        front_matter_lines = source.count("\n", 0, max(0, source.find(markdown)))
+        self._boards = []
+
+        def note(path: Path) -> None:
+            if not path.resolve().is_relative_to(root):
+                self._files_outside_docs.add(path.resolve())
+                self._watch(path.resolve())
+
+        def place(fence: Fence) -> str:
+            try:
+                directive = read_directive(fence, folder, root)
+                board = embed(directive, self.config.pyodide_url, note)
+            except (Exception, SystemExit) as error:
+                line = front_matter_lines + fence.line
+                _LOG.warning("%s:%s: %s", page.file.src_uri, line, fault(error))
+                return ""
+            self._boards.append(_Placed(board, directive.options.get("height")))
+            return f"{_PLACEHOLDER}{len(self._boards) - 1}"
+
+        return replace_boards(markdown, place)
+
+    def on_page_content(
+        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        def asset(name: str, content: Callable[[], str | bytes]) -> str:
+            """The address of a file, which is added to the site when a page first needs it."""
+            path = f"assets/{name}"
+            if not (file := files.get_file_from_path(path)):
+                files.append(file := File.generated(config, path, content=content()))
+            return file.url_relative_to(page.file)
+
+        def board_html(found: re.Match[str]) -> str:
+            board, height = self._boards[int(found[1])]
+            source = asset(board.picture_name, board.picture)
+            picture = f'<img alt="{escape(board.caption)}" loading="lazy" src="{source}">'
+            return f"{frame_tag(height)}{board.opening_tags}{picture}</div></div>"
+
+        if not self._boards:
+            return html
+        scripts = [asset(SHARED_SCRIPT, shared_script)]
+        if any(placed.board.needs_engine for placed in self._boards):
+            scripts.append(asset(SHARED_ENGINE, shared_engine))
+        html = re.sub(rf"(?:<p>)?{_PLACEHOLDER}(\d+)(?:</p>)?", board_html, html)
+        # Material's instant navigation runs the scripts in a page's content again, and no others.
+        return html + "".join(f'<script defer src="{source}"></script>' for source in scripts)
+
+    def _watch(self, path: Path) -> None:
+        if self._server and path.exists():
+            self._server.watch(str(path))

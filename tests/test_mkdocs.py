@@ -1,0 +1,66 @@
+"""The plugin, as far as it needs no browser."""
+
+import pytest
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+
+import boardwidgets as bw
+from tests.sites import write
+from tests.view.exports import contents
+
+
+@pytest.fixture
+def built(tmp_path):
+    def built(page):
+        bw.play(bw.Wolves(players=2), "random", seed=1).save(tmp_path / "match.json")
+        settings = "site_name: Course\nplugins: [boardwidgets]\nmarkdown_extensions: [fenced_code]"
+        write(tmp_path, {"mkdocs.yml": settings, "docs/index.md": page})
+        build(load_config(str(tmp_path / "mkdocs.yml")))
+        return (tmp_path / "site/index.html").read_text(encoding="utf-8")
+
+    return built
+
+
+def test_options_and_a_quoted_directive(built, tmp_path):
+    html = built("""
+        ````markdown
+        ```{board} quoted.json
+        ```
+        ````
+        ~~~{board} ../match.json
+        :steps: 4 9
+        :viewer: 1
+        :height: 500
+        ~~~
+        After.
+    """)
+    held = contents(html)
+    assert (held["step"], held["viewer"], len(held["frames"])) == (4, 1, 6)
+    assert "{board} quoted.json" in html
+    assert "--bw-height:500px" in html
+    assert "<p>After.</p>" in html
+    picture, script = sorted(path.name for path in (tmp_path / "site/assets").iterdir())
+    assert f'src="assets/{picture}"' in html
+    assert html.count(f'src="assets/{script}"') == 1
+
+
+def test_each_bad_directive_is_a_warning_with_its_line(built, caplog):
+    faults = {
+        " missing.json": "missing.json: No such file",
+        " ../match.json\n:stpe: 3": "Did you mean 'step'",
+        " ../match.json\n:step: x": "step is a whole number, not 'x'",
+        " ../match.json\n:step: 1\n:step: 2": "given twice",
+        " ../match.json\n:playable: no": "takes no value",
+        " ../match.json\n:height: 0": "a number of pixels",
+        "\n:game: nim.py\n\n1": ":game: is for a record",
+        "\n:playable:\n\nx = 1\n1 / 0": "ZeroDivisionError in line 2",
+    }
+    page, lines = "---\ntitle: Faults\n---\n\n", []
+    for rest in faults:
+        lines.append(page.count("\n") + 1)
+        page += f"```{{board}}{rest}\n```\n\n"
+    assert "bw-embed" not in built(page)
+    warnings = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    for warning, line, words in zip(warnings, lines, faults.values(), strict=True):
+        assert f"index.md:{line}: " in warning
+        assert words in warning

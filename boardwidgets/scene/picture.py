@@ -129,7 +129,11 @@ def _in_dejavu(letter: str) -> bool:
 def _markup(group: Group, marks: Container[str] | None) -> str:
     if group.line is not None and marks is not None and group.line not in marks:
         return ""
-    return element_of(group).markup(lambda inner: _markup(inner, marks))
+    element = element_of(group)
+    if group.opacity != 1:
+        # LibreOffice would fade each shape inside a second time.
+        element = element._replace(children=("<g opacity='1'>", *element.children, "</g>"))
+    return element.markup(lambda inner: _markup(inner, marks))
 
 
 def _with_names(markup: str, names: Sequence[str]) -> str:

@@ -15,6 +15,12 @@ def match():
     return bw.play(bw.Castles(players=2), "greedy", seed=7, names=[AWKWARD, "Ada"])
 
 
+@pytest.fixture
+def page(browser):
+    with open_page(browser, reduced_motion="reduce") as page:
+        yield page
+
+
 @pytest.fixture(scope="module")
 def short(match):
     return bw.Board(match, steps=(5, 15))

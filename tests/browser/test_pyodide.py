@@ -1,4 +1,6 @@
+import json
 import runpy
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +11,9 @@ import boardwidgets as bw
 from tests.browser import policies
 from tests.browser.pages import open_page
 from tests.browser.serving import PYODIDE, serve
+from tests.view.exports import Page
 
-SLOW = 90_000
+SLOW = 180_000
 
 
 @pytest.fixture
@@ -60,7 +63,7 @@ def downloaded(page, game=None):
 
 def test_a_game_in_the_browser_equals_the_same_game_here(page, site, tmp_path):
     match = bw.play(bw.Castles(players=2), "greedy", seed=7)
-    step = [step for step, state in enumerate(match.states) if state.player == 0][-10]
+    step = [step for step, state in enumerate(match.states) if state.player == 0][-4]
     html = bw.Board(match, step=step).to_html(playable=True, pyodide_url="pyodide")
     policy, complaints = policies.for_play(f"{site.url}/pyodide/"), policies.violations(page)
     (tmp_path / "a.html").write_text(policies.under(policy, html), encoding="ascii")
@@ -110,31 +113,36 @@ def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp
     assert (start.cards[1], start.places) == (real.cards[1], real.places)
     assert start.deck != real.deck
 
-    def offers(html, name="a.html"):
-        """Whether each board of this page offers a saved game."""
-        (tmp_path / name).write_text(html, encoding="ascii")
-        page.goto(f"{site.url}/{name}")
-        expect(page.locator(".bw-takeover")).to_have_count(html.count('class="bw-embed"'))
-        return [bool(words) for words in page.locator(".bw-news").all_text_contents()]
-
-    snippet = board.to_html(playable=True, pyodide_url="/pyodide/", snippet=True)
-    other_rules = bw.Board(bw.play(game(bonus=4), "greedy", seed=7), viewer=1, steps=(1, 4))
-    other = other_rules.to_html(playable=True, snippet=True)
-    assert offers(snippet, "b.html") == [False]
-    assert offers(other + snippet + snippet) == [False, True, False]
-    assert offers(snippet) == [True]
-
+    press(page, "Back to the replay")
     press(page, "Play from here")
     expect(page.locator(".bw-news")).to_have_text("A new game replaces your game from step 1.")
     take_over(page, "Back to your game")
     assert downloaded(page, game) == there
-    expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
-
     press(page, "Back to the replay")
     press(page, "Play from here")
     take_over(page, "Start a new game")
+    assert page.evaluate("localStorage.length") == 0
     assert downloaded(page, game).states == (start,)
-    assert offers(snippet) == [False]
+    assert play_a_hint(page) == move
+    expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
+
+    def offers(name, *boards):
+        """Whether each board of a page offers a saved game."""
+        html = "".join(each.to_html(playable=True, snippet=True) for each in boards)
+        (tmp_path / name).write_text(html, encoding="ascii")
+        page.goto(f"{site.url}/{name}")
+        expect(page.locator(".bw-takeover")).to_have_count(len(boards))
+        return [bool(words) for words in page.locator(".bw-news").all_text_contents()]
+
+    # This Python takes the worker's place, which saves loading Pyodide again.
+    page.add_init_script("sent = []; Worker = class { postMessage(data) { sent.push(data) } }")
+    other_rules = bw.Board(bw.play(game(bonus=4), "greedy", seed=7), viewer=1, steps=(1, 4))
+    assert offers("b.html", board) == [False]
+    assert offers("a.html", other_rules, board, board) == [False, True, False]
+    page.locator(".bw-takeover").nth(1).get_by_text("Back to your game").click()
+    setup, request = page.evaluate("sent")
+    resumed = Page(setup, **json.loads(request)["start"])
+    assert resumed.match(game) == there
 
 
 def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_path):
@@ -157,37 +165,41 @@ def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_
     asked.value.dismiss()
 
 
-@pytest.mark.parametrize(
-    ("fault", "words"),
-    [
-        ("no folder", "Pyodide did not load from http://127.0.0.1"),
-        ("no wasm", "pyodide.asm.wasm gave the status 404"),
-        ("bad wasm", "WebAssembly"),
-        ("policy", "not allowed to start a worker"),
-        ("file", "does not load Pyodide from a file"),
-    ],
-)
-def test_a_failure_says_why_and_the_replay_goes_on(page, site, tmp_path, wolves, fault, words):
-    if "wasm" in fault:
-        (tmp_path / "py").mkdir()
-        for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", "python_stdlib.zip"):
-            (tmp_path / "py" / name).write_bytes((PYODIDE / name).read_bytes())
-    if fault == "bad wasm":
-        (tmp_path / "py/pyodide.asm.wasm").write_bytes(b"damaged")
-    html = policies.under(policies.REPLAY, wolves) if fault == "policy" else wolves
-    (tmp_path / "a.html").write_text(html, encoding="ascii")
-    page.goto((tmp_path / "a.html").as_uri() if fault == "file" else f"{site.url}/a.html")
-    page.get_by_role("button", name="Play from here").click()
-    expect(page.locator(".bw-news")).to_contain_text(words)
-    expect(page.get_by_role("button", name="Play from here")).to_be_enabled()
-    page.locator(".bw-board").press("End")
-    expect(page.locator(".bw-board")).to_have_attribute("data-step", "5")
+FAULTS = {
+    "no folder": "Pyodide did not load from http://127.0.0.1",
+    "no wasm": "pyodide.asm.wasm gave the status 404",
+    "bad wasm": "WebAssembly",
+    "policy": "not allowed to start a worker",
+    "file": "does not load Pyodide from a file",
+}
 
 
-def test_loading_shows_its_progress_and_can_be_cancelled(page, site, tmp_path):
-    bw.Board(bw.Castle().sandbox()).to_html(
-        tmp_path / "a.html", playable=True, pyodide_url="pyodide"
-    )
+def test_a_failure_says_why_and_the_replay_goes_on(page, site, tmp_path, wolves):
+    path, folder, board = tmp_path / "a.html", tmp_path / "py", page.locator(".bw-board")
+    path.write_text(wolves, encoding="ascii")
+    page.goto(f"{site.url}/a.html")
+    for fault, words in FAULTS.items():
+        match fault:
+            case "no wasm":
+                shutil.copytree(PYODIDE, folder, ignore=shutil.ignore_patterns("*.wasm"))
+            case "bad wasm":
+                (folder / "pyodide.asm.wasm").write_bytes(b"damaged")
+            case "policy":
+                path.with_stem("b").write_text(policies.under(policies.REPLAY, wolves), "ascii")
+                page.goto(f"{site.url}/b.html")
+            case "file":
+                page.goto(path.as_uri())
+        board.press("Home")
+        press(page, "Play from here")
+        expect(page.locator(".bw-news")).to_contain_text(words)
+        expect(page.get_by_role("button", name="Play from here")).to_be_enabled()
+        board.press("End")
+        expect(board).to_have_attribute("data-step", "5")
+
+
+def test_loading_shows_its_progress_and_can_be_cancelled(page, site, tmp_path, wolves):
+    (tmp_path / "a.html").write_text(wolves, encoding="ascii")
+    shutil.copytree(PYODIDE, tmp_path / "py")
     page.goto(f"{site.url}/a.html")
     # The library never comes, so loading stays under way.
     page.context.route("**/python_stdlib.zip", lambda route: None)

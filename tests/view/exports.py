@@ -5,6 +5,10 @@ import re
 import zlib
 from base64 import b64decode
 
+from boardwidgets.matches.records import from_record
+from boardwidgets.view.pyodide.takeover import Takeover
+from tests.view.wire import offered, request
+
 
 def unpacked(text):
     return json.loads(zlib.decompress(b64decode(text)))
@@ -16,3 +20,30 @@ def contents(html):
     values, kit = data["values"], data["kit"]
     frames = unpacked(values["_frames"])["frames"] + values["_recent"]["frames"]
     return {**values, "frames": frames, "kit": kit, "game": kit and unpacked(kit["game"])}
+
+
+class Page:
+    """Drives the reader's game as a page and its worker do."""
+
+    def __init__(self, kit, **start):
+        self.values, self.record = {}, None
+        self._takeover = Takeover(kit["game"], self._take)
+        self._send(start={"line": 0, "bot": "random", "overlay": "last", **start})
+
+    def click(self, kind, text=""):
+        self._send(changes=request(self.values, kind, text))
+
+    def move(self):
+        self.click("move", min(offered(self.values["_status"])))
+
+    def match(self, game=None):
+        self.click("download")
+        return from_record(json.loads(self.values["_status"]["download"]["text"]), game)
+
+    def _send(self, **command):
+        self._takeover.receive(json.dumps({"number": 1, **command}))
+
+    def _take(self, text):
+        reply = json.loads(text)
+        self.values |= reply["changes"] | reply["inputs"]
+        self.record = reply["record"] or self.record

@@ -1,39 +1,10 @@
 """The reader's own game, as the page's worker drives it."""
 
-import json
-
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.matches.records import from_record
-from boardwidgets.view.pyodide.takeover import Takeover, opening
-from tests.view.exports import contents, unpacked
-from tests.view.wire import offered, request
-
-
-class Page:
-    def __init__(self, kit, **start):
-        self.values, self.record = {}, None
-        self._takeover = Takeover(kit["game"], self._take)
-        self._send(start={"line": 0, "bot": "random", "overlay": "last", **start})
-
-    def click(self, kind, text=""):
-        self._send(changes=request(self.values, kind, text))
-
-    def move(self):
-        self.click("move", min(offered(self.values["_status"])))
-
-    def match(self):
-        self.click("download")
-        return from_record(json.loads(self.values["_status"]["download"]["text"]))
-
-    def _send(self, **command):
-        self._takeover.receive(json.dumps({"number": 1, **command}))
-
-    def _take(self, text):
-        reply = json.loads(text)
-        self.values |= reply["changes"] | reply["inputs"]
-        self.record = reply["record"] or self.record
+from boardwidgets.view.pyodide.takeover import opening
+from tests.view.exports import Page, contents, unpacked
 
 
 @pytest.fixture(scope="module")

@@ -166,8 +166,8 @@ export function createTakeoverBar(
   }
 
   function idleWords(isOver: boolean, last: Start | undefined): string {
-    if (last && !game) return `You have a game from step ${last.step}.`;
-    return isOver ? "The game is over here. Step back to play." : "";
+    if (isOver) return "The game is over here. Step back to play.";
+    return last && !game ? `You have a game from step ${last.step}.` : "";
   }
 
   replay.on("change:step", paint);

@@ -88,3 +88,10 @@ def test_a_halo_is_a_shape_beneath_its_text():
     halo, text = ElementTree.fromstring(Text(0, 0, "falls", size=10, halo="paper").svg())
     assert (halo.tag, halo.get("fill"), halo.get("height")) == ("rect", "var(--bw-paper)", "12")
     assert (text.text, text.get("stroke")) == ("falls", None)
+
+
+def test_a_faded_group_does_not_hand_its_opacity_down_in_a_picture():
+    faded = Group([Rect(0, 0, 9, 9), Circle(0, 0, 4)], opacity=0.5)
+    root = ElementTree.fromstring(to_svg(Scene(Panel("p", faded))))
+    (inner,) = root.find(".//*[@opacity='0.5']")
+    assert (inner.get("opacity"), len(inner)) == ("1", 2)

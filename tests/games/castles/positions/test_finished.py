@@ -23,8 +23,9 @@ def test_the_example_in_the_docs():
     assert f"# {end.scores()}" in "".join(blocks("scoring.md"))
 
 
-@pytest.mark.parametrize(("players", "seed"), [(1, 1), (2, 2), (2, 5), (3, 7)])
+@pytest.mark.parametrize(("players", "seed"), [(1, 1), (2, 7), (2, 14), (3, 7)])
 def test_a_copied_table_scores_as_its_game_did(players, seed):
+    """In the last two of these games, a downstairs reward gives points."""
     end = bw.play(bw.Castles(players=players), "greedy", seed=seed).states[-1]
     rewards = [
         [castle.tiles[r.tile].room if r.type == "living" else r.type for r, _ in earned]

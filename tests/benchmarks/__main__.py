@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 
-from tests.benchmarks import boards, engines, league, records, studies
+from tests.benchmarks import boards, engines, league, records, studies, tables
 
 PARTS = {
     "engines": engines,
@@ -12,6 +12,7 @@ PARTS = {
     "records": records,
     "boards": boards,
     "league": league,
+    "tables": tables,
 }
 
 print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from threading import Lock
+from typing import Any
 
 from ..bots.base import name_of
 from ..core import RecordError
@@ -31,6 +32,7 @@ class SavedGame:
         self.notes = Notes(self._variant.name, table, 0)
         #: When the seat to move was asked to.
         self.since = time.monotonic()
+        self._rules: dict[str, Any] = {}
         self._writing, self._is_closed = Lock(), False
 
     @property
@@ -51,12 +53,14 @@ class SavedGame:
                 raise RecordError(f"The record was written as {noted.file_name}.")
         except RecordError as error:
             raise RecordError(f"{path}: {error}") from error.__cause__
-        self.match, self.notes, self.since = match, noted, time.monotonic()
+        self.match, self.notes, self._rules = match, noted, match.game.to_rules()
+        self.since = time.monotonic()
 
     def deal(self, names: list[str]) -> None:
         """Begin the table's next game."""
         table, number = self.notes.table, self.notes.game + (self.match is not None)
         match = begin(self._variant.game, (), self._seating.seed_of(table, number), names)
+        self._rules = match.game.to_rules()
         self._save(match, Notes(self._variant.name, table, number))
         self.since = time.monotonic()
 
@@ -86,7 +90,7 @@ class SavedGame:
 
     def _save(self, match: Match, noted: Notes) -> None:
         try:
-            text = notes.to_text(replace(match, seats=self._who_played(noted)), noted)
+            text = notes.to_text(replace(match, seats=self._who_played(noted)), self._rules, noted)
             with self._writing:
                 if self._is_closed:
                     raise OSError("The hall is closed.")

@@ -8,6 +8,7 @@ from ..core import RecordError, schema
 from ..core.formats import RECORD, read_file
 from ..core.schema import fields, list_of, optional, row, text, whole
 from ..matches import Match, records
+from ..matches.match import tree_of
 
 VERSION = 1
 MAX_RATING = 5
@@ -51,8 +52,10 @@ class NotedRecord(NamedTuple):
     notes: Notes
 
 
-def to_text(match: Match, notes: Notes) -> str:
-    return records.to_text(match, **{_SECTION: {"version": VERSION, **notes._asdict()}})
+def to_text(match: Match, rules: dict[str, Any], notes: Notes) -> str:
+    """Indents take several times as long to write, so they wait until the game is over."""
+    record = records.to_record(match, rules) | {_SECTION: {"version": VERSION, **notes._asdict()}}
+    return records.text_of(record, 1 if tree_of(match).end.state.is_over else None)
 
 
 def read(path: Path) -> NotedRecord:

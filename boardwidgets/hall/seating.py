@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -79,7 +79,7 @@ class Seating:
             "version": VERSION,
             "variants": [variant.to_data() for variant in self.plan.variants],
             **{name: getattr(self, name) for name in _PLAIN_FIELDS},
-            "chairs": [[asdict(chair) for chair in row] for row in self.chairs],
+            "chairs": [[vars(chair) for chair in row] for row in self.chairs],
         }
         write_atomically(self.folder / FILE_NAME, json.dumps(data) + "\n", private=True)
 

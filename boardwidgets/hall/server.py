@@ -17,6 +17,7 @@ from tornado.web import Application, Finish, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..view.export.assets import script, style
+from ..view.presenter.parts import plain
 from .lobby import Lobby
 from .messages import Message
 from .visits import Visit, door_of
@@ -227,7 +228,7 @@ class _Page(_Guarded, WebSocketHandler):
             self.visit.end()
 
     def send(self, message: Message) -> None:
-        self.server.soon(self._write, json.dumps(message, separators=(",", ":")))
+        self.server.soon(self._write, json.dumps(message, separators=(",", ":"), default=plain))
 
     def dismiss(self, reason: str) -> None:
         self.server.soon(self._end, _DISMISSED, reason)

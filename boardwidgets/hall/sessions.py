@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from ..core import State
 from ..matches import Match
-from ..matches.table import Table
+from ..matches.table import Table, game_error
 from ..view.session.session import Place, Session
 
 
@@ -35,14 +35,20 @@ class HostedSession(Session):
         self._is_abandoned = True
 
     def play(self, place: Place, move: Any, *, replies: bool = True) -> None:
-        # The game's own reason for a refusal might speak of a rival's cards.
-        if move not in map(str, place.state.legal_moves()):
+        # The game's own words, in an error or a refusal, might speak of a rival's cards.
+        try:
+            is_legal = move in map(str, place.state.legal_moves())
+        except Exception as error:
+            raise game_error(error, place.state.player, place.step, place.match.seed) from error
+        if not is_legal:
             raise ValueError("That is not a legal move.")
         super().play(place, move, replies=replies)
 
     def go(self, place: Place) -> None:
         if place.node is not self.latest.node:
             self._keeper.keep(place.match)
+        # Nobody may undo.
+        self.past.clear()
         super().go(place)
 
     def let_bots_reply(self, place: Place) -> None:

@@ -59,10 +59,13 @@ def load(path: FilePath, game: type[Game] | Game | None = None) -> Match:
     return match
 
 
-def to_text(match: Match, **sections: object) -> str:
-    """The record's text, with any further sections. What `load` would refuse is refused here."""
-    record = to_record(match) | sections
-    written = json.dumps(record, indent=1, ensure_ascii=False) + "\n"
+def to_text(match: Match) -> str:
+    return text_of(to_record(match))
+
+
+def text_of(record: dict[str, Any], indent: int | None = 1) -> str:
+    """The record's text. What `load` would refuse as too large is refused here."""
+    written = json.dumps(record, indent=indent, ensure_ascii=False) + "\n"
     _check_counts(record)
     check_nesting(written)
     if len(written.encode(errors="backslashreplace")) > MAX_BYTES:
@@ -70,8 +73,8 @@ def to_text(match: Match, **sections: object) -> str:
     return written
 
 
-def to_record(match: Match) -> dict[str, Any]:
-    """The match as JSON data."""
+def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The match as JSON data. Whoever saves it at every move passes its `to_rules()`."""
     tree = tree_of(match)
     main, *variations = (
         {"line": line, "step": step, "moves": [str(node.move) for node in nodes]}
@@ -86,7 +89,7 @@ def to_record(match: Match) -> dict[str, Any]:
         "format": RECORD.tag,
         "version": VERSION,
         "game": type(match.game).__name__,
-        "rules": match.game.to_rules(),
+        "rules": rules or match.game.to_rules(),
         "seed": match.seed,
         "position": match.states[0].to_data() if tree.set_up else None,
         "seats": list(match.seats),

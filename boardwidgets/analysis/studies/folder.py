@@ -11,8 +11,7 @@ from ...core.added_rules import corrections
 from ...core.data import encode
 from ...core.formats import RECORD, read_file, rule_differences
 from ...matches import records
-from ...matches.match import tree_of
-from ..running.outcomes import Outcome, PlayedGames, compress_moves, result_of
+from ..running.outcomes import Outcome, PlayedGames, outcome_of
 
 _MAX_NAMED = 20
 
@@ -69,15 +68,7 @@ def _read(folder: Path, name: str, game: type[Game] | Game | None) -> _Record:
     if not (folder / name).is_file():
         raise RecordError("It is not a file that can be read.")
     match = records.from_record(read_file(folder / name, RECORD, records.MAX_BYTES), game)
-    if tree_of(match).set_up or match.seed is None:
-        raise RecordError("The game starts from a set-up position.")
-    if not match.states[-1].is_over:
-        raise RecordError("The game is unfinished.")
-    scores, winners = result_of(match.states[-1], len(match.moves), match.seed)
-    turns = len({state.turn for state in match.states[:-1]})
-    moves, origin = compress_moves([str(move) for move in match.moves]), (name, *match.names)
-    outcome = Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
-    return _Record(match.game, outcome)
+    return _Record(match.game, outcome_of(match, name))
 
 
 def _commonest(games: list[Game]) -> Game:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from boardwidgets.core import State, stream
-from boardwidgets.scene import Group, Panel, Scene
+from boardwidgets.scene import Group, Panel, Scene, Text
 from boardwidgets.scene.guides import Subject, Tray
 
 from .words import SENTENCE_END
@@ -25,7 +25,8 @@ def scene_for(state: State, viewer: int | None) -> Scene:
         state = state.redeal(seat, rng)
     scenes = [{panel.name: panel for panel in Scene.of(state.draw(s)).panels} for s in seats]
     names = _common([list(scene) for scene in scenes])
-    return Scene(_common_panel([scene[name] for scene in scenes]) for name in names)
+    panels = [_common_panel([scene[name] for scene in scenes]) for name in names]
+    return Scene(panels if any(panels) else Text(0, 0, "Each seat sees a table of its own."))
 
 
 def sentence_for(state: State, move: Any, viewer: int | None) -> str:
@@ -66,19 +67,15 @@ def _common_group(groups: Sequence[Group]) -> Group:
     if all(group == first for group in groups):
         return first
     shapes = []
-    for shape in first.shapes:
+    for index, shape in enumerate(first.shapes):
         if all(shape in group.shapes for group in groups):
             shapes.append(shape)
-        elif type(shape) is Group:
-            alike = [_placed_like(shape, group) for group in groups[1:]]
-            if all(alike):
-                shapes.append(_common_group([shape, *filter(None, alike)]))
+        elif isinstance(shape, Group):
+            versions = (group.shapes[index] for group in groups if index < len(group.shapes))
+            alike = [v for v in versions if isinstance(v, Group) and _options(v) == _options(shape)]
+            if len(alike) == len(groups):
+                shapes.append(_common_group(alike))
     return Group(shapes, **_options(first))
-
-
-def _placed_like(group: Group, among: Group) -> Group | None:
-    others = (shape for shape in among.shapes if type(shape) is Group)
-    return next((other for other in others if _options(other) == _options(group)), None)
 
 
 def _options(group: Group) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class Parts:
         self._lines: dict[Line, int] = {}
         # By id, since drawings are slow to hash. Holding an object keeps its id from being reused.
         self._objects: dict[int, tuple[Any, object]] = {}
+        self._older_objects: dict[int, tuple[Any, object]] = {}
 
     def counts(self) -> Counter[str]:
         return Counter({name: len(self._held[kind]) for kind, name in protocol.PARTS.items()})
@@ -38,7 +39,9 @@ class Parts:
         }
 
     def forget_objects(self) -> None:
-        self._objects.clear()
+        """Keep only those of the last drawings, which the next one is likely to use again."""
+        if self._objects:
+            self._older_objects, self._objects = self._objects, {}
 
     def panel(self, panel: Panel) -> int:
         return self._once(panel, self._panel)
@@ -93,7 +96,7 @@ class Parts:
     def _once(self, value: _Object, convert: Callable[[_Object], _Result]) -> _Result:
         """Games keep what has not changed, so the same object need not be converted again."""
         if id(value) not in self._objects:
-            self._objects[id(value)] = convert(value), value
+            self._objects[id(value)] = self._older_objects.get(id(value)) or (convert(value), value)
         result: _Result = self._objects[id(value)][0]
         return result
 

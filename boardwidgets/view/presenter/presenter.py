@@ -78,7 +78,8 @@ class Presenter:
         self._is_answering = False
         self._choices_at: dict[str, Choices] = {}
         self._publish()
-        if self.error:
+        # Nobody is there to catch it for a stream, whose page shows it.
+        if self.error and not streamed:
             raise self.error
         self.session.listeners.append(self._follow_session)
 

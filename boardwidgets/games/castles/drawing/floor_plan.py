@@ -38,13 +38,13 @@ def room_face(room: Room, turns: int) -> Group:
     return Group([shell(room, turns), label(room, turns).group])
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def castle_view(castle: Layout) -> Box:
     """What the castle's panel shows on the table."""
     return view_box(castle.tiles)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def newest_tile(castle: Layout) -> Focus | None:
     """The tile placed last. It came from the hand or the market, or else from its stack."""
     if len(castle.tiles) == 1:
@@ -64,7 +64,7 @@ def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
     return Box(left * CELL, top * CELL, across * CELL, down * CELL)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def floor_plan(castle: Layout, rewards: tuple[Line, ...] = (), titled: bool = False) -> Group:
     """The castle and its overlay. `rewards` are more lines, each about one of its rooms.
 

@@ -42,7 +42,7 @@ def market_tray(state: Position) -> Tray:
     return _tray(components(state.game), state.market, free, corridors, is_open, _note(state))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _tray(
     game: Components,
     market: tuple[Offer, ...],
@@ -64,7 +64,7 @@ def _tray(
     return Tray("market", items, title="Market", note=note, reasons=reasons)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
     corridors = [room_reason(room, game.rules, ids.stack(room.id)) for room in (HALLWAY, STAIRS)]
     return corridors + [room_reason(game.find(room), game.rules, room) for room in sorted(rooms)]

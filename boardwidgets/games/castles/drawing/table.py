@@ -53,7 +53,8 @@ def _holdings(state: Position) -> _Holdings:
     return _Holdings((setting, owned, stacks), state)
 
 
-@lru_cache(maxsize=8)
+# Enough for every seat of a hall full of tables.
+@lru_cache(maxsize=256)
 def _seats_panels(holdings: _Holdings, viewer: int | None) -> tuple[list[Panel], list[Panel]]:
     """The castles, and the goals with how each seat stands."""
     state = holdings.state
@@ -68,7 +69,7 @@ def _castle(state: Position, seat: int, viewer: int | None) -> Subject:
     return _subject(layout_at(state, seat), seat, note, rewards, castle_reasons(state, seat))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def _subject(
     castle: Layout, seat: int, note: str, rewards: tuple[Line, ...], reasons: tuple[Reason, ...]
 ) -> Subject:

@@ -1,4 +1,4 @@
-"""A full hall: each table moves once a second. Run as a module, this is the process of its pages."""
+"""A full hall: each table moves once a second. Run as a module, it is the pages' process."""
 
 import asyncio
 import contextlib
@@ -109,9 +109,14 @@ def measure(game, tables=TABLES, seconds=SECONDS):
 def figures():
     for game in bw.Wolves(players=SEATS), bw.Castles(players=SEATS):
         delays, lost, cpu = measure(game)
-        what, percentiles = f"{TABLES} tables of {type(game).__name__}", statistics.quantiles(delays, n=100)
+        what, percentiles = (
+            f"{TABLES} tables of {type(game).__name__}",
+            statistics.quantiles(delays, n=100),
+        )
         detail = f"median {1000 * percentiles[49]:.0f} ms, {1000 * cpu:.0f} ms of CPU a move"
-        yield Figure(f"{what}, 95% of moves arrive", 1000 * percentiles[94], "ms", most=250, detail=detail)
+        yield Figure(
+            f"{what}, 95% of moves arrive", 1000 * percentiles[94], "ms", most=250, detail=detail
+        )
         yield Figure(f"{what}, lost of {TABLES * SECONDS:,}", lost, "moves", most=0)
 
 

@@ -91,3 +91,13 @@ def in_plain_text(messages):
     """All that some messages hold, with their frames unpacked."""
     packed = [each["board"]["values"]["_frames"] for each in messages if "board" in each]
     return json.dumps(messages) + "".join(zlib.decompress(b64decode(p)).decode() for p in packed)
+
+
+def play_out(players):
+    """Each makes its first move, until the game is over."""
+    while (seat := players[0].table["player"]) is not None:
+        step = players[0].table["step"]
+        mover = players[seat].until(lambda player: player.moves)
+        mover.click("move", mover.moves[0])
+        for player in players:
+            player.at_step(step + 1)

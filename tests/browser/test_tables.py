@@ -1,0 +1,122 @@
+"""Two phones play a whole game in a hall, and the teacher's page hands a seat to a bot."""
+
+import json
+import re
+from contextlib import ExitStack
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+import boardwidgets as bw
+from tests.browser import hands
+from tests.browser.pages import open_page
+from tests.hall.clients import in_plain_text
+from tests.hall.games import Bids
+from tests.view.small import short_wolves
+
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "reduced_motion": "reduce"}
+NAMES = ["Ana", "<img src=x>Ben"]
+
+
+class Phone:
+    """A page, and all that the hall has sent it."""
+
+    def __init__(self, page):
+        self.page, self.heard, self.files = page, [], []
+        self.board, self.bar = page.locator(".bw-board"), page.locator(".bw-hall-bar")
+        page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
+        page.on("response", lambda response: self.files.append(response.url.rpartition("/")[2]))
+
+    def _hear(self, text):
+        self.heard.append(json.loads(text))
+
+    def sit_down(self, link, name):
+        self.page.goto(link)
+        self.page.get_by_label("Your name").fill(name)
+        hands.press(self.page, "Sit down")
+        expect(self.bar).to_contain_text(name)
+
+    @property
+    def choices(self):
+        sent = (
+            m.get("update", {}).get("changes") or m.get("board", {}).get("values")
+            for m in self.heard
+        )
+        return [values["_status"] for values in sent if values and "_status" in values][-1][
+            "choices"
+        ]
+
+
+@pytest.fixture
+def closing():
+    with ExitStack() as stack:
+        yield stack
+
+
+def names_card(text, card):
+    return re.search(rf"(?i)\b{card.colour}[- ]{card.number}\b", text) is not None
+
+
+def test_two_phones_play_a_whole_game_and_get_no_secret(browser, closing, tmp_path):
+    options = {"game": short_wolves(2), "records": tmp_path, "seed": 1}
+    hall = closing.enter_context(bw.host(**options))
+    phones = [Phone(closing.enter_context(open_page(browser, **PHONE))) for _ in NAMES]
+    for phone, name in zip(phones, NAMES, strict=True):
+        phone.sit_down(hall.join_link, name)
+    assert [phone.page.url for phone in phones] == hall.links[0]
+    hands.at_step(phones[0].board, 0)
+    for name in ("Undo", "Hint", "Download"):
+        expect(phones[0].page.get_by_role("button", name=name)).to_have_count(0)
+
+    held = [set(), set()]
+    while not (match := bw.load(tmp_path / "table-00-game-00.json")).states[-1].is_over:
+        state, step = match.states[-1], len(match.moves)
+        if step == 2:
+            phones[0].page.reload()
+        if step == 3:
+            hall.close()
+            expect(phones[1].page.get_by_text("Trying again")).to_be_visible()
+            hall = closing.enter_context(bw.host(**options))
+            for phone in phones:
+                expect(phone.page.get_by_text("Trying again")).to_be_hidden()
+        for seat, phone in enumerate(phones):
+            hands.at_step(phone.board, step)
+            held[seat] |= set(state.hands[seat])
+            sent = in_plain_text(phone.heard)
+            assert all(names_card(sent, card) for card in state.hands[seat])
+            secrets = {*state.hands[1 - seat], *state.deck} - held[seat]
+            cards = [each for each in secrets if hasattr(each, "colour")]
+            assert not any(names_card(sent, card) for card in cards)
+        mover, other = phones[state.player], phones[1 - state.player]
+        expect(mover.page).to_have_title("▶ Your turn")
+        expect(other.bar).to_contain_text(f"Waiting for {NAMES[state.player]}")
+        hands.make(mover.board, mover.choices, str(bw.bots.Greedy()(state, Random(1))))
+        hands.at_step(mover.board, step + 1)
+
+    for phone, link in zip(phones, hall.links[0], strict=True):
+        assert str(match.seed) not in in_plain_text(phone.heard)
+        own_links = {each.rpartition("/")[2] for each in (link, hall.join_link)}
+        assert set(phone.files) == {"hall.js", "hall.css", *own_links}
+        expect(phone.page.locator("img")).to_have_count(0)
+        phone.page.get_by_role("radio", name="4").check()
+        phone.page.get_by_label("What would you change?").fill("More wolves")
+        phone.page.get_by_role("button", name="Play again", exact=True).click()
+    hands.at_step(phones[0].board, 0)
+    assert hall.ratings[["name", "rating", "comment"]].values.tolist() == [
+        [name, 4, "More wolves"] for name in NAMES
+    ]
+
+
+def test_the_teacher_sees_progress_and_gives_a_seat_to_a_bot(page, closing, tmp_path):
+    hall = closing.enter_context(bw.host(Bids(), ["human", "greedy"], records=tmp_path))
+    page.goto(hall.teacher_link)
+    expect(page.get_by_text("0 of 1 seat taken")).to_be_visible()
+    page.reload()
+    hands.press(page, "Free seat")
+    for link in (hall.teacher_link, hall.links[0][0]):
+        assert link.rpartition("/")[2] not in page.url + page.content()
+    hands.press(page, "Give it to a bot")
+    expect(page.get_by_text("Finished")).to_be_visible()
+    page.goto(page.get_by_role("link", name="Watch").get_attribute("href"))
+    hands.at_step(page.locator(".bw-board"), 4)

@@ -1,0 +1,180 @@
+"""A killed process, a full disk, a hung bot and a failing game lose no move."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+from threading import Event
+from urllib.parse import urlsplit
+
+import pytest
+
+import boardwidgets as bw
+from tests.hall import games
+from tests.hall.clients import in_plain_text, play_out
+from tests.hall.games import Bids, BrokenBids
+from tests.view import wire
+
+RECORD = "table-00-game-00.json"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.json")}
+
+
+def test_the_same_call_takes_up_a_killed_process(host, visit, sit, closing, tmp_path):
+    command = ["host", f"{games.__file__}:Bids", "--rules", "bonus=2", "--records", tmp_path]
+    run = [sys.executable, "-c", "from boardwidgets.cli import main; main()", *command]
+    process = closing.enter_context(subprocess.Popen(run, stdout=subprocess.PIPE, text=True))
+    closing.callback(process.kill)
+    printed = "".join(process.stdout.readline() for _ in range(4))
+    assert printed.startswith("Only this computer can reach the tables.")
+    join_link, teacher_link = re.findall(r"http://\S+", printed)
+    desk, links = visit(teacher_link), []
+    for seat in range(2):
+        desk.send("link", table=0, seat=seat)
+        desk.until(lambda page: (page.last.get("desk", {}).get("shown") or {}).get("seat") == seat)  # noqa: B023
+        links.append(desk.last["desk"]["shown"]["link"])
+    ana, ben = sit(links)
+    with pytest.raises(OSError, match="Another kernel or terminal is hosting"):
+        host(Bids(bonus=2))
+    ana.click("move", move := ana.moves[0])
+    process.kill()
+    process.wait()
+
+    hall = host(Bids(bonus=2))
+    assert (hall.links, hall.join_link, hall.teacher_link) == ([links], join_link, teacher_link)
+    ana_again, ben = (visit(link).at_step(1) for link in links)
+    assert wire.frames(ana_again.values) == wire.frames(ana.values)
+    play_out([ana_again, ben])
+    assert list(hall.decisions["name"]) == ["Ana", "Ben", "Ana", "Ben"]
+    assert hall.decisions["move"][0] == move
+
+
+def test_running_the_cell_again_replaces_the_open_hall(host, visit, sit):
+    old = host(seats=["human", "greedy"])
+    (ana,) = sit(old.links[0])
+    ana.click("move", ana.moves[0])
+    ana.at_step(2)
+    new = host(seats=["human", "greedy"])
+    assert new.links == old.links and "closed" in repr(old)
+    assert ana.closing() == (1013, "The hall is closed.")
+    old.close()
+    assert len(visit(new.links[0][0]).at_step(2).moves) == 2
+
+
+@pytest.mark.parametrize(
+    ("changed", "words"),
+    [
+        ({"game": Bids(bonus=1)}, "bonus is 0, not 1"),
+        ({"game": bw.Wolves()}, r"it is of \['Bids'\], not \['Wolves'\]"),
+        ({"game": {"Bids": bw.Wolves()}}, "it is of Bids, not Wolves"),
+        ({"tables": 2}, "tables is 1, not 2"),
+        ({"seats": ["human", "random"]}, r"seats is \['human', 'human'\]"),
+        ({"seed": 5}, "it has another seed"),
+    ],
+)
+def test_another_call_on_the_folder_changes_nothing(host, sit, tmp_path, changed, words):
+    ana, _ = sit(host().links[0])
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=f"holds another playtest: {words}"):
+        host(**changed)
+    assert contents(tmp_path) == before
+    ana.click("move", ana.moves[0])
+    assert ana.values["step"] == 1
+
+
+def test_a_port_in_use_is_named_and_another_can_be_given(host):
+    with host() as hall:
+        link = urlsplit(hall.links[0][0])
+    with socket.create_server(("127.0.0.1", link.port)):
+        with pytest.raises(OSError, match=f"Port {link.port} is in use"):
+            host()
+        assert urlsplit(host(port=0).links[0][0]).path == link.path
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        ({"version": 2}, "comes from a newer version"),
+        ({"port": "80"}, "'port' must be a whole number"),
+        ({"chairs": [[]]}, "its chairs do not fit its tables"),
+    ],
+)
+def test_a_damaged_list_of_seats_is_refused(host, tmp_path, damage, words):
+    host().close()
+    path = tmp_path / ".hall.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | damage), encoding="utf-8")
+    with pytest.raises(bw.RecordError, match=words):
+        host()
+
+
+def test_a_damaged_record_stops_its_table_and_is_not_written_over(host, visit, sit, tmp_path):
+    with host(tables=2) as hall:
+        sit(hall.links[0])
+    (tmp_path / RECORD).write_text("{", encoding="utf-8")
+    hall = host(tables=2)
+    hall.give_to_bot(0, 0)
+    assert (
+        visit(hall.links[0][1]).next("table")["error"] == "This table has stopped with RecordError."
+    )
+    play_out(sit(hall.links[1]))
+    assert f"{RECORD}: The file is cut off" in str(hall.errors[0])
+    assert (tmp_path / RECORD).read_bytes() == b"{"
+
+
+def test_a_move_that_cannot_be_saved_is_not_made(host, sit, tmp_path):
+    hall = host()
+    ana, ben = sit(hall.links[0])
+    (tmp_path / RECORD).chmod(0o444)
+    assert (
+        ana.click("move", ana.moves[0])["error"] == "That could not be saved, so it does not count."
+    )
+    assert ben.until(lambda page: page.table["error"]).values["step"] == ana.values["step"] == 0
+    assert isinstance(hall.errors[0].__cause__, PermissionError)
+    (tmp_path / RECORD).chmod(0o644)
+    play_out([ana, ben])
+    assert hall.errors == {} and len(hall.decisions) == 4
+
+
+def test_a_hung_bot_holds_up_only_its_table_and_can_be_replaced(host, sit, visit, closing):
+    release = Event()
+    closing.callback(release.set)
+
+    def sleepy(state, rng):
+        release.wait()
+
+    hall = host(seats=[sleepy, "human"], tables=2)
+    for links in hall.links:
+        sit(links)
+    # Even its own table still takes a phone back.
+    ana = visit(hall.links[1][1]).at_step(0)
+    assert ana.status["bot"] == "thinking"
+    hall.give_to_bot(1, 0, "random")
+    ana.at_step(1)
+    hall.close()
+    assert hall.decisions[["table", "by"]].values.tolist() == [[1, "random"]]
+
+
+def test_a_failing_game_stops_only_its_table_and_tells_no_secret(host, sit, tmp_path):
+    hall = host({"broken": BrokenBids(), "sound": Bids()})
+    ana, ben = sit(hall.links[0])
+    words = "The game failed at move 1 with ValueError. No move is lost."
+    assert ana.click("move", ana.moves[0])["error"] == words
+    assert ben.until(lambda page: page.table["error"]).table["error"] == words
+    play_out(sit(hall.links[1]))
+    match = bw.load(tmp_path / RECORD, BrokenBids)
+    assert list(hall.errors) == [0] and str(match.seed) in str(hall.errors[0])
+    for secret in (str(match.seed), *match.states[0].hands[1]):
+        assert secret not in in_plain_text(ana.heard)
+
+
+def test_a_failing_bot_is_reported(host, sit):
+    hall = host(seats=[lambda state, rng: 1 / 0, "human"])
+    (ana,) = sit(hall.links[0])
+    ana.until(lambda page: page.table["error"])
+    assert ana.table["error"].startswith(
+        "The bot of Bot 0 failed at move 1 with ZeroDivisionError."
+    )
+    assert ana.status["bot"] == "stopped" and hall.errors[0].blame == "bot"

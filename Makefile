@@ -21,11 +21,12 @@ lab: .venv/.lab
 
 test:
 	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS) chromium
-	$(BIN)/pytest $(TWO_WORKERS)
+	$(BIN)/pytest $(TWO_WORKERS) -m "not sweep"
 
 hosts: .venv/.dev .venv/.hosts js/node_modules/.installed
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/pytest tests/hosts
+	$(BIN)/pytest $(TWO_WORKERS) -m sweep
 
 check:
 	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS)

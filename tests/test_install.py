@@ -53,7 +53,8 @@ def test_it_installs_and_runs(run, clone, tmp_path, source):
     python = sys.executable
     package = f"git+{clone.as_uri()}"
     if source == "wheel":
-        run(python, "-m", "build", "--outdir", tmp_path, cwd=clone)
+        # The install from git checks what a build needs.
+        run(python, "-m", "build", "--no-isolation", "--outdir", tmp_path, cwd=clone)
         package = next(tmp_path.glob("*.whl"))
     site = tmp_path / "site"
     run(python, "-m", "pip", "install", "--no-deps", "--target", site, package, cwd=tmp_path)

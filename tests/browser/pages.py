@@ -25,3 +25,8 @@ def open_page(browser, strict=True, **options):
     finally:
         context.close()
     assert not (strict and faults), faults
+
+
+def stop_painting(page):
+    """Layout and clicks work as before. Painting takes half the time of a long test."""
+    page.add_style_tag(content="body { opacity: 0 }")

@@ -9,6 +9,7 @@ import boardwidgets as bw
 from tests.browser import axe, hands, hosts, jupyter_keys, legibility
 from tests.browser.hands import at_step, press
 from tests.browser.pages import open_page
+from tests.sweeps import swept
 
 MATCH = bw.play(bw.Castles(players=3), "greedy", seed=7)
 LAST = len(MATCH.moves)
@@ -139,7 +140,7 @@ def test_it_fits_every_width_and_a_projector(lab, source):
     lab.page.set_viewport_size(SCREEN)
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1366, 650)])
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), swept(1366, 650)])
 def test_a_whole_board_fits_a_small_laptop_beside_the_file_browser(lab, width, height):
     lab.page.set_viewport_size({"width": width, "height": height})
     lab.command("application:set-mode", mode="multiple-document")
@@ -221,7 +222,7 @@ def test_a_game_is_begun_with_the_mouse(lab, game):
         assert lab.ask(f"str(board.match.moves[{step}])") == move
 
 
-@pytest.mark.parametrize("game", ["bw.Castles(players=2)", "bw.Wolves(players=2)"])
+@pytest.mark.parametrize("game", ["bw.Castles(players=2)", swept("bw.Wolves(players=2)")])
 def test_moves_are_made_with_the_keyboard_alone(lab, game):
     board = lab.show(f"bw.Board({game}, seats='human', viewer=None, seed=7)")
     keyboard = lab.page.keyboard

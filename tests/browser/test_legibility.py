@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -10,10 +11,12 @@ from boardwidgets.scene import Grid, Panel, Scene
 from examples.low_tide import LowTide
 from tests.browser import hands, legibility
 from tests.browser.live import Live
+from tests.sweeps import swept
 from tests.view.small import DrawnHeap, Heap, HeapState
 
 SIZES = {"docs": (700, 560), "laptop": (1280, 720), "phone": (390, 720)}
 GAMES = {"castles": bw.Castles(players=4), "wolves": bw.Wolves(players=4), "low-tide": LowTide()}
+SAMPLE = [("castles", "docs"), ("wolves", "phone"), ("low-tide", "laptop")]
 SCROLLING = """() => {
     const {scrollWidth, scrollHeight} = document.documentElement;
     return [scrollWidth - innerWidth, scrollHeight - innerHeight];
@@ -37,8 +40,9 @@ def export(page, folder, size, board):
     return page.locator(".bw-board")
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    ("game", "size"), [case if case in SAMPLE else swept(*case) for case in product(GAMES, SIZES)]
+)
 def test_every_step_of_an_export(page, tmp_path, game, size):
     overlay = "all" if size == "docs" else "last"
     board = export(page, tmp_path, size, bw.Board(match_of(game), overlay=overlay))

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import boardwidgets as bw
 from boardwidgets.scene import Group
 from tests.browser.hands import at_step, press
+from tests.browser.pages import stop_painting
 from tests.scene.trees import tree
 from tests.view import wire
 from tests.view.small import Heap, HeapState, take_one
@@ -59,6 +60,7 @@ def test_any_walk_through_a_match(page, tmp_path, game, bot):
     bw.Board(match).to_html(tmp_path / "match.html")
     page.set_viewport_size({"width": 1450, "height": 900})
     page.goto((tmp_path / "match.html").as_uri())
+    stop_painting(page)
     board = page.locator(".bw-board")
     expect(board).to_be_visible()
     if not board.locator(".bw-ledger").is_visible():

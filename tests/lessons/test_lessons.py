@@ -8,6 +8,7 @@ import pytest
 from nbclient.exceptions import CellExecutionError
 
 from tests.lessons.running import CLAIMS, EXAMPLES, LESSONS, NOTEBOOKS, cells, kernel, read
+from tests.sweeps import swept
 
 
 def text(name):
@@ -23,13 +24,25 @@ def run():
             yield run
 
 
+def outputs_of(name, run, folder):
+    course = shutil.copytree(EXAMPLES, folder / "course")
+    return run(cells(name, full=False), (course / name).parent)
+
+
+def warnings(outputs):
+    return [output.text for output in outputs if "Warning" in output.get("text", "")]
+
+
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_lesson_and_its_solutions_run_and_bear_out_their_text(run, lesson, tmp_path):
-    course = shutil.copytree(EXAMPLES, tmp_path / "course")
-    outputs = run(cells(lesson, full=False), course)
-    outputs += run(cells(f"solutions/{lesson}", full=False), course / "solutions")
+def test_a_lesson_runs_and_bears_out_its_text(run, lesson, tmp_path):
+    outputs = outputs_of(lesson, run, tmp_path)
     assert any("image/png" in output.get("data", ()) for output in outputs)
-    assert [output.text for output in outputs if "Warning" in output.get("text", "")] == []
+    assert warnings(outputs) == []
+
+
+@pytest.mark.parametrize("lesson", [LESSONS[0], *map(swept, LESSONS[1:])])
+def test_its_solutions_run_and_bear_out_their_text(run, lesson, tmp_path):
+    assert warnings(outputs_of(f"solutions/{lesson}", run, tmp_path)) == []
 
 
 def test_an_untrue_claim_fails(run, monkeypatch, tmp_path):

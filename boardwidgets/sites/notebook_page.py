@@ -31,12 +31,15 @@ HOW_TO_SAVE = (
     "In JupyterLab, turn on Settings > Save Widget State Automatically. Then save the notebook "
     "while its boards are live, and export it again."
 )
-# nbconvert's page, less the scripts that it loads from the network.
+# nbconvert's page, less the scripts that it loads from the network, and with room on a phone.
 _TEMPLATE = """\
 {% extends "index.html.j2" %}
 {% block html_head_js %}{% endblock %}
 {% block html_head_js_mathjax %}{% endblock %}
 {% block html_head_js_mermaidjs %}{% endblock %}
+{% block html_head_css %}
+<style>@media (max-width: 760px) { body { --jp-notebook-padding: 0px } }</style>
+{% endblock %}
 {% block body_footer %}<script>{{ resources.boards_script }}</script>{{ super() }}{% endblock %}
 """
 
@@ -61,7 +64,7 @@ def notebook_page(path: Path) -> NotebookPage:
             if any(map(_is_picture_of_board, shown)):
                 without_state.append(number)
             if "outputs" in cell:
-                cell.outputs = [nbformat.from_dict(_as_output(each)) for each in shown]
+                cell.outputs = nbformat.from_dict([*map(_as_output, shown)])  # type: ignore[no-untyped-call]
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"{path}: The saved widget state is damaged: {brief(error)}") from error
     if without_state and not replays:
@@ -70,7 +73,7 @@ def notebook_page(path: Path) -> NotebookPage:
         "metadata": {"name": path.stem, "path": str(path.parent)},
         "boards_script": page.shared_script() if replays else "",
     }
-    exporter = _Exporter(raw_template=_TEMPLATE)
+    exporter = _Exporter(raw_template=_TEMPLATE)  # type: ignore[no-untyped-call]
     # It would warn of each plot that has no alternative text.
     exporter.log.setLevel("ERROR")
     return NotebookPage(exporter.from_notebook_node(notebook, resources)[0], without_state)
@@ -84,11 +87,11 @@ def _read(path: Path) -> Any:
     try:
         # It warns of small faults that it fixes, such as a cell with no id.
         with warnings.catch_warnings(action="ignore"):
-            notebook = nbformat.reads(json.dumps(data), as_version=4)
+            notebook = nbformat.reads(json.dumps(data), as_version=4)  # type: ignore[no-untyped-call]
             nbformat.validate(notebook, relax_add_props=True)
     except Exception as error:
-        cause = str(error).partition("\n")[0]
-        raise ValueError(f"{path}: This is not a valid notebook: {brief(cause)}") from error
+        advice = "Open it in Jupyter, and save it again."
+        raise ValueError(f"{path}: This is not a valid notebook. {advice}") from error
     return notebook
 
 

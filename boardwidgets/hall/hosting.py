@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import socket
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 _LIBRARIES = ("filelock", "segno", "tornado")
 _LOCK_NAME = ".hall.lock"
+# After each read or write, a thread waits this long for every bot or cell that is computing.
+_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.001, sys.getswitchinterval()
 
 #: By folder. A cell that is run again has lost its hall, but must still close it.
 _open_halls: dict[Path, Hall] = {}
@@ -59,6 +62,7 @@ class Hall(Playtest):
             closing.callback(self._server.close)
             self._closing = closing.pop_all()
         _open_halls[folder] = self
+        sys.setswitchinterval(_SWITCH_SECONDS)
 
     @property
     def links(self) -> list[list[str | None]]:
@@ -91,6 +95,8 @@ class Hall(Playtest):
         self._closing.close()
         if _open_halls.get(self.records) is self:
             del _open_halls[self.records]
+        if not _open_halls:
+            sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
         if self._desk:
             self._desk.refresh()
 

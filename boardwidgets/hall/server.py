@@ -101,14 +101,7 @@ class Server:
             # A log of requests would print tokens.
             log_function=lambda handler: None,
         )
-        listener = _Listener(
-            application,
-            max_body_size=MAX_MESSAGE_BYTES,
-            idle_connection_timeout=_IDLE_SECONDS,
-            body_timeout=_IDLE_SECONDS,
-        )
-        listener.streams = set()
-        listener.max_streams = SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * self.seats
+        listener = _Listener(application, SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * self.seats)
         listener.add_sockets(sockets)
         PeriodicCallback(self._refresh, _REFRESH_MS).start()
         PeriodicCallback(self._beat, _HEARTBEAT_MS).start()
@@ -130,8 +123,16 @@ class Server:
 
 
 class _Listener(HTTPServer):
-    streams: set[IOStream]
-    max_streams: int
+    def initialize(self, application: Application, max_streams: int) -> None:  # type: ignore[override]
+        super().initialize(
+            application,
+            max_body_size=MAX_MESSAGE_BYTES,
+            idle_connection_timeout=_IDLE_SECONDS,
+            body_timeout=_IDLE_SECONDS,
+        )
+        self.streams: set[IOStream] = set()
+        self.max_streams = max_streams
+        _allow_open_files(2 * max_streams)
 
     def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
         self.streams = {each for each in self.streams if not each.closed()}
@@ -142,6 +143,16 @@ class _Listener(HTTPServer):
         with suppress(OSError):
             stream.socket.send(_FULL)
         stream.close()
+
+
+def _allow_open_files(count: int) -> None:
+    """A Mac's terminal allows 256, and the sockets must leave some for the records."""
+    with suppress(ImportError, OSError, ValueError):
+        import resource
+
+        allowed, maximum = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < count:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (count, maximum))
 
 
 class _Guarded(RequestHandler):

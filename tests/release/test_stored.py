@@ -50,7 +50,7 @@ def released():
     return json.loads(Path(__file__).with_name("contents.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("path", sorted(STORED.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.*")), ids=lambda path: path.name)
 def test_a_released_file_opens_whole(path):
     assert contents(path) == released()[path.name]
 

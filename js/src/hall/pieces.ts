@@ -43,7 +43,7 @@ export function seatCells(table: TableNews, seat: number): Content[] {
   return [
     seatBadge(seat),
     h(isFree(news) ? "i.hall-name" : "bdi.hall-name", {}, nameOf(table, seat)),
-    h("small", {}, notes.filter(Boolean).join(" ")),
+    h("small", {}, notes.filter(Boolean).join(" · ")),
     news.score !== null && h("b", {}, formatPoints(news.score)),
   ];
 }

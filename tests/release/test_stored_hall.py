@@ -1,0 +1,41 @@
+"""A folder that `bw.host` wrote in version 1 of its formats is taken up whole."""
+
+import shutil
+from pathlib import Path
+
+import boardwidgets as bw
+from tests.hall.clients import Client
+from tests.hall.games import Bids
+
+STORED = Path(__file__).with_name("stored") / "hall"
+
+
+def test_its_ratings_and_decisions_are_read():
+    playtest = bw.load_playtest(STORED)
+    assert playtest.ratings.values.tolist() == [["plain", 0, 0, 0, "Ana", 4, "Too short"]]
+    assert playtest.decisions.values.tolist()[3:] == [
+        ["plain", 0, 0, 1, "Ben", 3, "bid card56x", "human", 0.064],
+        ["generous", 1, 0, 0, "Cyd", 0, "bid card90x", "greedy", 0.352],
+    ]
+
+
+def test_its_tables_go_on_with_the_same_tokens(tmp_path):
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    with bw.host({"plain": Bids(), "generous": Bids(bonus=7)}, records=tmp_path, port=0) as hall:
+        assert hall.join_link.endswith("/kjcfvf77hp4e")
+        assert hall.links[1][1].endswith("/uc_tBD_IqsYAiaqcXuDevw")
+        dee = Client(hall.links[1][1]).at_step(1)
+        dee.close()
+    assert [(seat["name"], seat["bot"]) for seat in dee.table["seats"]] == [
+        ("Cyd", "greedy"),
+        ("Dee", None),
+    ]
+    assert len(dee.moves) == 3
+
+
+def test_its_seed_gives_the_same_deals(tmp_path):
+    """Or a variant that begins after an upgrade would not share its deal."""
+    shutil.copy(STORED / ".hall.json", tmp_path)
+    with bw.host({"plain": Bids(), "generous": Bids(bonus=7)}, records=tmp_path, port=0) as hall:
+        Client(hall.links[0][0]).at_step(0).close()
+    assert bw.load(tmp_path / "table-00-game-00.json", Bids).seed == 1446478278980592

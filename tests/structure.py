@@ -25,7 +25,8 @@ def circles():
 def foreign_private_names(source):
     """The line and name of each `_private` name that the source uses, and does not define."""
     nodes = list(ast.walk(ast.parse(source)))
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+    own = {node.name for node in nodes if isinstance(node, definition)}
     used = []
     for node in nodes:
         match node:

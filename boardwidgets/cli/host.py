@@ -55,8 +55,8 @@ def run(options: Namespace) -> None:
         rules = dict(options.rules)
         if len(options.seats) > 1:
             rules.setdefault("players", len(seats))
-        variants = {cls.__name__: cls.from_rules(rules)} | {
-            ", ".join(f"{name}={value}" for name, value in own): cls.from_rules(rules | dict(own))
+        variants = {cls.__name__: cls(**rules)} | {
+            ", ".join(f"{name}={value}" for name, value in own): cls(**rules | dict(own))
             for own in options.variant
         }
         where = {name: getattr(options, name) for name in ("records", "address", "port", "seed")}

@@ -68,6 +68,8 @@ class HostedTable:
     def reseat(self) -> None:
         """Follow the seating. The game begins when no seat is free."""
         before, self._chairs = self._chairs, self._seating.chairs[self.number]
+        if self._session and self._chairs == before:
+            return
         for guest, seat in list(self._guests.items()):
             if seat != ONLOOKER and before[seat].token != self._chairs[seat].token:
                 self._dismiss(guest, "Your teacher has freed this seat.")

@@ -76,7 +76,8 @@ def test_two_phones_play_a_whole_game_and_get_no_secret(browser, closing, tmp_pa
             phones[0].page.reload()
         if step == 3:
             hall.close()
-            expect(phones[1].page.get_by_text("Trying again")).to_be_visible()
+            for phone in phones:
+                expect(phone.page.get_by_text("Trying again")).to_be_visible()
             hall = closing.enter_context(bw.host(**options))
             for phone in phones:
                 expect(phone.page.get_by_text("Trying again")).to_be_hidden()

@@ -23,8 +23,9 @@ test:
 	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS) chromium
 	$(BIN)/pytest $(TWO_WORKERS) -m "not sweep"
 
-hosts: .venv/.dev .venv/.hosts js/node_modules/.installed
+hosts: .venv/.dev .venv/.hosts .venv/colab/.installed js/node_modules/.installed
 	$(BIN)/python -m tests.browser.chromium
+	$(BIN)/python -m tests.hosts.drivers
 	$(BIN)/pytest tests/hosts
 	$(BIN)/pytest $(TWO_WORKERS) -m sweep
 
@@ -97,6 +98,12 @@ $(BIN)/uv: | $(BIN)/python
 .venv/.%: pyproject.toml | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python --editable ".[$*]" \
 		|| $(BIN)/python -m pip install --quiet --no-compile --editable ".[$*]"
+	touch $@
+
+# Colab's versions, and what installing us adds to them.
+.venv/colab/.installed: tests/hosts/colab.txt | $(BIN)/python
+	$(PYTHON) -m venv --clear .venv/colab
+	.venv/colab/bin/python -m pip install --quiet --no-compile --requirement $< resvg-py pytest
 	touch $@
 
 js/node_modules/.installed: js/package.json

@@ -22,7 +22,7 @@ _QUIET_LAB = {
 
 
 @contextmanager
-def serve(folder, *command):
+def serve(folder, *command, python=sys.executable):
     """Run `python -m command…` in the folder, with `{port}` filled in. Yields its address."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -42,7 +42,7 @@ def serve(folder, *command):
         "XDG_STATE_HOME": str(own),
         "MARIMO_SKIP_UPDATE_CHECK": "1",
     }
-    arguments = [sys.executable, "-m", *(part.format(port=port) for part in command)]
+    arguments = [python, "-m", *(part.format(port=port) for part in command)]
     with (own / "log").open("wb") as log:
         server = subprocess.Popen(
             arguments, cwd=folder, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log

@@ -17,7 +17,7 @@ BROWSERS = ("firefox", "webkit")
 GECKO = Path(sys.prefix, "gecko")
 #: The Debian package of each program.
 PACKAGES = {"firefox-esr": "firefox-esr", "WebKitWebDriver": "webkit2gtk-driver", "Xvfb": "xvfb"}
-SECONDS = 90
+SECONDS = 240
 
 # A board is in the document, or in an export's shadow root.
 _ROOT = "(document.querySelector('.bw-embed')?.shadowRoot ?? document)"

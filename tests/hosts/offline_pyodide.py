@@ -1,7 +1,7 @@
 """What JupyterLite would download from Pyodide's CDN and from PyPI, as files of the site.
 
-npm's Pyodide lists its packages, but has none of them. Those in pure Python come through pip, in the
-listed versions. A compiled one gets an empty wheel, so it installs and cannot be imported.
+npm's Pyodide lists its packages, but has none of them. Those in pure Python come from pip, in
+the listed versions. A compiled one gets an empty wheel, so it installs and cannot be imported.
 """
 
 import json

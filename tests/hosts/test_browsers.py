@@ -116,3 +116,15 @@ def test_a_room_is_placed_on_pyodide(tab, show, castles, size):
     tab.stroke(*tab.each(".bw-placing", on_screen))
     here.play(spot["move"])
     both_agree(tab, here)
+
+
+def test_a_player_joins_a_table_and_moves(tab, tmp_path):
+    with bw.host(bw.Wolves(players=2), ["human", "greedy"], 1, records=tmp_path, seed=1) as hall:
+        tab.open(hall.join_link)
+        tab.click("form input")
+        tab.key("Ada" + Keys.ENTER)
+        tab.wait(lambda: tab.each(".bw-hall-state") == ["Your turn"] and tab.each(".bw-asks"))
+        tab.click(".bw-target")
+        tab.click("[data-play]" if tab.each("[data-play]") else "[data-kind=taking]")
+        tab.wait(lambda: len(hall.decisions) == 1, "the move did not arrive")
+        assert tab.each(".bw-hall-who bdi") == ["Ada"]

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from contextlib import nullcontext
-from secrets import token_hex
 from typing import Any, AnyStr
 
 import anywidget
@@ -28,7 +27,7 @@ from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
 from ..view.pyodide.kit import PYODIDE_URL
 from ..view.session.opening import Seats, Source, open_session
-from . import fallback, static_output
+from . import fallback, jupyterlite, static_output
 from .traits import CheckedInt, CheckedText
 
 # Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
@@ -90,8 +89,6 @@ class Board(anywidget.AnyWidget):
     _help: "traitlets.List[Any]" = traitlets.List().tag(sync=True)
     _status = traitlets.Dict().tag(sync=True)
 
-    _advice_class = traitlets.Unicode().tag(sync=True)
-
     # Whether the traits are being set by a message from the page, or by the presenter.
     _from_page = _from_presenter = False
 
@@ -130,7 +127,6 @@ class Board(anywidget.AnyWidget):
         )
         self._lock = self._presenter.session.lock
         self._observer_errors: list[Exception] = []
-        self._advice_class = f"bw-advice-{token_hex(4)}"
         self._show(self._presenter.values)
         super().__init__(**widget_options)
         self._presenter.on_change = self._show
@@ -210,7 +206,11 @@ class Board(anywidget.AnyWidget):
         with self._lock if name in INPUTS else nullcontext():
             super().__setattr__(name, value)
 
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
+        return jupyterlite.for_page(super().get_state(key, drop_defaults))
+
     def set_state(self, sync_data: dict[str, Any]) -> None:
+        sync_data = jupyterlite.from_page(sync_data)
         with self._lock:
             self._from_page = True
             try:
@@ -278,7 +278,7 @@ class Board(anywidget.AnyWidget):
         if is_building_page():
             return {**static_output.forms(self._presenter), "text/plain": repr(self)}, {}
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        fallback.show_advice(self._advice_class)
+        fallback.show_advice(self.layout)
         text = f"{self!r}\n{fallback.ADVICE}"
         return {**data, **fallback.picture(self._presenter), "text/plain": text}, metadata
 

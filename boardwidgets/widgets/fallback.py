@@ -1,7 +1,6 @@
 """What a notebook shows where the widget cannot run: a picture, and one line of advice."""
 
 import os
-import sys
 from base64 import b64encode
 from contextlib import suppress
 from typing import Any
@@ -11,6 +10,7 @@ from IPython.core.getipython import get_ipython
 from ..scene.picture import to_png
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter
+from . import jupyterlite
 
 ADVICE = "This board is not live. Run its cell again. After %pip install, reload the page first."
 
@@ -33,14 +33,15 @@ def picture(board: Presenter) -> dict[str, str]:
     return made
 
 
-def show_advice(css_class: str) -> None:
+def show_advice(layout: Any) -> None:
     """Put the advice in an output of its own, if a person has this notebook open.
 
     A host that has widgets, but cannot load this one, shows nothing else of the widget's output.
     """
     # Jupyter's server names the notebook to its kernel. A tool that only runs notebooks does not.
-    if "JPY_SESSION_NAME" in os.environ or "pyodide_kernel" in sys.modules:
-        html = f'{_WAITING}<div class="bw-advice {css_class}">{ADVICE}</div>'
+    if layout.comm and ("JPY_SESSION_NAME" in os.environ or jupyterlite.is_host()):
+        # A board's script is not told its own id, but can read its layout's.
+        html = f'{_WAITING}<div class="bw-advice bw-advice-{layout.model_id}">{ADVICE}</div>'
         publish({"text/html": html, "text/plain": ""}, {})
 
 

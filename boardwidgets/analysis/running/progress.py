@@ -18,6 +18,9 @@ def progress_bar(items: Iterable[Any] | None = None, *, shown: bool = True, **op
     """A tqdm bar with these options."""
     from tqdm import tqdm
 
+    if sys.platform == "emscripten":
+        # Or it warns that it cannot start a thread.
+        tqdm.monitor_interval = 0
     if not shown:
         # Otherwise it is left unset, so that TQDM_DISABLE has its effect.
         options["disable"] = True

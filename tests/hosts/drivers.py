@@ -93,7 +93,7 @@ class Tab:
         return self.driver.execute_script(f"return {elements}.map(el => {expression})", selector)
 
     def wait(self, check, message=""):
-        return WebDriverWait(self.driver, SECONDS, 0.1).until(lambda _: check(), message)
+        return WebDriverWait(self.driver, SECONDS, 0.25).until(lambda _: check(), message)
 
     def at_step(self, step):
         self.wait(lambda: self.each(f".bw-board[data-step='{step}']"), f"not at step {step}")

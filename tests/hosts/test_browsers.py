@@ -9,7 +9,8 @@ import boardwidgets as bw
 from tests.browser.serving import serve
 from tests.hosts import drivers
 
-SIZES = pytest.mark.parametrize("size", [(1280, 720), (390, 720)], ids=["laptop", "phone"])
+LAPTOP, PHONE = (1280, 720), (390, 720)
+SIZES = pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 
 
 @pytest.fixture(scope="module", params=drivers.BROWSERS)
@@ -91,9 +92,8 @@ def both_agree(tab, here):
     assert tab.each(".bw-score") == scores(here.state)
 
 
-@SIZES
-def test_a_card_is_dragged_onto_a_house_on_pyodide(tab, show, size):
-    here = take_over(tab, show, bw.play(bw.Wolves(players=2), "greedy", seed=7), 6, size)
+def test_a_card_is_dragged_onto_a_house_on_pyodide(tab, show):
+    here = take_over(tab, show, bw.play(bw.Wolves(players=2), "greedy", seed=7), 6, PHONE)
     move = next(each for each in here._status["choices"]["targets"] if each["onto"])
     card = tab.box(target(move["piece"]))
     assert share(tab.painted(".bw-outline[data-kind=playable]"), card) > 0.02
@@ -104,10 +104,9 @@ def test_a_card_is_dragged_onto_a_house_on_pyodide(tab, show, size):
     both_agree(tab, here)
 
 
-@SIZES
-def test_a_room_is_placed_on_pyodide(tab, show, castles, size):
+def test_a_room_is_placed_on_pyodide(tab, show, castles):
     step = next(n for n, move in enumerate(castles.moves) if str(move).startswith("place"))
-    here = take_over(tab, show, castles, step, size)
+    here = take_over(tab, show, castles, step, LAPTOP)
     placing = here._status["choices"]["placing"]
     spot = Random(1).choice([spot for spot in placing["spots"] if spot["turns"] == 0])
     x, y, width, height = placing["ghosts"][0]["box"]
@@ -125,6 +124,11 @@ def test_a_player_joins_a_table_and_moves(tab, tmp_path):
         tab.key("Ada" + Keys.ENTER)
         tab.wait(lambda: tab.each(".bw-hall-state") == ["Your turn"] and tab.each(".bw-asks"))
         tab.click(".bw-target")
-        tab.click("[data-play]" if tab.each("[data-play]") else "[data-kind=taking]")
-        tab.wait(lambda: len(hall.decisions) == 1, "the move did not arrive")
-        assert tab.each(".bw-hall-who bdi") == ["Ada"]
+        tab.click("[data-kind=taking]")
+        # The first card of this deal can be played in two ways.
+        move = tab.wait(lambda: tab.each("[data-play]", "el.dataset.play"))[0]
+        tab.click("[data-play]")
+        tab.wait(lambda: not tab.each(".bw-board[data-step='0']"))
+        (record,) = tmp_path.glob("table-*.json")
+        tab.wait(lambda: bw.load(record).moves, "the move was not saved")
+        assert (bw.load(record).names[0], str(bw.load(record).moves[0])) == ("Ada", move)

@@ -75,6 +75,18 @@ def test_a_move_is_answered(lite):
     assert printed(lite, "import sys; print(sys.platform, board.step > 1)") == "emscripten True"
 
 
+def test_none_travels_both_ways(lite):
+    board = lite.show('bw.Board(bw.play(bw.Wolves(), seed=7), selection="score-0")')
+    expect(board.locator(".bw-card")).to_be_visible()
+    board.press("Escape")
+    expect(board.locator(".bw-card")).to_be_hidden()
+    assert printed(lite, "print(board.selection, board.error)") == "None None"
+    board = lite.show("board; board.selection = 'score-1'")
+    expect(board.locator(".bw-card")).to_be_visible()
+    lite.start("board.selection = None")
+    expect(board.locator(".bw-card")).to_be_hidden()
+
+
 def test_all_cores_are_one_and_nothing_warns_of_threads(lite):
     code = "from boardwidgets.analysis.running.workers import run\n"
     shown = printed(lite, code + "print(run(lambda n: n * n, 4, jobs=-1, progress=True).kept())")

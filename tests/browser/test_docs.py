@@ -26,7 +26,7 @@ def site(tmp_path_factory):
 def test_the_first_page_has_a_live_board(page, site):
     page.goto((site / "index.html").as_uri())
     board = page.locator(".bw-board")
-    expect(board).to_have_attribute("data-step", "61")
+    expect(board).to_have_attribute("data-step", "77")
     board.press("Home")
     expect(board).to_have_attribute("data-step", "0")
 

@@ -15,6 +15,7 @@ import nbformat
 
 ROOT = Path(__file__).parents[2]
 START_MS = 120_000
+MAX_LOADS = 3
 
 _QUIET_LAB = {
     "@jupyterlab/apputils-extension/notification.jupyterlab-settings": {"fetchNews": "false"},
@@ -65,6 +66,20 @@ def serve(folder, *command, python=sys.executable):
 def _listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def load_board(page, load):
+    """Call `load`, and wait for the board.
+
+    ipywidgets gives up on a busy machine after a few seconds. Then load again, as a person would.
+    """
+    board, gave_up = page.locator(".bw-board"), page.get_by_text("model not found")
+    for _ in range(MAX_LOADS):
+        load(timeout=START_MS)
+        board.or_(gave_up).first.wait_for(timeout=START_MS)
+        if board.count():
+            return
+    raise AssertionError(f"The host did not find the board's model in {MAX_LOADS} loads.")
 
 
 def write_notebook(path, *sources):

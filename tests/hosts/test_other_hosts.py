@@ -1,5 +1,7 @@
 """A board opens, steps and takes a move in each host that the docs name."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,7 +65,7 @@ def test_voila(page, tmp_path):
     hosts.write_notebook(tmp_path / "board.ipynb", f"import boardwidgets as bw\n{BOARD}")
     options = ["--no-browser", "--Voila.ip=127.0.0.1", "--port={port}"]
     with hosts.serve(tmp_path, "voila", "board.ipynb", *options) as address:
-        page.goto(address, timeout=90_000)
+        hosts.load_board(page, partial(page.goto, address))
         step_and_move(page)
 
 

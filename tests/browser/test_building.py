@@ -66,6 +66,15 @@ def note(live):
     return live.element.locator(".bw-ghost > text")
 
 
+def stop_the_mouses_clock(page):
+    """On a busy machine a passing mouse would seem to rest. Add to `mouseTime` for a real rest."""
+    page.evaluate(
+        """window.mouseTime = 0;
+        const stamp = event => Object.defineProperty(event, "timeStamp", {value: mouseTime});
+        for (const type of ["pointermove", "pointerleave"]) addEventListener(type, stamp, true);"""
+    )
+
+
 def first_move(live):
     expect(live.element).not_to_have_attribute("data-step", "0")
     return str(live.board.match.moves[0])
@@ -104,10 +113,11 @@ def test_an_illegal_spot_gives_its_own_reason_and_a_click_builds_nothing(page):
 
 def test_place_and_turn_act_on_the_spot_where_the_mouse_rested(page):
     live = holding(page, "shed")
+    stop_the_mouses_clock(page)
     placing = live.choices["placing"]
     top = min((spot for spot in placing["spots"] if spot["move"]), key=lambda spot: spot["y"])
     page.mouse.move(*point_of(live, top["move"]), steps=5)
-    page.wait_for_timeout(REST_MS)
+    page.evaluate(f"mouseTime += {REST_MS}")
     rested = ghost(live).get_attribute("data-spot")
     hands.travel_to(live.element, "Turn (R)")
     turned = ghost(live).get_attribute("data-spot")
@@ -122,6 +132,7 @@ def test_place_and_turn_act_on_the_spot_where_the_mouse_rested(page):
 
 def test_the_spot_chosen_by_a_key_is_kept_on_the_way_to_place(page):
     live = holding(page)
+    stop_the_mouses_clock(page)
     page.mouse.move(*point_at(live, -4, -4))
     live.element.press("n")
     live.element.press("n")

@@ -77,6 +77,8 @@ def take_over(tab, show, match, step, size):
     """Start to play from that step, and give a board that does the same here."""
     seat = match.states[step].player
     show(bw.Board(match, step=step), size)
+    # With no graphics card, its animation takes the processor from Python.
+    tab.each("progress", "el.style.display = 'none'")
     tab.press("Play from here")
     tab.wait(lambda: "Your game" in "".join(tab.each(".bw-news")) and tab.each(".bw-asks"))
     seats = ["human" if each == seat else "greedy" for each in range(match.game.players)]

@@ -35,7 +35,7 @@ def test_boards_and_encodings_pass_their_own_tests():
 @pytest.fixture(scope="module")
 def page(browser, tmp_path_factory):
     folder, token = tmp_path_factory.mktemp("colab"), secrets.token_hex(16)
-    hosts.write_notebook(folder / "board.ipynb", f"import boardwidgets as bw\n{BOARD}")
+    hosts.write_notebook(folder / "board.ipynb", "import boardwidgets as bw", BOARD)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port={port}"]
     options += [f"--NotebookApp.token={token}"]
     with (
@@ -45,14 +45,17 @@ def page(browser, tmp_path_factory):
         page.goto(f"{address}/notebooks/board.ipynb?token={token}")
         has_widgets = "window.Jupyter?.notebook?.kernel?.widget_manager"
         page.wait_for_function(f"{has_widgets} && Jupyter.notebook.kernel.is_connected()")
-        page.evaluate("Jupyter.notebook.execute_all_cells()")
+        # The widgets' manager starts by asking the kernel, and must have its answer first.
+        page.evaluate("Jupyter.notebook.execute_cells([0])")
+        page.wait_for_function("Jupyter.notebook.get_cell(0).input_prompt_number > 0")
+        page.evaluate("Jupyter.notebook.execute_cells([1])")
         page.locator(".bw-board").wait_for(timeout=90_000)
         yield page
 
 
 def test_a_board_plays_on_ipywidgets_7_and_keeps_its_picture(page):
     step_and_move(page)
-    shown = page.evaluate("Jupyter.notebook.get_cell(0).output_area.toJSON().at(-1).data")
+    shown = page.evaluate("Jupyter.notebook.get_cell(1).output_area.toJSON().at(-1).data")
     assert shown["image/png"].startswith("iVBORw0KGgo")
 
 

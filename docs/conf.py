@@ -30,6 +30,9 @@ nb_execution_raise_on_error = True
 nb_output_stderr = "remove"
 os.environ["TQDM_DISABLE"] = "1"  # no progress bars
 os.environ["BOARDWIDGETS_EXPORT"] = "1"  # boards that take moves
+# They run in an empty folder, and one imports the game that lies beside it.
+_paths = [str(Path(__file__).parents[1] / "examples"), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
 
 html_theme = "furo"
 html_title = project

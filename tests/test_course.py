@@ -21,12 +21,12 @@ def files(folder):
 def test_it_copies_the_lessons_and_on_request_the_solutions(tmp_path):
     folder = tmp_path / "new" / "cours d’été"
     assert main(["examples", str(folder)]) == 0
-    assert len(list(folder.glob("*.ipynb"))) == 9
+    assert len(list(folder.glob("*.ipynb"))) == 10
     assert (folder / "low_tide.py").is_file()
     assert files(folder / "games") == files(EXAMPLES / "games") != {}
     assert not (folder / "solutions").exists()
     assert main(["examples", str(folder), "--solutions"]) == 0
-    assert len(list(folder.glob("solutions/*.ipynb"))) == 9
+    assert len(list(folder.glob("solutions/*.ipynb"))) == 10
     assert files(folder).items() <= files(EXAMPLES).items()
 
 
@@ -67,5 +67,5 @@ def test_the_wheel_carries_the_course(tmp_path):
     # With -S, Python cannot fall back on the checkout.
     command = [sys.executable, "-S", "-m", "boardwidgets", "examples", "../course", "--solutions"]
     subprocess.run(command, cwd=tmp_path / "site", check=True)
-    assert len(files(tmp_path / "course")) == 19
+    assert len(files(tmp_path / "course")) == 21
     assert files(tmp_path / "course").items() <= files(EXAMPLES).items()

@@ -61,4 +61,4 @@ def test_it_installs_and_runs(run, clone, tmp_path, source):
     installed = {"cwd": tmp_path, "PYTHONPATH": str(site)}
     run(python, "-c", FIRST_LINES + AND_THEN, **installed)
     run(python, site / "bin/boardwidgets", "examples", "course", **installed)
-    assert len(list((tmp_path / "course").glob("0*.ipynb"))) == 9
+    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 10

@@ -21,20 +21,25 @@ def read(name):
     return nbformat.read(EXAMPLES / f"{name}.ipynb", as_version=4)
 
 
+def use_few_games(notebook):
+    first = _code(notebook)[0]
+    first.source, found = _GAMES.subn(_fewer, first.source)
+    assert found == 1, "A notebook's first cell of code must set GAMES."
+
+
 def cells(name, *, full):
     """The notebook's code, and then a cell that fails if it does not bear out the text."""
-    code = [cell for cell in read(name).cells if cell.cell_type == "code"]
+    notebook = read(name)
     claims = dict(CLAIMS[name].get("always", {}))
     if full:
         claims |= CLAIMS[name].get("in_full", {})
     else:
-        code[0].source, found = _GAMES.subn(_fewer, code[0].source)
-        assert found == 1, f"The first cell of {name} must set GAMES."
+        use_few_games(notebook)
     check = (
         f"untrue = [words for words, test in {claims!r}.items() if not eval(test, globals())]\n"
         f"assert not untrue, f'The cells of {name} do not show: {{untrue}}'"
     )
-    return [*code, nbformat.v4.new_code_cell(check)]
+    return [*_code(notebook), nbformat.v4.new_code_cell(check)]
 
 
 @contextmanager
@@ -55,6 +60,10 @@ def kernel():
 
     with client.setup_kernel():
         yield run
+
+
+def _code(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def _fewer(found):

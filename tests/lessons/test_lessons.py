@@ -69,10 +69,17 @@ def test_a_notebook_is_saved_without_outputs(name):
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
 
 
-def test_nine_lessons_ask_for_a_guess_and_each_exercise_has_a_solution():
-    assert [lesson[:2] for lesson in LESSONS] == [f"0{number}" for number in range(1, 10)]
+def test_ten_lessons_ask_for_a_guess_and_each_exercise_has_a_solution():
+    assert [lesson[:2] for lesson in LESSONS] == [f"{number:02}" for number in range(1, 11)]
     for lesson in LESSONS:
         taught, exercises = text(lesson).split("## Exercises")
         assert "Guess first" in taught
         solved = re.findall(r"^## (\d)\.", text(f"solutions/{lesson}"), re.MULTILINE)
         assert re.findall(r"^(\d)\.", exercises, re.MULTILINE) == solved != []
+
+
+def test_each_lesson_is_cut_into_slides_and_has_the_same_style_for_them():
+    """tests/hosts/test_slides.py measures the slides."""
+    for lesson in LESSONS:
+        assert all("slideshow" in cell.metadata for cell in read(lesson).cells), lesson
+    assert len({text(lesson).split("<style>")[1] for lesson in LESSONS}) == 1

@@ -14,7 +14,7 @@ from ..matches.match import tree_of
 from ..matches.playing import begin
 from ..matches.records import from_record
 from . import notes
-from .notes import Decision, Notes, Rating
+from .notes import Decision, Leaver, Notes, Rating
 from .seating import Seating
 
 _DIGITS_OF_SECONDS = 3
@@ -52,7 +52,8 @@ class SavedGame:
             if noted.file_name != path.name:
                 raise RecordError(f"The record was written as {noted.file_name}.")
         except RecordError as error:
-            raise RecordError(f"{path}: {error}") from error.__cause__
+            advice = "Move the file away. Or, if the game has changed, give another folder."
+            raise RecordError(f"{path}: {error} {advice}") from error.__cause__
         self.match, self.notes, self._rules = match, noted, match.game.to_rules()
         self.since = time.monotonic()
 
@@ -74,6 +75,17 @@ class SavedGame:
         decision = Decision(seat, match.seats[seat], round(now - self.since, _DIGITS_OF_SECONDS))
         self._save(match, noted._replace(decisions=(*noted.decisions, decision)))
         self.since = now
+
+    def rename(self, match: Match, names: tuple[str, ...]) -> Match:
+        """Save the match with these names. Its moves so far stay with those who made them."""
+        leavers = (
+            Leaver(seat, name, len(match.moves))
+            for seat, name in enumerate(match.names)
+            if name != names[seat]
+        )
+        match = replace(match, names=names)
+        self._save(match, self.notes._replace(leavers=(*self.notes.leavers, *leavers)))
+        return match
 
     def rate(self, rating: Rating) -> None:
         """Note a rating, in place of any earlier one by that player."""
@@ -100,8 +112,9 @@ class SavedGame:
         self.match, self.notes = match, noted
 
     def _who_played(self, noted: Notes) -> tuple[str, ...]:
-        """The seats for the record. One in which a bot stood in is "human+greedy"."""
-        players = [{name_of(seat): None} for seat in self._variant.seats]
-        for decision in noted.decisions:
-            players[decision.seat][decision.by] = None
-        return tuple("+".join(names) for names in players)
+        """The seats for the record. One in which a person and a bot moved is "human+greedy"."""
+        seats = []
+        for seat, planned in enumerate(map(name_of, self._variant.seats)):
+            movers = {each.by for each in noted.decisions if each.seat == seat} or {planned}
+            seats.append("+".join(sorted(movers, key=lambda by: (by != planned, by))))
+        return tuple(seats)

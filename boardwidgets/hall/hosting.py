@@ -17,6 +17,7 @@ from ..core import Game, brief
 from ..core.files import FilePath
 from ..view.export.builders import is_building_page
 from .network import reach_of
+from .notes import newest_record
 from .plan import Plan, make_plan
 from .results import Playtest
 from .seating import MAX_PORT, open_seating
@@ -149,21 +150,28 @@ def host(
     """
     if missing := [name for name in _LIBRARIES if not find_spec(name)]:
         raise ModuleNotFoundError(
-            f'Tables need {" and ".join(missing)}. Run: pip install "boardwidgets[tables]"'
+            f"Tables need {' and '.join(missing)}. Run: pip install {' '.join(missing)}"
         )
     plan = make_plan(game, seats, tables)
     if not isinstance(address, str) or not address:
         raise ValueError(f"address is text such as '0.0.0.0', not {brief(address)}.")
     if port is not None:
         port = check_count("port", port, 0, MAX_PORT)
-    folder = Path(plan.default_folder() if records is None else records).expanduser().resolve()
+    asked = Path(plan.default_folder() if records is None else records)
+    folder = asked.expanduser().resolve()
+    if folder.is_file():
+        raise NotADirectoryError(f"records is a folder, but {asked} is a file.")
     # A call that does not fit the folder leaves its hall open.
     open_seating(folder, plan, seed)
     if folder in _open_halls:
         _open_halls[folder].close()
     folder.mkdir(parents=True, exist_ok=True)
+    has_games = any(newest_record(folder, table) for table in range(plan.tables))
     hall = Hall(plan, folder, seed, address, port)
     print(hall._lobby.reach.notice)
+    if has_games:
+        # Nothing else would show that a game's code has changed since they were played.
+        print(f"The games in {asked} go on. To start again, give another folder for the records.")
     return hall
 
 
@@ -185,6 +193,9 @@ def _listen(address: str, port: int) -> list[socket.socket]:
         return bind_sockets(port, address)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            advice = "Stop the program that has it, or give another port, which changes the links."
+            advice = (
+                "Close the hall or the program that has it. "
+                "Or give another port, which changes the links: 0 takes a free one."
+            )
             raise OSError(f"Port {port} is in use. {advice}") from None
         raise OSError(f"Cannot listen on {brief(address)}: {error.strerror or error}.") from None

@@ -1,6 +1,8 @@
 """The hall's tables and seats, and what can be done with them by those who are let in."""
 
+from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import segno
@@ -10,7 +12,7 @@ from ..bots.names import resolve
 from ..core import brief
 from .messages import Message
 from .network import Reach
-from .seating import Seating, new_token
+from .seating import Chair, Seating, new_token
 from .tables import HostedTable
 
 
@@ -38,6 +40,8 @@ class Lobby:
     def join(self, name: str) -> str:
         """Take the first free seat, so that tables fill one by one, and give its token."""
         with self.seating.lock:
+            # It may be someone who has lost their page, and would hold up a second table.
+            _check_unused(name, chain(*self.seating.chairs))
             for table, chairs in zip(self.tables, self.seating.chairs, strict=True):
                 for seat, chair in enumerate(chairs):
                     # Someone who came by the seat's own link may be typing a name.
@@ -48,8 +52,12 @@ class Lobby:
 
     def sit(self, table: int, seat: int, name: str) -> None:
         with self.seating.lock:
-            if self.seating.chairs[table][seat].name:
+            chairs = self.seating.chairs[table]
+            if chairs[seat].name == name:
+                return  # A double tap.
+            if chairs[seat].name:
                 raise ValueError("This seat has a name already.")
+            _check_unused(name, chairs)
             self._change(table, seat, name=name)
 
     def give_to_bot(self, table: int, seat: int, bot: str | None) -> None:
@@ -100,3 +108,11 @@ class Lobby:
                 raise ValueError("The hall is closed.")
             self.seating.change(table, seat, **changes)
         self.tables[table].post(self.tables[table].reseat)
+
+
+def _check_unused(name: str, chairs: Iterable[Chair]) -> None:
+    if any(chair.name.casefold() == name.casefold() for chair in chairs):
+        raise ValueError(
+            f"{name} has a seat already. If that is you, ask your teacher for its link. "
+            "If not, add a letter to your name."
+        )

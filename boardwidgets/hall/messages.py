@@ -12,6 +12,8 @@ MAX_NAME_LENGTH = 24
 MAX_COMMENT_LENGTH = 1000
 
 _CONTROL_CATEGORIES = ("Cc", "Cs")
+#: Letters, numbers, punctuation and symbols.
+_VISIBLE_CATEGORIES = "LNPS"
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 Message = dict[str, Any]
@@ -64,6 +66,10 @@ def _line(max_length: int) -> schema.Reader[str]:
     return checked(cleaned, lambda line: len(line) <= max_length, f"at most {max_length} letters")
 
 
+def _is_visible(name: str) -> bool:
+    return any(unicodedata.category(letter)[0] in _VISIBLE_CATEGORIES for letter in name)
+
+
 _INPUTS: dict[str, schema.Reader[Any]] = {
     "step": whole(0),
     "_line": whole(0, 0),
@@ -82,7 +88,9 @@ def _changes(data: Any) -> Message:
 #: The fields of each kind of message that a page may send.
 Kinds = Mapping[str, Mapping[str, schema.Reader[Any]]]
 
-JOINING: Kinds = {"name": {"name": checked(_line(MAX_NAME_LENGTH), bool, "at least one letter")}}
+_NAME = checked(_line(MAX_NAME_LENGTH), _is_visible, "at least one letter")
+
+JOINING: Kinds = {"name": {"name": _NAME}}
 WATCHING: Kinds = {"board": {"board": whole(), "number": whole(), "changes": _changes}}
 PLAYING: Kinds = {
     **JOINING,

@@ -31,6 +31,15 @@ class Rating(NamedTuple):
     comment: str
 
 
+class Leaver(NamedTuple):
+    """Someone whose seat went to another. The record's own names are of those who came last."""
+
+    seat: int
+    name: str
+    #: How many moves the game had by then.
+    step: int
+
+
 class Notes(NamedTuple):
     variant: str
     table: int
@@ -39,6 +48,7 @@ class Notes(NamedTuple):
     #: One for each move.
     decisions: tuple[Decision, ...] = ()
     ratings: tuple[Rating, ...] = ()
+    leavers: tuple[Leaver, ...] = ()
 
     @property
     def file_name(self) -> str:
@@ -50,6 +60,11 @@ class NotedRecord(NamedTuple):
 
     record: dict[str, Any]
     notes: Notes
+
+    def name_at(self, seat: int, step: int) -> str:
+        """Who had the seat when this move was made."""
+        left = (each.name for each in self.notes.leavers if each.seat == seat and step < each.step)
+        return next(left, str(self.record["names"][seat]))
 
 
 def to_text(match: Match, rules: dict[str, Any], notes: Notes) -> str:
@@ -72,13 +87,15 @@ def read(path: Path) -> NotedRecord:
         "game": whole(0),
         "decisions": list_of(row(Decision, seat, text, schema.number), length=len(moves)),
         "ratings": list_of(row(Rating, seat, text, optional(whole(1, MAX_RATING)), text)),
+        "leavers": list_of(row(Leaver, seat, text, whole(0))),
     }
-    found = schema.read(fields(section, ignore_others=True), record[_SECTION], _SECTION)
+    reader = fields(section, defaults={"leavers": ()}, ignore_others=True)
+    found = schema.read(reader, record[_SECTION], _SECTION)
     return NotedRecord(record, Notes(**found))
 
 
 def newest_record(folder: Path, table: int) -> Path | None:
     """The file of the last game that was begun at a table."""
-    found = (_FILE_NAME.fullmatch(path.name) for path in folder.iterdir())
+    found = (_FILE_NAME.fullmatch(path.name) for path in folder.glob("table-*"))
     games = {int(name[2]): name[0] for name in found if name and int(name[1]) == table}
     return folder / games[max(games)] if games else None

@@ -55,11 +55,12 @@ class Playtest:
         from pandas import DataFrame
 
         rows = []
-        for record, noted in self._read().values():
-            where, names = (noted.variant, noted.table, noted.game), record["names"]
+        for found in self._read().values():
+            record, noted = found
+            where = noted.variant, noted.table, noted.game
             for step, (seat, by, seconds) in enumerate(noted.decisions):
-                move = record["moves"][step]
-                rows.append((*where, seat, as_cell(names[seat]), step, move, by, seconds))
+                name, move = as_cell(found.name_at(seat, step)), record["moves"][step]
+                rows.append((*where, seat, name, step, move, by, seconds))
         return DataFrame(rows, columns=[*_WHERE, "step", "move", "by", "seconds"])
 
     def compare(self) -> Comparison:
@@ -69,21 +70,30 @@ class Playtest:
 
         games: dict[str, Game] = {}
         finished: dict[str, dict[int, Outcome]] = {}
-        for file, (record, noted) in self._read().items():
+        found, skipped = self._read(), {}
+        # The variants take turns round the tables, and the first table may not have begun.
+        count = len({noted.variant for _, noted in found.values()})
+        for file in sorted(found, key=lambda file: found[file].notes.table % count):
+            record, noted = found[file]
             own = self._game.get(noted.variant) if isinstance(self._game, Mapping) else self._game
             try:
                 match = from_record(record, own)
             except RecordError as error:
-                raise RecordError(f"{self.records / file}: {error}") from error.__cause__
+                skipped[file] = str(error)
+                continue
             games[noted.variant] = match.game
             by_seed = finished.setdefault(noted.variant, {})
             if match.states[-1].is_over:
                 outcome = outcome_of(match, file)
                 by_seed[outcome.seed] = outcome
+        if skipped and not games:
+            raise RecordError("\n".join(list_skipped(skipped)))
+        if skipped:
+            warnings.warn("\n".join(list_skipped(skipped)), stacklevel=2)
         if len(games) < 2:
             raise ValueError(
                 f"A comparison needs games of two variants, and {self.records} has {len(games)}. "
-                "Give bw.host a dict from names to games."
+                "Give bw.host a dict from names to games, and let a table of each play."
             )
         first, *others = finished.values()
         seeds = [seed for seed in first if all(seed in other for other in others)]
@@ -108,12 +118,31 @@ class Playtest:
                     found[name] = notes.read(self.records / name)
             except (RecordError, OSError) as error:
                 skipped[name] = str(error)
+        skipped |= _copies(found)
         if skipped:
             warnings.warn("\n".join(list_skipped(skipped)), stacklevel=3)
-        return found
+        return {name: each for name, each in found.items() if name not in skipped}
 
     def __repr__(self) -> str:
         return f"<Playtest in {self.records}>"
+
+
+def _copies(found: Mapping[str, NotedRecord]) -> dict[str, str]:
+    """Why each copy of a game is left out. The file that has got furthest counts."""
+
+    def progress(name: str) -> tuple[int, int, int]:
+        noted = found[name].notes
+        return len(noted.decisions), len(noted.ratings), -len(name)
+
+    firsts: dict[tuple[str, str], str] = {}
+    copies = {}
+    for name in sorted(found, key=progress, reverse=True):
+        record, noted = found[name]
+        # Two classes that were given one seed differ in their names.
+        game = noted.file_name, repr((noted.variant, record.get("seed"), record["names"]))
+        if (first := firsts.setdefault(game, name)) != name:
+            copies[name] = f"It is the same game as {first}."
+    return copies
 
 
 def load_playtest(folder: FilePath, game: OwnGames = None) -> Playtest:

@@ -2,18 +2,20 @@
 
 import json
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import RLock
 from typing import Any
 
-from ..core import RecordError, brief, check_seed, schema, stream
+from ..core import Game, RecordError, brief, check_seed, schema, stream
 from ..core.chance import draw_luck
 from ..core.files import write_atomically
 from ..core.formats import HALL, read_file, rule_differences
 from ..core.schema import fields, list_of, optional, text, whole
 from ..matches.records import read_game
 from ..matches.table import HUMAN
+from . import notes
 from .plan import Plan, Variant
 
 VERSION = 1
@@ -107,6 +109,8 @@ def open_seating(folder: Path, plan: Plan, seed: int | None) -> Seating:
     """The seating that the folder holds, if it is of this plan, or else a new one."""
     path = folder / FILE_NAME
     if not path.exists():
+        # A copy of a folder often lacks its hidden files.
+        _refuse(folder, _difference_of_records(folder, plan))
         return _new_seating(folder, plan, check_seed(seed))
     try:
         data = read_file(path, HALL, _MAX_BYTES)
@@ -117,15 +121,20 @@ def open_seating(folder: Path, plan: Plan, seed: int | None) -> Seating:
         if not difference and not _fits(seating):
             raise RecordError("The hall is damaged: its chairs do not fit its tables.")
     except RecordError as error:
-        raise RecordError(f"{path}: {error}") from None
+        advice = "If you delete this file, the games go on with new links."
+        raise RecordError(f"{path}: {error} {advice}") from None
     if not difference and seed is not None and check_seed(seed) != seating.seed:
         difference = "it has another seed"
+    _refuse(folder, difference)
+    return seating
+
+
+def _refuse(folder: Path, difference: str) -> None:
     if difference:
         raise ValueError(
             f"{folder} holds another playtest: {difference}. Nothing was changed. "
             "Make the same call as before, or give another folder for the records."
         )
-    return seating
 
 
 def _new_seating(folder: Path, plan: Plan, seed: int) -> Seating:
@@ -156,12 +165,27 @@ def _difference(stored: tuple[dict[str, Any], ...], tables: int, plan: Plan) -> 
     return next(filter(None, map(_variant_difference, stored, plan.variants)), "")
 
 
+def _difference_of_records(folder: Path, plan: Plan) -> str:
+    for table in range(plan.tables):
+        if path := notes.newest_record(folder, table):
+            # A damaged record stops only its own table.
+            with suppress(RecordError, OSError):
+                record = notes.read(path).record
+                if difference := _game_difference(record, plan.variant_at(table).game):
+                    return difference
+    return ""
+
+
+def _game_difference(stored: dict[str, Any], game: Game) -> str:
+    if stored.get("game") != type(game).__name__:
+        return f"it is of {stored.get('game')}, not {type(game).__name__}"
+    return rule_differences(read_game(stored, game, "hall"), game)
+
+
 def _variant_difference(stored: dict[str, Any], variant: Variant) -> str:
     asked = variant.to_data()
-    if stored["game"] != asked["game"]:
-        return f"it is of {stored['game']}, not {asked['game']}"
-    if rules := rule_differences(read_game(stored, variant.game, "hall"), variant.game):
-        return rules
+    if difference := _game_difference(stored, variant.game):
+        return difference
     if list(stored["seats"]) != asked["seats"]:
         return f"seats is {brief(list(stored['seats']))}, not {brief(asked['seats'])}"
     return ""

@@ -73,7 +73,12 @@ class HostedTable:
         for guest, seat in list(self._guests.items()):
             if seat != ONLOOKER and before[seat].token != self._chairs[seat].token:
                 self._dismiss(guest, "Your teacher has freed this seat.")
+        for seat, (was, chair) in enumerate(zip(before, self._chairs, strict=True)):
+            if was.token != chair.token:
                 self._wanting_again.discard(seat)
+            # Whoever sits down at a finished game has come for the next one.
+            if self._game.is_over and chair.name not in ("", was.name) and not chair.stand_in:
+                self._wanting_again.add(seat)
         if not self._is_taken_up:
             self._game.take_up()
             self._is_taken_up = True
@@ -154,8 +159,7 @@ class HostedTable:
         table = Table(self._players(), match.game.players, match.seed)
         match = replace(match, seats=table.seats)
         if not self._game.is_over and (names := tuple(self._names(match))) != match.names:
-            match = replace(match, names=names)
-            self._game.keep(match)
+            match = self._game.rename(match, names)
         if self._session:
             self._session.abandon()
         self._session, self._feeds, self.error = HostedSession(match, table, self), {}, None

@@ -90,7 +90,10 @@ class Sitting(Visit):
                 self.lobby.sit(table.number, self._seat, message["name"])
             case "back":
                 self.lobby.give_to_bot(table.number, self._seat, None)
-            case _:
+            case kind:
+                if kind == "again":
+                    # Or the bot that stood in would play the next game too.
+                    self.lobby.give_to_bot(table.number, self._seat, None)
                 table.post(partial(table.receive, self.guest, message))
 
     def _seats_link(self) -> str | None:

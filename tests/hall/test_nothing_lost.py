@@ -178,3 +178,23 @@ def test_a_failing_bot_is_reported(host, sit):
         "The bot of Bot 0 failed at move 1 with ZeroDivisionError."
     )
     assert ana.status["bot"] == "stopped" and hall.errors[0].blame == "bot"
+
+
+def test_a_copy_without_its_hidden_file_goes_on(host, sit, visit, tmp_path, capsys):
+    with host() as hall:
+        ana, _ = sit(hall.links[0])
+        ana.click("move", ana.moves[0])
+    assert "go on" not in capsys.readouterr().out
+    (tmp_path / ".hall.json").unlink()
+    for other, words in [(bw.Wolves(), "it is of Bids, not Wolves"), (Bids(bonus=1), "bonus is 0")]:
+        with pytest.raises(ValueError, match=f"holds another playtest: {words}"):
+            host(other)
+    ana = visit(host().links[0][0])
+    assert ana.at_step(1).values["_outline"]["names"] == ["Ana", "Ben"]
+    assert f"The games in {tmp_path} go on." in capsys.readouterr().out
+
+
+def test_a_file_is_no_folder_for_the_records(host, tmp_path):
+    (tmp_path / "class").touch()
+    with pytest.raises(NotADirectoryError, match="class is a file"):
+        host(records=tmp_path / "class")

@@ -173,7 +173,7 @@ def test_a_wrong_argument_is_refused_before_anything_is_written(arguments, words
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr("boardwidgets.hall.hosting.find_spec", lambda name: name != "segno")
-    with pytest.raises(ModuleNotFoundError, match=r"need segno.*boardwidgets\[tables\]"):
+    with pytest.raises(ModuleNotFoundError, match=r"need segno\. Run: pip install segno$"):
         bw.host(Bids())
 
 
@@ -182,3 +182,76 @@ def test_with_no_folder_each_set_of_rules_gets_its_own(host, monkeypatch, tmp_pa
     first, changed, again = (host(Bids(bonus=bonus), records=None) for bonus in (0, 1, 0))
     assert first.records == again.records != changed.records
     assert first.records.parent == tmp_path / "playtests"
+
+
+def test_a_name_is_given_once_and_a_double_tap_is_no_fault(host, visit):
+    hall = host(tables=2)
+    ana = visit(hall.links[0][0])
+    for _ in range(2):
+        ana.send("name", name="Ana")
+    ana.until(lambda page: page.table and page.table["seats"][0]["name"])
+    for page in (visit(hall.join_link), visit(hall.links[0][1])):
+        page.send("name", name="ANA")
+        assert page.next("refusal").startswith("ANA has a seat already.")
+    page.send("name", name="\N{ZERO WIDTH SPACE}")
+    assert "at least one letter" in page.next("refusal")
+    page.send("name", name="\N{WOLF FACE}")
+    assert ana.at_step(0).values["_outline"]["names"] == ["Ana", "\N{WOLF FACE}"]
+    assert "refusal" not in ana.last
+
+
+def replace_player(hall, visit, seat, name):
+    desk, old_link = visit(hall.teacher_link), hall.links[0][seat]
+    desk.send("free", table=0, seat=seat)
+    desk.until(lambda _: hall.links[0][seat] != old_link)
+    newcomer = visit(hall.links[0][seat])
+    newcomer.send("name", name=name)
+    return newcomer.until(lambda page: page.table and page.table["seats"][seat]["name"] == name)
+
+
+def test_a_decision_stays_with_the_person_who_made_it(host, sit, visit):
+    hall = host()
+    ana, ben = sit(hall.links[0])
+    ana.click("move", ana.moves[0])
+    dee = replace_player(hall, visit, 0, "Dee")
+    ben.until(lambda page: page.values["_outline"]["names"][0] == "Dee")
+    play_out([dee, ben])
+    assert list(hall.decisions["name"]) == ["Ana", "Ben", "Dee", "Ben"]
+
+
+def test_whoever_sits_down_at_a_finished_game_gets_the_next(host, sit, visit):
+    hall = host()
+    ana, ben = sit(hall.links[0])
+    play_out([ana, ben])
+    ana.send("again")
+    assert replace_player(hall, visit, 1, "Dee").table["game"] == 1
+
+
+def test_playing_again_takes_the_seat_back_from_a_bot(host, sit, tmp_path):
+    hall = host(seats=["human", "random"])
+    (ana,) = sit(hall.links[0])
+    hall.give_to_bot(0, 0)
+    ana.at_step(4).send("again")
+    assert ana.until(lambda page: page.table["game"] == 1).table["seats"][0]["bot"] is None
+    # No person made a move in the first game, so it says nothing about people.
+    assert bw.load(tmp_path / "table-00-game-00.json", Bids).seats == ("greedy", "random")
+
+
+def test_a_copy_counts_once_and_a_damaged_game_is_left_out(host, sit, tmp_path):
+    hall = host({"plain": Bids(), "generous": Bids(bonus=7)}, tables=16)
+    # The first table never begins, yet its variant is the one to compare with.
+    for links in hall.links[1:]:
+        play_out(sit(links))
+    record = (tmp_path / "table-02-game-00.json").read_text("utf-8")
+    (tmp_path / "copy of table-02-game-00.json").write_text(record, "utf-8")
+    damaged = tmp_path / "table-04-game-00.json"
+    damaged.write_text(damaged.read_text("utf-8").replace("bid card", "bad card"), "utf-8")
+    with pytest.warns(UserWarning, match="^Left out copy of table-02.* the same game as table-02"):
+        assert len(hall.decisions) == 15 * 4
+    (tmp_path / "copy of table-02-game-00.json").unlink()
+    with pytest.warns(UserWarning, match="^Left out table-04-game-00.json: The record is damaged"):
+        studies = hall.compare().studies
+    assert list(studies) == ["plain", "generous"]
+    assert studies["plain"].results["seed"].nunique() == 6
+    with pytest.raises(bw.RecordError, match="pass its class"):
+        bw.load_playtest(tmp_path).compare()

@@ -11,11 +11,12 @@ from playwright.sync_api import expect
 import boardwidgets as bw
 from tests.browser import hands
 from tests.browser.pages import open_page
-from tests.hall.clients import in_plain_text
+from tests.hall.clients import Client, in_plain_text
 from tests.hall.games import Bids
 from tests.view.small import short_wolves
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "reduced_motion": "reduce"}
+LONGEST_RETRY_MS = 2000
 NAMES = ["Ana", "<img src=x>Ben"]
 
 
@@ -107,6 +108,62 @@ def test_two_phones_play_a_whole_game_and_get_no_secret(browser, closing, tmp_pa
     assert hall.ratings[["name", "rating", "comment"]].values.tolist() == [
         [name, 4, "More wolves"] for name in NAMES
     ]
+
+
+@pytest.fixture
+def small_phone(browser):
+    with open_page(browser, **PHONE | {"viewport": {"width": 375, "height": 550}}) as page:
+        yield Phone(page)
+
+
+def test_a_small_phone_shows_the_whole_market_to_its_builder(small_phone, closing, tmp_path):
+    game = bw.Castles(players=4, bonus_cards_dealt=2)
+    hall = closing.enter_context(bw.host(game, ["human", *["random"] * 3], records=tmp_path))
+    small_phone.sit_down(hall.join_link, "Ana")
+    for last in (
+        small_phone.board.locator("[data-piece='price-1000']"),
+        small_phone.page.locator(".bw-talk"),
+    ):
+        expect(last).to_be_in_viewport(ratio=0.95)
+
+
+def test_waiting_to_play_again_and_a_forgotten_tab(small_phone, closing, tmp_path):
+    hall, page = closing.enter_context(bw.host(Bids(), records=tmp_path)), small_phone.page
+    small_phone.sit_down(hall.join_link, "W" * 24)
+    ben = Client(hall.links[0][1])
+    ben.send("name", name="Ben")
+    ben.at_step(0).close()
+    for seat in range(2):
+        hall.give_to_bot(0, seat)
+    expect(page.get_by_role("button", name="Rate, or play again")).to_be_in_viewport(ratio=1)
+    hall.give_to_bot(0, 1, None)
+    page.get_by_role("button", name="Play again", exact=True).dblclick()
+    expect(page.get_by_text("Waiting for Ben. If someone has left")).to_be_visible()
+    expect(page.get_by_label("What would you change?")).to_be_disabled()
+
+    hide = (
+        "hidden => Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})"
+    )
+    page.evaluate(hide, True)
+    hall.close()
+    closing.enter_context(bw.host(Bids(), records=tmp_path))
+    page.wait_for_timeout(LONGEST_RETRY_MS)
+    expect(page.get_by_text("Trying again")).to_be_visible()
+    page.evaluate(hide, False)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_text("Trying again")).to_be_hidden()
+
+
+def test_a_projector_shows_forty_tables_and_no_variant(browser, closing, tmp_path):
+    variants = {"plain": Bids(players=4), "generous": Bids(players=4, bonus=7)}
+    hall = closing.enter_context(bw.host(variants, tables=40, records=tmp_path))
+    page = closing.enter_context(open_page(browser, viewport={"width": 1280, "height": 720}))
+    page.goto(hall.teacher_link)
+    last = page.locator(".bw-hall-table").nth(39)
+    expect(last).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("generous")).to_have_count(0)
+    hands.press(last, "Free seat")
+    expect(page.get_by_text("generous")).to_be_visible()
 
 
 def test_the_teacher_sees_progress_and_gives_a_seat_to_a_bot(page, closing, tmp_path):

@@ -21,6 +21,7 @@ export function connect(token: string, listener: Listener): Send {
   let socket: WebSocket;
   let heardAt = 0;
   let isDismissed = false;
+  let waitsToBeSeen = false;
 
   function open(): void {
     socket = new WebSocket(`ws://${location.host}/${token}/socket`);
@@ -46,12 +47,19 @@ export function connect(token: string, listener: Listener): Send {
     socket.onmessage = socket.onclose = null;
     socket.close();
     listener.lost(reason);
-    timer.start(RETRY_MS * (1 + Math.random()), open);
+    timer.start(RETRY_MS * (1 + Math.random()), openIfSeen);
+  }
+
+  /** A forgotten tab must not take the seat from the page that is in use. */
+  function openIfSeen(): void {
+    waitsToBeSeen = document.hidden;
+    if (!waitsToBeSeen) open();
   }
 
   // A phone's timers sleep with it, and its socket may be dead without having closed.
   document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && !isDismissed && Date.now() - heardAt > MAX_SILENCE_MS) retry("");
+    if (waitsToBeSeen) openIfSeen();
+    else if (!document.hidden && !isDismissed && Date.now() - heardAt > MAX_SILENCE_MS) retry("");
   });
   open();
   return (message) => {

@@ -3,7 +3,10 @@ import { type Content, h, setChildren, setClass } from "../dom/elements";
 import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
 import { changeDetector } from "../state/changes";
 import type { Invitation, Overview, SeatAddress, Send, TableAtDesk } from "./messages";
-import { action, counted, isFree, isOver, nameOf, seatCells } from "./pieces";
+import { action, counted, isFree, isOver, lacksPlayer, nameOf, seatCells } from "./pieces";
+
+/** With more tables than a projector has room for, each is drawn small. */
+const MAX_LARGE_TABLES = 12;
 
 export function createDesk(el: HTMLElement, send: Send): (overview: Overview) => void {
   const door = h("section.hall-door");
@@ -65,6 +68,8 @@ export function createDesk(el: HTMLElement, send: Send): (overview: Overview) =>
     setChildren(
       dialog,
       h("h1", {}, `Table ${table.number}: `, h("bdi", {}, nameOf(table, address.seat))),
+      // Not on the table's card, which the players may see.
+      table.variant && !link && h("p", {}, `This table plays “${table.variant}”.`),
       ...(link ? invitation(link, "The seat's QR code") : choices),
       for_person && h("small", {}, "Whoever has the seat's link can see its cards."),
       action("Close", () => dialog.close(), true),
@@ -74,6 +79,7 @@ export function createDesk(el: HTMLElement, send: Send): (overview: Overview) =>
   return (latest) => {
     overview = latest;
     showDoor();
+    setClass(desk, "hall-many", overview.tables.length > MAX_LARGE_TABLES);
     for (const table of overview.tables) {
       cards[table.number] ??= createTableCard(tables, table, openSeat);
       cards[table.number](table);
@@ -96,14 +102,14 @@ function newTab(selector: `a.${string}`, href: string, label: string): HTMLEleme
 /** Its buttons stay while their words change, so that no click is lost. */
 function createTableCard(
   parent: HTMLElement,
-  { number, variant, watch, seats }: TableAtDesk,
+  { number, watch, seats }: TableAtDesk,
   openSeat: (address: SeatAddress) => void,
 ): (table: TableAtDesk) => void {
   const state = h("p.hall-progress");
   const rows = seats.map((_, seat) =>
     h("button.hall-seat", { onclick: () => openSeat({ table: number, seat }) }),
   );
-  const heading = h("h2", {}, `Table ${number} `, h("small", {}, variant));
+  const heading = h("h2", {}, `Table ${number}`);
   const top = h("div.hall-top", {}, heading, newTab("a.hall-button", watch, "Watch"));
   const el = h("section.hall-table", {}, top, ...rows, state);
   const changed = changeDetector();
@@ -113,7 +119,7 @@ function createTableCard(
     const isStalled = table.player !== null && table.minutes > 0;
     for (const [seat, row] of rows.entries()) setChildren(row, ...seatCells(table, seat));
     state.textContent = table.error || progress(table, isStalled);
-    setClass(el, "hall-stalled", isStalled || table.error !== "");
+    setClass(el, "hall-stalled", isStalled || lacksPlayer(table) || table.error !== "");
   };
 }
 
@@ -121,5 +127,8 @@ function progress(table: TableAtDesk, isStalled: boolean): string {
   if (table.step === null) return "Waiting for players";
   const earlier = table.game > 0 && `${counted(table.game, "game")} before`;
   const now = isOver(table) ? "Finished" : counted(table.step, "move");
-  return [now, isStalled && `waiting ${table.minutes} min`, earlier].filter(Boolean).join(" · ");
+  const wait = lacksPlayer(table)
+    ? "a player is away"
+    : isStalled && `waiting ${table.minutes} min`;
+  return [now, wait, earlier].filter(Boolean).join(" · ");
 }

@@ -21,6 +21,21 @@ export function isFree({ name, bot }: SeatNews): boolean {
   return !name && !bot;
 }
 
+export function isAway({ name, bot, connected }: SeatNews): boolean {
+  return name !== "" && !bot && !connected;
+}
+
+/** The seats that a table waits for, once someone wants to play again. */
+export function awaitedSeats({ seats }: TableNews): number[] {
+  if (!seats.some((seat) => seat.wants_again)) return [];
+  return seats.flatMap(({ bot, wants_again }, seat) => (bot || wants_again ? [] : [seat]));
+}
+
+/** Whether it waits for someone who has gone. */
+export function lacksPlayer(table: TableNews): boolean {
+  return awaitedSeats(table).some((seat) => isAway(table.seats[seat]));
+}
+
 export function nameOf({ seats }: TableNews, seat: number): string {
   return seats[seat].name || (seats[seat].bot ? `Bot ${seat}` : "Free seat");
 }
@@ -32,12 +47,11 @@ export function counted(count: number, thing: string): string {
 /** A seat's badge, name, state and score. */
 export function seatCells(table: TableNews, seat: number): Content[] {
   const news = table.seats[seat];
-  const isAway = news.name && !news.bot && !news.connected;
   const notes = [
     news.wins && "★ wins",
     seat === table.player && "▶",
     news.bot,
-    isAway && "away",
+    isAway(news) && "away",
     news.wants_again && "ready",
   ];
   return [

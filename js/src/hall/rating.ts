@@ -9,15 +9,17 @@ import {
   type TableNews,
   type You,
 } from "./messages";
-import { action, nameOf, seatList } from "./pieces";
+import { action, awaitedSeats, lacksPlayer, nameOf, seatList } from "./pieces";
 
 export interface RatingSheet {
   el: HTMLDialogElement;
+  /** The number of its game at the table. */
+  game: number;
   update(table: TableNews, you: You): void;
 }
 
 /** Make a new one for each game. */
-export function createRatingSheet(send: Send, rated: Rating | null): RatingSheet {
+export function createRatingSheet(send: Send, game: number, rated: Rating | null): RatingSheet {
   const group = randomId();
   const stars = Array.from({ length: MAX_RATING }, (_, index) =>
     h("input", { type: "radio", name: group, checked: rated?.rating === index + 1 ? "" : null }),
@@ -28,6 +30,7 @@ export function createRatingSheet(send: Send, rated: Rating | null): RatingSheet
   const result = h("div");
   const note = h("p", { role: "status" });
   const again = action("Play again", playAgain, true);
+  const sending = action("Send", save);
   const el = h(
     "dialog.hall-card",
     { "aria-label": "The game is over" },
@@ -45,7 +48,7 @@ export function createRatingSheet(send: Send, rated: Rating | null): RatingSheet
       "div.hall-buttons",
       {},
       action("See the board", () => el.close()),
-      action("Send", save),
+      sending,
       again,
     ),
   );
@@ -58,22 +61,27 @@ export function createRatingSheet(send: Send, rated: Rating | null): RatingSheet
   function playAgain(): void {
     save();
     send({ kind: "again" });
+    setWaiting(true);
+  }
+
+  /** The next game may begin at any moment, and would take with it what is being typed. */
+  function setWaiting(isWaiting: boolean): void {
+    for (const control of [...stars, comment, sending, again]) control.disabled = isWaiting;
   }
 
   function update(table: TableNews, you: You): void {
     const own = table.seats[you.seat];
-    const awaited = table.seats.flatMap(({ bot, wants_again }, seat) =>
-      bot || wants_again ? [] : [nameOf(table, seat)],
-    );
-    heading.textContent = own.wins ? "You win!" : "The game is over";
+    const awaited = awaitedSeats(table).map((seat) => nameOf(table, seat));
+    heading.textContent = own.wins && table.seats.length > 1 ? "You win!" : "The game is over";
     setChildren(result, ...seatList(table));
-    again.disabled = own.wants_again;
+    setWaiting(own.wants_again);
     setChildren(
       note,
       you.rated && "Saved. Thank you! ",
-      own.wants_again && `Waiting for ${awaited.join(", ")}.`,
+      own.wants_again && `Waiting for ${awaited.join(", ")}. `,
+      own.wants_again && lacksPlayer(table) && "If someone has left, tell your teacher.",
     );
   }
 
-  return { el, update };
+  return { el, game, update };
 }

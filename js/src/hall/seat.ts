@@ -2,7 +2,7 @@
 import { type Content, h, setChildren } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import { Timer } from "../state/timer";
-import type { HallMessage, Send, TableNews, You } from "./messages";
+import type { HallMessage, SeatNews, Send, TableNews, You } from "./messages";
 import { action, card, counted, isFree, isOver, nameForm, nameOf, seatList } from "./pieces";
 import { createRatingSheet, type RatingSheet } from "./rating";
 import { RemoteBoard } from "./remote-board";
@@ -37,7 +37,7 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
     );
     state.textContent = table.error || (isYourTurn ? "Your turn" : stateInWords(table, you));
     bar.dataset.state = table.error ? "error" : isYourTurn ? "turn" : "";
-    setChildren(offer, own?.name && offerTo(table, own.bot));
+    setChildren(offer, own?.name && offerTo(table, own));
     document.title = isYourTurn ? "▶ Your turn" : `${table.title}, ${place.toLowerCase()}`;
     // A browser allows it only after a tap, and an iPhone never does.
     if (isYourTurn && !wasYourTurn && navigator.userActivation?.hasBeenActive) {
@@ -46,8 +46,9 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
     wasYourTurn = isYourTurn;
   }
 
-  function offerTo(table: TableNews, bot: string | null): Content {
-    if (isOver(table)) return action("Rate, or play again", () => sheet?.el.showModal(), true);
+  function offerTo(table: TableNews, { bot, wants_again }: SeatNews): Content {
+    const label = wants_again ? "Waiting to play again" : "Rate, or play again";
+    if (isOver(table)) return action(label, () => sheet?.el.showModal(), true);
     return bot && action("Play myself", () => send({ kind: "back" }), true);
   }
 
@@ -61,16 +62,18 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
   }
 
   function showRating(table: TableNews, you: You | null): void {
-    if (!you || !isOver(table) || !table.seats[you.seat].name) {
+    // A phone may sleep from the end of one game to the end of the next.
+    if (sheet && sheet.game !== table.game) {
       ratingDelay.stop();
-      sheet?.el.remove();
+      sheet.el.remove();
       sheet = undefined;
-      return;
     }
+    if (!you || !isOver(table) || !table.seats[you.seat].name) return;
     if (!sheet) {
-      sheet = createRatingSheet(send, you.rated);
+      sheet = createRatingSheet(send, table.game, you.rated);
       el.append(sheet.el);
-      if (!you.rated) ratingDelay.start(RATING_DELAY_MS, () => sheet?.el.showModal());
+      const isDone = you.rated || table.seats[you.seat].wants_again;
+      if (!isDone) ratingDelay.start(RATING_DELAY_MS, () => sheet?.el.showModal());
     }
     sheet.update(table, you);
   }
@@ -89,6 +92,8 @@ function stateInWords(table: TableNews, you: You | null): string {
   const free = table.seats.filter(isFree).length;
   if (isOver(table)) return you ? "" : "The game is over";
   if (you && table.seats[you.seat].bot) return "A bot plays for you";
-  if (table.player === null) return free ? `Waiting for ${counted(free, "player")}` : "Dealing…";
-  return `Waiting for ${nameOf(table, table.player)}`;
+  if (table.player !== null && !isFree(table.seats[table.player])) {
+    return `Waiting for ${nameOf(table, table.player)}`;
+  }
+  return free ? `Waiting for ${counted(free, "player")}` : "Dealing…";
 }

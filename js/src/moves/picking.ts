@@ -137,6 +137,7 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
       setAttribute(el, "tabindex", isTarget ? 0 : null);
       setAttribute(el, "aria-label", label);
     }
+    setClass(root, "choosing-aside", root.querySelector(".bw-rest .bw-target") !== null);
     for (const panel of findAll(root, ".bw-panel")) {
       setClass(panel, "live", panel.querySelector(".bw-target") !== null);
       setClass(panel, "draggable", panel.querySelector(".bw-movable") !== null && !scrolls(panel));

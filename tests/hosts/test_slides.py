@@ -103,7 +103,7 @@ def test_every_slide_holds_all_that_is_on_it(page, tmp_path, lesson, live):
     assert {number: found[-1] for number, found in enumerate(faults) if found} == {}
     assert page.locator(f".jp-Cell:not(.celltag_progress-bar):has-text('{BAR}')").count() == 0
     if live:
-        assert "widget-state+json" not in file.read_text(encoding="utf-8")
+        assert "127.0.0.1:" not in file.read_text(encoding="utf-8"), "It holds a link to a hall."
 
 
 def test_a_live_board_steps_and_too_much_content_is_found(page, tmp_path):

@@ -114,6 +114,8 @@ def test_a_live_board_steps_and_too_much_content_is_found(page, tmp_path):
     ]
     slide = {"slideshow": {"slide_type": "slide"}}
     cells = [nbformat.v4.new_code_cell(source, metadata=slide) for source in sources]
+    (style,) = re.findall(r"<style>.*</style>", read(LESSONS[0]).cells[-2].source, re.DOTALL)
+    cells.append(nbformat.v4.new_markdown_cell(style))
     file = convert(nbformat.v4.new_notebook(cells=cells), tmp_path / "course", live=True)
     assert [bool(page.evaluate(OVERFLOWING)) for _ in each_slide(page, file)] == [False, True, True]
     board = next(each_slide(page, file)).locator(".bw-board")

@@ -162,6 +162,9 @@ class _Guarded(RequestHandler):
     def prepare(self) -> None:
         """Another site's name that was made to point here is refused: DNS rebinding."""
         connection: Any = self.request.connection
+        if connection.stream.closed():
+            # The page has left already. An error here would print its token in the notebook.
+            raise Finish
         own = (
             "localhost",
             self.server.lobby.reach.host.lower(),

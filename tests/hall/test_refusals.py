@@ -3,6 +3,7 @@
 import socket
 import stat
 from http.client import HTTPConnection
+from threading import Barrier
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -186,3 +187,20 @@ def test_for_the_room_the_links_name_the_network_and_have_codes(host, visit, mon
     join = visit(hall.teacher_link.replace("192.0.2.7", "127.0.0.1")).next("desk")["join"]
     assert join["link"].startswith("http://192.0.2.7:")
     assert join["code"].startswith("data:image/svg+xml")
+
+
+def test_a_page_that_leaves_at_once_prints_no_token(host, caplog):
+    hall, pause = host(), Barrier(2)
+    link = urlsplit(hall.links[0][0])
+    page = HTTPConnection(link.netloc)
+    page.request("GET", "/")
+    page.getresponse().read()
+    # The hall is busy until the page has asked and gone.
+    hall._server.soon(lambda: (pause.wait(), pause.wait()))
+    pause.wait()
+    page.request("GET", link.path)
+    page.close()
+    pause.wait()
+    assert get(hall.join_link)[0] == 200
+    hall.close()
+    assert caplog.text == ""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import socket
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from importlib.util import find_spec
@@ -16,6 +15,7 @@ from ..bots.base import BotLike
 from ..core import Game, brief
 from ..core.files import FilePath
 from ..view.export.builders import is_building_page
+from .interpreter import Tuning
 from .network import reach_of
 from .notes import newest_record
 from .plan import Plan, make_plan
@@ -27,11 +27,10 @@ if TYPE_CHECKING:
 
 _LIBRARIES = ("filelock", "segno", "tornado")
 _LOCK_NAME = ".hall.lock"
-# After each read or write, a thread waits this long for every bot or cell that is computing.
-_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.001, sys.getswitchinterval()
 
 #: By folder. A cell that is run again has lost its hall, but must still close it.
 _open_halls: dict[Path, Hall] = {}
+_tuning = Tuning()
 
 
 class Hall(Playtest):
@@ -51,6 +50,7 @@ class Hall(Playtest):
         self._desk: Desk | None = None
         with ExitStack() as closing:
             _lock(folder, closing)
+            closing.enter_context(_tuning)
             seating = open_seating(folder, plan, seed)
             sockets = _listen(address, seating.port if port is None else port)
             for each in sockets:
@@ -63,7 +63,6 @@ class Hall(Playtest):
             closing.callback(self._server.close)
             self._closing = closing.pop_all()
         _open_halls[folder] = self
-        sys.setswitchinterval(_SWITCH_SECONDS)
 
     @property
     def links(self) -> list[list[str | None]]:
@@ -96,8 +95,6 @@ class Hall(Playtest):
         self._closing.close()
         if _open_halls.get(self.records) is self:
             del _open_halls[self.records]
-        if not _open_halls:
-            sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
         if self._desk:
             self._desk.refresh()
 

@@ -175,8 +175,8 @@ class _Guarded(RequestHandler):
 
     def refuse(self, status: int, reason: str) -> None:
         self.set_status(status)
-        self.set_header("Content-Type", "text/plain; charset=utf-8")
-        raise Finish(reason)
+        # A phone shows plain text too small to read.
+        raise Finish(f'<meta name="viewport" content="width=device-width"><p>{reason}')
 
 
 class _Files(_Guarded):

@@ -1,6 +1,8 @@
 """A class sits down, plays, rates and plays again, and the teacher reads what happened."""
 
+import gc
 import json
+import sys
 import time
 
 import pytest
@@ -255,3 +257,16 @@ def test_a_copy_counts_once_and_a_damaged_game_is_left_out(host, sit, tmp_path):
     assert studies["plain"].results["seed"].nunique() == 6
     with pytest.raises(bw.RecordError, match="pass its class"):
         bw.load_playtest(tmp_path).compare()
+
+
+def test_python_is_tuned_until_the_last_hall_closes(host, tmp_path):
+    def settings():
+        return sys.getswitchinterval(), gc.get_threshold()
+
+    usual = settings()
+    first, second = host(), host(records=tmp_path / "other")
+    first.close()
+    first.close()
+    assert settings()[0] < usual[0]
+    second.close()
+    assert settings() == usual

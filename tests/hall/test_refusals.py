@@ -112,7 +112,8 @@ def test_a_wrong_link_host_or_origin_is_refused(host, visit):
     link = hall.links[0][0]
     assert get(link)[0] == get(link, Host=f"localhost:{urlsplit(link).port}")[0] == 200
     words = "This link leads to no seat. Ask your teacher for a new one."
-    assert get(link + "x") == (404, words)
+    status, page = get(link + "x")
+    assert status == 404 and page.endswith(words)
     assert visit(link + "x").closing() == (4000, words)
     for path in (link, link + "/socket"):
         status, reason = get(path, Host="games.example")

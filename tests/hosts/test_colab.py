@@ -1,6 +1,7 @@
 """Colab cannot be opened by a test. Its package versions can, with Notebook 6 for its widgets."""
 
 import json
+import os
 import secrets
 import subprocess
 
@@ -16,7 +17,10 @@ PYTHON = hosts.ROOT / ".venv/colab/bin/python"
 
 
 def run(*arguments):
-    done = subprocess.run([PYTHON, *arguments], cwd=hosts.ROOT, capture_output=True, text=True)
+    # That Python has only the dependencies, and some tests start another in a folder of their own.
+    env = {**os.environ, "PYTHONPATH": str(hosts.ROOT)}
+    command = [PYTHON, *arguments]
+    done = subprocess.run(command, cwd=hosts.ROOT, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

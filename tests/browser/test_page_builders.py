@@ -119,4 +119,5 @@ def test_an_untrusted_notebook_shows_the_picture(browser, notebooks, tmp_path):
             lab.command("docmanager:open", path=name, kernelPreference={"shouldStart": False})
             shows_the_picture(page, ".jp-OutputArea img:visible")
             expect(page.locator(".jp-OutputArea:visible").first).not_to_contain_text("rror")
-            lab.command("application:close")
+            # Closing it by the command may ask whether to save.
+            page.evaluate("jupyterapp.shell.currentWidget.dispose()")

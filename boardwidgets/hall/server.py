@@ -16,7 +16,7 @@ from tornado.iostream import IOStream
 from tornado.web import Application, Finish, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from ..view.export.assets import script, style
+from ..view.export.assets import HEAD_TAGS, script, style
 from ..view.presenter.parts import plain
 from .lobby import Lobby
 from .messages import Message
@@ -46,13 +46,10 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
     "connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-_PAGE = """\
+_PAGE = f"""\
 <!doctype html>
 <html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width,initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
+{HEAD_TAGS}
 <link rel="stylesheet" href="/hall.css">
 <title>Playtest</title>
 <body>

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from ..view.export.assets import HEAD_TAGS
+
 _STYLE = """
 body{font:17px/1.5 system-ui,sans-serif;max-width:70rem;margin:0 auto;padding:1rem}
 h1,main>p,section>p{overflow-wrap:anywhere}
@@ -12,18 +14,15 @@ h1,main>p,section>p{overflow-wrap:anywhere}
 border-bottom:1px solid #8886}
 section>pre{max-height:20rem;overflow:auto;padding:.6rem;background:#8882}
 """
-_PAGE = """\
+_PAGE = f"""\
 <!doctype html>
 <html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width,initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{style}</style>
+{HEAD_TAGS}
+<title>{{title}}</title>
+<style>{{style}}</style>
 <main>
-<h1>{title}</h1>
-{body}
+<h1>{{title}}</h1>
+{{body}}
 </main>
 </html>
 """

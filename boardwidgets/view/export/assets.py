@@ -7,6 +7,13 @@ from typing import Literal
 from boardwidgets.scene.picture import FONTS
 from boardwidgets.scene.themes import css_variables
 
+#: For the head of each page that we write. It fits a phone, has both themes and needs no icon.
+HEAD_TAGS = """\
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">"""
+
 
 def script(name: Literal["widget", "standalone", "worker", "hall", "desk"] = "widget") -> str:
     """A script with all that it imports, since anywidget cannot import a sibling file."""

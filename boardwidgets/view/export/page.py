@@ -14,7 +14,7 @@ from urllib.parse import quote
 from ..presenter.presenter import Presenter
 from ..protocol import REPLAY
 from ..pyodide.kit import PYODIDE_URL, engine, play_kit
-from .assets import script, style
+from .assets import HEAD_TAGS, script, style
 from .practice import practice_values
 from .still import still
 
@@ -24,18 +24,15 @@ MAX_BYTES = 450_000
 SHARED_SCRIPT, SHARED_ENGINE = "boardwidgets.js", "boardwidgets-engine.js"
 
 _SAFE_IN_URL = " " + re.sub(r'["#%&]', "", punctuation)
-_PAGE = """\
+_PAGE = f"""\
 <!doctype html>
 <html lang="en">
 <head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width,initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>{title}</title>
+{HEAD_TAGS}
+<title>{{title}}</title>
 </head>
 <body>
-<main class="bw-whole-page">{board}</main>
+<main class="bw-whole-page">{{board}}</main>
 </body>
 </html>
 """

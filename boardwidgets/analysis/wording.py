@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 
+from .. import core
+
 #: A value, and the low and high ends of its 95% interval.
 Interval = tuple[float, float, float]
 Style = Callable[[float], str]
@@ -81,4 +83,4 @@ def quoted(name: object) -> str:
 def listed(items: Sequence[str], limit: int = 3, link: str = "and") -> str:
     """`a, b and c`, or `a, b, c and 2 more`."""
     shown = list(items) if len(items) <= limit else [*items[:limit], f"{len(items) - limit} more"]
-    return f" {link} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return core.listed(shown, link)

@@ -6,7 +6,8 @@ from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
 from .features import Features, features_of
 from .game import Game, check_seat
-from .ledger import Line, counted, signed
+from .ledger import Line, capitalised, counted, listed, signed
+from .rule_values import between
 from .state import State, check_viewer, outlook
 
 __all__ = [
@@ -21,7 +22,9 @@ __all__ = [
     "State",
     "add_up",
     "added_rule",
+    "between",
     "brief",
+    "capitalised",
     "check_seat",
     "check_seed",
     "check_viewer",
@@ -29,6 +32,7 @@ __all__ = [
     "counted",
     "draw_luck",
     "features_of",
+    "listed",
     "outlook",
     "shuffled",
     "signed",

@@ -15,13 +15,12 @@ from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
 from .data import encode
 from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
-from .rule_values import rule_value
+from .rule_values import between, rule_value
 from .taken_names import explanation, taken_names
 
 if TYPE_CHECKING:
     from .state import State
 
-_MAX_PLAYERS = 100
 _MAKING_A_STATE = (
     "A state takes the game first, as in MyState(self, ...). Its class needs "
     "@dataclass(frozen=True) above it, and a type for each field, as in `stones: int`."
@@ -32,7 +31,7 @@ _MAKING_A_STATE = (
 class Game:
     """Subclass this as a frozen dataclass, with a field for each rule, and write `setup`."""
 
-    players: int = 2
+    players: int = between(1, 100, default=2)
 
     #: Whether the lowest score wins, in place of the highest.
     lowest_wins: ClassVar[bool] = False
@@ -58,9 +57,7 @@ class Game:
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
-            object.__setattr__(self, field.name, rule_value(field, getattr(self, field.name)))
-        if not 1 <= self.players <= _MAX_PLAYERS:
-            raise RuleError(f"players must be from 1 to {_MAX_PLAYERS}, not {brief(self.players)}.")
+            object.__setattr__(self, field.name, rule_value(self, field))
 
     def setup(self, chance: Chance) -> State:
         """The first state. Take every shuffle and roll from `chance`."""

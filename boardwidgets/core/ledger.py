@@ -1,5 +1,6 @@
 """Where points come from."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -25,3 +26,14 @@ def signed(points: float) -> str:
 def counted(number: float, one: str, many: str | None = None) -> str:
     """Such as "1 point", "5,000 marks" or, given `many`, "2 wolves"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}".replace("-", "−", number < 0)
+
+
+def listed(items: Iterable[object], link: str = "and") -> str:
+    """Such as "3", "3 and 4" or "3, 4 and 5"."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {link} {last}" if others else last
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first. `str.capitalize` would make all its other letters small."""
+    return text[:1].upper() + text[1:]

@@ -1,18 +1,21 @@
-"""The value of a rule, in a form that can be hashed and stored."""
+"""The value of a rule: within its range, and in a form that can be hashed and stored."""
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import Field, is_dataclass
+from dataclasses import Field, field, is_dataclass
 from enum import Enum
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 from .data import SCALARS
 from .errors import RuleError, brief
 
+T = TypeVar("T")
+
 #: How many items are taken from ranges, generators and the like, which may have no end.
 MAX_ITEMS = 1_000_000
 
+_RANGE = "boardwidgets.range"
 _SIMPLE = {
     "int": ((), "a whole number"),
     "float": ((int, float), "a number"),
@@ -23,8 +26,38 @@ _SIMPLE = {
 _NOT_LISTS = (str, bytes, set, frozenset, Mapping, tuple, Enum)
 
 
-def rule_value(rule: Field[Any], value: Any) -> Any:
-    """The value with its lists as tuples, if it fits the rule's annotation."""
+def between(minimum: int, maximum: int, *, default: T) -> T:
+    """A rule with a range: `hand_size: int = between(1, 10, default=5)`.
+
+    If the rule holds tuples, the range is that of each number in them. A subclass that gives the
+    rule another default keeps its range.
+    """
+    return field(default=default, metadata={_RANGE: (minimum, maximum)})
+
+
+def rule_value(game: object, rule: Field[Any]) -> Any:
+    """The game's value with its lists as tuples, if it fits the rule's annotation and range."""
+    value = _typed(rule, getattr(game, rule.name))
+    for cls in type(game).__mro__:
+        declared = getattr(cls, "__dataclass_fields__", {}).get(rule.name)
+        if declared and _RANGE in declared.metadata:
+            return _within(rule, value, *declared.metadata[_RANGE])
+    return value
+
+
+def _within(rule: Field[Any], value: Any, minimum: int, maximum: int) -> Any:
+    if isinstance(value, tuple):
+        return tuple([_within(rule, item, minimum, maximum) for item in value])
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        value = operator.index(value)
+    elif not (isinstance(value, float) and "float" in str(rule.type)):
+        raise RuleError(f"{rule.name} takes whole numbers, not {brief(value)}.")
+    if not minimum <= value <= maximum:
+        raise RuleError(f"{rule.name} must be from {minimum:,} to {maximum:,}, not {brief(value)}.")
+    return value
+
+
+def _typed(rule: Field[Any], value: Any) -> Any:
     if type(value) not in SCALARS:
         levels = str(rule.type).lower().count("tuple") or int(type(rule.default) is tuple)
         try:

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.core import between
 
 PRICES = (12000, 10000, 8000, 6000, 4000)
 
@@ -75,3 +76,34 @@ def test_a_number_too_long_to_print_is_refused_by_name():
 def test_stored_rules_must_be_a_dict_of_names(rules):
     with pytest.raises(bw.RuleError, match="a dict from to_rules"):
         Loose.from_rules(rules)
+
+
+@dataclass(frozen=True)
+class Ranged(bw.Game):
+    sides: int = between(2, 20, default=6)
+    rows: tuple = between(0, 5000, default=((1, 2), (3,)))
+
+
+@dataclass(frozen=True)
+class Variant(Ranged):
+    sides: float = 7.5
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "message"),
+    [
+        (Ranged, {"sides": 1}, "sides must be from 2 to 20, not 1"),
+        (Ranged, {"rows": [[1], [5001]]}, "rows must be from 0 to 5,000, not 5001"),
+        (Ranged, {"rows": [1.5]}, "rows takes whole numbers, not 1.5"),
+        (Ranged, {"rows": [True]}, "rows takes whole numbers, not True"),
+        (Variant, {"sides": 20.5}, "sides must be from 2 to 20, not 20.5"),
+    ],
+)
+def test_a_rule_outside_its_range_is_refused(game, rules, message):
+    with pytest.raises(bw.RuleError, match=message):
+        game(**rules)
+
+
+def test_a_range_includes_its_ends():
+    assert Ranged(sides=2, rows=[0, [np.int64(5000)]]).rows == (0, (5000,))
+    assert (Ranged(sides=20).sides, Variant().sides) == (20, 7.5)

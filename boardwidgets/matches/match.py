@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..core import Game, brief
+from ..core import Game, State, brief
 from ..core.files import FilePath
+from .table import HUMAN
 from .tree import Tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+#: In `seats`, a person who moved for a seat that was not theirs, or for every seat.
+EXPLORER = "explorer"
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,11 +29,13 @@ class Match:
 
     game: Game
     seed: int | None
-    #: What sits in each seat: `"human"`, or a bot's name.
+    #: Who played each seat: `"human"`, a bot's name, or `"my_bot+greedy"` if another took over.
     seats: tuple[str, ...]
     #: What each seat is called on the board.
     names: tuple[str, ...]
     _tree: Tree
+    #: As `seats`, with those too who only tried other moves after the game was finished.
+    _movers: tuple[str, ...] | None = field(default=None, compare=False)
 
     @cached_property
     def moves(self) -> tuple[Any, ...]:
@@ -52,6 +58,15 @@ class Match:
         return tuple(replace(self, _tree=self._tree.follow(line)) for line in self._lines)
 
     @property
+    def played(self) -> Match:
+        """This match following the game that was played, whatever was tried after its end.
+
+        While no line is finished, that is the line being followed.
+        """
+        line = self._tree.finished_line
+        return self if line is None else self.follow(line)
+
+    @property
     def _lines(self) -> range:
         return range(len(self._tree.ends))
 
@@ -69,7 +84,7 @@ class Match:
         step = self._step(step)
         state = self._tree.end.at(step).state
         legal = state.find_move(move)
-        return with_tree(self, self._tree.with_move(step, legal, state.advance(legal)))
+        return with_move(self, step, legal, state.advance(legal), by_hand(self, state))
 
     def follow(self, variation: int) -> Match:
         """Follow `variations[variation]`. The main line is 0."""
@@ -123,7 +138,48 @@ def tree_of(match: Match) -> Tree:
 
 def with_tree(match: Match, tree: Tree) -> Match:
     """The match with these lines in place of its own."""
-    return match if tree is match._tree else replace(match, _tree=tree)
+    if tree is match._tree:
+        return match
+    if match._movers and not _is_same_finished_game(tree, match._tree):
+        return replace(match, _tree=tree, seats=match._movers, _movers=None)
+    return replace(match, _tree=tree)
+
+
+def with_move(match: Match, step: int, move: Any, after: State, by: str | None) -> Match:
+    """The match after a legal move, which `by` made. `None` stands for the seat's own player."""
+    tree = match._tree.with_move(step, move, after)
+    seat, movers = tree.end.at(step).state.player or 0, list(match._movers or match.seats)
+    is_new = tree.end not in match._tree.ends
+    if is_new and by and by not in (movers[seat], last_player(movers[seat])):
+        earlier = movers[seat].split("+") if _has_moved(match, seat) else []
+        movers[seat] = "+".join([*(name for name in earlier if name != by), by])
+        match = replace(match, _movers=tuple(movers))
+    return with_tree(match, tree)
+
+
+def reseated(match: Match, seats: Sequence[str]) -> Match:
+    """The match with other players. A seat that has moved names its new one when that moves."""
+    named = (old if _has_moved(match, at) else seats[at] for at, old in enumerate(match.seats))
+    return replace(match, seats=tuple(named))
+
+
+def last_player(seat: str) -> str:
+    """Who holds a seat now, from its entry in `seats`."""
+    return seat.rpartition("+")[2]
+
+
+def by_hand(match: Match, state: State) -> str:
+    """What the person who moves here is called in `seats`."""
+    return HUMAN if last_player(match.seats[state.player or 0]) == HUMAN else EXPLORER
+
+
+def _has_moved(match: Match, seat: int) -> bool:
+    return any(node.parent and node.parent.state.player == seat for node in match._tree.nodes)
+
+
+def _is_same_finished_game(one: Tree, other: Tree) -> bool:
+    ours, theirs = one.finished_line, other.finished_line
+    return ours is not None and theirs is not None and one.ends[ours] is other.ends[theirs]
 
 
 def check_step(step: Any, last: int) -> int:

@@ -1,19 +1,22 @@
 """A match as readable JSON. docs/records.md describes the format."""
 
 import json
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
+from ..core.data import encode
 from ..core.errors import MAX_ERROR_LENGTH, shortened
 from ..core.files import FilePath, check_nesting, write_atomically
 from ..core.formats import RECORD, read_file, warn_of_other_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
-from .match import Match, tree_of, with_tree
+from .match import Match, tree_of
 from .playing import begin
-from .tree import Branch, Node
+from .tree import Branch, Node, Tree
 
 VERSION = 1
 
@@ -25,8 +28,18 @@ _GAME = fields({"game": text, "rules": any_object}, ignore_others=True)
 _MOVES = list_of(anything)  # A bad move is named by its number, when its line is replayed.
 _VARIATION = fields({"line": whole(), "step": whole(), "moves": _MOVES}, ignore_others=True)
 _COMMENT = fields({"line": whole(), "step": whole(), "text": text}, ignore_others=True)
+_RESULT = fields(
+    {
+        "line": whole(),
+        "scores": list_of(anything),
+        "winners": list_of(whole()),
+        "checksum": whole(),
+    },
+    ignore_others=True,
+)
 _MATCH = fields(
     {
+        "rules": any_object,
         "seed": optional(whole()),
         "position": anything,
         "seats": list_of(text),
@@ -35,10 +48,17 @@ _MATCH = fields(
         "variations": list_of(_VARIATION),
         "comments": list_of(_COMMENT),
         "following": whole(),
+        "played": whole(),
+        "result": optional(_RESULT),
+        "movers": optional(list_of(text)),
     },
-    defaults={"seed": None, "position": None},
+    defaults={"seed": None, "position": None, "played": 0, "result": None, "movers": None},
     ignore_others=True,
 )
+
+
+class ChangedResult(RecordError):
+    """The game's code gives a finished record another result than it had."""
 
 
 def save(match: Match, path: FilePath) -> None:
@@ -46,13 +66,15 @@ def save(match: Match, path: FilePath) -> None:
     write_atomically(path, to_text(match))
 
 
-def load(path: FilePath, game: type[Game] | Game | None = None) -> Match:
+def load(path: FilePath, game: type[Game] | Game | None = None, *, rescore: bool = False) -> Match:
     """Open a record, and replay and check each move. Pass the class of a game of your own.
 
     The rules come from the file. If you pass a game with other rules, a warning says so.
+    If the game's code has changed so that the result differs, the record is refused, unless you
+    pass `rescore=True`.
     """
     try:
-        match = from_record(read_file(path, RECORD, MAX_BYTES), game)
+        match = from_record(read_file(path, RECORD, MAX_BYTES), game, rescore=rescore)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__
     warn_of_other_rules(path, match.game, game)
@@ -73,6 +95,23 @@ def text_of(record: dict[str, Any], indent: int | None = 1) -> str:
     return written
 
 
+def room_left(match: Match) -> int:
+    """How many bytes may surely be added to the record, if a move counts as `size_of` it."""
+    try:
+        size = len(to_text(match).encode(errors="backslashreplace"))
+    except RecordError:
+        raise
+    except Exception:
+        # The game holds a value that no record can, so no limit is to blame.
+        return MAX_BYTES
+    return min(MAX_BYTES - size, (MAX_MOVES + 1 - len(tree_of(match).nodes)) * size_of(""))
+
+
+def size_of(move: Any) -> int:
+    """More bytes than this move can add to a record, even if it starts a line."""
+    return 200 + 6 * len(str(move))
+
+
 def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, Any]:
     """The match as JSON data. Whoever saves it at every move passes its `to_rules()`."""
     tree = tree_of(match)
@@ -85,7 +124,7 @@ def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, An
         for node, line in tree.nodes.items()
         if node in tree.comments
     ]
-    return {
+    record = {
         "format": RECORD.tag,
         "version": VERSION,
         "game": type(match.game).__name__,
@@ -98,10 +137,21 @@ def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, An
         "variations": variations,
         "comments": comments,
         "following": tree.following,
+        "played": tree.played,
+        "result": None,
+        "movers": match._movers and list(match._movers),
     }
+    if (line := tree.finished_line) is not None:
+        end = tree.ends[line]
+        # The moves must be saved even if the game fails to score them.
+        with suppress(Exception):
+            record["result"] = {"line": line, **_result(end), "checksum": _checksum(record, end)}
+    return record
 
 
-def from_record(data: Any, game: type[Game] | Game | None = None) -> Match:
+def from_record(
+    data: Any, game: type[Game] | Game | None = None, *, rescore: bool = False
+) -> Match:
     """Undo `to_record`, checking everything."""
     schema.check_version(data, VERSION, "record")
     record = schema.read(_MATCH, data, "record")
@@ -115,11 +165,15 @@ def from_record(data: Any, game: type[Game] | Game | None = None) -> Match:
         lines.node(comment["line"], comment["step"]): comment["text"]
         for comment in record["comments"]
     }
-    following = record["following"]
+    following, played = record["following"], record["played"]
     if following not in range(len(lines.ends)):
         raise _damaged(f"it follows line {brief(following)}, which it does not hold")
-    tree = replace(tree_of(match), ends=tuple(lines.ends), following=following, comments=comments)
-    return with_tree(match, tree)
+    if played not in range(len(lines.ends)):
+        raise _damaged(f"it was played on line {brief(played)}, which it does not hold")
+    tree = Tree(tuple(lines.ends), following, comments, tree_of(match).set_up, played)
+    if record["result"] and not rescore:
+        _check_result(record, tree)
+    return replace(match, _tree=tree, _movers=record["movers"])
 
 
 def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -> Game:
@@ -144,7 +198,7 @@ def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -
 
 def _start(record: dict[str, Any], game: Game) -> Match:
     seats, names = record["seats"], record["names"]
-    if len(seats) != game.players or len(names) != game.players:
+    if {len(seats), len(names), len(record["movers"] or seats)} != {game.players}:
         raise _damaged(f"it needs {game.players} seats and {game.players} names")
     position, seed = record["position"], record["seed"]
     if position is None and seed is None:
@@ -209,6 +263,48 @@ def _replayed(node: Node, written: Any, where: str) -> tuple[Any, State]:
     except Exception as error:
         cause = brief(error, MAX_ERROR_LENGTH)
         raise RecordError(f"The game failed on {which} with {cause}.") from error
+
+
+def _result(end: Node) -> dict[str, list[Any]]:
+    # Rounded, since the last digits of a sum differ between versions of Python.
+    scores = (round(float(score), 6) for score in end.state.scores())
+    return {
+        "scores": [int(score) if score.is_integer() else encode(score) for score in scores],
+        "winners": sorted(int(seat) for seat in end.state.winners()),
+    }
+
+
+def _checksum(record: dict[str, Any], end: Node) -> int:
+    """Of all in the record that decides how this line ends."""
+    moves = [str(node.move) for node in end.back() if node.parent][::-1]
+    deciding = [record["rules"], record["seed"], record["position"], moves]
+    return zlib.crc32(json.dumps(deciding, sort_keys=True).encode())
+
+
+def _check_result(record: dict[str, Any], tree: Tree) -> None:
+    stored = record["result"]
+    end = tree.ends[stored["line"]] if stored["line"] in range(len(tree.ends)) else None
+    # The result says nothing about a game that was edited by hand into another.
+    if end is None or stored["checksum"] != _checksum(record, end):
+        return
+    before = {key: list(stored[key]) for key in ("scores", "winners")}
+    try:
+        now = _result(end) if end.state.is_over else None
+    except Exception as error:
+        cause = brief(error, MAX_ERROR_LENGTH)
+        raise RecordError(f"The game failed to give the result, with {cause}.") from error
+    if now != before:
+        raise ChangedResult(
+            "The game's code has changed since this was played. It ended with "
+            f"{_in_words(before)}, but the same moves now give {_in_words(now)}. "
+            "To score it by today's code, pass rescore=True to bw.load or bw.load_study."
+        )
+
+
+def _in_words(result: dict[str, list[Any]] | None) -> str:
+    if result is None:
+        return "an unfinished game"
+    return f"scores {brief(result['scores'])} and winners {brief(result['winners'])}"
 
 
 def _check_counts(record: dict[str, Any]) -> None:

@@ -49,10 +49,18 @@ class Tree:
     comments: Mapping[Node, str] = field(default_factory=dict)
     #: Whether the start was set up by hand, and not dealt from the seed.
     set_up: bool = False
+    #: The line on which the game is played. It is the main line, until a promotion after its end.
+    played: int = 0
 
     @property
     def end(self) -> Node:
         return self.ends[self.following]
+
+    @property
+    def finished_line(self) -> int | None:
+        """The line of the finished game. It is a later one if the players left theirs."""
+        lines = (self.played, *range(len(self.ends)))
+        return next((line for line in lines if self.ends[line].state.is_over), None)
 
     @cached_property
     def path(self) -> tuple[Node, ...]:
@@ -113,7 +121,9 @@ class Tree:
         return replace(self, ends=tuple(ends))
 
     def promoted(self) -> Tree:
-        return replace(self, ends=(self.end, *self._other_ends()), following=0)
+        ends = (self.end, *self._other_ends())
+        played = self.end if self.finished_line is None else self.ends[self.finished_line]
+        return replace(self, ends=ends, following=0, played=ends.index(played))
 
     def deleted(self) -> Tree:
         """Without the line being followed, and following the line that was closest to it."""
@@ -140,12 +150,13 @@ class Tree:
         return tuple(end for end in self.ends if end is not self.end)
 
     def _pruned(self, ends: tuple[Node, ...], followed: Node, first: int = 0) -> Tree:
-        tree = replace(self, ends=ends, following=ends.index(followed))
+        played = ends.index(end) if (end := self.ends[self.played]) in ends else 0
+        tree = replace(self, ends=ends, following=ends.index(followed), played=played)
         comments = {n: t for n, t in self.comments.items() if n in tree.nodes and n.step >= first}
         return replace(tree, comments=comments)
 
     def _contents(self) -> Iterator[object]:
-        yield self.following, self.set_up, [end.step for end in self.ends]
+        yield self.following, self.played, self.set_up, [end.step for end in self.ends]
         yield [branch[:2] for branch in self.branches()]
         for node in self.nodes:
             yield str(node.move), node.state, self.comments.get(node)

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zlib
 from functools import reduce
 
 import pytest
@@ -18,6 +19,10 @@ MATCH = (
     .play("take 2", 1)
     .comment("}\n[ 好 \\", 1)
 )
+CHECKSUM = zlib.crc32(
+    b'[{"most": 3, "players": 2, "stones": 3}, 7, null, ["take 1", "take 1", "take 1"]]'
+)
+ONE_LINE = {"variations": [], "following": 0}
 RECORD = {
     "format": "boardwidgets match",
     "version": 1,
@@ -31,6 +36,9 @@ RECORD = {
     "variations": [{"line": 0, "step": 1, "moves": ["take 2"]}],
     "comments": [{"line": 0, "step": 1, "text": "}\n[ 好 \\"}],
     "following": 1,
+    "played": 0,
+    "result": {"line": 0, "scores": [1, 0], "winners": [0], "checksum": CHECKSUM},
+    "movers": ["<lambda>", "<lambda>+explorer"],
 }
 
 
@@ -49,6 +57,34 @@ def test_the_format(path):
     assert json.loads(path.read_bytes()) == RECORD
     assert NAMES[1].encode() in path.read_bytes()
     assert load(path, RECORD) == MATCH
+
+
+@pytest.mark.parametrize(
+    ("method", "changed", "words"),
+    [
+        ("scores", lambda self: (1, 5), r"scores \[1, 0\] and winners \[0\], .* scores \[1, 5\]"),
+        ("winners", lambda self: (1,), r"now give scores \[1, 0\] and winners \[1\]"),
+        ("apply", lambda self, move, chance: self, "now give an unfinished game"),
+    ],
+)
+def test_changed_code_is_noticed(path, monkeypatch, method, changed, words):
+    MATCH.save(path)
+    monkeypatch.setattr(type(MATCH.states[0]), method, changed)
+    with pytest.raises(bw.RecordError, match=f"code has changed.*{words}.*rescore=True"):
+        bw.load(path, game=Nim)
+    assert bw.load(path, game=Nim, rescore=True).moves == MATCH.moves
+
+
+def test_a_record_that_was_edited_into_another_game_opens(path):
+    assert load(path, RECORD | {"moves": ["take 1", "take 2"], **ONE_LINE}).played.winners() == (1,)
+    assert load(path, RECORD | {"rules": {"stones": 9}}).played.winners() == ()
+
+
+def test_the_moves_are_saved_when_the_game_cannot_score_them(path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(type(MATCH.states[0]), "winners", lambda self: 1 / 0)
+        MATCH.save(path)
+    assert bw.load(path, game=Nim) == MATCH
 
 
 def test_a_set_up_position_and_its_dice_come_back(path):
@@ -148,6 +184,8 @@ def test_a_position_deeper_than_python_can_read_is_refused():
         ({"variations": [{"line": 0, "step": 0, "moves": ["take 1"]}]}, "does not branch"),
         ({"comments": [{"line": 0, "step": 9, "text": ""}]}, "step 9 of line 0"),
         ({"following": 2}, "follows line 2"),
+        ({"played": 2}, "played on line 2"),
+        ({"movers": ["one"]}, "2 seats"),
         ({"moves": ["x"] * 50_001}, "too large.*50,000 moves"),
         ({"variations": RECORD["variations"] * 500}, "too large.*500 lines"),
         ({"padding": "x" * 5_000_000}, "too large.*5,000,000 bytes"),

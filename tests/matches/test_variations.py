@@ -41,6 +41,38 @@ def test_delete_follows_the_closest_line_and_drops_only_its_own_comments():
     assert match.play("take 2", 1).comments == {1: "shared"}
 
 
+def played(match):
+    saved = from_record(to_record(match), Nim)
+    assert saved.moves == match.moves
+    assert saved.played.moves == match.played.moves
+    return "".join(move[-1] for move in saved.played.moves)
+
+
+def test_what_is_tried_after_the_end_is_never_the_game():
+    tried = MAIN.play("take 3", 1)
+    assert played(tried) == played(tried.promote()) == "1111"
+    assert played(MAIN.play("take 2", 0).promote().play("take 2")) == "1111"
+    assert played(tried.promote().play("take 2", 1).promote().delete()) == "1111"
+    assert played(tried.follow(0).delete()) == "13"
+
+
+def test_a_player_who_goes_back_finishes_the_game_on_another_line():
+    back = MAIN.play("take 2", 1).follow(0).delete().play("take 3", 0)
+    assert (lines(back), played(back)) == (["12", "3"], "3")
+    done = back.play("take 1")
+    assert played(done.follow(0)) == played(done.play("take 3", 0).promote()) == "31"
+    assert played(done.play("take 2", 0).play("take 2").promote()) == "31"
+    # The later line was only a look ahead, if the first is finished after all.
+    assert played(done.follow(0).play("take 1").follow(1)) == "121"
+
+
+def test_a_record_with_no_mark_takes_its_first_finished_line():
+    record = to_record(MAIN.play("take 3", 1).play("take 2", 0).promote())
+    for key in ("played", "result", "movers"):
+        del record[key]
+    assert from_record(record, Nim).played.moves == MAIN.moves
+
+
 def test_comments_belong_to_positions():
     match = MAIN.comment("start", 0).comment("end").comment("gone", 1).comment("", 1)
     assert match.comments == {0: "start", 4: "end"}

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.matches import records
 from boardwidgets.matches.records import from_record, to_record
 from boardwidgets.view.presenter.presenter import Presenter
 from boardwidgets.view.session.opening import open_session
@@ -125,3 +126,69 @@ def test_showing_a_finished_game_changes_nothing():
 def test_only_a_quick_bot_of_a_record_moves_before_the_board_shows(bot, moves):
     match = wire.present(Heap(), "human", seed=1).place.match.play("take 1")
     assert len(wire.present(replace(match, seats=("human", bot))).place.match.moves) == moves
+
+
+def saved(presenter):
+    return from_record(to_record(presenter.place.match), Heap)
+
+
+def begun(*moves):
+    presenter = wire.present(Heap(), ["human", take_one], seed=1)
+    for each in moves:
+        presenter.play(each)
+    return saved(presenter)
+
+
+@pytest.mark.parametrize(
+    ("moves", "seats", "credited"),
+    [
+        ([], None, ("human", "greedy")),
+        (["take 1"], None, ("human", "take_one+greedy")),
+        (["take 1"], ["human", take_one], ("human", "take_one")),
+        (["take 1"], ["random", "human"], ("human+random", "take_one+human")),
+    ],
+)
+def test_a_seat_is_credited_to_all_who_moved_for_it(moves, seats, credited):
+    presenter = wire.present(begun(*moves), seats)
+    while not presenter.place.state.is_over:
+        presenter.play("take 1")
+    assert saved(presenter).seats == credited
+
+
+def test_a_game_with_a_stand_in_goes_on_after_a_second_save():
+    presenter = wire.present(begun("take 1"))
+    presenter.play("take 1")
+    again = wire.present(saved(presenter))
+    again.play("take 1")
+    assert again.place.match.seats == ("human", "take_one+greedy")
+    assert len(again.place.match.moves) == 6
+
+
+def test_who_tries_another_move_is_credited_only_if_that_becomes_the_game():
+    presenter = wire.present(bw.play(Heap(), take_one, seed=1), ["human", "random"], step=0)
+    presenter.play("take 3")
+    assert saved(presenter).seats == ("take_one", "take_one")
+    assert saved(presenter).follow(0).delete().seats == ("take_one+human", "take_one+random")
+
+
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_LINES", 3), ("MAX_MOVES", 12), ("MAX_BYTES", 900)]
+)
+def test_a_board_takes_no_move_that_it_could_not_save(monkeypatch, limit, value):
+    monkeypatch.setattr(records, limit, value)
+    presenter = wire.present(bw.play(Heap(), take_one, seed=1))
+    for step in range(8):
+        presenter.receive({"_line": 0, "step": step})
+        before = presenter.place.match
+        if error := wire.click(presenter, "move", "take 2")["error"]:
+            break
+    assert "could not be saved" in error
+    assert step > 0
+    assert presenter.place.match == before
+    records.to_text(before)
+
+
+def test_a_board_takes_no_comment_that_it_could_not_save():
+    presenter = wire.present(bw.play(Heap(), take_one, seed=1))
+    assert "could not be saved" in wire.click(presenter, "comment", "x" * 5_000_000)["error"]
+    assert presenter.place.match.comments == {}

@@ -84,6 +84,7 @@ def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tu
 
 def outcome_of(match: Match, file: str) -> Outcome:
     """Of the finished game that a record holds."""
+    match = match.played
     if tree_of(match).set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:

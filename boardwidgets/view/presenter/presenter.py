@@ -202,7 +202,10 @@ class Presenter:
             case "hint" if at == self._name(place.node):
                 self._answer = self._hint()
             case "coach" if at == self._name(place.node) and self._offers(request["text"]):
-                session.go(self.coach.press(request["text"], place))
+                pressed = self.coach.press(request["text"], place)
+                if pressed.tree.ends != place.tree.ends:
+                    session.check_size(pressed.match)
+                session.go(pressed)
             case _:
                 raise ValueError(_TOO_LATE)
 
@@ -296,7 +299,7 @@ class Presenter:
             "epoch": self.frames.epoch,
             "game": type(match.game).__name__,
             "names": list(match.names),
-            "seats": list(match.seats),
+            "seats": list((self.session.table or match).seats),
             "humans": list(self.session.humans),
             "first": self.first,
             "lines": [indexes[end] for end in tree.ends],

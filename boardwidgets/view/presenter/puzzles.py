@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from boardwidgets.matches.match import EXPLORER
 from boardwidgets.matches.playing import begin
 from boardwidgets.matches.tree import Node
 from boardwidgets.puzzles import Puzzle
@@ -11,7 +12,7 @@ from boardwidgets.puzzles.handed_in import SHOWN
 from boardwidgets.puzzles.puzzle import Judged, judge
 
 from ..protocol import CoachButton, Coaching
-from ..session.opening import EXPLORER, Opening
+from ..session.opening import Opening
 from ..session.session import Place, Session
 from .coach import PREVIEWS, VIEWER, Coach, button
 from .presenter import Presenter

@@ -1,10 +1,11 @@
 """The coach of a review, and the button that starts one at the end of a game."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from boardwidgets.core import counted
-from boardwidgets.matches.match import Match, tree_of, with_tree
+from boardwidgets.matches.match import Match, last_player, tree_of, with_tree
 from boardwidgets.matches.mistakes import Mistake, Retry, Reviewed, Reviewer
 from boardwidgets.matches.table import HUMAN
 from boardwidgets.matches.tree import Node, Tree
@@ -175,14 +176,16 @@ class ReviewOffer(Coach):
         return button(REVIEW, "Review this game") if place.step and place.state.is_over else None
 
     def press(self, button: str, place: Place) -> Place:
-        seats, seat = place.match.seats, self.presenter.viewer
+        seats, seat = [last_player(each) for each in place.match.seats], self.presenter.viewer
         if seat is None:
             seat = seats.index(HUMAN) if HUMAN in seats else 0
         if (place.node, seat) not in self._reviews:
             self.presenter.coach = waiting = _Waiting(self.presenter.session, place)
             try:
                 waiting.report(0)
-                self._reviews[place.node, seat] = self._reviewer(place.match, seat, waiting.report)
+                # The button reviews the line on show, even if that is not the game that was played.
+                shown = with_tree(place.match, replace(place.tree, played=place.tree.following))
+                self._reviews[place.node, seat] = self._reviewer(shown, seat, waiting.report)
             finally:
                 self._come_back()
                 self.presenter.session.go(place)

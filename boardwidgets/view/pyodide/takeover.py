@@ -11,6 +11,7 @@ from typing import Any
 
 from boardwidgets.core import Game
 from boardwidgets.matches import Match
+from boardwidgets.matches.match import EXPLORER
 from boardwidgets.matches.playing import begin
 from boardwidgets.matches.records import from_record, to_record
 from boardwidgets.matches.table import HUMAN
@@ -18,7 +19,7 @@ from boardwidgets.matches.table import HUMAN
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
 from ..protocol import INPUTS
-from ..session.opening import EXPLORER, open_session, stretch
+from ..session.opening import open_session, stretch
 
 _MODULE = "boardwidgets_game"
 

@@ -10,14 +10,18 @@ from boardwidgets.bots.base import BotLike
 from boardwidgets.bots.names import resolve
 from boardwidgets.core import Game, State, brief, check_seed
 from boardwidgets.matches import Match
-from boardwidgets.matches.match import check_step, tree_of, with_tree
+from boardwidgets.matches.match import (
+    EXPLORER,
+    check_step,
+    last_player,
+    reseated,
+    tree_of,
+    with_tree,
+)
 from boardwidgets.matches.playing import begin, rules_of, seat_names
 from boardwidgets.matches.table import HUMAN, Table
 
 from .session import Place, Session
-
-#: In a record, a seat that was moved by hand with all cards face up.
-EXPLORER = "explorer"
 
 Source = Game | State | Match
 Seats = BotLike | Sequence[BotLike]
@@ -49,7 +53,7 @@ def open_session(
             table, notice = _recorded_table(match)
         else:
             table = Table(seats, match.game.players, match.seed)
-            match = replace(match, seats=table.seats)
+            match = reseated(match, table.seats)
     first, uncut = None, match
     step = len(match.moves) if table or EXPLORER in match.seats else 0
     if steps is not None:
@@ -93,11 +97,12 @@ def _begin(
 
 def _recorded_table(match: Match) -> tuple[Table | None, str]:
     """The seats of a game that a human left unfinished, and what to say about them."""
-    if HUMAN not in match.seats or match.states[-1].is_over:
+    players = [last_player(seat) for seat in match.seats]
+    if HUMAN not in players or match.states[-1].is_over:
         return None, ""
     # A record names a bot of the user's own, but cannot hold it.
-    missing = sorted({seat for seat in match.seats if seat != HUMAN and not _our_bot(seat)})
-    seats = ["greedy" if seat in missing else seat for seat in match.seats]
+    missing = sorted({seat for seat in players if seat != HUMAN and not _our_bot(seat)})
+    seats = ["greedy" if seat in missing else seat for seat in players]
     notice = (
         f"Greedy stands in for {', '.join(map(repr, missing))}. To seat your own bot, pass seats=."
     )
@@ -106,9 +111,9 @@ def _recorded_table(match: Match) -> tuple[Table | None, str]:
 
 def _may_play_on(match: Match) -> bool:
     """Whether bots that nobody asked for may move: never in a finished game, and never slowly."""
-    bots = map(_our_bot, match.seats)
+    bots = (_our_bot(last_player(seat)) for seat in match.seats)
     is_slow = any(isinstance(bot, Search) and bot.playouts > Search().playouts for bot in bots)
-    return not is_slow and not any(end.state.is_over for end in tree_of(match).ends)
+    return not is_slow and tree_of(match).finished_line is None
 
 
 def _our_bot(name: str) -> object:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from threading import RLock
 from typing import Any, NamedTuple
 
-from boardwidgets.core import State
-from boardwidgets.matches import Match
-from boardwidgets.matches.match import tree_of, with_tree
-from boardwidgets.matches.table import Table, game_error
+from boardwidgets.core import RecordError, State
+from boardwidgets.matches import Match, records
+from boardwidgets.matches.match import by_hand, tree_of, with_move, with_tree
+from boardwidgets.matches.table import HUMAN, Table, game_error
 from boardwidgets.matches.tree import Node, Tree
 
 
@@ -33,9 +33,9 @@ class Place(NamedTuple):
     def is_end(self) -> bool:
         return self.step == self.tree.end.step
 
-    def after(self, move: Any, state: State) -> "Place":
-        tree = self.tree.with_move(self.step, move, state)
-        return Place(with_tree(self.match, tree), self.step + 1)
+    def after(self, move: Any, state: State, by: str | None = None) -> "Place":
+        """The place after a legal move. `by` made it, if that may not be the seat's own player."""
+        return Place(with_move(self.match, self.step, move, state, by), self.step + 1)
 
 
 class Session:
@@ -58,6 +58,8 @@ class Session:
         self.listeners: list[Callable[[], None]] = []
         #: Whoever reads a place and then acts on it holds this, since a click may come on a thread.
         self.lock = RLock()
+        #: The bytes that the record surely has to spare. It is measured again when they run out.
+        self._room = 0
 
     def awaits_bot(self, place: Place) -> bool:
         """Whether the line ends here with a bot still to move."""
@@ -71,9 +73,13 @@ class Session:
             after = state.advance(legal)
         except Exception as error:
             raise game_error(error, state.player, place.step, place.match.seed, legal) from error
+        is_seated = state.player in self.humans
+        moved = self._moved(
+            place, legal, after, HUMAN if is_seated else by_hand(place.match, state)
+        )
         self._remember(place)
         go_on = self.let_bots_reply if replies else self.go
-        go_on(place.after(legal, after))
+        go_on(moved)
 
     def revise(self, place: Place, moves: Sequence[Any]) -> None:
         """Replace the last moves by as many others. A line that goes on from here is kept."""
@@ -109,7 +115,8 @@ class Session:
     def delete(self, place: Place) -> None:
         """Remove the line, and go back to where it branched."""
         match = place.match.delete()
-        self._edit(place, Place(match, tree_of(match).fork(place.node)))
+        self._remember(place)
+        self.go(Place(match, tree_of(match).fork(place.node)))
 
     def go(self, place: Place) -> None:
         """Take this as the match and the step, with no reply from the bots."""
@@ -120,12 +127,31 @@ class Session:
     def undo(self, place: Place) -> None:
         if self.past:
             self.future.append(place)
+            self._room = 0
             self.go(self.past.pop())
 
     def redo(self, place: Place) -> None:
         if self.future:
             self.past.append(place)
+            self._room = 0
             self.go(self.future.pop())
+
+    def check_size(self, match: Match) -> None:
+        """Refuse a change after which the match could not be saved."""
+        try:
+            self._room = records.room_left(match)
+        except RecordError as error:
+            raise RecordError(
+                f"That could not be saved, so it was not done. {error} "
+                "Delete a variation or a comment to make room."
+            ) from None
+
+    def _moved(self, place: Place, move: Any, after: State, by: str) -> Place:
+        moved = place.after(move, after, by)
+        self._room -= records.size_of(move)
+        if self._room < 0 or after.is_over or len(moved.tree.ends) > records.MAX_LINES:
+            self.check_size(moved.match)
+        return moved
 
     def _bot_to_move(self, place: Place) -> bool:
         return self.table is not None and self.table.bot_to_move(place.state)
@@ -142,9 +168,10 @@ class Session:
                     return
             if (reply := next(replies, None)) is None:
                 return
-            self.latest = place = place.after(*reply)
+            self.latest = place = self._moved(place, *reply, table.seats[place.state.player or 0])
 
     def _edit(self, before: Place, after: Place) -> None:
+        self.check_size(after.match)
         self._remember(before)
         self.go(after)
 

@@ -5,8 +5,10 @@ import dataclasses
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.wolves import Wolves
+from boardwidgets.games.wolves import Floor, House, Wolves
 from tests.games.wolves.tables import card, states
+
+ALL_BUT_WHITE = [f"{colour} {n}" for colour in ("red", "green", "yellow") for n in range(1, 15)]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +48,19 @@ def test_a_position_fills_in_what_is_not_given():
     assert (state.deck[0], len(state.deck), len(state.discards)) == (card("red 1"), 9, 31)
 
 
+def test_a_token_that_waits_for_a_house_is_not_dropped():
+    game = Wolves(homeless_token_leaves=False)
+    assert game.position(pigs=["left"]).tokens == (3, 4, 5)
+    assert game.position(pigs=["left", "right"], houses={0: "red 4, pig 3"}).tokens == (4, 5)
+    with pytest.raises(bw.RuleError, match="lowest first"):
+        game.position(houses={0: "red 4, pig 4"})
+
+
+def test_a_pig_in_the_deck_is_not_taken_to_be_drawn():
+    state = Wolves().position(houses={0: "red 4, pig 3"}, deck="pig left")
+    assert (state.pigs, state.deck[0]) == (("right",), "left")
+
+
 def test_a_position_takes_another_states_pieces_and_can_be_played_and_saved(tmp_path):
     source = states(Wolves(), 1)[20]
     state = Wolves().position(hands=source.hands, houses=source.houses)
@@ -59,6 +74,12 @@ def test_a_position_takes_another_states_pieces_and_can_be_played_and_saved(tmp_
     ("given", "message"),
     [
         ({"hands": "red 4"}, "each of the 3 seats"),
+        ({"hands": ["red 4"]}, "each of the 3 seats"),
+        ({"houses": ["red 4", "red 5"], "player": None}, "each of the 3 seats"),
+        ({"houses": {0: "red 4 / / green 5"}}, "needs a floor"),
+        ({"houses": {0: House("green", (Floor("red", 4, 4),))}}, "is 'red', not 'green'"),
+        ({"houses": {0: House("red", (Floor("white", 4, 4),))}}, "is None, not 'red'"),
+        ({"discards": ALL_BUT_WHITE}, "Too few cards are left to deal seat 2"),
         ({"hands": {3: "red 4"}}, "from 0 to 2"),
         ({"hands": {0: 4}}, "written as text"),
         ({"hands": {0: "rde 4"}}, "Did you mean 'red'"),

@@ -40,10 +40,11 @@ def pile_text(cards: Iterable[Card | str]) -> str:
 
 def read_house(given: object) -> House:
     """A house, from its floors bottom first, and its wolves and pig."""
+    written = given
     if isinstance(given, House):
         with suppress(*_WRONG_TYPES):
-            given = house_text(given)
-    text = _text(given)
+            written = house_text(given)
+    text = _text(written)
     items = list(_items(text))
     floors = tuple(item for item in items if isinstance(item, Floor))
     pigs = [item for item in items if isinstance(item, str)]
@@ -51,8 +52,11 @@ def read_house(given: object) -> House:
         raise RuleError(f"A house needs a floor, as in 'red 4 7', but {brief(text)} has none.")
     if len(pigs) > 1 or not all(pig.isdigit() for pig in pigs):
         raise RuleError(f"A house holds one pig token, as in 'pig 4', unlike {brief(text)}.")
+    colour = next((floor.colour for floor in floors if floor.colour != WHITE), None)
+    if isinstance(given, House) and given.colour != colour:
+        raise RuleError(f"The colour of {brief(text)} is {colour!r}, not {brief(given.colour)}.")
     return House(
-        next((floor.colour for floor in floors if floor.colour != WHITE), None),
+        colour,
         floors,
         tuple(item for item in items if isinstance(item, Wolf)),
         int(pigs[0]) if pigs else None,

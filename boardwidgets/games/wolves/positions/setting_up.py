@@ -39,7 +39,8 @@ def set_up(
     turns_left = read_argument(optional(whole(0, max_turns)), turns_left, "turns_left")
     built = tuple(map(_read_houses, _by_seat("houses", houses, game.players)))
     standing = [house for owned in built for house in owned]
-    drawn = _pigs_drawn(game, pigs, standing, ended=player is None or turns_left is not None)
+    top, discarded = read_deck(deck), read_cards(discards)
+    drawn = _pigs_drawn(game, pigs, standing, top, ended=player is None or turns_left is not None)
     if turns_left is None and len(drawn) == len(game.pigs):
         turns_left = 0 if player is None else max(max_turns - 1, 0)
     size = game.hand_size
@@ -47,7 +48,6 @@ def set_up(
         size = hand_sizes(game).get(pig, size)
 
     given = [h if h is None else read_cards(h) for h in _by_seat("hands", hands, game.players)]
-    top, discarded = read_deck(deck), read_cards(discards)
     on_top = [card for card in top if isinstance(card, Card)]
     named = [*on_top, *discarded, *(floor.card for house in standing for floor in house.floors)]
     named += [card for hand in given for card in hand or ()]
@@ -55,12 +55,17 @@ def set_up(
     chance = Chance(stream(check_seed(seed), "position"))
     pool = iter(chance.shuffled([c for c in all_cards(game.highest_card) if c not in named]))
     dealt = tuple(tuple(sorted(islice(pool, size) if h is None else h)) for h in given)
+    for seat, hand in enumerate(dealt):
+        # Hands only run short once nobody draws.
+        is_whole = given[seat] is not None or len(hand) == size or turns_left is not None
+        require(is_whole, f"Too few cards are left to deal seat {seat} a hand. Name its cards.")
     rest = list(pool)
     beneath = len(rest)
     if cards_left is not None:
         possible = whole(len(on_top), len(on_top) + len(rest))
         beneath = read_argument(possible, cards_left, "cards_left") - len(on_top)
     unseen = [pig for pig in game.pigs if pig not in drawn and pig not in top]
+    housed = sum(house.pig is not None for house in standing)
 
     state = start.replace(
         player=player,
@@ -70,7 +75,7 @@ def set_up(
         deck=top + make_deck(rest[:beneath], unseen, game.bottom_cards, chance),
         discards=(*rest[beneath:], *discarded),
         pigs=drawn,
-        tokens=game.pig_tokens[len(drawn) :],
+        tokens=game.pig_tokens[len(drawn) if game.homeless_token_leaves else housed :],
         hand_size=size,
         active=player or 0,
         agenda=() if player is None else NEW_TURN[player],
@@ -96,7 +101,7 @@ def _by_seat(name: str, given: object, players: int) -> list[Any]:
 
 def _read_houses(given: object) -> tuple[House, ...]:
     if isinstance(given, str):
-        given = [text for text in given.split("/") if text.strip()]
+        given = given.strip().removesuffix("/").split("/") if given.strip() else []
     elif isinstance(given, House):
         given = [given]
     elif given is None:
@@ -107,13 +112,15 @@ def _read_houses(given: object) -> tuple[House, ...]:
     return tuple(map(read_house, given))
 
 
-def _pigs_drawn(game: Rules, pigs: object, houses: list[House], ended: bool) -> tuple[str, ...]:
+def _pigs_drawn(
+    game: Rules, pigs: object, houses: list[House], top: tuple[Card | str, ...], ended: bool
+) -> tuple[str, ...]:
     """The pigs as given, or else as few as the tokens in the houses need."""
     if pigs is None:
         housed = Counter(house.pig for house in houses if house.pig is not None)
         for count in range(len(game.pigs)):
             if not ended and housed <= Counter(game.pig_tokens[:count]):
-                return game.pigs[:count]
+                return tuple(pig for pig in game.pigs if pig not in top)[:count]
         return game.pigs
     if not isinstance(pigs, list | tuple):
         raise RuleError(f"pigs is a list of the pig cards drawn so far, not {brief(pigs)}.")

@@ -9,9 +9,12 @@ import shutil
 import stat
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .errors import RecordError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FilePath = str | os.PathLike[str]
 
@@ -28,6 +31,21 @@ _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 def as_cell(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
     return f"'{text}" if FORMULA.match(text) else text
+
+
+def without_formulas(table: "DataFrame") -> "DataFrame":
+    """A copy in which `as_cell` has guarded all text, the headings too. Use it once, last."""
+
+    def guarded(value: Any) -> Any:
+        return as_cell(value) if isinstance(value, str) else value
+
+    table = table.rename(index=guarded, columns=guarded)
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind == "O":
+            texts = {value for value in column.tolist() if isinstance(value, str)}
+            if any(map(FORMULA.match, texts)):
+                table.isetitem(place, column.map(guarded))
+    return table
 
 
 def write_atomically(path: FilePath, content: str | bytes, *, private: bool = False) -> None:

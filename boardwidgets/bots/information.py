@@ -13,7 +13,7 @@ class Information:
     """The information sets of one game, for a search from `root`."""
 
     def __init__(self, root: State) -> None:
-        self._root, self._has_secrets = root, features_of(root).secrets
+        self._root, self._has_secrets = root, features_of(root).redeal
         self._names: dict[type[State], list[str]] = {}
 
     def key(self, state: State, seat: int) -> Hashable:

@@ -62,7 +62,7 @@ class Search(BuiltIn):
         per_unit = len(moves) + _EXTRA_SIMULATIONS if policy.is_random else 1
         simulations, max_moves = self.playouts * per_unit, float(self.playouts * MAX_MOVES)
 
-        if not features.secrets and root.game.players > 1:
+        if not features.redeal and root.game.players > 1:
             share = _PROOF_SHARE_IF_SMALL if looks_small(root, rng) else _PROOF_SHARE
             prover = Prover(root, share * max_moves)
             candidates = [candidates[i] for i in prover.best_moves([c.move for c in candidates])]

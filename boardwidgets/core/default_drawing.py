@@ -5,15 +5,15 @@ from __future__ import annotations
 import dataclasses
 import math
 import textwrap
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..scene import Panel, Scene, Text
-from .chance import stream
+from .errors import brief, unknown
 
 if TYPE_CHECKING:
     from .state import State
 
-_REDEALS = 24
 _ROW_HEIGHT = 24
 _LABEL_WIDTH = 150
 # The panel grows in steps, so that it does not change size at every move.
@@ -24,26 +24,26 @@ _LETTERS_PER_ROW = 52
 
 
 def draw_fields(state: State, viewer: int | None) -> Scene:
-    """One row for each field. Whatever `redeal` can change is a secret, and shows as `?`."""
-    others = []
-    if viewer is not None:
-        # Always the same redeals, of a state that has forgotten its secrets, so none can show.
-        rng = stream(0, "plain drawing")
-        state = state.redeal(viewer, rng)
-        others = [state.redeal(viewer, rng) for _ in range(_REDEALS)]
+    """One row for each field. A seat gets `?` for all that is not declared open to it."""
+    rows = list(fields_seen(state, viewer).items())
+    if viewer is not None and state.seen_by_all is None and state.seen_by_owner is None:
+        advice = (
+            f"This game has secrets. To show a field, name it in {type(state).__name__}: "
+            'seen_by_all = "pot points", or seen_by_owner = "hands" if it has an item for each '
+            "seat. If nothing is hidden, set seen_by_all = True."
+        )
+        rows += [("", ""), ("", advice)]
     shapes = []
     row = 0
-    for field in dataclasses.fields(state):
-        if field.name in ("game", "player", "turn", "luck"):
-            continue
-        shown = _public(getattr(state, field.name), [getattr(o, field.name) for o in others])
-        label = field.name.replace("_", " ")
+    for name, shown in rows:
+        label = name.replace("_", " ")
         shapes.append(Text(0, row * _ROW_HEIGHT, label, fill="muted", anchor="end", size=15))
         lines = textwrap.wrap(
             shown, _LETTERS_PER_ROW, max_lines=_MAX_ROWS_PER_FIELD, placeholder=" …"
         )
         for line in lines or [""]:
-            shapes.append(Text(14, row * _ROW_HEIGHT, line, anchor="start", size=16))
+            fill = "ink" if name else "muted"
+            shapes.append(Text(14, row * _ROW_HEIGHT, line, fill=fill, anchor="start", size=16))
             row += 1
     height = max(row + 1, _MIN_ROWS) * _ROW_HEIGHT
     right = max((text.bounds().x + text.bounds().width for text in shapes), default=1)
@@ -51,14 +51,45 @@ def draw_fields(state: State, viewer: int | None) -> Scene:
     return Scene(Panel("table", shapes, box=(-_LABEL_WIDTH, -_ROW_HEIGHT, width, height)))
 
 
-def _public(value: Any, others: list[Any], nested: bool = False) -> str:
-    if type(value) in (tuple, list) and all(
-        type(other) is type(value) and len(other) == len(value) for other in others
-    ):
-        items = (_public(item, [o[i] for o in others], True) for i, item in enumerate(value))
-        return f"({', '.join(items)})" if nested or not value else ", ".join(items)
-    if any(other != value for other in others):
-        return "?"
+def fields_seen(state: State, viewer: int | None) -> dict[str, str]:
+    """Each of the game's own fields, written out as the viewer may see it."""
+    names = [field.name for field in dataclasses.fields(state)]
+    names = [name for name in names if name not in ("game", "player", "turn", "luck")]
+    public = names if state.seen_by_all is True else declared(state.seen_by_all)
+    owned = declared(state.seen_by_owner)
+    for name in (*public, *owned):
+        if name not in names:
+            raise ValueError(unknown("field in seen_by_all or seen_by_owner:", name, names))
+    seen = dict.fromkeys(names, "?")
+    for name in names:
+        if viewer is not None and name in owned:
+            seen[name] = _own_item(state, name, viewer)
+        elif viewer is None or name in public:
+            seen[name] = _written(getattr(state, name))
+    return seen
+
+
+def declared(names: bool | str | Iterable[str] | None) -> list[str]:
+    """The words of a declaration, which is a text such as "pot points" or a tuple of texts."""
+    if names is None or isinstance(names, bool):
+        return []
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
+
+
+def _own_item(state: State, name: str, viewer: int) -> str:
+    items = getattr(state, name)
+    if not isinstance(items, tuple | list) or len(items) > state.game.players:
+        raise ValueError(
+            f"seen_by_owner names {name}, so it must be a tuple with an item for each seat, not "
+            f"{brief(items)}."
+        )
+    return _written([item if seat == viewer else "?" for seat, item in enumerate(items)])
+
+
+def _written(value: Any, nested: bool = False) -> str:
+    if type(value) in (tuple, list):
+        items = ", ".join(_written(item, nested=True) for item in value)
+        return f"({items})" if nested or not value else items
     if isinstance(value, set | frozenset):
         return "{" + ", ".join(sorted(map(str, value))) + "}"
     return "–" if value is None else str(value)

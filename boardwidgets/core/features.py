@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from .game import Game
-from .state import State
+from .state import State, has_secrets
 
 
 class Features(NamedTuple):
     """Which of the contract's defaults a game has replaced."""
 
-    #: `State.redeal`: some cards are hidden from some seats.
+    #: Something may be hidden from a seat: the game has `redeal`, or shows seats different things.
     secrets: bool
+    #: `State.redeal`: it can deal again what a seat cannot see.
+    redeal: bool
     #: `State.estimate`: it can guess the final scores.
     estimate: bool
     #: `State.rate_moves`: it can tell good moves from bad without making them.
@@ -26,7 +28,8 @@ def features_of(state: State) -> Features:
     # Not cached, since a notebook's cell may give a class a method after it was first used.
     cls, part_uses = type(state), type(state.game).part_uses
     return Features(
-        secrets=cls.redeal is not State.redeal,
+        secrets=has_secrets(state),
+        redeal=cls.redeal is not State.redeal,
         estimate=cls.estimate is not State.estimate,
         ratings=cls.rate_moves is not State.rate_moves,
         drawing=cls.draw is not State.draw,

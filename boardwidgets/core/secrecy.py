@@ -1,7 +1,5 @@
 """A position that is safe to hand to one seat, as data."""
 
-from ..scene import Scene
-from ..scene.picture import to_svg
 from .chance import draw_luck, stream
 from .features import features_of
 from .state import State
@@ -9,11 +7,8 @@ from .state import State
 
 def without_secrets(state: State, viewer: int | None, holder: str) -> State:
     """The position with all that the viewer cannot see dealt again. `holder` will be given it."""
-    if viewer is not None and not features_of(state).secrets and _hides(state, viewer):
-        raise ValueError(
-            f"{type(state).__name__} hides things from seat {viewer}, but has no redeal method, "
-            f"so {holder} would give them away. Write redeal(self, seat, rng)."
-        )
+    if viewer is not None:
+        require_redeal(state, f"{holder} would give them away")
     # Nothing of the match goes into this generator. With the same one for every position,
     # neighbours are alike and pack well.
     rng = stream(0, "export")
@@ -21,5 +16,12 @@ def without_secrets(state: State, viewer: int | None, holder: str) -> State:
     return state.redeal(seat, rng).replace(luck=draw_luck(rng))
 
 
-def _hides(state: State, viewer: int) -> bool:
-    return to_svg(Scene.of(state.draw(viewer))) != to_svg(Scene.of(state.draw(None)))
+def require_redeal(state: State, harm: str) -> None:
+    """Refuse a game that has secrets, and no way to deal them again."""
+    features = features_of(state)
+    if features.secrets and not features.redeal:
+        raise ValueError(
+            f"{type(state).__name__} shows the seats different things, but has no redeal method, "
+            f"so {harm}. Write redeal(self, seat, rng). If nothing is hidden, set "
+            "seen_by_all = True in the class."
+        )

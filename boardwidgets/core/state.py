@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import dis
+import inspect
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
+from types import CodeType
 from typing import Any, ClassVar, Self
 
 from ..scene import Controls, Panel, Scene, Shape
@@ -15,11 +19,10 @@ from ..scene.picture import to_png, to_svg
 from .arithmetic import add_up
 from .chance import Chance, draw_luck, next_luck
 from .data import encode
-from .default_drawing import draw_fields
+from .default_drawing import declared, draw_fields
 from .errors import IllegalMove, brief, nearest
 from .game import Game
 from .ledger import Line
-from .sealed_moves import is_sealed
 from .taken_names import check_field_names, explanation, taken_names
 
 # Far above any margin of points, so that a bot never trades a win for points.
@@ -40,6 +43,15 @@ class State:
 
     #: Set this if `apply` counts `turn` itself. Otherwise it rises when `player` changes.
     counts_turns: ClassVar[bool] = False
+
+    #: In a game with secrets, the fields that the default drawing shows to every seat, as in
+    #: `"pot points"`. `True` says that nothing is hidden.
+    seen_by_all: ClassVar[bool | str | Sequence[str] | None] = None
+    #: The fields with an item for each seat, of which the default drawing shows a seat its own.
+    seen_by_owner: ClassVar[str | Sequence[str] | None] = None
+    #: In a game with secrets, the moves that the default log tells to every seat: `True` for all,
+    #: or their first words, as in `"take pass"`.
+    moves_seen_by_all: ClassVar[bool | str | Sequence[str] | None] = None
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -161,13 +173,17 @@ class State:
     def describe(self, move: Any, viewer: int | None = None) -> str:
         """The sentence on a move from this state that `viewer` may read.
 
-        A board replaces "Seat 0" and the like with the seats' names. This default names the move,
-        unless `redeal` hides from the viewer what it did.
+        A board replaces "Seat 0" and the like with the seats' names. This default names the move.
+        In a game with secrets, a rival is told only the moves in `moves_seen_by_all`.
         """
-        has_secrets = type(self).redeal is not State.redeal
-        if has_secrets and viewer not in (None, self.player) and _is_secret(self, move, viewer):
-            return f"Seat {self.player} moves in secret."
-        return f"Seat {self.player}: {move}."
+        told = self.moves_seen_by_all
+        is_open = told is True or str(move).partition(" ")[0] in declared(told)
+        if is_open or viewer in (None, self.player) or not has_secrets(self):
+            return f"Seat {self.player}: {move}."
+        sentence = f"Seat {self.player} moves in secret."
+        if told is None and self.turn < self.game.players:
+            sentence += f" To show moves, set moves_seen_by_all = True in {type(self).__name__}."
+        return sentence
 
     # Advice for bots.
 
@@ -184,7 +200,7 @@ class State:
 
     def draw(self, viewer: int | None = None) -> Scene | Panel | Shape | Iterable[object]:
         """The scene, or just the shapes, that `viewer` sees. `None` sees everything."""
-        return draw_fields(self, viewer)
+        return draw_fields(self, viewer if has_secrets(self) else None)
 
     def controls(self) -> Controls:
         """How the seat to decide makes its moves on the table."""
@@ -243,14 +259,38 @@ def check_viewer(game: Game, viewer: Any) -> int | None:
     return int(viewer)
 
 
-def _is_secret(state: State, move: Any, viewer: Any) -> bool:
-    try:
-        return is_sealed(state, state.find_move(move), viewer)
-    except IllegalMove:
-        return False
-    except Exception:
-        # The game failed on a move that nobody made. That must neither stop a board nor tell.
+def has_secrets(state: State) -> bool:
+    """Whether the game may ever keep something from a seat. In doubt, it does.
+
+    The answer comes from the class and not from the position, since a secret may come late.
+    """
+    cls = type(state)
+    if cls.redeal is not State.redeal or cls.seen_by_owner:
         return True
+    if cls.seen_by_all is not None:
+        return cls.seen_by_all is not True
+    if cls.moves_seen_by_all not in (None, True):
+        return True
+    return any(
+        _reads_argument(getattr(inspect.unwrap(vars(base)[name]), "__code__", None), viewer)
+        for base in cls.__mro__
+        for name, viewer in (("draw", 1), ("describe", 2))
+        if base is not State and name in vars(base)
+    )
+
+
+@lru_cache(maxsize=256)
+def _reads_argument(code: CodeType | None, place: int) -> bool:
+    """Whether a method may use this argument, other than to hand it on to `super().draw`."""
+    if code is None or place >= code.co_argcount or code.co_varnames[place] in code.co_cellvars:
+        return True
+    for before, step in pairwise(dis.get_instructions(code)):
+        # From Python 3.13, one instruction may load two variables.
+        loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+        hands_on = before.argval == "draw" and "super" in code.co_names
+        if "LOAD_FAST" in step.opname and code.co_varnames[place] in loaded and not hands_on:
+            return True
+    return False
 
 
 @lru_cache(maxsize=256)

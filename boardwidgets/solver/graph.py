@@ -94,7 +94,7 @@ class Explorer:
         if checks:
             self._check_repeats(position, before, options)
             self._check_growth(position, before)
-        if features_of(position).secrets:
+        if features_of(position).redeal:
             rules.check_open(rules.sample(position), self._rng)
         # No move beats a sure win. This keeps a game finite if a player could roll on for ever.
         winning = [results for results in options if self._wins(position.player, results)]

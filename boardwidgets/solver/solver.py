@@ -173,7 +173,7 @@ class Solver:
     def _look_for_secrets(self, state: State) -> None:
         rng = stream(0, "secrets")
         for _ in range(_MOVES_FOR_SECRETS):
-            if state.is_over or not features_of(state).secrets:
+            if state.is_over or not features_of(state).redeal:
                 return
             self._rules.check_open(state, rng)
             state = state.advance(choice(self._rules.moves(state), rng))

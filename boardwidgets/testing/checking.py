@@ -18,6 +18,7 @@ _STAGES = (
     (laws.games_repeat,),
     (naming.turns_are_counted_once,),
     (laws.moves_have_texts, components.components_can_be_printed),
+    (leaks.declarations_are_true,),
     (
         laws.scores_add_up,
         laws.dice_follow_the_seed,
@@ -32,7 +33,7 @@ _STAGES = (
         information_sets.redeal_covers_the_unseen,
     ),
     (picks.picks_are_redealt,),
-    (naming.note_doubtful_fields, guidance.greedy_beats_random),
+    (naming.note_doubtful_fields, leaks.note_undeclared, guidance.greedy_beats_random),
 )
 
 

@@ -14,7 +14,16 @@ from random import Random
 from ..core import Chance, Game, State, features_of, shuffled
 from ..core.data import fields_of
 from .differences import differences, differing
-from .leaks import determinize, observation, possible_outcomes, redeal_forgets, secrets, viewers
+from .leaks import (
+    declares_fields,
+    declares_moves,
+    determinize,
+    observation,
+    possible_outcomes,
+    redeal_forgets,
+    secrets,
+    viewers,
+)
 from .random_games import Sample
 from .report import Fault
 
@@ -53,8 +62,9 @@ def redeal_covers_the_unseen(sample: Sample) -> None:
     """Positions of one information set, at the deal or after a move, are redealt alike."""
     # Only a redeal that forgets can be compared so.
     redeal_forgets(sample)
-    # The default drawing shows whatever `redeal` keeps, so the two cannot disagree.
-    draws = features_of(sample.playouts[0][0].state).drawing
+    first = sample.playouts[0][0].state
+    # Until the game says what is open, the default drawing shows all or nothing.
+    draws = features_of(first).drawing or declares_fields(first)
     if draws:
         _check_deals(sample)
         _check_moves(sample)
@@ -102,8 +112,10 @@ def _check_moves(sample: Sample) -> None:
         for seat in viewers(step):
             real, *others = possible_outcomes(step, seat, rng)
             knowledge = determinize(real.after, seat)
-            for _, after, sentence in others:
+            for move, after, sentence in others:
                 if after.is_over or sentence != real.sentence:
+                    continue
+                if move != real.move and not declares_moves(step.state):
                     continue
                 if not budget.allow(knowledge, determinize(after, seat), seat):
                     continue
@@ -121,7 +133,8 @@ def _cheating_fault(one: State, other: State, seat: int, where: str) -> Fault:
         f"redeal leaves {named} as it was, though seat {seat} cannot see it ({where}). A bot in "
         "that seat can cheat.",
         "in redeal, shuffle together all that the seat cannot see, with "
-        "bw.Chance(rng).mix(pile, pile, ...). If the seat may know it, show it in draw.",
+        "bw.Chance(rng).mix(pile, pile, ...). If the seat may know it, show it in draw, or name "
+        "it in seen_by_all.",
     )
 
 
@@ -140,7 +153,8 @@ def _check_names(sample: Sample, draws: bool) -> None:
             raise Fault(
                 wrong,
                 "write redeal, and shuffle what a seat cannot see with bw.Chance(rng).mix(pile, "
-                "pile, ...). If it is meant to lie open, show it in a draw of your own.",
+                "pile, ...). If it is meant to lie open, name it in seen_by_all, or show it in a "
+                "draw of your own.",
             )
         sample.notes.append(f"{wrong} If it is a secret, deal it again there.")
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-from ..core import State, brief, choice, stream
+from ..core import State, brief, choice, features_of, shuffled, stream
+from ..core.default_drawing import fields_seen
 from ..scene import Scene
 from .differences import differences, differing, facts
 from .random_games import Sample, Step, move_texts
@@ -13,6 +14,8 @@ from .report import Fault
 
 _REDEALS = 3
 _MAX_SEATS = 4
+# How many other moves are tried in all, in search of a secret that is declared open.
+_MAX_OTHER_MOVES = 3000
 
 # A sentence is held to tell a secret only if chance would explain it less often than this.
 _SIGNIFICANCE = 1e-9
@@ -53,6 +56,15 @@ def observation(state: State, seat: int) -> dict[str, object]:
         seen["legal moves"] = move_texts(state)
         seen["controls"] = (controls.prompt, [target.label for target in controls.targets])
     return seen
+
+
+def declares_fields(state: State) -> bool:
+    return state.seen_by_all is not None or state.seen_by_owner is not None
+
+
+def declares_moves(state: State) -> bool:
+    """Whether the game has said which of its moves are open."""
+    return type(state).describe is not State.describe or state.moves_seen_by_all is not None
 
 
 def determinize(state: State, seat: int) -> State:
@@ -135,6 +147,56 @@ def redeal_forgets(sample: Sample) -> None:
                 )
 
 
+def declarations_are_true(sample: Sample) -> None:
+    """No field or move that is declared open is one that `redeal` hides."""
+    rng, left = sample.rng("declarations"), _MAX_OTHER_MOVES
+    for step in sample.some_steps():
+        state = step.state
+        for seat in viewers(step) if declares_fields(state) else ():
+            redealt = fields_seen(state.redeal(seat, rng), seat)
+            for name, seen in fields_seen(state, seat).items():
+                if seen != redealt[name]:
+                    raise Fault(
+                        f"{name} is declared to be seen by seat {seat}, but redeal deals it again "
+                        f"for that seat ({step.where}).",
+                        "take it out of seen_by_all or seen_by_owner. If the seat may see it, have "
+                        "redeal leave it.",
+                    )
+        rival, texts = state.next_player, move_texts(state)
+        if not state.moves_seen_by_all or rival == state.player:
+            continue
+        real = _outcome(state, texts.index(str(step.move)), rival)
+        for index in shuffled(range(len(texts)), rng)[: max(left, 0)]:
+            other, left = _outcome(state, index, rival), left - 1
+            if other.sentence != real.sentence and _alike(real.after, other.after, rival):
+                _test_sentence(step, rival, (real.move, other.move), rng)
+                left -= _TRIALS
+                break
+
+
+def note_undeclared(sample: Sample) -> None:
+    """Say what a board hides only because the game has not declared it open."""
+    state = sample.playouts[0][0].state
+    features, name = features_of(state), type(state).__name__
+    if not features.secrets:
+        return
+    if not features.redeal:
+        sample.notes.append(
+            f"{name} may show the seats different things, so a board takes it to have secrets. "
+            "Write redeal, or bots will know them. If nothing is hidden, set seen_by_all = True."
+        )
+    if not features.drawing and not declares_fields(state):
+        sample.notes.append(
+            f'A board shows a seat no field of {name}. Set seen_by_all = "pot points" for the open '
+            'ones, and seen_by_owner = "hands" for those with an item for each seat.'
+        )
+    if not declares_moves(state) and sample.game.players > 1:
+        sample.notes.append(
+            f"The log tells a seat none of its rivals' moves. In {name}, set moves_seen_by_all to "
+            "True or to the first words of the open moves, or write describe."
+        )
+
+
 def views_keep_secrets(sample: Sample) -> None:
     """A seat is shown the same, wherever the cards that it cannot see lie."""
     rng = sample.rng("views")
@@ -193,6 +255,6 @@ def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random)
                 raise Fault(
                     f"Something hidden leaks to seat {seat} through the log: the sentence "
                     f"{brief(sentence)} gives away what is in {name} ({step.where}).",
-                    "write describe(move, viewer), and name a secret only if viewer is None or "
-                    "may know it. If the seat may know it, have redeal leave it.",
+                    "keep the move out of moves_seen_by_all, and in describe name a secret only if "
+                    "viewer is None or may know it. If the seat may know it, have redeal leave it.",
                 )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..core import State, features_of
 from ..core.data import fields_of
 from .differences import differing
-from .leaks import determinize, observation, viewers
+from .leaks import declares_moves, determinize, observation, viewers
 from .random_games import Sample, Step, move_texts
 from .report import Fault
 
@@ -43,15 +43,16 @@ def picks_are_redealt(sample: Sample) -> None:
     alternatives = list(_alternatives(sample))
     telling = [each for each in alternatives if each.kept]
     if features_of(first).drawing:
-        # A sentence of the game's own says what is public. The default one only follows `redeal`.
+        # A sentence of the game's own says what is public. The default one may say nothing.
         doubtful = _check_drawing(telling) if type(first).describe is State.describe else set()
     else:
-        _check_log([each for each in alternatives if _log_hides(each)])
+        if declares_moves(first):
+            _check_log([each for each in alternatives if _log_hides(each)])
         # The last pick of a round may be public, and the others secret.
         hidden = {name for each in alternatives for name in _redealt(each.step.after, each.seat)}
         doubtful = {name for each in telling for name in each.kept} - hidden
     sample.notes += [
-        f"redeal leaves {name} as it was, so every bot knows it, and the log tells it. If it is a "
+        f"redeal leaves {name} as it was, so every bot knows it. If it is a "
         f"secret until all have chosen, then {_FIX}"
         for name in sorted(filter(_PICK_NAME.search, doubtful))
     ]

@@ -24,6 +24,10 @@ class Bids(bw.State):
     later_prizes: frozenset
     bids: tuple = ()
 
+    seen_by_all = "hands points prize later_prizes"
+    seen_by_owner = "bids"
+    moves_seen_by_all = False
+
     def legal_moves(self):
         return sorted(self.hands[self.player])
 
@@ -45,10 +49,15 @@ class Bids(bw.State):
         return self.points
 
     def redeal(self, seat, rng):
-        """The one method beyond the four. Without it, a later seat would see the earlier bids."""
+        """Without this, a bot in a later seat would know the earlier bids."""
         chance = bw.Chance(rng)
         bids = tuple(
             bid if bidder == seat else chance.choice(self.hands[bidder])
             for bidder, bid in enumerate(self.bids)
         )
         return super().redeal(seat, rng).replace(bids=bids)
+
+    def describe(self, move, viewer=None):
+        if self.next_player == 0:
+            return f"The bids were {', '.join(map(str, (*self.bids, move)))}."
+        return super().describe(move, viewer)

@@ -129,9 +129,10 @@ def test_default_winners_ledger_sentence_and_redeal():
     assert redealt != start == redealt.replace(luck=start.luck)
 
 
-def test_the_default_drawing_hides_what_redeal_changes():
+def test_the_default_drawing_hides_what_is_not_declared_open():
     class Plain(Stashing):
         draw = bw.State.draw
+        seen_by_owner = "hands"
 
     state = Plain(Stash(), ((1, 2), (3, 4), (5, 6)), (7, 8), ((),) * 3, ((),) * 3)
 
@@ -139,7 +140,7 @@ def test_the_default_drawing_hides_what_redeal_changes():
         return list(ElementTree.fromstring(state.to_svg(viewer)).itertext())[:4]
 
     assert texts(None) == ["hands", "(1, 2), (3, 4), (5, 6)", "deck", "7, 8"]
-    assert texts(1) == ["hands", "(?, ?), (3, 4), (?, ?)", "deck", "?, ?"]
+    assert texts(1) == ["hands", "?, (3, 4), ?", "deck", "?"]
     with pytest.raises(ValueError, match="seat from 0 to 2"):
         state.to_svg(3)
 

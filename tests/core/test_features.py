@@ -6,12 +6,12 @@ import boardwidgets as bw
 from boardwidgets.core import Features, check_seat, features_of
 from tests.core.toys import Heap, Nim, Stash
 
-NONE = Features(secrets=False, estimate=False, ratings=False, drawing=False, parts=False)
+NONE = Features(*[False] * len(Features._fields))
 
 
 def test_a_game_offers_what_it_has_a_method_for():
     assert features_of(Nim().start(0)) == NONE
-    assert features_of(Stash().start(0)) == NONE._replace(secrets=True, drawing=True)
+    assert features_of(Stash().start(0)) == NONE._replace(secrets=True, redeal=True, drawing=True)
     assert all(features_of(bw.Castles().start(0)))
     assert list(Nim().part_uses([], [])) == []
 

@@ -23,6 +23,9 @@ class Bidding(bw.State):
     bids: tuple
     deck: tuple
 
+    seen_by_owner = "hands bids"
+    moves_seen_by_all = False
+
     def legal_moves(self):
         return [f"bid {card}" for card in self.hands[self.player]]
 

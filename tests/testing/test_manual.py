@@ -12,6 +12,7 @@ from boardwidgets.view.presenter.how_to_play import help_sections
 from tests.testing.manual import ROOT, blocks, low_tide, recipe, run_cell
 
 *STEPS, USE, CONTROLS, HOW_TO_PLAY = blocks("own-game.md")
+DECLARATIONS = STEPS.pop(2)
 UNGUIDED = "The greedy bot is no better than random"
 
 
@@ -36,6 +37,14 @@ def test_the_game_plays_and_draws_after_each_step(count):
     match = bw.play(run_cell("\n".join(STEPS[:count]))["LowTide"](), seed=1)
     assert len(match.states[-1].past) == 4
     assert "<text" in match.states[3].to_svg(0)
+
+
+def test_with_the_declarations_a_seat_can_play_on_the_default_drawing():
+    game = run_cell("\n".join([*STEPS[:2], DECLARATIONS]))["LowTide"]()
+    assert set(notes(game)) <= {UNGUIDED}
+    state = game.start(0).replace(cards=(2, 3, 4), dice=(5, 6))
+    assert ">?, 3, ?<" in state.to_svg(1) and ">5, 6<" in state.to_svg(1)
+    assert state.describe("wade 5", 1) == "Seat 0: wade 5."
 
 
 def test_the_example_is_checked_played_saved_and_shown(tmp_path, monkeypatch):

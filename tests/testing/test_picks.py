@@ -7,6 +7,9 @@ from boardwidgets.scene import Text
 from boardwidgets.testing import guidance, hash_order
 from examples.games.goofspiel import Bids, Goofspiel
 
+UNDECLARED = dict.fromkeys(["seen_by_all", "seen_by_owner", "moves_seen_by_all"])
+UNDECLARED["describe"] = bw.State.describe
+
 
 @pytest.fixture(autouse=True)
 def one_python(monkeypatch):
@@ -19,7 +22,7 @@ def check(players, **methods):
         def setup(self, chance):
             return table(**vars(super().setup(chance)))
 
-    table = type("Planted", (Bids,), methods)
+    table = type("Planted", (Bids,), UNDECLARED | methods)
     return bw.testing.check_game(Game(players=players, cards=4), games=3)
 
 

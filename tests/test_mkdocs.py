@@ -1,5 +1,9 @@
 """The plugin, as far as it needs no browser."""
 
+import json
+import py_compile
+from pathlib import Path
+
 import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
@@ -11,9 +15,9 @@ from tests.view.exports import contents
 
 @pytest.fixture
 def built(tmp_path):
-    def built(page):
+    def built(page, more_settings=""):
         bw.play(bw.Wolves(players=2), "random", seed=1).save(tmp_path / "match.json")
-        settings = "site_name: Course\nplugins: [boardwidgets]\nmarkdown_extensions: [fenced_code]"
+        settings = "site_name: Course\nplugins: [search, boardwidgets]\n" + more_settings
         write(tmp_path, {"mkdocs.yml": settings, "docs/index.md": page})
         build(load_config(str(tmp_path / "mkdocs.yml")))
         return (tmp_path / "site/index.html").read_text(encoding="utf-8")
@@ -64,3 +68,44 @@ def test_each_bad_directive_is_a_warning_with_its_line(built, caplog):
     for warning, line, words in zip(warnings, lines, faults.values(), strict=True):
         assert f"index.md:{line}: " in warning
         assert words in warning
+
+
+def test_a_site_holds_only_the_files_that_its_pages_link_to(built, tmp_path):
+    docs, site = tmp_path / "docs", tmp_path / "site"
+    nim = (Path(__file__).parents[1] / "examples/games/nim.py").read_text(encoding="utf-8")
+    others = {"pyodide/pyodide-lock.json": "{}", "exercise.py": ""}
+    links = (
+        "[Get it](../by%20link.json) <a href='https://example.org/course/by-address.json#a'></a>"
+    )
+    games = {"nim.py": "import heap\n" + nim, "heap.py": ""}
+    write(docs, {**others, **games, "more/links.md": links})
+    py_compile.compile(docs / "heap.py")
+    match = bw.play(bw.Wolves(players=2), "random", seed=1, names=["Ann", "Quillon"])
+    for name in ("shown", "unused", "by link", "by-address", "in-nav"):
+        match.save(docs / f"{name}.json")
+    bw.Puzzle(match.states[0], "Begin.", [str(match.moves[0])]).save(docs / "key.json")
+    page = """
+        The record is `shown.json`, and `<a href="shown.json">` would link to it.
+
+        ```{board} shown.json
+        :viewer: 0
+        ```
+        ```{board} by link.json
+        ```
+        ```{board}
+        from nim import Nim
+        Nim().start(bw.load_puzzle("key" + ".json").state.player)
+        ```
+        <!--
+        ```{board} unused.json
+        ```
+        -->
+    """
+    settings = "site_url: https://example.org/course/\nnav: [index.md, Record: in-nav.json]"
+    assert built(page, settings).count("data-board=") == 3
+    files = [path.relative_to(docs) for path in docs.rglob("*.*")]
+    published = {path.as_posix() for path in files if (site / path).exists()}
+    assert published == {*others, "by link.json", "by-address.json", "in-nav.json"}
+    index = json.loads((site / "search/search_index.json").read_text(encoding="utf-8"))
+    assert "The record is" in str(index)
+    assert "Quillon" not in str(index)

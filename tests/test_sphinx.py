@@ -1,9 +1,11 @@
 import os
+import shutil
 import time
 from pathlib import Path
 
 import nbformat
 import pytest
+from sphinx.cmd.build import build_main
 
 import boardwidgets as bw
 from boardwidgets.sites.own_files import game_from_file
@@ -150,3 +152,79 @@ def test_an_exported_board_in_a_notebook_shares_the_sites_scripts(tmp_path, monk
     assert (held["viewer"], held["kit"]["pyodide"], "engine" in held["kit"]) == (0, "py/", False)
     assert "boardwidgets-engine.js" in html
     assert "attachShadow" not in html
+
+
+SECRETS = {
+    "index.rst": """
+        Start
+        =====
+
+        .. note::
+
+           .. board::
+              :viewer: 0
+              :steps: 0 1
+
+              bw.play(bw.Wolves(2), "random", seed=987654321)
+
+        .. include:: part.rst
+
+        .. board:: _static/secret.json
+           :steps: 0 0
+
+        .. board:: _static/open.json
+           :steps: 0 0
+
+        `Get it <_static/open.json>`_
+    """,
+    "part.rst": """
+        .. board::
+
+           state = bw.Wolves(2).start(3)
+           bw.Puzzle(state, "Go.", [str(state.legal_moves()[0])], explanation="987654321").handout()
+    """,
+    "draft.rst": "..\n   .. board::\n\n      bw.Wolves().start(987654321)",
+    "broken.md": "```{board}\n:setp: 1\n\nbw.Wolves().start(987654321) / 0\n```",
+    "plain.rst": "No boards.",
+    "conf.py": """
+        extensions = ["myst_nb", "boardwidgets.sphinx"]
+        html_static_path = ["_static"]
+        nb_execution_mode = "off"
+    """,
+}
+
+
+@pytest.mark.parametrize("builder", ["html", "json"])
+def test_a_site_holds_only_what_its_pages_show(tmp_path, builder):
+    docs, site = tmp_path / "docs", tmp_path / "site"
+    write(docs, {**SECRETS, "_static/own.json": "{}"})
+    write(site, {"_sources/index.rst.txt": "987654321", ".doctrees/index.doctree": "987654321"})
+    for name, seed in (("secret", 987654321), ("open", 1)):
+        bw.play(bw.Wolves(players=2), "random", seed=seed).save(docs / f"_static/{name}.json")
+    lesson = notebook("import boardwidgets as bw\nbw.Wolves().start(987654321)")
+    lesson.cells[1].metadata.tags = ["remove-input"]
+    nbformat.write(lesson, docs / "lesson.ipynb")
+    assert build_main(["-Q", "-b", builder, str(docs), str(site)]) == 0
+    files = [path for path in site.rglob("*") if path.is_file()]
+    assert [path for path in files if b"987654321" in path.read_bytes()] == []
+    assert [path.name for path in (site / "_sources").iterdir()] == ["plain.rst.txt"]
+    assert (site / "_static/own.json").exists()
+    if builder == "html":
+        assert (site / "_static/open.json").exists()
+        html = (site / "index.html").read_text(encoding="utf-8")
+        assert (html.count("data-board="), "_sources" in html) == (4, False)
+
+
+def test_a_page_is_read_again_only_after_the_site_is_deleted(tmp_path):
+    page = (
+        ".. board::\n\n   with open('runs', 'a') as file: file.write('x')\n   bw.Wolves(2).start(1)"
+    )
+    write(tmp_path / "docs", {"conf.py": 'extensions = ["boardwidgets.sphinx"]', "index.rst": page})
+
+    def runs_after_a_build():
+        assert build_main(["-Q", str(tmp_path / "docs"), str(tmp_path / "site")]) == 0
+        return len((tmp_path / "docs/runs").read_text(encoding="utf-8"))
+
+    assert [runs_after_a_build(), runs_after_a_build()] == [1, 1]
+    shutil.rmtree(tmp_path / "site")
+    assert runs_after_a_build() == 2

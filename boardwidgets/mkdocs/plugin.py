@@ -13,7 +13,8 @@ from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 
-from ..sites.directive import Embed, embed, fault, frame_tag
+from ..core.formats import PUZZLE, RECORD, kind_of_file
+from ..sites.directive import Embed, embed, fault, frame_tag, remove_unlinked
 from ..view.export.page import SHARED_ENGINE, SHARED_SCRIPT, shared_engine, shared_script
 from ..view.pyodide.kit import PYODIDE_URL
 from .fences import Fence, read_directive, replace_boards
@@ -39,6 +40,9 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
         #: Those of the page that is being converted.
         self._boards: list[_Placed] = []
         self._files_outside_docs: set[Path] = set()
+        self._files = Files([])
+        #: The files that directives have used.
+        self._used: set[Path] = set()
         self._server: LiveReloadServer | None = None
 
     def on_startup(self, **_: Any) -> None:
@@ -48,6 +52,9 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
         self._server = server
         for path in self._files_outside_docs:
             self._watch(path)
+
+    def on_files(self, files: Files, /, **_: Any) -> None:
+        self._files = files
 
     def on_page_markdown(
         self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -59,6 +66,7 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
         self._boards = []
 
         def note(path: Path) -> None:
+            self._used.add(path.resolve())
             if not path.resolve().is_relative_to(root):
                 self._files_outside_docs.add(path.resolve())
                 self._watch(path.resolve())
@@ -97,9 +105,30 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
         scripts = [asset(SHARED_SCRIPT, shared_script)]
         if any(placed.board.needs_engine for placed in self._boards):
             scripts.append(asset(SHARED_ENGINE, shared_engine))
+        # A directive that is commented out must not put its data in the comment.
+        html = re.sub(r"(?s)<!--.*?-->", lambda found: found[0].replace(_PLACEHOLDER, ""), html)
         html = re.sub(rf"(?:<p>)?{_PLACEHOLDER}(\d+)(?:</p>)?", board_html, html)
         # Material's instant navigation runs the scripts in a page's content again, and no others.
         return html + "".join(f'<script defer src="{source}"></script>' for source in scripts)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """MkDocs copies every file of the docs, but a record or a game tells all its secrets."""
+        copies = [
+            Path(file.abs_dest_path)
+            for file in self._files
+            if file.abs_src_path
+            and not file.is_documentation_page()
+            and self._has_secrets(Path(file.abs_src_path))
+        ]
+        site = Path(config.site_dir)
+        for path in remove_unlinked(site, config.site_url or "", copies):
+            _LOG.info("%s is left out, since no page links to it.", path.relative_to(site))
+
+    def _has_secrets(self, path: Path) -> bool:
+        if path.parent.name == "__pycache__":
+            path = path.parents[1] / f"{path.name.partition('.')[0]}.py"
+        is_json = path.suffix.lower() == ".json" and path.is_file()
+        return path.resolve() in self._used or (is_json and kind_of_file(path) in (RECORD, PUZZLE))
 
     def _watch(self, path: Path) -> None:
         if self._server and path.exists():

@@ -5,13 +5,15 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import chdir, contextmanager, suppress
 from hashlib import sha256
+from html import unescape
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 from typing import Any, NamedTuple
+from urllib.parse import unquote, urljoin
 
 import boardwidgets
 
@@ -32,6 +34,7 @@ from .stored import presented
 
 _CODE = "<board directive>"
 _PICTURE_WIDTH = 1440
+_LINK = re.compile(r"""<\w[^<>]*?\s(?:href|src)=("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 
 
 def _text(text: str | None) -> str:
@@ -132,6 +135,28 @@ def fault(error: BaseException) -> str:
     if lines:
         return f"{type(error).__name__} in line {lines[-1]} of the Python: {error}"
     return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
+
+
+def remove_unlinked(site: Path, address: str, files: Iterable[Path]) -> list[Path]:
+    """Delete those of a built site's files to which none of its pages links, and return them.
+
+    `address` is where the site will be, if that is known.
+    """
+    root = address.rstrip("/") + "/"
+
+    def address_of(path: Path) -> str:
+        return unquote(root) + path.relative_to(site).as_posix()
+
+    unlinked = {address_of(path): path for path in files if path.is_file()}
+    for html in site.rglob("*.html") if unlinked else ():
+        for link in _LINK.findall(html.read_text(encoding="utf-8", errors="replace")):
+            target = re.split("[?#]", unescape(link.strip("\"'")))[0]
+            # A malformed address links to nothing.
+            with suppress(ValueError):
+                unlinked.pop(urljoin(address_of(html), unquote(target)), None)
+    for path in unlinked.values():
+        path.unlink()
+    return list(unlinked.values())
 
 
 @contextmanager

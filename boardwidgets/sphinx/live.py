@@ -37,6 +37,10 @@ class GoLive(SphinxPostTransform):
                 picture.parent[at : at + 1] = [before, picture, after]
 
 
+def boards_in(doctree: nodes.document) -> list[nodes.raw]:
+    return [node for node in doctree.findall(nodes.raw) if "bw_playable" in node]
+
+
 def write_scripts(app: Sphinx) -> None:
     """One copy of each script serves the whole site."""
     if app.builder.name in _LIVE_BUILDERS:
@@ -50,8 +54,7 @@ def add_scripts(
     app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
     """A page gets only the scripts that its boards need."""
-    raw = doctree.findall(nodes.raw) if doctree else ()
-    playable = [node["bw_playable"] for node in raw if "bw_playable" in node]
+    playable = [board["bw_playable"] for board in boards_in(doctree)] if doctree else []
     if playable:
         app.add_js_file(page.SHARED_SCRIPT, loading_method="defer")
     if any(playable):

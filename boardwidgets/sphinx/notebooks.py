@@ -35,7 +35,12 @@ def adopt_boards(app: Sphinx, doctree: nodes.document) -> None:
             needs_manager = True
         else:
             _adopt_widget(view, model, models)
-    if not needs_manager:
+    if saved and needs_manager:
+        # The page would otherwise hold every board that the notebook made, shown or not.
+        others = {key: model for key, model in models.items() if not is_board(model["state"])}
+        body = json.dumps(json.loads(saved[1]["body"]) | {"state": others})
+        saved[1]["body"] = body.replace("<", "\\u003c")
+    else:
         for name in [name for name in scripts if name.startswith("ipywidgets_")]:
             del scripts[name]
 

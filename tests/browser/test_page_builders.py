@@ -99,6 +99,7 @@ def test_other_widgets_stay_live_only_if_asked(notebooks, saved, tmp_path):
     html = (tmp_path / "_build/html/index.html").read_text("utf-8")
     assert html.count("widget-view+json") == html.count('class="bw-embed"') == 1
     assert "widget-state+json" in html
+    assert html.count("_frames") == 1
 
 
 @pytest.mark.parametrize("name", ["stateless", "saved"])

@@ -7,6 +7,8 @@ import re
 import secrets
 import shutil
 import stat
+import time
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 FilePath = str | os.PathLike[str]
 
 MAX_NESTING = 32
+
+#: The pauses, in seconds, after which a file that another program holds open is tried again.
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 #: Text that a spreadsheet would run as a formula, perhaps behind the apostrophes that prevent it.
 FORMULA = re.compile(r"'*\s*[=+\-@]")
@@ -51,9 +56,13 @@ def without_formulas(table: "DataFrame") -> "DataFrame":
 def write_atomically(path: FilePath, content: str | bytes, *, private: bool = False) -> None:
     """Replace the file whole, or leave it as it was. Only its owner can read a `private` one."""
     target = Path(path).expanduser().resolve()
-    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
+    hidden = target.parent / f".{secrets.token_hex(8)}.tmp"
+    draft = hidden / "draft" if private else hidden
     try:
         _check_writable(target)
+        if private:
+            # Windows ignores a file's mode, but a file keeps the rights of its first folder.
+            hidden.mkdir(0o700)
         draft.touch(0o600 if private else 0o666, exist_ok=False)
         with draft.open("wb") as file:
             # A lone surrogate becomes its escape, which JSON reads back.
@@ -64,13 +73,26 @@ def write_atomically(path: FilePath, content: str | bytes, *, private: bool = Fa
             os.fsync(file.fileno())
         if target.is_file() and not private:
             shutil.copymode(target, draft)
-        draft.replace(target)
+        move_file(draft, target)
     except OSError as error:
         # Name the user's file, and not our draft.
         raise type(error)(error.errno, error.strerror, str(path)) from None
     finally:
-        if draft.exists():
-            draft.unlink()
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+            if private:
+                hidden.rmdir()
+
+
+def move_file(source: Path, target: Path) -> None:
+    """Windows refuses while a program holds either file open, as a virus scanner briefly does."""
+    for pause in _PAUSES:
+        try:
+            source.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    source.replace(target)
 
 
 def _check_writable(target: Path) -> None:

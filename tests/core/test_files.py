@@ -1,8 +1,10 @@
 import os
+from pathlib import Path
 
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.core import files
 from tests.core.toys import Nim
 
 MATCH = bw.play(Nim(), seed=1)
@@ -43,3 +45,37 @@ def test_a_pipe_is_not_replaced(tmp_path):
     with pytest.raises(PermissionError, match="pipe cannot be replaced"):
         MATCH.save(tmp_path / "pipe")
     assert (tmp_path / "pipe").is_fifo()
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_file_that_windows_holds_is_tried_again(tmp_path, monkeypatch, name):
+    path, replace, refusals = tmp_path / name, Path.replace, [99]
+
+    def as_on_windows(draft, target):
+        refusals[0] -= 1
+        if refusals[0] >= 0:
+            raise PermissionError(13, "Access is denied")
+        return replace(draft, target)
+
+    path.write_bytes(b"old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(files, "_PAUSES", (0, 0, 0))
+    with pytest.raises(PermissionError, match=f"Access is denied.*{name}"):
+        WRITERS[name](path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
+    refusals[0] = 3
+    WRITERS[name](path)
+    assert path.read_bytes() != b"old"
+
+
+def test_a_private_file_begins_in_a_private_folder(tmp_path, monkeypatch):
+    """That is what hides it on Windows."""
+    modes, replace = [], Path.replace
+
+    def noting(draft, target):
+        modes.extend(each.stat().st_mode & 0o777 for each in (draft.parent, draft))
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", noting)
+    files.write_atomically(tmp_path / "seed", "1", private=True)
+    assert modes == [0o700, 0o600] and list(tmp_path.iterdir()) == [tmp_path / "seed"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeGuard
 
 from ..core import State
 
@@ -27,6 +27,12 @@ class BuiltIn:
     def choose(self, state: State, moves: Sequence[Any], rng: Random) -> Any:
         """One of `moves`, which are some or all of the legal moves, in their order."""
         raise NotImplementedError
+
+
+def is_ours(bot: object) -> TypeGuard[BuiltIn]:
+    """Whether the bot runs none of a user's code, as a subclass of one of ours may."""
+    is_our_class = type(bot).__module__.startswith("boardwidgets.")
+    return isinstance(bot, BuiltIn) and is_our_class and "choose" not in vars(bot)
 
 
 def name_of(bot: BotLike) -> str:

@@ -51,7 +51,7 @@ class Search(BuiltIn):
 
     @property
     def name(self) -> str:
-        return f"search(playouts={self.playouts})"
+        return f"{super().name}(playouts={self.playouts})"
 
     def choose(self, state: State, moves: Sequence[Any], rng: random.Random) -> Any:
         if len(moves) == 1:

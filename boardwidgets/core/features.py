@@ -26,18 +26,17 @@ class Features(NamedTuple):
 def features_of(state: State) -> Features:
     """What the game of this state offers."""
     # Not cached, since a notebook's cell may give a class a method after it was first used.
-    cls, part_uses = type(state), type(state.game).part_uses
+    cls = type(state)
     return Features(
         secrets=has_secrets(state),
         redeal=cls.redeal is not State.redeal,
         estimate=cls.estimate is not State.estimate,
         ratings=cls.rate_moves is not State.rate_moves,
         drawing=cls.draw is not State.draw,
-        parts=callable(part_uses) and part_uses is not Game.part_uses,
+        parts=type(state.game).part_uses is not Game.part_uses,
     )
 
 
 def lists_components(game: Game) -> bool:
     """Whether the game has written `Game.paper_components`. Printing needs no state."""
-    method = type(game).paper_components
-    return callable(method) and method is not Game.paper_components
+    return type(game).paper_components is not Game.paper_components

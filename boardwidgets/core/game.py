@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import dataclasses
+import inspect
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from inspect import cleandoc
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..scene import Component, Shape
@@ -16,7 +17,6 @@ from .classes import decode_fields
 from .data import encode
 from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
 from .rule_values import between, rule_value
-from .taken_names import explanation, taken_names
 
 if TYPE_CHECKING:
     from .state import State
@@ -25,6 +25,18 @@ _MAKING_A_STATE = (
     "A state takes the game first, as in MyState(self, ...). Its class needs "
     "@dataclass(frozen=True) above it, and a type for each field, as in `stones: int`."
 )
+
+# These belong to the contract, and yet a subclass may declare them again as fields.
+_FREE_NAMES = ("game", "players", "lowest_wins", "counts_turns")
+_INSTEAD = {
+    "player": "It is the seat to decide. Leave it out of your class, and set it with player=.",
+    "turn": "It counts the turns, and rises when player changes. For whose turn it is, use "
+    "player. For a count of your own, use another name, such as round.",
+    "scores": "Call the field points, or the like.",
+    **dict.fromkeys(
+        ("seen_by_all", "seen_by_owner", "moves_seen_by_all"), "Set it with no type annotation."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,10 @@ class Game:
     #: Whether the lowest score wins, in place of the highest.
     lowest_wins: ClassVar[bool] = False
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        check_field_names(cls, Game)
+
     def __new__(cls, /, *_: Any, **rules: Any) -> Self:
         names = [field.name for field in dataclasses.fields(cls)]
         for name in rules:
@@ -46,12 +62,6 @@ class Game:
                         "Is @dataclass(frozen=True) missing above the class?"
                     )
                 raise UnknownRule(unknown("rule", name, names))
-        for name in ("setup", "start"):
-            if name in names and "Callable" not in str(cls.__dataclass_fields__[name].type):
-                raise RuleError(
-                    f"{cls.__name__} has a rule called {name}, which hides the method {name} of "
-                    "every game. Give the rule another name."
-                )
         _check_defaults(cls, names)
         return super().__new__(cls)
 
@@ -77,11 +87,6 @@ class Game:
             raise TypeError(f"setup must return a bw.State, not {brief(state)}.")
         if not isinstance(state.game, Game):
             raise TypeError(f"The state's game is {brief(state.game)}. {_MAKING_A_STATE}")
-        # A value meant for a field of the user's may have gone to one of ours.
-        if state.luck != 0 and "luck" in taken_names(type(state)):
-            raise TypeError(explanation(type(state), "luck"))
-        if not (hasattr(state.turn, "__float__") or state.counts_turns):
-            raise TypeError(f"turn is {brief(state.turn)}. {explanation(type(state), 'turn')}")
         return state.replace(luck=luck)
 
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:
@@ -99,7 +104,7 @@ class Game:
         """
         doc = type(self).__doc__ or ""
         # A dataclass without one gets its signature as a docstring.
-        return "" if doc.startswith(f"{type(self).__name__}(") else cleandoc(doc)
+        return "" if doc.startswith(f"{type(self).__name__}(") else inspect.cleandoc(doc)
 
     def paper_components(self) -> Iterable[Shape | Component | Iterable[Shape | Component]]:
         """What `bw.print_and_play` prints: shapes, such as a `Card`, and lists of them.
@@ -147,6 +152,23 @@ class Game:
         if not playable or len(scores) != self.players:
             raise RecordError("The position needs a legal move, and a score for each seat.")
         return state
+
+
+def check_field_names(cls: type, base: type) -> None:
+    """Refuse a new class with a field that would hide a part of the contract."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        # An annotation may name a class that is defined later.
+        annotations = get_annotations(cls, format=Format.FORWARDREF)
+    else:
+        annotations = inspect.get_annotations(cls)
+    for name, hint in annotations.items():
+        if name in vars(base) and name not in _FREE_NAMES and "ClassVar" not in str(hint):
+            raise TypeError(
+                f"{cls.__name__} has a field called {name}, but every {base.__name__.lower()} "
+                f"already uses that name. {_INSTEAD.get(name, 'Give the field another name.')}"
+            )
 
 
 def check_seat(game: Game, seat: Any) -> int:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import dis
 import inspect
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
@@ -21,9 +20,8 @@ from .chance import Chance, draw_luck, next_luck
 from .data import encode
 from .default_drawing import declared, draw_fields
 from .errors import IllegalMove, brief, nearest
-from .game import Game
+from .game import Game, check_field_names
 from .ledger import Line
-from .taken_names import check_field_names, explanation, taken_names
 
 # Far above any margin of points, so that a bot never trades a win for points.
 _WIN = 1e6
@@ -122,8 +120,6 @@ class State:
         if not self.counts_turns and after.turn <= self.turn:
             ended = after.player != self.player or self.game.players == 1
             if after.turn != self.turn + ended:
-                if after.turn < self.turn and "turn" in taken_names(type(self)):
-                    warnings.warn(explanation(type(self), "turn"), stacklevel=1)
                 after = after.replace(turn=self.turn + ended)
         return after
 

@@ -7,7 +7,7 @@ from ..bots.base import BotLike
 from ..core import Game, State, brief, check_seed
 from .interrupts import naming_interrupts
 from .match import Match, tree_of, with_tree
-from .table import HUMAN, Table, game_error
+from .table import HUMAN, Referee, game_error
 from .tree import Node, Tree
 
 
@@ -23,12 +23,12 @@ def play(
     `bots` is one bot for all seats, or a list. With no `seed`, the match gets a fresh one.
     """
     seed = check_seed(seed)
-    table = Table(bots, rules_of(game).players, seed)
-    if table.humans:
+    referee = Referee(bots, rules_of(game).players, seed)
+    if referee.humans:
         raise ValueError(f"bw.play seats only bots. For a {HUMAN!r}, use bw.Board(game, seats=…).")
-    match = begin(game, table.seats, seed, names)
+    match = begin(game, referee.seats, seed, names)
     with naming_interrupts():
-        return extended(match, table.run(match.states[0]))
+        return extended(match, referee.run(match.states[0]))
 
 
 def rules_of(start: object) -> Game:

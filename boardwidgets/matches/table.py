@@ -5,12 +5,11 @@ from difflib import get_close_matches
 from random import Random
 from typing import Any, NoReturn
 
-from ..bots.base import BotLike, BuiltIn, name_of
+from ..bots.base import BotLike, BuiltIn, is_ours, name_of
 from ..bots.names import resolve
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.copying import private_copy
 from ..core.errors import IllegalBotMove
-from ..core.taken_names import explanation, taken_names
 from .interrupts import tell_turn
 
 HUMAN = "human"
@@ -36,28 +35,15 @@ def _bot_in(seat: BotLike) -> Callable[[Any, Random], Any] | None:
     if seat == HUMAN:
         return None
     try:
-        bot = resolve(seat)
+        return resolve(seat)
     except ValueError:
         if get_close_matches(str(seat).lower(), [HUMAN]):
             raise ValueError(unknown("seat", seat, [HUMAN])) from None
         raise
-    is_ours = type(bot).__module__.startswith("boardwidgets.")
-    return _Guarded(bot) if isinstance(bot, BuiltIn) and not is_ours else bot
 
 
-class _Guarded(BuiltIn):
-    """A user's subclass of one of our bots, which may change what it is handed."""
-
-    def __init__(self, bot: BuiltIn) -> None:
-        self._bot = bot
-        vars(self)["looks"] = bot.looks
-
-    def choose(self, state: State, moves: Sequence[Any], rng: Random) -> Any:
-        return self._bot.choose(private_copy(state), list(moves), rng)
-
-
-class Table:
-    """The seats of one game. Each bot has its own chance, and sees only redealt states."""
+class Referee:
+    """Asks the bots of one game for their moves. Each has its own chance, and a redealt state."""
 
     def __init__(self, seats: BotLike | Sequence[BotLike], players: int, seed: int | None) -> None:
         listed = seat_list(seats, players)
@@ -65,6 +51,7 @@ class Table:
         self.seats = tuple(name_of(seat) for seat in listed)
         self._bots = [_bot_in(seat) for seat in listed]
         self._rngs = [stream(seed, f"bot {seat}") for seat in range(players)]
+        self._ours = [bot if is_ours(bot) else None for bot in self._bots]
         self._dealer = stream(seed, "redeal")
 
     @property
@@ -91,20 +78,22 @@ class Table:
                 moves = state.legal_moves()
                 if not moves:
                     raise ValueError("there is no legal move. To end the game, set player=None")
-                if not isinstance(bot, BuiltIn):
-                    seen = private_copy(state.redeal(seat, self._dealer))
+                looks = not isinstance(bot, BuiltIn) or (bot.looks and len(moves) > 1)
+                if ours := self._ours[seat]:
+                    seen = state.redeal(seat, self._dealer) if looks else state
+                    move = ours.choose(seen, moves, rngs[seat])
+                else:
+                    # A subclass takes as many of the shared deals as the bot that it extends.
+                    dealer = self._dealer if looks else stream(self.seed, f"redeal {step}")
+                    seen = private_copy(state.redeal(seat, dealer))
                     blame = "bot"
                     chosen = bot(seen, rngs[seat])
                     blame = "illegal"
                     move = state.find_move(chosen)
-                elif bot.looks and len(moves) > 1:
-                    move = bot.choose(state.redeal(seat, self._dealer), moves, rngs[seat])
-                else:
-                    move = bot.choose(state, moves, rngs[seat])
                 blame = "game"
                 state = state.advance(move)
             except Exception as error:
-                self._fail(explained(error, state), blame, seat, step, move)
+                self._fail(error, blame, seat, step, move)
             step += 1
             yield move, state
 
@@ -119,11 +108,10 @@ class Table:
         raise game_error(error, seat, step, self.seed, move) from error
 
 
+Table = Referee
+
+
 def explained(error: Exception, state: State) -> Exception:
-    """The error, with a note on each field of the state whose name may have caused it."""
-    if isinstance(error, TypeError):
-        for name in taken_names(type(state)):
-            error.add_note(explanation(type(state), name))
     return error
 
 

@@ -11,12 +11,10 @@ from .report import ContractError, Fault, Report
 
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
-    (naming.methods_are_not_hidden,),
     (play_out,),
     (laws.scores_have_their_form,),
     (laws.states_stay,),
     (laws.games_repeat,),
-    (naming.turns_are_counted_once,),
     (laws.moves_have_texts, components.components_can_be_printed),
     (leaks.declarations_are_true,),
     (
@@ -33,7 +31,7 @@ _STAGES = (
         information_sets.redeal_covers_the_unseen,
     ),
     (picks.picks_are_redealt,),
-    (naming.note_doubtful_fields, leaks.note_undeclared, guidance.greedy_beats_random),
+    (naming.note_mutable_fields, leaks.note_undeclared, guidance.greedy_beats_random),
 )
 
 

@@ -9,7 +9,7 @@ from boardwidgets.bots import Greedy, Search
 from boardwidgets.bots.names import resolve
 from boardwidgets.bots.tree import Tree
 from tests.benchmarks import strength
-from tests.core.toys import Guess, Heap, Nim, Stash, Tossing
+from tests.core.toys import Guess, Heap, Nim, Stash, Stashing, Tossing
 from tests.testing.manual import recipe
 
 
@@ -31,6 +31,40 @@ def test_greedy_takes_a_win_and_breaks_ties_by_chance():
 @pytest.mark.parametrize("bot", [Greedy(), Search()])
 def test_a_bot_can_be_held_to_some_moves(bot):
     assert bot.choose(Nim(stones=3).start(0), ["take 1", "take 2"], Random(0)) != "take 3"
+
+
+@pytest.mark.parametrize("base", [bw.bots.Random, Greedy, Search])
+def test_a_subclass_never_sees_the_true_cards_even_with_one_move(base):
+    seen = []
+
+    class Forced(Stashing):
+        def legal_moves(self):
+            return super().legal_moves()[:1]
+
+    class Spy(base):
+        def choose(self, state, moves, rng):
+            seen.append(state)
+            return moves[0]
+
+    match = bw.play(Forced(**vars(Stash().start(1))), Spy(), seed=1)
+    assert len(seen) == 9 and match.seats[0].startswith("spy")
+    for state, true in zip(seen, match.states, strict=False):
+        assert state.deck != true.deck and state.luck != true.luck
+
+
+def test_a_subclass_is_called_and_its_move_is_checked():
+    class Cheat(Greedy):
+        def __call__(self, state, rng):
+            return "take 7"
+
+    with pytest.raises(bw.IllegalMove, match="Bot 'cheat' made an illegal move"):
+        bw.play(Nim(), Cheat())
+
+
+def test_a_subclass_that_changes_nothing_plays_the_same_game():
+    ours, theirs = bw.bots.Random(), type("Mine", (bw.bots.Random,), {})()
+    games = (bw.play(Stash(), [bot, Search(2), Search(2)], seed=1) for bot in (ours, theirs))
+    assert len({match.moves for match in games}) == 1
 
 
 @pytest.mark.parametrize("stones", [5, 6, 7])

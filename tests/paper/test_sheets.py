@@ -4,7 +4,6 @@ import itertools
 import random
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -289,15 +288,6 @@ def test_check_game_notes_a_piece_that_fits_only_one_paper():
     (note,) = notes(game_of([plain(100, 260)]))
     assert note.startswith("It cannot be printed on Letter.")
     assert notes(low_tide()) == []
-
-
-def test_a_rule_may_have_the_methods_name(tmp_path):
-    @dataclass(frozen=True)
-    class Old(Nim):
-        paper_components: int = 3
-
-    with pytest.raises(TypeError, match="does not say what to print"):
-        printed(Old(), tmp_path)
 
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):

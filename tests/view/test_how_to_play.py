@@ -23,13 +23,6 @@ def test_a_blank_line_starts_a_paragraph_and_seats_get_their_names():
 
 
 @pytest.mark.parametrize(
-    ("value", "shown"), [("Roll.", "Roll."), (3, "Take turns."), ((1, 2), "Take turns.")]
-)
-def test_a_rule_may_have_the_name(value, shown):
-    assert texts(game_with([("how_to_play", type(value), value)])) == [shown]
-
-
-@pytest.mark.parametrize(
     ("method", "cause"),
     [
         (lambda self: 1 / 0, "ZeroDivisionError"),

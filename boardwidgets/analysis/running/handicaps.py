@@ -52,10 +52,12 @@ class Restricted:
         allowed = [move for move in moves if not (self.ban and self.ban(state, move))]
         if len(allowed) in (0, len(moves)):
             return bot(state, rng)
-        if isinstance(bot, BuiltIn):
-            return bot.choose(state, allowed, rng)
         for _ in range(_TRIES):
-            if (move := state.find_move(bot(state, rng))) in allowed:
+            if isinstance(bot, BuiltIn) and type(bot).__call__ is BuiltIn.__call__:
+                chosen = bot.choose(state, list(allowed), rng)
+            else:
+                chosen = bot(state, rng)
+            if (move := state.find_move(chosen)) in allowed:
                 return move
         return choice(allowed, rng)
 

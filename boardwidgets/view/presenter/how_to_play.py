@@ -1,6 +1,5 @@
 """A game's own words on how to play, as the page shows them."""
 
-import dataclasses
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -19,9 +18,6 @@ def help_sections(game: Game, names: Sequence[str]) -> list[HelpSection]:
         # A text in the class will do in place of the method.
         return sections_of(written() if callable(written) else written, names)
     except Exception as error:
-        if any(field.name == "how_to_play" for field in dataclasses.fields(game)):
-            # It is one of the game's rules, which only happens to have this name.
-            return sections_of(Game.how_to_play(game), names)
         fault = f"{type(game).__name__}.how_to_play failed. {type(error).__name__}: {error}"
         warnings.warn(fault, stacklevel=2)
         return [{"heading": "Error", "rows": [{"picture": None, "text": fault}]}]

@@ -39,3 +39,15 @@ def test_its_seed_gives_the_same_deals(tmp_path):
     with bw.host({"plain": Bids(), "generous": Bids(bonus=7)}, records=tmp_path, port=0) as hall:
         Client(hall.links[0][0]).at_step(0).close()
     assert bw.load(tmp_path / "table-00-game-00.json", Bids).seed == 1446478278980592
+
+
+def test_a_finished_game_keeps_its_players_and_its_result(tmp_path):
+    shutil.copytree(STORED.with_name("hall-wolves"), tmp_path, dirs_exist_ok=True)
+    seats = ["human", "human", "greedy"]
+    with bw.host(bw.Wolves(players=3), seats, tables=1, records=tmp_path, port=0) as hall:
+        assert hall.links[0][0].endswith("/mCpxfNqPETjeNdwMNxVySQ")
+    playtest = bw.load_playtest(tmp_path)
+    assert playtest.ratings.values.tolist() == [["Wolves", 0, 0, 0, "Ana", 4, "'=Fun"]]
+    assert list(playtest.decisions.query("seat == 1")["name"].unique()) == ["Ben", "Cy"]
+    assert len(playtest.decisions) == 81
+    assert list(bw.load_study(tmp_path).results["score"]) == [0, 0, 40]

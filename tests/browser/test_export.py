@@ -134,3 +134,14 @@ def test_a_frame_that_may_not_fill_the_screen_does_not_offer_to(page, tmp_path, 
     expect(board.locator(".bw-help")).to_contain_text("Zoom in")
     expect(board).not_to_contain_text("Full screen")
     expect(board.locator('[title^="Full screen"]')).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "age", ["delete window.DecompressionStream", "delete Document.prototype.adoptedStyleSheets"]
+)
+def test_an_old_safari_keeps_the_picture_and_is_told_why(page, tmp_path, short, age):
+    page.add_init_script(age)
+    board = show(page, tmp_path, short.to_html())
+    expect(page.get_by_role("alert")).to_contain_text("iOS 16.4")
+    expect(page.get_by_role("img", name="Castles at step 5")).to_be_visible()
+    assert board.count() == 0

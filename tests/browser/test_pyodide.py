@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import boardwidgets as bw
 from tests.browser import policies
 from tests.browser.pages import open_page
-from tests.browser.serving import PYODIDE, serve
+from tests.browser.serving import PYODIDE, Handler, serve
 from tests.view.exports import Page
 
 SLOW = 180_000
@@ -98,7 +98,10 @@ def test_a_game_in_the_browser_equals_the_same_game_here(page, site, tmp_path):
     assert not complaints
 
 
-def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp_path):
+def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp_path, monkeypatch):
+    # Windows' registry can give http.server such types.
+    wrong_types = dict.fromkeys([".mjs", ".js", ".wasm"], "text/plain")
+    monkeypatch.setattr(Handler, "extensions_map", wrong_types)
     game = runpy.run_path(str(Path(__file__).parents[2] / "examples/low_tide.py"))["LowTide"]
     match = bw.play(game(), "greedy", seed=7)
     board = bw.Board(match, viewer=1, steps=(1, 4))

@@ -129,11 +129,11 @@ def _code_alone(source: str) -> str:
 
 
 def _id_of(game: dict[str, Any]) -> str:
-    """It changes with the rules, the engine or the match, so that no saved game outlives them."""
+    """It tells the boards of a page apart, so that each offers its own saved games."""
     record = game.get("record", {})
     # A board of a position gets a new seed each time that its site is built.
     lasting = record | {"comments": None} | ({"seed": None} if record.get("position") else {})
-    text = json.dumps([game | {"record": lasting}, _sources()])
+    text = json.dumps(game | {"record": lasting})
     return sha256(text.encode()).hexdigest()[:_ID_DIGITS]
 
 

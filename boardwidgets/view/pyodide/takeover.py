@@ -67,7 +67,8 @@ class Takeover:
         self, line: int, step: int, seat: int | None, bot: str, overlay: str, record: str = ""
     ) -> None:
         if record:
-            match = from_record(_unpack(record), game_class(self._game))
+            # The author may have changed the scoring since the reader's game was saved.
+            match = from_record(_unpack(record), game_class(self._game), rescore=True)
         else:
             match = opening(self._game, line, step, seat)
         players = match.game.players

@@ -41,7 +41,7 @@ export interface Press {
 
 /** What it takes to play. */
 export interface Kit {
-  /** A digest of the game and the engine. A saved game belongs to one. */
+  /** A digest of the game, by which a board knows its saved games. */
   id: string;
   /** The address of Pyodide's folder. */
   pyodide: string;
@@ -49,11 +49,31 @@ export interface Kit {
   redealt: boolean;
   /** The seat to move, by line and then by step from the first. */
   players: (number | null)[][];
-  /** Compressed like the frames. Only Python reads it. */
+  /** The `GameData`, compressed like the frames. */
   game: string;
   /** The package's files, compressed. A site keeps them in the global `boardwidgetsEngine`. */
   engine?: string;
 }
+
+/** The part of a record that tells which board a saved game began on. */
+export interface MatchRecord {
+  game: string;
+  rules: object;
+  seed: number | null;
+  position: object | null;
+}
+
+/** The game's class, and its record or else each of its positions, dealt again. */
+export type GameData = { class: string } & (
+  | { record: MatchRecord }
+  | {
+      rules: object;
+      first: number;
+      positions: ({ fields: object; by_seat: Record<string, object | undefined> } | null)[];
+      /** The index of each position, by line and then by step from the first. */
+      lines: number[][];
+    }
+);
 
 /** The first message to a worker. The others are each an `EngineRequest` as JSON. */
 export interface WorkerSetup {
@@ -74,7 +94,7 @@ export interface Start {
   seat: number | null;
   bot: string;
   overlay: Overlay;
-  /** The game so far, if it is being taken up again. Only Python reads it. */
+  /** The compressed record of the game so far, if it is being taken up again. */
   record?: string;
 }
 

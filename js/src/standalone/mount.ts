@@ -11,6 +11,9 @@ import { whileOnPage } from "./presence";
 import { createTakeoverBar } from "./takeover";
 import { takeWholePage } from "./whole-page";
 
+const TOO_OLD =
+  "This browser is too old for the live board. Update it. An iPhone or iPad needs iOS 16.4.";
+
 /** Start the board whose element holds this script. */
 export function mountHere(assets: Assets): void {
   const host = document.currentScript?.parentElement;
@@ -39,6 +42,10 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
   const data = host.querySelector<HTMLElement>("[data-board]")?.dataset.board;
   // A snippet of an older release has its own script.
   if (!data) return;
+  if (!("DecompressionStream" in globalThis && "adoptedStyleSheets" in document)) {
+    if (!host.querySelector("[role=alert]")) host.prepend(h("p", { role: "alert" }, TOO_OLD));
+    return;
+  }
   const embed: Embed = JSON.parse(data);
   // A shadow root keeps the page's styles and ours apart, and hides the still picture.
   const shadow = host.attachShadow({ mode: "open" });

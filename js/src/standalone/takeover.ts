@@ -4,10 +4,11 @@ import { focus, h, setClass } from "../dom/elements";
 import type { Model } from "../protocol";
 import { Engine, type EngineSource } from "./engine";
 import type { Start } from "./messages";
-import { SavedGame } from "./saved-game";
+import { type SavedGame, SavedGames } from "./saved-games";
 
 const BOTS = ["greedy", "search", "random"];
 const NOT_SAVED = "This browser cannot save your game. Download the record before you leave.";
+const SPLIT = "Another tab has gone on with this game, so this one is saved as a second game.";
 
 type Mode = "watching" | "confirming" | "loading" | "playing";
 
@@ -25,18 +26,22 @@ export function createTakeoverBar(
   let message = { words: "", isFailure: false };
   /** Until the reader chooses a seat, the menu follows the seat to move. */
   let seatIsChosen = viewer !== null;
-  const saved = new SavedGame(host, kit);
+  const saved = new SavedGames(host, kit);
   /** The game that the engine has or is loading, and its model once it is there. */
   let start: Start;
   let game: Model | undefined;
+  /** The saved game that the reader has agreed to replace. */
+  let replaced: SavedGame | undefined;
 
   const engine = new Engine(source, {
     progress: (words) => enter("loading", words),
     started(model) {
       game = model;
       // The last game is kept until its successor has really begun.
-      if (!start.record) saved.write();
-      resume();
+      if (!start.record && replaced) saved.forget(replaced);
+      replaced = undefined;
+      if (!start.record) saved.open();
+      showGame(model);
     },
     changed(record) {
       saved.write({ ...start, record });
@@ -69,6 +74,7 @@ export function createTakeoverBar(
     { "aria-label": "The bots" },
     ...BOTS.map((bot) => h("option", { value: bot }, `against ${bot} bots`)),
   );
+  const gameMenu = h("select.input", { "aria-label": "Your saved games", onchange: paint });
   const playButton = h("button.button.primary", { onclick: playFromHere }, "Play from here");
   const replaceButton = button("Start a new game", () => load(chosenStart()));
   const resumeButton = button("Back to your game", resume);
@@ -89,6 +95,7 @@ export function createTakeoverBar(
     seatMenu,
     botMenu,
     resumeButton,
+    gameMenu,
     replaceButton,
     replayButton,
     cancelButton,
@@ -108,9 +115,14 @@ export function createTakeoverBar(
   }
 
   function playFromHere(): void {
-    const last = saved.read();
-    if (last) enter("confirming", `A new game replaces your game from step ${last.step}.`);
-    else load(chosenStart());
+    replaced = chosenGame();
+    if (!replaced) load(chosenStart());
+    else enter("confirming", `A new game replaces your game from step ${replaced.start.step}.`);
+  }
+
+  function chosenGame(): SavedGame | undefined {
+    const games = saved.list();
+    return games.find(({ key }) => key === gameMenu.value) ?? games[0];
   }
 
   function load(next: Start): void {
@@ -121,11 +133,20 @@ export function createTakeoverBar(
   }
 
   function resume(): void {
-    if (!game) {
-      load(saved.read() ?? chosenStart());
-      return;
+    const chosen = chosenGame();
+    const { current } = saved;
+    // The game that the engine has may be one that another tab has gone on with.
+    const isLoaded = !chosen || (chosen.key === current?.key && chosen.text === current.text);
+    if (game && isLoaded) {
+      showGame(game);
+    } else if (chosen) {
+      saved.open(chosen);
+      load(chosen.start);
     }
-    show(game);
+  }
+
+  function showGame(model: Model): void {
+    show(model);
     const unseen = start.seat === null ? "Hidden cards" : "Cards that your seat cannot see";
     const dealt = kit.redealt && names.length > 1 ? ` ${unseen} are dealt again.` : "";
     enter("playing", `Your game, from step ${start.step} of the replay.${dealt}`);
@@ -143,14 +164,16 @@ export function createTakeoverBar(
     const watching = mode === "watching";
     const confirming = mode === "confirming";
     const focused = el.querySelector<HTMLElement>(":focus");
-    const last = saved.read();
+    const games = saved.list();
 
+    listGames(games);
     if (!seatIsChosen && !isOver) seatMenu.value = String(player);
     playButton.hidden = !watching;
     playButton.disabled = isOver;
     seatMenu.hidden = !watching || isOver || names.length < 2;
     botMenu.hidden = seatMenu.hidden || !seatMenu.value;
-    resumeButton.hidden = !(watching || confirming) || !(game || last);
+    resumeButton.hidden = !(watching || confirming) || !(game || games.length);
+    gameMenu.hidden = !watching || games.length < 2;
     replaceButton.hidden = !confirming;
     replaceButton.disabled = isOver;
     replayButton.hidden = mode !== "playing";
@@ -158,20 +181,41 @@ export function createTakeoverBar(
     meter.hidden = mode !== "loading";
 
     const warns = mode === "playing" && saved.isAtRisk;
-    const words = warns ? NOT_SAVED : message.words || idleWords(isOver, last);
+    const news = mode === "playing" && saved.hasSplit ? SPLIT : message.words;
+    const words = warns ? NOT_SAVED : news || idleWords(isOver, games);
     setClass(status, "loss", warns || message.isFailure);
     // A screen reader would say the same words again.
     if (status.textContent !== words) status.textContent = words;
     if (focused?.hidden) focus(confirming ? resumeButton : el.closest<HTMLElement>(".bw-board"));
   }
 
-  function idleWords(isOver: boolean, last: Start | undefined): string {
+  /** The menu keeps the reader's choice, and follows the game in play. */
+  function listGames(games: SavedGame[]): void {
+    const chosen = mode === "playing" ? saved.current?.key : gameMenu.value;
+    gameMenu.replaceChildren(
+      ...games.map(({ key, start: { step } }, index) => {
+        return new Option(`Game ${index + 1}, from step ${step}`, key, false, key === chosen);
+      }),
+    );
+  }
+
+  function idleWords(isOver: boolean, games: SavedGame[]): string {
     if (isOver) return "The game is over here. Step back to play.";
-    return last && !game ? `You have a game from step ${last.step}.` : "";
+    if (games.length > 1) return `You have ${games.length} games.`;
+    return games.length && !game ? `You have a game from step ${games[0].start.step}.` : "";
+  }
+
+  /** A board can tell which games are its own only when all the page's boards are there. */
+  function findGames(): void {
+    if (document.readyState === "loading") return;
+    saved.adoptOlderGames().then(paint);
   }
 
   replay.on("change:step", paint);
   replay.on("change:_line", paint);
+  addEventListener("storage", paint, { signal: source.signal });
+  document.addEventListener("DOMContentLoaded", findGames);
+  queueMicrotask(findGames);
   paint();
   return el;
 }

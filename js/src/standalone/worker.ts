@@ -18,7 +18,7 @@ interface Pyodide {
 }
 
 interface PyodideModule {
-  loadPyodide(options: { indexURL: string }): Promise<Pyodide>;
+  loadPyodide(options: { indexURL: string; createPyodideModule: unknown }): Promise<Pyodide>;
 }
 
 interface Takeover {
@@ -58,9 +58,31 @@ function watchDownloads(fail: (error: unknown) => void): void {
     response.clone().body?.pipeTo(counter).catch(fail);
     return response;
   };
-  WebAssembly.instantiateStreaming = (...given) => compile(...given).catch(failAndThrow);
+  WebAssembly.instantiateStreaming = async (source, imports) => {
+    // The server may have given the file another type.
+    const headers = { "Content-Type": "application/wasm" };
+    return compile(new Response((await source).body, { headers }), imports).catch(failAndThrow);
+  };
   // The reader is told of a failure, so Pyodide's own errors need not reach the console.
   self.onunhandledrejection = (event) => event.preventDefault();
+}
+
+/** On Windows, a server may call a module plain text, which `import` refuses. */
+async function importModule(url: string) {
+  try {
+    return await import(url);
+  } catch {
+    const text = await (await fetch(url)).text();
+    return import(`data:text/javascript,${encodeURIComponent(text)}`);
+  }
+}
+
+async function startPyodide(indexURL: string): Promise<Pyodide> {
+  const [loader, runtime]: [PyodideModule, { default: unknown }] = await Promise.all([
+    importModule(`${indexURL}pyodide.mjs`),
+    importModule(`${indexURL}pyodide.asm.mjs`),
+  ]);
+  return loader.loadPyodide({ indexURL, createPyodideModule: runtime.default });
 }
 
 async function loadPython(address: string): Promise<Pyodide> {
@@ -68,9 +90,7 @@ async function loadPython(address: string): Promise<Pyodide> {
   try {
     return await new Promise<Pyodide>((resolve, reject) => {
       watchDownloads(reject);
-      import(`${address}pyodide.mjs`)
-        .then(({ loadPyodide }: PyodideModule) => loadPyodide({ indexURL: address }))
-        .then(resolve, reject);
+      startPyodide(address).then(resolve, reject);
     });
   } catch (error) {
     throw new Error(`Pyodide did not load from ${address} (${lastLine(error)}).`);

@@ -4,23 +4,23 @@ import random
 from collections import deque
 from collections.abc import Callable, Container, Hashable, Iterable
 from dataclasses import dataclass, field
+from math import inf
 from sys import getsizeof
 from typing import NoReturn
 
-from ..core import State, brief, features_of, stream
+from ..core import State, brief, stream
 from . import refusals
 from .endings import Ending
 from .refusals import Unsolvable
 from .rules import Results, Rules, changed, contents
-from .size import is_far_too_large
 
 #: What one move can lead to: pairs of a probability and a position's number.
 Branches = tuple[tuple[float, int], ...]
 
 #: For each position allowed, how many times a move may be made.
 _STEPS_PER_POSITION = 20
-# Counted in moves made: how long positions are checked closely, and when the size is estimated.
-_CHECKED_STEPS, _STEPS_BEFORE_ESTIMATE = 3_000, 25_000
+# Counted in moves made: how long positions are checked closely.
+_CHECKED_STEPS = 3_000
 _CHECK_EVERY, _REPORT_EVERY = 97, 100
 _CHECKS_OF_THE_FIRST = 8
 # In bytes, of one field. A history that never ends would fill the memory before the count is up.
@@ -46,10 +46,11 @@ class Explorer:
         solved: Container[Hashable],
         max_positions: int,
         plays_to_win: bool | None,
+        max_waiting: float = inf,
     ) -> None:
         """`plays_to_win` is `None` for one player, until it is known whether they can lose."""
         self._rules, self._solved, self._max_positions = rules, solved, max_positions
-        self._plays_to_win = plays_to_win
+        self._plays_to_win, self._max_waiting = plays_to_win, max_waiting
         self._graph = Graph()
         self._waiting = deque[tuple[int, State]]()
         self._first_sizes: dict[str, int] = {}
@@ -58,9 +59,8 @@ class Explorer:
 
     def explore(self, starts: Results, report: Callable[[int], object]) -> Graph:
         """`report` is told how many more positions were done."""
-        untouched, estimated, done = random.getstate(), False, 0
+        untouched, done = random.getstate(), 0
         self._branches(starts)
-        roots = [position for _, position in self._waiting]
         while self._waiting:
             number, position = self._waiting.popleft()
             self._expand(number, position)
@@ -68,12 +68,6 @@ class Explorer:
             if done % _REPORT_EVERY == 0:
                 report(_REPORT_EVERY)
             self._check_size(done)
-            if not estimated and self._steps > _STEPS_BEFORE_ESTIMATE:
-                estimated = True
-                if random.getstate() != untouched:
-                    raise Unsolvable(refusals.OUTSIDE_CHANCE)
-                if is_far_too_large(self._rules, roots, self._graph.numbers, self._max_positions):
-                    self._refuse(f"it has far more than {self._max_positions:,} positions")
         report(done % _REPORT_EVERY)
         if random.getstate() != untouched:
             raise Unsolvable(refusals.OUTSIDE_CHANCE)
@@ -94,7 +88,7 @@ class Explorer:
         if checks:
             self._check_repeats(position, before, options)
             self._check_growth(position, before)
-        if features_of(position).redeal:
+        if type(position).redeal is not State.redeal:
             rules.check_open(rules.sample(position), self._rng)
         # No move beats a sure win. This keeps a game finite if a player could roll on for ever.
         winning = [results for results in options if self._wins(position.player, results)]
@@ -169,6 +163,8 @@ class Explorer:
     def _check_size(self, done: int) -> None:
         if len(self._graph.moves) > self._max_positions:
             self._refuse(f"it has more than {self._max_positions:,} positions")
+        if len(self._waiting) > self._max_waiting:
+            self._refuse(f"more than {self._max_waiting:,} positions wait at once")
         allowed, steps = _STEPS_PER_POSITION * self._max_positions, self._steps
         # At the rate so far, even the positions that are already waiting would take too long.
         if steps > max(allowed // 20, _CHECKED_STEPS) and (

@@ -12,6 +12,11 @@ SECRETS = (
     f"{_ESTIMATE} If only the order of a deck is hidden, keep the deck sorted, and draw each card "
     "with chance.choice."
 )
+SHOWN_DIFFERENTLY = (
+    "This game seems to have secrets, since it may show the seats different things. solve needs a "
+    "game in which all is seen. If nothing is hidden, set seen_by_all = True in the state's class. "
+    f"Otherwise write redeal. {_ESTIMATE}"
+)
 SEATS = (
     "solve takes one player or two rivals, not {players} players: with more, a seat's best move "
     f"depends on whom the others choose to help. Try players=2. {_ESTIMATE}"

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Hashable, Sequence
+from math import inf
 from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,7 +11,7 @@ from ..core import Game, State, add_up, choice, features_of, stream
 from .distances import NEVER, distances, is_behind, is_same
 from .endings import LOSS, WIN, Ending, Goal
 from .graph import Explorer, Graph
-from .refusals import SEATS, Unsolvable
+from .refusals import SEATS, SHOWN_DIFFERENTLY, Unsolvable
 from .rules import Results, Rules
 from .turns import TurnWasRead
 from .values import Evaluation
@@ -52,12 +53,18 @@ def _quiet(_: int) -> None:
 
 
 class Solver:
-    """Solves the positions of one game. `max_positions` limits how many one question may add."""
+    """Solves the positions of one game. `max_positions` limits how many one question may add.
 
-    def __init__(self, game: Game, max_positions: int = MAX_POSITIONS) -> None:
+    `max_waiting` limits how many may wait for their moves to be tried. A large game meets that
+    limit sooner, so it suits a caller that has another way to go on.
+    """
+
+    def __init__(
+        self, game: Game, max_positions: int = MAX_POSITIONS, max_waiting: float = inf
+    ) -> None:
         if game.players > 2:
             raise Unsolvable(SEATS.format(players=game.players))
-        self.game, self.max_positions = game, max_positions
+        self.game, self.max_positions, self._max_waiting = game, max_positions, max_waiting
         #: Settled by the first question.
         self.goal: Goal | None = None
         #: Whether some game ends with no winner.
@@ -171,9 +178,11 @@ class Solver:
             return find()
 
     def _look_for_secrets(self, state: State) -> None:
-        rng = stream(0, "secrets")
+        rng, features = stream(0, "secrets"), features_of(state)
+        if features.secrets and not features.redeal:
+            raise Unsolvable(SHOWN_DIFFERENTLY)
         for _ in range(_MOVES_FOR_SECRETS):
-            if state.is_over or not features_of(state).redeal:
+            if state.is_over or not features.redeal:
                 return
             self._rules.check_open(state, rng)
             state = state.advance(choice(self._rules.moves(state), rng))
@@ -184,7 +193,8 @@ class Solver:
         if all(key in self._solved for key in starts):
             return
         plays_to_win = not self.goal.sign if self.goal else (self.game.players == 2 or None)
-        explorer = Explorer(self._rules, self._solved, limit or self.max_positions, plays_to_win)
+        limit = limit or self.max_positions
+        explorer = Explorer(self._rules, self._solved, limit, plays_to_win, self._max_waiting)
         graph = explorer.explore(starts, report)
         endings: set[Ending] = set(graph.endings.values())
         goal = self.goal or Goal.of(self.game, endings)

@@ -5,6 +5,7 @@ import random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.solver import Solver
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Goofspiel
 from examples.games.nim import Nim
@@ -30,7 +31,10 @@ def together(**methods):
 
 OWN_DICE = random.Random(0)
 REFUSED = {
-    "too large.*bw.solve.state.*search": [ConnectFour()],
+    "too large.*bw.solve.state.*search": [game_of(lambda state, *_: state.passed(state.at + 1))],
+    "seems to have secrets.*seen_by_all": [
+        game_of(None, draw=lambda state, viewer=None: bw.scene.Card(face_up=viewer == 0))
+    ],
     "`at` keeps growing": [game_of(lambda state, *_: state.passed(state.at + "x" * 99), at="")],
     "secrets: redeal changes.*bw.simulate": [
         Goofspiel(players=2),
@@ -59,7 +63,12 @@ REFUSED = {
 )
 def test_refusals(message, game):
     with pytest.raises(ValueError, match=message):
-        solve(game)
+        solve(game, max_positions=5000)
+
+
+def test_a_wide_game_can_be_refused_before_the_limit_on_positions():
+    with pytest.raises(ValueError, match="more than 100 positions wait"):
+        Solver(ConnectFour(), max_waiting=100).starts()
 
 
 def test_one_of_too_many_deals_can_be_solved():

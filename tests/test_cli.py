@@ -46,7 +46,7 @@ def test_options(tmp_path):
     held = contents(html)
     assert html.startswith("<div")
     assert (held["step"], held["viewer"], held["overlay"], len(held["frames"])) == (8, 1, "off", 6)
-    assert held["kit"]["pyodide"] == "py/"
+    assert held["play"]["pyodide"] == "py/"
 
 
 def test_pictures(tmp_path):

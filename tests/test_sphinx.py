@@ -149,7 +149,7 @@ def test_an_exported_board_in_a_notebook_shares_the_sites_scripts(tmp_path, monk
     assert build(tmp_path, extensions=extensions, boardwidgets_pyodide_url="py") == ""
     html = built(tmp_path)
     held = contents(html)
-    assert (held["viewer"], held["kit"]["pyodide"], "engine" in held["kit"]) == (0, "py/", False)
+    assert (held["viewer"], held["play"]["pyodide"], "engine" in held["play"]) == (0, "py/", False)
     assert "boardwidgets-engine.js" in html
     assert "attachShadow" not in html
 

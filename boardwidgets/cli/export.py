@@ -12,7 +12,7 @@ from ..view.export.excerpt import excerpt, read_viewer
 from ..view.export.still import still
 from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import OVERLAYS
-from ..view.pyodide.kit import PYODIDE_URL
+from ..view.pyodide.playable import PYODIDE_URL
 
 SUMMARY = "write a record, a puzzle or a saved notebook as a page or a picture"
 

@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from ..core.formats import PUZZLE, RECORD, kind_of_file
 from ..sites.directive import Embed, embed, fault, frame_tag, remove_unlinked
 from ..view.export.page import SHARED_ENGINE, SHARED_SCRIPT, shared_engine, shared_script
-from ..view.pyodide.kit import PYODIDE_URL
+from ..view.pyodide.playable import PYODIDE_URL
 from .fences import Fence, read_directive, replace_boards
 
 _LOG = get_plugin_logger("boardwidgets")

@@ -22,11 +22,9 @@ from ..puzzles import Puzzle
 from ..scene.picture import to_png
 from ..view.export import page
 from ..view.export.excerpt import excerpt, read_viewer
-from ..view.export.practice import practice_values
 from ..view.export.still import still
 from ..view.presenter.presenter import Presenter
 from ..view.presenter.puzzles import present_puzzle
-from ..view.pyodide.kit import play_kit
 from ..view.session.opening import open_session
 from ..widgets.board import Board, presenter_of
 from .own_files import NoteFile, importing_from
@@ -114,11 +112,8 @@ def embed(directive: Directive, pyodide_url: str, note: NoteFile) -> Embed:
     chosen = {key: options[key] for key in ("step", "steps", "viewer", "overlay") if key in options}
     with _opened(directive, note) as whole:
         board = excerpt(whole, **chosen)
-        values = practice_values(board)
-        needs_engine = "playable" in options and "practice" not in values
-        kit = play_kit(board, pyodide_url) if needs_engine else None
-        tags = page.opening_tags(values, kit)
-        return Embed(tags, needs_engine, still(board), page.caption(board))
+        values, play = page.board_data(board, "playable" in options, pyodide_url)
+        return Embed(page.opening_tags(values, play), bool(play), still(board), page.caption(board))
 
 
 def frame_tag(height: int | None) -> str:

@@ -7,7 +7,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from .. import __version__
 from ..view.export.page import shared_script
-from ..view.pyodide.kit import PYODIDE_URL
+from ..view.pyodide.playable import PYODIDE_URL
 from .directive import BoardDirective, move_doctrees, withhold_files, withhold_source
 from .live import GoLive, add_scripts, write_scripts
 from .notebooks import adopt_boards

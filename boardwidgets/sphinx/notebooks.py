@@ -15,7 +15,7 @@ from ..sites.saved_widgets import (
     shown_by,
 )
 from ..view.export import page
-from ..view.pyodide.kit import pyodide_folder
+from ..view.pyodide.playable import pyodide_folder
 from .live import mark
 
 
@@ -56,11 +56,11 @@ def _adopt_html(html: nodes.Element, pyodide_url: str) -> None:
     if is_advice(html.astext()):
         output.parent.remove(output)
     elif any(text.astext().startswith(BOARD_REPR) for text in _forms(output, "text/plain")):
-        values, kit = page.read_snippet(html.astext())
-        if kit:
-            del kit["engine"]
-            kit["pyodide"] = pyodide_folder(pyodide_url)
-        mark(output, [page.opening_tags(values, kit)], playable=bool(kit), height=None)
+        values, play = page.read_snippet(html.astext())
+        if play:
+            del play["engine"]
+            play["pyodide"] = pyodide_folder(pyodide_url)
+        mark(output, [page.opening_tags(values, play)], playable=bool(play), height=None)
         output.remove(html)
 
 

@@ -25,7 +25,7 @@ from ..view.presenter.puzzles import present_puzzle
 from ..view.presenter.reviews import present_review, present_with_offer
 from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import INPUTS
-from ..view.pyodide.kit import PYODIDE_URL
+from ..view.pyodide.playable import PYODIDE_URL
 from ..view.session.opening import Seats, Source, open_session
 from . import fallback, jupyterlite, static_output
 from .traits import CheckedInt, CheckedText

@@ -83,7 +83,7 @@ def test_a_handout_saves_only_its_newest_try(tmp_path):
 def test_a_page_refuses_too_many_choices(monkeypatch):
     # Four first moves, and three second ones after each.
     monkeypatch.setattr(practice, "MAX_POSITIONS", 16)
-    assert '"kit":null,"practice":' in bw.Board(stall()).to_html(playable=True)
+    assert '"play":null,"practice":' in bw.Board(stall()).to_html(playable=True)
     monkeypatch.setattr(practice, "MAX_POSITIONS", 15)
     with pytest.raises(ValueError, match="too many choices for a static page"):
         bw.Board(stall()).to_html()

@@ -17,17 +17,17 @@ def unpacked(text):
 def contents(html):
     """The data of the first board in some HTML, with the frames and the game unpacked."""
     data = json.loads(re.search(r"data-board='(.*?)'", html)[1])
-    values, kit = data["values"], data["kit"]
+    values, play = data["values"], data["play"]
     frames = unpacked(values["_frames"])["frames"] + values["_recent"]["frames"]
-    return {**values, "frames": frames, "kit": kit, "game": kit and unpacked(kit["game"])}
+    return {**values, "frames": frames, "play": play, "game": play and unpacked(play["game"])}
 
 
 class Page:
     """Drives the reader's game as a page and its worker do."""
 
-    def __init__(self, kit, **start):
+    def __init__(self, play, **start):
         self.values, self.record = {}, None
-        self._takeover = Takeover(kit["game"], self._take)
+        self._takeover = Takeover(play["game"], self._take)
         self._send(start={"line": 0, "bot": "random", "overlay": "last", **start})
 
     def click(self, kind, text=""):

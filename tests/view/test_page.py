@@ -12,7 +12,7 @@ from traitlets.config import Config
 
 import boardwidgets as bw
 from boardwidgets.scene import Text
-from boardwidgets.view.pyodide.kit import PYODIDE_URL
+from boardwidgets.view.pyodide.playable import PYODIDE_URL
 from boardwidgets.view.pyodide.takeover import opening
 from tests.view.exports import contents
 
@@ -94,11 +94,11 @@ def test_no_bot_plays_beyond_a_stretch():
 def test_a_viewers_export_is_the_same_whatever_the_secrets(game, playable):
     states = bw.play(game, "greedy", seed=SEED).states
     for state in states[: len(states) - 1 : len(states) // 4]:
-        twin = state.redeal(1, Random(5))
-        assert twin != state
+        redealt = state.redeal(1, Random(5))
+        assert redealt != state
         ours, theirs = (
             bw.Board(start, seed=seed, viewer=1).to_html(playable=playable)
-            for start, seed in ((state, SEED), (twin, 3))
+            for start, seed in ((state, SEED), (redealt, 3))
         )
         assert ours == theirs
 

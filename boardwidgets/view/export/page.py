@@ -13,7 +13,8 @@ from urllib.parse import quote
 
 from ..presenter.presenter import Presenter
 from ..protocol import REPLAY
-from ..pyodide.kit import PYODIDE_URL, engine, play_kit
+from ..pyodide.engine import packed_engine
+from ..pyodide.playable import PYODIDE_URL, play_data
 from .assets import HEAD_TAGS, script, style
 from .practice import practice_values
 from .still import still
@@ -22,6 +23,9 @@ from .still import still
 MAX_BYTES = 450_000
 #: What a site calls the files that hold `shared_script` and `shared_engine`.
 SHARED_SCRIPT, SHARED_ENGINE = "boardwidgets.js", "boardwidgets-engine.js"
+
+#: A board's values, and its `play_data` if the reader may play.
+BoardData = tuple[dict[str, Any], dict[str, Any] | None]
 
 _SAFE_IN_URL = " " + re.sub(r'["#%&]', "", punctuation)
 _PAGE = f"""\
@@ -47,10 +51,8 @@ def to_html(
 ) -> str:
     """An excerpt with its script. It is all ASCII, so the encoding of its host does not matter."""
     game = board.place.match.game
-    values = practice_values(board)
-    needs_kit = playable and "practice" not in values
-    kit = {**play_kit(board, pyodide_url), "engine": engine(game)} if needs_kit else None
-    start = opening_tags(values, kit)
+    values, play = board_data(board, playable, pyodide_url)
+    start = opening_tags(values, play and {**play, "engine": packed_engine(game)})
     end = f"{_inline(_program('mountHere'))}</div>"
     title = _text(type(game).__name__)
 
@@ -66,9 +68,15 @@ def to_html(
     return html if len(html) <= MAX_BYTES else around(f"<p>{words} The board needs scripts.</p>")
 
 
-def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None) -> str:
+def board_data(board: Presenter, playable: bool, pyodide_url: str) -> BoardData:
+    """A puzzle's page holds all its tries, so it needs no Python even if it is `playable`."""
+    values = practice_values(board)
+    return values, play_data(board, pyodide_url) if playable and "practice" not in values else None
+
+
+def opening_tags(values: Mapping[str, Any], play: Mapping[str, Any] | None = None) -> str:
     """An open `div` with a board's data. Whatever else it holds shows until the script runs."""
-    data = {"values": {name: values.get(name) for name in REPLAY}, "kit": kit}
+    data = {"values": {name: values.get(name) for name in REPLAY}, "play": play}
     if "practice" in values:
         data["practice"] = values["practice"]
     # Site builders index the text of a script element, and some run it. They leave attributes be.
@@ -76,10 +84,11 @@ def opening_tags(values: Mapping[str, Any], kit: Mapping[str, Any] | None = None
     return f"<div class=\"bw-embed\"><span hidden data-board='{quoted}'></span>"
 
 
-def read_snippet(html: str) -> tuple[dict[str, Any], dict[str, Any] | None]:
-    """The values and the kit that `opening_tags` was given."""
+def read_snippet(html: str) -> BoardData:
+    """What `opening_tags` was given."""
     data = json.loads(html.partition(" data-board='")[2].partition("'")[0])
-    return {**data.pop("values"), **data}, data["kit"]
+    # In a notebook that release 0.2.0 ran, the key is "kit".
+    return {**data.pop("values"), **data}, data.get("play") or data.get("kit")
 
 
 def shared_script() -> str:
@@ -89,7 +98,7 @@ def shared_script() -> str:
 
 def shared_engine() -> str:
     """A script that holds the engine for all playable boards of a site."""
-    return f'globalThis.boardwidgetsEngine="{engine()}";'
+    return f'globalThis.boardwidgetsEngine="{packed_engine()}";'
 
 
 def caption(board: Presenter) -> str:

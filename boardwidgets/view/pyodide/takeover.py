@@ -21,13 +21,13 @@ from ..presenter.presenter import Presenter
 from ..protocol import INPUTS
 from ..session.opening import open_session, stretch
 
-_MODULE = "boardwidgets_game"
+GAME_MODULE = "boardwidgets_game"
 
 
 def game_class(game: dict[str, Any]) -> type[Game]:
-    """The class of a game that `kit` packed."""
+    """The class of a game that `playable` packed."""
     # Dataclasses look their module up by name.
-    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module = sys.modules[GAME_MODULE] = ModuleType(GAME_MODULE)
     exec(game["source"], vars(module))
     cls: type[Game] = getattr(module, game["class"])
     return cls

@@ -5,7 +5,7 @@ import type {
   EngineCommand,
   EngineReply,
   EngineRequest,
-  Kit,
+  PlayData,
   Start,
   WorkerMessage,
   WorkerSetup,
@@ -20,7 +20,7 @@ const FROM_FILE =
   "A browser does not load Pyodide from a file. Serve the folder, as with: python -m http.server";
 
 export interface EngineSource {
-  kit: Kit;
+  playData: PlayData;
   /** What a relative address of Pyodide starts from. */
   baseUrl: string;
   workerScript: string;
@@ -71,8 +71,8 @@ export class Engine {
   }
 
   #launch(): Worker {
-    const { kit, baseUrl, workerScript } = this.#source;
-    const address = new URL(kit.pyodide, baseUrl);
+    const { playData, baseUrl, workerScript } = this.#source;
+    const address = new URL(playData.pyodide, baseUrl);
     if (address.protocol === "file:") throw new Error(FROM_FILE);
 
     const worker = new Worker(scriptUrl(workerScript), { type: "module" });
@@ -83,8 +83,12 @@ export class Engine {
     worker.onmessage = ({ data }: MessageEvent<WorkerMessage>) => {
       if (worker === this.#worker) this.#receive(data);
     };
-    const engine = kit.engine ?? globalThis.boardwidgetsEngine;
-    worker.postMessage({ address: address.href, engine, game: kit.game } satisfies WorkerSetup);
+    const engine = playData.engine ?? globalThis.boardwidgetsEngine;
+    worker.postMessage({
+      address: address.href,
+      engine,
+      game: playData.game,
+    } satisfies WorkerSetup);
     return worker;
   }
 

@@ -12,7 +12,7 @@ export interface Assets {
 export interface Embed {
   values: Omit<Values, "_status" | "_request" | "_uncovered">;
   /** Null if the board is only a replay. */
-  kit: Kit | null;
+  play: PlayData | null;
   /** Of a puzzle: its `Practice`, compressed like the frames. */
   practice?: string;
 }
@@ -40,7 +40,7 @@ export interface Press {
 }
 
 /** What it takes to play. */
-export interface Kit {
+export interface PlayData {
   /** A digest of the game, by which a board knows its saved games. */
   id: string;
   /** The address of Pyodide's folder. */
@@ -51,8 +51,14 @@ export interface Kit {
   players: (number | null)[][];
   /** The `GameData`, compressed like the frames. */
   game: string;
-  /** The package's files, compressed. A site keeps them in the global `boardwidgetsEngine`. */
+  /** The `EngineCode`, compressed. A site keeps it in the global `boardwidgetsEngine`. */
   engine?: string;
+}
+
+/** The package's files by path, and the module that has `Takeover`. */
+export interface EngineCode {
+  main: string;
+  files: Record<string, string>;
 }
 
 /** The part of a record that tells which board a saved game began on. */

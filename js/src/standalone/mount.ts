@@ -64,8 +64,8 @@ function mount(host: Element, assets: Assets, baseUrl: string): void {
 function run(
   host: Element,
   holder: HTMLElement,
-  { values, kit, practice }: Embed,
-  source: Omit<EngineSource, "kit">,
+  { values, play: playData, practice }: Embed,
+  source: Omit<EngineSource, "playData">,
 ): void {
   const { signal } = source;
   const themeChoice = { isFlipped: false };
@@ -101,7 +101,7 @@ function run(
   signal.addEventListener("abort", () => {
     for (const remove of removers) remove();
   });
-  if (kit) addBar(createTakeoverBar(host, replay, { kit, ...source }, show));
+  if (playData) addBar(createTakeoverBar(host, replay, { playData, ...source }, show));
   if (practice) decompress<Practice>(practice).then(setPuzzle);
   else show(replay);
 }

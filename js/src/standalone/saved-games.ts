@@ -1,7 +1,7 @@
 // Keeps the reader's games in the browser, so that they outlive a reload.
 import { findAll } from "../dom/elements";
 import { decompress } from "../state/frames";
-import type { GameData, Kit, MatchRecord, Start } from "./messages";
+import type { GameData, MatchRecord, PlayData, Start } from "./messages";
 
 /** A key holds the page, the board's id, its place among equal boards, and when the game began. */
 const KEY = /^boardwidgets (\S*) (\S+) (\d+)(?: (\d+))?$/;
@@ -15,7 +15,7 @@ export interface SavedGame {
 
 export class SavedGames {
   readonly #host: Element;
-  readonly #kit: Kit;
+  readonly #playData: PlayData;
   readonly #page: string;
   /** The keys of games that began on this board when it had another id. */
   readonly #adopted = new Set<string>();
@@ -26,10 +26,10 @@ export class SavedGames {
   /** Whether another tab went on with the game, so that this tab's is kept beside it. */
   hasSplit = false;
 
-  constructor(host: Element, kit: Kit) {
+  constructor(host: Element, playData: PlayData) {
     this.#host = host;
-    this.#kit = kit;
-    host.setAttribute("data-game-id", kit.id);
+    this.#playData = playData;
+    host.setAttribute("data-game-id", playData.id);
     // A frame that is filled by its parent has no address of its own.
     const { pathname } = new URL(location.protocol === "about:" ? document.baseURI : location.href);
     this.#page = pageOf(pathname);
@@ -47,7 +47,7 @@ export class SavedGames {
     for (const { key, start } of this.#onPage()) {
       const { id, place } = partsOf(key);
       if (boardsWith(id).length || !this.#isAt(place)) continue;
-      const board = await decompress<GameData>(this.#kit.game);
+      const board = await decompress<GameData>(this.#playData.game);
       const record = await attempt(() => decompress<MatchRecord>(start.record).catch(() => null));
       if (record && beganOn(board, record, start)) this.#adopted.add(key);
     }
@@ -93,17 +93,17 @@ export class SavedGames {
 
   #owns(key: string): boolean {
     const { id, place } = partsOf(key);
-    return id === this.#kit.id && this.#isAt(place);
+    return id === this.#playData.id && this.#isAt(place);
   }
 
   /** The last of several equal boards also stands for any that the author has removed. */
   #isAt(place: number): boolean {
-    const boards = boardsWith(this.#kit.id);
+    const boards = boardsWith(this.#playData.id);
     return boards[Math.min(place, boards.length - 1)] === this.#host;
   }
 
   #newKey(): string {
-    const { id } = this.#kit;
+    const { id } = this.#playData;
     return `boardwidgets ${this.#page} ${id} ${boardsWith(id).indexOf(this.#host)} ${Date.now()}`;
   }
 

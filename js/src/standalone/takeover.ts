@@ -19,14 +19,14 @@ export function createTakeoverBar(
   source: EngineSource,
   show: (model: Model) => void,
 ): HTMLElement {
-  const { kit } = source;
+  const { playData } = source;
   const { names, first } = replay.get("_outline");
   const viewer = replay.get("viewer");
   let mode: Mode = "watching";
   let message = { words: "", isFailure: false };
   /** Until the reader chooses a seat, the menu follows the seat to move. */
   let seatIsChosen = viewer !== null;
-  const saved = new SavedGames(host, kit);
+  const saved = new SavedGames(host, playData);
   /** The game that the engine has or is loading, and its model once it is there. */
   let start: Start;
   let game: Model | undefined;
@@ -148,7 +148,7 @@ export function createTakeoverBar(
   function showGame(model: Model): void {
     show(model);
     const unseen = start.seat === null ? "Hidden cards" : "Cards that your seat cannot see";
-    const dealt = kit.redealt && names.length > 1 ? ` ${unseen} are dealt again.` : "";
+    const dealt = playData.redealt && names.length > 1 ? ` ${unseen} are dealt again.` : "";
     enter("playing", `Your game, from step ${start.step} of the replay.${dealt}`);
   }
 
@@ -159,7 +159,7 @@ export function createTakeoverBar(
   }
 
   function paint(): void {
-    const player = kit.players[replay.get("_line")][replay.get("step") - first];
+    const player = playData.players[replay.get("_line")][replay.get("step") - first];
     const isOver = player === null;
     const watching = mode === "watching";
     const confirming = mode === "confirming";

@@ -2,17 +2,16 @@
 // others are requests for Python's `Takeover`.
 
 import { decompress } from "../state/frames";
-import type { WorkerMessage, WorkerSetup } from "./messages";
+import type { EngineCode, WorkerMessage, WorkerSetup } from "./messages";
 
 const ENGINE_FOLDER = "/engine";
-const ENGINE_MODULE = "boardwidgets.view.pyodide.takeover";
 const BYTES_PER_MB = 1e6;
 
 /** The part of Pyodide that we use. */
 interface Pyodide {
   FS: { mkdirTree(path: string): void; writeFile(path: string, text: string): void };
   runPython(code: string): void;
-  pyimport(name: typeof ENGINE_MODULE): {
+  pyimport(name: string): {
     Takeover(game: string, send: (reply: string) => void): Takeover;
   };
 }
@@ -101,14 +100,14 @@ async function startEngine({ address, engine, game }: WorkerSetup): Promise<Take
   if (!engine) throw new Error("The script with the engine did not load.");
   const python = await loadPython(address);
   tell({ progress: "Setting the table…" });
-  const files = await decompress<Record<string, string>>(engine);
+  const { main, files } = await decompress<EngineCode>(engine);
   for (const [name, text] of Object.entries(files)) {
     const path = `${ENGINE_FOLDER}/${name}`;
     python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
     python.FS.writeFile(path, text);
   }
   python.runPython(`import sys; sys.path.insert(0, "${ENGINE_FOLDER}")`);
-  const { Takeover } = python.pyimport(ENGINE_MODULE);
+  const { Takeover } = python.pyimport(main);
   return Takeover(game, (reply) => tell({ reply }));
 }
 

@@ -118,7 +118,16 @@ class Pair(bw.Wolves):
 
 
 def test_a_subclass_of_a_built_in_game_travels_and_leaves_this_python_as_it_was():
-    ours = sys.modules["boardwidgets.games.wolves.state"]
+    bw.Board(Pair().start(1)).to_html()
+    finders, names, ours = list(sys.meta_path), set(vars(bw)), modules_of_the_package()
     assert bw.Board(Pair().start(1)).to_html(playable=True)
-    assert sys.modules["boardwidgets.games.wolves.state"] is ours
-    assert type(Pair().start(1)) is WolvesState
+    assert (sys.meta_path, modules_of_the_package()) == (finders, ours)
+    assert set(vars(bw)) == names
+    # No earlier export has left anything either.
+    assert not [name for name in ours if name.startswith("boardwidgets._as_")]
+    assert not [finder for finder in finders if "boardwidgets" in finder.__module__]
+    assert type(Pair().start(1)) is type(bw.Wolves().start(1))
+
+
+def modules_of_the_package():
+    return {name: each for name, each in sys.modules.items() if name.startswith("boardwidgets")}

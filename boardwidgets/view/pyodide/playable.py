@@ -1,48 +1,25 @@
 """What a page needs so that its reader can take over. `takeover` unpacks it in the browser."""
 
-import ast
 import json
-from collections.abc import Iterator
-from functools import cache
 from hashlib import sha256
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any
 
-from boardwidgets.core import Game, State, brief
+from boardwidgets.core import State, brief
 from boardwidgets.core.features import features_of
 from boardwidgets.core.secrecy import without_secrets
-from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
 
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
-from . import takeover
+from .engine import copied_takeover
 from .own_game import game_source
-from .rehearsal import OtherRules, compare_rules
-from .twin import Twin
+from .rules_check import OtherRules, compare_rules
 
 #: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_ENGINE = ("__init__.py", "scene", "core", "games", "bots", "matches", "view")
-_NOT_FOR_PLAY = (
-    "__pycache__",
-    "static",
-    "spreadsheet",
-    "export",
-    "own_game.py",
-    "puzzles.py",
-    "mistakes.py",
-    "reviews.py",
-    "secrecy.py",
-    "kit.py",
-    "rehearsal.py",
-    "twin.py",
-    "sending.py",
-)
 _SMALLEST = 9
 _ID_DIGITS = 16
 _ADVICE = (
@@ -53,8 +30,8 @@ _ADVICE = (
 )
 
 
-def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
-    """The `Kit` of js/src/standalone/messages.ts, less the engine, which boards can share."""
+def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
+    """The `PlayData` of js/src/standalone/messages.ts, less the engine, which boards can share."""
     folder = pyodide_folder(pyodide_url)
     match, first = board.place.match, board.first
     cls = type(match.game)
@@ -66,7 +43,7 @@ def play_kit(board: Presenter, pyodide_url: str) -> dict[str, Any]:
         game |= _positions(match, first, board.viewer)
     else:
         game["record"] = to_record(match)
-    _rehearse(json.loads(json.dumps(game)), board)
+    _check_rules(json.loads(json.dumps(game)), board)
     return {
         "id": _id_of(game),
         "pyodide": folder,
@@ -81,51 +58,6 @@ def pyodide_folder(url: str) -> str:
     if not isinstance(url, str) or not url.strip():
         raise ValueError(f"pyodide_url is the address of a folder, not {brief(url)}.")
     return url.strip().removesuffix("pyodide.mjs").rstrip("/") + "/"
-
-
-def engine(game: Game | None = None) -> str:
-    """The package's files that run on the standard library alone, by path, packed.
-
-    One of our games needs none of the others.
-    """
-    folders = {cls: "/".join(cls.__module__.split(".")[:3]) for cls in built_in_games().values()}
-    own = folders.get(type(game)) if game else None
-    return _packed_without(tuple(sorted(set(folders.values()) - {own})) if own else ())
-
-
-@cache
-def _packed_without(folders: tuple[str, ...]) -> str:
-    sources = _sources().items()
-    return pack({path: text for path, text in sources if not path.startswith(folders)}, _SMALLEST)
-
-
-@cache
-def _sources() -> dict[str, str]:
-    root = files("boardwidgets")
-    return dict(file for name in _ENGINE for file in _files(root / name, "boardwidgets"))
-
-
-def _files(entry: Traversable, folder: str) -> Iterator[tuple[str, str]]:
-    path = f"{folder}/{entry.name}"
-    if entry.name in _NOT_FOR_PLAY or entry.name.startswith("."):
-        return
-    if entry.is_dir():
-        for child in sorted(entry.iterdir(), key=lambda child: child.name):
-            yield from _files(child, path)
-    else:
-        text = entry.read_text(encoding="utf-8")
-        yield path, _code_alone(text) if path.endswith(".py") else text
-
-
-def _code_alone(source: str) -> str:
-    """Without its comments and docstrings, which are a fifth of the engine's size."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            node.body = node.body[1:] or [ast.Pass()]
-    return ast.unparse(tree)
 
 
 def _id_of(game: dict[str, Any]) -> str:
@@ -163,15 +95,15 @@ def _position(state: State, viewer: int | None) -> dict[str, Any]:
     return {"fields": fields, "by_seat": by_seat}
 
 
-def _rehearse(game: dict[str, Any], board: Presenter) -> None:
+def _check_rules(game: dict[str, Any], board: Presenter) -> None:
     """Play the game as the browser will, so that a fault meets the author and not the reader."""
     match, refusal = board.place.match, f"{game['class']} cannot be made playable"
-    page = _twin().module(takeover.__name__)
     try:
-        rules = page.game_class(game).from_rules(match.game.to_rules())
-        compare_rules(match, board.session.uncut or match, rules)
-        if not match.states[board.first].is_over:
-            page.opening(game, tree_of(match).following, board.first).states[-1].legal_moves()
+        with copied_takeover() as page:
+            rules = page.game_class(game).from_rules(match.game.to_rules())
+            compare_rules(match, board.session.uncut or match, rules)
+            if not match.states[board.first].is_over:
+                page.opening(game, tree_of(match).following, board.first).states[-1].legal_moves()
     except OtherRules as difference:
         raise ValueError(
             f"{refusal}: the page would have other rules than the match. {difference}. {_ADVICE}"
@@ -181,8 +113,3 @@ def _rehearse(game: dict[str, Any], board: Presenter) -> None:
             f"{refusal}, since it fails away from the code around it: "
             f"{type(error).__name__}: {error}\n{_ADVICE}"
         ) from error
-
-
-@cache
-def _twin() -> Twin:
-    return Twin(_sources())

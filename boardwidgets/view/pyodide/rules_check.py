@@ -1,6 +1,6 @@
 """Checks that the rules which a page is sent behave as those of its match do.
 
-Each position is reached twice: by the classes here, and by their twins that the page would have.
+Each position is reached twice: by the classes here, and by the copies that the page would have.
 """
 
 from collections.abc import Callable
@@ -44,29 +44,29 @@ def compare_rules(match: Match, whole: Match, rules: Game) -> None:
     pairs: dict[Node, _Pair] = {}
     for node in {**tree.nodes, **tree_of(whole).nodes}:
         if node.parent:
-            twin = _after(pairs[node.parent].there, str(node.move))
+            there = _after(pairs[node.parent].there, str(node.move))
         elif tree.set_up:
-            twin = rules.from_data(node.state.to_data())
+            there = rules.from_data(node.state.to_data())
         else:
-            twin = rules.start(match.seed)
-        pairs[node] = _compared(node.state, twin, f"At step {node.step}")
+            there = rules.start(match.seed)
+        pairs[node] = _compared(node.state, there, f"At step {node.step}")
     node = tree.path[0] if tree.end.state.is_over else tree.end
     if not node.state.is_over:
         _play_on(pairs[node], f"In a game played on from step {node.step}")
 
 
 def _play_on(start: _Pair, where: str) -> None:
-    rng, pair = stream(0, "rehearsal"), start
+    rng, pair = stream(0, "rules check"), start
     for _ in range(_RANDOM_MOVES):
         # A faulty game may change a state in place, and this one is the match's.
         here, there = map(private_copy, pair)
         moves = _tried(_moves, here)
         move = choice(moves, rng) if isinstance(moves, list) and moves else ""
-        after, twin = _after(here, move), _after(there, move)
+        after, after_there = _after(here, move), _after(there, move)
         if isinstance(after, _Failure):
-            _check_same("the move's result", after, twin, where)
+            _check_same("the move's result", after, after_there, where)
             return
-        pair = _compared(after, twin, where)
+        pair = _compared(after, after_there, where)
         if after.is_over:
             pair = start
 

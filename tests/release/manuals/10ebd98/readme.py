@@ -1,0 +1,14 @@
+import boardwidgets as bw
+
+bw.Board(bw.play(bw.Castles(players=3), "greedy", seed=7))
+
+game = bw.Wolves(players=3)  # every rule is a keyword
+bw.Board(game, seats=["human", "greedy", "search"], seed=7)  # play
+
+castle = bw.Castle().place("study", 3, 0).place("parlor", 6, 0)
+bw.Board(castle.sandbox())  # build freely
+
+study = bw.simulate(game, "greedy", games=200, seed=1, jobs=-1)
+study.seat_advantage()  # is it fair? A plot, a table and a sentence
+
+bw.Board(study.match(0)).to_html("match.html")  # one file, with no kernel or network

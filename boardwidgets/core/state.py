@@ -112,30 +112,29 @@ class State:
         after = self.apply(move, chance)
         if not isinstance(after, State):
             raise TypeError(f"apply must return the next state, not {brief(after)}.")
-        if (luck := next_luck(chance)) is not None:
-            after = after.replace(luck=luck)
-        elif after.luck != self.luck:
+        if (luck := next_luck(chance)) is None:
             # A state built from nothing, not by `replace`, must not lose the seed.
-            after = after.replace(luck=self.luck)
-        if not self.counts_turns and after.turn <= self.turn:
-            ended = after.player != self.player or self.game.players == 1
-            if after.turn != self.turn + ended:
-                after = after.replace(turn=self.turn + ended)
+            luck = self.luck
+        turn = after.turn
+        if not self.counts_turns and turn <= self.turn:
+            turn = self.turn + (after.player != self.player or self.game.players == 1)
+        if luck != after.luck or turn != after.turn:
+            return after.replace(luck=luck, turn=turn)
         return after
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed: `dataclasses.replace`, but several times as fast."""
         names = _plain_fields(type(self))  # type: ignore[arg-type]
-        if names is None or not names.issuperset(changes):
+        if names is None:
             return dataclasses.replace(self, **changes)
-        copy = object.__new__(type(self))
-        values = copy.__dict__
-        values.update(self.__dict__)
-        if len(values) > len(names):
+        values = self.__dict__ | changes
+        if len(values) != len(names):
+            if not names.issuperset(changes):
+                return dataclasses.replace(self, **changes)
             # Cached properties belong to the old position.
-            for cached in values.keys() - names:
-                del values[cached]
-        values.update(changes)
+            values = {name: value for name, value in values.items() if name in names}
+        copy = object.__new__(type(self))
+        object.__setattr__(copy, "__dict__", values)
         return copy
 
     @property
@@ -292,6 +291,8 @@ def _reads_argument(code: CodeType | None, place: int) -> bool:
 @lru_cache(maxsize=256)
 def _plain_fields(cls: type[State]) -> frozenset[str] | None:
     """The field names, if copying `__dict__` is all that making an instance takes."""
-    if hasattr(cls, "__post_init__") or hasattr(cls, "__slots__"):
+    fields = dataclasses.fields(cls)
+    is_special = hasattr(cls, "__post_init__") or hasattr(cls, "__slots__")
+    if is_special or not all(field.init for field in fields):
         return None
-    return frozenset(field.name for field in dataclasses.fields(cls))
+    return frozenset(field.name for field in fields)

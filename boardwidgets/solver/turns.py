@@ -27,9 +27,6 @@ class UnknownTurn:
     def __eq__(self, other: object) -> bool:
         return self.later == _later(other)
 
-    def __lt__(self, other: object) -> bool:
-        return self.later < _later(other)
-
     def __le__(self, other: object) -> bool:
         return self.later <= _later(other)
 
@@ -37,7 +34,7 @@ class UnknownTurn:
         raise TurnWasRead
 
     # Any operator that is missing here raises a TypeError, which tells as much.
-    __bool__ = __hash__ = __index__ = __repr__ = __format__ = __gt__ = __ge__ = _read
+    __bool__ = __hash__ = __index__ = __repr__ = __format__ = __lt__ = __gt__ = __ge__ = _read
     __sub__ = __rsub__ = __mul__ = __rmul__ = __mod__ = __floordiv__ = _read
 
 

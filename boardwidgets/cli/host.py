@@ -1,5 +1,6 @@
 """`boardwidgets host`."""
 
+import gc
 import json
 import sys
 import time
@@ -17,6 +18,14 @@ if TYPE_CHECKING:
     from ..hall.hosting import Hall
 
 SUMMARY = "open tables at which people play on their own phones"
+
+# After each read or write, a thread waits this long for every bot that is computing.
+_SWITCH_SECONDS = 0.001
+# A full collection of garbage stops every table for up to half a second. Python's default, 10,
+# would start one every few seconds in a full hall.
+_PARTIAL_COLLECTIONS_FOR_A_FULL_ONE = 500
+# A Mac's terminal allows 256, and each connection is one.
+_OPEN_FILES = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -69,14 +78,29 @@ def run(options: Namespace) -> None:
 
 
 def _serve(hall: "Hall") -> None:
+    _tune_process()
     print(f"For the class: {hall.join_link}")
     print(f"For you alone, so not on the projector: {hall.teacher_link}")
     print(f"Each move is saved in {hall.records}. Press Ctrl+C to close the hall.", flush=True)
-    told: dict[int, Exception] = {}
+    told: dict[int, str] = {}
     while True:
-        for table, error in hall.errors.items():
-            if told.get(table) is not error:
-                told[table] = error
+        errors = hall.errors
+        for table, error in errors.items():
+            if told.get(table) != repr(error):
                 print(f"Table {table} has stopped.", file=sys.stderr)
                 traceback.print_exception(error)
+        told = {table: repr(error) for table, error in errors.items()}
         time.sleep(1)
+
+
+def _tune_process() -> None:
+    """Keep moves quick. A hall in a notebook cannot do this, since that Python is the user's."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(*gc.get_threshold()[:2], _PARTIAL_COLLECTIONS_FOR_A_FULL_ONE)
+    with suppress(ImportError, OSError, ValueError):
+        import resource
+
+        allowed, maximum = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:
+            wanted = _OPEN_FILES if maximum < 0 else min(_OPEN_FILES, maximum)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, maximum))

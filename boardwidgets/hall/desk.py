@@ -6,45 +6,38 @@ import anywidget
 import traitlets
 
 from ..view.export.assets import script, style
-from .lobby import Lobby
-from .messages import Message
-from .visits import Teaching
+from .lobby import Seating
+from .visits import DeskPage
 
 
 class Desk(anywidget.AnyWidget):
+    """The news holds links, so it travels in messages. A trait would be saved with the notebook."""
+
     _esm = script("desk")
     _css = style("desk")
 
-    #: The last message of the hall, and of the page. That has an id, so that no two are equal.
-    _news = traitlets.Dict().tag(sync=True)
+    #: The page's last message. It has an id, so that no two are equal. A new view sends no message.
     _request = traitlets.Dict().tag(sync=True, echo_update=False)
 
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, seating: Seating) -> None:
+        super().__init__()
         # The server's thread brings the news, and the kernel's brings the clicks.
         self._lock = RLock()
-        self._visit = Teaching(lobby, _Notebook(self))
-        self.refresh()
-        super().__init__()
+        self._page = DeskPage(seating, self)
 
-    def refresh(self) -> None:
+    def refresh(self, *, even_if_told: bool = False) -> None:
         with self._lock:
-            self._visit.refresh()
+            if even_if_told:
+                self._page.last_news = {}
+            self._page.refresh()
+
+    def dismiss(self, reason: str) -> None:
+        self.send({"refusal": reason})
 
     @traitlets.observe("_request")
     def _tell_hall(self, change: traitlets.Bunch) -> None:
         with self._lock:
-            self._visit.receive(change.new.get("message"))
-
-
-class _Notebook:
-    """The desk as a guest. A widget has a `send` of its own."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-
-    def send(self, message: Message) -> None:
-        # A view that is made later needs the overview, so a refusal does not replace it.
-        self._desk._news = message if "desk" in message else self._desk._news | message
-
-    def dismiss(self, reason: str) -> None:
-        self.send({"refusal": reason})
+            if change.new.get("message"):
+                self._page.receive(change.new["message"])
+            else:
+                self.refresh(even_if_told=True)

@@ -1,14 +1,19 @@
 """A presenter at the end of a socket."""
 
+from __future__ import annotations
+
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..view.presenter.coach import PREVIEWS, Coach, all_but
 from ..view.presenter.presenter import Presenter
 from ..view.protocol import INPUTS
 from ..view.session.opening import Opening
 from ..view.session.session import Place, Session
-from .messages import Guest, Message
+from .messages import Message
+
+if TYPE_CHECKING:
+    from .visits import TablePage
 
 _board_ids = count()
 
@@ -26,26 +31,26 @@ class SeatCoach(Coach):
         return place.is_end
 
 
-class Feed:
+class RemoteBoard:
     """One viewer's board. It outlives a connection, so a phone that wakes needs no new drawings."""
 
     def __init__(self, session: Session, viewer: int) -> None:
         self.presenter = Presenter(Opening(session), coach=SeatCoach(viewer), streamed=True)
         self.presenter.on_change = self._send_changes
-        self._guest: Guest | None = None
+        self._page: TablePage | None = None
         #: Which board the page was last given, and the number of its last message about it.
         self._board = self._number = 0
 
-    def connect(self, guest: Guest) -> None:
+    def connect(self, page: TablePage, game: int) -> None:
         """Send the whole board, at the end of the game so far."""
-        presenter, self._guest = self.presenter, None
+        presenter, self._page = self.presenter, None
         presenter.receive({"step": presenter.session.latest.step, "selection": None})
-        self._guest, self._board, self._number = guest, next(_board_ids), 0
+        self._page, self._board, self._number = page, next(_board_ids), 0
         frames = {"_frames": presenter.frames.packed(), "_recent": presenter.frames.unsent()}
-        guest.send({"board": {"id": self._board, "values": presenter.values | frames}})
+        page.send({"board": {"id": self._board, "game": game, "values": presenter.values | frames}})
 
     def disconnect(self) -> None:
-        self._guest = None
+        self._page = None
 
     def receive(self, message: Message) -> None:
         # A click on an earlier board would name its position by other indexes.
@@ -54,7 +59,7 @@ class Feed:
             self.presenter.receive(message["changes"])
 
     def _send_changes(self, changes: dict[str, Any]) -> None:
-        if self._guest is None:
+        if self._page is None:
             return
         values = self.presenter.values
         # The page drops inputs that answer an old message, so every update holds them all.
@@ -66,4 +71,4 @@ class Feed:
             "batch": self.presenter.frames.unsent(),
             "last": self.presenter.session.latest.step,
         }
-        self._guest.send({"update": update})
+        self._page.send({"update": update})

@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import errno
-import socket
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from ..analysis.arguments import check_count
 from ..bots.base import BotLike
-from ..core import Game, brief
+from ..core import Game, brief, check_seed
 from ..core.files import FilePath
 from ..view.export.builders import is_building_page
-from .interpreter import Tuning
-from .network import reach_of
-from .notes import newest_record
+from .notes import make_old_folder, move_records, record_files
 from .plan import Plan, make_plan
 from .results import Playtest
-from .seating import MAX_PORT, open_seating
+from .seating import MAX_PORT, has_other_code, read_hall_file
 
 if TYPE_CHECKING:
-    from .desk import Desk
+    from filelock import BaseFileLock
+
+    from .lobby import Seating
 
 _LIBRARIES = ("filelock", "segno", "tornado")
 _LOCK_NAME = ".hall.lock"
 
 #: By folder. A cell that is run again has lost its hall, but must still close it.
 _open_halls: dict[Path, Hall] = {}
-_tuning = Tuning()
 
 
 class Hall(Playtest):
@@ -39,64 +36,105 @@ class Hall(Playtest):
     In a notebook it shows the join link and every table, live.
     """
 
+    _seating: Seating
+
     def __init__(
         self, plan: Plan, folder: Path, seed: int | None, address: str, port: int | None
     ) -> None:
         # Late, since they need the extra.
-        from .lobby import Lobby
+        from .lobby import Seating
+        from .network import address_of, listen
         from .server import Server
 
         super().__init__(folder, {variant.name: variant.game for variant in plan.variants})
-        self._desk: Desk | None = None
+        self._listens_on = address
+        if folder in _open_halls and not _open_halls[folder]._seating.has_folder():
+            _open_halls[folder].close()
+        # All that can fail comes first, so that a call that fails leaves the old hall working.
+        old = _open_halls.get(folder)
         with ExitStack() as closing:
-            _lock(folder, closing)
-            closing.enter_context(_tuning)
-            seating = open_seating(folder, plan, seed)
-            sockets = _listen(address, seating.port if port is None else port)
-            for each in sockets:
-                closing.callback(each.close)
-            bound, seating.port = sockets[0].getsockname()[:2]
-            seating.save()
-            self._lobby = Lobby(seating, reach_of(address, bound, seating.port))
-            closing.callback(self._lobby.close)
-            self._server = Server(self._lobby, sockets)
+            self._lock: BaseFileLock = _take_lock(folder, old._lock if old else None)
+            closing.callback(self._lock.release)
+            is_edited = read_hall_file(folder, plan, seed)[1] or has_other_code(folder, plan)
+            with old._making_way(closing) if old else nullcontext():
+                # Read again, since someone may have sat down while the games were replayed.
+                saved, _ = read_hall_file(folder, plan, seed)
+                sockets = listen(address, saved.port if port is None else port)
+                for each in sockets:
+                    closing.callback(each.close)
+                bound, port = sockets[0].getsockname()[:2]
+                saved, self._old_folder = saved._replace(port=port), None
+                if is_edited and record_files(folder):
+                    # The players have seen the old deals.
+                    saved = saved._replace(seed=check_seed(seed))
+                    self._old_folder = make_old_folder(folder)
+                self._seating = Seating(folder, plan, saved, address_of(address, bound, port))
+            if old:
+                old.close()
+            if self._old_folder:
+                move_records(folder, self._old_folder)
+            self._server = Server(self._seating)
             closing.callback(self._server.close)
+            closing.callback(self._seating.close)
+            self._seating.open_tables()
+            self._server.accept_on(sockets)
             self._closing = closing.pop_all()
         _open_halls[folder] = self
+
+    @contextmanager
+    def _making_way(self, new_hall: ExitStack) -> Iterator[None]:
+        """Free the port, and hold the seats still. If the new hall fails, this one goes on."""
+        from .network import listen
+
+        self._server.accept_on([])
+        try:
+            with self._seating.lock:
+                yield
+        except BaseException:
+            new_hall.close()
+            self._server.accept_on(listen(self._listens_on, self._seating.address.port))
+            raise
 
     @property
     def links(self) -> list[list[str | None]]:
         """Each seat's own address, as `links[table][seat]`. A bot has `None`."""
-        chairs = enumerate(self._lobby.seating.chairs)
-        return [[self._lobby.link(at, seat) for seat in range(len(row))] for at, row in chairs]
+        rows = enumerate(self._seating.saved.seats)
+        return [[self._seating.link(at, seat) for seat in range(len(row))] for at, row in rows]
 
     @property
     def join_link(self) -> str:
         """The address for a whole class. Whoever opens it gets the next free seat."""
-        return self._lobby.reach.link(self._lobby.seating.join_code)
+        return self._seating.address.link(self._seating.saved.join_code)
 
     @property
     def teacher_link(self) -> str:
         """The address of what a notebook shows. It gives every seat's link, so keep it secret."""
-        return self._lobby.reach.link(self._lobby.seating.desk_token)
+        return self._seating.address.link(self._seating.saved.desk_token)
+
+    @property
+    def waiting(self) -> list[str]:
+        """The names of those who wait for a seat, in the order in which they came."""
+        return list(self._seating.saved.waiting.values())
 
     @property
     def errors(self) -> dict[int, Exception]:
         """What has stopped each table that is stopped, by its number."""
-        found = {table.number: table.error for table in self._lobby.tables}
+        found = {table.number: table.error for table in self._seating.tables}
         return {number: error for number, error in found.items() if error}
+
+    def add_table(self) -> int:
+        """Open one more table, seat those who wait, and give the table's number."""
+        return self._seating.add_table()
 
     def give_to_bot(self, table: int, seat: int, bot: str | None = "greedy") -> None:
         """Let the bot of this name play a seat from now on. `None` gives the seat back."""
-        self._lobby.give_to_bot(*self._lobby.check_seat(table, seat), bot)
+        self._seating.give_to_bot(*self._seating.check_seat(table, seat), bot)
 
     def close(self) -> None:
         """Stop serving. The same call of `bw.host` takes every table up again."""
         self._closing.close()
         if _open_halls.get(self.records) is self:
             del _open_halls[self.records]
-        if self._desk:
-            self._desk.refresh()
 
     def __enter__(self) -> Self:
         return self
@@ -107,19 +145,17 @@ class Hall(Playtest):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         from .desk import Desk
 
-        if is_building_page():
-            # A page is public, and the links are secret.
+        if is_building_page() or self._seating.is_closed:
             return {"text/plain": repr(self)}, {}
-        if self._desk is None:
-            self._desk = Desk(self._lobby)
-            self._server.refreshers.append(self._desk.refresh)
-        data, metadata = self._desk._repr_mimebundle_(**options) or ({}, {})
+        self._server.desk = self._server.desk or Desk(self._seating)
+        data, metadata = self._server.desk._repr_mimebundle_(**options) or ({}, {})
         # This is what a saved notebook holds, so it has no link.
         return {**data, "text/plain": repr(self)}, metadata
 
     def __repr__(self) -> str:
-        plan, state = self._lobby.seating.plan, "closed" if self._lobby.is_closed else "open"
-        return f"<Hall of {plan.title}: {plan.tables} table{'s' * (plan.tables != 1)}, {state}>"
+        seating = self._seating
+        count, state = len(seating.tables), "closed" if seating.is_closed else "open"
+        return f"<Hall of {seating.plan.title}: {count} table{'s' * (count != 1)}, {state}>"
 
 
 def host(
@@ -139,7 +175,7 @@ def host(
     Args:
         game: A game, or a dict from names to variants, which are spread over the tables.
         seats: `"human"` or a bot, for each seat of a table.
-        tables: How many. By default, one for each variant.
+        tables: How many. By default, one for each variant. A folder that has more keeps them.
         records: The folder in which each move is saved. By default, one in `playtests/`.
         address: Where to listen. `"0.0.0.0"` opens the tables to the network.
         port: By default the one that the folder had before, or else a free one.
@@ -154,45 +190,32 @@ def host(
         raise ValueError(f"address is text such as '0.0.0.0', not {brief(address)}.")
     if port is not None:
         port = check_count("port", port, 0, MAX_PORT)
+    if seed is not None:
+        seed = check_seed(seed)
     asked = Path(plan.default_folder() if records is None else records)
     folder = asked.expanduser().resolve()
     if folder.is_file():
         raise NotADirectoryError(f"records is a folder, but {asked} is a file.")
-    # A call that does not fit the folder leaves its hall open.
-    open_seating(folder, plan, seed)
-    if folder in _open_halls:
-        _open_halls[folder].close()
-    folder.mkdir(parents=True, exist_ok=True)
-    has_games = any(newest_record(folder, table) for table in range(plan.tables))
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    has_games = bool(record_files(folder))
     hall = Hall(plan, folder, seed, address, port)
-    print(hall._lobby.reach.notice)
-    if has_games:
-        # Nothing else would show that a game's code has changed since they were played.
+    print(hall._seating.address.notice)
+    if hall._old_folder:
+        print(f"The game has changed, so its old games were moved to {hall._old_folder}.")
+    elif has_games:
         print(f"The games in {asked} go on. To start again, give another folder for the records.")
     return hall
 
 
-def _lock(folder: Path, closing: ExitStack) -> None:
+def _take_lock(folder: Path, held: BaseFileLock | None) -> BaseFileLock:
+    """It counts its holders, so a hall can pass it on to the next without letting go."""
     from filelock import FileLock, Timeout
 
+    lock = held or FileLock(folder / _LOCK_NAME, timeout=0, thread_local=False)
     try:
-        closing.enter_context(FileLock(folder / _LOCK_NAME, timeout=0, thread_local=False))
+        lock.acquire()
     except Timeout:
         raise OSError(
             f"Another kernel or terminal is hosting {folder}. Close that hall first."
         ) from None
-
-
-def _listen(address: str, port: int) -> list[socket.socket]:
-    from tornado.netutil import bind_sockets
-
-    try:
-        return bind_sockets(port, address)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            advice = (
-                "Close the hall or the program that has it. "
-                "Or give another port, which changes the links: 0 takes a free one."
-            )
-            raise OSError(f"Port {port} is in use. {advice}") from None
-        raise OSError(f"Cannot listen on {brief(address)}: {error.strerror or error}.") from None
+    return lock

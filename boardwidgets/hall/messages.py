@@ -19,8 +19,8 @@ _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", 
 Message = dict[str, Any]
 
 
-class Guest(Protocol):
-    """One open page. Any thread may call these."""
+class Connection(Protocol):
+    """The way to one open page. Any thread may call these."""
 
     def send(self, message: Message) -> None: ...
 
@@ -35,6 +35,8 @@ class SeatNews(TypedDict):
     bot: str | None
     for_person: bool
     connected: bool
+    #: False if the game is over, and the seat has been freed or has changed hands since.
+    has_played: bool
     wants_again: bool
     score: float | None
     wins: bool
@@ -61,7 +63,8 @@ def _line(max_length: int) -> schema.Reader[str]:
         return not is_control and unicodedata.bidirectional(letter) not in _DIRECTION_OVERRIDES
 
     def cleaned(data: Any) -> str:
-        return "".join(filter(is_kept, " ".join(text(data).split()))).strip()
+        words = unicodedata.normalize("NFC", text(data)).split()
+        return "".join(filter(is_kept, " ".join(words))).strip()
 
     return checked(cleaned, lambda line: len(line) <= max_length, f"at most {max_length} letters")
 
@@ -95,21 +98,27 @@ WATCHING: Kinds = {"board": {"board": whole(), "number": whole(), "changes": _ch
 PLAYING: Kinds = {
     **JOINING,
     **WATCHING,
-    "rate": {"rating": optional(whole(1, MAX_RATING)), "comment": _line(MAX_COMMENT_LENGTH)},
-    "again": {},
+    "rate": {
+        "id": text,
+        "game": whole(0),
+        "rating": optional(whole(1, MAX_RATING)),
+        "comment": _line(MAX_COMMENT_LENGTH),
+    },
+    "again": {"game": whole(0)},
     "back": {},
 }
 TEACHING: Kinds = {
     **{kind: {"table": whole(0), "seat": whole(0)} for kind in ("link", "bot", "back", "free")},
     "hide": {},
+    "add": {},
 }
 
 
-def read(data: Any, kinds: Kinds) -> Message:
+def read_message(data: Any, kinds: Kinds) -> Message:
     """The message, if it is of one of these kinds. Raises `ValueError` if not."""
     kind = checked(text, kinds.__contains__, f"one of {', '.join(kinds)}")
     try:
         known = fields({"kind": kind}, ignore_others=True)(data)["kind"]
-        return fields({"kind": text, **kinds[known]})(data)
+        return fields({"kind": text, **kinds[known]}, defaults={"id": "", "game": None})(data)
     except schema.Invalid as fault:
         raise ValueError(f"That was refused: {fault}.") from None

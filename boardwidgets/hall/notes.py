@@ -1,16 +1,17 @@
 """What a hall notes of a game. It is a section of the record, so one write saves both."""
 
 import re
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core import RecordError, schema
+from ..core.files import move_file
 from ..core.formats import RECORD, read_file
-from ..core.schema import fields, list_of, optional, row, text, whole
-from ..matches import Match, records
-from ..matches.match import tree_of
+from ..core.schema import fields, list_of, number, optional, row, text, whole
+from ..matches import records
 
-VERSION = 1
+VERSION = 2
 MAX_RATING = 5
 
 _SECTION = "playtest"
@@ -21,7 +22,8 @@ class Decision(NamedTuple):
     seat: int
     #: `"human"`, or the bot's name.
     by: str
-    seconds: float
+    #: `None` if the hall was closed while the seat thought.
+    seconds: float | None
 
 
 class Rating(NamedTuple):
@@ -54,6 +56,13 @@ class Notes(NamedTuple):
     def file_name(self) -> str:
         return f"table-{self.table:02}-game-{self.game:02}.json"
 
+    def with_rating(self, rating: Rating) -> "Notes":
+        """It replaces an earlier one by that player. An empty one only removes that."""
+        kept = [old for old in self.ratings if (old.seat, old.name) != (rating.seat, rating.name)]
+        return self._replace(
+            ratings=(*kept, *([rating] if rating.rating or rating.comment else []))
+        )
+
 
 class NotedRecord(NamedTuple):
     """A record whose moves have not been replayed."""
@@ -66,14 +75,12 @@ class NotedRecord(NamedTuple):
         left = (each.name for each in self.notes.leavers if each.seat == seat and step < each.step)
         return next(left, str(self.record["names"][seat]))
 
-
-def to_text(match: Match, rules: dict[str, Any], notes: Notes) -> str:
-    """Indents take several times as long to write, so they wait until the game is over."""
-    record = records.to_record(match, rules) | {_SECTION: {"version": VERSION, **notes._asdict()}}
-    return records.text_of(record, 1 if tree_of(match).end.state.is_over else None)
+    def to_text(self, indent: int | None) -> str:
+        section = {"version": VERSION, **self.notes._asdict()}
+        return records.text_of(self.record | {_SECTION: section}, indent)
 
 
-def read(path: Path) -> NotedRecord:
+def read_noted(path: Path) -> NotedRecord:
     record = read_file(path, RECORD, records.MAX_BYTES)
     if _SECTION not in record:
         raise RecordError("The game was not played at a table of bw.host.")
@@ -85,7 +92,7 @@ def read(path: Path) -> NotedRecord:
         "variant": text,
         "table": whole(0),
         "game": whole(0),
-        "decisions": list_of(row(Decision, seat, text, schema.number), length=len(moves)),
+        "decisions": list_of(row(Decision, seat, text, optional(number)), length=len(moves)),
         "ratings": list_of(row(Rating, seat, text, optional(whole(1, MAX_RATING)), text)),
         "leavers": list_of(row(Leaver, seat, text, whole(0))),
     }
@@ -94,8 +101,20 @@ def read(path: Path) -> NotedRecord:
     return NotedRecord(record, Notes(**found))
 
 
-def newest_record(folder: Path, table: int) -> Path | None:
-    """The file of the last game that was begun at a table."""
-    found = (_FILE_NAME.fullmatch(path.name) for path in folder.glob("table-*"))
-    games = {int(name[2]): name[0] for name in found if name and int(name[1]) == table}
-    return folder / games[max(games)] if games else None
+def record_files(folder: Path) -> dict[Path, int]:
+    """Each game's file and its table, from the first game to the last."""
+    names = filter(None, (_FILE_NAME.fullmatch(path.name) for path in folder.glob("table-*")))
+    return {folder / name[0]: int(name[1]) for name in sorted(names, key=lambda name: int(name[2]))}
+
+
+def make_old_folder(folder: Path) -> Path:
+    """A new folder for the games of an earlier version. A study would read one inside `folder`."""
+    names = (folder.with_name(f"{folder.name}-old-{number}") for number in count(1))
+    old = next(name for name in names if not name.exists())
+    old.mkdir(0o700)
+    return old
+
+
+def move_records(folder: Path, old: Path) -> None:
+    for path in record_files(folder):
+        move_file(path, old / path.name)

@@ -3,13 +3,15 @@
 import json
 import zlib
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..analysis.arguments import check_bot, check_count, game_only
 from ..bots.base import BotLike, name_of
 from ..core import Game
-from ..matches.table import HUMAN, Table, seat_list
+from ..matches.table import HUMAN, Referee, seat_list
 
 MAX_TABLES = 100
 
@@ -27,6 +29,15 @@ class Variant(NamedTuple):
             "seats": [name_of(seat) for seat in self.seats],
         }
 
+    def default_rules(self) -> list[str]:
+        """The rules that the call leaves to the game's code."""
+        return [
+            rule.name
+            for rule in fields(self.game)
+            if getattr(self.game, rule.name)
+            == (rule.default_factory() if callable(rule.default_factory) else rule.default)
+        ]
+
 
 class Plan(NamedTuple):
     """The variants take turns round the tables. Each run of them shares its deals."""
@@ -36,9 +47,6 @@ class Plan(NamedTuple):
 
     def variant_at(self, table: int) -> Variant:
         return self.variants[table % len(self.variants)]
-
-    def group_of(self, table: int) -> int:
-        return table // len(self.variants)
 
     @property
     def title(self) -> str:
@@ -64,6 +72,7 @@ def make_plan(game: Any, seats: Any, tables: Any) -> Plan:
 
 def _variant(name: str, game: Game, seats: Any) -> Variant:
     listed = seat_list(seats, game.players)
-    if not Table(listed, game.players, None).humans:
+    if not Referee(listed, game.players, None).humans:
         raise ValueError(f"seats has no {HUMAN!r}. To let bots play alone, use bw.simulate.")
-    return Variant(name, game, [seat if seat == HUMAN else check_bot(seat) for seat in listed])
+    # Each table copies its bots, so one that cannot be copied must fail here.
+    return Variant(name, game, deepcopy([s if s == HUMAN else check_bot(s) for s in listed]))

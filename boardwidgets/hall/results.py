@@ -11,10 +11,9 @@ from ..analysis.arguments import MIN_SEEDS
 from ..analysis.running.outcomes import Outcome, PlayedGames, outcome_of
 from ..analysis.studies.folder import file_names, list_skipped
 from ..core import Game, RecordError, brief
-from ..core.files import FilePath, as_cell
+from ..core.files import FilePath, without_formulas
 from ..matches.records import from_record
-from . import notes
-from .notes import NotedRecord
+from .notes import NotedRecord, read_noted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,11 +42,12 @@ class Playtest:
         from pandas import DataFrame
 
         rows = [
-            (noted.variant, noted.table, noted.game, seat, as_cell(name), rating, as_cell(comment))
+            (noted.variant, noted.table, noted.game, seat, name, rating, comment)
             for _, noted in self._read().values()
             for seat, name, rating, comment in sorted(noted.ratings, key=lambda each: each.seat)
         ]
-        return DataFrame(rows, columns=[*_WHERE, "rating", "comment"]).astype({"rating": float})
+        table = DataFrame(rows, columns=[*_WHERE, "rating", "comment"])
+        return without_formulas(table.astype({"rating": float}))
 
     @property
     def decisions(self) -> DataFrame:
@@ -59,9 +59,10 @@ class Playtest:
             record, noted = found
             where = noted.variant, noted.table, noted.game
             for step, (seat, by, seconds) in enumerate(noted.decisions):
-                name, move = as_cell(found.name_at(seat, step)), record["moves"][step]
+                name, move = found.name_at(seat, step), record["moves"][step]
                 rows.append((*where, seat, name, step, move, by, seconds))
-        return DataFrame(rows, columns=[*_WHERE, "step", "move", "by", "seconds"])
+        table = DataFrame(rows, columns=[*_WHERE, "step", "move", "by", "seconds"])
+        return without_formulas(table.astype({"seconds": float}))
 
     def compare(self) -> Comparison:
         """How each variant differs from the first, on the deals that all of them have finished."""
@@ -115,7 +116,7 @@ class Playtest:
         for name in file_names(self.records):
             try:
                 if name.endswith(".json"):
-                    found[name] = notes.read(self.records / name)
+                    found[name] = read_noted(self.records / name)
             except (RecordError, OSError) as error:
                 skipped[name] = str(error)
         skipped |= _copies(found)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import socket
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,22 +14,27 @@ from tornado.httpserver import HTTPServer
 from tornado.httputil import split_host_and_port
 from tornado.ioloop import PeriodicCallback
 from tornado.iostream import IOStream
-from tornado.web import Application, Finish, RequestHandler
+from tornado.log import app_log
+from tornado.web import Application, Finish, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..view.export.assets import HEAD_TAGS, script, style
 from ..view.presenter.parts import plain
-from .lobby import Lobby
+from .desk import Desk
+from .lobby import Seating
 from .messages import Message
-from .visits import Visit, door_of
+from .seating import new_token
+from .visits import Page, page_for, token_in
 
 MAX_MESSAGE_BYTES = 8192
 #: A page may send so many messages at once, and then so many each second.
 MAX_BURST, MAX_RATE = 200, 30
-#: How many pages may use one link at a time. The join link has as many more as there are seats.
+#: How many pages may use one link at a time.
 MAX_PAGES_PER_LINK = 8
 #: A browser opens a few connections to load a page.
 CONNECTIONS_PER_SEAT, SPARE_CONNECTIONS = 4, 100
+#: Windows can watch 512 sockets, and the server stops if it is given more.
+MAX_CONNECTIONS_ON_WINDOWS = 500
 #: What may wait for a page that has stopped reading.
 MAX_UNSENT_BYTES = 8_000_000
 
@@ -40,11 +46,14 @@ _REFRESH_MS = 500
 _HEARTBEAT_MS = 4000
 _PING_SECONDS = _IDLE_SECONDS = 20
 _CLOSING_SECONDS = 5
+#: It tells one browser from another, so that each gets one seat.
+_COOKIE = "boardwidgets-browser"
+_COOKIE_DAYS, _MAX_COOKIE_LENGTH = 365, 32
 _UNKNOWN_LINK = "This link leads to no seat. Ask your teacher for a new one."
 _FULL = b"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\nToo many connections.\n"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; "
-    "connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 _PAGE = f"""\
 <!doctype html>
@@ -53,7 +62,7 @@ _PAGE = f"""\
 <link rel="stylesheet" href="/hall.css">
 <title>Playtest</title>
 <body>
-<noscript>This page needs JavaScript.</noscript>
+<p id="advice">Loading… This page needs JavaScript, and on an iPhone iOS 16.4 or later.</p>
 <script type="module" src="/hall.js"></script>
 </body>
 </html>
@@ -61,34 +70,92 @@ _PAGE = f"""\
 
 
 class Server:
-    def __init__(self, lobby: Lobby, sockets: list[socket.socket]) -> None:
-        self.lobby = lobby
-        self.pages: set[_Page] = set()
-        #: Each is called often, on the server's thread.
-        self.refreshers: list[Callable[[], None]] = []
-        self.seats = sum(c.token is not None for row in lobby.seating.chairs for c in row)
+    def __init__(self, seating: Seating) -> None:
+        self.seating = seating
+        self.connections: set[_Connection] = set()
+        self.streams: set[IOStream] = set()
+        #: The hall's widget, once a notebook has shown it.
+        self.desk: Desk | None = None
+        self._listeners: list[_Listener] = []
         self._started, self._stopping = Event(), asyncio.Event()
         self._thread = Thread(
-            target=lambda: asyncio.run(self._serve(sockets)), name="boardwidgets hall", daemon=True
+            target=lambda: asyncio.run(self._serve()), name="boardwidgets hall", daemon=True
         )
         self._thread.start()
         self._started.wait()
+
+    @property
+    def seats(self) -> int:
+        return sum(seat.token is not None for row in self.seating.saved.seats for seat in row)
+
+    @property
+    def max_connections(self) -> int:
+        wanted = SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * self.seats
+        if sys.platform == "win32":
+            return min(wanted, MAX_CONNECTIONS_ON_WINDOWS)
+        import resource
+
+        # Each connection is an open file, and they must leave some for the records.
+        files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        return wanted if files == resource.RLIM_INFINITY else min(wanted, files * 3 // 4)
 
     def soon(self, call: Callable[..., object], *arguments: object) -> None:
         """Make a call on the server's thread, unless that has ended."""
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(call, *arguments)
 
+    def accept_on(self, sockets: list[socket.socket]) -> None:
+        """Close the sockets that were listening, and use these. Open pages stay connected."""
+
+        async def change() -> None:
+            for listener in self._listeners:
+                listener.stop()
+            self._listeners.append(_Listener(self))
+            self._listeners[-1].add_sockets(sockets)
+
+        asyncio.run_coroutine_threadsafe(change(), self._loop).result()
+
     def close(self) -> None:
         self.soon(self._stopping.set)
         self._thread.join(_CLOSING_SECONDS)
+        if self.desk:
+            self.desk.refresh()
 
-    async def _serve(self, sockets: list[socket.socket]) -> None:
+    async def _serve(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._started.set()
+        PeriodicCallback(self._refresh, _REFRESH_MS).start()
+        PeriodicCallback(self._beat, _HEARTBEAT_MS).start()
+        await self._stopping.wait()
+        for listener in self._listeners:
+            listener.stop()
+        for connection in list(self.connections):
+            connection.close(_TRY_LATER, "The hall is closed.")
+        for stream in self.streams:
+            stream.close()
+        for listener in self._listeners:
+            await listener.close_all_connections()
+
+    def _refresh(self) -> None:
+        for connection in self.connections:
+            connection.page.refresh()
+        if self.desk:
+            self.desk.refresh()
+
+    def _beat(self) -> None:
+        for connection in self.connections:
+            connection.send({})
+        if self.desk:
+            # A new view cannot ask for the news while the kernel is busy.
+            self.desk.refresh(even_if_told=True)
+
+
+class _Listener(HTTPServer):
+    def initialize(self, server: Server) -> None:  # type: ignore[override]
+        self._server = server
         routes: list[Any] = [
-            (r"/([\w-]+)/socket", _Page, {"server": self}),
-            (r"/(.*)", _Files, {"server": self}),
+            (r"/([\w-]+)/socket", _Connection, {"server": server}),
+            (r"/(.*)", _Files, {"server": server}),
         ]
         application = Application(
             routes,
@@ -98,58 +165,23 @@ class Server:
             # A log of requests would print tokens.
             log_function=lambda handler: None,
         )
-        listener = _Listener(application, SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * self.seats)
-        listener.add_sockets(sockets)
-        PeriodicCallback(self._refresh, _REFRESH_MS).start()
-        PeriodicCallback(self._beat, _HEARTBEAT_MS).start()
-        await self._stopping.wait()
-        listener.stop()
-        for page in list(self.pages):
-            page.close(_TRY_LATER, "The hall is closed.")
-        for stream in listener.streams:
-            stream.close()
-        await listener.close_all_connections()
-
-    def _refresh(self) -> None:
-        for refresh in [*self.refreshers, *(page.visit.refresh for page in self.pages)]:
-            refresh()
-
-    def _beat(self) -> None:
-        for page in self.pages:
-            page.send({})
-
-
-class _Listener(HTTPServer):
-    def initialize(self, application: Application, max_streams: int) -> None:  # type: ignore[override]
         super().initialize(
             application,
             max_body_size=MAX_MESSAGE_BYTES,
             idle_connection_timeout=_IDLE_SECONDS,
             body_timeout=_IDLE_SECONDS,
         )
-        self.streams: set[IOStream] = set()
-        self.max_streams = max_streams
-        _allow_open_files(2 * max_streams)
 
     def handle_stream(self, stream: IOStream, address: tuple[Any, ...]) -> None:
-        self.streams = {each for each in self.streams if not each.closed()}
-        if len(self.streams) < self.max_streams:
-            self.streams.add(stream)
+        server = self._server
+        server.streams = {each for each in server.streams if not each.closed()}
+        if len(server.streams) < server.max_connections:
+            server.streams.add(stream)
             super().handle_stream(stream, address)
             return
         with suppress(OSError):
             stream.socket.send(_FULL)
         stream.close()
-
-
-def _allow_open_files(count: int) -> None:
-    """A Mac's terminal allows 256, and the sockets must leave some for the records."""
-    with suppress(ImportError, OSError, ValueError):
-        import resource
-
-        allowed, maximum = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= allowed < count:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (count, maximum))
 
 
 class _Guarded(RequestHandler):
@@ -164,11 +196,16 @@ class _Guarded(RequestHandler):
             raise Finish
         own = (
             "localhost",
-            self.server.lobby.reach.host.lower(),
+            self.server.seating.address.host.lower(),
             connection.stream.socket.getsockname()[0],
         )
         if split_host_and_port(self.request.host.lower())[0].strip("[]") not in own:
             self.refuse(403, "The hall does not answer to this host name. Use its link as it is.")
+
+    def log_exception(self, *error: Any) -> None:
+        """Tornado's own words would print the request, with its token, in the notebook."""
+        if not isinstance(error[1], HTTPError):
+            app_log.error("A hall failed to answer a page.", exc_info=error)
 
     def refuse(self, status: int, reason: str) -> None:
         self.set_status(status)
@@ -178,47 +215,56 @@ class _Guarded(RequestHandler):
 
 class _Files(_Guarded):
     def get(self, name: str) -> None:
-        self.set_header("Content-Security-Policy", _POLICY.format(host=self.request.host))
+        self.set_header("Content-Security-Policy", _POLICY)
         self.set_header("X-Content-Type-Options", "nosniff")
         self.set_header("Referrer-Policy", "same-origin")
         self.set_header("Cache-Control", "no-cache")
+        # A page that has loaded then takes up only one of the connections.
+        self.set_header("Connection", "close")
+        seating = self.server.seating
         if name == "hall.js":
             self.set_header("Content-Type", "text/javascript")
             self.write(script("hall"))
         elif name == "hall.css":
             self.set_header("Content-Type", "text/css")
             self.write(style("hall"))
-        # The teacher's page takes its token out of the address bar.
-        elif not name or door_of(name, self.server.lobby):
-            self.write(_PAGE)
-        else:
+        # The teacher's page takes its token out of the address bar, and so has no name.
+        elif name and not page_for(token_in(name, seating), seating):
             self.refuse(404, _UNKNOWN_LINK)
+        elif name != token_in(name, seating):
+            self.redirect(f"/{token_in(name, seating)}")
+        else:
+            if not self.get_cookie(_COOKIE):
+                options: dict[str, Any] = {"httponly": True, "samesite": "Lax"}
+                self.set_cookie(_COOKIE, new_token(), expires_days=_COOKIE_DAYS, **options)
+            self.write(_PAGE)
 
 
-class _Page(_Guarded, WebSocketHandler):
-    """A guest. Tornado refuses a socket whose Origin is not its Host."""
+class _Connection(_Guarded, WebSocketHandler):
+    """Tornado refuses a socket whose Origin is not its Host."""
 
-    visit: Visit
+    page: Page
 
     def open(self, *path: str, **_: str) -> None:
-        server, (self.token,) = self.server, path
+        server, seating = self.server, self.server.seating
+        self.token = token_in(path[0], seating)
         self._allowance, self._heard_at, self._unsent = float(MAX_BURST), time.monotonic(), 0
-        door = door_of(self.token, server.lobby)
-        if door is None:
+        make_page = page_for(self.token, seating)
+        if make_page is None:
             self.close(_DISMISSED, _UNKNOWN_LINK)
             return
-        is_join = self.token == server.lobby.seating.join_code
-        limit = MAX_PAGES_PER_LINK + is_join * server.seats
-        if sum(page.token == self.token for page in server.pages) >= limit:
+        # Any number of people may wait at the join link.
+        pages = sum(each.token == self.token for each in server.connections)
+        if self.token != seating.saved.join_code and pages >= MAX_PAGES_PER_LINK:
             self.close(_TRY_LATER, "Too many pages have this link open.")
             return
         self.set_nodelay(True)
-        self.visit = door(self)
-        server.pages.add(self)
-        self.visit.begin()
+        self.page = make_page(self, (self.get_cookie(_COOKIE) or "")[:_MAX_COOKIE_LENGTH])
+        server.connections.add(self)
+        self.page.begin()
 
     def on_message(self, message: str | bytes) -> None:
-        if self not in self.server.pages:
+        if self not in self.server.connections:
             return
         now = time.monotonic()
         self._allowance = min(MAX_BURST, self._allowance + (now - self._heard_at) * MAX_RATE) - 1
@@ -231,12 +277,12 @@ class _Page(_Guarded, WebSocketHandler):
         except (ValueError, RecursionError):
             self.send({"refusal": "That was refused: it is not JSON."})
             return
-        self.visit.receive(data)
+        self.page.receive(data)
 
     def on_close(self) -> None:
-        if self in self.server.pages:
-            self.server.pages.remove(self)
-            self.visit.end()
+        if self in self.server.connections:
+            self.server.connections.remove(self)
+            self.page.end()
 
     def send(self, message: Message) -> None:
         self.server.soon(self._write, json.dumps(message, separators=(",", ":"), default=plain))

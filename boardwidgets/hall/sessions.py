@@ -1,34 +1,28 @@
 """A session in which a move counts once it is saved, and no bot holds the others up."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
 from functools import partial
 from threading import Thread
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from ..core import State
 from ..matches import Match
-from ..matches.table import Table, game_error
+from ..matches.table import Referee, game_error
 from ..view.session.session import Place, Session
 
-
-class Keeper(Protocol):
-    """The table at which the session is played."""
-
-    def keep(self, match: Match) -> None:
-        """Save the match, or raise."""
-
-    def post(self, job: Callable[[], None]) -> None:
-        """Have the table's own thread do the job."""
+if TYPE_CHECKING:
+    from .tables import HostedTable
 
 
 class HostedSession(Session):
     """Only the table's thread calls it. A bot thinks on another, so it can be left behind."""
 
-    table: Table
+    table: Referee
 
-    def __init__(self, match: Match, table: Table, keeper: Keeper) -> None:
+    def __init__(self, match: Match, table: Referee, hosted: HostedTable) -> None:
         super().__init__(Place(match, len(match.moves)), table)
-        self._keeper, self._is_abandoned = keeper, False
+        self._hosted, self._is_abandoned = hosted, False
 
     def abandon(self) -> None:
         """Ignore the bot that is thinking."""
@@ -46,7 +40,7 @@ class HostedSession(Session):
 
     def go(self, place: Place) -> None:
         if place.node is not self.latest.node:
-            self._keeper.keep(place.match)
+            self._hosted.save_move(place.match)
         # Nobody may undo.
         self.past.clear()
         super().go(place)
@@ -65,9 +59,9 @@ class HostedSession(Session):
         try:
             move, state = next(self.table.run(place.state, place.step))
         except Exception as error:
-            self._keeper.post(partial(self._stop, error))
+            self._hosted.post(partial(self._stop, error))
         else:
-            self._keeper.post(partial(self._reply, move, state))
+            self._hosted.post(partial(self._reply, move, state))
 
     def _reply(self, move: Any, state: State) -> None:
         if not self._is_abandoned:

@@ -1,26 +1,35 @@
 """One table. All its work is done on a thread of its own, so a failing game stops only that."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from queue import SimpleQueue
-from threading import Thread
+from threading import Thread, Timer
+from typing import TYPE_CHECKING
 
 from ..bots.base import BotLike, name_of
 from ..core import PlayError
 from ..matches import Match
-from ..matches.table import HUMAN, Table
+from ..matches.table import HUMAN, Referee
 from ..view.presenter.onlooker import ONLOOKER
 from ..view.presenter.parts import plain
 from ..view.presenter.words import complaint
-from .feeds import Feed
+from .feeds import RemoteBoard
 from .games import NotSaved, SavedGame
-from .messages import Guest, Message, SeatNews, TableNews
+from .messages import Message, SeatNews, TableNews
 from .notes import Rating
-from .seating import Chair, Seating
 from .sessions import HostedSession
+
+if TYPE_CHECKING:
+    from .lobby import Seating
+    from .visits import TablePage
+
+#: How soon a deal or a bot's move that could not be saved is tried again.
+RETRY_SECONDS = 1.0
 
 Job = Callable[[], None]
 
@@ -31,18 +40,17 @@ class HostedTable:
     def __init__(self, seating: Seating, number: int) -> None:
         self.number, self._seating = number, seating
         self.error: Exception | None = None
-        self._game, self._is_taken_up = SavedGame(seating, number), False
+        self._game = SavedGame(seating, number)
         self._bots = deepcopy(seating.plan.variant_at(number).seats)
-        self._chairs = seating.chairs[number]
+        self._seats = seating.saved.seats[number]
         self._session: HostedSession | None = None
-        #: Each guest's seat, or `ONLOOKER`, and what each was last told of the table.
-        self._guests: dict[Guest, int] = {}
-        self._told: dict[Guest, Message] = {}
+        #: Whether the session is of other seats, or of another game.
+        self._is_stale = True
+        self._pages: list[TablePage] = []
         #: By seat. Onlookers each have their own.
-        self._feeds: dict[int | Guest, Feed] = {}
+        self._boards: dict[int | TablePage, RemoteBoard] = {}
         self._wanting_again: set[int] = set()
         self._jobs: SimpleQueue[Job] = SimpleQueue()
-        self._is_closed = False
         self.news = self._news()
         self.post(self.reseat)
         Thread(target=self._work, name=f"boardwidgets table {number}", daemon=True).start()
@@ -59,73 +67,67 @@ class HostedTable:
         self._jobs.put(job)
 
     def close(self) -> None:
-        self._is_closed = True
-        self._game.close()
-        self.post(lambda: None)
+        """Wait for a write that is under way, and wake the thread so that it ends."""
+        with self._game.writing:
+            self.post(lambda: None)
 
     # Jobs.
 
     def reseat(self) -> None:
-        """Follow the seating. The game begins when no seat is free."""
-        before, self._chairs = self._chairs, self._seating.chairs[self.number]
-        if self._session and self._chairs == before:
-            return
-        for guest, seat in list(self._guests.items()):
-            if seat != ONLOOKER and before[seat].token != self._chairs[seat].token:
-                self._dismiss(guest, "Your teacher has freed this seat.")
-        for seat, (was, chair) in enumerate(zip(before, self._chairs, strict=True)):
-            if was.token != chair.token:
+        """Follow the seating, and deal if all are ready. After a failure it can be done again."""
+        game, before = self._game, self._seats
+        self._seats = self._seating.saved.seats[self.number]
+        for page in list(self._pages):
+            if page.seat != ONLOOKER and page.token != self._seats[page.seat].token:
+                self._dismiss(page, "Your teacher has freed this seat.")
+        for seat, (was, now) in enumerate(zip(before, self._seats, strict=True)):
+            self._is_stale |= was != now
+            if was.token != now.token:
                 self._wanting_again.discard(seat)
-            # Whoever sits down at a finished game has come for the next one.
-            if self._game.is_over and chair.name not in ("", was.name) and not chair.stand_in:
-                self._wanting_again.add(seat)
-        if not self._is_taken_up:
-            self._game.take_up()
-            self._is_taken_up = True
-        if self._game.match is None and not any(chair.is_free for chair in self._chairs):
-            self._game.deal(self._names())
-        self._deal_if_wanted()
-        self._open_session()
+            if was != now and seat == self.news["player"]:
+                game.start_clock()
+        if game.match is None:
+            game.resume()
+        if self._is_ready_to_deal():
+            game.deal(self._names())
+            self._wanting_again.clear()
+            self._is_stale = True
+        if game.match and self._is_stale:
+            self._open_session(game.match)
 
-    def enter(self, guest: Guest, seat: int) -> None:
-        for other, taken in list(self._guests.items()):
-            if taken == seat != ONLOOKER:
+    def enter(self, page: TablePage) -> None:
+        for other in list(self._pages):
+            if other.seat == page.seat != ONLOOKER:
                 self._dismiss(other, "This seat is now open on another page.")
-        self._guests[guest] = seat
-        self._show_board(guest)
+        self._pages.append(page)
+        self._show_board(page)
 
-    def leave(self, guest: Guest) -> None:
-        if guest not in self._guests:
+    def leave(self, page: TablePage) -> None:
+        if page not in self._pages:
             return
-        if feed := self._feeds.get(self._feed_key(guest)):
-            feed.disconnect()
-        if own := self._feeds.pop(guest, None):
+        self._pages.remove(page)
+        if board := self._boards.get(page.seat):
+            board.disconnect()
+        if own := self._boards.pop(page, None):
             own.presenter.close()
-        del self._guests[guest]
-        self._told.pop(guest, None)
 
-    def receive(self, guest: Guest, message: Message) -> None:
-        if guest not in self._guests:
+    def receive(self, page: TablePage, message: Message) -> None:
+        if page not in self._pages:
             return
-        seat = self._guests[guest]
-        try:
-            match message["kind"]:
-                case "board" if feed := self._feeds.get(self._feed_key(guest)):
-                    feed.receive(message)
-                case "rate":
-                    name = self._chairs[seat].name
-                    self._game.rate(Rating(seat, name, message["rating"], message["comment"]))
-                case "again" if self._game.is_over:
-                    self._wanting_again.add(seat)
-                    if self._deal_if_wanted():
-                        self._open_session()
-        except ValueError as error:
-            guest.send({"refusal": str(error)})
-            if isinstance(error, NotSaved):
-                raise
+        current = self._game.notes.game
+        # A message may have waited for the connection until the next game began.
+        game = current if message.get("game") is None else message["game"]
+        match message["kind"]:
+            case "board" if board := self._boards.get(page.seat) or self._boards.get(page):
+                board.receive(message)
+            case "rate":
+                self._rate(page, game, message)
+            case "again" if game == current and self._game.is_over:
+                self._wanting_again.add(page.seat)
+                self.post(self.reseat)
 
-    def keep(self, match: Match) -> None:
-        self._game.keep(match)
+    def save_move(self, match: Match) -> None:
+        self._game.save_move(match)
         self.error = None
 
     # The table's own thread.
@@ -133,88 +135,107 @@ class HostedTable:
     def _work(self) -> None:
         while True:
             job = self._jobs.get()
-            if self._is_closed:
+            if self._seating.is_closed:
                 return
             try:
                 job()
             except Exception as error:
                 self.error = error
-            failures = (feed.presenter.error for feed in self._feeds.values())
+                if isinstance(error, NotSaved | OSError):
+                    retry = Timer(RETRY_SECONDS, self.post, [job])
+                    retry.daemon = True
+                    retry.start()
+            failures = (board.presenter.error for board in self._boards.values())
             self.error = self.error or next(filter(_is_fault, failures), None)
-            self._tell_guests()
+            self._tell_pages()
 
-    def _deal_if_wanted(self) -> bool:
-        people = {seat for seat, player in enumerate(self._players()) if player == HUMAN}
-        is_wanted = bool(self._wanting_again) and people <= self._wanting_again
-        if is_wanted:
-            self._game.deal(self._names())
-            self._wanting_again.clear()
-        return is_wanted
+    def _rate(self, page: TablePage, game: int, message: Message) -> None:
+        """The page sends a rating again until it is answered."""
+        name = self._seats[page.seat].name
+        try:
+            self._game.rate(game, Rating(page.seat, name, message["rating"], message["comment"]))
+        except NotSaved as error:
+            self.error = error
+            page.send({"refusal": str(error)})
+        except ValueError as error:
+            page.send({"answered": message["id"], "refusal": str(error)})
+        else:
+            self.error = None if isinstance(self.error, NotSaved) else self.error
+            page.send({"answered": message["id"]})
 
-    def _open_session(self) -> None:
+    def _is_ready_to_deal(self) -> bool:
+        if self._game.match is None:
+            return not any(seat.is_free for seat in self._seats)
+        people = [seat for seat, player in enumerate(self._players()) if player == HUMAN]
+        wanting = {seat for seat in range(len(self._seats)) if self._wants_again(seat)}
+        return bool(wanting) and wanting.issuperset(people)
+
+    def _has_played(self, seat: int) -> bool:
+        """False if the game is over, and the seat has been freed or has changed hands since."""
+        match, name = self._game.match, self._seats[seat].name or f"Bot {seat}"
+        return not (match and self._game.is_over) or match.names[seat] == name
+
+    def _wants_again(self, seat: int) -> bool:
+        """Whoever sits down at a finished game has come for the next one."""
+        _, name, stand_in = self._seats[seat]
+        is_new = bool(name) and not stand_in and not self._has_played(seat)
+        return is_new or seat in self._wanting_again
+
+    def _open_session(self, match: Match) -> None:
         """Frames hold the players' names, so each change of seats starts the boards again."""
-        match = self._game.match
-        if match is None:
-            return
-        table = Table(self._players(), match.game.players, match.seed)
+        table = Referee(self._players(), match.game.players, match.seed)
         match = replace(match, seats=table.seats)
         if not self._game.is_over and (names := tuple(self._names(match))) != match.names:
             match = self._game.rename(match, names)
         if self._session:
             self._session.abandon()
-        self._session, self._feeds, self.error = HostedSession(match, table, self), {}, None
+        self._session, self._boards = HostedSession(match, table, self), {}
+        self._is_stale, self.error = False, None
         self._session.let_bots_reply(self._session.latest)
-        for guest in self._guests:
-            self._show_board(guest)
+        for page in self._pages:
+            self._show_board(page)
 
-    def _show_board(self, guest: Guest) -> None:
-        if self._session:
-            key = self._feed_key(guest)
-            if key not in self._feeds:
-                self._feeds[key] = Feed(self._session, self._guests[guest])
-            self._feeds[key].connect(guest)
+    def _show_board(self, page: TablePage) -> None:
+        if self._session and not self._is_stale:
+            key = page if page.seat == ONLOOKER else page.seat
+            if key not in self._boards:
+                self._boards[key] = RemoteBoard(self._session, page.seat)
+            self._boards[key].connect(page, self._game.notes.game)
 
-    def _feed_key(self, guest: Guest) -> int | Guest:
-        seat = self._guests[guest]
-        return guest if seat == ONLOOKER else seat
-
-    def _dismiss(self, guest: Guest, reason: str) -> None:
-        guest.dismiss(reason)
-        self.leave(guest)
+    def _dismiss(self, page: TablePage, reason: str) -> None:
+        page.connection.dismiss(reason)
+        self.leave(page)
 
     def _players(self) -> list[BotLike]:
-        return [chair.stand_in or bot for chair, bot in zip(self._chairs, self._bots, strict=True)]
+        return [seat.stand_in or bot for seat, bot in zip(self._seats, self._bots, strict=True)]
 
     def _names(self, match: Match | None = None) -> list[str]:
-        """A seat that was freed keeps its name in the match, until someone else sits down."""
+        """A seat that was freed keeps its name in the match, until someone else plays there."""
         return [
-            chair.name or (match.names[seat] if match else f"Bot {seat}")
-            for seat, chair in enumerate(self._chairs)
+            seat.name or (match.names[at] if match and seat.is_free else f"Bot {at}")
+            for at, seat in enumerate(self._seats)
         ]
 
-    def _tell_guests(self) -> None:
+    def _tell_pages(self) -> None:
         self.news = self._news()
-        for guest, seat in self._guests.items():
+        for page in self._pages:
             own = (
                 {"rating": each.rating, "comment": each.comment}
                 for each in self._game.notes.ratings
-                if (each.seat, each.name) == (seat, self._chairs[seat].name)
+                if (each.seat, each.name) == (page.seat, self._seats[page.seat].name)
             )
-            you = None if seat == ONLOOKER else {"seat": seat, "rated": next(own, None)}
-            message = {"table": self.news, "you": you}
-            if self._told.get(guest) != message:
-                self._told[guest] = message
-                guest.send(message)
+            you = None if page.seat == ONLOOKER else {"seat": page.seat, "rated": next(own, None)}
+            page.tell({"table": self.news, "you": you})
 
     def _news(self) -> TableNews:
         place = self._session.latest if self._session else None
-        seats = [self._seat_news(seat, chair) for seat, chair in enumerate(self._chairs)]
+        seats = [self._seat_news(seat) for seat in range(len(self._seats))]
         # The boards report a game that cannot give its scores.
         with suppress(Exception):
-            for seat, score in enumerate(place.state.scores() if place else ()):
-                seats[seat]["score"] = plain(score)
-            for seat in place.match.winners() if place else ():
-                seats[seat]["wins"] = True
+            scores, winners = (place.state.scores(), place.match.winners()) if place else ((), ())
+            for seat, score in enumerate(scores):
+                if seats[seat]["has_played"]:
+                    seats[seat]["score"], seats[seat]["wins"] = plain(score), seat in winners
         return {
             "title": type(self._seating.plan.variant_at(self.number).game).__name__,
             "number": self.number,
@@ -225,14 +246,15 @@ class HostedTable:
             "error": self._error_in_words(),
         }
 
-    def _seat_news(self, seat: int, chair: Chair) -> SeatNews:
+    def _seat_news(self, seat: int) -> SeatNews:
         player = self._players()[seat]
         return {
-            "name": chair.name,
+            "name": self._seats[seat].name,
             "bot": None if player == HUMAN else name_of(player),
-            "for_person": chair.token is not None,
-            "connected": seat in self._guests.values(),
-            "wants_again": seat in self._wanting_again,
+            "for_person": self._seats[seat].token is not None,
+            "connected": any(page.seat == seat for page in self._pages),
+            "has_played": self._has_played(seat),
+            "wants_again": self._wants_again(seat),
             "score": None,
             "wins": False,
         }

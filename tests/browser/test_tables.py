@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import ExitStack
+from contextlib import closing as closed_after
 from random import Random
 
 import pytest
@@ -18,6 +19,15 @@ from tests.view.small import short_wolves
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "reduced_motion": "reduce"}
 LONGEST_RETRY_MS = 2000
 NAMES = ["Ana", "<img src=x>Ben"]
+HIDE = "hidden => Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})"
+# While `isDead` is set, the connection swallows what is sent, and the page cannot tell.
+WEAK_WIFI = """
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        if (window.isDead) window.deadSocket = this;
+        else send.call(this, text);
+    };
+"""
 
 
 class Phone:
@@ -141,15 +151,12 @@ def test_waiting_to_play_again_and_a_forgotten_tab(small_phone, closing, tmp_pat
     expect(page.get_by_text("Waiting for Ben. If someone has left")).to_be_visible()
     expect(page.get_by_label("What would you change?")).to_be_disabled()
 
-    hide = (
-        "hidden => Object.defineProperty(document, 'hidden', {value: hidden, configurable: true})"
-    )
-    page.evaluate(hide, True)
+    page.evaluate(HIDE, True)
     hall.close()
     closing.enter_context(bw.host(Bids(), records=tmp_path))
     page.wait_for_timeout(LONGEST_RETRY_MS)
     expect(page.get_by_text("Trying again")).to_be_visible()
-    page.evaluate(hide, False)
+    page.evaluate(HIDE, False)
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.get_by_text("Trying again")).to_be_hidden()
 
@@ -178,3 +185,119 @@ def test_the_teacher_sees_progress_and_gives_a_seat_to_a_bot(page, closing, tmp_
     expect(page.get_by_text("Finished")).to_be_visible()
     page.goto(page.get_by_role("link", name="Watch").get_attribute("href"))
     hands.at_step(page.locator(".bw-board"), 4)
+
+
+def lose(page, action):
+    page.evaluate("isDead = true; deadSocket = null")
+    action()
+    page.wait_for_function("() => deadSocket")
+
+
+def reconnect(page):
+    page.evaluate("isDead = false; deadSocket.close()")
+
+
+def test_a_move_and_a_comment_outlive_a_dead_connection(small_phone, closing, tmp_path):
+    options = {"game": Bids(), "seats": ["human", "greedy"], "records": tmp_path}
+    hall, page = closing.enter_context(bw.host(**options)), small_phone.page
+    page.add_init_script(WEAK_WIFI)
+    small_phone.sit_down(hall.join_link, "Ana")
+    made = []
+    for step, come_back in [(0, reconnect), (2, lambda page: page.reload())]:
+        hands.at_step(small_phone.board, step)
+        made.append(small_phone.choices["targets"][1]["move"])
+        lose(page, lambda: hands.make(small_phone.board, small_phone.choices, made[-1]))
+        assert len(hall.decisions) == step
+        come_back(page)
+    comment, saved = page.get_by_label("What would you change?"), page.get_by_text("Saved. Thank")
+    page.get_by_role("radio", name="4").check()
+    expect(saved).to_be_visible()
+    assert list(hall.decisions.query("by == 'human'")["move"]) == made
+
+    lose(page, lambda: comment.fill("More"))
+    expect(page.get_by_text("Saving…")).to_be_visible()
+    expect(saved).to_be_hidden()
+    reconnect(page)
+    expect(saved).to_be_visible()
+    assert list(hall.ratings["comment"]) == ["More"]
+
+    page.evaluate("isDead = true")
+    comment.fill("More cards")
+    page.reload()
+    expect(comment).to_have_value("More cards")
+    expect(saved).to_be_visible()
+    assert hall.ratings[["rating", "comment"]].values.tolist() == [[4, "More cards"]]
+
+
+def test_a_comment_outlives_the_next_deal(small_phone, closing, tmp_path):
+    hall, page = closing.enter_context(bw.host(Bids(), records=tmp_path)), small_phone.page
+    small_phone.sit_down(hall.join_link, "Ana")
+    ben = closing.enter_context(closed_after(Client(hall.links[0][1])))
+    ben.send("name", name="Ben")
+    ben.at_step(0)
+    for seat in range(2):
+        hall.give_to_bot(0, seat)
+    hands.press(page, "Rate, or play again")
+    page.get_by_label("What would you change?").fill("Too")
+    ben.send("again")
+    expect(page.get_by_text("The next game has begun.")).to_be_visible()
+    page.keyboard.type(" short")
+    expect(page.get_by_text("Saved. Thank you!")).to_be_visible()
+    assert hall.ratings[["game", "comment"]].values.tolist() == [[0, "Too short"]]
+    hands.press(page, "See the board")
+    expect(page.get_by_role("button", name="Play myself")).to_be_visible()
+
+
+def test_a_late_student_waits_and_one_phone_gets_one_seat(page, small_phone, closing, tmp_path):
+    hall = closing.enter_context(bw.host(Bids(), ["human", "greedy"], records=tmp_path))
+    hall.give_to_bot(0, 0)
+    page.goto(hall.teacher_link)
+    phone, second_tab = small_phone.page, small_phone.page.context.new_page()
+    second_tab.goto(hall.join_link)
+    phone.goto(hall.join_link.upper() + "/")
+    phone.get_by_label("Your name").fill("Ana")
+    hands.press(phone, "Sit down")
+    phone.reload()
+    for tab in (phone, second_tab):
+        expect(tab.get_by_text("Ana, you are number 1 in the queue.")).to_be_visible()
+    second_tab.close()
+    expect(page.get_by_text("Waiting: Ana")).to_be_visible()
+    hands.press(page, "Add a table")
+    expect(small_phone.bar).to_contain_text("Your turn")
+    expect(page.get_by_text("Waiting: Ana")).to_be_hidden()
+    hall.add_table()
+    phone.goto(hall.join_link)
+    expect(phone).to_have_url(hall.links[1][0])
+
+
+@pytest.mark.parametrize(
+    ("imitation", "words"),
+    [
+        ("delete window.DecompressionStream", "An iPhone needs iOS 16.4"),
+        (
+            # The hall refuses this socket, as Private Relay fails the right one.
+            "WebSocket = class extends WebSocket { constructor(url) { super(url + '/x'); } }",
+            "turn off iCloud Private Relay",
+        ),
+        (f"({HIDE})(true)", ""),
+    ],
+    ids=["old iPhone", "Private Relay", "preview"],
+)
+def test_a_page_that_cannot_play_takes_no_seat(page, closing, tmp_path, imitation, words):
+    hall = closing.enter_context(bw.host(Bids(), ["human", "greedy"], records=tmp_path))
+    ana = closing.enter_context(closed_after(Client(hall.links[0][0])))
+    ana.send("name", name="Ana")
+    ana.at_step(0)
+    sockets = []
+    page.on("websocket", lambda opened: sockets.append(opened.url))
+    page.add_init_script(imitation)
+    page.goto(hall.links[0][0])
+    expect(page.locator(".bw-hall")).to_contain_text(words)
+    assert ana.click("move", ana.moves[0])["error"] == ""
+    assert not any(url.endswith("/socket") for url in sockets)
+
+
+def test_a_page_connects_to_a_hall_at_an_ipv6_address(browser, closing, tmp_path):
+    hall = closing.enter_context(bw.host(Bids(), records=tmp_path, address="::1"))
+    phone = Phone(closing.enter_context(browser.new_context()).new_page())
+    phone.sit_down(hall.join_link, "Ana")

@@ -20,8 +20,11 @@ def socket_of(link):
 class Client:
     """Keeps what a page would show, and in `heard` all that it was sent."""
 
-    def __init__(self, link, **options):
-        self._connecting = connect(socket_of(link), proxy=None, max_size=None, **options)
+    def __init__(self, link, browser=None, **options):
+        if browser:
+            options["additional_headers"] = {"Cookie": f"boardwidgets-browser={browser}"}
+        options |= {"proxy": None, "max_size": None, "max_queue": None}
+        self._connecting = connect(socket_of(link), **options)
         self.socket = self._connecting.__enter__()
         self.heard, self.last, self.values = [], {}, None
         self._numbers = count(1)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import boardwidgets as bw
+from boardwidgets.scene import Text
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,28 @@ class Bidding(bw.State):
             for piles in (self.hands, self.bids)
         )
         return super().redeal(seat, rng).replace(hands=hands, bids=bids, deck=tuple(deck))
+
+
+@dataclass(frozen=True)
+class DrawnBids(Bids):
+    """Only its drawing knows that it has secrets."""
+
+    def setup(self, chance):
+        start = super().setup(chance)
+        return DrawnBidding(self, start.hands, start.bids, start.deck)
+
+
+@dataclass(frozen=True)
+class DrawnBidding(bw.State):
+    hands: tuple
+    bids: tuple
+    deck: tuple
+
+    legal_moves, apply, scores = Bidding.legal_moves, Bidding.apply, Bidding.scores
+
+    def draw(self, viewer):
+        hand = () if viewer is None else self.hands[viewer]
+        return [Text(0, 30 * row, card) for row, card in enumerate(("joker", *hand))]
 
 
 @dataclass(frozen=True)

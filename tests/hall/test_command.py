@@ -1,5 +1,9 @@
 """`boardwidgets host`. test_nothing_lost.py runs it as a process."""
 
+import subprocess
+import sys
+from textwrap import dedent
+
 import pytest
 
 import boardwidgets as bw
@@ -19,6 +23,20 @@ def test_the_options_name_the_rules_the_variants_and_the_seats(monkeypatch, sit,
     assert usual.game == bw.Castles(players=3) and usual.seats == ("human", "random", "random")
     assert variant.game == bw.Castles(players=3, market_before_discard=False)
     assert usual.seed == variant.seed
+
+
+def test_the_command_tunes_its_own_process():
+    code = """
+        import gc, resource, sys
+        from boardwidgets.cli import host
+
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
+        host._tune_process()
+        files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        print(sys.getswitchinterval(), gc.get_threshold()[2], files)
+    """
+    printed = subprocess.check_output([sys.executable, "-c", dedent(code)], text=True)
+    assert printed == "0.001 500 (1000, 1000)\n"
 
 
 @pytest.mark.parametrize(

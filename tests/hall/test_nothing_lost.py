@@ -2,18 +2,21 @@
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import dataclass
 from threading import Event
 from urllib.parse import urlsplit
 
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.hall import hosting, tables
 from tests.hall import games
 from tests.hall.clients import in_plain_text, play_out
-from tests.hall.games import Bids, BrokenBids
+from tests.hall.games import Bidding, Bids, BrokenBids
 from tests.view import wire
 
 RECORD = "table-00-game-00.json"
@@ -50,6 +53,8 @@ def test_the_same_call_takes_up_a_killed_process(host, visit, sit, closing, tmp_
     play_out([ana_again, ben])
     assert list(hall.decisions["name"]) == ["Ana", "Ben", "Ana", "Ben"]
     assert hall.decisions["move"][0] == move
+    # Nobody knows for how long Ben thought while the hall was closed.
+    assert list(hall.decisions["seconds"].isna()) == [False, True, False, False]
 
 
 def test_running_the_cell_again_replaces_the_open_hall(host, visit, sit):
@@ -70,7 +75,6 @@ def test_running_the_cell_again_replaces_the_open_hall(host, visit, sit):
         ({"game": Bids(bonus=1)}, "bonus is 0, not 1"),
         ({"game": bw.Wolves()}, r"it is of \['Bids'\], not \['Wolves'\]"),
         ({"game": {"Bids": bw.Wolves()}}, "it is of Bids, not Wolves"),
-        ({"tables": 2}, "tables is 1, not 2"),
         ({"seats": ["human", "random"]}, r"seats is \['human', 'human'\]"),
         ({"seed": 5}, "it has another seed"),
     ],
@@ -198,3 +202,141 @@ def test_a_file_is_no_folder_for_the_records(host, tmp_path):
     (tmp_path / "class").touch()
     with pytest.raises(NotADirectoryError, match="class is a file"):
         host(records=tmp_path / "class")
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """No record can be written while this is set."""
+    is_full, write = Event(), tables.SavedGame._write
+
+    def unless_full(*arguments, **options):
+        if is_full.is_set():
+            raise OSError(28, "No space left on device")
+        write(*arguments, **options)
+
+    monkeypatch.setattr(tables.SavedGame, "_write", unless_full)
+    monkeypatch.setattr(tables, "RETRY_SECONDS", 0.02)
+    return is_full
+
+
+def test_a_table_goes_on_by_itself_when_it_can_save_again(host, visit, full_disk):
+    def filling(state, rng):
+        if not state.bids[1]:
+            full_disk.set()
+        return state.legal_moves()[0]
+
+    def fails_and_then(condition):
+        ana.until(lambda page: page.table and page.table["error"] == "The game cannot be saved.")
+        full_disk.clear()
+        ana.until(lambda page: condition(page.table) and not page.table["error"])
+
+    hall = host(seats=["human", filling])
+    full_disk.set()
+    ana = visit(hall.links[0][0])
+    ana.send("name", name="Ana")
+    fails_and_then(lambda table: table["step"] == 0)
+    ana.click("move", ana.moves[0])
+    fails_and_then(lambda table: table["step"] == 2)
+    ana.click("move", ana.moves[0])
+    ana.at_step(4)
+    full_disk.set()
+    ana.send("rate", id="a", rating=3, comment="")
+    ana.send("again")
+    fails_and_then(lambda table: table["game"] == 1)
+    assert hall.errors == {} and len(hall.decisions) == 4
+
+
+def test_a_rating_is_answered_once_it_is_in_the_record_of_its_game(host, sit, full_disk):
+    hall = host(seats=["human", "greedy"])
+    (ana,) = sit(hall.links[0])
+    hall.give_to_bot(0, 0)
+    ana.at_step(4).send("again", game=0)
+    ana.until(lambda page: page.table["game"] == 1)
+    late = {"id": "late", "game": 0, "rating": 2, "comment": "Slow"}
+    full_disk.set()
+    ana.send("rate", **late)
+    assert ana.next("refusal") == "Your rating cannot be saved yet." and "answered" not in ana.last
+    full_disk.clear()
+    ana.send("rate", **late)
+    assert ana.next("answered") == "late"
+    assert hall.ratings.values.tolist() == [["Bids", 0, 0, 0, "Ana", 2, "Slow"]]
+    ana.send("rate", id="erased", game=0, rating=None, comment="")
+    assert ana.next("answered") == "erased" and hall.ratings.empty
+
+
+def test_a_call_that_fails_leaves_the_hall_working(host, sit, visit, tmp_path):
+    hall = host()
+    ana, ben = sit(hall.links[0])
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(OSError, match="in use"):
+        host(port=taken.getsockname()[1])
+    with pytest.raises(ValueError, match="Browsers refuse port 6000"):
+        host(port=6000)
+    (tmp_path / ".hall.json").chmod(0o400)
+    with pytest.raises(PermissionError):
+        host()
+    (tmp_path / ".hall.json").chmod(0o600)
+    play_out([ana, ben])
+    assert visit(hall.links[0][0]).at_step(4) and "open" in repr(hall)
+
+
+@pytest.mark.parametrize("in_same_kernel", [True, False])
+def test_a_hall_whose_folder_was_deleted_writes_no_more(host, sit, tmp_path, in_same_kernel):
+    old = host()
+    ana, _ = sit(old.links[0])
+    shutil.rmtree(tmp_path)
+    if not in_same_kernel:
+        del hosting._open_halls[tmp_path]
+    new = host()
+    players, before = sit(new.links[0]), contents(tmp_path)
+    if not in_same_kernel:
+        assert "could not be saved" in ana.click("move", ana.moves[0])["error"]
+    with pytest.raises((OSError, ValueError), match="The hall is closed"):
+        old.give_to_bot(0, 0)
+    old.close()
+    assert contents(tmp_path) == before
+    play_out(players)
+
+
+EDITS = {
+    "scores": lambda state, old: [-score for score in old(state)],
+    "legal_moves": lambda state, old: [move.replace("bid", "play") for move in old(state)],
+}
+
+
+@pytest.mark.parametrize("method", EDITS)
+def test_an_edited_game_starts_again_beside_its_old_games(
+    host, sit, visit, tmp_path, monkeypatch, capsys, method
+):
+    folder = tmp_path / "class"
+    old = host(records=folder)
+    ana, ben = sit(old.links[0])
+    play_out([ana, ben])
+    ana.send("rate", rating=4, comment="")
+    ana.next("answered")
+    record, unedited = (folder / RECORD).read_bytes(), getattr(Bidding, method)
+
+    # A slip of the finger moves nothing, and closes nothing.
+    monkeypatch.setattr(Bidding, method, lambda state: 1 / 0)
+    with pytest.raises(bw.RecordError, match=r"ZeroDivisionError.* Mend the game"):
+        host(records=folder)
+    assert "open" in repr(old)
+
+    monkeypatch.setattr(Bidding, method, lambda state: EDITS[method](state, unedited))
+    hall = host(records=folder)
+    assert f"moved to {folder}-old-1." in capsys.readouterr().out
+    assert (tmp_path / "class-old-1" / RECORD).read_bytes() == record
+    assert hall.links == old.links and hall.ratings.empty
+    assert len(bw.load_playtest(tmp_path / "class-old-1").ratings) == 1
+    play_out([visit(link).at_step(0) for link in hall.links[0]])
+    assert bw.load(folder / RECORD, Bids).seed != json.loads(record)["seed"]
+    assert len(host(records=folder).decisions) == 4 and not (tmp_path / "class-old-2").exists()
+
+
+@pytest.mark.parametrize("rule", ["bonus", "players"])
+def test_an_edited_default_is_an_edited_game(host, sit, tmp_path, rule):
+    sit(host(records=tmp_path / "class").links[0])
+    edited = dataclass(frozen=True)(
+        type("Bids", (Bids,), {rule: 3, "__annotations__": {rule: int}})
+    )
+    assert len(host(edited(), records=tmp_path / "class").links[0]) == edited().players
+    assert bw.load(tmp_path / "class-old-1" / RECORD, Bids).game == Bids()

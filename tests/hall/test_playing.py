@@ -2,12 +2,15 @@
 
 import gc
 import json
+import resource
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.hall import games
 from tests.hall.clients import play_out
 from tests.hall.games import Bids
 from tests.view import wire
@@ -29,7 +32,7 @@ def test_one_link_fills_the_tables_one_by_one(host, visit):
     assert door.next("token") == tokens[-1]
     late = visit(hall.join_link)
     late.send("name", name="Dee")
-    assert late.next("refusal") == "Every seat is taken. Ask your teacher."
+    late.until(lambda page: page.last.get("door", {}).get("place") == 1)
     assert visit(seats[1]).at_step(0).values["_outline"]["names"] == ["Ben", "Bot 1", "Cyd"]
 
 
@@ -83,21 +86,35 @@ def test_a_player_who_looks_back_stays_there_and_cannot_move_there(host, sit):
     assert ana.change(step=99)["choices"] and ana.values["step"] == 2
 
 
-def test_a_change_of_price_replaces_the_move_in_the_record(host, sit, tmp_path):
+def test_after_a_change_of_price_each_time_stays_with_its_room(host, sit, tmp_path, monkeypatch):
+    clock = SimpleNamespace(now=0)
+    monkeypatch.setattr(games, "time", SimpleNamespace(monotonic=lambda: clock.now))
     hall = host(bw.Castles(players=2), seed=1)
     players = sit(hall.links[0])
-    while True:
+
+    def click(move, seconds):
         step, mover = players[0].table["step"], players[players[0].table["player"]]
-        if revisions := mover.status["choices"]["revisions"]:
-            break
-        mover.click("move", mover.moves[0])
-        assert all(player.at_step(step + 1) for player in players)
+        clock.now += seconds
+        assert mover.click("move", move or mover.moves[0])["error"] == ""
+        assert all(player.at_step(step + (not move)) for player in players)
+        return mover
+
+    def times():
+        priced = hall.decisions[hall.decisions["move"].str.startswith("price")]
+        return {row.move.split()[1]: row.seconds for row in priced.itertuples()}
+
+    while len(times()) < 3:
+        mover = click(None, 10 * 2 ** len(times()))
+    first, second, third = times()
+    assert times() == {first: 10, second: 20, third: 40}
     before = bw.load(tmp_path / "table-00-game-00.json")
-    assert mover.click("move", revisions[0]["move"])["error"] == ""
+    swap = f"{first} onto price-{str(before.moves[-2]).split()[2]}"
+    assert swap in [each["move"] for each in mover.status["choices"]["revisions"]]
+    click(swap, 5)
     after = bw.load(tmp_path / "table-00-game-00.json")
     assert after.moves != before.moves and len(after.variations) == 1
     assert list(hall.decisions["move"]) == [str(move) for move in after.moves]
-    assert len(after.moves) == len(before.moves)
+    assert times() == {first: 15, second: 20, third: 40}
 
 
 def test_a_seat_given_to_a_bot_shows_in_the_data(host, sit, visit, tmp_path):
@@ -133,23 +150,30 @@ def test_variants_share_their_deals_and_are_compared(host, sit, tmp_path):
     assert found.finding.startswith("On the same 6 seeds, played by people")
 
 
-def test_a_notebook_shows_the_tables_and_holds_a_seats_link_only_on_request(host):
+def test_a_notebook_shows_the_links_and_stores_none(host, monkeypatch, capsys):
     hall = host(seats=["human", "greedy"])
+    sent = []
+    monkeypatch.setattr("anywidget.AnyWidget.send", lambda desk, message: sent.append(message))
     shown, _ = hall._repr_mimebundle_()
     assert shown["text/plain"] == "<Hall of Bids: 1 table, open>"
-    desk = hall._desk
+    desk = hall._server.desk
 
     def click(kind, **fields):
+        sent.clear()
         desk.set_state({"_request": {"id": kind, "message": {"kind": kind, **fields}}})
-        return json.dumps(desk.get_state("_news"))
+        return json.dumps(sent)
 
     assert hall.links[0][0] in click("link", table=0, seat=0)
-    hidden = click("hide")
+    stored = json.dumps([shown, desk.get_state(), repr(desk)]) + capsys.readouterr().out
+    for link in (hall.links[0][0], hall.join_link, sent[-1]["desk"]["tables"][0]["watch"]):
+        assert link.rpartition("/")[2] not in stored
+    click("hide")
+    hidden = json.dumps(sent[-1])
     assert hall.join_link in hidden
     assert hall.links[0][0] not in hidden and hall.teacher_link not in hidden
     assert "That is a bot's seat." in click("free", table=0, seat=1)
     hall.close()
-    assert desk.get_state("_news")["_news"]["desk"]["closed"]
+    assert sent[-1]["desk"]["closed"]
 
 
 @pytest.mark.parametrize(
@@ -229,6 +253,95 @@ def test_whoever_sits_down_at_a_finished_game_gets_the_next(host, sit, visit):
     assert replace_player(hall, visit, 1, "Dee").table["game"] == 1
 
 
+def test_a_newcomer_has_no_part_in_the_last_game(host, sit, visit):
+    hall = host()
+    players = sit(hall.links[0])
+    play_out(players)
+    winner = [seat["wins"] for seat in players[0].table["seats"]].index(True)
+    dee = replace_player(hall, visit, winner, "Dee")
+    dee.send("rate", rating=5, comment="")
+    assert dee.next("refusal") == "Only its players can rate a game."
+    reopened = visit(host().links[0][winner]).at_step(4)
+    for page in (dee, reopened):
+        own, other = page.table["seats"][winner], page.table["seats"][1 - winner]
+        assert (own["wins"], own["score"], own["wants_again"]) == (False, None, True)
+        assert other["score"] > 0
+
+
+def join(visit, hall, name, browser=None):
+    door = visit(hall.join_link, browser=browser or name)
+    door.send("name", name=name)
+    return door.until(lambda page: "token" in page.last or page.last.get("door", {}).get("place"))
+
+
+def test_those_who_wait_are_seated_at_a_new_table(host, visit):
+    hall = host({"plain": Bids(), "generous": Bids(bonus=7)}, ["human", "greedy"])
+    _, _, cyd, dee, eve = (join(visit, hall, name) for name in ("Ana", "Ben", "Cyd", "Dee", "Eve"))
+    assert hall.waiting == ["Cyd", "Dee", "Eve"] and eve.last["door"]["place"] == 3
+    twin = visit(hall.join_link)
+    twin.send("name", name="dee")
+    assert twin.next("refusal").startswith("dee is waiting already.")
+
+    # Cyd's phone sleeps. She keeps her place, and holds nobody up.
+    cyd.close()
+    desk = visit(hall.teacher_link)
+    desk.until(
+        lambda page: page.last.get("desk") and not page.last["desk"]["waiting"][0]["connected"]
+    )
+    assert hall.add_table() == 2
+    assert hall.links[2][0].endswith(dee.next("token"))
+    desk.send("add")
+    assert (token := eve.next("token")) and hall.links[3][0].endswith(token)
+    visit(hall.links[3][0]).at_step(0)
+
+    again = host({"plain": Bids(), "generous": Bids(bonus=7)}, ["human", "greedy"])
+    assert again.links == hall.links and again.waiting == ["Cyd"]
+    assert bw.load(hall.records / "table-03-game-00.json", Bids).game.bonus == 7
+    cyd = visit(again.join_link, browser="Cyd")
+    visit(again.teacher_link).send("free", table=0, seat=0)
+    assert (token := cyd.next("token")) and again.links[0][0].endswith(token)
+    assert again.waiting == []
+
+
+def test_a_call_with_more_tables_adds_them_up_to_the_limit(host):
+    links = host().links
+    hall = host(tables=100)
+    assert hall.links[:1] == links and len(hall.links) == 100
+    with pytest.raises(ValueError, match="at most 100 tables"):
+        hall.add_table()
+
+
+def test_a_browser_gets_one_seat(host, visit):
+    hall = host(tables=2)
+    tabs = [visit(hall.join_link, browser="phone") for _ in range(2)]
+    for tab, name in zip(tabs, ("Ana", "Ana again"), strict=True):
+        tab.send("name", name=name)
+        assert hall.links[0][0].endswith(tab.next("token"))
+    # The teacher gives the link to a phone that had lost it.
+    visit(hall.links[0][0], browser="other").next("table")
+    hall = host(tables=2)
+    for browser in ("phone", "other"):
+        assert hall.links[0][0].endswith(visit(hall.join_link, browser=browser).next("token"))
+    assert visit(hall.join_link).next("door")["free"] == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Zoë", "zoe\N{COMBINING DIAERESIS}"),
+        ("Mary Ann", " mary\N{NO-BREAK SPACE} ann "),
+        ("O'Neil", "O’Neil"),
+        ("Ana", "\N{FULLWIDTH LATIN CAPITAL LETTER A}na\N{ZERO WIDTH SPACE}"),
+    ],
+)
+def test_a_name_is_the_same_on_every_keyboard(host, visit, name, typed):
+    hall = host()
+    join(visit, hall, name, "first")
+    door = visit(hall.join_link)
+    door.send("name", name=typed)
+    assert "has a seat already" in door.next("refusal")
+
+
 def test_playing_again_takes_the_seat_back_from_a_bot(host, sit, tmp_path):
     hall = host(seats=["human", "random"])
     (ana,) = sit(hall.links[0])
@@ -259,14 +372,10 @@ def test_a_copy_counts_once_and_a_damaged_game_is_left_out(host, sit, tmp_path):
         bw.load_playtest(tmp_path).compare()
 
 
-def test_python_is_tuned_until_the_last_hall_closes(host, tmp_path):
-    def settings():
-        return sys.getswitchinterval(), gc.get_threshold()
-
-    usual = settings()
-    first, second = host(), host(records=tmp_path / "other")
-    first.close()
-    first.close()
-    assert settings()[0] < usual[0]
-    second.close()
-    assert settings() == usual
+def test_a_hall_leaves_the_users_python_as_it_was(host, monkeypatch):
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (256, 10_000))
+    monkeypatch.setattr(resource, "setrlimit", lambda *_: pytest.fail("The limit was changed."))
+    usual = sys.getswitchinterval(), gc.get_threshold()
+    hall = host(tables=40)
+    assert (sys.getswitchinterval(), gc.get_threshold()) == usual
+    assert hall._server.max_connections == 192

@@ -2,10 +2,12 @@
 
 import socket
 import stat
+import sys
 from http.client import HTTPConnection
 from threading import Barrier
 from types import SimpleNamespace
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -14,7 +16,7 @@ import boardwidgets as bw
 from boardwidgets.hall import network, server
 from boardwidgets.view.protocol import REQUESTS
 from tests.hall.clients import in_plain_text, play_out
-from tests.hall.games import Bids
+from tests.hall.games import Bids, DrawnBids
 
 RECORD = "table-00-game-00.json"
 
@@ -48,7 +50,26 @@ def test_nobody_is_sent_a_secret_of_another(host, sit, visit, tmp_path):
         for secret in (*start.deck, str(match.seed), str(start.luck), *tokens):
             assert secret not in in_plain_text(page.heard)
     assert not any(token in (tmp_path / RECORD).read_text("utf-8") for token in tokens)
-    assert stat.S_IMODE((tmp_path / ".hall.json").stat().st_mode) == 0o600
+    for name in (".hall.json", RECORD):
+        assert stat.S_IMODE((tmp_path / name).stat().st_mode) == 0o600
+    (tmp_path / RECORD).chmod(0o644)
+    visit(host(Bids(players=3)).links[0][0]).at_step(6)
+    assert stat.S_IMODE((tmp_path / RECORD).stat().st_mode) == 0o600
+
+
+def test_a_game_that_only_draws_its_secrets_keeps_them(host, sit, visit):
+    hall = host(DrawnBids())
+    players = sit(hall.links[0])
+    watcher = visit(visit(hall.teacher_link).next("desk")["tables"][0]["watch"]).at_step(0)
+    for step, mover in enumerate([*players, players[0]]):
+        mover.click("move", mover.at_step(step).moves[0])
+    for seat, page in enumerate([*players, watcher]):
+        heard = in_plain_text(page.at_step(3).heard)
+        # Both hands hold the joker, so it is in every seat's drawing.
+        assert ("joker" in heard) == (page is not watcher)
+        hands = bw.load(hall.records / RECORD, DrawnBids).states[0].hands
+        for owner, hand in enumerate(hands):
+            assert [card in heard for card in hand] == [owner == seat] * 3
 
 
 def test_each_hall_has_its_own_seed_and_tokens(host, sit, tmp_path):
@@ -170,17 +191,66 @@ def test_on_loopback_there_is_no_qr_code_and_the_hall_says_why(host, visit, caps
     assert visit(hall.teacher_link).next("desk")["join"] == {"link": hall.join_link, "code": None}
 
 
-def test_for_the_room_the_links_name_the_network_and_have_codes(host, visit, monkeypatch, capsys):
-    """The hall still listens on loopback. It is only told that its socket is open to all."""
-    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.0.2.1", "wlan0": "192.0.2.7"}
+def imitate_adapters(monkeypatch, cards):
     addresses = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
     states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
     monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: addresses)
     monkeypatch.setattr(network.psutil, "net_if_stats", lambda: states)
-    monkeypatch.setattr(
-        "boardwidgets.hall.hosting.reach_of",
-        lambda address, bound, port: network.reach_of("0.0.0.0", "0.0.0.0", port),
-    )
+
+
+@pytest.mark.parametrize("real", ["Wi-Fi", "WLAN", "Ethernet", "en0"])
+def test_the_links_pass_over_the_virtual_adapters_of_windows(monkeypatch, real):
+    virtual = [
+        "VirtualBox Host-Only Network",
+        "VMware Network Adapter VMnet8",
+        "vEthernet (WSL)",
+        "OpenVPN Wintun",
+        "ZeroTier One [8056c2e21c000001]",
+    ]
+    cards = {name: f"198.51.100.{number}" for number, name in enumerate(virtual, 1)}
+    imitate_adapters(monkeypatch, cards | {"Ethernet 2": "192.168.56.1", real: "192.0.2.7"})
+    assert network.address_of("0.0.0.0", "0.0.0.0", 8000).link("a") == "http://192.0.2.7:8000/a"
+
+
+def test_on_windows_the_connections_fit_in_its_select(host, monkeypatch):
+    hall = host(Bids(players=4), tables=40)
+    assert hall._server.max_connections > 512
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        assert 40 * 4 < hall._server.max_connections < 510
+
+
+def test_a_free_port_that_browsers_refuse_is_passed_over(host, monkeypatch):
+    asked = []
+
+    class FirstIsBlocked:
+        def __contains__(self, port):
+            asked.extend([port] if port else [])
+            return len(asked) == 1 and port == asked[0]
+
+    monkeypatch.setattr(network, "_BLOCKED_PORTS", FirstIsBlocked())
+    assert urlsplit(host().join_link).port == asked[1]
+
+
+def test_a_link_is_taken_as_people_type_it(host):
+    hall = host()
+    start, _, code = hall.join_link.rpartition("/")
+    typed = [code.upper(), f"{code}/", f"/{code}.", f"{code[:4]}%20{code[4:8]}-{code[8:]}"]
+    opener = build_opener(ProxyHandler({}))
+    for link, meant in [
+        *((f"{start}/{each}", hall.join_link) for each in typed),
+        (hall.links[0][0] + "/", hall.links[0][0]),
+    ]:
+        with opener.open(link) as page:
+            assert page.url == meant
+
+
+def test_for_the_room_the_links_name_the_network_and_have_codes(host, visit, monkeypatch, capsys):
+    """The hall still listens on loopback. It is only told that its socket is open to all."""
+    cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.0.2.1", "wlan0": "192.0.2.7"}
+    imitate_adapters(monkeypatch, cards)
+    address_of = network.address_of
+    monkeypatch.setattr(network, "address_of", lambda _, __, port: address_of("", "0.0.0.0", port))
     hall = host()
     notice = capsys.readouterr().out
     assert "Anyone on this network can reach http://192.0.2.7:" in notice
@@ -194,8 +264,8 @@ def test_a_page_that_leaves_at_once_prints_no_token(host, caplog):
     hall, pause = host(), Barrier(2)
     link = urlsplit(hall.links[0][0])
     page = HTTPConnection(link.netloc)
-    page.request("GET", "/")
-    page.getresponse().read()
+    page.connect()
+    get(hall.join_link)
     # The hall is busy until the page has asked and gone.
     hall._server.soon(lambda: (pause.wait(), pause.wait()))
     pause.wait()

@@ -31,6 +31,11 @@ def test_the_desk_is_live_and_the_cell_can_be_run_again(browser, tmp_path):
         ana.at_step(0).click("move", ana.moves[0])
         expect(desk).to_contain_text("2 moves")
         ana.close()
+        hands.press(desk, "Add a table")
+        expect(desk).to_contain_text("2 of 10 seats taken")
+        links = notebook.ask("hall.links")
+        state = notebook.ask("__import__('ipywidgets').Widget.get_manager_state()")
+        assert "_request" in str(state) and "http://127" not in str(state)
 
         notebook.run(CELL)
         assert notebook.ask("hall.links") == links

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from boardwidgets.core import State, stream
+from boardwidgets.core.features import features_of
 from boardwidgets.scene import Group, Panel, Scene, Text
 from boardwidgets.scene.guides import Subject, Tray
 
@@ -19,6 +20,9 @@ _GROUP_OPTIONS = ("x", "y", "scale", "turn", "opacity", "piece", "line", "title"
 def scene_for(state: State, viewer: int | None) -> Scene:
     if viewer != ONLOOKER:
         return Scene.of(state.draw(viewer))
+    features = features_of(state)
+    if features.secrets and not features.redeal and not state.is_over:
+        return Scene(Text(0, 0, "To be watched, a game with secrets needs a redeal method."))
     seats, rng = range(state.game.players), stream(0, "onlooker")
     # Two hands may hold the same card in the same place, so no true hand is drawn at all.
     for seat in () if state.is_over else seats:

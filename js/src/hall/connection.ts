@@ -50,7 +50,7 @@ export function connect(token: string, listener: Listener): Send {
     timer.start(RETRY_MS * (1 + Math.random()), openIfSeen);
   }
 
-  /** A forgotten tab must not take the seat from the page that is in use. */
+  /** A forgotten tab, or a link's preview, must not take the seat from the page that is in use. */
   function openIfSeen(): void {
     waitsToBeSeen = document.hidden;
     if (!waitsToBeSeen) open();
@@ -61,7 +61,7 @@ export function connect(token: string, listener: Listener): Send {
     if (waitsToBeSeen) openIfSeen();
     else if (!document.hidden && !isDismissed && Date.now() - heardAt > MAX_SILENCE_MS) retry("");
   });
-  open();
+  openIfSeen();
   return (message) => {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   };

@@ -13,6 +13,9 @@ export function createDesk(el: HTMLElement, send: Send): (overview: Overview) =>
   const tables = h("div.hall-tables");
   const dialog = h("dialog.hall-card", { "aria-label": "A seat", onclose: closeSeat });
   const desk = h("div.hall-desk", {}, door, tables, dialog);
+  const count = h("p");
+  const queue = h("p.hall-queue", { role: "status" });
+  const adding = action("Add a table", () => send({ kind: "add" }));
   const doorChanged = changeDetector();
   const dialogChanged = changeDetector();
   const cards: ((table: TableAtDesk) => void)[] = [];
@@ -35,12 +38,20 @@ export function createDesk(el: HTMLElement, send: Send): (overview: Overview) =>
     const { title, notice, join, closed } = overview;
     const seats = overview.tables.flatMap((table) => table.seats).filter((seat) => seat.for_person);
     const taken = seats.filter((seat) => !isFree(seat)).length;
-    if (!doorChanged(closed, taken, join.link)) return;
+    const waiting = overview.waiting.map(({ name, connected }, index) =>
+      h("span", {}, index ? ", " : "Waiting: ", h("bdi", {}, name), !connected && " (away)"),
+    );
+    setChildren(count, h("b", {}, `${taken} of ${counted(seats.length, "seat")} taken`));
+    setChildren(queue, ...waiting);
+    setClass(adding, "hall-primary", waiting.length > 0);
+    if (!doorChanged(closed, join.link)) return;
+    const fullScreen = canFillScreen() && action("Full screen", () => toggleFullScreen(el));
     const contents = [
       ...invitation(join, "The QR code to join"),
-      h("p", {}, h("b", {}, `${taken} of ${counted(seats.length, "seat")} taken`)),
+      count,
+      queue,
+      h("div.hall-tools", {}, adding, fullScreen),
       h("small", {}, notice),
-      canFillScreen() && action("Full screen", () => toggleFullScreen(el)),
     ];
     setChildren(door, h("h1", {}, title), ...(closed ? ["The hall is closed."] : contents));
     tables.inert = closed;

@@ -12,6 +12,8 @@ export interface SeatNews {
   bot: string | null;
   for_person: boolean;
   connected: boolean;
+  /** False if the game is over, and the seat has been freed or has changed hands since. */
+  has_played: boolean;
   wants_again: boolean;
   score: number | null;
   wins: boolean;
@@ -43,6 +45,9 @@ export interface You {
 export interface Door {
   title: string;
   free: number;
+  /** The name with which this browser waits for a seat, and its place in the queue from 1. */
+  name: string;
+  place: number | null;
 }
 
 export interface Invitation {
@@ -68,6 +73,7 @@ export interface Overview {
   notice: string;
   join: Invitation;
   tables: TableAtDesk[];
+  waiting: { name: string; connected: boolean }[];
   closed: boolean;
   /** The seat whose link the teacher has asked for. */
   shown: (SeatAddress & Invitation) | null;
@@ -75,6 +81,8 @@ export interface Overview {
 
 export interface WholeBoard {
   id: number;
+  /** The number of its game at the table. */
+  game: number;
   values: Partial<Values>;
 }
 
@@ -101,13 +109,16 @@ export interface HallMessage {
   update?: BoardUpdate;
   desk?: Overview;
   refusal?: string;
+  /** The id of a rating that need not be sent again. */
+  answered?: string;
 }
 
 export type PageMessage =
   | { kind: "name"; name: string }
   | { kind: "board"; board: number; number: number; changes: Partial<Values> }
-  | ({ kind: "rate" } & Rating)
-  | { kind: "again" | "back" | "hide" }
+  | ({ kind: "rate"; id: string; game: number } & Rating)
+  | { kind: "again"; game: number }
+  | { kind: "back" | "hide" | "add" }
   | ({ kind: "link" | "bot" | "back" | "free" } & SeatAddress);
 
 export type Send = (message: PageMessage) => void;

@@ -4,20 +4,24 @@ import { followTheme } from "../dom/theme";
 import { Timer } from "../state/timer";
 import { connect } from "./connection";
 import { createDesk } from "./desk";
-import type { HallMessage, Send } from "./messages";
-import { action, card, counted, nameForm, remember } from "./pieces";
+import type { Door, HallMessage, Send } from "./messages";
+import { action, card, counted, nameForm, Stored } from "./pieces";
 import { createSeatPage } from "./seat";
 
 type Page = (message: HallMessage) => void;
 
 const REFUSAL_MS = 6000;
 const BACK_MS = 1500;
-const DESK_KEY = "desk";
+const NEVER_CONNECTED =
+  "The page has loaded, but cannot connect. On an iPhone, turn off iCloud Private Relay, or " +
+  "“Limit IP Address Tracking” for this Wi-Fi. Turn off any VPN, or try another browser.";
+const TOO_OLD = "This browser is too old to show a game. An iPhone needs iOS 16.4 or later.";
 
 const alert = h("p.hall-alert", { role: "alert" });
 const body = h("div.hall-body");
 const root = h("div.hall.hall-page", {}, alert, body);
 const alertTimer = new Timer();
+const deskToken = new Stored<string>("sessionStorage", "desk");
 
 function say(words: string, kind: "bad" | "good", ms?: number): void {
   alert.textContent = words;
@@ -26,26 +30,31 @@ function say(words: string, kind: "bad" | "good", ms?: number): void {
   if (ms) alertTimer.start(ms, () => setChildren(alert));
 }
 
-function createDoorPage(code: string, send: Send): Page {
-  const places = h("p");
+function createJoinPage(send: Send): Page {
+  const heading = h("h1");
+  const news = h("p", { role: "status" });
   const form = nameForm(send);
-  const own = remember("localStorage", code);
-  const goTo = (token: string) => location.replace(`/${token}`);
+  setChildren(body, h("main", {}, h("section.hall-card", {}, heading, news, form)));
   return ({ door, token }) => {
-    if (token) goTo(remember("localStorage", code, token) ?? token);
+    if (token) location.replace(`/${token}`);
     if (!door) return;
-    places.textContent = door.free ? `${counted(door.free, "free seat")}.` : "Every seat is taken.";
-    form.hidden = door.free === 0;
-    if (form.isConnected) return;
-    const back = own && action("Back to my seat", () => goTo(own), true);
-    setChildren(body, h("main", {}, card(door.title, back, places, form)));
-    document.title = door.title;
+    document.title = heading.textContent = door.title;
+    news.textContent = doorInWords(door);
+    form.hidden = door.place !== null;
   };
+}
+
+function doorInWords({ free, name, place }: Door): string {
+  if (place !== null) {
+    return `${name}, you are number ${place} in the queue. Keep this page open: it takes you to the next free seat.`;
+  }
+  if (free) return `${counted(free, "free seat")}.`;
+  return "Every seat is taken. Give your name, and your teacher will see that you are waiting.";
 }
 
 function createDeskPage(token: string, send: Send): Page {
   // The address bar may be on a projector.
-  if (remember("sessionStorage", DESK_KEY, token)) history.replaceState(null, "", "/");
+  if (deskToken.set(token)) history.replaceState(null, "", "/");
   const show = createDesk(body, send);
   return ({ desk }) => desk && show(desk);
 }
@@ -54,16 +63,16 @@ function visit(token: string): void {
   let page: Page | undefined;
   let isLost = false;
 
-  function pageFor({ door, desk, table, board }: HallMessage): Page | undefined {
-    if (door) return createDoorPage(token, send);
+  function pageFor({ door, token: seat, desk, table, board }: HallMessage): Page | undefined {
+    if (door || seat) return createJoinPage(send);
     if (desk) return createDeskPage(token, send);
-    return table || board ? createSeatPage(body, send) : undefined;
+    return table || board ? createSeatPage(body, token, send) : undefined;
   }
 
   function setLost(lost: boolean): void {
     isLost = body.inert = lost;
-    // A dialog would lie over the news, and take clicks that go nowhere.
-    if (lost) body.querySelector<HTMLDialogElement>("dialog[open]")?.close();
+    // The desk's dialog would lie over the news, and take clicks that go nowhere.
+    if (lost) body.querySelector<HTMLDialogElement>(".bw-hall-desk dialog[open]")?.close();
   }
 
   const send = connect(token, {
@@ -76,7 +85,7 @@ function visit(token: string): void {
     },
     lost(reason) {
       setLost(true);
-      say(`${reason || "No connection."} Trying again…`, "bad");
+      say(`${reason || (page ? "No connection." : NEVER_CONNECTED)} Trying again…`, "bad");
     },
     dismissed(reason) {
       setLost(false);
@@ -89,7 +98,10 @@ function visit(token: string): void {
 }
 
 followTheme(root, { isFlipped: false }, new AbortController().signal);
-document.body.append(root);
-const token = location.pathname.slice(1) || remember("sessionStorage", DESK_KEY);
-if (token) visit(token);
-else setChildren(body, h("main", {}, card("Scan the code, or open the link that you were given.")));
+document.body.replaceChildren(root);
+const token = location.pathname.slice(1) || deskToken.get();
+const only = (words: string) => setChildren(body, h("main", {}, card(words)));
+// An old browser must not take a seat in which it cannot play.
+if (!globalThis.DecompressionStream) only(TOO_OLD);
+else if (token) visit(token);
+else only("Scan the code, or open the link that you were given.");

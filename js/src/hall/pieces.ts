@@ -71,6 +71,7 @@ export function nameForm(send: Send): HTMLFormElement {
     required: "",
     maxlength: MAX_NAME_LENGTH,
     autocomplete: "given-name",
+    autocorrect: "off",
     enterkeyhint: "go",
     dir: "auto",
   });
@@ -83,12 +84,33 @@ export function nameForm(send: Send): HTMLFormElement {
   return form;
 }
 
-/** A browser may forbid storage, and the page then only forgets. */
-export function remember(where: "localStorage" | "sessionStorage", key: string, value?: string) {
-  try {
-    if (value) window[where].setItem(key, value);
-    return window[where].getItem(key);
-  } catch {
-    return null;
+/** A value that outlives a reload. A browser may forbid storage, and then it does not. */
+export class Stored<Value> {
+  readonly #where: "localStorage" | "sessionStorage";
+  readonly #key: string;
+  #value: Value | null = null;
+
+  constructor(where: "localStorage" | "sessionStorage", key: string) {
+    this.#where = where;
+    this.#key = key;
+    try {
+      this.#value = JSON.parse(window[where].getItem(key) ?? "null");
+    } catch {}
+  }
+
+  get(): Value | null {
+    return this.#value;
+  }
+
+  /** Returns whether the browser has stored it. */
+  set(value: Value | null): boolean {
+    this.#value = value;
+    try {
+      if (value === null) window[this.#where].removeItem(this.#key);
+      else window[this.#where].setItem(this.#key, JSON.stringify(value));
+      return true;
+    } catch {
+      return false;
+    }
   }
 }

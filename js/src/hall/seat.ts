@@ -3,15 +3,29 @@ import { type Content, h, setChildren } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import { Timer } from "../state/timer";
 import type { HallMessage, SeatNews, Send, TableNews, You } from "./messages";
-import { action, card, counted, isFree, isOver, nameForm, nameOf, seatList } from "./pieces";
-import { createRatingSheet, type RatingSheet } from "./rating";
-import { RemoteBoard } from "./remote-board";
+import {
+  action,
+  card,
+  counted,
+  isFree,
+  isOver,
+  nameForm,
+  nameOf,
+  Stored,
+  seatList,
+} from "./pieces";
+import { createRatingSheet, Drafts, type RatingSheet } from "./rating";
+import { type OpenMove, RemoteBoard } from "./remote-board";
 
 const VIBRATION_MS = [120, 60, 120];
 /** The last move is seen before the rating covers it. */
 const RATING_DELAY_MS = 2500;
 
-export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessage) => void {
+export function createSeatPage(
+  el: HTMLElement,
+  token: string,
+  send: Send,
+): (message: HallMessage) => void {
   const who = h("div.hall-who");
   const state = h("b.hall-state", { role: "status" });
   const offer = h("div");
@@ -20,6 +34,9 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
   const lobby = h("main");
   const form = nameForm(send);
   const ratingDelay = new Timer();
+  const drafts = new Drafts(token, send);
+  const openMove = new Stored<OpenMove>("localStorage", `${token} move`);
+  let latest: [TableNews, You | null] | undefined;
   let board: RemoteBoard | undefined;
   let sheet: RatingSheet | undefined;
   let wasYourTurn = false;
@@ -46,7 +63,8 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
     wasYourTurn = isYourTurn;
   }
 
-  function offerTo(table: TableNews, { bot, wants_again }: SeatNews): Content {
+  function offerTo(table: TableNews, { bot, wants_again, has_played }: SeatNews): Content {
+    if (!has_played) return null;
     const label = wants_again ? "Waiting to play again" : "Rate, or play again";
     if (isOver(table)) return action(label, () => sheet?.el.showModal(), true);
     return bot && action("Play myself", () => send({ kind: "back" }), true);
@@ -54,7 +72,8 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
 
   function showLobby(table: TableNews, you: You | null): void {
     const needsName = you !== null && !table.seats[you.seat].name;
-    lobby.hidden = !needsName && table.step !== null;
+    const isNew = you !== null && !table.seats[you.seat].has_played;
+    lobby.hidden = !needsName && !isNew && table.step !== null;
     stage.hidden = !lobby.hidden;
     // Making the card again would take the keyboard away from someone who is typing.
     if (needsName && form.isConnected) return;
@@ -62,34 +81,48 @@ export function createSeatPage(el: HTMLElement, send: Send): (message: HallMessa
   }
 
   function showRating(table: TableNews, you: You | null): void {
-    // A phone may sleep from the end of one game to the end of the next.
-    if (sheet && sheet.game !== table.game) {
+    if (!you) return;
+    const { name, has_played, wants_again } = table.seats[you.seat];
+    // The next game can begin while a bot holds this seat, and must not cut a comment short.
+    const isInUse = sheet?.el.open && sheet.game < table.game && !sheet.isDone;
+    if (sheet && !isInUse && (sheet.game !== table.game || !isOver(table))) {
       ratingDelay.stop();
       sheet.el.remove();
       sheet = undefined;
     }
-    if (!you || !isOver(table) || !table.seats[you.seat].name) return;
-    if (!sheet) {
-      sheet = createRatingSheet(send, table.game, you.rated);
+    if (!sheet && isOver(table) && name && has_played) {
+      sheet = createRatingSheet(send, drafts, table.game, you.rated);
+      sheet.el.addEventListener("close", showTable);
       el.append(sheet.el);
-      const isDone = you.rated || table.seats[you.seat].wants_again;
-      if (!isDone) ratingDelay.start(RATING_DELAY_MS, () => sheet?.el.showModal());
+      if (drafts.of(table.game)) sheet.el.showModal();
+      else if (!you.rated && !wants_again) {
+        ratingDelay.start(RATING_DELAY_MS, () => sheet?.el.showModal());
+      }
     }
-    sheet.update(table, you);
+    sheet?.update(table, you);
   }
 
-  return ({ table, you = null, board: whole, update }) => {
+  function showTable(): void {
+    if (latest) for (const show of [showBar, showLobby, showRating]) show(...latest);
+  }
+
+  return ({ table, you = null, board: whole, update, answered }) => {
     if (whole) {
       board?.remove();
-      board = new RemoteBoard(whole, stage, send);
+      board = new RemoteBoard(whole, stage, send, openMove);
     }
     if (update) board?.update(update);
-    if (table) for (const show of [showBar, showLobby, showRating]) show(table, you);
+    if (answered) drafts.forget(answered);
+    if (table) latest = [table, you];
+    if (table || answered) showTable();
+    // Each new connection begins with the board.
+    if (whole) drafts.send();
   };
 }
 
 function stateInWords(table: TableNews, you: You | null): string {
   const free = table.seats.filter(isFree).length;
+  if (you && !table.seats[you.seat].has_played) return "Waiting for the next game";
   if (isOver(table)) return you ? "" : "The game is over";
   if (you && table.seats[you.seat].bot) return "A bot plays for you";
   if (table.player !== null && !isFree(table.seats[table.player])) {

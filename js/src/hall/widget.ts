@@ -6,35 +6,41 @@ import { createDesk } from "./desk";
 import type { HallMessage, PageMessage } from "./messages";
 
 interface DeskModel {
-  get(name: "_news"): HallMessage;
-  set(name: "_request", value: { id: string; message: PageMessage }): void;
+  set(name: "_request", value: { id: string; message?: PageMessage }): void;
   save_changes(): void;
-  on(event: string, listener: () => void): void;
-  off(event: string, listener: () => void): void;
+  on(event: "msg:custom", listener: (message: HallMessage) => void): void;
+  off(event: "msg:custom", listener: (message: HallMessage) => void): void;
 }
+
+/** A saved notebook holds no links, so this is all that it shows. */
+const NOT_RUNNING = "The join link and the tables show here while the hall is open.";
 
 function render({ model, el }: { model: DeskModel; el: Element }): () => void {
   const lifetime = new AbortController();
   const alert = h("p.hall-alert", { role: "alert" });
-  const body = h("div.hall-body");
+  const body = h("div.hall-body", {}, h("div.hall-desk", {}, NOT_RUNNING));
   const root = h("div.hall", {}, alert, body);
-  const showDesk = createDesk(body, (message) => {
+  let showDesk: ReturnType<typeof createDesk> | undefined;
+
+  function send(message?: PageMessage): void {
+    alert.textContent = "";
     model.set("_request", { id: randomId(), message });
     model.save_changes();
-  });
+  }
 
-  function show(): void {
-    const { desk, refusal = "" } = model.get("_news");
-    alert.textContent = refusal;
-    if (desk) showDesk(desk);
+  function receive({ desk, refusal }: HallMessage): void {
+    if (refusal) alert.textContent = refusal;
+    if (!desk) return;
+    showDesk ??= createDesk(body, send);
+    showDesk(desk);
   }
 
   followTheme(root, { isFlipped: false }, lifetime.signal);
-  model.on("change:_news", show);
-  show();
+  model.on("msg:custom", receive);
   el.append(root);
+  send();
   return () => {
-    model.off("change:_news", show);
+    model.off("msg:custom", receive);
     lifetime.abort();
     root.remove();
   };

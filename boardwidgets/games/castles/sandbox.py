@@ -119,8 +119,12 @@ class SandboxState(State):
 
     @property
     def heat(self) -> dict[Placement, int]:
-        """What the chosen room would add at each legal spot, with the rooms that it joins again."""
+        """How the score would change at each legal spot. For a move, it is the net change."""
         return self._editor.heat
+
+    @property
+    def _is_halfway(self) -> bool:
+        return self._lift is not None
 
     def legal_moves(self) -> tuple[Any, ...]:
         return (*self._editor.building_moves, *self._editor.edits)

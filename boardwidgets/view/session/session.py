@@ -77,7 +77,8 @@ class Session:
         moved = self._moved(
             place, legal, after, HUMAN if is_seated else by_hand(place.match, state)
         )
-        self._remember(place)
+        if not self._completes_change(place):
+            self._remember(place)
         go_on = self.let_bots_reply if replies else self.go
         go_on(moved)
 
@@ -174,6 +175,11 @@ class Session:
         self.check_size(after.match)
         self._remember(before)
         self.go(after)
+
+    def _completes_change(self, place: Place) -> bool:
+        """Whether the sandbox has just lifted a room. One undo takes back both moves."""
+        follows = place.is_end and bool(self.past) and self.past[-1].node is place.node.parent
+        return follows and not self.future and getattr(place.state, "_is_halfway", False)
 
     def _remember(self, place: Place) -> None:
         self.past.append(place)

@@ -120,6 +120,26 @@ def test_a_lifted_room_moves_or_goes_back():
     assert moved.play("lift end").play("place end 3,1").scores() == (11,)
 
 
+def test_the_spots_of_a_lifted_room_show_the_net_change():
+    lifted = played(ROW, "lift link")
+    assert (lifted.heat["link", 3, 1, 0], lifted.heat["link", -2, 1, 0]) == (0, -10)
+    notes = {str(spot.move): spot.note for spot in lifted.controls().placing.spots}
+    assert (notes["place link 3,1 r0"], notes["place link -2,1 r0"]) == ("+0", "−10")
+    assert panel(lifted, "castle0").note.endswith("at best +0")
+
+
+@pytest.mark.parametrize("moves", [("replace end", "swap cross"), ("lift link", "place link -2,1")])
+def test_a_change_in_two_moves_is_undone_and_redone_in_one_press(moves):
+    board = bw.Board(ROW.sandbox())
+    for move in moves:
+        board.play(move)
+    board.undo()
+    assert (board.state, board.match.moves) == (ROW.sandbox(), ())
+    board.redo()
+    assert board.state == played(ROW, *moves)
+    board.close()
+
+
 def test_four_turns_bring_a_room_back():
     state, scores = ROW.sandbox(), []
     for _ in range(4):
@@ -147,12 +167,16 @@ def test_a_replacement_keeps_the_doorways_that_it_can():
     [
         (["remove link"], "removes the Link: −11. 1 room is cut off."),
         (["turn end"], "turns the End: −10. 1 room is cut off."),
-        (["lift end"], "lifts the End: −10."),
-        (["lift link", "place link 3,1"], "moves the Link: +11. No room is cut off now."),
+        (["lift end"], "lifts the End to move it."),
+        (["lift link", "place link 3,1"], "moves the Link: +0."),
+        (["lift link", "place link -2,1"], "moves the Link: −10. 1 room is cut off."),
+        (["turn end", "lift end", "place end 5,1"], "moves the End: +10. No room is cut off now."),
+        (["take back"], "takes back the End: −10."),
         (["lift end", "put back"], "puts the End back."),
         (["lift end", "pick pit"], "puts the End back, and picks the Pit."),
-        (["replace end"], "lifts the End to replace it: −10."),
-        (["replace end", "swap cross"], "replaces the End with the Cross: +30."),
+        (["replace end"], "lifts the End to replace it."),
+        (["replace end", "swap cross"], "replaces the End with the Cross: +20."),
+        (["replace end", "swap link"], "replaces the End with the Link: −9."),
         (["pick end", "put down"], "puts the End away."),
     ],
 )
@@ -259,7 +283,9 @@ class Edits(RuleBasedStateMachine):
         state = self.states[-1]
         spot = data.draw(st.sampled_from(list(state.heat)))
         self.play(str(spot))
-        assert self.states[-1].castle.score == state.castle.score + state.heat[spot]
+        lifted = "put back" in map(str, state.legal_moves())
+        before = state.play("put back") if lifted else state
+        assert self.states[-1].castle.score == before.castle.score + state.heat[spot]
 
     def play(self, move):
         before = self.states[-1]

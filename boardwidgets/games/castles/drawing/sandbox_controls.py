@@ -76,6 +76,9 @@ def _actions(editor: Editor) -> list[Action]:
 
 
 def _placing_prompt(editor: Editor, room: Room) -> str:
+    if editor.spots and editor.lift:
+        before = counted(editor.at_rest.castle.score, "point")
+        return f"Move the {room.name} to a marked spot. The change counts from {before}."
     if editor.spots:
         return f"Place the {room.name} on a marked spot."
     castle = editor.site.castle

@@ -25,7 +25,10 @@ def sandbox_help(rules: CastleRules, *, for_puzzle: bool) -> dict[str, Rows]:
         "The sandbox": [
             "Build one castle freely, and see what it scores. There is no market, money or end.",
             "Pick a room from the list, and place it. Esc puts it away.",
-            (Group(number_face(5, "orange"), scale=1.2), "What the room would add on this spot."),
+            (
+                Group(number_face(5, "orange"), scale=1.2),
+                "How the score would change on this spot.",
+            ),
         ],
         "Changing a room": [
             "Select a room. Its card has Move, Turn, Replace and Remove. With a mouse you can also "

@@ -62,7 +62,9 @@ class Editor:
 
     @cached_property
     def heat(self) -> dict[Placement, int]:
-        return {at: self.site.points(at) for at in self.spots}
+        """The net change at each spot. A moved room loses what it scored in its old place."""
+        lost = self.at_rest.castle.score - self.site.castle.score
+        return {at: self.site.points(at) - lost for at in self.spots}
 
     @cached_property
     def replacements(self) -> dict[str, Tile]:

@@ -18,8 +18,8 @@ _CUT_OFF = {
 
 
 def sentence(editor: Editor, move: AnyMove) -> str:
-    """What a legal move does."""
-    site, lifted = editor.site, editor.lift.tile.kind.name if editor.lift else ""
+    """What a legal move does. A change in two moves gives its net points with the second."""
+    site, lifted = editor.at_rest, editor.lift.tile.kind.name if editor.lift else ""
     if move == PUT_BACK:
         return f"Seat 0 puts the {lifted} back."
     if move == PUT_DOWN:
@@ -30,11 +30,12 @@ def sentence(editor: Editor, move: AnyMove) -> str:
         put_back = f"puts the {lifted} back, and " if lifted else ""
         return f"Seat 0 {put_back}picks the {_name(editor, move.what)}."
     elif move == TAKE_BACK:
-        return f"Seat 0 takes back the {site.castle.tiles[-1].kind.name}."
+        action = f"takes back the {site.castle.tiles[-1].kind.name}"
     elif move.verb == "swap":
         action = f"replaces the {lifted} with the {_name(editor, move.what)}"
-    elif move.verb == "replace":
-        action = f"lifts the {editor.tiles[move.what].kind.name} to replace it"
+    elif move.verb in ("lift", "replace"):
+        purpose = "move" if move.verb == "lift" else "replace"
+        return f"Seat 0 lifts the {editor.tiles[move.what].kind.name} to {purpose} it."
     else:
         action = f"{move.verb}s the {editor.tiles[move.what].kind.name}"
     after = editor.after(move).site

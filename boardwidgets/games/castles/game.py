@@ -68,7 +68,7 @@ class Castles(Rules):
         its rooms from the top. `cards` is the number of room cards left: 0 ends the game with this
         round.
 
-        `finished=True` gives the final scoring of a table, and deals no goals and no market.
+        `finished=True` gives the final scoring of a table, and deals nothing. It needs `money`.
         `downstairs` has each seat's downstairs rewards that gave points: "activity", the id of a
         room that was scored again, or (id, points). `extra` has any other points, by seat. A castle
         may also be the state of a sandbox.

@@ -20,7 +20,7 @@ def downstairs_rewards(
     state: Position, seat: int, given: Sequence[Any]
 ) -> list[tuple[Reward, int]]:
     """Each is given as "activity", as a room that was scored again, or as (room, points)."""
-    castle, due = layout_at(state, seat), _downstairs_due(state, seat)
+    castle, due = layout_at(state, seat), downstairs_due(state, seat)
     if len(given) > due:
         raise RuleError(
             f"Seat {seat}'s completed downstairs rooms earn {counted(due, 'reward')}, not "
@@ -64,7 +64,7 @@ def check_finished(state: Position) -> None:
     for seat in seats:
         as_points = sum(reward != EXTRA for reward, _ in state.earned[seat])
         rewards = len(_completed(layout_at(state, seat), "utility"))
-        rewards += _downstairs_due(state, seat) - as_points
+        rewards += downstairs_due(state, seat) - as_points
         if (held := len(state.bonus[seat])) > game.bonus_cards_kept + rewards:
             raise RuleError(
                 f"Seat {seat} has {counted(held, 'bonus card')}, but starts with "
@@ -77,7 +77,7 @@ def _completed(castle: Layout, kind: str) -> list[int]:
     return [index for index, (tile, left) in pairs if tile.kind.type == kind and not left]
 
 
-def _downstairs_due(state: Position, seat: int) -> int:
+def downstairs_due(state: Position, seat: int) -> int:
     return len(_completed(layout_at(state, seat), "downstairs")) // state.game.downstairs_per_reward
 
 

@@ -1,10 +1,11 @@
 """Setting a position up by hand. What is not given is dealt as in a game."""
 
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, Protocol, runtime_checkable
 
-from boardwidgets.core import Chance, RuleError, brief, stream
+from boardwidgets.core import Chance, RuleError, brief, counted, stream
 from boardwidgets.core.schema import boolean, read_argument
 
 from ..building.layout import BareCastle, Layout, castle_of, layout_of
@@ -18,7 +19,7 @@ from ..model.rules import MAX_TILES, components
 from ..tiles.rooms import SIZES, shape_of
 from ..tiles.tile import Placement, Tile
 from .checks import build, check, known, number
-from .history import check_finished, downstairs_rewards, signed_points
+from .history import check_finished, downstairs_due, downstairs_rewards, signed_points
 
 
 @runtime_checkable
@@ -38,6 +39,8 @@ def set_up(start: P, seed: int, **given: Any) -> P:
     chance = Chance(stream(seed, "position"))
     finished = read_argument(boolean, given["finished"], "finished")
     state = start.replace(round=number("round", given["round"], 1, start.game.max_rounds))
+    if finished:
+        _check_every_seat(start.game.players, given)
     state = _with_castles(state, given["castles"])
     state = _with_money(state, given["money"])
     state = _with_earnings(state, given["downstairs"], given["extra"])
@@ -45,7 +48,9 @@ def set_up(start: P, seed: int, **given: Any) -> P:
     state = _with_market(state, given["market"], given["hand"])
     state = _with_stacks(state, given["stacks"], given["cards"], chance)
     if finished:
-        return _finished(state, given["player"], given["builder"])
+        state = _finished(state, given["player"], given["builder"])
+        _warn_of_gaps(state, given)
+        return state
     if given["market"] is None:
         state = fill_market(state, [], chance)
     return check(_with_turn(state, given["player"], given["builder"]))
@@ -195,6 +200,45 @@ def _with_stacks(state: P, given: Any, cards: Any, chance: Chance) -> P:
         cards=tuple(deck[:left]),
         cards_aside=tuple(deck[left:]),
     )
+
+
+def _check_every_seat(players: int, given: dict[str, Any]) -> None:
+    """A finished table has nothing dealt, so no seat may be left out of what decides its score."""
+    for name in ("castles", "money", "bonus"):
+        value = given[name]
+        if isinstance(value, BareCastle | BareSandbox):
+            value = [value]
+        elif name == "money" and not isinstance(value, Iterable):
+            continue
+        elif isinstance(value, Iterator):
+            value = given[name] = _items(name, value)
+        seats = _by_seat(name, value, players)
+        if len(seats) < players and (seats or name == "money"):
+            lacking = next(seat for seat in range(players) if seat not in seats)
+            raise RuleError(
+                f"A finished game needs {name} for each of its {counted(players, 'seat')}, but "
+                f"seat {lacking} is left out. For a seat with none, give "
+                f"{0 if name == 'money' else []}."
+            )
+
+
+def _warn_of_gaps(state: P, given: dict[str, Any]) -> None:
+    """Name all that a real game would have scored, and that this table lacks."""
+    game, gaps = state.game, []
+    if any(len(hand) < game.bonus_cards_kept for hand in state.bonus):
+        gaps.append(f"bonus (each seat has at least {counted(game.bonus_cards_kept, 'card')})")
+    if len(state.favours) < (favours := game.favours[game.players - 1]):
+        gaps.append(f"favours (the game has {favours})")
+    has_rooms = any(tile.kind.in_market for c in state.castles for tile in layout_of(c).tiles)
+    if has_rooms and given["stacks"] is None:
+        gaps.append("stacks (give {} if none is empty)")
+    listed = _by_seat("downstairs", given["downstairs"], game.players)
+    for seat in range(game.players):
+        if downstairs_due(state, seat) and seat not in listed:
+            gaps.append(f"downstairs (seat {seat} has earned a reward: give '' if it is no points)")
+    if gaps:
+        message = f"These scores count only what you gave, and some is missing: {'; '.join(gaps)}."
+        warnings.warn(message, stacklevel=4)
 
 
 def _finished(state: P, player: Any, builder: Any) -> P:

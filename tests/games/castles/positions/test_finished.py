@@ -6,15 +6,18 @@ import boardwidgets as bw
 from tests.games.castles.helpers import points
 from tests.testing.manual import blocks, run_cell
 
+pytestmark = pytest.mark.filterwarnings("ignore:These scores count only")
+
 GAME = bw.Castles(players=2)
 # The Fungus Room scores 3, and 1 for each food room. The Kitchen comes after it is completed.
 CELLARS = ["pantry -2,1", "stairs 3,1 r2", "fungus_room 6,0", "the_hole 6,-3"]
 
 
 def table(*castles, **given):
-    return GAME.position(castles=castles, **{"finished": True} | given)
+    return GAME.position(castles=[*castles, [], []][:2], **{"money": 0, "finished": True} | given)
 
 
+@pytest.mark.filterwarnings("error")
 def test_the_example_in_the_docs():
     end = run_cell("\n".join(blocks("scoring.md")))["end"]
     final = ("downstairs rewards", "favours", "bonus cards", "empty stacks", "money")
@@ -24,6 +27,7 @@ def test_the_example_in_the_docs():
 
 
 @pytest.mark.parametrize(("players", "seed"), [(1, 1), (2, 7), (2, 14), (3, 7)])
+@pytest.mark.filterwarnings("error")
 def test_a_copied_table_scores_as_its_game_did(players, seed):
     """In the last two of these games, a downstairs reward gives points."""
     end = bw.play(bw.Castles(players=players), "greedy", seed=seed).states[-1]
@@ -71,22 +75,46 @@ def test_it_is_stored_and_its_cards_add_up(tmp_path):
     ("given", "cause"),
     [
         ({"castles": [["study 3,0"]] * 2}, "only one room 'study'"),
-        ({"castles": bw.Castle().sandbox(cut_off=[("parlor", 9, 9, 0)])}, "cut off.*parlor"),
-        ({"castles": bw.Castle().sandbox().play("pick study")}, "in hand.*study"),
+        ({"castles": [bw.Castle().sandbox(cut_off=[("parlor", 9, 9, 0)]), []]}, "cut off.*parlor"),
+        ({"castles": [bw.Castle().sandbox().play("pick study"), []]}, "in hand.*study"),
         ({"downstairs": ["activity activity"]}, "earn 1 reward, not 2"),
         ({"downstairs": ["", "activity"]}, "Seat 1's .* earn 0 rewards, not 1"),
         ({"downstairs": ["pantry"]}, r"\(fungus_room, the_hole\), not 'pantry'"),
         ({"downstairs": [[("the_hole", "x")]]}, "points of the_hole"),
         ({"downstairs": [[None]]}, "not None"),
         ({"extra": [1.5]}, "extra"),
-        ({"bonus": ["food living round"], "downstairs": ["activity"]}, "only 0 more"),
-        ({"bonus": ["food living round money"]}, "has 4 bonus cards.* only 1 more"),
+        ({"bonus": ["food living round", ""], "downstairs": ["activity"]}, "only 0 more"),
+        ({"bonus": ["food living round money", ""]}, "has 4 bonus cards.* only 1 more"),
         ({"favours": "food living round"}, "has 2 favours, not 3"),
         ({"stacks": {100: 5}}, "has 5 rooms of size 100, but 1 are on the table and 5 in"),
+        ({"money": [1]}, "needs money for each of its 2 seats, but seat 1 is left out"),
+        ({"money": {1: 1}}, "needs money .* seat 0 is left out"),
+        ({"money": ()}, "needs money .* seat 0 is left out"),
+        ({"castles": [CELLARS]}, "needs castles .* seat 1 is left out"),
+        ({"castles": bw.Castle()}, "needs castles .* seat 1 is left out"),
+        ({"bonus": ["food living"]}, "needs bonus .* seat 1 is left out"),
         ({"player": 0}, "nobody is to move"),
         ({"finished": "yes"}, "finished"),
     ],
 )
 def test_an_impossible_table_is_refused_with_the_cause(given, cause):
     with pytest.raises(bw.RuleError, match=cause):
-        GAME.position(**{"castles": [CELLARS], "finished": True} | given)
+        GAME.position(**{"castles": [CELLARS, []], "money": 0, "finished": True} | given)
+
+
+@pytest.mark.parametrize(
+    ("given", "gap"),
+    [
+        ({"bonus": ()}, "bonus"),
+        ({"bonus": ["food", "living round"]}, "bonus"),
+        ({"favours": None}, "favours"),
+        ({"favours": "food"}, "favours"),
+        ({"stacks": None}, "stacks"),
+        ({"downstairs": {1: ""}}, "downstairs"),
+    ],
+)
+def test_what_a_real_game_would_have_scored_is_not_left_out_in_silence(given, gap):
+    whole = {"bonus": ["food money", "living round"], "favours": "food round", "stacks": {}}
+    with pytest.warns(UserWarning, match=rf"missing: {gap} [^;]*$") as caught:
+        table(CELLARS, **whole | {"downstairs": [""]} | given)
+    assert caught[0].filename == __file__

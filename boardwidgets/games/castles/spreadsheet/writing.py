@@ -8,11 +8,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from boardwidgets.core import unknown
+from boardwidgets.core import RuleError, unknown
 from boardwidgets.core.files import FORMULA, FilePath, write_atomically
 
 from ..tiles.room_table import room_table
 from ..tiles.rooms import COLUMNS, ROOMS, Room
+from .reading import _Reading
+from .sources import read_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -28,14 +30,31 @@ def rooms_table(rooms: Iterable[Room] | None = None) -> DataFrame:
 
 
 def write_rooms(path: FilePath, rooms: Iterable[Room] | None = None) -> None:
-    """Write the rooms, by default the built-in ones, to a `.csv`, `.tsv` or `.xlsx` file."""
+    """Write the rooms, by default the built-in ones, to a `.csv`, `.tsv` or `.xlsx` file.
+
+    Without `rooms`, it never replaces a table that has been edited.
+    """
     suffix = Path(path).suffix.lower()
+    if rooms is None and _is_edited(path):
+        raise FileExistsError(
+            f"{path} holds rooms of your own, so it is kept. Read it with bw.read_rooms. To start "
+            "again from the built-in rooms, delete the file."
+        )
     if suffix == ".xlsx":
         write_atomically(path, _workbook(_rows(rooms, typed=True)))
     elif suffix in _SEPARATORS:
         write_atomically(path, _text(_rows(rooms, typed=False), _SEPARATORS[suffix]))
     else:
         raise ValueError(unknown("file ending", suffix, [*_SEPARATORS, ".xlsx"]))
+
+
+def _is_edited(path: FilePath) -> bool:
+    """Whether the file is a room table, with or without faults, other than the built-in one."""
+    try:
+        reading = _Reading(read_table(path, None, None))
+    except (OSError, RuleError):
+        return False
+    return reading.rooms != ROOMS or bool(reading.faults)
 
 
 def _rows(rooms: Iterable[Room] | None, typed: bool) -> list[dict[str, Any]]:

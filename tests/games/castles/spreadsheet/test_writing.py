@@ -51,3 +51,14 @@ def test_the_rooms_as_a_data_frame():
     assert list(study) == ["Study", 150, "living", 4, "connected", 1, "living", "N1 E1 S1 W1"]
     assert bw.read_rooms(table) == bw.Castle().rooms
     assert bw.read_rooms(bw.rooms_table(ODD)) == ODD
+
+
+@pytest.mark.parametrize("edit", [("Study,", "Den,"), ("Study,", ",")], ids=["renamed", "faulty"])
+def test_running_the_first_cell_again_keeps_an_edited_table(tmp_path, edit):
+    path = tmp_path / "rooms.csv"
+    bw.write_rooms(path)
+    bw.write_rooms(path)
+    path.write_text(edited := path.read_text().replace(*edit))
+    with pytest.raises(FileExistsError, match="rooms of your own"):
+        bw.write_rooms(path)
+    assert path.read_text() == edited

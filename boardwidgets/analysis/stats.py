@@ -2,22 +2,20 @@
 
 Errors are cluster-robust, and a cluster is a seed. An estimate keeps each seed's influence, so a
 difference of two allows for all that they share: seats of one game, or variants on one deal.
+There is no test but the interval: a difference is clear if its interval leaves out 0.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from statistics import NormalDist
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
-from .arguments import MIN_SEEDS
 from .wording import Interval
 
 Array = NDArray[Any]
@@ -28,12 +26,6 @@ DIGITS = 9
 _ROUNDING = 10**-DIGITS
 
 
-@cache
-def critical_z(tests: int = 1) -> float:
-    """How many standard errors make a finding, with Bonferroni's correction for `tests` tests."""
-    return NormalDist().inv_cdf(1 - ALPHA / (2 * max(tests, 1)))
-
-
 @dataclass(frozen=True, eq=False)
 class Estimate:
     value: float
@@ -41,13 +33,23 @@ class Estimate:
     influence: Array
     #: How many seeds have a say in it.
     seeds: int
+    #: The least and the most that one seed can give, where that is known.
+    limits: tuple[float, float] | None = None
+    is_difference: bool = False
 
-    def __sub__(self, other: Estimate) -> Estimate:
-        seeds = min(self.seeds, other.seeds)
-        return Estimate(self.value - other.value, self.influence - other.influence, seeds)
+    def __neg__(self) -> Estimate:
+        limits = self.limits and (-self.limits[1], -self.limits[0])
+        return replace(self, value=-self.value, influence=-self.influence, limits=limits)
 
     def __abs__(self) -> Estimate:
-        return Estimate(-self.value, -self.influence, self.seeds) if self.value < 0 else self
+        return -self if self.value < 0 else self
+
+    def __sub__(self, other: Estimate) -> Estimate:
+        limits = None
+        if self.limits and other.limits:
+            limits = self.limits[0] - other.limits[1], self.limits[1] - other.limits[0]
+        value, influence = self.value - other.value, self.influence - other.influence
+        return Estimate(value, influence, min(self.seeds, other.seeds), limits, is_difference=True)
 
     def __mul__(self, other: Estimate) -> Estimate:
         influence = self.influence * other.value + other.influence * self.value
@@ -57,53 +59,89 @@ class Estimate:
     def standard_error(self) -> float:
         if self.seeds < 2:
             return math.nan
-        return math.sqrt(float(self.influence @ self.influence) * self.seeds / (self.seeds - 1))
+        return math.sqrt(self._squares * self.seeds / (self.seeds - 1))
 
     @property
-    def t_interval(self) -> Interval:
-        """The value, and the ends of Student's 95% interval."""
-        half_width = float(stdtrit(max(self.seeds - 1, 1), 1 - ALPHA / 2)) * self.standard_error
-        return self.value, self.value - half_width, self.value + half_width
-
-    @property
-    def wilson_interval(self) -> Interval:
-        """For a value from 0 to 1: it, and Wilson's 95% interval at the effective sample size."""
-        if not self.seeds:
-            return math.nan, math.nan, math.nan
-        p, z = min(max(self.value, 0.0), 1.0), critical_z()
-        varies = self.standard_error > _ROUNDING and 0 < p < 1
-        n = p * (1 - p) / self.standard_error**2 if varies else self.seeds
-        middle = p + z * z / (2 * n)
-        half_width = z * math.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-        low, high = ((middle + side * half_width) / (1 + z * z / n) for side in (-1, 1))
-        return p, min(max(low, 0.0), p), max(min(high, 1.0), p)
-
-    @property
-    def z(self) -> float:
-        """The score test: its distance from 0, in the standard errors that a true 0 would have.
-
-        So a handful of games that happen to agree do not pass for certainty.
-        """
-        if self.seeds < MIN_SEEDS or not abs(self.value) > _ROUNDING:
+    def clarity(self) -> float:
+        """Its distance from 0, in the standard errors that a true 0 would have. It only ranks."""
+        if not abs(self.value) > _ROUNDING:
             return 0.0
-        return self.value / math.sqrt(
-            float(self.influence @ self.influence) + self.value**2 / self.seeds
-        )
+        return abs(self.value) / math.sqrt(self._squares + self.value**2 / self.seeds)
+
+    def interval(self, tests: int = 1) -> Interval:
+        """The value and its 95% interval, widened so that `tests` of them hold together."""
+        if self.seeds < (1 if self.limits else 2):
+            return self.value, math.nan, math.nan
+        tail = ALPHA / (2 * max(tests, 1))
+        least, most = self.limits or self._extremes()
+        low, high = self._bound(least, most, tail), self._bound(most, least, tail)
+        if not self.limits:
+            # A few seeds may show much less than the whole range, and Student allows for that.
+            half_width = float(stdtrit(self.seeds - 1, 1 - tail)) * self.standard_error
+            low, high = min(low, self.value - half_width), max(high, self.value + half_width)
+        return self.value, min(low, self.value), max(high, self.value)
 
     def is_clear(self, tests: int = 1) -> bool:
-        """Whether it differs from 0, allowing for `tests` looks at the data."""
-        return abs(self.z) > critical_z(tests)
+        """Whether its interval leaves out 0."""
+        return misses(self.interval(tests))
+
+    @property
+    def _squares(self) -> float:
+        return float(np.square(self.influence).sum())
+
+    def _extremes(self) -> tuple[float, float]:
+        """The least and the most that a seed gave, for want of known limits."""
+        each = self.value + self.seeds * self.influence
+        least, most = float(each.min()), float(each.max())
+        if self.is_difference and each.any():
+            # A few differences that all go one way could as well have gone the other.
+            usual_size = float(np.square(each).sum() / np.abs(each).sum())
+            return min(least, -usual_size), max(most, usual_size)
+        return least, most
+
+    def _bound(self, near: float, far: float, tail: float) -> float:
+        """Gaffke's bound on the side of the limit `near`, as if one more seed had given that.
+
+        It is a quantile of the seeds' mean under random weights. A beta distribution with the same
+        mean and variance stands in for that, and is exact if each seed gave one of the limits.
+        """
+        seeds, span = self.seeds, far - near
+        if min(abs(span), abs(self.value - near)) < _ROUNDING:
+            return self.value
+        # On a scale with `near` at 0 and `far` at 1.
+        value = (self.value - near) / span
+        mean = value * seeds / (seeds + 1)
+        variance = (self._squares * (seeds / span) ** 2 + value * mean) / (seeds + 1) / (seeds + 2)
+        size = max(mean * (1 - mean) / variance - 1, 1)
+        return near + span * float(betaincinv(size * mean, size * (1 - mean), tail))
 
 
-def not_clearly_behind(order: Sequence[str], estimates: Mapping[str, Estimate]) -> list[str]:
-    """Those of a ranking that the data cannot tell from its leader."""
-    leads = {name: estimates[order[0]] - estimates[name] for name in order[1:]}
+def misses(interval: Interval, line: float = 0) -> bool:
+    """Whether the whole interval is on one side of the line."""
+    _, low, high = interval
+    return bool(low - line > _ROUNDING or line - high > _ROUNDING)
+
+
+def measured_from(base: Estimate, other: Estimate, tests: int = 1) -> Interval:
+    """`other`, with the interval of its difference from `base`. If that is clear, it misses it."""
+    if other is base:
+        return base.value, base.value, base.value
+    _, low, high = (other - base).interval(tests)
+    least, most = other.limits or (-math.inf, math.inf)
+    return other.value, max(base.value + low, least), min(base.value + high, most)
+
+
+def against_leader(
+    order: Sequence[str], estimates: Mapping[str, Estimate]
+) -> tuple[list[Interval], list[str]]:
+    """A ranking as measured from its leader, and those that the data cannot tell from it."""
+    leader, rivals = estimates[order[0]], order[1:]
     # Rank verification. A leader must pass every one of these tests, which is so hard to do by
-    # luck that they need no correction, however many there are.
-    if all(lead.is_clear() for lead in leads.values()):
-        return []
-    # Ruling out only some rivals is a choice among the tests, and does need it.
-    return [name for name, lead in leads.items() if not lead.is_clear(len(leads))]
+    # luck that they need no correction. Ruling out only some rivals is a choice, and does need it.
+    leads = {name: leader - estimates[name] for name in rivals}
+    tests = 1 if all(lead.is_clear() for lead in leads.values()) else len(rivals)
+    close = [name for name, lead in leads.items() if not lead.is_clear(tests)]
+    return [measured_from(leader, estimates[name], tests) for name in order], close
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,3 +178,7 @@ class Clusters:
         table = np.asarray(values, dtype=float)
         counts = np.broadcast_to(np.asarray(weights, dtype=float), table.shape)
         return self.ratio(table * counts, counts)
+
+    def share(self, values: ArrayLike, weights: ArrayLike = 1.0) -> Estimate:
+        """The mean of values from 0 to 1, such as wins."""
+        return replace(self.mean(values, weights), limits=(0, 1))

@@ -13,9 +13,6 @@ NAME_LENGTH, _QUOTE_LENGTH = 26, 48
 # A gap so small is only rounding.
 _UNSEEN = 1e-9
 
-#: A sentence to follow a clear difference that the plot's intervals do not show.
-PAIRED = " Comparing seed by seed shows more than the plot."
-
 
 def number(value: float) -> str:
     if math.isnan(value):
@@ -47,26 +44,6 @@ def with_range(interval: Interval, style: Style = number, unit: str = "") -> str
     value, low, high = map(style, interval)
     told = f"{value} {unit}".rstrip()
     return told if interval[2] - interval[1] < _UNSEEN else f"{told} ({low} to {high})"
-
-
-def misses(interval: Interval, line: float = 0) -> bool:
-    """Whether a plot shows the whole interval on one side of the line."""
-    _, low, high = interval
-    return low - line > _UNSEEN or line - high > _UNSEEN
-
-
-def apart(one: Interval, other: Interval) -> bool:
-    """Whether a plot shows a gap between two intervals."""
-    return one[1] - other[2] > _UNSEEN or other[1] - one[2] > _UNSEEN
-
-
-def doubt(seems_clear: bool, tests: int = 1) -> str:
-    """A sentence to follow "cannot tell", if the plot's intervals seem to tell."""
-    if not seems_clear:
-        return ""
-    if tests > 1:
-        return f" The gap in the plot can be chance, allowing for {tests:,} comparisons."
-    return " The gap in the plot is borderline: play more games."
 
 
 def shorten(name: object, length: int = NAME_LENGTH) -> str:

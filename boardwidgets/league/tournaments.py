@@ -17,7 +17,7 @@ from ..analysis.experiments.standings import forfeits_of, standings
 from ..analysis.plotting.report import Analysis
 from ..analysis.questions.lineup import Lineup
 from ..analysis.running.faults import Fault
-from ..analysis.running.fixtures import Fixtures, Result
+from ..analysis.running.fixtures import Fixtures, Result, with_wins
 from ..analysis.running.outcomes import PlayedGames
 from ..analysis.running.schedules import Schedule, first_seed
 from ..analysis.running.workers import count_workers, run
@@ -107,7 +107,7 @@ def tournament(
     study = as_study(PlayedGames(game, outcomes, seed, ran.stop is not None, roster.skipped))
     if isinstance(ran.stop, Exception):
         keep(ran.stop, "study", study, len(study), "game")
-    results = ran.kept(_min_games(game, len(schedule.bots)))
+    results = with_wins(game, ran.kept(_min_games(game, len(schedule.bots))))
     ranked = standings(game, results, roster.names, Lineup.of(game.start(0), schedule.bots))
     errors = _errors(results, withdrawn)
     prints = {name: entry.prints for name, entry in entries.items()}

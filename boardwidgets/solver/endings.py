@@ -5,6 +5,7 @@ from math import isfinite
 from typing import NamedTuple
 
 from ..core import Game, State, brief
+from ..core.teams import teams_of
 from .refusals import PARTNERS, Unsolvable
 
 #: Values are seat 0's share of the win, so seat 0 raises them and seat 1 lowers them.
@@ -37,7 +38,7 @@ class Goal(NamedTuple):
     @classmethod
     def of(cls, game: Game, endings: Collection[Ending]) -> "Goal":
         if game.players == 2:
-            if _are_partners(endings):
+            if teams_of(game, (ending.winners for ending in endings)).count == 1:
                 raise Unsolvable(PARTNERS)
             return cls(0, DRAW)
         if not endings or not all(ending.winners for ending in endings):
@@ -53,11 +54,3 @@ class Goal(NamedTuple):
         if len(ending.scores) == 2 and len(ending.winners) != 1:
             return DRAW
         return WIN if 0 in ending.winners else LOSS
-
-
-def _are_partners(endings: Collection[Ending]) -> bool:
-    """Whether the seats can both win and both lose, or only ever share a score."""
-    counts = {len(ending.winners) for ending in endings}
-    if {0, 2} <= counts:
-        return True
-    return counts == {2} and len(endings) > 1 and all(len(set(e.scores)) == 1 for e in endings)

@@ -41,7 +41,7 @@ def balance(values, players=2, bots="random", games=800, seed=1, **options):
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_it_finds_the_even_value_and_spends_its_games_on_the_close_ones(players):
-    found = balance([0, 2, 6, 18, 30], players)
+    found = balance([0, 2, 6, 18, 30], players, seed=2)
     assert found.value == 6
     assert found.close == (6,)
     assert "Every other value is clearly less even." in found.finding

@@ -1,15 +1,18 @@
 """What the findings say, on games whose answers are known."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from matplotlib.container import ErrorbarContainer
 from matplotlib.figure import Figure
+from scipy.stats import binom
 
 import boardwidgets as bw
 from boardwidgets.analysis.running.outcomes import Outcome
-from boardwidgets.analysis.stats import Clusters, not_clearly_behind
+from boardwidgets.analysis.stats import Clusters, against_leader
 from examples.games.nim import Nim
 from tests.analysis.tiny import QUIET, Dice, Golf, Market, Rolling, Shop, Toss, modest, study_of
 from tests.testing.manual import recipe
@@ -99,33 +102,62 @@ def test_uneven_seats_are_reported_even_if_the_games_no_longer_replay():
     assert "seat 0 wins 100%" in finding and "may be the bot, and not the game" in finding
 
 
-@pytest.mark.parametrize(("players", "others"), [(2, 20), (4, 45)])
-def test_a_seats_finding_agrees_with_its_plot_or_says_why(players, others):
-    explained = 0
-    for wins in range(15, 45):
+def plotted(analysis, panel=None):
+    """The two ends of each interval of a panel."""
+    ax = analysis.plot(Figure().add_subplot(), panel=panel)
+    bars = [bar for bar in ax.containers if isinstance(bar, ErrorbarContainer)]
+    return [
+        ends[:, 0 if bar.has_xerr else 1]
+        for bar in bars
+        for ends in bar[2][0].get_segments()
+        if len(ends)
+    ]
+
+
+def miss(intervals, line):
+    return [not low - 1e-8 <= line <= high + 1e-8 for low, high in intervals]
+
+
+@pytest.mark.parametrize(("players", "others", "tests"), [(2, 20, 1), (4, 45, 4)])
+def test_a_seat_is_clear_just_when_its_plot_and_the_exact_test_say_so(players, others, tests):
+    verdicts = set()
+    for wins in range(24, 40, 2):
         winners = [0] * wins + [1 + game % (players - 1) for game in range(others)]
         fairness = won_by(winners, Dice(players)).seat_advantage()
-        table, even = fairness.table, 1 / players
-        missed = (table["low"] > even) | (table["high"] < even)
-        assert missed[table["clear"]].all()
-        is_explained = "The gap in the plot" in fairness.finding
-        assert is_explained == (missed.any() and "cannot tell" in fairness.finding)
-        explained += is_explained
-    assert explained
+        clear = fairness.table["clear"].tolist()
+        assert clear == miss(plotted(fairness), 1 / players)
+        assert clear[0] == (binom.sf(wins - 1, len(winners), 1 / players) < 0.025 / tests)
+        assert any(clear) == ("unequal" in fairness.finding)
+        verdicts.add(clear[0])
+    assert verdicts == {True, False}
 
 
-@pytest.mark.parametrize(
-    ("game", "bots", "games", "seed", "clear", "reason"),
-    [
-        (Toss(), ["random", "greedy"], 20, 14, False, "The gap in the plot can be chance"),
-        (Dice(sides=12, best=3), [modest, "greedy"], 30, 3, True, "shows more than the plot"),
-    ],
-)
-def test_a_ladder_that_differs_from_its_plot_says_why(game, bots, games, seed, clear, reason):
-    ladder = bw.skill_or_luck(game, bots, games, seed, progress=False)
-    rung = ladder.table.iloc[0]
-    assert rung["clear"] == (rung["low"] < 0.5 < rung["high"]) == clear
-    assert reason in ladder.finding and len(ladder.finding.split()) <= MAX_WORDS
+def test_near_the_border_each_plot_shows_what_its_finding_says():
+    verdicts = defaultdict(set)
+
+    def agree(name, shown, told):
+        assert shown == told, name
+        verdicts[name].add(told)
+
+    for games in (10, 20, 30, 45, 70, 150):
+        game, run = Dice(best=2), {"games": games, **QUIET}
+        ranking = bw.tournament(game, [modest, "random"], **run)
+        shown = miss(plotted(ranking), ranking.table["win"][0])[1]
+        agree("tournament", shown, "clearly ahead" in ranking.finding)
+        moves = bw.rank_moves(game.start(1), "random", games, **QUIET)
+        shown = all(miss(plotted(moves), moves.table["win"][0])[1:])
+        agree("moves", shown, "clearly ahead" in moves.finding)
+        both = bw.compare([game, replace(game, head_start=1)], "random", **run)
+        agree("compare", any(miss(plotted(both, "wins"), 0)), "’s wins by" in both.finding)
+        sweep = bw.sweep(game, "head_start", [0, 1], "random", **run)
+        base = sweep.table.query("measure == 'seat 0 wins'")["value"].iloc[0]
+        agree("sweep", miss(plotted(sweep, "wins"), base)[1], "’s wins by" in sweep.finding)
+        ban = bw.restricted_play(game, "take 2", **run)
+        agree("ban", miss(plotted(ban, "wins"), 0)[0], "” wins" in ban.finding)
+        ladder = bw.skill_or_luck(game, [modest, "random"], **run)
+        line = ladder.plot(Figure().add_subplot()).lines[-1].get_xdata()[0]
+        agree("ladder", miss(plotted(ladder), line)[0], "beats" in ladder.finding)
+    assert all(seen == {True, False} for seen in verdicts.values()), verdicts
 
 
 def labels(analysis, panel):
@@ -176,11 +208,11 @@ def test_a_ladder_in_the_wrong_order_is_said_to_be(game):
 
 
 @pytest.mark.parametrize("markup", [2, 15])
-def test_an_overpriced_card_is_named_even_if_it_pulls_the_line_to_itself(markup):
-    study = study_of(Market(best=2, markup=markup), games=150)
-    named = re.search(r"card 3 is clearly weaker .*\(−(.+) to −(.+)\)", study.parts().finding)
+def test_an_overpriced_card_does_not_make_the_others_seem_off(markup):
+    parts = study_of(Market(best=2, markup=markup), games=150).parts()
+    named = re.search(r"weakest is card 3, at .*\(−(.+) to −(.+)\)", parts.finding)
     assert float(named[2]) - 0.1 < markup < float(named[1]) + 0.1
-    assert "But card 3 pulls the line" in study.parts("card 1").finding
+    assert parts.table.query("clear")["part"].tolist() == ["card 3"]
 
 
 def test_cards_at_fair_prices_are_left_alone():
@@ -220,11 +252,11 @@ def test_a_clear_leader_among_many_bots_is_told_from_the_next():
 def test_a_leader_that_is_no_better_is_called_clear_about_one_time_in_twenty_at_most(odds):
     rng, games, called = np.random.default_rng(4), 20, 0
     rows, bots = Clusters.of(list(range(games * len(odds)))), np.repeat(range(len(odds)), games)
-    for _ in range(300):
+    for _ in range(150):
         wins = rng.random(len(bots)) < np.array(odds)[bots]
-        shares = {bot: rows.mean(wins, bots == bot) for bot in range(len(odds))}
-        called += not not_clearly_behind(sorted(shares, key=lambda b: -shares[b].value), shares)
-    assert called <= 21
+        shares = {bot: rows.share(wins, bots == bot) for bot in range(len(odds))}
+        called += not against_leader(sorted(shares, key=lambda b: -shares[b].value), shares)[1]
+    assert called <= 10
 
 
 def test_a_sweep_leads_with_the_fairest_value_and_marks_even():

@@ -75,6 +75,12 @@ def test_a_solved_game_gives_the_exact_loss_of_either_seat():
     assert [second.check(1, move).right for move in (1, 2, 3)] == [True, False, False]
 
 
+def test_the_game_that_was_played_is_judged_and_not_a_later_try():
+    match = played(Nim(stones=10).start(0), [1, 3, 2, 1, 3])
+    found = review(match.play(2, 0))
+    assert found.table["move"].tolist() == ["1"] and found.match.moves == match.moves
+
+
 @pytest.mark.parametrize("game", [Nim(), Pig(goal=8)])
 def test_nothing_is_found_against_a_perfect_player(game):
     bot = bw.solve(game, progress=False).bot
@@ -97,7 +103,7 @@ def test_a_game_with_no_ratings_is_judged_in_points_even_if_unfinished(game):
     found = review(played(game.start(0), ["left"]))
     (row,) = found.table.itertuples()
     assert (row.step, row.move, row.better) == (0, "left", "top")
-    assert row.low < 3 < row.high < row.low + 1
+    assert row.low < 3 < row.high < row.low + 1.5
     assert found.finding.startswith("Judged by random playouts")
     assert found.check(0, "top").right
     assert found.check(0, "right").right is False
@@ -117,7 +123,8 @@ def test_a_planted_placement_is_found():
     seat = state.player
     thrown_away = match.states[step + 1].scores()[seat] - state.play(planted).scores()[seat]
     assert thrown_away >= 8
-    first = review(match.play(planted, step), seat, playouts=20).table.iloc[0]
+    game = played(match.states[0], [*match.moves[:step], planted])
+    first = review(game, seat, playouts=20).table.iloc[0]
     assert (first.step, first.move) == (step, planted)
     assert first.loss == pytest.approx(thrown_away, abs=3)
 

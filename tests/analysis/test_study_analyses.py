@@ -10,14 +10,6 @@ from tests.analysis.tiny import Dice, Faces, Golf, Shop, Team, modest, study_of
 HEAD_START_WINS = (21 + 5 / 2) / 36
 
 
-def test_seat_intervals_cover_the_truth_about_95_times_in_100():
-    rows = (
-        study_of(Dice(head_start=1), games=40, seed=seed).seat_advantage().table.iloc[0]
-        for seed in range(200)
-    )
-    assert 181 <= sum(row["low"] <= HEAD_START_WINS <= row["high"] for row in rows) <= 197
-
-
 @pytest.mark.parametrize(("game", "seat"), [(Dice(head_start=1), 0), (Golf(head_start=1), 1)])
 def test_a_planted_bias_is_found(game, seat):
     fairness = study_of(game, games=600).seat_advantage()
@@ -96,9 +88,8 @@ def test_a_part_that_outscores_its_price_is_found():
     study = study_of(Shop(extra=6), games=600)
     parts = study.parts("item 6")
     top = parts.table.iloc[0]
-    # The fitted line takes 1/6 + 2.5 ** 2 / 17.5 of the extra points for itself.
     assert (top["part"], top["price"], top["points"]) == ("item 6", 6, 18)
-    assert top["surplus_low"] < 6 * (1 - 1 / 6 - 2.5**2 / 17.5) < top["surplus_high"]
+    assert parts.table["surplus"].tolist() == pytest.approx([6, 0, 0, 0, 0, 0])
     assert "ranks 1 of 6" in parts.finding and "clearly stronger" in parts.finding
     assert "cannot tell" in study_of(Shop(), games=50).parts().finding
     with pytest.raises(ValueError, match="Did you mean 'item 6'"):

@@ -69,7 +69,7 @@ TRIALS = [
     Trial("2 equal leaders of 12: one is called the best", leads(Dice(2, best=5), 2, 10), 0.05),
     Trial("A far stronger bot among 31 is found", leads(Dice(3, 1, best=9), 1, 30), 0.8),
     Trial("Fair cards: one is called off", parts_say("clearly", 0), 0.05),
-    Trial("An overpriced card is named", parts_say("card 3 is clearly weaker", 2), 0.8),
+    Trial("An overpriced card is named", parts_say("weakest is card 3", 2), 0.8),
 ]
 
 

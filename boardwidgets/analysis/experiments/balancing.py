@@ -13,16 +13,16 @@ from ...core import Game, check_seed
 from ..arguments import MIN_SEEDS, Bots, check_count, seated_bots
 from ..plotting import charts
 from ..plotting.report import Panel
-from ..questions.fairness import seat_tests
+from ..questions.fairness import seat_wins
 from ..questions.lineup import Lineup
 from ..questions.sample import Sample
 from ..running.schedules import Schedule, first_seed
-from ..stats import critical_z
+from ..stats import DIGITS, misses
 from ..studies.simulation import as_studies
-from ..wording import Interval, apart, doubt, listed, misses, percent, shorten, with_range
-from .measures import Estimates, Measure
-from .racing import Standing, excesses, race
-from .variants import Comparison, Settings, plot_sweep, settings_of
+from ..wording import Interval, listed, percent, shorten, with_range
+from .measures import Measure
+from .racing import Standing, race
+from .variants import Comparison, Settings, plot_along, settings_of
 
 _COLUMNS = ("setting", "seat", "win", "low", "high", "games", "close")
 _MAX_LISTED, _NAME_LENGTH = 5, 40
@@ -62,12 +62,9 @@ def balance(
     standing = race(schedules, check_count("games", games, MIN_SEEDS), seed, jobs, progress)
     samples = {name: Sample(played) for name, played in standing.played.items()}
     value_of, best = dict(zip(samples, settings.values, strict=True)), standing.close[0]
-    wins = {
-        name: [standing.widened(sample.clusters.mean(column)) for column in sample.wins.T]
-        for name, sample in samples.items()
-    }
+    wins = {name: seat_wins(sample, standing.looks) for name, sample in samples.items()}
     rows = [
-        (value_of[name], seat, *win.wilson_interval, len(samples[name]), name in standing.close)
+        (value_of[name], seat, *win, len(samples[name]), name in standing.close)
         for name in samples
         for seat, win in enumerate(wins[name])
     ]
@@ -92,34 +89,24 @@ def balance(
 def _verdict(rule: str, settings: Settings, standing: Standing, samples: dict[str, Sample]) -> str:
     if not any(sample.is_contest for sample in samples.values()):
         return "the seats always won, lost or tied together, so there is nothing to balance."
-    best, *others = standing.close
+    best = standing.close[0]
     sample, name = samples[best], shorten(best, _NAME_LENGTH)
-    share, seat = _farthest(sample, standing)
-    wins = f"seat {seat} wins {with_range(share, percent)}, and {percent(sample.even)} is even"
-    # Whether the plot seems to tell more than the words do.
-    seen = any(apart(share, _farthest(samples[other], standing)[0]) for other in others)
+    shares = seat_wins(sample, standing.looks)
+    seat = max(range(sample.players), key=lambda s: round(abs(shares[s][0] - sample.even), DIGITS))
+    wins = (
+        f"seat {seat} wins {with_range(shares[seat], percent)}, and {percent(sample.even)} is even"
+    )
     if not sample.is_contest:
         told = f"the seats are even at {name}, but only because no seat ever beat another."
-    elif misses(share, sample.even) and all(
-        _is_uneven(samples[each], standing.looks) for each in standing.close
-    ):
+    elif all(_is_uneven(samples[each], standing.looks) for each in standing.close):
         told = f"no value makes the seats even. The nearest is {name}, where {wins}."
     else:
         told = f"the seats are most even at {name}, where {wins}."
-        seen = seen or misses(share, sample.even)
-    tests = (len(samples) - 1) * seat_tests(sample)
-    return told + _rivals(rule, settings, standing) + doubt(seen, tests) + _edge(settings, best)
-
-
-def _farthest(sample: Sample, standing: Standing) -> tuple[Interval, int]:
-    """The share of the seat that is farthest from even, and that seat. Of two, it is the first."""
-    excess = excesses(sample)
-    seat = max(range(seat_tests(sample)), key=lambda seat: abs(excess[seat].value))
-    return standing.widened(sample.clusters.mean(sample.wins[:, seat])).wilson_interval, seat
+    return told + _rivals(rule, settings, standing) + _edge(settings, best)
 
 
 def _is_uneven(sample: Sample, looks: int) -> bool:
-    return any(abs(each.z) > critical_z(looks * seat_tests(sample)) for each in excesses(sample))
+    return any(misses(share, sample.even) for share in seat_wins(sample, looks))
 
 
 def _rivals(rule: str, settings: Settings, standing: Standing) -> str:
@@ -147,12 +134,12 @@ def _plot(
     settings: Settings,
     standing: Standing,
     samples: dict[str, Sample],
-    found: Estimates,
+    found: dict[Measure, list[Interval]],
     ax: Axes,
 ) -> None:
     """A sweep's plot of the wins, with a band behind the close values."""
     evens = [sample.even for sample in samples.values()]
-    plot_sweep("wins", rule, settings.places, found, evens, ax)
+    plot_along(settings.places, found, evens, ax)
     numeric = not isinstance(settings.places[0], str)
     places = dict(zip(samples, settings.places if numeric else range(len(samples)), strict=True))
     ordered = sorted(places.values())

@@ -73,11 +73,11 @@ def _chances(
 ) -> Chances:
     clusters, wins, _ = endings
     seats = range(match.game.players)
-    chances = [[clusters.mean(wins[:, at, seat]) for seat in seats] for at in range(len(steps))]
+    chances = [[clusters.share(wins[:, at, seat]) for seat in seats] for at in range(len(steps))]
     lines = []
     for turn, step, row in zip(turns, steps, chances, strict=True):
         for seat, chance in enumerate(row):
-            interval = (chance.value,) * 3 if match.states[step].is_over else chance.wilson_interval
+            interval = (chance.value,) * 3 if match.states[step].is_over else chance.interval()
             lines.append((step, turn, seat, *interval))
     table = DataFrame(lines, columns=["step", "turn", "seat", "chance", "low", "high"])
     by_step = {

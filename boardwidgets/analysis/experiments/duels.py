@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..questions.sample import Sample
 from ..running.outcomes import PlayedGames
-from ..stats import Array, Estimate
+from ..stats import Estimate
 
 
 class Duel(NamedTuple):
@@ -20,15 +20,13 @@ class Duel(NamedTuple):
     def of(cls, name: str, challenged: PlayedGames, usual: PlayedGames) -> "Duel":
         after, before = Sample(challenged), Sample(usual)
         seat = after.bots == name
-        contest = after.is_contest or before.is_contest
-
-        def wins(sample: Sample) -> Array:
-            # Partners do not split a win.
-            return sample.wins if contest else sample.wins > 0
-
-        values = (wins(after), wins(before), after.scores, before.scores)
-        win, usual_win, score, usual_score = (after.clusters.mean(table, seat) for table in values)
-        return cls(win, usual_win, score, usual_score, contest)
+        return cls(
+            after.clusters.share(after.wins, seat),
+            after.clusters.share(before.wins, seat),
+            after.clusters.mean(after.scores, seat),
+            after.clusters.mean(before.scores, seat),
+            after.is_contest or before.is_contest,
+        )
 
     @property
     def win_change(self) -> Estimate:
@@ -38,14 +36,10 @@ class Duel(NamedTuple):
     def score_change(self) -> Estimate:
         return self.score - self.usual_score
 
-    @property
-    def row(self) -> tuple[float, ...]:
+    def row(self, tests: int) -> tuple[float, ...]:
         """The values of `COLUMNS`."""
-        return (
-            *self.win.wilson_interval,
-            *self.win_change.t_interval,
-            *self.score_change.t_interval,
-        )
+        estimates = self.win, self.win_change, self.score_change
+        return tuple(end for estimate in estimates for end in estimate.interval(tests))
 
 
 COLUMNS = (

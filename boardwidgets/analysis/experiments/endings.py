@@ -5,8 +5,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from ...core import Game
+from ...core.teams import teams_of
 from ..arguments import MIN_SEEDS, check_count
-from ..questions.sample import is_contest
 from ..running.playouts import Ending, Playouts
 from ..running.workers import run
 from ..stats import Array, Clusters
@@ -23,20 +24,25 @@ class Endings(NamedTuple):
     scores: Array
 
     @classmethod
-    def of(cls, playouts: Sequence[Sequence[Ending]]) -> "Endings":
-        endings = np.array(playouts, dtype=float)
-        wins, scores = endings[:, :, 0], endings[:, :, 1]
-        if not is_contest(wins) and not wins.all():
-            # Partners, who can all lose, do not split a win.
-            wins = np.ceil(wins)
-        return cls(Clusters.of(list(range(len(endings)))), wins, scores)
+    def of(cls, game: Game, playouts: Sequence[Sequence[Ending]]) -> "Endings":
+        teams = teams_of(game, (winners for row in playouts for _, winners in row))
+        wins = np.array([[teams.win_shares(winners) for _, winners in row] for row in playouts])
+        scores = np.array([[scores for scores, _ in row] for row in playouts], dtype=float)
+        return cls(Clusters.of(list(range(len(playouts)))), wins, scores)
 
 
 def analyse_playouts(
     task: Playouts, playouts: int, jobs: int | None, progress: bool, analyse: Callable[[Endings], T]
 ) -> T:
     """Play, and analyse. An error carries the `analysis` of the playouts before it."""
+    game = task.starts[0][0].game
     ran = run(task, check_count("playouts", playouts, MIN_SEEDS), jobs, progress, "playout")
     if isinstance(ran.stop, Exception) and len(ran.results) >= MIN_SEEDS:
-        keep(ran.stop, "analysis", analyse(Endings.of(ran.results)), len(ran.results), "playout")
-    return analyse(Endings.of(ran.kept(MIN_SEEDS)))
+        keep(
+            ran.stop,
+            "analysis",
+            analyse(Endings.of(game, ran.results)),
+            len(ran.results),
+            "playout",
+        )
+    return analyse(Endings.of(game, ran.kept(MIN_SEEDS)))

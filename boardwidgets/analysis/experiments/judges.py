@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...bots.outcomes import Outcome, outcomes_of
 from ...bots.playouts import Playout, policy_for
 from ...core import State, draw_luck, features_of, stream
+from ...core.teams import Teams
 from ...matches.mistakes import Report
 from ...solver import Solver
 from ...solver.distances import is_same
-from ..stats import DIGITS, Clusters
+from ..stats import DIGITS, Clusters, misses
 from ..wording import Interval
 
 # So many decisions are put to the test. Past the minimum, it stops when a few in a row pass.
@@ -47,6 +47,27 @@ class Fault(NamedTuple):
     decision: Decision
     better: str
     loss: Interval
+
+
+class _Standing(NamedTuple):
+    """How the seat stood where a playout stopped."""
+
+    #: Its share of the win, or `None` if the game goes on.
+    win: float | None
+    #: Its final score, or the game's guess at it. Higher is better.
+    score: float
+    #: That score less the mean of its rivals, if it has any.
+    lead: float
+
+
+def ratings_seen(state: State, rng: Random) -> dict[str, float]:
+    """The game's rating of each move, by its text, from what the seat to move can see."""
+    ratings: dict[str, list[float]] = {}
+    for deal in (state.redeal(state.player or 0, rng) for _ in range(_DEALS_FOR_RATING)):
+        for move, rating in zip(deal.legal_moves(), deal.rate_moves(), strict=True):
+            finite = min(max(rating, -_MAX_RATING), _MAX_RATING)
+            ratings.setdefault(str(move), []).append(finite)
+    return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
 
 
 class _Breadth(NamedTuple):
@@ -108,13 +129,12 @@ class _Suspect(NamedTuple):
 class PlayoutJudge:
     """Judges by the search's short playouts. The moves of a decision all get the same deals."""
 
-    def __init__(self, start: State, seat: int, seed: int, playouts: int) -> None:
-        self._seat, self._seed, self._players = seat, seed, start.game.players
+    def __init__(self, start: State, seat: int, teams: Teams, seed: int, playouts: int) -> None:
+        self._seat, self._teams, self._seed = seat, teams, seed
         self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
         self._has_ratings = features_of(start).ratings
         self._playouts = playouts * (_RANDOM_PER_GREEDY if self._policy.is_random else 1)
-        self._tested: dict[tuple[int, str], list[Outcome]] = {}
-        self._has_rivals = False
+        self._tested: dict[tuple[int, str], list[_Standing]] = {}
         #: Whether losses are shares of the win, and not points.
         self.counts_wins = False
         #: Whether it was still finding faults when it had to stop.
@@ -133,7 +153,7 @@ class PlayoutJudge:
             looks.append({move: self._play(decision, move, "look", deals) for move in moves})
             done += deals * len(moves)
             report(done / work)
-        self._choose_unit([outcome for look in looks for row in look.values() for outcome in row])
+        self._choose_unit([each for look in looks for row in look.values() for each in row])
         guesses = [self._guess(s.decision, look) for s, look in zip(suspects, looks, strict=True)]
         guesses.sort(key=lambda guess: -guess.loss[0])
         passes = 0
@@ -152,16 +172,20 @@ class PlayoutJudge:
 
     def loss(self, decision: Decision, move: str, better: str) -> Loss:
         worse, best = (self._test(decision, text) for text in (move, better))
-        gap = Clusters.of(list(range(self._playouts))).mean(np.subtract(best, worse))
+        deals = Clusters.of(list(range(self._playouts)))
+        mean = deals.share if self.counts_wins else deals.mean
+        gap = (mean(best) - mean(worse)).interval(_COMPARISONS)
         floor = _MIN_ESTIMATED_POINTS if self._policy.has_estimate and not self.counts_wins else 0
-        return Loss(gap.t_interval, gap.value > floor and gap.is_clear(_COMPARISONS))
+        return Loss(gap, gap[0] > floor and misses(gap))
 
     def _shortlist(self, decisions: Sequence[Decision]) -> list[_Suspect]:
         """The decisions that are rated worst. Of equals the later, which are easier to judge."""
         breadth = _WITH_RATINGS if self._has_ratings else _WITHOUT_RATINGS
         suspects = []
         for decision in reversed(decisions):
-            ratings = self._ratings(decision)
+            ratings = ratings_seen(
+                decision.state, stream(self._seed, f"review rate {decision.step}")
+            )
             own = ratings.pop(decision.move)
             # The default rating looks one move ahead, which is too little to rule a move out.
             rivals = [move for move in ratings if ratings[move] > own or not self._has_ratings]
@@ -171,46 +195,46 @@ class PlayoutJudge:
                 suspects.append(_Suspect(decision, gap, rivals[: breadth.moves]))
         return sorted(suspects, key=lambda suspect: -suspect.gap)[: breadth.decisions]
 
-    def _ratings(self, decision: Decision) -> dict[str, float]:
-        rng = stream(self._seed, f"review rate {decision.step}")
-        ratings: dict[str, list[float]] = {}
-        for deal in (decision.state.redeal(self._seat, rng) for _ in range(_DEALS_FOR_RATING)):
-            for move, rating in zip(deal.legal_moves(), deal.rate_moves(), strict=True):
-                finite = min(max(rating, -_MAX_RATING), _MAX_RATING)
-                ratings.setdefault(str(move), []).append(finite)
-        return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
-
-    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[Outcome]:
-        rng, outcomes = stream(self._seed, f"review {stage} {decision.step}"), []
+    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[_Standing]:
+        rng, standings = stream(self._seed, f"review {stage} {decision.step}"), []
         for _ in range(deals):
             deal = decision.state.redeal(self._seat, rng)
             playout = Playout(deal, self._policy, Random(draw_luck(rng)))
             playout.play(deal.find_move(move))
             while not playout.has_ended:
                 playout.play_by_policy()
-            outcomes.append(outcomes_of(playout.state)[self._seat])
-        return outcomes
+            standings.append(self._standing(playout.state))
+        return standings
 
     def _test(self, decision: Decision, move: str) -> list[float]:
         if (key := (decision.step, move)) not in self._tested:
             self._tested[key] = self._play(decision, move, "test", self._playouts)
         return list(map(self._worth, self._tested[key]))
 
-    def _choose_unit(self, outcomes: Sequence[Outcome]) -> None:
-        # Where no seat ever leads, the game is solo or co-operative, so the score itself counts.
-        self._has_rivals = any(outcome.lead for outcome in outcomes)
-        # Scores such as 1, 0 and −1 only name the result.
-        is_pointless = all(abs(outcome.score) <= 1 for outcome in outcomes)
-        self.counts_wins = is_pointless and len({outcome.result for outcome in outcomes}) > 1
+    def _standing(self, state: State) -> _Standing:
+        seat, team_of, win = self._seat, self._teams.of_seat, None
+        if state.is_over:
+            scores, win = state.scores(), self._teams.win_shares(state.winners())[seat]
+        else:
+            scores = [state.estimate(each) for each in range(state.game.players)]
+        scores = [-score if state.game.lowest_wins else score for score in scores]
+        rivals = [score for each, score in enumerate(scores) if team_of[each] != team_of[seat]]
+        return _Standing(win, scores[seat], scores[seat] - fmean(rivals or [0]))
 
-    def _worth(self, outcome: Outcome) -> float:
-        if self.counts_wins:
-            # A game that goes on counts as shared.
-            return max(outcome.result, 0) if outcome.result else 1 / max(self._players, 2)
-        return outcome.lead if self._has_rivals else outcome.score
+    def _choose_unit(self, standings: Sequence[_Standing]) -> None:
+        # Scores such as 1, 0 and −1 only name the result, and a score that stays put says nothing.
+        is_pointless = all(abs(each.score) <= 1 for each in standings)
+        is_pointless |= len({each.lead for each in standings}) == 1
+        self.counts_wins = is_pointless and len({each.win for each in standings}) > 1
 
-    def _guess(self, decision: Decision, look: Mapping[str, Sequence[Outcome]]) -> Fault:
-        means = {move: fmean(map(self._worth, outcomes)) for move, outcomes in look.items()}
+    def _worth(self, standing: _Standing) -> float:
+        if not self.counts_wins:
+            return standing.lead
+        # A game that goes on counts as shared.
+        return 1 / max(self._teams.count, 2) if standing.win is None else standing.win
+
+    def _guess(self, decision: Decision, look: Mapping[str, Sequence[_Standing]]) -> Fault:
+        means = {move: fmean(map(self._worth, standings)) for move, standings in look.items()}
         own = means.pop(decision.move)
         better = max(means, key=means.__getitem__)
         return Fault(decision, better, (means[better] - own, -np.inf, np.inf))

@@ -7,8 +7,7 @@ from pandas import DataFrame
 
 from ..questions.sample import Sample
 from ..running.outcomes import PlayedGames
-from ..stats import Estimate
-from ..wording import Interval
+from ..stats import Estimate, misses
 
 _COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
 
@@ -31,14 +30,14 @@ def measure_all(played: dict[str, PlayedGames]) -> Estimates:
     if any(sample.is_contest for sample in samples):
         for seat in range(min(sample.players for sample in samples)):
             measure = Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat)
-            found[measure] = [s.clusters.mean(s.wins[:, seat]) for s in samples]
+            found[measure] = [s.clusters.share(s.wins[:, seat]) for s in samples]
         bots = list(dict.fromkeys(samples[0].bots[0]))
         for bot in bots if len(bots) > 1 else ():
-            shares = [s.clusters.mean(s.wins, s.bots == bot) for s in samples]
+            shares = [s.clusters.share(s.wins, s.bots == bot) for s in samples]
             found[Measure("wins", f"{bot} wins", bot)] = shares
         found[Measure("margin", "margin")] = [s.clusters.mean(s.margins) for s in samples]
-    elif not all(sample.wins.all() for sample in samples):
-        won = [s.clusters.mean(s.wins.any(axis=1)) for s in samples]
+    elif any(s.teams.count < s.players or not s.wins.all() for s in samples):
+        won = [s.clusters.share(s.wins.any(axis=1)) for s in samples]
         found[Measure("wins", "games won", "Games won")] = won
     found[Measure("turns", "turns")] = [s.clusters.mean(s.turns) for s in samples]
     return found
@@ -46,10 +45,6 @@ def measure_all(played: dict[str, PlayedGames]) -> Estimates:
 
 def panels_of(found: Iterable[Measure]) -> list[str]:
     return list(dict.fromkeys(measure.panel for measure in found))
-
-
-def interval_of(measure: Measure, estimate: Estimate) -> Interval:
-    return estimate.wilson_interval if measure.who else estimate.t_interval
 
 
 def count_tests(found: Estimates) -> int:
@@ -61,11 +56,8 @@ def table_of(column: str, keys: Sequence[Any], found: Estimates, base: int) -> D
     for index, key in enumerate(keys):
         for measure, estimates in found.items():
             change = estimates[index] - estimates[base]
-            interval, clear = (
-                interval_of(measure, estimates[index]),
-                change.is_clear(count_tests(found)),
-            )
-            rows.append((key, measure.name, *interval, *change.t_interval, clear))
+            tested = (0.0, 0.0, 0.0) if index == base else change.interval(count_tests(found))
+            rows.append((key, measure.name, *estimates[index].interval(), *tested, misses(tested)))
     return DataFrame(rows, columns=[column, *_COLUMNS])
 
 

@@ -9,18 +9,19 @@ import numpy as np
 from pandas import DataFrame
 
 from ...bots.base import BotLike, name_of
-from ...core import IllegalMove, State, brief, check_seed
+from ...core import IllegalMove, State, brief, check_seed, stream
 from ...scene.themes import seat_colour
 from ..arguments import check_bot, check_count
 from ..plotting import charts
-from ..plotting.plots import ForestPlot, height_for
+from ..plotting.plots import ForestPlot, height_for, ranking_plot
 from ..plotting.report import Analysis
 from ..questions.lineup import Lineup
 from ..running.playouts import Playouts
 from ..running.schedules import first_seed
-from ..stats import DIGITS, not_clearly_behind
-from ..wording import Interval, apart, doubt, listed, number, percent, quoted, with_range
+from ..stats import DIGITS, against_leader
+from ..wording import listed, number, percent, quoted, with_range
 from .endings import Endings, analyse_playouts
+from .judges import ratings_seen
 
 
 @dataclass(eq=False, repr=False)
@@ -48,12 +49,15 @@ def rank_moves(
         raise TypeError(f"This takes a state, such as match.states[40], not {brief(state)}.")
     if (seat := state.player) is None:
         raise ValueError("The game is over, so there is no move to rank.")
+    seed = check_seed(seed)
     if isinstance(moves, Iterable):
         texts, skipped = _legal_among(state, [moves] if isinstance(moves, str) else moves)
     else:
-        texts, skipped = _best_rated(state, check_count("moves", moves)), {}
+        ratings = ratings_seen(state, stream(seed, "shortlist"))
+        best_first = sorted(ratings, key=lambda text: -ratings[text])
+        texts, skipped = best_first[: check_count("moves", moves)], {}
     starts = [(state, text) for text in texts]
-    task = Playouts(starts, [seat], check_bot(bot), first_seed(check_seed(seed)))
+    task = Playouts(starts, [seat], check_bot(bot), first_seed(seed))
     analyse = partial(_rank, state, seat, texts, skipped, Lineup.of(state, [(name_of(bot), bot)]))
     return analyse_playouts(task, playouts, jobs, progress, analyse)
 
@@ -72,11 +76,6 @@ def _legal_among(state: State, moves: Iterable[Any]) -> tuple[list[str], dict[st
     return list(dict.fromkeys(texts)), {text: str(error) for text, error in refusals.items()}
 
 
-def _best_rated(state: State, count: int) -> list[str]:
-    rated = zip(state.rate_moves(), map(str, state.legal_moves()), strict=True)
-    return [text for _, text in sorted(rated, key=lambda pair: -pair[0])[:count]]
-
-
 def _rank(
     state: State,
     seat: int,
@@ -86,33 +85,34 @@ def _rank(
     endings: Endings,
 ) -> Ranking:
     clusters, wins, scores = endings
-    shares = {text: clusters.mean(wins[:, at, seat]) for at, text in enumerate(texts)}
+    shares = {text: clusters.share(wins[:, at, seat]) for at, text in enumerate(texts)}
     means = {text: clusters.mean(scores[:, at, seat]) for at, text in enumerate(texts)}
     sign = -1 if state.game.lowest_wins else 1
     order = sorted(texts, key=lambda t: (-round(shares[t].value, DIGITS), -sign * means[t].value))
     table = DataFrame(
-        [(text, *shares[text].wilson_interval, *means[text].t_interval) for text in order],
+        [(text, *shares[text].interval(), *means[text].interval()) for text in order],
         columns=["move", "win", "low", "high", "score", "score_low", "score_high"],
     )
-    by_wins = bool(np.ptp(wins[:, :, seat]) > 0)
+    # Where all moves win alike, the score ranks them, unless that is always the same too.
+    by_wins = bool(np.ptp(wins[:, :, seat]) or not np.ptp(scores[:, :, seat]))
     estimates, style = (shares, percent) if by_wins else (means, number)
-    intervals = {
-        text: shares[text].wilson_interval if by_wins else means[text].t_interval for text in order
-    }
-    plot = ForestPlot(
-        f"Seat {seat}’s moves, best first",
-        f"{'Chance to win' if by_wins else 'Final score'}, with 95% interval",
-        order,
-        list(intervals.values()),
-        style,
-        colours=[seat_colour(seat)] * len(order),
-    )
-    result = f"{'winning' if by_wins else 'scoring'} {with_range(intervals[order[0]], style)}"
+    gaps, close = against_leader(order, estimates)
+    title, label = f"Seat {seat}’s moves, best first", "Chance to win" if by_wins else "Final score"
+    top, colour = estimates[order[0]].interval(), seat_colour(seat)
+    if len(order) > 1:
+        plot = ranking_plot(title, label, order, gaps, style, colour)
+    else:
+        plot = ForestPlot(
+            title, f"{label}, with 95% interval", order, [top], style, colours=[colour]
+        )
+    result = f"{'winning' if by_wins else 'scoring'} {with_range(top, style)}"
     best, legal = quoted(order[0]), len(state.legal_moves())
     if len(order) > 1:
         tried = f"{len(order)} tried among {legal}" if len(order) < legal else f"the {legal}"
-        standing = _standing(intervals, not_clearly_behind(order, estimates))
-        found = f"{best} does best of {tried} legal moves, {result}{standing}"
+        standing = "clearly ahead"
+        if close:
+            standing = f"but the data cannot tell it from {listed([quoted(t) for t in close], 2)}"
+        found = f"{best} does best of {tried} legal moves, {result}, {standing}."
     else:
         which = "legal move" if legal == 1 else f"move tried among {legal}"
         found = f"{best} is the only {which}, {result}."
@@ -121,14 +121,3 @@ def _rank(
     finding = f"In {clusters.count:,} playouts by {lineup}, {found}{lineup.caveat}"
     size = (charts.SIZE[0], height_for(len(order)))
     return Ranking(table, finding, {"moves": plot}, size, skipped=skipped)
-
-
-def _standing(ranking: dict[str, Interval], close: list[str]) -> str:
-    """How the best move stands against the rest, to the end of the sentence."""
-    top, *rest = ranking.values()
-    if close:
-        why = doubt(any(apart(top, ranking[text]) for text in close), len(rest))
-        return f", but the data cannot tell it from {listed([quoted(t) for t in close], 2)}.{why}"
-    if all(apart(top, interval) for interval in rest):
-        return ", clearly ahead."
-    return "; the intervals overlap, but it is, playout for playout, clearly ahead."

@@ -14,7 +14,7 @@ from ..questions.sample import Sample
 from ..running.outcomes import Outcome, PlayedGames
 from ..running.schedules import PairedSchedules, Schedule
 from ..running.workers import Run, run
-from ..stats import Estimate, critical_z
+from ..stats import Estimate
 from ..studies.simulation import as_studies, keep
 
 # Each round doubles the games. More looks would stop sooner, but widen every interval.
@@ -29,12 +29,6 @@ class Standing:
     #: Those that were not ruled out, the most even first.
     close: list[str]
     looks: int
-
-    def widened(self, estimate: Estimate) -> Estimate:
-        """The estimate, with an interval that holds at all the looks together."""
-        factor = critical_z(self.looks) / critical_z()
-        seeds = int(estimate.seeds / factor**2)
-        return Estimate(estimate.value, estimate.influence * factor, seeds)
 
 
 def race(
@@ -81,8 +75,8 @@ def _still_close(samples: dict[str, Sample], tests: int) -> list[str]:
     order = sorted(found, key=lambda name: max(abs(excess.value) for excess in found[name]))
 
     def is_behind(name: str, rival: str) -> bool:
-        threshold = critical_z(tests * seat_tests(samples[name]))
-        return any(_is_beyond(abs(excess), found[rival], threshold) for excess in found[name])
+        all_tests = tests * seat_tests(samples[name])
+        return any(_is_beyond(abs(excess), found[rival], all_tests) for excess in found[name])
 
     return [
         name
@@ -91,10 +85,7 @@ def _still_close(samples: dict[str, Sample], tests: int) -> list[str]:
     ]
 
 
-def _is_beyond(gap: Estimate, others: list[Estimate], threshold: float) -> bool:
+def _is_beyond(gap: Estimate, others: list[Estimate], tests: int) -> bool:
     """Whether a gap is clearly wider than each of the others, on whichever side they truly lie."""
-    return all(
-        (gap - Estimate(sign * other.value, sign * other.influence, other.seeds)).z > threshold
-        for other in others
-        for sign in (1, -1)
-    )
+    margins = (gap - side for other in others for side in (other, -other))
+    return all(margin.value > 0 and margin.is_clear(tests) for margin in margins)

@@ -15,7 +15,7 @@ from ..running.handicaps import Ban, PrefixBan, Restricted, read_ban
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
 from ..studies.simulation import as_studies, keep, play_paired
-from ..wording import doubt, listed, misses, percent, percent_change, quoted, signed, with_range
+from ..wording import listed, percent, percent_change, quoted, signed, with_range
 from .duels import COLUMNS, Duel
 
 Forbidden = str | Sequence[str] | Ban
@@ -66,21 +66,28 @@ def restricted_play(
     tests = 2 * len(duels)
     table = DataFrame(
         [
-            (name, *duel.row, duel.win_change.is_clear(tests) or duel.score_change.is_clear(tests))
+            (
+                name,
+                *duel.row(tests),
+                duel.win_change.is_clear(tests) or duel.score_change.is_clear(tests),
+            )
             for name, duel in duels.items()
         ],
         columns=["forbidden", *COLUMNS, "clear"],
     )
     names = [f"No “{name}”" for name in duels]
-    wins = [duel.win_change.t_interval for duel in duels.values()]
-    scores = [duel.score_change.t_interval for duel in duels.values()]
+    wins = [duel.win_change.interval(tests) for duel in duels.values()]
+    scores = [duel.score_change.interval(tests) for duel in duels.values()]
     panels = {
         "wins": ForestPlot(
             "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
         ),
         "score": ForestPlot("Score, when restricted", "Change in points", names, scores, signed, 0),
     }
-    if not any(duel.is_contest or duel.win_change.standard_error for duel in duels.values()):
+    if not any(
+        duel.is_contest or duel.win_change.clarity or duel.win_change.standard_error
+        for duel in duels.values()
+    ):
         del panels["wins"]
     unchanged = all(study.outcomes == free.outcomes for study in studies)
     lineup = Lineup.of(game.start(0), [(name_of(bot), bot)])
@@ -114,23 +121,19 @@ def _finding(
     everything = listed([quoted(name) for name in duels])
     if unchanged:
         return f"Forbidding {everything} changed none of {games:,} games: {lineup} does without."
-    effects, unclear = [], []
-    for name, duel in sorted(duels.items(), key=lambda item: -abs(item[1].win_change.z)):
+    effects = []
+    for name, duel in sorted(duels.items(), key=lambda item: -item[1].win_change.clarity):
         if duel.win_change.is_clear(tests):
-            wins, usual = with_range(duel.win.wilson_interval, percent), duel.usual_win.value
+            wins, usual = with_range(duel.win.interval(tests), percent), duel.usual_win.value
             effects.append(f"without {quoted(name)} wins {wins}, not {percent(usual)}")
         elif duel.score_change.is_clear(tests):
-            points = with_range(duel.score_change.t_interval, signed, "points")
+            points = with_range(duel.score_change.interval(tests), signed, "points")
             effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
-            unclear.append(duel.win_change)
-        else:
-            unclear += [duel.win_change, duel.score_change]
-    why = doubt(any(misses(change.t_interval) for change in unclear), tests)
     if not effects:
         question = f"whether forbidding {everything} matters to {lineup}"
-        return f"These {games:,} seeds cannot tell {question}.{why}"
+        return f"These {games:,} seeds cannot tell {question}."
     told = "; and ".join(effects[:_MAX_EFFECTS])
     if len(duels) > min(len(effects), _MAX_EFFECTS):
         told += f". Of {len(duels)} restrictions, the data can tell that {len(effects)} "
         told += "matters" if len(effects) == 1 else "matter"
-    return f"On {games:,} seeds, {lineup} {told}.{why}"
+    return f"On {games:,} seeds, {lineup} {told}."

@@ -11,6 +11,7 @@ from pandas import DataFrame
 
 from ...core import brief, check_seed, counted
 from ...core.game import check_seat
+from ...core.teams import teams_of
 from ...matches import Match
 from ...matches.mistakes import Mistake, Report, Retry
 from ...scene.themes import seat_colour
@@ -86,6 +87,7 @@ def reviewed(
     match: Match, seat: int, report: Report, playouts: int = _PLAYOUTS, seed: int = 0
 ) -> Review:
     """`review`, for a caller that shows the progress itself."""
+    match = match.played
     decisions = [
         Decision(step, state, str(move))
         for step, (state, move) in enumerate(zip(match.states, match.moves, strict=False))
@@ -120,7 +122,8 @@ def _judged(
     with suppress(Unsolvable):
         judge = ExactJudge(start, seat)
         return judge, list(judge.faults(decisions, report))
-    judge = PlayoutJudge(start, seat, seed, playouts)
+    teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
+    judge = PlayoutJudge(start, seat, teams, seed, playouts)
     return judge, list(judge.faults(decisions, report))
 
 

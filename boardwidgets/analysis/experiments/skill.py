@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
 from pandas import DataFrame
 
 from ...bots import Search
@@ -16,10 +17,11 @@ from ..plotting.report import Analysis, Panel
 from ..questions.lineup import Lineup
 from ..questions.sample import Sample
 from ..running.handicaps import TremblingHand
+from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..stats import DIGITS, Estimate
+from ..stats import DIGITS, Estimate, misses
 from ..studies.simulation import play_paired
-from ..wording import PAIRED, Interval, doubt, listed, misses, percent, shorten, signed, with_range
+from ..wording import Interval, Style, listed, percent, percent_change, shorten, signed, with_range
 from .duels import COLUMNS, Duel
 
 # A light search, so that the default ladder takes minutes and not hours.
@@ -41,10 +43,33 @@ class _Rung(NamedTuple):
 
     upper: str
     lower: str
-    #: Its share of the wins, or in a game without rivals its gain in points.
+    #: On the ladder's scale.
     interval: Interval
     #: 1 if it is clearly stronger, −1 if clearly weaker, and 0 if the data cannot tell.
     verdict: int
+
+
+class _Scale(NamedTuple):
+    """What the rungs of a ladder are measured in."""
+
+    #: The name of a `Duel`'s estimate.
+    measure: str
+    label: str
+    style: Style
+    #: How a finding gives it: a verb before the number, and a unit after.
+    verb: str
+    unit: str = ""
+
+
+_WINS = _Scale("win", "Share of wins", percent, "winning")
+_WIN_CHANGE = _Scale(
+    "win_change",
+    "Change in wins (percentage points)",
+    percent_change,
+    "changing the wins by",
+    "percentage points",
+)
+_SCORE_CHANGE = _Scale("score_change", "Change in score", signed, "scoring", "points")
 
 
 def skill_or_luck(
@@ -81,15 +106,16 @@ def skill_or_luck(
     first, second, *studies = play_paired(schedules, games, seed, jobs, progress).values()
     duels = [Duel.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)]
     by_wins = any(duel.is_contest for duel in duels)
-    # What a bot that adds nothing gets, and how many tests the finding chooses from.
-    line, tests = (1 / game.players, 2 * len(duels)) if by_wins else (0, len(duels))
+    scale, line = _sharpest_scale(duels, studies) if by_wins else (_SCORE_CHANGE, 0)
+    better = -1 if game.lowest_wins and not by_wins else 1
     rungs = []
     for ((below, _), (above, _)), duel in zip(pairs, duels, strict=True):
-        interval = duel.win.wilson_interval if by_wins else duel.score_change.t_interval
-        rungs.append(_Rung(above, below, interval, _verdict(game, duel, by_wins, tests)))
+        interval = getattr(duel, scale.measure).interval(len(duels))
+        verdict = misses(interval, line) * (better if interval[0] > line else -better)
+        rungs.append(_Rung(above, below, interval, verdict))
     table = DataFrame(
         [
-            (rung.upper, rung.lower, *duel.row, bool(rung.verdict))
+            (rung.upper, rung.lower, *duel.row(len(duels)), bool(rung.verdict))
             for rung, duel in zip(rungs, duels, strict=True)
         ],
         columns=["bot", "against", *COLUMNS, "clear"],
@@ -98,28 +124,31 @@ def skill_or_luck(
     luck, later_luck = _intraclass_correlation(sample, Sample(second), by_wins), _has_luck(sample)
     result = "who wins" if by_wins else "the score"
     panels: dict[str, Panel] = {
-        "skill": _ladder_plot(rungs, by_wins, line),
+        "skill": _ladder_plot(rungs, scale, line),
         "luck": _luck_plot(luck, later_luck, result),
     }
     finding = (
-        f"On {len(sample):,} seeds, {_skill(rungs, by_wins, later_luck)}."
-        f"{_against_the_plot(rungs, line, tests)} "
+        f"On {len(sample):,} seeds, {_skill(rungs, scale, later_luck)}. "
         f"With {shorten(name_of(luck_bot))} in every seat, {_luck(luck, later_luck, result)}."
         f"{Lineup.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
     )
     return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=_as_share(luck))
 
 
-def _verdict(game: Game, duel: Duel, by_wins: bool, tests: int) -> int:
-    if by_wins:
-        # The first is the sharper test where the deal decides much, and the second elsewhere.
-        gains = [duel.win_change, replace(duel.win, value=duel.win.value - 1 / game.players)]
-    else:
-        gains = [duel.score_change]
-    gain = max(gains, key=lambda gain: abs(gain.z))
-    if not gain.is_clear(tests):
-        return 0
-    return 1 if (gain.value > 0) == (by_wins or not game.lowest_wins) else -1
+def _sharpest_scale(duels: list[Duel], studies: list[PlayedGames]) -> tuple[_Scale, float]:
+    """The measure of wins with the smaller errors, and what a bot that adds nothing gets on it.
+
+    Pairing the games helps where the deal decides much, and elsewhere it only adds noise.
+    """
+    alone, paired = (
+        sum(getattr(duel, scale.measure).standard_error for duel in duels)
+        for scale in (_WINS, _WIN_CHANGE)
+    )
+    # An even share is known only if every game hands out as much of a win.
+    evens = np.concatenate([Sample(study).wins.mean(axis=1) for study in studies]).round(DIGITS)
+    if alone <= paired and not np.ptp(evens):
+        return _WINS, float(evens[0])
+    return _WIN_CHANGE, 0
 
 
 def _has_luck(sample: Sample) -> bool:
@@ -142,16 +171,14 @@ def _as_share(luck: Estimate) -> Interval:
     if not luck.seeds:
         return 0.0, 0.0, 0.0
     # A correlation below 0 is noise, and no reason for a narrower interval.
-    value, low, high = replace(luck, value=max(luck.value, 0.0)).t_interval
+    value, low, high = replace(luck, value=max(luck.value, 0.0)).interval()
     return value, max(low, 0.0), min(high, 1.0)
 
 
-def _ladder_plot(rungs: list[_Rung], by_wins: bool, line: float) -> ForestPlot:
-    title, intervals = "Skill: the ladder", [rung.interval for rung in rungs]
+def _ladder_plot(rungs: list[_Rung], scale: _Scale, line: float) -> ForestPlot:
     names = [f"{shorten(rung.upper, 19)} v {shorten(rung.lower, 12)}" for rung in rungs]
-    if by_wins:
-        return ForestPlot(title, "Share of wins", names, intervals, percent, line, "even")
-    return ForestPlot(title, "Change in score", names, intervals, signed, line)
+    intervals = [rung.interval for rung in rungs]
+    return ForestPlot("Skill: the ladder", scale.label, names, intervals, scale.style, line, "even")
 
 
 def _luck_plot(luck: Estimate, later_luck: bool, result: str) -> ForestPlot:
@@ -167,33 +194,23 @@ def _luck_plot(luck: Estimate, later_luck: bool, result: str) -> ForestPlot:
     )
 
 
-def _skill(rungs: list[_Rung], by_wins: bool, later_luck: bool) -> str:
+def _skill(rungs: list[_Rung], scale: _Scale, later_luck: bool) -> str:
     if not any(rung.verdict for rung in rungs):
         pairs = [f"{shorten(rung.upper)} from {shorten(rung.lower)}" for rung in rungs]
         luck = ": for these bots it may be all luck" if later_luck else ""
         return f"the data cannot tell {listed(pairs, link='or')}{luck}"
     in_full = len(rungs) <= _MAX_TOLD
-    return listed([_step(rung, by_wins, in_full) for rung in rungs], 4)
+    return listed([_step(rung, scale, in_full) for rung in rungs], 4)
 
 
-def _step(rung: _Rung, by_wins: bool, in_full: bool) -> str:
+def _step(rung: _Rung, scale: _Scale, in_full: bool) -> str:
     upper, lower = shorten(rung.upper), shorten(rung.lower)
     if not rung.verdict:
         return f"the data cannot tell {upper} from {lower}"
     step = f"{upper} {'beats' if rung.verdict > 0 else 'trails'} {lower}"
     if not in_full:
         return step
-    if by_wins:
-        return f"{step}, winning {with_range(rung.interval, percent)}"
-    return f"{step}, scoring {with_range(rung.interval, signed, 'points')}"
-
-
-def _against_the_plot(rungs: list[_Rung], line: float, tests: int) -> str:
-    """Why a rung's verdict is not what its interval suggests, if it is not."""
-    why = doubt(any(not rung.verdict and misses(rung.interval, line) for rung in rungs), tests)
-    if any(rung.verdict and not misses(rung.interval, line) for rung in rungs):
-        why += PAIRED
-    return why
+    return f"{step}, {scale.verb} {with_range(rung.interval, scale.style, scale.unit)}"
 
 
 def _luck(luck: Estimate, later_luck: bool, result: str) -> str:

@@ -9,13 +9,12 @@ from pandas import DataFrame
 
 from ...core import Game, counted
 from ..plotting import charts
-from ..plotting.plots import ForestPlot, height_for
+from ..plotting.plots import ForestPlot, height_for, ranking_plot
 from ..questions.lineup import Lineup
-from ..questions.sample import is_contest
 from ..running.fixtures import Result
 from ..running.outcomes import Outcome
-from ..stats import DIGITS, Array, Clusters, not_clearly_behind
-from ..wording import Interval, Style, apart, doubt, listed, number, percent, shorten, with_range
+from ..stats import DIGITS, Array, Clusters, against_leader
+from ..wording import listed, number, percent, shorten, with_range
 
 _COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
 
@@ -38,7 +37,8 @@ def standings(
     seated = np.array([result.bots for result in results], dtype=object)
     wins = np.array([result.wins for result in results])
     scores, scored = _scores(results, game.players)
-    by_wins = not scored.any() or is_contest(np.array([r.whole.wins for r in results if r.whole]))
+    is_contest = any(0 < len(r.whole.winners) < game.players for r in results if r.whole)
+    by_wins = is_contest or not scored.any()
     sign = -1 if game.lowest_wins and not by_wins else 1
     if not by_wins:
         # Failing must not be a way to drop a bad game from one's mean.
@@ -48,9 +48,9 @@ def standings(
     shares, means, lines = {}, {}, {}
     for name in names:
         sat = seated == name
-        shares[name], means[name] = clusters.mean(wins, sat), clusters.mean(scores, sat & scored)
+        shares[name], means[name] = clusters.share(wins, sat), clusters.mean(scores, sat & scored)
         counts = int(sat.any(axis=1).sum()), forfeits[name]
-        lines[name] = (name, *shares[name].wilson_interval, *means[name].t_interval, *counts)
+        lines[name] = (name, *shares[name].interval(), *means[name].interval(), *counts)
     estimates = shares if by_wins else means
     order = sorted(names, key=lambda name: np.nan_to_num(-sign * estimates[name].value, nan=np.inf))
     table = DataFrame([lines[name] for name in order], columns=_COLUMNS)
@@ -60,22 +60,19 @@ def standings(
 
     order = [name for name in order if name in lineup.names]
     style = percent if by_wins else number
-    intervals = [
-        estimates[name].wilson_interval if by_wins else estimates[name].t_interval for name in order
-    ]
-    plot = ForestPlot(
+    gaps, close = against_leader(order, estimates)
+    title, label = (
         f"{type(game).__name__}: the tournament",
-        f"{'Share of wins' if by_wins else 'Mean score'}, with 95% interval",
-        order,
-        intervals,
-        style,
-        float(wins.mean()) if by_wins else None,
-        "even",
+        "Share of wins" if by_wins else "Mean score",
     )
-    top = with_range(intervals[0], style)
+    plot = ranking_plot(title, label, order, gaps, style)
+    top = with_range(estimates[order[0]].interval(), style)
     lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
-    close = not_clearly_behind(order, estimates)
-    standing = _standing(dict(zip(order, intervals, strict=True)), close, style)
+    if close:
+        standing = f"but the data cannot tell it from {listed([shorten(n) for n in close], 2)}."
+    else:
+        second = f"{shorten(order[1])}, on {style(gaps[1][0])}"
+        standing = f"clearly ahead of {'the next, ' * (len(order) > 2)}{second}."
     verdict = (
         f"In {len(results):,} games played by {lineup}, {shorten(order[0])} {lead}, {standing}"
     )
@@ -98,21 +95,6 @@ def _scores(results: Sequence[Result], players: int) -> tuple[Array, Array]:
     scores = [result.whole.scores if result.whole else (0,) * players for result in results]
     scored = [[bool(r.whole) and bot not in r.faults for bot in r.bots] for r in results]
     return np.array(scores, dtype=float), np.array(scored)
-
-
-def _standing(ranking: dict[str, Interval], close: list[str], style: Style) -> str:
-    """How the leader stands against the rest, to the end of the sentence."""
-    (_, top), *rest = ranking.items()
-    if close:
-        why = doubt(any(apart(top, ranking[name]) for name in close), len(rest))
-        return f"but the data cannot tell it from {listed([shorten(n) for n in close], 2)}.{why}"
-    name, second = rest[0]
-    ahead = (
-        f"clearly ahead of {'the next, ' * (len(rest) > 1)}{shorten(name)}, on {style(second[0])}."
-    )
-    if all(apart(top, interval) for _, interval in rest):
-        return ahead
-    return f"{ahead} Intervals can overlap although their difference is clear."
 
 
 def _forfeited(forfeits: Counter[str]) -> str:

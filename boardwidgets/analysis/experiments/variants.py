@@ -21,10 +21,11 @@ from ..questions.lineup import Lineup
 from ..questions.sample import Sample
 from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
+from ..stats import measured_from
 from ..studies.simulation import as_studies, play_paired
 from ..studies.study import Study
 from ..wording import (
-    misses,
+    Interval,
     number,
     percent_change,
     shorten,
@@ -33,7 +34,7 @@ from ..wording import (
 from .measures import (
     Estimates,
     Measure,
-    interval_of,
+    count_tests,
     measure_all,
     panels_of,
     table_of,
@@ -84,11 +85,7 @@ def comparison(played: dict[str, PlayedGames], lineup: Lineup) -> Comparison:
     panels = {panel: _changes_plot(panel, names, found) for panel in panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())
     size = (5.8, height_for(rows, each=0.35, minimum=2.8))
-
-    def shows(measure: Measure, index: int) -> bool:
-        return misses((found[measure][index] - found[measure][0]).t_interval)
-
-    finding = finding_of(played, lineup, differences(names, found, 0, shows))
+    finding = finding_of(played, lineup, differences(names, found, 0))
     return Comparison(
         table_of("variant", names, found, 0), finding, panels, size, as_studies(played)
     )
@@ -116,11 +113,12 @@ def sweep(
     samples = {name: Sample(games) for name, games in played.items()}
     evens = [sample.even for sample in samples.values()]
     panels: dict[str, Panel] = {
-        panel: partial(plot_sweep, panel, rule, places, found, evens) for panel in panels_of(found)
+        panel: partial(_plot_changes_along, panel, rule, places, found, evens, base)
+        for panel in panels_of(found)
     }
     finding = finding_of(played, lineup, trend(samples, found, base))
     table = table_of("setting", tried, found, base)
-    return Comparison(table, finding, panels, (5.8, 3.4), as_studies(played))
+    return Comparison(table, finding, panels, (5.8, 3.6), as_studies(played))
 
 
 def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
@@ -202,7 +200,10 @@ def _changes_plot(panel: str, names: list[str], found: Estimates) -> ForestPlot:
         f"Change from {shorten(names[0])}\n"
         + ("(in percentage points)" if shares else f"(which gives {number(start)})"),
         labels,
-        [(found[measure][index] - found[measure][0]).t_interval for measure, index in rows],
+        [
+            (found[measure][index] - found[measure][0]).interval(count_tests(found))
+            for measure, index in rows
+        ],
         percent_change if shares else signed,
         0,
         colours=[_colour(measure) for measure, _ in rows],
@@ -215,15 +216,37 @@ def _colour(measure: Measure) -> str:
     return charts.MUTED if measure.who else charts.MAIN
 
 
-def plot_sweep(
-    panel: str, rule: str, places: list[Any], found: Estimates, evens: list[float], ax: Axes
+def _plot_changes_along(
+    panel: str,
+    rule: str,
+    places: list[Any],
+    found: Estimates,
+    evens: list[float],
+    base: int,
+    ax: Axes,
 ) -> None:
-    measures = [measure for measure in found if measure.panel == panel]
+    """A sweep's panel. The interval of a clear change misses the dotted line of the base."""
+    intervals = {}
+    for measure, estimates in found.items():
+        if measure.panel == panel:
+            start = estimates[base]
+            intervals[measure] = [measured_from(start, e, count_tests(found)) for e in estimates]
+            ax.axhline(start.value, color=charts.paint(ax, _colour(measure)), linestyle=":", lw=1)
+    plot_along(places, intervals, evens, ax)
+    label = f"{rule}\n(95% intervals of the change from {shorten(places[base], 12)})"
+    charts.label_axes(ax, _TITLES[panel], label)
+
+
+def plot_along(
+    places: list[Any], intervals: dict[Measure, list[Interval]], evens: list[float], ax: Axes
+) -> None:
+    """Some measures of one panel, against the values of a rule."""
+    measures = list(intervals)
     numeric = not isinstance(places[0], str)
     x = np.array(places if numeric else range(len(places)), dtype=float)
     order, handles = np.argsort(x), list[Any]()
     for index, measure in enumerate(measures):
-        values, arms = error_bars([interval_of(measure, found[measure][at]) for at in order])
+        values, arms = error_bars([intervals[measure][at] for at in order])
         # Side by side, so that one interval does not hide another.
         aside = (index - (len(measures) - 1) / 2) * np.ptp(x) / 60
         style = charts.marker(index) + "-" * numeric
@@ -238,7 +261,6 @@ def plot_sweep(
         else:
             handles += ax.plot(x[order], shares, color=muted, linestyle="--", zorder=1)
         names.append("even")
-    charts.label_axes(ax, _TITLES[panel], rule)
     if not numeric:
         slant = {"rotation": 25, "ha": "right"} if sum(map(len, places)) > 28 else {}
         charts.name_ticks(ax.xaxis, places, 20, **slant)
@@ -247,7 +269,7 @@ def plot_sweep(
         ax.set_xticks(x)
     elif (x == x.round()).all():
         charts.whole_ticks(ax.xaxis)
-    if panel == "wins":
+    if measures[0].panel == "wins":
         charts.percent_ticks(ax.yaxis)
     if len(names) > 1:
         charts.legend(ax, handles, names)

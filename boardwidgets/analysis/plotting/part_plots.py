@@ -17,14 +17,19 @@ _MAX_TICKS = 15
 
 def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
     """Each part's points against its price, and the line of what a price usually buys."""
-    ends = np.array([table["price"].min(), table["price"].max()])
+    prices = np.array([table["price"].min(), table["price"].max()])
     usual = ax.plot(
-        ends, np.polyval(line, ends), color=charts.paint(ax, charts.MUTED), linestyle="--"
+        prices, np.polyval(line, prices), color=charts.paint(ax, charts.MUTED), linestyle="--"
     )
     charts.label_axes(
         ax, "Points against price", "Mean price paid", "Mean points, with 95% interval"
     )
-    _scatter(ax, table, table["price"], "points", chosen, {"usual": usual[0]})
+    # The intervals are those of the surpluses, so that a clear one misses the line.
+    ends = {
+        f"points_{end}": table["points"] + table[f"surplus_{end}"] - table["surplus"]
+        for end in ("low", "high")
+    }
+    _scatter(ax, table.assign(**ends), table["price"], "points", chosen, {"usual": usual[0]})
     ax.locator_params(axis="x", nbins=4)
 
 

@@ -85,6 +85,19 @@ class ForestPlot:
         ax.locator_params(axis="x", nbins=5)
 
 
+def ranking_plot(
+    title: str,
+    label: str,
+    names: Sequence[str],
+    gaps: Sequence[Interval],
+    style: Style,
+    colour: str = charts.MAIN,
+) -> ForestPlot:
+    """A ranking, as `against_leader` gives it. An interval that reaches the leader is close."""
+    label = f"{label}, with 95% interval of the gap to the best"
+    return ForestPlot(title, label, names, gaps, style, gaps[0][0], "best", [colour] * len(names))
+
+
 @dataclass(frozen=True)
 class Histogram:
     """How a number varies from game to game."""

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from pandas import DataFrame
 
 from ...core import unknown
+from ...core.files import without_formulas
 from ..wording import shorten
 from . import charts
 from .fonts import set_fonts
@@ -33,6 +34,9 @@ class Analysis:
     _panels: Mapping[str, Panel]
     #: Of one panel, in inches.
     _size: tuple[float, float] = charts.SIZE
+
+    def __post_init__(self) -> None:
+        self.table = without_formulas(self.table)
 
     @property
     def panels(self) -> tuple[str, ...]:

@@ -12,8 +12,8 @@ from ...scene.themes import seat_colour
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
-from ..stats import Array, critical_z
-from ..wording import Interval, doubt, listed, misses, percent, with_range
+from ..stats import Array, misses
+from ..wording import Interval, listed, percent, with_range
 from .sample import Sample
 
 _COLUMNS = ("seat", "win", "low", "high", "score", "score_low", "score_high", "clear")
@@ -27,8 +27,9 @@ def seat_advantage(sample: Sample) -> Analysis:
     if sample.players == 1:
         raise ValueError("A game for one player has one seat, so no seat can have an advantage.")
     seats = range(sample.players)
-    wins, clear, even = seat_wins(sample), uneven_seats(sample), sample.even
-    scores = [sample.clusters.mean(sample.scores[:, seat]).t_interval for seat in seats]
+    wins, even = seat_wins(sample), sample.even
+    clear = np.array([misses(interval, even) for interval in wins])
+    scores = [sample.clusters.mean(sample.scores[:, seat]).interval() for seat in seats]
     rows = [(seat, *wins[seat], *scores[seat], clear[seat]) for seat in seats]
     plot = ForestPlot(
         f"{type(sample.game).__name__}: wins by seat",
@@ -45,30 +46,15 @@ def seat_advantage(sample: Sample) -> Analysis:
     return Analysis(DataFrame(rows, columns=_COLUMNS), finding, {"wins": plot}, size)
 
 
-def seat_wins(sample: Sample) -> list[Interval]:
-    return [sample.clusters.mean(column).wilson_interval for column in sample.wins.T]
-
-
-def uneven_seats(sample: Sample) -> Array:
-    """For each seat, whether its share of the wins is clearly not even."""
-    shown = [misses(interval, sample.even) for interval in seat_wins(sample)]
-    clear: Array = (_permutation_z(sample) > critical_z(seat_tests(sample))) & shown
-    return clear
+def seat_wins(sample: Sample, looks: int = 1) -> list[Interval]:
+    """Each seat's share of the wins. The intervals hold together, at so many looks at the games."""
+    tests = looks * seat_tests(sample)
+    return [sample.clusters.share(column).interval(tests) for column in sample.wins.T]
 
 
 def seat_tests(sample: Sample) -> int:
-    # Two seats mirror each other, and so are one test.
-    return sample.players if sample.players > 2 else 1
-
-
-def _permutation_z(sample: Sample) -> Array:
-    """How far each seat's wins are from even, in the spread that shuffling the seats would give."""
-    wins = np.column_stack([sample.clusters.totals(column) for column in sample.wins.T])
-    excess = wins - wins.mean(axis=1, keepdims=True)
-    spread = np.sqrt((excess**2).mean(axis=1).sum())
-    # Half a win is the continuity correction, for counting in whole wins.
-    beyond: Array = np.maximum(np.abs(excess.sum(axis=0)) - 0.5, 0)
-    return beyond / spread if spread > 0 else beyond
+    # Partners are one test, and so are two teams, which mirror each other.
+    return sample.teams.count if sample.teams.count > 2 else 1
 
 
 def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
@@ -83,7 +69,7 @@ def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
         return (
             f"{sample.opening}, the data cannot tell the seats apart: their true shares of the "
             f"wins may lie from {percent(low)} to {percent(high)}, and {even}."
-        ) + doubt(any(misses(interval, sample.even) for interval in wins), seat_tests(sample))
+        )
     odd = sorted(np.flatnonzero(clear), key=lambda seat: -wins[seat][0])
     # The best and the worst are enough to hear. The plot has them all.
     ends = dict.fromkeys([odd[0], odd[-1]])

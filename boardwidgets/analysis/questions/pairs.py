@@ -11,7 +11,7 @@ from pandas import DataFrame
 from ...scene.themes import colour
 from ..plotting import charts
 from ..plotting.report import Analysis
-from ..stats import Array, not_clearly_behind
+from ..stats import Array, against_leader
 from ..wording import quoted, signed, with_range
 from .sample import Sample
 from .uses import read_uses
@@ -37,15 +37,15 @@ def part_pairs(sample: Sample) -> Analysis:
         raise ValueError(f"The matrix holds up to {_MAX_KINDS} kinds, not {len(kinds)}.")
     means = {(a, b): sample.clusters.mean(points[a, b]) for a in kinds for b in kinds}
     table = DataFrame(
-        [(*pair, *mean.t_interval) for pair, mean in means.items()],
+        [(*pair, *mean.interval()) for pair, mean in means.items()],
         columns=["scorer", "counted", "points", "low", "high"],
     )
     named = {f"{quoted(a)} counting {quoted(b)}": mean for (a, b), mean in means.items()}
     sizes = {pair: abs(mean) for pair, mean in named.items()}
     order = sorted(sizes, key=lambda pair: -sizes[pair].value)
-    top = with_range(named[order[0]].t_interval, signed, "points a seat")
+    top = with_range(named[order[0]].interval(), signed, "points a seat")
     finding = f"{sample.opening}, {order[0]} matters most, at {top}"
-    if close := not_clearly_behind(order, sizes):
+    if close := against_leader(order, sizes)[1]:
         finding += f", but the data cannot tell it from {close[0]}"
     finding += f".{sample.lineup.caveat}"
     matrix = table["points"].to_numpy().reshape(len(kinds), -1)

@@ -11,8 +11,8 @@ from ..plotting import charts
 from ..plotting.part_plots import plot_by_number, plot_prices, plot_surpluses
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
-from ..stats import Array, Estimate
-from ..wording import Interval, doubt, misses, shorten, signed, with_range
+from ..stats import Array, Estimate, misses
+from ..wording import Interval, shorten, signed, with_range
 from .prices import Purchases
 from .sample import Sample
 from .uses import read_uses
@@ -50,30 +50,31 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     table = table[[c for c in ("part", "name", "kind", "number", "colour") if c in table]]
     table["uses"] = table["part"].map(uses["part"].value_counts())
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
-    for measure, found in measures.items():
-        intervals = [found[key].t_interval for key in table["part"]]
-        table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
     scale = _WORTH if "surplus" not in measures else _AMONG_PEERS if "peers" in uses else _SURPLUS
     main = scale.column
-    table["clear"] = [measures[main][key].is_clear(len(table)) for key in table["part"]]
+    named = None if part is None else _find(part, table.assign(name=names), sample)
+    # A part that was named beforehand is a single test.
+    tests = {key: 1 if key == named else len(table) for key in table["part"]}
+    for measure, found in measures.items():
+        intervals = [found[key].interval(tests[key] if measure == main else 1) for key in tests]
+        table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
+    table["clear"] = [misses(_interval(row, scale)) for _, row in table.iterrows()]
     # Where lowest wins, a part that scores more than its price is a weak one.
     better = sample.sign if main == "surplus" else 1
     drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
     table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
     drawn = drawn.reset_index(drop=True)
 
-    chosen = None if part is None else _find(part, drawn, sample)
-    outlier = _outlier(purchases, drawn) if main == "surplus" else None
+    chosen = None if named is None else drawn["part"].tolist().index(named)
     if chosen is None:
-        finding = _extremes(drawn, scale, better, outlier)
+        finding = _extremes(drawn, scale, better)
     else:
-        estimate = measures[main][drawn["part"][chosen]]
-        finding = _verdict(drawn, chosen, scale, estimate, better, outlier)
+        finding = _verdict(drawn, chosen, scale, better)
     panels: dict[str, Panel] = {}
     if scale is _AMONG_PEERS:
         panels["prices"] = partial(plot_surpluses, drawn, scale.label, chosen)
     elif scale is _SURPLUS:
-        line = np.polyfit(purchases.price, purchases.points, 1)
+        line = np.polyfit(purchases.price[purchases.fitted], purchases.points[purchases.fitted], 1)
         panels["prices"] = partial(plot_prices, drawn, line, chosen)
     elif "number" in drawn:
         panels["numbers"] = partial(plot_by_number, drawn, scale.label, chosen)
@@ -121,32 +122,21 @@ def _gains(sample: Sample) -> Array:
     """Each seat's lead over its rivals' mean, less the usual lead of that bot in that seat."""
     leads: Array = sample.sign * sample.scores
     if sample.is_contest:
-        leads = leads - (leads.sum(axis=1, keepdims=True) - leads) / (sample.players - 1)
+        is_rival = np.not_equal.outer(sample.teams.of_seat, sample.teams.of_seat)
+        leads = leads - leads @ is_rival / is_rival.sum(axis=0)
     for lead, bots in zip(leads.T, sample.bots.T, strict=True):
         for bot in set(bots):
             lead[bots == bot] -= lead[bots == bot].mean()
     return leads
 
 
-def _find(part: Any, table: DataFrame, sample: Sample) -> int:
+def _find(part: Any, table: DataFrame, sample: Sample) -> str:
+    """The id of the part with this id or name."""
     for column in ("part", "name"):
         if part in (known := table[column].tolist()):
-            return int(known.index(part))
+            return str(table["part"][known.index(part)])
     advice = f"Only parts that a seat had in {sample.games} are known."
     raise ValueError(f"{unknown('part', part, table['part'])} {advice}")
-
-
-class _Outlier(NamedTuple):
-    name: str
-    #: Its points above the line of the other parts.
-    surplus: Interval
-
-
-def _outlier(purchases: Purchases, table: DataFrame) -> _Outlier | None:
-    if not (found := purchases.outlier()):
-        return None
-    part, surplus = found
-    return _Outlier(_name(table[table["part"] == part].iloc[0]), surplus.t_interval)
 
 
 def _name(row: Any) -> str:
@@ -161,19 +151,11 @@ def _strength(row: Any, scale: _Scale) -> str:
     return with_range(_interval(row, scale), signed, "points")
 
 
-def _extremes(table: DataFrame, scale: _Scale, better: int, outlier: _Outlier | None) -> str:
-    if outlier:
-        verdict = "stronger" if better * outlier.surplus[0] > 0 else "weaker"
-        return (
-            f"{outlier.name} is clearly {verdict} than the other parts, at "
-            f"{with_range(outlier.surplus, signed, 'points')} for its price. "
-            "It pulls the plot’s line towards itself, so the others may only seem off."
-        )
+def _extremes(table: DataFrame, scale: _Scale, better: int) -> str:
     clear, among = table[table["clear"]], counted(len(table), "part")
     if clear.empty:
-        seen = any(misses(_interval(row, scale)) for _, row in table.iterrows())
         which = f"any of {among}" if len(table) > 1 else "the only part"
-        return f"the data cannot tell {which} from the usual.{doubt(seen, len(table))}"
+        return f"the data cannot tell {which} from the usual."
     above = better * clear[scale.column] > 0
     strong, weak = clear[above], clear[~above]
     ends = [
@@ -188,28 +170,15 @@ def _extremes(table: DataFrame, scale: _Scale, better: int, outlier: _Outlier | 
     )
 
 
-def _verdict(
-    table: DataFrame,
-    chosen: int,
-    scale: _Scale,
-    estimate: Estimate,
-    better: int,
-    outlier: _Outlier | None,
-) -> str:
+def _verdict(table: DataFrame, chosen: int, scale: _Scale, better: int) -> str:
     row, main = table.iloc[chosen], scale.column
-    # The part was named beforehand, so this is a single test.
-    if not estimate.is_clear():
-        verdict = f"which the data cannot tell from the usual.{doubt(misses(estimate.t_interval))}"
+    if not row["clear"]:
+        verdict = "which the data cannot tell from the usual."
     else:
-        verdict = f"clearly {'stronger' if better * estimate.value > 0 else 'weaker'} than usual"
+        verdict = f"clearly {'stronger' if better * row[main] > 0 else 'weaker'} than usual"
         others = (better * table[main].drop(chosen)).max()
         beyond = better * row[f"{main}_{'low' if better > 0 else 'high'}"] > others
         verdict += ", and beyond the best of the rest." if beyond else "."
-    if outlier:
-        verdict += (
-            f" {'It' if outlier.name == _name(row) else f'But {outlier.name}'} pulls the line: "
-            f"against the other parts alone, it is at {signed(outlier.surplus[0])}."
-        )
     uses = counted(int(row["uses"]), "use")
     return (
         f"{_name(row)}, with {uses}, ranks {chosen + 1} of {len(table)}, "

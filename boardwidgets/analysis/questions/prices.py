@@ -29,24 +29,26 @@ class Purchases:
     @cached_property
     def surpluses(self) -> dict[str, Estimate]:
         """Each part's mean points above the line. Empty if prices do not vary, so there is none."""
-        everything = self._without(None)
-        if not self.rows or not self._slope(everything).seeds:
+        if not self.rows or not self._slope(self.fitted).seeds:
             return {}
-        return {part: self._surplus(part, everything) for part in self.rows}
+        return {part: self._surplus(part, self.fitted) for part in self.rows}
 
-    def outlier(self) -> tuple[str, Estimate] | None:
-        """The part that alone makes most of the scatter, and its surplus over the others' line.
+    @cached_property
+    def fitted(self) -> Array:
+        """The rows that the line goes through: all but those of a part that is far off the rest.
 
-        It pulls the line towards itself, and so may rank above parts that are priced well.
+        Such a part would pull the line towards itself, and make well priced parts seem off.
         """
+        everything = self._without(None)
         if len(self.rows) < _MIN_PARTS:
-            return None
+            return everything
         scatters = {part: self._scatter(self._without(part)) for part in self.rows}
         part = min(scatters, key=lambda part: scatters[part])
-        if not scatters[part] < _MAX_SCATTER_LEFT * self._scatter(self._without(None)):
-            return None
-        surplus = self._surplus(part, self._without(part))
-        return (part, surplus) if surplus.is_clear(len(self.rows)) else None
+        others = self._without(part)
+        is_outlier = scatters[part] < _MAX_SCATTER_LEFT * self._scatter(everything)
+        if is_outlier and self._surplus(part, others).is_clear(len(self.rows)):
+            return others
+        return everything
 
     def _without(self, part: str | None) -> Array:
         fitted = np.ones(len(self.price), dtype=bool)

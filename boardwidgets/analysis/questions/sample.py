@@ -31,8 +31,9 @@ class Sample:
             )
         self.game = played.game
         self.players = played.game.players
+        self.teams = played.teams
         self.scores: Array = np.array([outcome.scores for outcome in outcomes], dtype=float)
-        self.wins: Array = np.array([outcome.wins for outcome in outcomes])
+        self.wins: Array = np.array([self.teams.win_shares(each.winners) for each in outcomes])
         self.bots: Array = np.array([outcome.bots for outcome in outcomes], dtype=object)
         self.turns: Array = np.array([outcome.turns for outcome in outcomes])
         #: What makes a better score a higher number.
@@ -83,5 +84,5 @@ class Sample:
 
 
 def is_contest(wins: Array) -> bool:
-    """Whether the seats ever fare unalike. Otherwise they are a team, or there is only one."""
+    """Whether the seats ever fare unalike. If not, wins cannot tell them apart."""
     return bool((wins != wins[..., :1]).any())

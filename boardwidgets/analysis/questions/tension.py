@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from ...core.teams import Teams
 from ...matches import Match
 from ..plotting import charts
 from ..plotting.plots import Histogram
 from ..plotting.report import Analysis, Panel
-from ..running.outcomes import win_shares
 from ..turns import turn_steps
 from ..wording import Interval, number, percent, with_range
 from .sample import Sample
@@ -36,24 +36,24 @@ class _Measures(NamedTuple):
 
 
 def tension(sample: Sample) -> Analysis:
-    measures = [_measure(match, sample.sign) for match in sample.matches()]
+    measures = [_measure(match, sample.sign, sample.teams) for match in sample.matches()]
     changes, led, comebacks, held, moves, choices = map(np.array, zip(*measures, strict=True))
     clusters = sample.clusters
     intervals: dict[str, Interval] = {}
     panels: dict[str, Panel] = {}
     has_lead = sample.is_contest and bool(led.any())
     if has_lead:
-        intervals["lead changes"] = clusters.mean(changes).t_interval
-        intervals["comebacks"] = clusters.mean(comebacks).wilson_interval
-        leads = [clusters.mean(stage).wilson_interval for stage in held.T]
+        intervals["lead changes"] = clusters.mean(changes).interval()
+        intervals["comebacks"] = clusters.share(comebacks).interval()
+        leads = [clusters.share(stage).interval() for stage in held.T]
         panels["leader"] = partial(_plot_leader, leads, sample.even)
         panels["lead changes"] = Histogram("How often the lead changes", "Lead changes", changes)
     if sample.is_contest:
-        intervals["margin"] = clusters.mean(sample.margins).t_interval
+        intervals["margin"] = clusters.mean(sample.margins).interval()
         panels["margin"] = Histogram("How close it ends", "Winning margin", sample.margins)
-    intervals["turns"] = clusters.mean(sample.turns).t_interval
-    intervals["moves a turn"] = clusters.ratio(moves, sample.turns).t_interval
-    intervals["choices a turn"] = clusters.ratio(choices, sample.turns).t_interval
+    intervals["turns"] = clusters.mean(sample.turns).interval()
+    intervals["moves a turn"] = clusters.ratio(moves, sample.turns).interval()
+    intervals["choices a turn"] = clusters.ratio(choices, sample.turns).interval()
     panels["turns"] = Histogram("How long it lasts", "Turns", sample.turns)
     if not has_lead:
         each = choices / np.maximum(sample.turns, 1)
@@ -65,15 +65,15 @@ def tension(sample: Sample) -> Analysis:
     return Analysis(table, _finding(sample, intervals) + sample.lineup.caveat, panels, (5.5, 3.4))
 
 
-def _measure(match: Match, sign: int) -> _Measures:
+def _measure(match: Match, sign: int, teams: Teams) -> _Measures:
     states, winners = match.states, match.winners()
     leaders = []
     for step in turn_steps(states)[:-1]:
         points = [sign * score for score in states[step].scores()]
         leaders.append([seat for seat, score in enumerate(points) if score == max(points)])
     # A tie leaves the lead where it was, and the end hands it to the winner.
-    alone = [seats[0] for seats in (*leaders, winners) if len(seats) == 1]
-    wins = win_shares(winners, match.game.players)
+    alone = [ahead for ahead in map(teams.among, (*leaders, winners)) if len(ahead) == 1]
+    wins = teams.win_shares(winners)
     stages = [leaders[len(leaders) * tenth // 10] for tenth in _TENTHS]
     return _Measures(
         lead_changes=sum(before != after for before, after in pairwise(alone)),

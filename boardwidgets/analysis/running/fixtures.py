@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...bots.base import BotLike
-from ...core import PlayError, State, draw_luck, stream
+from ...core import Game, PlayError, State, draw_luck, stream
 from ...core.errors import IllegalBotMove, shortened
+from ...core.teams import teams_of
 from ...matches.playing import begin
 from ...matches.table import MAX_MOVES, Table
 from .faults import MAX_REASON, BotFault, Fault, IsolatedBot, described, line_in
-from .outcomes import Forfeit, Outcome, compress_moves, result_of, win_shares
+from .outcomes import Forfeit, Outcome, compress_moves, result_of
 from .schedules import Schedule
 
 #: Takes over the seats of a bot that fails, so that the others are still compared.
@@ -32,10 +33,8 @@ class Result(NamedTuple):
     winners: tuple[int, ...]
     #: Why each bot that failed did so, by its name.
     faults: dict[str, Fault]
-
-    @property
-    def wins(self) -> list[float]:
-        return win_shares(self.winners, len(self.bots))
+    #: Each seat's share of the win, from `with_wins`.
+    wins: Sequence[float] = ()
 
     @property
     def outcome(self) -> Outcome | None:
@@ -45,6 +44,12 @@ class Result(NamedTuple):
     @property
     def is_endless(self) -> bool:
         return self.whole is None and bool(set(self.bots) - set(self.faults))
+
+
+def with_wins(game: Game, results: Sequence[Result]) -> list[Result]:
+    """The results with their shares of the win, which depend on the teams that all of them show."""
+    teams = teams_of(game, (result.whole.winners for result in results if result.whole))
+    return [result._replace(wins=teams.win_shares(result.winners)) for result in results]
 
 
 @dataclass(frozen=True)

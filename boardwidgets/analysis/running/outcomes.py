@@ -6,9 +6,11 @@ import operator
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...core import Game, IllegalMove, RecordError, RuleError, State, brief, schema
+from ...core.teams import Teams, teams_of
 from ...matches import Match
 from ...matches.match import tree_of
 from ...matches.playing import begin, extended
@@ -37,10 +39,6 @@ class Outcome(NamedTuple):
     #: The corrections in which its record differs from the study's rules, as stored data.
     rules: Mapping[str, Any] | None = None
 
-    @property
-    def wins(self) -> list[float]:
-        return win_shares(self.winners, len(self.bots))
-
 
 @dataclass(frozen=True)
 class PlayedGames:
@@ -52,6 +50,10 @@ class PlayedGames:
     interrupted: bool = False
     skipped: Mapping[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def teams(self) -> Teams:
+        return teams_of(self.game, (each.winners for each in self.outcomes if not each.forfeit))
+
     def match(self, index: int) -> Match:
         try:
             return _replay(self.game, self.outcomes[index])
@@ -60,11 +62,6 @@ class PlayedGames:
                 f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
                 "changed since the study, or does it use chance that is not from its seed?"
             ) from error
-
-
-def win_shares(winners: Sequence[int], players: int) -> list[float]:
-    """Each seat's part of the win. Tied winners share it."""
-    return [1 / len(winners) if seat in winners else 0.0 for seat in range(players)]
 
 
 def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tuple[int, ...]]:

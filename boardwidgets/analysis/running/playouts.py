@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from ...bots.base import BotLike
 from ...core import State, stream
 from ...matches.table import Table
-from .outcomes import result_of, win_shares
+from .outcomes import result_of
 
-#: Each seat's share of the win, and each seat's score.
-Ending = tuple[Sequence[float], Sequence[float]]
+#: Each seat's score, and the winners.
+Ending = tuple[Sequence[float], Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -37,5 +37,4 @@ class Playouts:
         step = 0
         for _, after in Table(deepcopy(self.bot), players, seed).run(state):
             state, step = after, step + 1
-        scores, winners = result_of(state, step, seed)
-        return win_shares(winners, players), scores
+        return result_of(state, step, seed)

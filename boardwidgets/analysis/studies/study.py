@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core import Game, RecordError, brief
-from ...core.files import FilePath
+from ...core.files import FilePath, without_formulas
 from ...matches import Match
 from ..running.outcomes import Outcome, PlayedGames
 from . import storage
@@ -53,19 +53,20 @@ class Study:
 
     @cached_property
     def results(self) -> DataFrame:
-        """A row for each game and seat. Tied winners share the `win`."""
+        """A row for each game and seat. Rivals who tie split the `win`, but partners do not."""
         from pandas import DataFrame
 
+        shares = self._played.teams.win_shares
         rows = [
             (index, seat, bot, o.scores[seat] if o.scores else float("nan"), win, o.seed, o.turns)
             for index, o in enumerate(self._outcomes)
-            for seat, (bot, win) in enumerate(zip(o.bots, o.wins, strict=True))
+            for seat, (bot, win) in enumerate(zip(o.bots, shares(o.winners), strict=True))
         ]
         results = DataFrame(rows, columns=_COLUMNS)
         if self._outcomes and all(o.origin for o in self._outcomes):
             results["name"] = [name for o in self._outcomes for name in o.origin[1:]]
             results["file"] = [o.origin[0] for o in self._outcomes for _ in o.bots]
-        return results
+        return without_formulas(results)
 
     def match(self, index: int) -> Match:
         """Game `index` of `results`, ready for `bw.Board`."""
@@ -112,7 +113,7 @@ class Study:
 
         return part_pairs(self._sample(games))
 
-    @property
+    @cached_property
     def _played(self) -> PlayedGames:
         return PlayedGames(self.game, self._outcomes, self.seed, self.interrupted, self.skipped)
 

@@ -63,7 +63,7 @@ def test_users_text_stays_text():
 
 
 def write_font(path, letter):
-    """A font of one weight, neither regular nor bold, that has only this letter."""
+    """A font that has only this letter, under the name of a common one."""
     pen, font = TTGlyphPen(None), FontBuilder(1000)
     pen.moveTo((0, 0))
     pen.lineTo((500, 800))
@@ -75,25 +75,26 @@ def write_font(path, letter):
     font.setupGlyf(glyphs)
     font.setupHorizontalMetrics(dict.fromkeys(glyphs, (1000, 0)))
     font.setupHorizontalHeader(ascent=800, descent=-200)
-    font.setupNameTable({"familyName": "Lone Letter", "styleName": "Medium"})
-    font.setupOS2(usWeightClass=500)
+    font.setupNameTable({"familyName": "Noto Sans TC", "styleName": "Regular"})
+    font.setupOS2(usWeightClass=400)
     font.setupPost()
     font.save(path)
 
 
-def test_a_font_installed_after_matplotlib_gives_its_letters_without_a_warning(tmp_path):
+def test_a_common_font_gives_the_letters_that_are_missing_and_no_font_is_added(tmp_path):
     # A rare Chinese letter, so that the fonts of this computer are unlikely to have it.
     letter = "\U0002a6a5"
     write_font(tmp_path / "lone.ttf", letter)
     program = f"""
 import io, matplotlib.font_manager as fonts, boardwidgets as bw
 from tests.analysis.tiny import QUIET, Dice
-fonts.findSystemFonts = lambda: [{str(tmp_path / "lone.ttf")!r}]
+fonts.fontManager.addfont({str(tmp_path / "lone.ttf")!r})
+before = list(fonts.fontManager.ttflist)
 fonts.mpl.rcParams.update({{"backend": "agg", "font.family": ["Not Installed", "serif"]}})
 name = {letter!a}
-Named = type(name, (Dice,), {{}})
-bw.play(Named(), names=[name, "b"]).plot_scores().figure.savefig(io.BytesIO())
+bw.play(Dice(), names=[name, "b"]).plot_scores().figure.savefig(io.BytesIO())
 bw.tournament(Dice(), dict.fromkeys([name, "b"], "random"), 6, **QUIET)._repr_png_()
+assert fonts.fontManager.ttflist == before
 """
     root = Path(__file__).parents[2]
     ran = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, text=True)

@@ -28,6 +28,8 @@ _DEALS_FOR_RATING = 4
 _MAX_RATING = 1e12
 # A smaller loss says more about a game's estimate than about the move.
 _MIN_ESTIMATED_POINTS = 0.5
+# The solver gives up once so many positions wait, so that a large game is refused quickly.
+_MAX_WAITING = 30_000
 
 
 class Decision(NamedTuple):
@@ -89,7 +91,7 @@ class ExactJudge:
     ran_out_of_tests = False
 
     def __init__(self, start: State, seat: int) -> None:
-        self._solver, self._seat = Solver(start.game), seat
+        self._solver, self._seat = Solver(start.game, max_waiting=_MAX_WAITING), seat
 
     @property
     def counts_wins(self) -> bool:

@@ -11,6 +11,7 @@ from matplotlib import rcParams, style
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.font_manager import font_family_aliases, fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
@@ -18,7 +19,6 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from ...core import brief
 from ...scene.themes import colour
 from ..wording import NAME_LENGTH, shorten
-from .fonts import set_fonts
 
 SIZE = (9.0, 5.0)
 TITLE, LABEL, SMALL = 16, 13, 12
@@ -33,6 +33,14 @@ _USERS_SETTINGS: tuple[Any, ...] = (
     *("text.color", "xtick.color", "ytick.color", "xtick.labelcolor", "ytick.labelcolor"),
     *("font.family", "font.serif", "font.sans-serif", "font.monospace"),
     *("font.cursive", "font.fantasy"),
+)
+# DejaVu Sans comes with matplotlib. Linux, Windows and macOS each have some of the others.
+_DEFAULT_FONT = "DejaVu Sans"
+_FONTS_OF_OTHER_SCRIPTS = (
+    *("Noto Sans CJK TC", "Noto Sans CJK JP", "Noto Sans TC", "Source Han Sans TC"),
+    *("WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
+    *("Microsoft JhengHei", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI"),
+    *("PingFang TC", "Heiti TC", "Hiragino Sans", "Apple SD Gothic Neo", "Arial Unicode MS"),
 )
 
 
@@ -57,6 +65,17 @@ def drawing_on(ax: Axes) -> Iterator[None]:
         for text in texts:
             text.set_usetex(False)
         set_fonts(texts)
+
+
+def set_fonts(texts: Sequence[Text]) -> None:
+    """Give the texts a list of fonts. matplotlib takes each letter from the first that has it."""
+    # It warns of a font that is not installed, and of one that lacks a text's weight.
+    known = {name.lower() for name in (*fontManager.get_font_names(), *font_family_aliases)}
+    usual = [name for name in (*rcParams["font.family"], _DEFAULT_FONT) if name.lower() in known]
+    others = [name for name in _FONTS_OF_OTHER_SCRIPTS if name.lower() in known]
+    for text in texts:
+        is_plain = all(letter.isascii() for letter in text.get_text() if letter.isalpha())
+        text.set_fontfamily(usual if is_plain else usual + others)
 
 
 def paint(ax: Axes, role: str) -> str:

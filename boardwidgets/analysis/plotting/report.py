@@ -13,7 +13,6 @@ from ...core import unknown
 from ...core.files import without_formulas
 from ..wording import shorten
 from . import charts
-from .fonts import set_fonts
 
 Panel = Callable[[Axes], None]
 
@@ -85,7 +84,7 @@ def _add_caption(figure: Figure, finding: str, width: float) -> int:
     """Write the finding under a figure of so many inches. Returns how many lines it takes."""
     text = shorten(finding, _MAX_CAPTION)
     caption = figure.supxlabel(text, **charts.text_style(charts.SMALL))
-    set_fonts([caption])
+    charts.set_fonts([caption])
     inches = max(caption.get_window_extent().width / figure.dpi, 1)
     lines = textwrap.wrap(text, max(int(len(text) * _CAPTION_WIDTH * width / inches), 1))
     caption.set_text("\n".join(lines))

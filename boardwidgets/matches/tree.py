@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -141,6 +141,13 @@ class Tree:
         """With nothing after the last step, and no line that leaves this one before the first."""
         kept = dict.fromkeys(end.at(last) for end in self.ends if self.fork(end) >= first)
         return self._pruned(tuple(kept), self.end.at(last), first)
+
+    def without(self, nodes: Container[Node]) -> Tree:
+        """With each line stopped before these nodes. They hold all that comes after them."""
+        stops = [next(node for node in end.back() if node not in nodes) for end in self.ends]
+        passed = {node for stop in stops for node in stop.back() if node is not stop}
+        kept = tuple(dict.fromkeys(stop for stop in stops if stop not in passed))
+        return self._pruned(kept, max(kept, key=self.fork))
 
     def commented(self, step: int, text: str) -> Tree:
         comments = {**self.comments, self.path[step]: text}

@@ -192,3 +192,25 @@ def test_a_board_takes_no_comment_that_it_could_not_save():
     presenter = wire.present(bw.play(Heap(), take_one, seed=1))
     assert "could not be saved" in wire.click(presenter, "comment", "x" * 5_000_000)["error"]
     assert presenter.place.match.comments == {}
+
+
+def test_a_finished_variation_uncovers_nothing_while_the_game_is_on():
+    presenter = wire.present(short_wolves(2), "human", seed=7)
+    move(presenter)
+    presenter.receive({"step": 0})
+    move(presenter, 1)
+    while not presenter.place.state.is_over:
+        move(presenter)
+    for step in (1, 0):
+        presenter.receive({"step": step})
+        assert presenter.values["_outline"]["cover"]
+    assert (presenter.viewer, wire.is_covered(presenter.values)) == (0, True)
+
+
+def test_a_move_that_is_tried_after_the_end_does_not_cover_the_finished_game():
+    presenter = finished("human")
+    presenter.receive({"step": 0})
+    move(presenter, 1)
+    assert wire.is_covered(presenter.values)
+    presenter.receive({"_line": 0, "step": 0})
+    assert not wire.is_covered(presenter.values)

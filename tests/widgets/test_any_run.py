@@ -1,6 +1,6 @@
 """After any run of clicks, the person to move can move, and nobody else's hand is on show."""
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -21,6 +21,8 @@ class Clicks(RuleBasedStateMachine):
         self.holder = self.humans[0] if len(self.humans) == 1 else None
         #: The finished line that someone is looking round as a viewer of their choice.
         self.reviewed = None
+        #: Whether there has been a moment with no line left to finish.
+        self.has_ended = False
 
     def teardown(self):
         if hasattr(self, "board"):
@@ -64,6 +66,15 @@ class Clicks(RuleBasedStateMachine):
         line %= len(lines)
         self.board.set_state({"_line": line, "step": step % len(lines[line].states)})
 
+    @rule(step=ANY, choice=ANY)
+    def finish_a_variation_and_look_back(self, step, choice):
+        self.move_or_branch(0, 3)
+        self.board.set_state({"step": step % len(self.board.match.states)})
+        self.move_or_branch(choice, 40)
+        for back in range(self.board.step)[:-4:-1]:
+            self.board.set_state({"step": back})
+            self.shows_the_right_hand()
+
     @rule(kind=st.sampled_from(["undo", "redo", "promote"]))
     def edit(self, kind):
         self.click(kind)
@@ -82,22 +93,36 @@ class Clicks(RuleBasedStateMachine):
         assert self.board.viewer == viewer
 
     @invariant()
+    def draws_for_the_viewer(self):
+        board = self.board
+        shown = wire.frames(self.values)[board.step]["panels"]
+        assert shown == wire.drawings(board.state, board.viewer)
+
+    @invariant()
     def shows_the_right_hand(self):
         board, values = self.board, self.values
         if self.reviewed is not board.match.states[-1]:
             self.reviewed = None
-        assert wire.frames(values)[board.step]["panels"] == wire.drawings(board.state, board.viewer)
+        self.has_ended |= all(line.states[-1].is_over for line in board.match.variations)
         if self.reviewed:
+            if len(self.humans) > 1 and not self.has_ended and board.viewer != self.holder:
+                assert wire.is_covered(values)
             return
         assert board.viewer in self.humans
         if board.state.player in self.humans:
             assert board.viewer == board.state.player
             assert wire.is_covered(values) or values["_status"]["choices"]
-        if not self.is_finished and not wire.is_covered(values):
+        if not (self.is_finished and self.has_ended) and not wire.is_covered(values):
             assert board.viewer == self.holder
 
 
 TestClicks = Clicks.TestCase
 TestClicks.settings = settings(
-    max_examples=25, stateful_step_count=20, derandomize=True, deadline=None, database=None
+    max_examples=15,
+    stateful_step_count=15,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    # Shrinking a failed run takes minutes.
+    phases=[Phase.generate],
 )

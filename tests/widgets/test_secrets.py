@@ -7,6 +7,8 @@ import pytest
 
 import boardwidgets as bw
 from tests.view import wire
+from tests.view.exports import contents
+from tests.view.small import short_wolves
 
 SEED = 918273645546
 GAMES = pytest.mark.parametrize(
@@ -92,3 +94,48 @@ def test_changing_the_viewer_drops_what_the_last_one_saw():
     assert ours["_frames"]["parts"] == theirs["_frames"]["parts"]
     assert not any(ours["_recent"]["parts"].values())
     assert ours["_status"]["choices"] == theirs["_status"]["choices"]
+
+
+@pytest.mark.parametrize("line", [0, 1])
+def test_a_variation_shows_no_card_to_a_viewer_who_did_not_play_it(line):
+    match = bw.play(short_wolves(2), "greedy", seed=SEED)
+    step = next(at for at, state in enumerate(match.states) if state.player == 1)
+    others = [move for move in match.states[step].legal_moves() if move != match.moves[step]]
+
+    def board(move, viewer):
+        tried = match.play(move, step).comment(f"What of {move}?").follow(line)
+        return bw.Board(tried, viewer=viewer, step=step + 1)
+
+    assert sent(board(others[0], 0)) == sent(board(others[-1], 0))
+    assert sent(board(others[0], None)) != sent(board(others[-1], None))
+    plain = bw.Board(match, step=step + 1).to_html(viewer=0)
+    assert board(others[0], None).to_html(viewer=0) == plain
+    assert len(board(others[0], 0).match.variations) == 2
+
+
+def test_a_viewer_sees_their_own_tries_and_a_line_that_becomes_the_game():
+    state = short_wolves(2).start(SEED)
+    board = bw.Board(state, viewer=0)
+    for move in state.legal_moves()[:2]:
+        board.step = 0
+        board.play(move)
+
+    def is_shown():
+        return wire.frames(board.get_state())[-1]["panels"] == wire.drawings(board.state, 0)
+
+    assert is_shown()
+    board.play(board.state.legal_moves()[0])
+    assert not is_shown()
+    board.set_state(wire.request(board.get_state(), "promote"))
+    assert is_shown()
+
+
+def test_a_person_who_takes_a_seat_sees_only_the_variations_that_they_play():
+    match = bw.play(short_wolves(2), "greedy", seed=SEED)
+    other = next(move for move in match.states[0].legal_moves() if move != match.moves[0])
+    board = bw.Board(match.play(other, 0).follow(0), ["human", "greedy"], step=0)
+    assert wire.frames(board.get_state(), 1)[1]["sentence"] == "A hidden move."
+    board.play(other)
+    assert wire.frames(board.get_state())[-1]["panels"] == wire.drawings(board.state, 0)
+    assert len(contents(board.to_html())["_outline"]["lines"]) == 2
+    assert len(contents(board.to_html(viewer=1))["_outline"]["lines"]) == 1

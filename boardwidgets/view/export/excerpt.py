@@ -2,7 +2,7 @@
 
 from boardwidgets.core import brief
 from boardwidgets.core.state import check_viewer
-from boardwidgets.matches.match import tree_of
+from boardwidgets.matches.match import tree_of, with_tree
 
 from ..presenter.presenter import Presenter
 from ..presenter.puzzles import PuzzleCoach, present_puzzle
@@ -33,6 +33,8 @@ def excerpt(
     seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
     # A review, the selection and the chances may tell of cards that another viewer cannot see.
     trusted = seen_by in (None, board.viewer)
+    if hidden := board.hidden_from(seen_by):
+        match = with_tree(match, tree_of(match).without(hidden))
     if isinstance(board.coach, ReviewCoach) and trusted:
         match = board.coach.annotated(match)
     if steps is not None:
@@ -54,6 +56,7 @@ def excerpt(
         overlay=board.overlay if overlay is None else overlay,
         selection=board.selection if trusted and step == shown else None,
         chances=chances if trusted else None,
+        hides_variations=False,
     )
 
 

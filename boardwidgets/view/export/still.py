@@ -16,6 +16,8 @@ _COVER = Scene(
 def still(board: Presenter, theme: str = "light", *, covered: bool = False) -> str:
     """An SVG document with the board's viewer and overlay, and the scores and result beneath."""
     match, node = board.place.match, board.place.node
+    while node.parent and node in board.frames.hidden:
+        node = node.parent
     marks = {"last": board.frames.fresh_lines(node), "all": None, "off": set()}[board.overlay]
     scene = _COVER if covered else Scene.of(node.state.draw(board.viewer))
     return to_svg(scene, theme, marks=marks, names=match.names, caption=_caption(node.state, scene))

@@ -4,6 +4,7 @@ import json
 import zlib
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Container
 
 from boardwidgets.core import PlayError
 from boardwidgets.matches import Match
@@ -18,6 +19,7 @@ from .words import named, result
 
 # A trait is always sent whole, so new frames travel apart until they have this many parts.
 _MAX_RECENT = 500
+_NOTICE_BOX = (-200, -60, 400, 120)
 
 
 class Frames:
@@ -26,24 +28,25 @@ class Frames:
     def __init__(self, epoch: int, viewer: int | None, match: Match, first: int) -> None:
         self.epoch, self.viewer = epoch, viewer
         self.indexes: dict[Node, int] = {}
+        #: The nodes whose frames hold only a notice.
+        self.hidden: set[Node] = set()
         self._names, self._seed, self._first = match.names, match.seed, first
         self._frames: list[Frame] = []
         self._parts = Parts(match.names)
         #: The packed batch, and how many frames and parts of each kind need not be sent again.
         self._packed, self._sent_frames, self._sent_parts = "", 0, self._parts.counts()
 
-    def draw(self, tree: Tree) -> PlayError | None:
+    def draw(self, tree: Tree, hidden: Container[Node] = ()) -> PlayError | None:
         """Draw the nodes that are new. Returns the first failure of the game's own code."""
         failure = None
         for node in tree.nodes:
             if node.step >= self._first and node not in self.indexes:
                 frame = self._blank(node)
                 try:
-                    self._fill(frame, node)
+                    (self._hide if node in hidden else self._fill)(frame, node)
                 except Exception as error:
                     # The move stands, even if its position cannot be shown.
-                    notice = Panel("table", Text(0, 0, "This position could not be drawn."))
-                    frame["panels"] = [self._parts.panel(notice)]
+                    frame["panels"] = self._notice("This position could not be drawn.")
                     failure = failure or drawing_error(error, node, self._seed)
                 self.indexes[node] = len(self._frames)
                 self._frames.append(frame)
@@ -91,6 +94,16 @@ class Frames:
             "fresh": empty,
             "ending": None,
         }
+
+    def _notice(self, words: str) -> list[int]:
+        return [self._parts.panel(Panel("table", Text(0, 0, words), box=_NOTICE_BOX))]
+
+    def _hide(self, frame: Frame, node: Node) -> None:
+        self.hidden.add(node)
+        frame["panels"] = self._notice("This variation is hidden: it could show secret cards.")
+        frame["sentence"] = "A hidden move."
+        if frame["parent"] is not None:
+            frame["scores"] = self._frames[frame["parent"]]["scores"]
 
     def _fill(self, frame: Frame, node: Node) -> None:
         state, names, parts = node.state, self._names, self._parts

@@ -48,8 +48,10 @@ class Presenter:
         traceback_advice: str = "",
         coach: Coach | None = None,
         streamed: bool = False,
+        hides_variations: bool = True,
     ) -> None:
         self.coach, self._is_streamed = coach or Coach(), streamed
+        self._hides_variations = hides_variations
         self.session, first, self._notice = opening
         self.first, self.is_stretch = first or 0, first is not None
         self.place = self.session.latest
@@ -67,7 +69,7 @@ class Presenter:
         self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
-        self._viewpoint = Viewpoint(self.session.humans, chosen)
+        self._viewpoint = Viewpoint(self.session.humans, chosen, self.place)
         self.frames = Frames(1, self._viewer_due(), match, self.first)
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer starts another.
@@ -90,6 +92,12 @@ class Presenter:
     @property
     def needs_cover(self) -> bool:
         return self.coach.seat is None and self._viewpoint.needs_cover(self.place)
+
+    def hidden_from(self, viewer: int | None, *, is_here: bool = False) -> set[Node]:
+        """The positions of the variations that this viewer may not see."""
+        if not self._hides_variations:
+            return set()
+        return self._viewpoint.hidden(self.place.tree, viewer, is_here=is_here)
 
     def checked_step(self, step: Any) -> int:
         """The step as an index from 0, if it is on show."""
@@ -205,6 +213,7 @@ class Presenter:
                 pressed = self.coach.press(request["text"], place)
                 if pressed.tree.ends != place.tree.ends:
                     session.check_size(pressed.match)
+                self._viewpoint.note_try(pressed.node, self.viewer)
                 session.go(pressed)
             case _:
                 raise ValueError(_TOO_LATE)
@@ -258,6 +267,8 @@ class Presenter:
 
     def _follow_session(self) -> None:
         latest = self.session.latest
+        if latest.node is not self.place.node:
+            self._viewpoint.note_try(latest.node, self.viewer)
         stays = self.coach.keeps_step and not self.place.is_end
         self.place, self._answer = latest._replace(step=self.place.step) if stays else latest, {}
         self._publish()
@@ -267,12 +278,14 @@ class Presenter:
 
     def _draw(self) -> None:
         viewer = self._viewer_due()
-        if viewer != self.viewer:
+        hidden, tree = self.hidden_from(viewer, is_here=True), self.place.tree
+        drawn = self.frames.indexes.keys()
+        if viewer != self.viewer or hidden & drawn != self.frames.hidden & tree.nodes.keys():
             self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
             self._indexes_by_epoch[self.frames.epoch] = self.frames.indexes
             # These may name a card that the new viewer cannot see.
             self.selection, self._answer = None, {}
-        self.error = self.frames.draw(self.place.tree) or self.error
+        self.error = self.frames.draw(tree, hidden) or self.error
 
     def _publish(self) -> None:
         self._draw()
@@ -295,6 +308,7 @@ class Presenter:
 
     def _outline(self) -> Outline:
         match, tree, indexes = self.place.match, self.place.tree, self.frames.indexes
+        shown = tree.nodes.keys() - self.frames.hidden
         return {
             "epoch": self.frames.epoch,
             "game": type(match.game).__name__,
@@ -303,10 +317,8 @@ class Presenter:
             "humans": list(self.session.humans),
             "first": self.first,
             "lines": [indexes[end] for end in tree.ends],
-            "comments": {str(indexes[node]): text for node, text in tree.comments.items()},
-            "chances": {
-                str(indexes[n]): odds for n, odds in self.chances.items() if n in tree.nodes
-            },
+            "comments": {str(indexes[n]): text for n, text in tree.comments.items() if n in shown},
+            "chances": {str(indexes[n]): odds for n, odds in self.chances.items() if n in shown},
             "cover": self.needs_cover,
             "withheld": sorted(self.coach.withheld),
         }
@@ -328,13 +340,16 @@ class Presenter:
             "undo": bool(session.past),
             "redo": bool(session.future),
             "coaching": self.coach.coaching(self.place),
-            "offer": self.coach.offer(self.place),
+            "offer": None if self._is_hidden() else self.coach.offer(self.place),
             **self._answer,
         }
 
+    def _is_hidden(self) -> bool:
+        return self.place.node in self.frames.hidden
+
     def _may_move(self) -> bool:
         """Whether the page may offer moves, which can themselves be secrets."""
-        if not self.coach.offers_moves(self.place):
+        if self._is_hidden() or not self.coach.offers_moves(self.place):
             return False
         player = self.place.state.player
         is_seated = self.session.table is None or player in self.session.humans

@@ -5,7 +5,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from boardwidgets.core.features import features_of
-from boardwidgets.matches.tree import Node
+from boardwidgets.matches.match import last_player
+from boardwidgets.matches.table import HUMAN
+from boardwidgets.matches.tree import Node, Tree
 
 from ..session.session import Place
 
@@ -29,10 +31,16 @@ class _Look(NamedTuple):
 class Viewpoint:
     """The viewer follows the human to move, unless the user has chosen another."""
 
-    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None) -> None:
-        self._humans = humans
+    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Place) -> None:
+        self._humans, tree = humans, start.tree
         self._default = self._chosen = chosen
         self._look: _Look | None = None
+        #: The end of the game, once nobody has a line of it left to finish.
+        self._last = tree.ends[tree.played] if tree.finished_line == tree.played else None
+        #: The positions that were reached on this board, or earlier by the people who sit at it.
+        self._tried = set(tree.path if humans else ())
+        if humans and all(last_player(start.match.seats[seat]) == HUMAN for seat in humans):
+            self._tried.update(tree.nodes)
 
     def viewer(self, place: Place) -> int | None:
         if self._look and self._look.end is place.tree.end:
@@ -55,7 +63,34 @@ class Viewpoint:
     def needs_cover(self, place: Place) -> bool:
         """Whether several people share the screen, and still have secrets from each other."""
         takes_turns = self._chosen is Viewer.AUTO and len(self._humans) > 1
-        return takes_turns and not place.tree.end.state.is_over and features_of(place.state).secrets
+        return takes_turns and not self._is_game_over(place.tree) and _has_secrets(place.tree)
+
+    def note_try(self, node: Node, viewer: int | None) -> None:
+        """The moves that lead here were played. With nobody seated, only the viewer's count."""
+        while node.parent and (self._humans or node.parent.state.player == viewer):
+            self._tried.add(node)
+            node = node.parent
+
+    def hidden(self, tree: Tree, viewer: int | None, *, is_here: bool) -> set[Node]:
+        """The variations that a viewer did not play. They may show cards that the game did not.
+
+        Whoever is here, and not the reader of an export, has seen all that was played here.
+        """
+        if len(tree.ends) == 1 or viewer is None or not _has_secrets(tree):
+            return set()
+        line = tree.finished_line
+        shown = set(tree.ends[tree.played if line is None else line].back())
+        saw_play = viewer in self._humans or (is_here and bool(self._humans))
+        for node in filter(self._tried.__contains__, tree.nodes):
+            if node.parent in shown and (saw_play or node.parent.state.player == viewer):
+                shown.add(node)
+        return tree.nodes.keys() - shown
+
+    def _is_game_over(self, tree: Tree) -> bool:
+        """A finished line is not enough, since the real game may still be on in another."""
+        if all(end.state.is_over for end in tree.ends):
+            self._last = tree.end
+        return tree.end.state.is_over and self._last in tree.ends
 
     def _human(self, place: Place) -> int | None:
         """The human to move, or else the last one who did."""
@@ -63,3 +98,7 @@ class Viewpoint:
             return None
         players = (node.state.player for node in place.node.back())
         return next((seat for seat in players if seat in self._humans), self._humans[0])
+
+
+def _has_secrets(tree: Tree) -> bool:
+    return features_of(tree.end.state).secrets

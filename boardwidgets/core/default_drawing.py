@@ -21,18 +21,20 @@ _WIDTH_STEP = 160
 _MIN_ROWS = 6
 _MAX_ROWS_PER_FIELD = 8
 _LETTERS_PER_ROW = 52
+_HOW_TO_DECLARE = (
+    "",
+    "To show open fields, name them in the state:",
+    'seen_by_all = "pot points"',
+    "If each seat sees only its own item:",
+    'seen_by_owner = "hands"',
+)
 
 
 def draw_fields(state: State, viewer: int | None) -> Scene:
     """One row for each field. A seat gets `?` for all that is not declared open to it."""
     rows = list(fields_seen(state, viewer).items())
     if viewer is not None and state.seen_by_all is None and state.seen_by_owner is None:
-        advice = (
-            f"This game has secrets. To show a field, name it in {type(state).__name__}: "
-            'seen_by_all = "pot points", or seen_by_owner = "hands" if it has an item for each '
-            "seat. If nothing is hidden, set seen_by_all = True."
-        )
-        rows += [("", ""), ("", advice)]
+        rows += [("", line) for line in _HOW_TO_DECLARE]
     shapes = []
     row = 0
     for name, shown in rows:

@@ -177,7 +177,7 @@ class State:
             return f"Seat {self.player}: {move}."
         sentence = f"Seat {self.player} moves in secret."
         if told is None and self.turn < self.game.players:
-            sentence += f" To show moves, set moves_seen_by_all = True in {type(self).__name__}."
+            sentence += " If all moves are open, set moves_seen_by_all = True in the state."
         return sentence
 
     # Advice for bots.

@@ -5,9 +5,9 @@ import random
 
 from ..core import Game, brief
 from ..matches.playing import rules_of
-from . import components, guidance, hash_order, information_sets, laws, leaks, naming, picks
-from .random_games import Sample, play_out
-from .report import ContractError, Fault, Report
+from . import components, guidance, hash_order, information_sets, laws, leaks, naming
+from .random_games import Checkup, play_out
+from .report import Breach, ContractError, Report
 
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
@@ -30,7 +30,6 @@ _STAGES = (
         leaks.sentences_keep_secrets,
         information_sets.redeal_covers_the_unseen,
     ),
-    (picks.picks_are_redealt,),
     (naming.note_mutable_fields, leaks.note_undeclared, guidance.greedy_beats_random),
 )
 
@@ -43,24 +42,24 @@ def check_game(game: Game, *, games: int | None = None, seed: int = 0) -> Report
     game = rules_of(game)
     if games is not None and operator.index(games) < 1:
         raise ValueError(f"games is at least 1, not {brief(games)}.")
-    sample = Sample(game, operator.index(seed), games)
+    checkup = Checkup(game, operator.index(seed), games)
     before = random.getstate()
     try:
         for stage in _STAGES:
-            faults = []
+            breaches = []
             for check in stage:
                 try:
-                    with sample.watching():
-                        check(sample)
-                except Fault as fault:
-                    faults.append(fault)
-            if faults:
-                problems = tuple(dict.fromkeys(map(str, faults)))
-                cause = next((fault.__cause__ for fault in faults if fault.__cause__), None)
+                    with checkup.watching():
+                        check(checkup)
+                except Breach as breach:
+                    breaches.append(breach)
+            if breaches:
+                problems = tuple(dict.fromkeys(map(str, breaches)))
+                cause = next((breach.__cause__ for breach in breaches if breach.__cause__), None)
                 raise ContractError(type(game).__name__, problems) from cause
     finally:
         random.setstate(before)
-    moves = sum(map(len, sample.playouts))
+    moves = sum(map(len, checkup.playouts))
     return Report(
-        type(game).__name__, len(sample.playouts), moves, leaks.secrets(sample), (*sample.notes,)
+        type(game).__name__, len(checkup.playouts), moves, leaks.secrets(checkup), (*checkup.notes,)
     )

@@ -6,7 +6,7 @@ from math import sqrt
 
 from ..core import State, features_of, outlook
 from ..matches.table import MAX_MOVES, Table
-from .random_games import Sample
+from .random_games import Checkup
 
 _MIN_GAMES, _MAX_GAMES = 30, 400
 #: The games stop after so many positions, counting those that the default rating looks at.
@@ -17,15 +17,15 @@ _CLEAR_LEAD, _INTERVAL = 3.2, 2.0
 _USEFUL_LEAD = 0.12
 
 
-def greedy_beats_random(sample: Sample) -> None:
+def greedy_beats_random(checkup: Checkup) -> None:
     """Add a note if greedy is no better than random. Games that cannot tell add none."""
-    ends = [steps[-1].after for steps in sample.playouts if steps[-1].after.is_over]
-    if not any(len(step.state.legal_moves()) > 1 for step in sample.steps()):
+    ends = [steps[-1].after for steps in checkup.playouts if steps[-1].after.is_over]
+    if not any(len(step.state.legal_moves()) > 1 for step in checkup.steps()):
         return
-    players = sample.game.players
+    players = checkup.game.players
     is_contest = any(len({outlook(end, seat) for seat in range(players)}) > 1 for end in ends)
     even = 1 / players if is_contest else 0.5
-    trial = _Trial(sample)
+    trial = _Trial(checkup)
     games, lead, squares = 0, 0.0, 0.0
     for share in trial.against_rivals() if is_contest else trial.against_itself():
         games, lead, squares = games + 1, lead + share - even, squares + (share - even) ** 2
@@ -36,10 +36,10 @@ def greedy_beats_random(sample: Sample) -> None:
         return
     if lead < margin and (lead + margin) / games < _USEFUL_LEAD:
         did = "won" if is_contest else "did better than random in"
-        sample.notes.append(
+        checkup.notes.append(
             f"The greedy bot is no better than random: it {did} {even + lead / games:.0%} of "
             f"{games} games, where {even:.0%} is even. Studies use it by default, so they would "
-            f"show its habits, and not your game. {_advice(sample.playouts[0][0].state)}, or "
+            f"show its habits, and not your game. {_advice(checkup.playouts[0][0].state)}, or "
             'study with bots="search(playouts=16)".'
         )
 
@@ -54,8 +54,8 @@ def _advice(state: State) -> str:
 class _Trial:
     """Greedy's share of each of some games, while the budget lasts."""
 
-    def __init__(self, sample: Sample) -> None:
-        self._sample, self._players = sample, sample.game.players
+    def __init__(self, checkup: Checkup) -> None:
+        self._sample, self._players = checkup, checkup.game.players
         self._positions_left = _MAX_POSITIONS
         #: The different endings. If there is only one, no bot could do better than another.
         self.results: set[object] = set()

@@ -11,8 +11,8 @@ from typing import Any
 from ..core import Game, IllegalMove, State, brief
 from ..core.sending import Parcel, packed
 from .differences import differences
-from .random_games import Sample, move_texts
-from .report import Fault
+from .random_games import Checkup, move_texts
+from .report import Breach
 
 # A set of two keeps its order in half of all runs, so one other run is not enough.
 # Each replays until it has seen this much data: all of a small game, or the opening of a large one.
@@ -29,21 +29,21 @@ _REPLAY = (
 Route = tuple[int, list[str]]
 
 
-def order_is_fixed(sample: Sample) -> None:
+def order_is_fixed(checkup: Checkup) -> None:
     """The games have the same states and lists of moves under other hash seeds."""
-    routes = [(steps[0].seed, [str(step.move) for step in steps]) for steps in sample.playouts]
-    ours = [(step.where, step.data, move_texts(step.state)) for step in sample.steps()]
-    for theirs in _other_runs(sample, routes):
+    routes = [(steps[0].seed, [str(step.move) for step in steps]) for steps in checkup.playouts]
+    ours = [(step.where, step.data, move_texts(step.state)) for step in checkup.steps()]
+    for theirs in _other_runs(checkup, routes):
         for (where, data, moves), (other_data, other_moves) in zip(ours, theirs, strict=False):
             if json.dumps(data, sort_keys=True) != json.dumps(other_data, sort_keys=True):
-                raise Fault(
+                raise Breach(
                     f"In another run of Python the same seed gives another game: "
                     f"{differences(data, other_data)} differed ({where}). The usual cause is a "
                     "set's order, or hash().",
                     "loop over sorted(the_set), and do not call hash().",
                 )
             if moves != other_moves:
-                raise Fault(
+                raise Breach(
                     f"The moves are listed in a set's order: {brief(moves)} in this run of Python, "
                     f"but {brief(other_moves)} in another ({where}). So a seed would not give the "
                     "same game tomorrow.",
@@ -72,10 +72,10 @@ def _replay(game: Game, routes: list[Route]) -> Iterator[State]:
                 return
 
 
-def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
+def _other_runs(checkup: Checkup, routes: list[Route]) -> Iterator[Any]:
     """What each other run saw. If one cannot be made, the report says so."""
     try:
-        with packed((sample.game, routes), whole_modules=False) as parcel:
+        with packed((checkup.game, routes), whole_modules=False) as parcel:
             job = pickle.dumps(sys.path) + pickle.dumps(parcel)
         for hash_seed, budget in enumerate(_BUDGETS, 1):
             run = subprocess.run(
@@ -91,7 +91,7 @@ def _other_runs(sample: Sample, routes: list[Route]) -> Iterator[Any]:
             # The marks set our answers apart from whatever the game prints.
             yield map(json.loads, run.stdout.split(_MARK.encode())[1::2])
     except Exception as error:
-        sample.notes.append(
+        checkup.notes.append(
             f"The order of sets was not checked, since the game would not run in a second "
             f"Python: {error}"
         )

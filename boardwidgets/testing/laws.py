@@ -14,8 +14,8 @@ from ..matches.records import from_record, to_text
 from ..matches.table import Table
 from ..scene import Scene
 from .differences import differences
-from .random_games import Sample, check_unchanged, move_texts
-from .report import Fault
+from .random_games import Checkup, check_unchanged, move_texts
+from .report import Breach
 
 _ENDS_DRAWN = 3
 # Greedy bots may take so many moves, or so many times the longest random game if that is more.
@@ -27,11 +27,11 @@ _PLAIN_VALUES = (
 )
 
 
-def states_stay(sample: Sample) -> None:
+def states_stay(checkup: Checkup) -> None:
     """No method changes a state, its own or an earlier one."""
-    for step in sample.steps():
+    for step in checkup.steps():
         check_unchanged(step.state, step.data, "a later move", step.where)
-    rng = sample.rng("mutation")
+    rng = checkup.rng("mutation")
     methods: dict[str, Callable[[State], object]] = {
         "scores": lambda state: state.scores(),
         "ledger": lambda state: state.ledger(0),
@@ -40,22 +40,22 @@ def states_stay(sample: Sample) -> None:
         "rate_moves": lambda state: state.rate_moves(),
         "draw": lambda state: Scene.of(state.draw(None)),
     }
-    for step in sample.some_steps():
+    for step in checkup.some_steps():
         for name, method in methods.items():
             method(step.state)
             check_unchanged(step.state, step.data, name, step.where)
 
 
-def games_repeat(sample: Sample) -> None:
+def games_repeat(checkup: Checkup) -> None:
     """The same seed and moves give equal states."""
-    for playout in sample.playouts:
-        state = sample.game.start(playout[0].seed)
+    for playout in checkup.playouts:
+        state = checkup.game.start(playout[0].seed)
         for step in playout:
-            sample.where = step.where
+            checkup.where = step.where
             _check_same(state, step.state, step.where)
             texts = move_texts(state)
             if texts != move_texts(step.state):
-                raise Fault(
+                raise Breach(
                     f"One position gives different lists of moves, such as {brief(texts)} "
                     f"({step.where}).",
                     "list the moves in a fixed order, and give each a text that is always the "
@@ -65,12 +65,12 @@ def games_repeat(sample: Sample) -> None:
         _check_same(state, playout[-1].after, playout[-1].where)
 
 
-def dice_follow_the_seed(sample: Sample) -> None:
+def dice_follow_the_seed(checkup: Checkup) -> None:
     """A game that rolls during play rolls differently on another seed."""
-    start = sample.game.start
-    rolls = any(step.after.luck != step.state.luck for step in sample.steps())
-    if rolls and start(sample.seed).luck == start(sample.seed + 1).luck:
-        raise Fault(
+    start = checkup.game.start
+    rolls = any(step.after.luck != step.state.luck for step in checkup.steps())
+    if rolls and start(checkup.seed).luck == start(checkup.seed + 1).luck:
+        raise Breach(
             "The chance that apply is handed is the same for every seed.",
             "write setup(self, chance), and leave start as it is in bw.Game.",
         )
@@ -80,8 +80,8 @@ def _check_same(again: State, first: State, where: str) -> None:
     if again == first:
         return
     if again.to_data() == first.to_data():
-        raise Fault(f"Two states of one position are not equal ({where}).", _PLAIN_VALUES)
-    raise Fault(
+        raise Breach(f"Two states of one position are not equal ({where}).", _PLAIN_VALUES)
+    raise Breach(
         f"The same seed and moves gave two different games: "
         f"{differences(first.to_data(), again.to_data())} differed ({where}).",
         "take all randomness from the chance that setup and apply are handed, and keep nothing "
@@ -89,20 +89,20 @@ def _check_same(again: State, first: State, where: str) -> None:
     )
 
 
-def moves_have_texts(sample: Sample) -> None:
+def moves_have_texts(checkup: Checkup) -> None:
     """Each move has a text of its own, which plays it, and other text is refused."""
-    for step in sample.steps():
+    for step in checkup.steps():
         text, count = Counter(move_texts(step.state)).most_common(1)[0]
         if count > 1:
-            raise Fault(
+            raise Breach(
                 f"{count} moves have one text, {brief(text)} ({step.where}), so a record cannot "
                 "say which was played.",
                 "put what tells them apart in the text. If they are the same move, as with two "
                 "equal cards, list it once: sorted(set(moves)).",
             )
-    for step in sample.some_steps():
+    for step in checkup.some_steps():
         if step.state.play(str(step.move)) != step.after:
-            raise Fault(
+            raise Breach(
                 f"Playing the text {brief(str(step.move))} is not the same as playing that move "
                 f"({step.where}).",
                 "write apply, and leave play as it is in bw.State.",
@@ -111,31 +111,31 @@ def moves_have_texts(sample: Sample) -> None:
             step.state.play("no such move")
         except IllegalMove:
             continue
-        raise Fault(
+        raise Breach(
             f"play accepts a move that is not listed ({step.where}).",
             "write apply, and leave play as it is in bw.State.",
         )
 
 
-def scores_have_their_form(sample: Sample) -> None:
+def scores_have_their_form(checkup: Checkup) -> None:
     """The other checks can use the scores. It leaves alone the states that they watch."""
-    last = sample.playouts[0][-1]
-    sample.where = f"seed {last.seed}, at the start"
-    _check_form(sample.game.start(last.seed), sample.where)
-    sample.where = f"seed {last.seed}, at the end"
+    last = checkup.playouts[0][-1]
+    checkup.where = f"seed {last.seed}, at the start"
+    _check_form(checkup.game.start(last.seed), checkup.where)
+    checkup.where = f"seed {last.seed}, at the end"
     if last.after.is_over:
-        _check_form(last.after, sample.where)
+        _check_form(last.after, checkup.where)
 
 
-def scores_add_up(sample: Sample) -> None:
+def scores_add_up(checkup: Checkup) -> None:
     """Each seat's ledger explains its score."""
-    for step in sample.steps():
+    for step in checkup.steps():
         for state in (step.state, step.after) if step.after.is_over else (step.state,):
             _check_form(state, step.where)
             for seat, score in enumerate(state.scores()):
                 total = sum(line.points for line in state.ledger(seat))
                 if not math.isclose(total, score, abs_tol=1e-9):
-                    raise Fault(
+                    raise Breach(
                         f"The ledger does not add up: the lines of seat {seat} come to {total:g}, "
                         f"but its score is {score:g} ({step.where}).",
                         "give every point a line. The surest way is to have scores add up the "
@@ -147,19 +147,19 @@ def _check_form(state: State, where: str) -> None:
     """There is a score and a list of lines for each seat, and the winners are seats."""
     seats, scores = range(state.game.players), state.scores()
     if not _is_list(scores) or len(scores) != len(seats) or not all(map(_is_number, scores)):
-        raise Fault(
+        raise Breach(
             f"scores returns {brief(scores)} ({where}).",
             f"return a list with a number for each of the {len(seats)} seats.",
         )
     lines = state.ledger(0)
     if not isinstance(lines, Iterable) or not all(isinstance(line, Line) for line in lines):
-        raise Fault(
+        raise Breach(
             f"ledger returns {brief(lines)} ({where}).",
             "return a list of bw.Line(source, label, points).",
         )
     winners = state.winners() if state.is_over else ()
     if not isinstance(winners, Collection) or len(set(winners) & set(seats)) < len(winners):
-        raise Fault(
+        raise Breach(
             f"winners returns {brief(winners)} ({where}).",
             "return a list of the winning seats, each once. Seats count from 0.",
         )
@@ -174,75 +174,75 @@ def _is_number(score: object) -> bool:
     return isinstance(score, Real) and math.isfinite(score)
 
 
-def controls_are_legal(sample: Sample) -> None:
+def controls_are_legal(checkup: Checkup) -> None:
     """The controls offer only legal moves, bots get a rating for each, and the end can be drawn."""
-    for step in sample.some_steps():
+    for step in checkup.some_steps():
         legal = set(move_texts(step.state))
         controls = step.state.controls()
         spots = controls.placing.spots if controls.placing else ()
         for move in (*(target.move for target in controls.targets), *(spot.move for spot in spots)):
             if move is not None and str(move) not in legal:
-                raise Fault(
+                raise Breach(
                     f"controls offers {brief(str(move))}, which is not legal ({step.where}).",
                     "make the targets from self.legal_moves().",
                 )
         if len(step.state.rate_moves()) != len(legal):
-            raise Fault(
+            raise Breach(
                 f"rate_moves does not give one number for each legal move ({step.where}).",
                 "rate the moves of self.legal_moves(), in their order.",
             )
-    for playout in sample.playouts[:_ENDS_DRAWN]:
-        sample.where = f"seed {playout[-1].seed}, at the end"
+    for playout in checkup.playouts[:_ENDS_DRAWN]:
+        checkup.where = f"seed {playout[-1].seed}, at the end"
         for viewer in (None, 0):
             playout[-1].after.to_svg(viewer)
 
 
-def data_comes_back(sample: Sample) -> None:
+def data_comes_back(checkup: Checkup) -> None:
     """A position survives JSON, with its moves in the same order."""
-    for step in sample.some_steps():
+    for step in checkup.some_steps():
         try:
-            back = sample.game.from_data(json.loads(json.dumps(step.data)))
+            back = checkup.game.from_data(json.loads(json.dumps(step.data)))
         except (RecordError, TypeError) as error:
-            raise Fault(
+            raise Breach(
                 f"A position cannot be read back from its data ({step.where}). {error}",
                 _PLAIN_VALUES,
             ) from error
         if back != step.state:
-            raise Fault(
+            raise Breach(
                 f"A position comes back changed from its own data ({step.where}).", _PLAIN_VALUES
             )
         if move_texts(back) != move_texts(step.state):
-            raise Fault(
+            raise Breach(
                 f"Equal states list their moves in different orders ({step.where}), as happens "
                 "when they come in a set's order.",
                 "loop over sorted(the_set).",
             )
 
 
-def records_come_back(sample: Sample) -> None:
+def records_come_back(checkup: Checkup) -> None:
     """A saved game loads as the same game."""
-    playout = sample.playouts[0]
-    sample.where = f"saving and loading the game of seed {playout[0].seed}"
-    match = begin(sample.game, ["random"] * sample.game.players, playout[0].seed)
+    playout = checkup.playouts[0]
+    checkup.where = f"saving and loading the game of seed {playout[0].seed}"
+    match = begin(checkup.game, ["random"] * checkup.game.players, playout[0].seed)
     match = extended(match, [(step.move, step.after) for step in playout])
     try:
-        back = from_record(parse_json(to_text(match)), sample.game)
+        back = from_record(parse_json(to_text(match)), checkup.game)
     except (RecordError, TypeError) as error:
-        raise Fault(f"A record of the game does not load. {error}", _PLAIN_VALUES) from error
+        raise Breach(f"A record of the game does not load. {error}", _PLAIN_VALUES) from error
     if back != match:
-        raise Fault("A saved game loads as a different one.", f"in the rules, {_PLAIN_VALUES}")
+        raise Breach("A saved game loads as a different one.", f"in the rules, {_PLAIN_VALUES}")
 
 
-def greedy_finishes(sample: Sample) -> None:
+def greedy_finishes(checkup: Checkup) -> None:
     """Bots that play to win end the game too, though they may all prefer to wait."""
-    limit = max(_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM * max(map(len, sample.playouts)))
-    sample.where = f"seed {sample.seed}, between greedy bots"
-    state = sample.game.start(sample.seed)
-    for _, after in islice(Table("greedy", sample.game.players, sample.seed).run(state), limit):
+    limit = max(_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM * max(map(len, checkup.playouts)))
+    checkup.where = f"seed {checkup.seed}, between greedy bots"
+    state = checkup.game.start(checkup.seed)
+    for _, after in islice(Table("greedy", checkup.game.players, checkup.seed).run(state), limit):
         state = after
     if not state.is_over:
-        raise Fault(
+        raise Breach(
             f"The game never ends between greedy bots: it is still going after {limit:,} moves "
-            f"(seed {sample.seed}). Players can put off the end for ever.",
+            f"(seed {checkup.seed}). Players can put off the end for ever.",
             "end it after some number of turns, with player=None.",
         )

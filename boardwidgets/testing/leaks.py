@@ -9,8 +9,8 @@ from ..core import State, brief, choice, features_of, shuffled, stream
 from ..core.default_drawing import fields_seen
 from ..scene import Scene
 from .differences import differences, differing, facts
-from .random_games import Sample, Step, move_texts
-from .report import Fault
+from .random_games import Checkup, Step, move_texts
+from .report import Breach
 
 _REDEALS = 3
 _MAX_SEATS = 4
@@ -33,7 +33,7 @@ _FIXES = {
 }
 
 
-class Outcome(NamedTuple):
+class Transition(NamedTuple):
     """What a move led to, and the sentence on it that a seat read."""
 
     #: The move's place in the list of legal moves.
@@ -72,11 +72,11 @@ def determinize(state: State, seat: int) -> State:
     return state.redeal(seat, stream(0, "known"))
 
 
-def _outcome(state: State, index: int, seat: int) -> Outcome:
+def _transition(state: State, index: int, seat: int) -> Transition:
     """Play the move at this place in the list, which in a redealt state may be another move."""
     moves = state.legal_moves()
     move = moves[index % len(moves)]
-    return Outcome(index, state.advance(move), state.describe(move, seat))
+    return Transition(index, state.advance(move), state.describe(move, seat))
 
 
 def viewers(step: Step) -> list[int]:
@@ -85,60 +85,62 @@ def viewers(step: Step) -> list[int]:
     return list(dict.fromkeys((seat + ahead) % players for ahead in range(-1, _MAX_SEATS - 1)))
 
 
-def possible_outcomes(step: Step, seat: int, rng: Random) -> Iterator[Outcome]:
+def possible_transitions(step: Step, seat: int, rng: Random) -> Iterator[Transition]:
     """How the step went, and then how it might have gone, for all that `seat` knew before it."""
     texts = move_texts(step.state)
     played = texts.index(str(step.move))
-    yield _outcome(step.state, played, seat)
+    yield _transition(step.state, played, seat)
     for _ in range(_REDEALS):
         redealt = step.state.redeal(seat, rng)
         now = move_texts(redealt)
-        yield _outcome(redealt, now.index(texts[played]) if texts[played] in now else played, seat)
+        yield _transition(
+            redealt, now.index(texts[played]) if texts[played] in now else played, seat
+        )
     if seat != step.state.player and len(texts) > 1:
         others = [index for index in range(len(texts)) if index != played]
         for index in (choice(others, rng), (played + 1) % len(texts)):
-            yield _outcome(step.state, index, seat)
+            yield _transition(step.state, index, seat)
 
 
-def secrets(sample: Sample) -> tuple[str, ...]:
+def secrets(checkup: Checkup) -> tuple[str, ...]:
     """The parts of the state that `redeal` changes for seat 0."""
-    rng = sample.rng("secrets")
+    rng = checkup.rng("secrets")
     parts = {
         part
-        for step in sample.some_steps()
+        for step in checkup.some_steps()
         for part in differing(step.data, step.state.redeal(0, rng).to_data())
     }
     return tuple(sorted(p for p in parts if "[" not in p or p.partition("[")[0] not in parts))
 
 
-def dice_are_renewed(sample: Sample) -> None:
+def dice_are_renewed(checkup: Checkup) -> None:
     """A bot cannot foresee the chance that a move will draw on."""
-    rng = sample.rng("dice")
-    for step in sample.steps():
+    rng = checkup.rng("dice")
+    for step in checkup.steps():
         if step.after.luck != step.state.luck:
             for seat in viewers(step):
                 if step.state.redeal(seat, rng).luck == step.state.luck:
-                    raise Fault(
+                    raise Breach(
                         f"Bots can foresee the dice: redeal leaves the chance still to come as it "
                         f"was ({step.where}).",
                         "build the result of redeal on super().redeal(seat, rng).",
                     )
 
 
-def redeal_forgets(sample: Sample) -> None:
+def redeal_forgets(checkup: Checkup) -> None:
     """A redeal depends on its generator, and not on where the hidden cards lay."""
-    rng = sample.rng("forgetting")
-    for step in sample.some_steps():
+    rng = checkup.rng("forgetting")
+    for step in checkup.some_steps():
         for seat in viewers(step):
             once = determinize(step.state, seat)
             if determinize(step.state, seat) != once:
-                raise Fault(
+                raise Breach(
                     f"redeal gives different results from equal generators ({step.where}).",
                     "take all its randomness from bw.Chance(rng).",
                 )
             twice = determinize(step.state.redeal(seat, rng), seat)
             if twice != once:
-                raise Fault(
+                raise Breach(
                     f"redeal does not forget: what it gives seat {seat} for "
                     f"{differences(once.to_data(), twice.to_data())} depends on where the hidden "
                     f"cards really lay ({step.where}).",
@@ -147,16 +149,16 @@ def redeal_forgets(sample: Sample) -> None:
                 )
 
 
-def declarations_are_true(sample: Sample) -> None:
+def declarations_are_true(checkup: Checkup) -> None:
     """No field or move that is declared open is one that `redeal` hides."""
-    rng, left = sample.rng("declarations"), _MAX_OTHER_MOVES
-    for step in sample.some_steps():
+    rng, left = checkup.rng("declarations"), _MAX_OTHER_MOVES
+    for step in checkup.some_steps():
         state = step.state
         for seat in viewers(step) if declares_fields(state) else ():
             redealt = fields_seen(state.redeal(seat, rng), seat)
             for name, seen in fields_seen(state, seat).items():
                 if seen != redealt[name]:
-                    raise Fault(
+                    raise Breach(
                         f"{name} is declared to be seen by seat {seat}, but redeal deals it again "
                         f"for that seat ({step.where}).",
                         "take it out of seen_by_all or seen_by_owner. If the seat may see it, have "
@@ -165,47 +167,47 @@ def declarations_are_true(sample: Sample) -> None:
         rival, texts = state.next_player, move_texts(state)
         if not state.moves_seen_by_all or rival == state.player:
             continue
-        real = _outcome(state, texts.index(str(step.move)), rival)
+        real = _transition(state, texts.index(str(step.move)), rival)
         for index in shuffled(range(len(texts)), rng)[: max(left, 0)]:
-            other, left = _outcome(state, index, rival), left - 1
+            other, left = _transition(state, index, rival), left - 1
             if other.sentence != real.sentence and _alike(real.after, other.after, rival):
                 _test_sentence(step, rival, (real.move, other.move), rng)
                 left -= _TRIALS
                 break
 
 
-def note_undeclared(sample: Sample) -> None:
+def note_undeclared(checkup: Checkup) -> None:
     """Say what a board hides only because the game has not declared it open."""
-    state = sample.playouts[0][0].state
+    state = checkup.playouts[0][0].state
     features, name = features_of(state), type(state).__name__
     if not features.secrets:
         return
     if not features.redeal:
-        sample.notes.append(
+        checkup.notes.append(
             f"{name} may show the seats different things, so a board takes it to have secrets. "
             "Write redeal, or bots will know them. If nothing is hidden, set seen_by_all = True."
         )
     if not features.drawing and not declares_fields(state):
-        sample.notes.append(
+        checkup.notes.append(
             f'A board shows a seat no field of {name}. Set seen_by_all = "pot points" for the open '
             'ones, and seen_by_owner = "hands" for those with an item for each seat.'
         )
-    if not declares_moves(state) and sample.game.players > 1:
-        sample.notes.append(
+    if not declares_moves(state) and checkup.game.players > 1:
+        checkup.notes.append(
             f"The log tells a seat none of its rivals' moves. In {name}, set moves_seen_by_all to "
             "True or to the first words of the open moves, or write describe."
         )
 
 
-def views_keep_secrets(sample: Sample) -> None:
+def views_keep_secrets(checkup: Checkup) -> None:
     """A seat is shown the same, wherever the cards that it cannot see lie."""
-    rng = sample.rng("views")
-    for step in sample.some_steps():
+    rng = checkup.rng("views")
+    for step in checkup.some_steps():
         for seat in viewers(step):
             seen, redealt = observation(step.state, seat), step.state.redeal(seat, rng)
             for part, shown in observation(redealt, seat).items():
                 if shown != seen.get(part):
-                    raise Fault(
+                    raise Breach(
                         f"Something hidden leaks to seat {seat} through the {part}, which changed "
                         f"when redeal changed {differences(step.data, redealt.to_data())} "
                         f"({step.where}).",
@@ -213,15 +215,17 @@ def views_keep_secrets(sample: Sample) -> None:
                     )
 
 
-def sentences_keep_secrets(sample: Sample) -> None:
+def sentences_keep_secrets(checkup: Checkup) -> None:
     """The sentence on a move tells a seat nothing that is still a secret after it."""
-    rng, tests = sample.rng("sentences"), Counter[str]()
-    for step in sample.some_steps():
+    rng, tests = checkup.rng("sentences"), Counter[str]()
+    for step in checkup.some_steps():
         verb = str(step.move).partition(" ")[0]
         if not isinstance(sentence := step.state.describe(step.move, None), str):
-            raise Fault(f"describe returns {brief(sentence)} ({step.where}).", "return a sentence.")
+            raise Breach(
+                f"describe returns {brief(sentence)} ({step.where}).", "return a sentence."
+            )
         for seat in viewers(step):
-            real, *others = possible_outcomes(step, seat, rng)
+            real, *others = possible_transitions(step, seat, rng)
             for other in others:
                 if tests[verb] >= _MAX_TESTS_PER_VERB or tests.total() >= _MAX_TESTS:
                     break
@@ -243,7 +247,7 @@ def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random)
     target = determinize(step.after, seat)
     by_sentence: dict[str, list[set[Any]]] = defaultdict(list)
     for trial in range(_TRIALS):
-        _, after, sentence = _outcome(step.state.redeal(seat, rng), indices[trial % 2], seat)
+        _, after, sentence = _transition(step.state.redeal(seat, rng), indices[trial % 2], seat)
         if not after.is_over and determinize(after, seat) == target:
             by_sentence[sentence].append(set(facts(after.to_data())))
     trials = [trial for group in by_sentence.values() for trial in group]
@@ -252,7 +256,7 @@ def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random)
         for fact in sorted(set.intersection(*group)):
             if (counts[fact] / len(trials)) ** len(group) < _SIGNIFICANCE:
                 name = fact[0].partition("[")[0].partition(".")[0]
-                raise Fault(
+                raise Breach(
                     f"Something hidden leaks to seat {seat} through the log: the sentence "
                     f"{brief(sentence)} gives away what is in {name} ({step.where}).",
                     "keep the move out of moves_seen_by_all, and in describe name a secret only if "

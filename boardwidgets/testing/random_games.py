@@ -14,7 +14,7 @@ from typing import Any
 from ..core import Game, State, brief, choice, shuffled, stream
 from ..matches.table import MAX_MOVES
 from .differences import differences
-from .report import Fault
+from .report import Breach
 
 _GAMES = range(3, 31)
 _ENOUGH_MOVES = 700
@@ -41,8 +41,8 @@ class Step:
 
 
 @dataclass
-class Sample:
-    """Some games of one set of rules."""
+class Checkup:
+    """One check of a game: the random games that it looks at, and its notes so far."""
 
     game: Game
     seed: int
@@ -69,11 +69,11 @@ class Sample:
         before = _global_generators()
         try:
             yield
-        except Fault:
+        except Breach:
             _check_generators(before)
             raise
         except Exception as error:
-            raise Fault(
+            raise Breach(
                 f"The game raised {_named(error)} ({self.where}): {error}",
                 " ".join(getattr(error, "__notes__", ()))
                 or "see the traceback above, which ends at the line that raised.",
@@ -104,19 +104,19 @@ def _place(seed: int, number: int) -> str:
     return f"seed {seed}, move {number + 1}"
 
 
-def play_out(sample: Sample) -> None:
-    """Fill the sample with random games."""
-    for count in range(1, (sample.games or _GAMES[-1]) + 1):
-        sample.playouts.append(_playout(sample, sample.seed + count - 1))
-        moves = sum(map(len, sample.playouts))
-        if sample.games is None and count in _GAMES and moves >= _ENOUGH_MOVES:
+def play_out(checkup: Checkup) -> None:
+    """Play the random games that the other checks look at."""
+    for count in range(1, (checkup.games or _GAMES[-1]) + 1):
+        checkup.playouts.append(_playout(checkup, checkup.seed + count - 1))
+        moves = sum(map(len, checkup.playouts))
+        if checkup.games is None and count in _GAMES and moves >= _ENOUGH_MOVES:
             return
 
 
 def check_unchanged(state: State, data: dict[str, Any], method: str, where: str) -> None:
     """Raise if the state no longer holds this data."""
     if (now := state.to_data()) != data:
-        raise Fault(
+        raise Breach(
             f"A state mutates: {method} changed {differences(data, now)} in place ({where}). "
             "Replays and bots need every earlier state to stay as it was.",
             "hold tuples in place of lists, sets and dicts, and have apply return "
@@ -124,14 +124,14 @@ def check_unchanged(state: State, data: dict[str, Any], method: str, where: str)
         )
 
 
-def _playout(sample: Sample, seed: int) -> list[Step]:
-    sample.where = f"seed {seed}, at the start"
-    state, rng = sample.game.start(seed), sample.rng(seed)
+def _playout(checkup: Checkup, seed: int) -> list[Step]:
+    checkup.where = f"seed {seed}, at the start"
+    state, rng = checkup.game.start(seed), checkup.rng(seed)
     if _is_over(state):
-        raise Fault("The game is over before it starts.", "have setup set player to a seat.")
+        raise Breach("The game is over before it starts.", "have setup set player to a seat.")
     steps = []
     for number in range(MAX_MOVES):
-        where = sample.where = _place(seed, number)
+        where = checkup.where = _place(seed, number)
         data = state.to_data() if number < _MAX_STEPS_KEPT else None
         move = choice(_legal_moves(state, where), rng)
         after = state.advance(move)
@@ -141,7 +141,7 @@ def _playout(sample: Sample, seed: int) -> list[Step]:
         if _is_over(after):
             return steps
         state = after
-    raise Fault(
+    raise Breach(
         f"The game never ends: random play is still going after {MAX_MOVES:,} moves (seed {seed}).",
         "end it by returning a state with player=None, at the latest after some number of turns.",
     )
@@ -149,7 +149,7 @@ def _playout(sample: Sample, seed: int) -> list[Step]:
 
 def _is_over(state: State) -> bool:
     if state.is_over != (state.player is None):
-        raise Fault(
+        raise Breach(
             "The state has an is_over of its own, but bots and boards go on until player is None.",
             "leave is_over out, and end the game by returning a state with player=None.",
         )
@@ -158,20 +158,20 @@ def _is_over(state: State) -> bool:
 
 def _legal_moves(state: State, where: str) -> Sequence[Any]:
     if state.player not in range(state.game.players):
-        raise Fault(
+        raise Breach(
             f"player is {brief(state.player)}, which is not a seat ({where}).",
             "seats count from 0. Use self.next_player, and None to end the game.",
         )
     moves: Any = state.legal_moves()
     if isinstance(moves, set | frozenset):
-        raise Fault(
+        raise Breach(
             "legal_moves returns a set, and a set's order changes from one run to the next.",
             "return sorted(moves).",
         )
     if not isinstance(moves, Sequence):
-        raise Fault(f"legal_moves returns {brief(moves)} ({where}).", "return a list or a tuple.")
+        raise Breach(f"legal_moves returns {brief(moves)} ({where}).", "return a list or a tuple.")
     if not moves:
-        raise Fault(
+        raise Breach(
             f"Seat {state.player} has no legal move, but the game is not over ({where}).",
             "offer a move such as 'pass', or end the game with player=None.",
         )
@@ -190,7 +190,7 @@ def _check_generators(before: dict[str, object]) -> None:
     now = _global_generators()
     for name, was in before.items():
         if now[name] != was:
-            raise Fault(
+            raise Breach(
                 f"The game uses global randomness, from the module {name}, so a seed or a "
                 "record cannot give the same game again.",
                 "use chance.roll(), chance.choice(...) and chance.shuffled(...) in setup and "

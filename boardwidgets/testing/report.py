@@ -4,7 +4,7 @@ import textwrap
 from dataclasses import dataclass
 
 
-class Fault(Exception):
+class Breach(Exception):
     """One broken law: what is wrong, and how to fix it."""
 
     def __init__(self, wrong: str, fix: str) -> None:

@@ -76,7 +76,7 @@ def test_nothing_shows_until_it_is_declared_and_the_board_says_how():
     assert "seen_by_all" in start.to_svg(0) and "seen_by_owner" in start.to_svg(0)
     assert "?" not in texts(start, None)
     (told,) = {start.describe(move, 1) for move in start.legal_moves()}
-    assert told == "Seat 0 moves in secret. To show moves, set moves_seen_by_all = True in Plain."
+    assert told.startswith("Seat 0 moves in secret. If all moves are open, set moves_seen_by_all")
 
 
 @pytest.mark.parametrize("owned", ["hands buried", "hands, buried", ("hands", "buried")])

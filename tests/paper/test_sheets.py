@@ -15,7 +15,7 @@ from boardwidgets.paper.layout import lay_out, paper_named
 from boardwidgets.paper.pieces import pieces_of
 from boardwidgets.scene import Card, Component, Group, Path, Rect, Token
 from boardwidgets.testing.components import components_can_be_printed
-from boardwidgets.testing.random_games import Sample
+from boardwidgets.testing.random_games import Checkup
 from tests.paper.sheets import (
     BLUE,
     DOTS,
@@ -51,7 +51,7 @@ def plain(width, height, colour=RED):
 
 def notes(game):
     """Of this one check, since all of `check_game` takes seconds."""
-    sample = Sample(game, 0, 1)
+    sample = Checkup(game, 0, 1)
     components_can_be_printed(sample)
     return sample.notes
 

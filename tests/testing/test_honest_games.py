@@ -40,6 +40,8 @@ class Duelling(bw.State):
 
 
 class DrawnDuelling(Duelling):
+    moves_seen_by_all = True
+
     def draw(self, viewer=None):
         # The cards that were played are public, though only the log has them.
         return Text(0, 0, self.hands if viewer is None else self.hands[viewer])

@@ -49,20 +49,22 @@ def teams_of(game: Game, known_winners: Iterable[Collection[int]] = ()) -> Teams
     with suppress(Exception):
         for state in islice(_random_states(game), _MOVES_WATCHED):
             has_own_winners = type(state).winners is not State.winners
+            scores.add(tuple(state.scores()))
             if not has_own_winners:
                 # The best score wins, so a seat that is ever ahead of another is its rival.
-                scores.add(now := tuple(state.scores()))
-                of_seat = _split(of_seat, now)
+                of_seat = _split(of_seat, state.scores())
             elif state.is_over:
                 winners.add(won := frozenset(state.winners()))
                 of_seat = _split(of_seat, [seat in won for seat in seats])
             may_be_dealt = has_own_winners and len(seats) > 2 and 1 not in map(len, winners)
             if of_seat == rivals.of_seat and not may_be_dealt:
                 return rivals
-    if not (winners if has_own_winners else len(scores) > 1):
-        # Nothing was at stake, so nothing was won together.
-        return rivals
-    return Teams(of_seat, are_dealt=of_seat == rivals.of_seat)
+    if has_own_winners:
+        were_tested = any(winners) or (bool(winners) and len(scores) > 1)
+    else:
+        were_tested = len(scores) > 1
+    # Where nothing is ever won or scored, seats that fare alike only draw.
+    return Teams(of_seat, are_dealt=of_seat == rivals.of_seat) if were_tested else rivals
 
 
 def _split(of_seat: Sequence[int], results: Sequence[object]) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from itertools import islice
 from math import sqrt
 
 from ..core import State, features_of, outlook
-from ..matches.table import MAX_MOVES, Table
+from ..matches.table import MAX_MOVES, Referee
 from .random_games import Checkup
 
 _MIN_GAMES, _MAX_GAMES = 30, 400
@@ -84,7 +84,7 @@ class _Trial:
         seed = self._sample.seed + index
         self._sample.where = f"seed {seed}, with the bots {', '.join(bots)}"
         state = self._sample.game.start(seed)
-        for _, after in islice(Table(bots, self._players, seed).run(state), MAX_MOVES):
+        for _, after in islice(Referee(bots, self._players, seed).run(state), MAX_MOVES):
             is_greedy = bots[state.player or 0] == "greedy"
             self._positions_left -= 1 + (len(state.legal_moves()) if is_greedy else 0)
             if self._positions_left < 0:

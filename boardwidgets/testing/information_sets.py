@@ -176,7 +176,8 @@ def _note_pick_names(checkup: Checkup) -> None:
     first = checkup.playouts[0][0]
     if features_of(first.state).drawing or checkup.game.players == 1:
         return
-    settled = {part.partition("[")[0] for part in secrets(checkup)}
+    # The seat that picks first may never have a rival's pick to guess at.
+    settled = {part.partition("[")[0] for seat in (0, 1) for part in secrets(checkup, seat)}
     settled |= set(declared(first.state.seen_by_all))
     for name in filter(_PICK_NAME.search, first.data):
         changes = any(step.data[name] != first.data[name] for step in checkup.playouts[0])

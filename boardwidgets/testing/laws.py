@@ -11,7 +11,7 @@ from ..core import IllegalMove, Line, RecordError, State, brief
 from ..core.files import parse_json
 from ..matches.playing import begin, extended
 from ..matches.records import from_record, to_text
-from ..matches.table import Table
+from ..matches.table import Referee
 from ..scene import Scene
 from .differences import differences
 from .random_games import Checkup, check_unchanged, move_texts
@@ -238,7 +238,7 @@ def greedy_finishes(checkup: Checkup) -> None:
     limit = max(_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM * max(map(len, checkup.playouts)))
     checkup.where = f"seed {checkup.seed}, between greedy bots"
     state = checkup.game.start(checkup.seed)
-    for _, after in islice(Table("greedy", checkup.game.players, checkup.seed).run(state), limit):
+    for _, after in islice(Referee("greedy", checkup.game.players, checkup.seed).run(state), limit):
         state = after
     if not state.is_over:
         raise Breach(

@@ -102,13 +102,13 @@ def possible_transitions(step: Step, seat: int, rng: Random) -> Iterator[Transit
             yield _transition(step.state, index, seat)
 
 
-def secrets(checkup: Checkup) -> tuple[str, ...]:
-    """The parts of the state that `redeal` changes for seat 0."""
+def secrets(checkup: Checkup, seat: int = 0) -> tuple[str, ...]:
+    """The parts of the state that `redeal` changes for a seat."""
     rng = checkup.rng("secrets")
     parts = {
         part
         for step in checkup.some_steps()
-        for part in differing(step.data, step.state.redeal(0, rng).to_data())
+        for part in differing(step.data, step.state.redeal(seat, rng).to_data())
     }
     return tuple(sorted(p for p in parts if "[" not in p or p.partition("[")[0] not in parts))
 

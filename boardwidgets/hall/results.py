@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..analysis.arguments import MIN_SEEDS
 from ..analysis.running.outcomes import Outcome, PlayedGames, outcome_of
-from ..analysis.studies.folder import file_names, list_skipped
 from ..core import Game, RecordError, brief
 from ..core.files import FilePath, without_formulas
+from ..matches.hand_ins import list_skipped, unpacked
 from ..matches.records import from_record
 from .notes import NotedRecord, read_noted
 
@@ -112,13 +112,16 @@ class Playtest:
 
     def _read(self) -> dict[str, NotedRecord]:
         """By file, in the order of the tables."""
-        found, skipped = {}, {}
-        for name in file_names(self.records):
-            try:
-                if name.endswith(".json"):
-                    found[name] = read_noted(self.records / name)
-            except (RecordError, OSError) as error:
-                skipped[name] = str(error)
+        found: dict[str, NotedRecord] = {}
+        if not self.records.is_dir():
+            return found
+        with unpacked(self.records) as (files, _, skipped):
+            for name, path in files:
+                try:
+                    if name.endswith(".json"):
+                        found[name] = read_noted(path)
+                except (RecordError, OSError) as error:
+                    skipped[name] = str(error)
         skipped |= _copies(found)
         if skipped:
             warnings.warn("\n".join(list_skipped(skipped)), stacklevel=3)

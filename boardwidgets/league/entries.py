@@ -12,11 +12,11 @@ import psutil
 
 from ..analysis.running.faults import BotFault, Fault, IsolatedBot
 from ..core import State, draw_luck
+from ..matches.hand_ins import printable
 from . import referee, worker
 from .packing import Packer
 from .processes import Child, Reaper
 from .referee import Clock, Referee
-from .roster import printable
 from .wire import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
 
 MAX_PRINTED_BYTES = 20_000

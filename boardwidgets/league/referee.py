@@ -65,7 +65,8 @@ class Clock:
             self._first = used
         if used == self._last:
             self._stalled += _TICK
-            self._asleep += _TICK * (self.process.status() == psutil.STATUS_SLEEPING)
+            if sys.platform == "linux" and self.process.status() == psutil.STATUS_SLEEPING:
+                self._asleep += _TICK
         else:
             self._last, self._stalled = used, 0
         # The system counts processor time in steps, which are shorter than a tick.

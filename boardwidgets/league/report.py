@@ -7,7 +7,7 @@ import tempfile
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,9 @@ from .markup import page, paragraph, section, table
 _CLASS_PAGE = "index"
 # Windows keeps these names for its devices, with any ending.
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+# How the pages of every release's reports begin.
+_OUR_HEAD = re.compile(r"<title>([^<]*)</title>\s*<style>[^<]*\.report-table")
+_HEAD_LENGTH = 20_000
 _MAX_STEM = 50
 _MAX_ERRORS = 20
 
@@ -48,20 +51,44 @@ class Season(NamedTuple):
 def write_report(season: Season, folder: FilePath) -> dict[str, Path]:
     target = Path(folder).expanduser()
     target.mkdir(parents=True, exist_ok=True)
-    write_atomically(target / f"{_CLASS_PAGE}.html", _class_page(season))
     stems = _file_stems(sorted(season.standings.table["bot"]))
     pages = {name: target / f"{stem}.html" for name, stem in stems.items()}
-    for name, path in pages.items():
-        write_atomically(path, _student_page(season, name))
+    texts = {path: _student_page(season, name) for name, path in pages.items()}
+    texts[target / f"{_CLASS_PAGE}.html"] = _class_page(season)
+    for path in texts:
+        if path.exists() and _title_of(path) is None:
+            raise FileExistsError(
+                f"{path} is not a report's page. Move it, or name another folder."
+            )
+    for path in target.glob("*.html"):
+        # A page that the teacher has renamed is theirs to keep.
+        title = _title_of(path)
+        if title and re.fullmatch(rf"{re.escape(_plain(title))}(-\d+)?", path.stem):
+            path.unlink()
+    for path, text in texts.items():
+        write_atomically(path, text)
     return pages
+
+
+def _title_of(path: Path) -> str | None:
+    """The title of a page that a report wrote, or `None` for any other file."""
+    if not path.is_file():
+        return None
+    with path.open(encoding="utf-8", errors="replace") as file:
+        found = _OUR_HEAD.search(file.read(_HEAD_LENGTH))
+    return unescape(found[1]) if found else None
+
+
+def _plain(name: str) -> str:
+    letters = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name))
+    return letters[:_MAX_STEM].strip("_-") or "entry"
 
 
 def _file_stems(names: Iterable[str]) -> dict[str, str]:
     """A safe file name for each bot. No two are alike, even where case is ignored."""
     stems, taken = {}, {_CLASS_PAGE}
     for name in names:
-        plain = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFKC", name))
-        stem = base = plain[:_MAX_STEM].strip("_-") or "entry"
+        stem = base = _plain(name)
         copy = 1
         while stem.upper().casefold() in taken or _DEVICES.fullmatch(stem):
             copy += 1

@@ -1,7 +1,9 @@
 """Who takes part: the files of folders, and bots that are given by name or as objects."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,9 +11,11 @@ from ..analysis.arguments import named_bots
 from ..bots.base import BotLike
 from ..bots.names import resolve
 from ..core import brief
+from ..matches.hand_ins import File, by_student, is_download, newest, printable, unpacked
 
 #: Of several files in a student's folder, this one is the entry.
-_USUAL_FILE = "bot.py"
+_USUAL_FILE = re.compile(r"(?:.*(?:_| - ))?bot(?: ?\(\d+\)|-\d+)?\.py", re.IGNORECASE)
+_DEFINES_BOT = re.compile(rb"^(?:def +bot\b|bot *[=:]|from .*\bbot\b)", re.MULTILINE)
 
 
 class Roster(NamedTuple):
@@ -25,8 +29,8 @@ class Roster(NamedTuple):
         return [*self.files, *(name for name, _ in self.bots)]
 
 
-def read_roster(given: Any) -> Roster:
-    """From a folder, or from a list or a dict of folders, files and bots."""
+def read_roster(given: Any, stack: ExitStack) -> Roster:
+    """From a folder, or a list or a dict of folders, files and bots. The stack holds zips open."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and not _is_bot(given)):
         given = [Path(given)]
     paths: list[tuple[Any, Any]] = []
@@ -38,7 +42,7 @@ def read_roster(given: Any) -> Roster:
         given = [item for item in given if not _is_path(item)]
     roster = Roster({}, named_bots(given), {})
     for name, item in paths:
-        _enter(roster, name, item)
+        _enter(roster, name, item, stack)
     names = roster.names
     if len(names) < 2:
         raise ValueError(f"A tournament needs at least 2 bots, not {len(names)}.")
@@ -46,11 +50,6 @@ def read_roster(given: Any) -> Roster:
         if names.count(name) > 1:
             raise ValueError(f"bots holds {name!r} twice. To enter it twice, name each in a dict.")
     return roster
-
-
-def printable(name: str) -> str:
-    """A file's name without control characters, or bytes that are not text."""
-    return "".join(letter if letter.isprintable() else "�" for letter in name)
 
 
 def _is_bot(name: str) -> bool:
@@ -64,59 +63,65 @@ def _is_bot(name: str) -> bool:
 def _is_path(item: Any) -> bool:
     if not isinstance(item, str):
         return isinstance(item, os.PathLike)
-    looks_like_one = "/" in item or os.sep in item or item.endswith(".py")
+    looks_like_one = "/" in item or os.sep in item or item.lower().endswith((".py", ".zip"))
     return looks_like_one or (item != "" and not _is_bot(item) and Path(item).is_dir())
 
 
-def _enter(roster: Roster, name: Any, item: str | os.PathLike[str]) -> None:
+def _enter(roster: Roster, name: Any, item: str | os.PathLike[str], stack: ExitStack) -> None:
     path = Path(item).expanduser().absolute()
     if not isinstance(name, str | None):
         raise TypeError(f"A bot's name is text, not {brief(name)}.")
-    if path.is_file():
-        roster.files[_free_name(name or path.stem, path, roster.names)] = path
+    if not is_download(path):
+        if not path.is_file():
+            raise FileNotFoundError(
+                f"There is no folder or file of entries at {os.fspath(item)!r}."
+            )
+        roster.files[_free_name(name or path.stem, path.name, roster.names)] = path
         return
-    if not path.is_dir():
-        raise FileNotFoundError(f"There is no folder or file of entries at {os.fspath(item)!r}.")
-    count, held = len(roster.files), _visible(path, "*")
-    # Course sites export a folder for each student. Beside entries, a folder is something else.
-    has_folder_each = not any(map(_is_source, held))
-    for each in held:
-        sources = [each] if _is_source(each) else []
-        why_not = "It is not a .py file."
-        if has_folder_each and each.is_dir():
-            sources = list(filter(_is_source, _visible(each, "**/*")))
-            sources = [file for file in sources if file.name.lower() == _USUAL_FILE] or sources
-            why_not = f"It must hold one .py file, or one {_USUAL_FILE}, but has {len(sources)}."
-        if len(sources) == 1:
-            wanted = each.name if each.is_dir() else each.stem
-            roster.files[_free_name(wanted, each, roster.names)] = sources[0]
+    download = stack.enter_context(unpacked(path))
+    download.files[:] = [f for f in download.files if not re.search(r"(^|/)__", f.name)]
+    sources = [file for file in download.files if file.path.suffix.lower() == ".py"]
+    # Without its zeros, UTF-16 matches too.
+    bots = {f for f in sources if _DEFINES_BOT.search(f.path.read_bytes().replace(b"\0", b""))}
+    students = by_student(download, dict.fromkeys(bots, "bot"), ".py")
+    # Beside files that are named by their students, a folder holds data or older work.
+    has_file_each = any(file.path.stem in students and "/" not in file.name for file in bots)
+    count, skipped = len(roster.files), dict(download.skipped)
+    for student, files in students.items():
+        own = [file for file in files if file in sources]
+        chosen = _entries_among(own, bots)
+        if has_file_each and all(re.match(r"[^/]*(?<!\.zip)/", file.name) for file in files):
+            skipped[student] = "It is a folder, and the entries beside it are files."
+        elif len(chosen) == 1:
+            whole_name = chosen[0].name.partition("/")[0]
+            roster.files[_free_name(student, whole_name, roster.names)] = chosen[0].path
+            unused = (f.name for f in own if f != chosen[0] and (f in bots or "/" not in f.name))
+            skipped |= dict.fromkeys(unused, f"The entry of {student} is {chosen[0].name}.")
         else:
-            roster.skipped[printable(each.name)] = why_not
+            skipped[student] = f"It must hold one .py file, or one bot.py, but has {len(chosen)}."
+    for file in set(download.files).difference(*students.values()):
+        why = "It is not among the students' files." if file in sources else "It is not a .py file."
+        skipped[file.name] = why
+    roster.skipped.update({printable(name): why for name, why in sorted(skipped.items())})
     if len(roster.files) == count:
         raise ValueError(
             f"The folder {os.fspath(item)!r} has no entries. Each is a file such as ada.py or "
-            f"ada/{_USUAL_FILE}, with a function bot(state, rng)."
+            "ada/bot.py, with a function bot(state, rng)."
         )
 
 
-def _visible(folder: Path, pattern: str) -> list[Path]:
-    """Less what editors, archives and Python leave, which no student meant to hand in."""
-    found = sorted(folder.glob(pattern), key=str)
-    return [
-        path
-        for path in found
-        if not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-    ]
+def _entries_among(sources: list[File], bots: Collection[File]) -> list[File]:
+    """Those of one student's files that may be the entry. Copies of one file count once."""
+    files = newest([file for file in sources if file in bots] or sources)
+    files = [file for file in files if _USUAL_FILE.fullmatch(file.path.name)] or files
+    is_copies = len({file.path.read_bytes() for file in files}) == 1 and files[0] in bots
+    return files[:1] if is_copies else files
 
 
-def _is_source(path: Path) -> bool:
-    return path.suffix.lower() == ".py" and path.is_file()
-
-
-def _free_name(wanted: str, file: Path, taken: Collection[str]) -> str:
+def _free_name(wanted: str, whole_name: str, taken: Collection[str]) -> str:
     """The name, or else the file's whole name: `greedy.py` can play against `greedy`."""
     name, copy = printable(wanted), 0
     while name in taken:
         copy += 1
-        name = printable(file.name) + f" #{copy}" * (copy > 1)
+        name = printable(whole_name) + f" #{copy}" * (copy > 1)
     return name

@@ -26,7 +26,7 @@ from ..analysis.studies.study import Study, as_study
 from ..analysis.wording import listed, shorten
 from ..bots.base import BotLike
 from ..core import Game, brief, check_seed, counted
-from ..core.files import FilePath
+from ..core.files import FilePath, without_formulas
 from .report import Season, write_report
 from .roster import read_roster
 
@@ -76,13 +76,14 @@ def tournament(
 
     `games` counts all games: by default 100 for each bot, which then takes each seat 100 times.
     """
-    game, seed, roster = game_only(game), check_seed(seed), read_roster(bots)
+    game, seed = game_only(game), check_seed(seed)
     seconds, workers = _check_seconds(seconds), count_workers(jobs)
     if jobs is None:
         workers = min(count_workers(-1), _GAMES_AT_ONCE)
-    if games is not None:
-        games = check_count("games", games, _min_games(game, len(roster.names)))
     with ExitStack() as stack:
+        roster = read_roster(bots, stack)
+        if games is not None:
+            games = check_count("games", games, _min_games(game, len(roster.names)))
         entries = {}
         if roster.files:
             if sys.platform == "emscripten":
@@ -118,8 +119,8 @@ def tournament(
         {"ranking": ranked.plot},
         ranked.size,
         study=study,
-        forfeits=forfeits_of(outcomes),
-        errors=errors,
+        forfeits=without_formulas(forfeits_of(outcomes)),
+        errors=without_formulas(errors),
         prints=prints,
         withdrawn={name: str(fault) for name, fault in withdrawn.items()},
         endless=[result.seed for result in results if result.is_endless],

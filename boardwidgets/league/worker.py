@@ -1,6 +1,7 @@
 """The program of an entry's process: it loads one file, and answers each position with a move."""
 
 import faulthandler
+import multiprocessing
 import os
 import pickle
 import random
@@ -23,6 +24,7 @@ _STDIN, _STDOUT, _STDERR = 0, 1, 2
 # Given up when memory runs out, to leave room for saying so.
 _SPARE_BYTES = 4_000_000
 _NUMPY_SEEDS = 2**32
+_ENTRY_VARIABLE = "BOARDWIDGETS_ENTRY"
 
 
 class Worker:
@@ -54,10 +56,8 @@ class Worker:
         return reply._replace(seconds=time.process_time() - began)
 
     def _load(self, path: str) -> Reply:
-        module = sys.modules["entry"] = ModuleType("entry")
-        module.__file__ = path
-        exec(compile(_source(path), self._file, "exec"), vars(module))
-        self._bot = vars(module).get("bot")
+        _allow_pools(path)
+        self._bot = vars(_run_entry(path, self._file)).get("bot")
         if not callable(self._bot) or isinstance(self._bot, type):
             return Reply(error="It has no function bot. Write: def bot(state, rng):")
         code = getattr(self._bot, "__code__", None)
@@ -69,6 +69,26 @@ class Worker:
         if move is None and "None" not in map(str, state.legal_moves()):
             return Reply(error="It returned None, an illegal move. Is a return missing?")
         return Reply(str(move)[:MAX_MOVE_LENGTH])
+
+
+def _run_entry(path: str, file: str) -> ModuleType:
+    module = sys.modules["entry"] = ModuleType("entry")
+    module.__file__ = path
+    exec(compile(_source(path), file, "exec"), vars(module))
+    return module
+
+
+def _allow_pools(path: str) -> None:
+    """Let the processes of a `multiprocessing.Pool` find the entry's functions."""
+    if sys.platform == "linux":
+        # From Python 3.14 on, the default starts a new Python, which can take a whole move's time.
+        multiprocessing.set_start_method("fork", force=True)
+        # The entry may still choose for itself.
+        choose = partial(multiprocessing.set_start_method, force=True)
+        vars(multiprocessing)["set_start_method"] = choose
+    # A new Python first runs the main module, as `__mp_main__`. See the end of this file.
+    sys.modules["__main__"].__spec__ = __spec__
+    os.environ[_ENTRY_VARIABLE] = path
 
 
 def _source(path: str) -> str | bytes:
@@ -138,3 +158,7 @@ def main() -> None:
             replies.flush()
             reply = worker.answer(pickle.load(requests))
     kill_family(os.getpid())
+
+
+if __name__ == "__mp_main__":
+    _run_entry(os.environ[_ENTRY_VARIABLE], Path(os.environ[_ENTRY_VARIABLE]).name)

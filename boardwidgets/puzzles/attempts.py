@@ -10,6 +10,8 @@ T = TypeVar("T")
 
 #: A turn is taken never to end if it goes on for longer.
 MAX_TURN_MOVES = 100
+#: A static page holds a picture of each position that the tries lead to, up to so many.
+MAX_POSITIONS = 1_000
 
 Moves = tuple[str, ...]
 
@@ -70,6 +72,18 @@ class Transpositions(Generic[T]):
 
     def add(self, attempt: Attempt, value: T) -> None:
         self._known.setdefault(tuple(sorted(attempt.moves)), []).append((attempt.state, value))
+
+
+def has_few_tries(start: State) -> bool:
+    """Whether all the ways to play the turn lead to at most `MAX_POSITIONS` positions."""
+    waiting, count = [Attempt.of(start)], 0
+    while waiting:
+        attempt = waiting.pop()
+        count += len(attempt.state.legal_moves())
+        if count > MAX_POSITIONS:
+            return False
+        waiting += [longer for longer in attempt.continuations() if not longer.ends_turn]
+    return True
 
 
 def moves_in(written: Any, start: State) -> list[Any]:

@@ -1,6 +1,7 @@
 """Which attempts are right: those that were listed, or those that reach a goal."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ..core import IllegalMove, State, choice, stream
@@ -27,7 +28,19 @@ class Key:
             if not self._right.get(answer):
                 self._right.add(answer, True)
                 self.answers.append(answer)
-        self._longest = max(len(answer.moves) for answer in self.answers)
+        self.longest = max((len(answer.moves) for answer in self.answers), default=0)
+
+    def at(self, start: State, goal: Goal | None) -> "Key":
+        """The key for another copy or deal of the position, where fewer answers may work."""
+        if goal:
+            with suppress(_NoAnswer):
+                return goal_key(start, goal)
+            return Key([], goal)
+        answers = []
+        for answer in self.answers:
+            with suppress(IllegalMove):
+                answers.append(Attempt.of(start, answer.moves))
+        return Key(answers)
 
     def judge(self, attempt: Attempt) -> bool | None:
         """Whether the attempt, which had no verdict before its last move, is right by now.
@@ -38,7 +51,7 @@ class Key:
             return bool(self.goal(attempt.state)) if attempt.ends_turn else None
         if self._right.get(attempt):
             return True
-        return False if attempt.ends_turn or len(attempt.moves) >= self._longest else None
+        return False if attempt.ends_turn or len(attempt.moves) >= self.longest else None
 
 
 def listed_key(start: State, answers: Any) -> Key:
@@ -75,10 +88,14 @@ def goal_key(start: State, goal: Goal) -> Key:
     except _TooManyTurns:
         return Key([search.example or _random_answer(start, goal)], goal)
     if not answers:
-        raise ValueError("The puzzle has no right answer: no turn reaches the goal.")
+        raise _NoAnswer("The puzzle has no right answer: no turn reaches the goal.")
     if sum(len(answer.moves) for answer in answers) > MAX_ANSWER_MOVES:
         return Key(answers[:1], goal)
     return Key(answers)
+
+
+class _NoAnswer(ValueError):
+    pass
 
 
 class _TooManyTurns(Exception):
@@ -121,7 +138,7 @@ def _random_answer(start: State, goal: Goal) -> Attempt:
             attempt = attempt.after(choice(attempt.state.legal_moves(), rng))
         if attempt.ends_turn and goal(attempt.state):
             return attempt
-    raise ValueError(
+    raise _NoAnswer(
         "No right answer was found: none of the turns tried reaches the goal, and there are too "
         "many to try them all. Start later in the turn, or give answers=."
     )

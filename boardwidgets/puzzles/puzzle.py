@@ -1,8 +1,10 @@
 """A position, a task and its right answers."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import suppress
+from copy import copy
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core import Game, IllegalMove, RecordError, State, brief, stream
@@ -13,9 +15,9 @@ from ..core.posing import posed
 from ..core.secrecy import without_secrets
 from ..matches import Match
 from . import storage
-from .attempts import Attempt, moves_in
+from .attempts import Attempt, has_few_tries, moves_in
 from .feedback import RIGHT, WRONG, Verdict, quoted, scored
-from .handed_in import Try, read_answer, tries_in
+from .handed_in import Try, read_answer, tries_in, with_newest_classes
 from .keys import Goal, Key, goal_key, listed_key
 
 MAX_TEXT_LENGTH = 2_000
@@ -66,7 +68,15 @@ class Puzzle:
         self.explanation = _checked_text("explanation", "" if explanation is None else explanation)
         if not task.strip():
             raise ValueError("task is empty. Say what the solver is to do.")
-        self._key = _key(self._state, answers, goal)
+        self._key, self._goal = _key(self._state, answers, goal), goal
+        #: The name of the file that it was loaded from, if any.
+        self._title = ""
+        #: In a handout whose turn is too large to ask for whole, how many moves it asks for.
+        self._length: int | None = None
+        #: In a loaded puzzle, whether its lost goal had other answers on the handout's deal.
+        self._was_lucky = False
+        #: This puzzle on other deals, or with newer classes.
+        self._copies: list[Puzzle] = []
 
     @property
     def state(self) -> State:
@@ -89,18 +99,18 @@ class Puzzle:
         """
         if not self._key:
             raise ValueError("This is a handout. Only the puzzle that it was made from can check.")
+        puzzle = self._renewed()
         if isinstance(match := getattr(answer, "match", answer), Match):
-            return self._check_match(match)
+            return puzzle._check_match(match)
         if isinstance(answer, PathLike):
-            return self._check_file(answer)
-        moves = moves_in(answer, self._state)
+            return puzzle._check_file(answer)
         try:
-            whole = Attempt.of(self._state, moves)
+            whole = Attempt.of(puzzle.state, moves_in(answer, puzzle.state))
         except IllegalMove as error:
             if isinstance(answer, str) and answer.lower().endswith(".json"):
-                return self._check_file(answer)
+                return puzzle._check_file(answer)
             return Verdict(False, str(error))
-        return self._verdict(Judged(whole, judge(self, whole.moves).right))
+        return self._verdict(Judged(whole, puzzle._judge(whole.moves).right))
 
     def handout(self) -> "Puzzle":
         """The puzzle for students: with no answer or explanation, and hidden cards dealt again.
@@ -109,8 +119,14 @@ class Puzzle:
         """
         if not self._key:
             return self
-        dealt = without_secrets(self._state, self._state.player, "a handout")
-        rng = stream(0, "handout")
+        if (renewed := self._renewed()) is not self:
+            return renewed.handout()
+        if self._is_lucky():
+            raise ValueError(
+                "The goal depends on chance or on a hidden card, and a handout deals those again. "
+                "Set a goal that the solver's own moves decide, or give answers=."
+            )
+        dealt, rng = self._dealt(), stream(0, "handout")
         deals = [self._state.redeal(self._state.player or 0, rng) for _ in range(_REDEALS)]
         for answer in self._key.answers:
             # The first move cannot depend on a secret.
@@ -122,7 +138,11 @@ class Puzzle:
                         f"The answer {brief(list(answer.moves), 200)} depends on chance or on a "
                         "hidden card, which a handout does not hold. End the answer before that."
                     ) from None
-        return Puzzle(dealt, self.task, _NO_ANSWER, hint=self.hint)
+        handout = Puzzle(dealt, self.task, _NO_ANSWER, hint=self.hint)
+        # The length of an answer is a clue, so it is told only where it is needed.
+        if not self._key.goal and not has_few_tries(dealt):
+            handout._length = self._key.longest
+        return handout
 
     def save(self, path: FilePath) -> None:
         """Write the puzzle, which `bw.load_puzzle` opens. For students, save its `handout()`."""
@@ -134,43 +154,99 @@ class Puzzle:
         task, hint, explanation = (
             _checked_text(name, getattr(self, name)) for name in ("task", "hint", "explanation")
         )
-        storage.write(storage.Stored(self._state, task, hint, explanation, self.answers), path)
+        stored = storage.Stored(
+            self._state, task, hint, explanation, self.answers, self._length, self._is_lucky()
+        )
+        storage.write(stored, path)
 
     def __repr__(self) -> str:
         kind, game = "Puzzle" if self._key else "Handout", type(self._state.game).__name__
         return f"<{kind} of {game} for seat {self._state.player}: {shortened(self.task, 80)}>"
 
-    @cached_property
+    def _dealt(self) -> State:
+        """The position of its handout."""
+        return without_secrets(self._state, self._state.player, "a handout")
+
+    @property
     def _starts(self) -> list[State]:
-        """The position as it is here, and as it is in a handout."""
+        """The positions from which an answer may have been played."""
+        starts = [self._state]
+        with suppress(ValueError):  # The game can have no handout.
+            starts.append(self._dealt())
+        return starts
+
+    def _renewed(self) -> "Puzzle":
+        """The puzzle with its game's newest classes, which a notebook's cell may have replaced."""
+        return self._at(with_newest_classes(self._state))
+
+    def _at(self, start: State) -> "Puzzle":
+        """The puzzle as it is judged from another copy, or another deal, of its position."""
+        for known in (self, *self._copies):
+            if known._state == start:
+                return known
+        other = copy(self)
+        other._state = start
+        if self._key:
+            other._key = self._key.at(start, self._goal)
+        self._copies.append(other)
+        return other
+
+    def _is_lucky(self) -> bool:
+        """Whether the goal has other answers on the handout's deal than on the true one."""
+        if not self._goal:
+            return self._was_lucky
+        dealt = self._at(self._starts[-1])
+        if self._key and self._key.goal:
+            # The goal itself will judge what the student saw, so it need only be in reach.
+            return not dealt.answers
         try:
-            return [self._state, without_secrets(self._state, self._state.player, "a handout")]
-        except ValueError:
-            return [self._state]
+            return not all(
+                other._judge(moves).right
+                for one, other in ((self, dealt), (dealt, self))
+                for moves in one.answers or ()
+            )
+        except IllegalMove:
+            return True
+
+    def _judge(self, moves: Sequence[Any]) -> Judged:
+        """Play the moves until there is a verdict or the turn ends. A handout gives no verdict."""
+        attempt, right = Attempt.of(self._state), None
+        for move in moves:
+            attempt = attempt.then(move)
+            right = self._key.judge(attempt) if self._key else None
+            if right is not None or attempt.ends_turn:
+                break
+        return Judged(attempt, right)
+
+    def _tries(self, match: Match) -> list[Try]:
+        """The match's tries at the puzzle or its handout. A match of another position has none."""
+        return tries_in(match, self._starts)
 
     def _check_file(self, path: FilePath) -> Verdict:
         try:
-            return self._check_match(read_answer(path, [self._state.game]))
+            return self._check_match(read_answer(path, [self._state.game])[0])
         except RecordError as error:
             return Verdict(False, f"{path}: {error}")
 
     def _check_match(self, match: Match) -> Verdict:
-        tries = tries_at(self, match)
-        if not tries:
-            return Verdict(False, "That match is not of this puzzle's position.")
-        for moves, was_shown in tries:
+        if tries := self._tries(match):
+            return self._check_tries(tries)[0]
+        return Verdict(False, "That match is not of this puzzle's position.")
+
+    def _check_tries(self, tries: Sequence[Try]) -> tuple[Verdict, bool]:
+        """The verdict on the deal that the student saw, and whether any try was finished."""
+        seen = self._at(with_newest_classes(tries[0].start))
+        for _, moves, was_shown in tries:
             if was_shown:
-                return Verdict(False, "The answer was shown before a try was finished.")
+                return Verdict(False, "The answer was shown before a try was finished."), True
             try:
-                judged = judge(self, moves)
-            except IllegalMove:
-                # It may follow a card that only the handout dealt, and the error name the true one.
-                why = "It depends on chance or a hidden card, or the puzzle does not allow it."
-                return Verdict(False, f"{WRONG} {why}")
+                judged = seen._judge(moves)
+            except IllegalMove as error:
+                return Verdict(False, f"{WRONG} {error}"), True
             if judged.right is not None:
                 others = f" The first finished try counts, of {len(tries)}."
-                return self._verdict(judged, others if len(tries) > 1 else "")
-        return self._verdict(judge(self, tries[0].moves))
+                return self._verdict(judged, others if len(tries) > 1 else ""), True
+        return self._verdict(seen._judge(tries[0].moves)), False
 
     def _verdict(self, judged: Judged, note: str = "") -> Verdict:
         attempt, right = judged
@@ -184,22 +260,6 @@ class Puzzle:
         return Verdict(bool(right), words + note, attempt.moves)
 
 
-def judge(puzzle: Puzzle, moves: Sequence[Any]) -> Judged:
-    """Play the moves until there is a verdict or the turn ends. A handout gives no verdict."""
-    attempt, right = Attempt.of(puzzle.state), None
-    for move in moves:
-        attempt = attempt.then(move)
-        right = puzzle._key.judge(attempt) if puzzle._key else None
-        if right is not None or attempt.ends_turn:
-            break
-    return Judged(attempt, right)
-
-
-def tries_at(puzzle: Puzzle, match: Match) -> list[Try]:
-    """The match's tries at the puzzle or at its handout. A match of another position has none."""
-    return tries_in(match, puzzle._starts)
-
-
 def load_puzzle(path: FilePath, game: type[Game] | Game | None = None) -> Puzzle:
     """Open a puzzle or a handout, and check its answers. Pass the class of a game of your own."""
     try:
@@ -207,17 +267,20 @@ def load_puzzle(path: FilePath, game: type[Game] | Game | None = None) -> Puzzle
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__
     warn_of_other_rules(path, puzzle.state.game, game)
+    puzzle._title = Path(path).stem
     return puzzle
 
 
 def _from_stored(stored: storage.Stored) -> Puzzle:
-    state, task, hint, explanation, answers = stored
+    state, task, hint, explanation, answers, length, lucky = stored
     listed = _NO_ANSWER if answers is None else [list(moves) for moves in answers]
     try:
-        return Puzzle(state, task, listed, hint=hint, explanation=explanation)
+        puzzle = Puzzle(state, task, listed, hint=hint, explanation=explanation)
     except Exception as error:  # The game may be the user's, and raise anything.
         fault = shortened(str(error), MAX_ERROR_LENGTH)
         raise RecordError(f"The puzzle is damaged. {fault}") from error
+    puzzle._length, puzzle._was_lucky = length, lucky
+    return puzzle
 
 
 def _key(state: State, answers: Any, goal: Goal | None) -> Key | None:

@@ -7,7 +7,7 @@ from ..core import Game, RecordError, State, schema
 from ..core.errors import MAX_ERROR_LENGTH, brief
 from ..core.files import FilePath, check_nesting, write_atomically
 from ..core.formats import PUZZLE, read_file
-from ..core.schema import anything, fields, list_of, optional, text
+from ..core.schema import anything, boolean, fields, list_of, optional, text, whole
 from ..matches.records import MAX_BYTES, read_game
 from .attempts import MAX_TURN_MOVES, Moves
 from .keys import MAX_ANSWER_MOVES
@@ -22,7 +22,10 @@ _PUZZLE = fields(
         "hint": text,
         "explanation": text,
         "answers": optional(list_of(_ANSWER, max_length=MAX_ANSWER_MOVES, each="answer")),
+        "length": optional(whole(1, MAX_TURN_MOVES)),
+        "lucky": boolean,
     },
+    defaults={"length": None, "lucky": False},
     ignore_others=True,
 )
 
@@ -34,6 +37,8 @@ class Stored(NamedTuple):
     explanation: str
     #: `None` in a handout.
     answers: tuple[Moves, ...] | None
+    length: int | None
+    lucky: bool
 
 
 def write(puzzle: Stored, path: FilePath) -> None:

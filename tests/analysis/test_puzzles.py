@@ -3,8 +3,10 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.puzzles import attempts
+from boardwidgets.view.export import practice
 from examples.games.nim import Nim
-from tests.puzzles.positions import BEST, nim, played, stall
+from tests.puzzles.positions import BEST, Stall, nim, played, stall
 
 
 def hand_in(path, puzzle, *moves):
@@ -71,6 +73,20 @@ def test_found_puzzles_of_nim_leave_a_multiple_of_four():
     for puzzle in puzzles:
         assert puzzle.state.stones > 4
         assert puzzle.answers == ((str(puzzle.state.stones % 4),),)
+
+
+@pytest.mark.parametrize("seed", [1, 7, 22])
+def test_found_puzzles_share_no_answer(seed):
+    one, other = bw.find_puzzles(bw.play(bw.Wolves(players=3), "random", seed=seed), count=2)
+    assert not set(one.answers) & set(other.answers)
+
+
+def test_the_handout_of_a_long_turn_asks_for_as_many_moves_as_the_answer(tmp_path, monkeypatch):
+    # Four first moves, and three second ones after each.
+    for module in (attempts, practice):
+        monkeypatch.setattr(module, "MAX_POSITIONS", 15)
+    bw.Puzzle(stall().state, "Start well.", ["take plum"]).handout().save(tmp_path / "a.json")
+    assert '"practice":' in bw.Board(bw.load_puzzle(tmp_path / "a.json", Stall)).to_html()
 
 
 def test_finding_too_few_is_said():

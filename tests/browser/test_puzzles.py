@@ -41,7 +41,10 @@ def test_a_handout_saves_an_answer(browser):
     page = browser.new_page(reduced_motion="reduce")
     Live(page, bw.Board(stall().handout()))
     press(page, *BEST)
+    page.keyboard.press("ArrowLeft")
     with page.expect_download() as download:
         press(page, "Save it")
+    saved = f"Saved. Hand in {download.value.suggested_filename}"
+    expect(page.locator(".bw-reply")).to_contain_text(saved)
     assert stall().check(download.value.path())
     page.close()

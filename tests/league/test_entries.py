@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -168,11 +169,46 @@ class Process:
         ("sleeping", 0, True),
     ],
 )
-def test_waiting_for_a_core_is_not_counted(status, per_tick, is_stopped):
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_waiting_for_a_core_is_not_counted(monkeypatch, platform, status, per_tick, is_stopped):
+    # On macOS, psutil says that an entry sleeps even while it waits for a core.
+    monkeypatch.setattr(referee.sys, "platform", platform)
+    is_stopped &= platform == "linux" or status == "running"
     clock = referee.Clock(Process(status, per_tick), seconds=1)
     for _ in range(60):
         clock.tick()
     assert bool(clock.verdict) == is_stopped
+
+
+def test_a_sleeper_that_psutil_calls_running_is_stopped_in_the_end(monkeypatch):
+    monkeypatch.setattr(referee.sys, "platform", "darwin")
+    clock = referee.Clock(Process("running", 0), seconds=1)
+    for _ in range(230):
+        clock.tick()
+    assert "out of time" in clock.verdict
+
+
+POOL = """
+import multiprocessing
+{}
+def double(number):
+    return 2 * number
+moves = []
+def bot(state, rng):
+    if not moves:
+        with multiprocessing.Pool(1) as pool:
+            moves.extend(pool.map(double, [1]))
+    return f"take {{moves[0]}}"
+"""
+
+
+def test_an_entry_may_start_a_pool_in_any_way(tmp_path):
+    # These are the defaults of Python 3.14, and of macOS and Windows.
+    choice = "multiprocessing.set_start_method({!r}, force=True)"
+    files = {way: POOL.format(choice.format(way)) for way in ("forkserver", "spawn")}
+    files["plain"] = POOL.format("")
+    ranking = bw.tournament(GAME, folder_of(tmp_path, files), 9, seconds=30, **QUIET)
+    assert ranking.errors.empty
 
 
 SPY = """
@@ -240,7 +276,8 @@ def test_a_folder_for_each_student_as_course_sites_export_them(tmp_path):
     ):
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file).touch()
-    roster = read_roster(tmp_path)
+    with ExitStack() as stack:
+        roster = read_roster(tmp_path, stack)
     files = {name: path.name for name, path in roster.files.items()}
     assert files == {"Ada L._17_file": "mine.py", "bo": "bot.py"}
     assert roster.skipped == {"cy": "It must hold one .py file, or one bot.py, but has 2."}

@@ -51,3 +51,25 @@ def test_no_page_shows_another_students_work_or_a_path(pages, root):
         page = file.read_text("utf-8")
         assert root.name not in page and "ada-code" not in page and "<script>x" not in page
         assert ("ada-print" in page) == ("ada-error" in page) == (file == pages["ada"])
+
+
+def test_a_report_removes_the_last_rounds_pages_and_nothing_else(tmp_path):
+    def report(*names):
+        bots = dict.fromkeys(names, "random")
+        return bw.tournament(Dice(), bots, 12, seed=1, jobs=1, progress=False).report(tmp_path)
+
+    pages = report("ada", "Bo & <co>", "index")
+    (tmp_path / "ada, round 1.html").write_bytes(pages["ada"].read_bytes())
+    (tmp_path / "notes.html").write_text("<title>notes</title>")
+    report("cy", "di")
+    kept = {"index", "cy", "di", "ada, round 1", "notes"}
+    assert {path.stem for path in tmp_path.iterdir()} == kept
+    with pytest.raises(FileExistsError, match=r"notes\.html is not a report's page"):
+        report("notes", "di")
+    assert {path.stem for path in tmp_path.iterdir()} == kept
+
+
+def test_no_name_in_a_table_is_a_formula():
+    ranking = bw.tournament(Dice(), {"=1+1": lambda state, rng: "-", "@b": "random"}, 6, 1, 1)
+    for table in (ranking.errors, ranking.forfeits):
+        assert set(table["bot"]) == {"'=1+1"}

@@ -1,3 +1,6 @@
+import sys
+from types import ModuleType
+
 import pytest
 
 import boardwidgets as bw
@@ -104,3 +107,74 @@ def test_an_answer_that_needs_luck_makes_no_handout():
     lucky = next(s for s in map(Pig().start, range(9)) if s.play("roll").pot)
     with pytest.raises(ValueError, match="depends on chance"):
         bw.Puzzle(lucky, "Bank something.", [["roll", "hold"]]).handout()
+
+
+CELL = """
+from dataclasses import dataclass
+from enum import Enum
+import boardwidgets as bw
+
+Club = Enum("Club", "wood iron")
+
+@dataclass(frozen=True)
+class Golf(bw.Game):
+    club: Club = Club.iron
+
+    def setup(self, chance):
+        return Hole(self, self.club)
+
+@dataclass(frozen=True)
+class Hole(bw.State):
+    club: Club
+    strokes: int = 0
+
+    def legal_moves(self):
+        return ["putt", "roll"] if self.club is Club.iron else ["roll"]
+
+    def apply(self, move, chance):
+        return Hole(self.game, Club.wood, 3 if move == "putt" else chance.roll(), player=None)
+
+    def scores(self):
+        return [self.strokes, 0]
+"""
+
+
+@pytest.fixture
+def notebook(monkeypatch):
+    module = ModuleType("notebook")
+    monkeypatch.setitem(sys.modules, "notebook", module)
+    exec(CELL, vars(module))
+    return module
+
+
+def test_running_the_games_cell_again_changes_no_verdict(notebook, tmp_path):
+    puzzle = bw.Puzzle(notebook.Golf().start(1), "Be safe.", ["putt"])
+    before = played(puzzle.handout().state, ["putt"])
+    before.save(tmp_path / "ada.json")
+    exec(CELL, vars(notebook))
+    board = bw.Board(puzzle.handout())
+    board.play("putt")
+    assert all(map(puzzle.check, ["putt", before, board, tmp_path / "ada.json"]))
+    assert not puzzle.check("roll")
+    assert bw.mark(puzzle, tmp_path).score.tolist() == [1]
+
+
+def test_a_goal_on_a_roll_is_marked_as_the_student_saw_it_or_makes_no_handout(notebook, tmp_path):
+    refused = 0
+    for seed in range(8):
+        start = notebook.Golf().start(seed)
+        puzzle = bw.Puzzle(start, "Take 3 at most.", goal=lambda after: after.strokes <= 3)
+        dealt = bw.Puzzle(start, "Go.", ["putt"]).handout().state
+        seen = dealt.play("roll").strokes
+        verdict = puzzle.check(played(dealt, ["roll"]))
+        assert verdict.right == (seen <= 3) and f"scores +{seen}" in verdict.feedback
+        puzzle.save(tmp_path / "key.json")
+        loaded = bw.load_puzzle(tmp_path / "key.json", notebook.Golf)
+        if (start.play("roll").strokes <= 3) == (seen <= 3):
+            assert loaded.check(played(loaded.handout().state, ["roll"])).right == (seen <= 3)
+            continue
+        refused += 1
+        for key in (puzzle, loaded):
+            with pytest.raises(ValueError, match="goal depends on chance"):
+                key.handout()
+    assert 0 < refused < 8

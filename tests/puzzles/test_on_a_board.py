@@ -5,7 +5,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.view.export import practice
-from tests.puzzles.positions import BEST, played, stall
+from tests.puzzles.positions import BEST, Stall, played, stall
 from tests.view.wire import unpacked
 
 
@@ -80,6 +80,42 @@ def test_a_handout_saves_only_its_newest_try(tmp_path):
     assert stall().check(tmp_path / "answer.json")
 
 
+def test_a_handout_names_its_file_and_says_that_it_was_saved(tmp_path):
+    stall().handout().save(tmp_path / "week 1.json")
+    names = []
+    other = bw.Puzzle(stall().state, "Go on.", [BEST]).handout()
+    for handout in (bw.load_puzzle(tmp_path / "week 1.json", Stall), other):
+        board = bw.Board(handout)
+        assert "no answer to save" in click(board, "download")["error"]
+        for move in BEST:
+            board.play(move)
+        names.append(click(board, "download")["download"]["name"])
+        assert names[-1] in click(board, "saved")["coaching"]["words"]
+    assert names[0].startswith("week-1-answer-") and names[1].startswith("stall-answer-")
+    assert names[0][-9:] != names[1][-9:]
+    board.step = 0
+    buttons = board.get_state()["_status"]["coaching"]["buttons"]
+    assert [button["label"] for button in buttons] == ["Change it", "Save again"]
+    click(board, "coach", "again")
+    for move in BEST[::-1]:
+        status = click(board, "move", move)
+    assert status["coaching"]["verdict"] == "Your answer:"
+
+
+@pytest.mark.parametrize("is_right", [True, False])
+def test_the_last_save_counts_whatever_the_files_are_called(tmp_path, is_right):
+    board, tries = bw.Board(stall().handout()), [["take fig", "take apple"], BEST]
+    (tmp_path / "ada").mkdir()
+    for name, moves in zip(["b (1)", "b"], tries if is_right else tries[::-1], strict=True):
+        click(board, "coach", "again")
+        for move in moves:
+            board.play(move)
+        (tmp_path / f"ada/{name}.json").write_text(click(board, "download")["download"]["text"])
+    played(board.match.states[0], ["take fig"]).save(tmp_path / "ada/b (2).json")
+    with pytest.warns(UserWarning, match=r"b \(1\).json: It is an older answer"):
+        assert bw.mark(stall(), tmp_path).score.tolist() == [is_right]
+
+
 def test_a_page_refuses_too_many_choices(monkeypatch):
     # Four first moves, and three second ones after each.
     monkeypatch.setattr(practice, "MAX_POSITIONS", 16)
@@ -106,7 +142,7 @@ def test_a_sandbox_neither_tells_the_answer_nor_offers_another_room(tmp_path):
         return json.dumps(unpacked({key: board.get_state()[key] for key in ("_frames", "_help")}))
 
     # A parlor is worth 4 wherever it meets the foyer.
-    for tell in ("at best", ">+4<", "would add"):
+    for tell in ("at best", ">+4<", "would change"):
         assert tell in sent(bw.Board(sandbox)) and tell not in sent(bw.Board(puzzle))
     assert bw.Board(puzzle).get_state()["_status"]["choices"]["targets"] == []
     assert "the Parlor in hand must be placed" in puzzle.check("pick study").feedback

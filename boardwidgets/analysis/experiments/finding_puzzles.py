@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from ...core import IllegalMove, brief, check_seed, counted, stream
+from ...core import IllegalMove, State, brief, check_seed, counted, stream
 from ...matches import Match
 from ...puzzles import Puzzle
 from ...solver import Solver, Unsolvable
@@ -44,22 +44,46 @@ def find_puzzles(source: Match | Study, count: int = 5, seed: int | None = 0) ->
     with suppress(Unsolvable):
         solver = Solver(source.game, _MAX_SOLVED_POSITIONS)
     found: list[_Candidate] = []
+    spare: list[_Candidate] = []
     for match in islice(matches, _GAMES_PER_PUZZLE * count):
-        for candidate in islice(_candidates(match, solver, seed), count):
-            # Games often pass through one position, and differ only in their luck.
-            state = candidate.puzzle.state
-            if all(state != known.puzzle.state.replace(luck=state.luck) for known in found):
+        enough = len(found) + count
+        for candidate in _candidates(match, solver, seed):
+            known = [each.puzzle for each in (*found, *spare)]
+            alike = [other for other in known if _share_an_answer(candidate.puzzle, other)]
+            if not alike:
                 found.append(candidate)
+            elif all(_may_repeat(candidate.puzzle.state, other.state) for other in alike):
+                spare.append(candidate)
+            if len(found) == enough:
+                break
         if len(found) >= _FINDS_PER_PUZZLE * count:
             break
+    for candidates in (found, spare):
+        candidates.sort(key=lambda each: each.interest, reverse=True)
+    found = sorted([*found, *spare][:count], key=lambda each: each.interest, reverse=True)
     if len(found) < count:
         warnings.warn(
             f"Found {counted(len(found), 'puzzle')}, not {count}. A study of more games may hold "
             "more, if the game scores during play or is small enough to solve.",
             stacklevel=2,
         )
-    found.sort(key=lambda each: each.interest, reverse=True)
-    return [candidate.puzzle for candidate in found[:count]]
+    return [candidate.puzzle for candidate in found]
+
+
+def _share_an_answer(one: Puzzle, other: Puzzle) -> bool:
+    """A good move that nobody makes stays the best for several turns."""
+    first_moves = {moves[0] for moves in one.answers or ()}
+    return any(moves[0] in first_moves for moves in other.answers or ())
+
+
+def _may_repeat(one: State, other: State) -> bool:
+    """Whether they are two positions of a game that always offers the same moves, as Nim does."""
+    # Games often pass through one position, and differ only in their luck.
+    if one == other.replace(luck=one.luck):
+        return False
+    opening = one.game.start(0)
+    offers = [{str(move) for move in state.legal_moves()} for state in (opening, one, other)]
+    return offers[0] >= offers[1] | offers[2]
 
 
 def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Candidate]:

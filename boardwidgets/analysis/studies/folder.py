@@ -1,7 +1,6 @@
 """A study made from a folder of records, such as a class's own games."""
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +10,8 @@ from ...core.added_rules import corrections
 from ...core.data import encode
 from ...core.formats import RECORD, read_file, rule_differences
 from ...matches import records
+from ...matches.hand_ins import File, list_skipped, replaced, unpacked
 from ..running.outcomes import Outcome, PlayedGames, outcome_of
-
-_MAX_NAMED = 20
 
 
 class _Record(NamedTuple):
@@ -21,15 +19,20 @@ class _Record(NamedTuple):
     outcome: Outcome
 
 
-def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
-    """Use the finished records that share their rules, and name all other files."""
-    skipped: dict[str, str] = {}
-    found: list[_Record] = []
-    for name in file_names(folder):
-        try:
-            found.append(_read(folder, name, game))
-        except (RecordError, PlayError, OSError) as error:
-            skipped[name] = str(error)
+def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> PlayedGames:
+    """Use the finished records of a folder or a zip that share their rules, and name the rest."""
+    usable: dict[File, _Record] = {}
+    with unpacked(folder) as download:
+        skipped = download.skipped
+        for file in download.files:
+            try:
+                data = read_file(file.path, RECORD, records.MAX_BYTES)
+                match = records.from_record(data, game, rescore=rescore)
+                usable[file] = _Record(match.game, outcome_of(match, file.name))
+            except (RecordError, PlayError, OSError) as error:
+                skipped[file.name] = str(error)
+        skipped |= replaced(download, usable)
+    found = [record for file, record in usable.items() if file.name not in skipped]
     used: list[Outcome] = []
     if found:
         chosen = game if isinstance(game, Game) else _commonest([record.game for record in found])
@@ -46,29 +49,6 @@ def load_folder(folder: Path, game: type[Game] | Game | None) -> PlayedGames:
     if skipped:
         warnings.warn("\n".join(list_skipped(skipped)), stacklevel=3)
     return PlayedGames(chosen, used, skipped=skipped)
-
-
-def list_skipped(skipped: Mapping[str, str]) -> list[str]:
-    """A line for each file that was left out, up to a screenful."""
-    lines = [f"Left out {name}: {reason}" for name, reason in skipped.items()]
-    if len(lines) > _MAX_NAMED:
-        lines[_MAX_NAMED:] = [f"Left out {len(lines) - _MAX_NAMED} more."]
-    return lines
-
-
-def file_names(folder: Path) -> list[str]:
-    """The files in it and below, less the hidden ones that Jupyter and macOS leave about."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
-    return sorted(
-        path.as_posix() for path in found if not any(part.startswith(".") for part in path.parts)
-    )
-
-
-def _read(folder: Path, name: str, game: type[Game] | Game | None) -> _Record:
-    if not (folder / name).is_file():
-        raise RecordError("It is not a file that can be read.")
-    match = records.from_record(read_file(folder / name, RECORD, records.MAX_BYTES), game)
-    return _Record(match.game, outcome_of(match, name))
 
 
 def _commonest(games: list[Game]) -> Game:

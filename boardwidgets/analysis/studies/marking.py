@@ -1,72 +1,72 @@
-"""Marking a folder of answers to puzzles."""
+"""Marking a class's answers to puzzles."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import permutations
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pandas import DataFrame
 
 from ...core import RecordError, brief
-from ...core.files import FilePath, as_cell
+from ...core.files import FilePath, without_formulas
+from ...matches.hand_ins import (
+    File,
+    by_student,
+    is_download,
+    list_skipped,
+    newest,
+    printable,
+    unpacked,
+)
 from ...matches.playing import begin
 from ...puzzles import Puzzle, Verdict
 from ...puzzles.handed_in import read_answer
-from ...puzzles.puzzle import tries_at
-from .folder import file_names, list_skipped
 
 _OWN_COLUMNS = ("student", "score", "notes")
-# What macOS adds to a zip archive.
-_NOT_A_STUDENT = "__MACOSX"
 
 
 class _Answer(NamedTuple):
-    file: str
+    puzzle: str
     verdict: Verdict
+    is_finished: bool
+    saved_at: str
 
 
 def mark(puzzles: Puzzle | Sequence[Puzzle] | Mapping[str, Puzzle], folder: FilePath) -> DataFrame:
-    """Check the records in a folder, and give a row for each student.
+    """Check the records in a folder or a zip, and give a row for each student.
 
-    A student is a subfolder, or a file's name. The columns are `student`, one for each puzzle,
-    `score` and `notes`. A file that cannot be used is named in a warning, and in
-    `table.attrs["skipped"]`. Pass a dict to name the puzzles' columns.
+    It may be a learning platform's download, or hold a folder or a file for each student. The
+    columns are `student`, one for each puzzle, `score` and `notes`. A file that is not used is
+    named in a warning, and in `table.attrs["skipped"]`. Pass a dict to name the puzzles' columns.
     """
-    named, root = _named(puzzles), Path(folder).expanduser()
-    if not root.is_dir():
-        raise NotADirectoryError(f"There is no folder {brief(str(folder), 200)} of answers.")
-    answers: dict[str, dict[str, list[_Answer]]] = {
-        path.name: defaultdict(list)
-        for path in root.iterdir()
-        if path.is_dir() and not path.name.startswith(".") and path.name != _NOT_A_STUDENT
-    }
-    skipped: dict[str, str] = {}
-    for file in file_names(root):
-        try:
-            name, verdict = _checked(root / file, named)
-        except RecordError as error:
-            skipped[file] = str(error)
-            # Whoever handed in a damaged record must not be missing from the marks.
-            if file.lower().endswith(".json") and not file.startswith(_NOT_A_STUDENT):
-                answers.setdefault(_student(file), defaultdict(list))
-        else:
-            by_puzzle = answers.setdefault(_student(file), defaultdict(list))
-            by_puzzle[name].append(_Answer(file, verdict))
-    for by_puzzle in answers.values():
-        for name, given in by_puzzle.items():
-            # Or handing in every move would earn the mark.
-            if len({answer.verdict.moves for answer in given}) > 1:
-                reason = f"It is one of {len(given)} answers to {name} that differ, so none counts."
-                skipped |= dict.fromkeys((answer.file for answer in given), reason)
-    skipped = dict(sorted(skipped.items()))
-    rows = [_row(student, answers[student], list(named), skipped) for student in sorted(answers)]
-    table = DataFrame(rows, columns=["student", *map(_cell, named), "score", "notes"])
-    table.attrs["skipped"] = skipped
+    named = _named(puzzles)
+    if not is_download(folder):
+        raise NotADirectoryError(f"There is no folder or zip {brief(str(folder), 200)} of answers.")
+    answers: dict[File, _Answer] = {}
+    with unpacked(folder) as download:
+        skipped = download.skipped
+        for file in download.files:
+            try:
+                answers[file] = _checked(file, named)
+            except RecordError as error:
+                skipped[file.name] = str(error)
+        students = by_student(download, {f: each.puzzle for f, each in answers.items()}, ".json")
+    rows = []
+    for student, files in students.items():
+        marks, notes = [], []
+        for name in named:
+            given = {f: answers[f] for f in files if f in answers and answers[f].puzzle == name}
+            verdict = _verdict_that_counts(given, skipped)
+            marks.append(verdict.right)
+            if not verdict:
+                notes.append(f"{name}: {verdict.feedback}")
+        notes += list_skipped({f.name: skipped[f.name] for f in files if f.name in skipped})
+        rows.append([student, *marks, sum(marks), printable(" ".join(notes))])
+    columns = ["student", *map(printable, named), "score", "notes"]
+    table = without_formulas(DataFrame(rows, columns=columns))
+    table.attrs["skipped"] = dict(sorted(skipped.items()))
     if skipped:
-        printable = {_printable(file): reason for file, reason in skipped.items()}
-        warnings.warn("\n".join(list_skipped(printable)), stacklevel=2)
+        warnings.warn("\n".join(list_skipped(table.attrs["skipped"])), stacklevel=2)
     return table
 
 
@@ -85,8 +85,9 @@ def _named(puzzles: Any) -> dict[str, Puzzle]:
             raise ValueError(f"{name} is a handout. Mark with the puzzle that it was made from.")
         if name in _OWN_COLUMNS:
             raise ValueError(f"The table has its own column {name!r}. Rename that puzzle.")
+    named = {name: puzzle._renewed() for name, puzzle in named.items()}
     for one, other in permutations(named, 2):
-        if tries_at(named[one], begin(named[other].state, (), None)):
+        if any(named[one]._tries(begin(start, (), None)) for start in named[other]._starts):
             raise ValueError(
                 f"{one} and {other} have the same position, so a record does not say which it "
                 "answers. Mark them from separate folders."
@@ -94,39 +95,24 @@ def _named(puzzles: Any) -> dict[str, Puzzle]:
     return named
 
 
-def _checked(path: Path, puzzles: Mapping[str, Puzzle]) -> tuple[str, Verdict]:
-    match = read_answer(path, [puzzle.state.game for puzzle in puzzles.values()])
+def _checked(file: File, puzzles: Mapping[str, Puzzle]) -> _Answer:
+    match, saved_at = read_answer(file.path, [puzzle.state.game for puzzle in puzzles.values()])
     for name, puzzle in puzzles.items():
-        if tries_at(puzzle, match):
-            return name, puzzle.check(match)
+        if tries := puzzle._tries(match):
+            return _Answer(name, *puzzle._check_tries(tries), saved_at)
     raise RecordError("The record is not of a puzzle that is being marked.")
 
 
-def _student(file: str) -> str:
-    folder, slash, _ = file.partition("/")
-    return folder if slash else Path(file).stem
-
-
-def _row(
-    student: str,
-    answers: Mapping[str, list[_Answer]],
-    puzzles: Sequence[str],
-    skipped: Mapping[str, str],
-) -> list[object]:
-    marks, notes = [], []
-    for name in puzzles:
-        used = [answer.verdict for answer in answers.get(name, ()) if answer.file not in skipped]
-        marks.append(bool(used and used[0]))
-        if not marks[-1]:
-            notes.append(f"{name}: {used[0].feedback if used else 'No answer counts.'}")
-    notes += list_skipped({file: why for file, why in skipped.items() if _student(file) == student})
-    return [_cell(student), *marks, sum(marks), _cell(" ".join(notes))]
-
-
-def _cell(text: str) -> str:
-    return as_cell(_printable(text))
-
-
-def _printable(text: str) -> str:
-    """A file's name may hold bytes and control codes that no table can be written with."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+def _verdict_that_counts(given: Mapping[File, _Answer], skipped: dict[str, str]) -> Verdict:
+    """Of one student's answers to one puzzle. The others are added to `skipped`."""
+    finished = [file for file, answer in given.items() if answer.is_finished] or list(given)
+    verdicts = [given[file].verdict for file in newest(finished, lambda f: given[f].saved_at)]
+    if len({verdict.right for verdict in verdicts}) != 1:
+        # Or handing in every move would earn the mark.
+        reason = f"It is one of {len(given)} answers that differ, and none is known to be newest."
+        skipped |= dict.fromkeys((file.name for file in given), reason)
+        return Verdict(False, "No answer counts.")
+    for file, answer in given.items():
+        if all(answer.verdict.moves != verdict.moves for verdict in verdicts):
+            skipped[file.name] = f"It is {'an older' if answer.is_finished else 'no whole'} answer."
+    return verdicts[0]

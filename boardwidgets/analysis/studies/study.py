@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from ...core import Game, RecordError, brief
 from ...core.files import FilePath, without_formulas
 from ...matches import Match
+from ...matches.hand_ins import is_download, list_skipped
 from ..running.outcomes import Outcome, PlayedGames
 from . import storage
-from .folder import list_skipped, load_folder
+from .folder import load_folder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -145,16 +146,19 @@ def as_study(played: PlayedGames) -> Study:
     )
 
 
-def load_study(path: FilePath, game: type[Game] | Game | None = None) -> Study:
-    """Open a saved study, or make one from a folder of records.
+def load_study(
+    path: FilePath, game: type[Game] | Game | None = None, *, rescore: bool = False
+) -> Study:
+    """Open a saved study, or make one from a folder or a zip of records.
 
     Pass the class of a game of your own. A game, such as `bw.Wolves(players=3)`, also fixes the
     rules: a study with others is refused. In a folder, the default is the commonest rules.
+    A record whose result the game's code has changed is left out, unless you pass `rescore=True`.
     """
     if not (game is None or isinstance(game, Game) or Game in getattr(game, "__mro__", ())):
         raise TypeError(f"game is a bw.Game or its class, not {brief(game)}.")
-    if (folder := Path(path).expanduser()).is_dir():
-        return as_study(load_folder(folder, game))
+    if is_download(path):
+        return as_study(load_folder(Path(path), game, rescore))
     try:
         return as_study(storage.load(path, game))
     except RecordError as error:

@@ -5,6 +5,7 @@ from typing import Any
 
 from boardwidgets.matches.match import with_tree
 from boardwidgets.matches.tree import Node
+from boardwidgets.puzzles.attempts import MAX_POSITIONS
 
 from ..presenter.choices import choices_of
 from ..presenter.frames import Frames, pack
@@ -12,8 +13,6 @@ from ..presenter.presenter import Presenter
 from ..presenter.puzzles import AGAIN, HINT, SHOW, PuzzleCoach, coach_of
 from ..protocol import Practice, Press, Stop
 from ..session.session import Place
-
-MAX_POSITIONS = 1_000
 
 _NOTICE = "A practice page: the answer is in its source."
 
@@ -33,13 +32,13 @@ def practice_values(board: Presenter) -> dict[str, Any]:
         raise failure
 
     def pressed(button: str, place: Place) -> Press:
-        after = coach.press(button, place)
+        after = coach.press(button, place._replace(match=match.follow(tree.nodes[place.node])))
         return {"frame": frames.indexes[after.node], "coaching": coach.coaching(after)}
 
     stops: list[Stop] = []
     shown: Press | None = None
-    for node, line in tree.nodes.items():
-        place = Place(match.follow(line), node.step)
+    for node in tree.nodes:
+        place = _ending_at(board.place, node)
         stop: Stop = {"coaching": coach.coaching(place), "choices": None, "next": {}, "presses": {}}
         if node not in ends:
             choices = coach.shown_choices(choices_of(node, board.viewer, names, 0))
@@ -61,13 +60,16 @@ def practice_values(board: Presenter) -> dict[str, Any]:
     return {**board.values, **own}
 
 
+def _ending_at(start: Place, node: Node) -> Place:
+    return Place(with_tree(start.match, replace(start.tree, ends=(node,))), node.step)
+
+
 def _ends(start: Place, coach: PuzzleCoach) -> list[Node]:
     """The last node of each try."""
     ends, waiting, count = [], [start.node], 0
     while waiting:
         node = waiting.pop()
-        line = with_tree(start.match, replace(start.tree, ends=(node,)))
-        if not coach.offers_moves(Place(line, node.step)):
+        if not coach.offers_moves(_ending_at(start, node)):
             ends.append(node)
             continue
         moves = node.state.legal_moves()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from boardwidgets.core import brief
+from boardwidgets.matches.records import to_text
 
 from ..protocol import REQUESTS, Choices, CoachButton, Coaching, Mark
 from ..session.session import Place
@@ -47,6 +48,14 @@ class Coach:
     def check_move(self, place: Place) -> None:
         """Raise `ValueError` if not even a program may move here."""
 
+    def download(self, place: Place) -> dict[str, str]:
+        """The `name` and `text` of the file that the page saves."""
+        name = f"{type(place.match.game).__name__.lower()}-match.json"
+        return {"name": name, "text": to_text(place.match)}
+
+    def note_saved(self, place: Place) -> None:
+        """The page has saved that file."""
+
     def check_request(self, kind: str) -> None:
         if kind in self.withheld or kind not in REQUESTS:
             raise ValueError(f"This board does not allow {brief(kind)}.")
@@ -80,5 +89,5 @@ class Coach:
 
 
 def button(name: str, label: str, *, primary: bool = False) -> CoachButton:
-    """A button. The one named "download" saves the record, and the coach does not hear of it."""
+    """A button. The one named "download" saves the record, and is not passed to `press`."""
     return {"name": name, "label": label, "primary": primary}

@@ -10,7 +10,6 @@ from boardwidgets.core import PlayError, brief, stream, unknown
 from boardwidgets.core.copying import private_copy
 from boardwidgets.core.state import check_viewer
 from boardwidgets.matches.match import check_step
-from boardwidgets.matches.records import to_text
 from boardwidgets.matches.tree import Node
 
 from ..protocol import INPUTS, OVERLAYS, Answer, Choices, Outline, Request, Status
@@ -190,10 +189,9 @@ class Presenter:
             case "redo":
                 session.redo(place)
             case "download":
-                name = f"{type(place.match.game).__name__.lower()}-match.json"
-                self._answer = {"download": {"name": name, "text": to_text(place.match)}}
+                self._answer = {"download": self.coach.download(place)}
             case "saved":
-                pass
+                self.coach.note_saved(place)
             case "comment":
                 self._comment(request["text"], at)
             # These two name their line by its end.

@@ -8,8 +8,8 @@ from boardwidgets.matches.playing import begin
 from boardwidgets.matches.tree import Node
 from boardwidgets.puzzles import Puzzle
 from boardwidgets.puzzles.feedback import RIGHT, WRONG, quoted, scored
-from boardwidgets.puzzles.handed_in import SHOWN
-from boardwidgets.puzzles.puzzle import Judged, judge
+from boardwidgets.puzzles.handed_in import SHOWN, answer_name, answer_text
+from boardwidgets.puzzles.puzzle import Judged
 
 from ..protocol import CoachButton, Coaching
 from ..session.opening import Opening
@@ -42,7 +42,7 @@ class PuzzleCoach(Coach):
             return self._on_finished(task, judged, place)
         is_hinted = place.node in self._hinted
         buttons = [button(HINT, "Hint")] if self.puzzle.hint and not is_hinted else []
-        if place.step:
+        if self._has_begun(place):
             buttons.append(button(AGAIN, "Start again"))
         verdict, words = ("Hint:", named(self.puzzle.hint, names)) if is_hinted else ("", "")
         return self.say(task, words, verdict=verdict, buttons=[*buttons, *self._way_out()])
@@ -68,10 +68,14 @@ class PuzzleCoach(Coach):
             raise ValueError("The solver's turn is over. To try again, set board.step = 0.")
 
     def _judged(self, place: Place) -> Judged:
-        return judge(self.puzzle, place.match.moves[: place.step])
+        return self.puzzle._judge(place.match.moves[: place.step])
 
     def _is_finished(self, judged: Judged) -> bool:
-        return judged.right is not None or judged.attempt.ends_turn
+        attempt, right = judged
+        return right is not None or attempt.ends_turn or len(attempt.moves) == self.puzzle._length
+
+    def _has_begun(self, place: Place) -> bool:
+        return place.step > 0
 
     def _way_out(self) -> list[CoachButton]:
         return [button(SHOW, "Show me")]
@@ -94,6 +98,16 @@ class HandoutCoach(PuzzleCoach):
     """Has no answer to judge by. The match holds only the newest try, which is handed in."""
 
     withheld = _WITHHELD
+    #: The last position of the try that was saved.
+    _saved: Node | None = None
+
+    def download(self, place: Place) -> dict[str, str]:
+        if not place.match.moves:
+            raise ValueError("There is no answer to save yet. Make your move first.")
+        return {"name": self._file_name, "text": answer_text(place.match)}
+
+    def note_saved(self, place: Place) -> None:
+        self._saved = place.tree.end
 
     def press(self, button: str, place: Place) -> Place:
         if button == AGAIN:
@@ -107,6 +121,17 @@ class HandoutCoach(PuzzleCoach):
         if not place.is_end or self._judged(place).attempt.ends_turn:
             raise ValueError("A handout holds one answer. To change it, call board.undo().")
 
+    @property
+    def _file_name(self) -> str:
+        return answer_name(self.puzzle._title, self.puzzle.state, self.puzzle.task)
+
+    def _judged(self, place: Place) -> Judged:
+        # The answer is the whole try, whichever of its steps is on show.
+        return self.puzzle._judge(place.match.moves)
+
+    def _has_begun(self, place: Place) -> bool:
+        return bool(place.match.moves)
+
     def _way_out(self) -> list[CoachButton]:
         return []
 
@@ -114,9 +139,14 @@ class HandoutCoach(PuzzleCoach):
         buttons = [button(AGAIN, "Change it")]
         # Where it cannot be saved, it is copied, so it is spelt as `check` takes it.
         words = f"{quoted(judged.attempt)}."
-        if "download" not in self.withheld:
-            buttons.append(button("download", "Save it", primary=True))
-            words = _sentences(judged, place) or words
+        if "download" in self.withheld:
+            return self.say(task, words, verdict="Your answer:", buttons=buttons)
+        words = _sentences(judged, place) or words
+        if self._saved is place.tree.end:
+            buttons.append(button("download", "Save again"))
+            words = f"Hand in {self._file_name}, from your downloads. {words}"
+            return self.say(task, words, verdict="Saved.", buttons=buttons)
+        buttons.append(button("download", "Save it", primary=True))
         return self.say(task, words, verdict="Your answer:", buttons=buttons)
 
 
@@ -137,6 +167,7 @@ def present_puzzle(
     **options: Any,
 ) -> Presenter:
     """The solver's view of a puzzle. The options are those of `Presenter`."""
+    puzzle = puzzle._renewed()
     seat = puzzle.state.player
     if viewer not in (Viewer.AUTO, seat):
         raise ValueError(f"A puzzle shows only what seat {seat} sees. Leave the viewer out.")

@@ -9,7 +9,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles.engine import scoring
-from boardwidgets.games.wolves.state import WolvesState
+from boardwidgets.games.wolves import WolvesState
 
 CLIMB = """
 from dataclasses import dataclass

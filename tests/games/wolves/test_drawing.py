@@ -3,7 +3,7 @@ import re
 import pytest
 
 from boardwidgets.games.wolves import Card, Wolves
-from boardwidgets.games.wolves.drawing.cards import face
+from boardwidgets.games.wolves.art import face
 from tests.games.wolves.tables import VARIANTS, inspected, states
 
 

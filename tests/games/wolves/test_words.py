@@ -1,4 +1,4 @@
-"""What the board says of each piece. The sums and heights are worked out from the rules."""
+"""The sentences, and the cards that give reasons."""
 
 from random import Random
 

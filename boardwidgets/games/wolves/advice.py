@@ -1,21 +1,18 @@
-"""A forecast of the inspection, from how far each house can still grow.
+"""What the game tells bots and studies: a forecast of the inspection, and ratings of moves.
 
-The weights are fitted by least squares to the final scores of games between greedy bots.
+The forecast goes by how far each house can still grow. Its weights are fitted by least squares to
+the final scores of games between greedy bots.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import exp, hypot, sqrt, tanh
+from typing import Any
 
-from boardwidgets.core import add_up
-
-from ..engine.houses import free_colours, wolf_capacity
-from ..model.pieces import WHITE, Card, House
-from ..model.position import Position
-from ..model.rules import turns_after_last_pig
+from .rules import EMPTY_PLOT, WHITE, Card, House, Move, WolvesState, built_on
 
 # The floors that a house can expect from each card in hand, and from each draw.
-FLOORS_PER_CARD = 0.89
+_FLOORS_PER_CARD = 0.89
 _FLOORS_PER_WHITE_CARD = 0.45
 _FLOORS_PER_DRAW = 0.3
 _BASEMENTS_PER_DRAW = 0.01
@@ -51,7 +48,8 @@ class FutureHouse:
     house: House | None
     #: The chance that it ends as a house of this colour.
     chance: float
-    #: The floors that it can expect to gain.
+    #: The floors that it can expect from its owner's hand, and to gain in all.
+    in_hand: float
     growth: float
     height: float
     top_points: float
@@ -62,7 +60,7 @@ class FutureHouse:
 class Forecast:
     """How each house may end. `acting` is a seat whose present action counts as taken."""
 
-    def __init__(self, state: Position, acting: int | None = None) -> None:
+    def __init__(self, state: WolvesState, acting: int | None = None) -> None:
         self.state, self.game = state, state.game
         self.turns = _actions_left(state)
         if acting is not None:
@@ -77,7 +75,7 @@ class Forecast:
 
     def _of_seat(self, seat: int) -> list[FutureHouse]:
         game, houses, hand = self.game, self.state.houses[seat], self.state.hands[seat]
-        free = list(free_colours(self.state, seat))
+        free = self.state.free_colours(seat)
         futures = []
         for index in range(game.max_houses):
             house = houses[index] if index < len(houses) else None
@@ -105,7 +103,7 @@ class Forecast:
             if own in (colour, WHITE) and (
                 card.number > top or depth < card.number <= self.game.basements
             ):
-                floors += FLOORS_PER_CARD if own == colour else _FLOORS_PER_WHITE_CARD
+                floors += _FLOORS_PER_CARD if own == colour else _FLOORS_PER_WHITE_CARD
         return floors
 
     def future(
@@ -136,7 +134,9 @@ class Forecast:
             # A pig token does not count the extra height of a 13 or 14.
             seen = game.height(house) if house and extra else floors
             weight = exp(_PIG_WEIGHT_PER_FLOOR * (seen + _PIG_GROWTH_SHARE * growth))
-        return FutureHouse(seat, plot, colour, house, chance, growth, height, top_points, weight)
+        return FutureHouse(
+            seat, plot, colour, house, chance, in_hand, growth, height, top_points, weight
+        )
 
     def odds(self, future: FutureHouse) -> tuple[float, float]:
         """The chances that the house stands, and that it alone is the tallest."""
@@ -176,31 +176,31 @@ class Forecast:
 
         Also gives, by plot, the chance of standing of each rival's house that has room now.
         """
-        rooms, stands_at = [], {}
+        safe_room, stands_at = 0.0, {}
         for future in self.futures:
             if future.owner != seat:
                 house, room = future.house, self.game.wolves_per_house
                 if house:
-                    room = wolf_capacity(self.game, house) - len(house.wolves)
+                    room = self.game.wolf_capacity(house) - len(house.wolves)
                 if room > 0:
                     stands, _ = self.odds(future)
-                    rooms.append(room * stands)
+                    safe_room += room * stands
                     if house:
                         stands_at[future.plot] = stands
-        return add_up(rooms), stands_at
+        return safe_room, stands_at
 
 
 def waiting_worth(wolves: tuple[int, ...], turns: float, room: float) -> float:
     """What waiting wolves can expect, given their owner's turns and the safe room left."""
-    return _WOLF_VALUE_SHARE * add_up(
-        value
-        * tanh(_WOLF_RATE_PER_TURN * max(turns - rank, 0))
-        * tanh(_WOLF_RATE_PER_VACANCY * room / (rank + 1))
-        for rank, value in enumerate(reversed(wolves))
-    )
+    total = 0.0
+    for rank, value in enumerate(reversed(wolves)):
+        if turns > rank:
+            in_time = tanh(_WOLF_RATE_PER_TURN * (turns - rank))
+            total += value * in_time * tanh(_WOLF_RATE_PER_VACANCY * room / (rank + 1))
+    return _WOLF_VALUE_SHARE * total
 
 
-def _actions_left(state: Position) -> list[float]:
+def _actions_left(state: WolvesState) -> list[float]:
     """How many more times each seat can expect to build or discard."""
     game, players = state.game, state.game.players
     turns: float | None = state.turns_left
@@ -208,7 +208,7 @@ def _actions_left(state: Position) -> list[float]:
         cards = len(state.deck) - (len(game.pigs) - len(state.pigs))
         # On average, the last pig lies halfway down the bottom cards.
         drawn = cards - min(cards, game.bottom_cards) / 2
-        turns = drawn + turns_after_last_pig(game)
+        turns = drawn + game.final_turns * game.players
     rounds, rest = divmod(turns, players)
     actions = [
         rounds + min(max(rest - (seat - state.active - 1) % players, 0), 1)
@@ -218,3 +218,134 @@ def _actions_left(state: Position) -> list[float]:
         if step.kind == "act":
             actions[step.seat] += 1
     return actions
+
+
+# What bots and studies ask for.
+
+
+def estimate(state: WolvesState, seat: int) -> float:
+    """What the seat's houses, its housed wolves and its waiting ones are forecast to earn."""
+    if state.is_over:
+        return state.scores()[seat]
+    forecast, total = Forecast(state), 0.0
+    for future in forecast.futures:
+        if future.owner == seat:
+            total += forecast.worth(future, future)
+        elif future.house:
+            for owner, value in future.house.wolves:
+                if owner == seat:
+                    stands, _ = forecast.odds(future)
+                    total += forecast.wolf_worth(value, stands)
+    if wolves := state.waiting[seat]:
+        owed = sum(step.kind == "wolf" and step.seat == seat for step in state.agenda)
+        room, _ = forecast.vacancies(seat)
+        total += waiting_worth(wolves, forecast.turns[seat] + owed, room)
+    return total
+
+
+def rate_moves(state: WolvesState) -> list[float]:
+    """The change that each legal move makes to what the seat to decide can expect."""
+    if state.is_over:
+        return []
+    kind, seat, _ = state.agenda[0]
+    forecast = Forecast(state, seat if kind == "act" else None)
+    moves = state.legal_moves()
+    if kind == "token":
+        return [_rate_token(forecast, seat, move.plot) for move in moves]
+    if kind == "wolf":
+        gains = _wolf_gains(forecast, seat)
+        return [gains.get((move.value, move.plot), 0.0) for move in moves]
+    builder = _Builder(forecast, seat)
+    # A discard is worth the best wolf that it lets in.
+    wolf = max([0.0, *_wolf_gains(forecast, seat).values()]) if kind == "act" else 0.0
+    return [
+        wolf - builder.loss(move.card) if move.kind in ("discard", "pass") else builder.gain(move)
+        for move in moves
+    ]
+
+
+def _rate_token(forecast: Forecast, seat: int, plot: int) -> float:
+    future = next(future for future in forecast.futures if future.plot == plot)
+    stands, _ = forecast.odds(future)
+    points = stands * forecast.state.tokens[0] + (1 - stands) * forecast.game.fallen_pig_points
+    return points if future.owner == seat else -points / forecast.game.players
+
+
+def _wolf_gains(forecast: Forecast, seat: int) -> dict[tuple[int, int], float]:
+    """By a wolf's value and a plot: how much better it is to move in than to wait."""
+    wolves, turns = forecast.state.waiting[seat], forecast.turns[seat]
+    if not wolves:
+        return {}
+    room, stands_at = forecast.vacancies(seat)
+    waiting = waiting_worth(wolves, turns, room)
+    gains = {}
+    for index, value in enumerate(wolves if forecast.game.any_wolf else wolves[:1]):
+        rest = waiting_worth(wolves[:index] + wolves[index + 1 :], turns, max(room - 1, 0))
+        for plot, stands in stands_at.items():
+            gains[value, plot] = forecast.wolf_worth(value, stands) + rest - waiting
+    return gains
+
+
+class _Builder:
+    """What one seat's houses gain and lose by each card that leaves its hand."""
+
+    def __init__(self, forecast: Forecast, seat: int) -> None:
+        self.forecast, self.seat, self.hand = forecast, seat, forecast.state.hands[seat]
+        self.own = {future.plot: future for future in forecast.futures if future.owner == seat}
+        self.worths = {plot: forecast.worth(old, old) for plot, old in self.own.items()}
+        #: By card: each plot whose house it fits, and what that house would miss it by.
+        self.misses: dict[Card, list[tuple[int, float]]] = {card: [] for card in self.hand}
+        for plot, old in self.own.items():
+            if old.in_hand and (worth := self._floor_worth(old)):
+                for card in self.hand:
+                    if share := forecast.floors_from((card,), old.colour, old.house):
+                        self.misses[card].append((plot, share * worth))
+
+    def _floor_worth(self, old: FutureHouse) -> float:
+        """What each floor that is expected from the hand is worth to a house."""
+        fewer = max(old.in_hand - _FLOORS_PER_CARD, 0)
+        poorer = self.forecast.future(self.seat, old.plot, old.colour, old.house, fewer)
+        return max(self.worths[old.plot] - self.forecast.worth(poorer, old), 0) / _FLOORS_PER_CARD
+
+    def loss(self, card: Card, apart_from: int | None = None) -> float:
+        """What the houses that the card fits would miss it by."""
+        lost = 0.0
+        for plot, missed in self.misses[card]:
+            if plot != apart_from:
+                lost += missed
+        return lost
+
+    def gain(self, move: Move) -> float:
+        """What a build adds. A white card that starts a house takes the best of the colours."""
+        if move.kind != "start":
+            return self._gain_at(self.own[move.plot], move)
+        empty = [old for old in self.own.values() if old.house is None]
+        sites = [old for old in empty if move.card.colour in (old.colour, WHITE)] or empty[:1]
+        if not sites:
+            return float(self.forecast.game.fallen_points)
+        return max([self._gain_at(old, move) for old in sites])
+
+    def _gain_at(self, old: FutureHouse, move: Move) -> float:
+        forecast, house = self.forecast, built_on(old.house or EMPTY_PLOT, move)
+        colour, kept = house.colour or old.colour, [card for card in self.hand if card != move.card]
+        in_hand = forecast.floors_from(kept, colour, house)
+        new = forecast.future(self.seat, old.plot, colour, house, in_hand)
+        gained = forecast.worth(new, old) - self.worths[old.plot]
+        return gained - self.loss(move.card, old.plot)
+
+
+def part_uses(states: Sequence[WolvesState]) -> Iterator[dict[str, Any]]:
+    """A card counts for its first holder. Chance chose that seat, whereas a seat chooses a pass."""
+    holders: dict[Card, int] = {}
+    for state in states:
+        for seat, hand in enumerate(state.hands):
+            for card in hand:
+                holders.setdefault(card, seat)
+    for card, seat in holders.items():
+        yield {
+            "seat": seat,
+            "part": str(card),
+            "kind": card.colour,
+            "colour": card.colour,
+            "number": card.number,
+        }

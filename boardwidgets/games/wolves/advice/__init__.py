@@ -1,1 +1,0 @@
-"""What the game tells bots and studies."""

@@ -1,0 +1,611 @@
+"""A position on the table: the street, the hands and piles beneath it, and the controls.
+
+Most functions here are cached, so a step of a board draws only what has changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+from ...core import capitalised, counted, listed, signed
+from ...scene import (
+    Box,
+    Circle,
+    Controls,
+    Group,
+    Path,
+    Rect,
+    Scene,
+    Shape,
+    Target,
+    Text,
+    seat_colour,
+)
+from ...scene.groups import Badge, Detail
+from ...scene.guides import Item, Reason, Subject, Tray
+from . import art, words
+from .rules import (
+    COLOURS,
+    LETTERS,
+    PIGS,
+    WHITE,
+    Award,
+    Card,
+    House,
+    Move,
+    Verdict,
+    Wolves,
+    WolvesState,
+    awards,
+)
+from .words import Power, card_id, house_id, next_plot, pig_id, waiting_id, wolf_id
+
+
+def draw(state: WolvesState, viewer: int | None) -> Scene:
+    return Scene(_street(state), *_hands(state, viewer), _supply(state))
+
+
+# The street, with each seat's plots and towers.
+
+_HEIGHT = 290
+#: Up to this width, all large text can be read on a phone of 360 pixels, with no panning.
+_USUAL_WIDTH, _MIN_WIDTH = 612, 528
+_MIN_PLOT_WIDTH, _MAX_PLOT_WIDTH, _MAX_TOWER_WIDTH = 51, 88, 80
+_SEAT_GAP = 4
+#: The height of the pavement, which has the seats' numbers and the houses' letters.
+_PAVEMENT = 22
+#: Floors get lower as the tallest tower grows. Few steps keep the street still.
+_FLOOR_HEIGHTS = (24, 20, 16, 13, 9, 6, 4)
+
+
+class Layout(NamedTuple):
+    """The street's measures. They depend on the rules, never on the position."""
+
+    players: int
+    plots_each: int
+    width: float
+    ground: float
+
+    @classmethod
+    def of(cls, game: Wolves) -> Layout:
+        plots = game.players * game.max_houses
+        width = max(_MIN_WIDTH, _MIN_PLOT_WIDTH * plots, min(_USUAL_WIDTH, _MAX_PLOT_WIDTH * plots))
+        ground = _HEIGHT - _PAVEMENT - max(game.basements, 1) * art.BASEMENT - 1
+        return cls(game.players, game.max_houses, width, ground)
+
+    @property
+    def seat_width(self) -> float:
+        return self.width / self.players - _SEAT_GAP
+
+    @property
+    def plot_width(self) -> float:
+        return self.seat_width / self.plots_each
+
+    @property
+    def tower_width(self) -> float:
+        return min(round(self.plot_width * 0.88), _MAX_TOWER_WIDTH)
+
+    def left(self, seat: int) -> float:
+        return seat * self.width / self.players + _SEAT_GAP / 2
+
+    def middle(self, plot: int) -> float:
+        seat, index = divmod(plot, self.plots_each)
+        return self.left(seat) + (index + 0.5) * self.plot_width
+
+
+def _street(state: WolvesState) -> Subject:
+    game = state.game
+    layout = Layout.of(game)
+    verdicts = state.verdicts
+    houses, reasons = _houses(game, verdicts, state.is_over)
+    plots = _plots(layout, tuple(map(len, state.houses)), state.player)
+    shapes = [art.landscape(layout.width, layout.ground, _HEIGHT - _PAVEMENT / 2), plots, houses]
+    title, note = "Provisional scores", "The shortest house of each colour will fall."
+    if state.is_over:
+        title, note = "Final scores", words.inspection(verdicts)
+        reasons += words.result_reasons(state)
+    box = Box(0, 0, layout.width, _HEIGHT)
+    return Subject("street", shapes, reasons=reasons, title=title, note=note, box=box)
+
+
+@lru_cache(maxsize=256)
+def _houses(
+    game: Wolves, verdicts: tuple[Verdict, ...], is_over: bool
+) -> tuple[Group, tuple[Reason, ...]]:
+    """The towers, with floors of one height that lets the tallest fit, and the reasons for them."""
+    layout = Layout.of(game)
+    tallest = max((_floors_drawn(game, verdict.house) for verdict in verdicts), default=0)
+    room = layout.ground - art.HEADROOM
+    floor = next((h for h in _FLOOR_HEIGHTS if h * tallest <= room), _FLOOR_HEIGHTS[-1])
+    width, towers, marks = layout.tower_width, [], []
+    for verdict in verdicts:
+        site = Site(layout.middle(verdict.plot), layout.ground, width, floor)
+        towers.append(_tower(game, verdict, site))
+        marks.append(_marks(game, verdict, site))
+    return Group([Group(towers), Group(marks)]), tuple(
+        words.street_reasons(game, verdicts, is_over)
+    )
+
+
+@lru_cache(maxsize=256)
+def _plots(layout: Layout, built: tuple[int, ...], player: int | None) -> Group:
+    return Group(
+        [_seat_plots(layout, seat, count, seat == player) for seat, count in enumerate(built)]
+    )
+
+
+@lru_cache(maxsize=128)
+def _seat_plots(layout: Layout, seat: int, built: int, to_move: bool) -> Group:
+    """A seat's stretch of the street. The seat to move sees where its next house would stand."""
+    shapes = [_pavement(layout, seat)]
+    for index in range(built, layout.plots_each):
+        plot = seat * layout.plots_each + index
+        x = layout.middle(plot)
+        if index == built:
+            site = art.empty_plot(layout.tower_width) if to_move else art.BUSH
+            title = f"Empty plot {LETTERS[plot]}"
+            shapes.append(Group(site, x, layout.ground, piece=house_id(plot), title=title))
+        else:
+            shapes.append(Group(art.BUSH, x, layout.ground))
+    return Group(shapes)
+
+
+@lru_cache(maxsize=32)
+def _pavement(layout: Layout, seat: int) -> Group:
+    paint, left, y = seat_colour(seat), layout.left(seat), _HEIGHT - _PAVEMENT / 2
+    shapes: list[Shape] = [
+        Rect(left, _HEIGHT - _PAVEMENT, layout.seat_width, _PAVEMENT, _PAVEMENT / 2, fill=paint),
+        Circle(left + 11, y, 9.5, fill="paper"),
+    ]
+    if seat:
+        fence = f"M{left - _SEAT_GAP / 2:g} {layout.ground + 6:g}V{_HEIGHT - _PAVEMENT:g}"
+        shapes.append(Path(fence, stroke="muted", stroke_width=1.5, dash=4))
+    texts = [Text(left + 11, y, seat, size=art.LARGE_TEXT, fill=paint, bold=True)]
+    for plot in range(seat * layout.plots_each, (seat + 1) * layout.plots_each):
+        x = max(layout.middle(plot), left + 30)
+        texts.append(Text(x, y, LETTERS[plot], size=art.LARGE_TEXT, fill="paper", bold=True))
+    return Group([shapes, Detail(texts)])
+
+
+# One house as a tower, and its scoring marks.
+
+_MAX_RESIDENT_WIDTH = 28
+
+
+class Site(NamedTuple):
+    """Where a tower stands, and the size of its floors."""
+
+    x: float
+    ground: float
+    width: float
+    floor_height: float
+
+
+def _floors_above_ground(house: House) -> int:
+    return sum(floor.played_as > 0 for floor in house.floors)
+
+
+@lru_cache(maxsize=512)
+def _floors_drawn(game: Wolves, house: House) -> int:
+    """The floors above the ground, with those that the top card adds."""
+    built = _floors_above_ground(house)
+    return built and built + max(words.top_height(game, house, at_end=True) - 1, 0)
+
+
+@lru_cache(maxsize=512)
+def _tower(game: Wolves, verdict: Verdict, site: Site) -> Group:
+    house, width, height = verdict.house, site.width, site.floor_height
+    colour, leans = house.colour or WHITE, not verdict.stands
+    up, levels = _floors_above_ground(house), _floors_drawn(game, house)
+    down, eaves = len(house.floors) - up, -levels * height
+    reach = art.ROOF + art.SIGN - eaves
+    # Unpainted, it is what a board outlines.
+    shapes: list[Shape] = [
+        Rect(-width / 2 - 2, -reach, width + 4, reach + down * art.BASEMENT, 6, fill="none")
+    ]
+    for level, floor in enumerate(house.floors, -down):
+        shapes.append(art.floor_at(floor, level, width, height, leans and level >= 0))
+    if levels > up:
+        only_at_end = words.top_height(game, house, at_end=False) <= levels - up
+        added = art.added_floors(levels - up, width, height, only_at_end)
+        shapes.append(Group(added, 0, -up * height))
+    is_empty = not house.wolves and house.pig is None
+    shapes.append(Group(art.roof(colour, width, is_empty), 0, eaves, turn=-300 / width * leans))
+    shapes += _residents(verdict, width, eaves)
+    board = art.sign(colour, verdict.height, verdict.stands, verdict.tallest)
+    shapes.append(Group(board, 0, eaves - art.ROOF - art.SIGN / 2))
+    fate = "is the tallest" if verdict.tallest else "stands" if verdict.stands else "falls"
+    title = f"The {words.house_name(house, verdict.plot)} {fate}"
+    return Group(shapes, site.x, site.ground, piece=house_id(verdict.plot), title=title)
+
+
+def _place_in_roof(house: House, width: float, index: int) -> tuple[float, float]:
+    """The middle of a resident's place, and its width. A pig comes after the wolves."""
+    count = len(house.wolves) + (house.pig is not None)
+    step = min((width + 6) / count, _MAX_RESIDENT_WIDTH)
+    return (index - (count - 1) / 2) * step, step
+
+
+def _residents(verdict: Verdict, width: float, eaves: float) -> list[Group]:
+    house, plot = verdict.house, verdict.plot
+    living: list[tuple[str, int | None, int]] = [
+        (wolf_id(plot, index), owner, value) for index, (owner, value) in enumerate(house.wolves)
+    ]
+    if house.pig is not None:
+        living.append((pig_id(plot), None, house.pig))
+    shapes = []
+    for index, (piece, seat, value) in enumerate(living):
+        x, room = _place_in_roof(house, width, index)
+        shapes.append(Group(art.resident(value, seat, room), x, eaves, piece=piece))
+    return shapes
+
+
+@lru_cache(maxsize=512)
+def _marks(game: Wolves, verdict: Verdict, site: Site) -> Group:
+    """The points of each ledger line, by the part of the tower that earns them."""
+    eaves = -_floors_drawn(game, verdict.house) * site.floor_height
+    marks = [_mark(verdict, award, site, eaves) for award in awards(game, verdict)]
+    return Group(marks, site.x, site.ground)
+
+
+def _mark(verdict: Verdict, award: Award, site: Site, eaves: float) -> Group:
+    house = verdict.house
+    x, y = site.width / 2 - 8, 0.0
+    if award.source in ("wolf", "pig"):
+        index = award.wolf if award.source == "wolf" else len(house.wolves)
+        middle, room = _place_in_roof(house, site.width, index)
+        x, y = middle + room / 2 + 6, eaves - 8
+    elif award.source == "tallest":
+        x, y = 24, eaves - art.HEADROOM + art.CROWN / 2
+    elif award.source == "top card":
+        y = -(_floors_above_ground(house) - 0.5) * site.floor_height
+    return _badge(words.line_for(verdict, award).id, award.points, award.seat, x, y)
+
+
+@lru_cache(maxsize=1024)
+def _badge(line: str, points: int, seat: int, x: float, y: float) -> Group:
+    return Group(Badge(art.points_tag(points, seat), x, y), line=line)
+
+
+# Hands: one in the strip beneath the street, with its waiting wolves, and all of them in a tab.
+
+_TAB = "Hands"
+_WOLF_WIDTH = 32
+#: Room round a piece for its outline.
+_EDGE = 1
+_SLOT_WIDTH, _SLOT_HEIGHT = art.CARD_WIDTH + 2 * _EDGE, art.CARD_HEIGHT + 2 * _EDGE
+_SMALL_STEP, _SMALL_ROW, _SMALL_PER_ROW = art.SMALL_WIDTH + 2, art.SMALL_HEIGHT + 2, 6
+_NO_CARD = Item(
+    Group(
+        Rect(_EDGE, _EDGE, art.CARD_WIDTH, art.CARD_HEIGHT, art.CARD_CORNER, stroke="faint", dash=4)
+    ),
+    _SLOT_WIDTH,
+    _SLOT_HEIGHT,
+)
+
+
+def _hands(state: WolvesState, viewer: int | None) -> list[Tray]:
+    """With no viewer each seat has a strip, and the board shows that of the seat in focus."""
+    game, strips, rows = state.game, [], []
+    for seat, (hand, waiting) in enumerate(zip(state.hands, state.waiting, strict=True)):
+        passing = tuple([card for card in state.passing if card in hand])
+        passed_to = state.recipient(seat) if passing else None
+        if viewer in (None, seat):
+            strips.append(_strip(game, seat, viewer is None, hand, waiting, passing, passed_to))
+        if viewer != seat:
+            known = hand if viewer is None else tuple(state.known_cards(viewer, seat))
+            has_strip = viewer is None
+            rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to, has_strip))
+    return strips + rows
+
+
+def _by_colour(hand: tuple[Card, ...]) -> list[Card]:
+    return sorted(hand, key=lambda card: COLOURS.index(card.colour))
+
+
+@lru_cache(maxsize=256)
+def _strip(
+    game: Wolves,
+    seat: int,
+    follows_focus: bool,
+    hand: tuple[Card, ...],
+    waiting: tuple[int, ...],
+    passing: tuple[Card, ...],
+    passed_to: int | None,
+) -> Tray:
+    held = [
+        _card(card, words.powers(game, card.number), passed_to if card in passing else None)
+        for card in _by_colour(hand)
+    ]
+    # Empty places keep the wolves and the piles still.
+    empty = [_NO_CARD] * (game.hand_size - len(hand))
+    wolves, wolf_reasons = _wolves(seat, game.wolves, waiting, game.fallen_wolf_points)
+    return Tray(
+        f"hand-{seat}" if follows_focus else "hand",
+        [*(item for item, _ in held), *empty, wolves],
+        "bottom",
+        reasons=(*(reason for _, reason in held), *wolf_reasons),
+        seat=seat if follows_focus else None,
+        title="" if follows_focus else f"Seat {seat}",
+        note="cards and wolves",
+    )
+
+
+@lru_cache(maxsize=512)
+def _card(card: Card, its_powers: tuple[Power, ...], passed_to: int | None) -> tuple[Item, Reason]:
+    shapes = [art.face(card, tuple(power.label for power in its_powers))]
+    if passed_to is not None:
+        shapes.append(Group(art.passing_tag(passed_to), art.CARD_WIDTH / 2, 34))
+    piece, name = card_id(card), str(card).capitalize()
+    item = Item(Group(shapes, _EDGE, _EDGE, piece=piece, title=name), _SLOT_WIDTH, _SLOT_HEIGHT)
+    return item, Reason(piece, name, notes=words.card_notes(card, its_powers))
+
+
+@lru_cache(maxsize=128)
+def _wolves(
+    seat: int, wolves: tuple[int, ...], waiting: tuple[int, ...], fallen_points: int
+) -> tuple[Item, tuple[Reason, ...]]:
+    """A seat's wolves. One that has moved in leaves a faint shape behind."""
+    outline = Rect(2 - _WOLF_WIDTH / 2, -21, _WOLF_WIDTH - 4, 53, art.CARD_CORNER, fill="paper")
+    shapes: list[Group] = []
+    reasons: list[Reason] = []
+    for place, value in enumerate(wolves):
+        x, y, index = (place + 0.5) * _WOLF_WIDTH, 24, len(reasons)
+        if waiting[index : index + 1] != (value,):
+            shapes.append(Group(art.wolf_head(seat), x, y, opacity=0.16))
+            continue
+        piece, name = waiting_id(seat, index), f"Wolf {value}"
+        shapes.append(Group([outline, art.figure(value, seat)], x, y, piece=piece, title=name))
+        notes = (
+            "After you discard a card, you may send it into another player’s house.",
+            f"It scores {signed(value)} for you if that house stands at the end, "
+            f"and {signed(fallen_points)} if it falls.",
+        )
+        reasons.append(Reason(piece, f"{name}, waiting", notes=notes))
+    return Item(Group(shapes), max(len(wolves) * _WOLF_WIDTH, 1), _SLOT_HEIGHT), tuple(reasons)
+
+
+@lru_cache(maxsize=256)
+def _row(
+    seat: int,
+    places: int,
+    size: int,
+    known: tuple[Card, ...],
+    waiting: tuple[int, ...],
+    passed_to: int | None,
+    has_strip: bool,
+) -> Tray:
+    """A hand as the viewer knows it: backs, and then the cards that it can see."""
+    hand = [*[None] * (size - len(known)), *_by_colour(known)]
+    drawn = Group([_small_card(card, place) for place, card in enumerate(hand)])
+    places = max(places, size)
+    rows = ceil(places / _SMALL_PER_ROW)
+    item = Item(drawn, min(places, _SMALL_PER_ROW) * _SMALL_STEP, rows * _SMALL_ROW)
+    note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
+    if passed_to is not None:
+        note = f"is passing to Seat {passed_to}"
+    return Tray(
+        f"cards-{seat}", [item], tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note
+    )
+
+
+@lru_cache(maxsize=512)
+def _small_card(card: Card | None, place: int) -> Group:
+    row, column = divmod(place, _SMALL_PER_ROW)
+    x, y = _EDGE + column * _SMALL_STEP, _EDGE + row * _SMALL_ROW
+    if card is None:
+        return Group(art.small_back(), x, y)
+    return Group(art.small_face(card), x, y, title=str(card).capitalize())
+
+
+# The tray with the deck, the discard pile and the pigs.
+
+_DECK_ID, _DISCARD_ID = "deck", "discard-pile"
+_PILE_WIDTH, _PIG_WIDTH = 52, 42
+_PIG_STEP = _PIG_WIDTH + 2
+# The deck looks thicker for every so many cards.
+_CARDS_PER_LAYER, _MAX_LAYERS = 14, 3
+_PILE_LEFT, _PILE_TOP = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 5
+
+
+def _supply(state: WolvesState) -> Tray:
+    game = state.game
+    pigs_left = len(game.pigs) - len(state.pigs)
+    things = [
+        _deck(len(state.deck), pigs_left, game.final_turns),
+        _discard_pile(state.discards),
+    ]
+    items, reasons = zip(*things, strict=True)
+    pigs, pig_reasons = _pigs(game, state.pigs, state.tokens)
+    title = _progress(state, pigs_left)
+    return Tray("supply", (*items, pigs), "bottom", reasons=reasons + pig_reasons, title=title)
+
+
+def _progress(state: WolvesState, pigs_left: int) -> str:
+    if state.is_over:
+        return "The pigs have inspected"
+    if (turns := state.turns_left) is not None:
+        return f"{counted(turns, 'turn')} after this one" if turns else "Last turn"
+    return f"{counted(pigs_left, 'pig')} still in the deck"
+
+
+@lru_cache(maxsize=128)
+def _place(width: int, caption: str, fill: str = "paper", stroke: str | None = None) -> Group:
+    """The outline of a thing in the tray, with a word at its foot."""
+    dash = 4 if stroke == "muted" else 0
+    outline = Rect(
+        1, 1, width - 2, art.CARD_HEIGHT, art.CARD_CORNER, fill=fill, stroke=stroke, dash=dash
+    )
+    return Group([outline, Text(width / 2, _SLOT_HEIGHT - 9, caption, size=art.SMALL_TEXT)])
+
+
+@lru_cache(maxsize=256)
+def _deck(size: int, pigs_left: int, final_turns: int) -> tuple[Item, Reason]:
+    layers = _layers(min(ceil(size / _CARDS_PER_LAYER), _MAX_LAYERS))
+    drawn = Group([_place(_PILE_WIDTH, f"Deck {size}"), layers], piece=_DECK_ID)
+    note = "The last pig has been drawn, so nobody draws again."
+    if pigs_left:
+        note = (
+            f"You draw after each turn. It still hides {counted(pigs_left, 'pig')}. "
+            f"After the last pig, everyone has {counted(final_turns, 'more turn')}."
+        )
+    reason = Reason(_DECK_ID, f"The deck: {counted(size, 'card')}", notes=(note,))
+    return Item(drawn, _PILE_WIDTH, _SLOT_HEIGHT), reason
+
+
+@lru_cache(maxsize=_MAX_LAYERS + 1)
+def _layers(count: int) -> Group:
+    layers = [Group(art.small_back(), -1.5 * depth, -1.5 * depth) for depth in range(count)]
+    return Group(layers, _PILE_LEFT + 1, _PILE_TOP)
+
+
+@lru_cache(maxsize=128)
+def _discard_pile(discards: tuple[Card, ...]) -> tuple[Item, Reason]:
+    top = Group(art.small_face(discards[-1]), _PILE_LEFT, _PILE_TOP) if discards else None
+    drawn = Group([_place(_PILE_WIDTH, "Discard", stroke="muted"), top], piece=_DISCARD_ID)
+    notes = ["Put a card here instead of building. Then you may send a wolf into a rival’s house."]
+    for colour in COLOURS:
+        if numbers := sorted(card.number for card in discards if card.colour == colour):
+            notes.append(f"{colour.capitalize()}: {listed(numbers)}")
+    reason = Reason(_DISCARD_ID, f"Discards: {counted(len(discards), 'card')}", notes=tuple(notes))
+    return Item(drawn, _PILE_WIDTH, _SLOT_HEIGHT), reason
+
+
+@lru_cache(maxsize=64)
+def _pigs(
+    game: Wolves, drawn: tuple[str, ...], tokens: tuple[int, ...]
+) -> tuple[Item, tuple[Reason, ...]]:
+    """A place for each pig: its token until that is used, and its card once that is drawn."""
+    places, reasons = [], []
+    for index, value in enumerate(game.pig_tokens):
+        is_last, is_left = index == len(game.pigs) - 1, index >= len(game.pigs) - len(tokens)
+        if index < len(drawn):
+            pig = drawn[index]
+            effect = "the last turns began" if is_last else words.pig_effect(game, pig)
+            place = _place(_PIG_WIDTH, "last" if is_last else pig, "pink", "black")
+            notes = [f"Its card was {PIGS[pig]}: {effect}."]
+        else:
+            place = _place(_PIG_WIDTH, "?")
+            notes = ["Its card is still in the deck." + " It starts the last turns." * is_last]
+        if is_left:
+            notes.append(
+                "It will move into the tallest house that has no pig. "
+                f"The owner scores {value} if that house stands at the end."
+            )
+        token = Group(
+            art.figure(value) if is_left else art.pig_head(), _PIG_WIDTH / 2, 18, scale=0.9
+        )
+        piece = f"pig-token-{index}"
+        places.append(Group([place, token], index * _PIG_STEP, piece=piece))
+        reasons.append(Reason(piece, f"Pig {value}", notes=tuple(notes)))
+    return Item(Group(places), len(places) * _PIG_STEP, _SLOT_HEIGHT), tuple(reasons)
+
+
+# How a person makes each decision on the table, and why a piece refuses.
+
+Refusals = Iterator[tuple[str, str]]
+
+
+def controls(state: WolvesState) -> Controls:
+    if state.is_over:
+        return Controls("The game is over.")
+    prompt = _prompt(state)
+    targets = [target for move in state.legal_moves() for target in _targets(state, move)]
+    refusals = [(piece, f"{capitalised(why)}.") for piece, why in _refusals(state, targets)]
+    return Controls(prompt, targets, refusals=refusals)
+
+
+def _prompt(state: WolvesState) -> str:
+    kind, seat, pig = state.agenda[0]
+    if kind == "pass":
+        return f"A pig! Choose a card to pass to Seat {state.recipient(seat)}."
+    if kind == "token":
+        return f"Several houses tie for tallest. Choose the one for pig {state.tokens[0]}."
+    if kind == "shed":
+        return f"Smoox! Choose cards to discard, until you hold {state.hand_size}."
+    if kind == "wolf":
+        return (
+            f"{'A pig! ' if pig else ''}Choose a wolf, then a rival’s house. "
+            "It scores if that house stands at the end."
+        )
+    places = ["on your house"] if state.houses[seat] else []
+    places += ["on + to start a house"] if len(state.houses[seat]) < state.game.max_houses else []
+    discard = "on Discard to send a wolf" if state.waiting[seat] else "on Discard"
+    return f"{'Smoox! ' if pig else ''}Choose a card. Put it {', '.join(places)}, or {discard}."
+
+
+def _targets(state: WolvesState, move: Move) -> list[Target]:
+    kind, seat, _ = state.agenda[0]
+    if move.kind == "no wolf":
+        return [Target(move, label="Move no wolf")]
+    if move.kind == "pig":
+        return [Target(move, house_id(move.plot), label=f"House {LETTERS[move.plot]}")]
+    if move.kind == "wolf":
+        label = f"Wolf {move.value} into house {LETTERS[move.plot]}"
+        return [
+            Target(move, waiting_id(seat, index), house_id(move.plot), label=label)
+            for index, value in enumerate(state.waiting[seat])
+            if value == move.value
+        ]
+    card = card_id(move.card)
+    if move.kind in ("pass", "discard"):
+        onto = _DISCARD_ID if kind == "act" else None
+        return [Target(move, card, onto, label=f"{move.kind.title()} the {move.card}")]
+    value = words.full_value_name(move.value)
+    if move.kind == "start":
+        plot = next_plot(state, seat)
+        label = f"Start house {LETTERS[plot]} with {value}"
+        return [Target(move, card, house_id(plot), label=label)]
+    label = f"{'On' if move.kind == 'top' else 'Under'} house {LETTERS[move.plot]} as {value}"
+    return [Target(move, card, house_id(move.plot), label=label)]
+
+
+def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
+    kind, seat, _ = state.agenda[0]
+    chosen = {target.piece for target in targets}
+    for piece, why in (*_house_refusals(state), *_wolf_refusals(state)):
+        if piece not in chosen:
+            yield piece, why
+    for card in state.hands[seat]:
+        if card_id(card) not in chosen:
+            busy = "it is already being passed" if kind == "pass" else "no card is played just now"
+            yield card_id(card), busy
+
+
+def _wolf_refusals(state: WolvesState) -> Refusals:
+    kind, seat, _ = state.agenda[0]
+    for index, value in enumerate(state.waiting[seat]):
+        why = "discard a card first, and then a wolf may move in"
+        yield waiting_id(seat, index), (kind == "wolf" and words.against_wolf(state, value)) or why
+
+
+def _house_refusals(state: WolvesState) -> Refusals:
+    """Why each house is not a choice, or for the builder's own, what it would take."""
+    game, (kind, seat, _) = state.game, state.agenda[0]
+    for owner, plot, house in state.street():
+        why: str | None = None
+        if kind == "token":
+            why = words.against_pig(state, plot)
+        elif kind == "wolf":
+            why = words.against_moving_in(state, plot)
+        elif kind == "act":
+            why = (
+                words.what_fits(state, house)
+                if owner == seat
+                else "you build only on your own houses"
+            )
+        if why:
+            yield house_id(plot), why
+    for owner, houses in enumerate(state.houses):
+        if len(houses) < game.max_houses and kind in ("act", "wolf"):
+            why = "a wolf needs a house to move into"
+            if kind == "act":
+                why = (
+                    words.what_fits(state, None)
+                    if owner == seat
+                    else "you build only on your own plots"
+                )
+            yield house_id(next_plot(state, owner)), why

@@ -1,1 +1,0 @@
-"""How the table looks, and how a person moves on it."""

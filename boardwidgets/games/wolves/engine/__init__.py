@@ -1,1 +1,0 @@
-"""How the game is played: dealing, legal moves, turns and scoring."""

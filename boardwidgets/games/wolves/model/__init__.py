@@ -1,1 +1,0 @@
-"""What the game is made of: its rules, pieces, moves and positions."""

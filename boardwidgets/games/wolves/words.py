@@ -1,0 +1,620 @@
+"""The game in words: names, the sentence on a move, refusals, reasons, and how to play."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...core import Line, capitalised, counted, listed, signed
+from ...scene.guides import RESULT, Reason, Term, score_id
+from .rules import (
+    B3,
+    DECISIONS,
+    LETTERS,
+    PIGS,
+    WHITE,
+    Award,
+    Card,
+    Floor,
+    House,
+    Move,
+    Verdict,
+    Wolves,
+    WolvesState,
+    awards,
+)
+
+# Names. The ids tie together the drawing, the ledger and the controls.
+
+
+def card_id(card: Card) -> str:
+    return f"{card.colour}-{card.number}"
+
+
+def house_id(plot: int) -> str:
+    return f"house-{LETTERS[plot]}"
+
+
+def wolf_id(plot: int, index: int) -> str:
+    return f"wolf-{LETTERS[plot]}{index + 1}"
+
+
+def waiting_id(seat: int, index: int) -> str:
+    return f"waiting-wolf-{seat}-{index}"
+
+
+def pig_id(plot: int) -> str:
+    return f"pig-{LETTERS[plot]}"
+
+
+def value_name(value: int) -> str:
+    """A floor's value as the cards print it: `5`, or `B2` for −2."""
+    return f"B{-value}" if value < 0 else str(value)
+
+
+def read_value(text: str) -> int:
+    """Undo `value_name`."""
+    return int(text.lower().replace("b", "-"))
+
+
+def full_value_name(value: int) -> str:
+    """`5`, or `basement B2`."""
+    return f"{'basement ' * (value < 0)}{value_name(value)}"
+
+
+def house_name(house: House, plot: int) -> str:
+    return f"{house.colour or 'white'} house {LETTERS[plot]}"
+
+
+def _owned_house_name(state: WolvesState, plot: int) -> str:
+    owner = plot // state.game.max_houses
+    return f"Seat {owner}’s {house_name(state.house_at(plot), plot)}"
+
+
+def next_plot(state: WolvesState, seat: int) -> int:
+    """Where the seat's next house would be started."""
+    return seat * state.game.max_houses + len(state.houses[seat])
+
+
+# The sentence on a move, and on what followed it.
+
+
+def describe(state: WolvesState, move: Move, viewer: int | None) -> str:
+    """What `viewer` may read of a legal move. Only a card being passed is a secret."""
+    seat, now, after = state.agenda[0].seat, state.after_move(move), state.advance(move)
+    sentences = [f"Seat {seat} {_action(state, now, move, viewer in (None, seat))}."]
+    if move.kind == "pig":
+        sentences += _events(state, now)
+    if move.kind in ("start", "top", "under") and not after.is_over:
+        sentences += _changes_of_fate(state, after)
+    while now.plays_itself():
+        before, now = now, now.after_step()
+        sentences += _events(before, now)
+    if after.is_over:
+        sentences.append(f"The pigs inspect the street. {inspection(after.verdicts)}")
+    return " ".join(sentences)
+
+
+def pig_effect(game: Wolves, pig: str) -> str:
+    """What a pig card makes everyone do."""
+    if pig == "wolves":
+        return "everyone may move a wolf in"
+    if pig == "poki":
+        drawn = counted(game.poki_cards, "more card")
+        return f"everyone draws {drawn}, and hands now hold {game.poki_hand_size}"
+    if pig == "smoox":
+        return f"everyone plays without drawing, and hands now hold {game.smoox_hand_size}"
+    return f"everyone passes {counted(game.cards_passed, 'card')} to the {pig}"
+
+
+def _action(state: WolvesState, after: WolvesState, move: Move, sees: bool) -> str:
+    step = state.agenda[0]
+    if move.kind == "pass":
+        return f"picks {f'the {move.card}' if sees else 'a card'} to pass to the {step.pig}"
+    if move.kind == "discard":
+        return f"discards the {move.card}"
+    if move.kind == "pig":
+        return "breaks the tie"
+    if move.kind == "no wolf":
+        return "moves no wolf in"
+    if move.kind == "wolf":
+        return f"moves wolf {move.value} into {_owned_house_name(after, move.plot)}"
+    card = f"the {move.card}"
+    if move.value != move.card.number:
+        card += f" as {'a ' * (move.value > 0)}{full_value_name(move.value)}"
+    if move.kind == "start":
+        return f"starts house {LETTERS[next_plot(state, step.seat)]} with {card}"
+    height = counted(state.game.height(after.house_at(move.plot)), "floor")
+    where = "on" if move.kind == "top" else "under"
+    return f"builds {card} {where} house {LETTERS[move.plot]}, now {height} high"
+
+
+def _events(before: WolvesState, after: WolvesState) -> Iterator[str]:
+    """What everyone saw of one step."""
+    game, (kind, seat, pig) = before.game, before.agenda[0]
+    if after.pigs != before.pigs:
+        yield f"Seat {seat} draws {PIGS[after.pigs[-1]]}!"
+    elif kind == "effect" and after.turns_left != before.turns_left:
+        left = counted(game.final_turns, "more turn")
+        yield f"It is the last pig: nobody draws again, and everyone has {left}."
+    elif kind == "effect":
+        yield f"Now {pig_effect(game, pig)}."
+    elif kind == "arrive":
+        yield f"The cards go to the {pig}."
+    elif kind == "token":
+        token = before.tokens[0]
+        if homes := [plot for _, plot, house in after.street() if house != before.house_at(plot)]:
+            yield f"Pig {token} moves into {_owned_house_name(after, homes[0])}."
+        else:
+            fate = "leaves the game" if game.homeless_token_leaves else "waits"
+            yield f"Pig {token} finds no house, and {fate}."
+
+
+# Why a move is refused.
+
+_CARD = r"(?P<colour>[a-z]{1,20}) (?P<number>\d{1,3})"
+_FLOOR = rf"{_CARD}(?: as (?P<value>B?\d{{1,3}}))?"
+_HOUSE = r"house (?P<house>[A-Z])"
+#: Each kind of move: its pattern, an example, and the steps at which it can be made.
+_FORMS = {
+    "start": (_FLOOR, "start red 9 as 5", ("act",)),
+    "build": (rf"{_FLOOR} (?P<side>on|under) {_HOUSE}", "build red 7 on house A", ("act",)),
+    "discard": (_CARD, "discard red 7", ("act", "shed")),
+    "pass": (_CARD, "pass red 7", ("pass",)),
+    "wolf": (rf"(?P<wolf>\d{{1,3}}) to {_HOUSE}", "wolf 5 to house D", ("wolf",)),
+    "no": ("wolf", "no wolf", ("wolf",)),
+    "pig": (f"to {_HOUSE}", "pig to house A", ("token",)),
+}
+
+
+def why_not(state: WolvesState, text: str) -> str | None:
+    """The rule that refuses a move's text."""
+    if state.is_over:
+        return "the game is over"
+    kind, seat, _ = state.agenda[0]
+    verb, _, rest = " ".join(text.split()).partition(" ")
+    pattern, example, steps = _FORMS.get(verb, ("", "", ()))
+    if kind not in steps:
+        return f"seat {seat} must now {DECISIONS[kind]}"
+    found = re.fullmatch(pattern, rest, re.ASCII)
+    if not found:
+        return f"such a move is written like {example!r}"
+    parts = found.groupdict()
+    plot = None
+    if letter := parts.get("house"):
+        plot = LETTERS.find(letter)
+        if all(plot != built for _, built, _ in state.street()):
+            return f"there is no house {letter}"
+        if verb == "pig":
+            return against_pig(state, plot)
+        if verb == "wolf":
+            return against_wolf(state, int(parts["wolf"])) or against_moving_in(state, plot)
+    if verb == "no":
+        return None
+    card = Card(parts["colour"], int(parts["number"]))
+    if card not in state.hands[seat]:
+        return f"seat {seat} does not hold the {card}"
+    if verb in ("pass", "discard"):
+        return f"the {card} is already being passed" if card in state.passing else None
+    value = read_value(parts["value"] or parts["number"])
+    return _against_building(state, card, value, plot, under=parts.get("side") == "under")
+
+
+def _against_building(
+    state: WolvesState, card: Card, value: int, plot: int | None, under: bool
+) -> str | None:
+    """Why a card may not go on or under a house, or with no `plot`, start one."""
+    game, seat = state.game, state.agenda[0].seat
+    if value not in (values := game.values(card.number)):
+        return f"the {card} can only be played as {' or '.join(map(value_name, values))}"
+    house = None
+    if plot is None:
+        if len(state.houses[seat]) == game.max_houses:
+            return f"a player has at most {counted(game.max_houses, 'house')}"
+    elif plot // game.max_houses != seat:
+        return f"house {LETTERS[plot]} is another player's, and you build only on your own"
+    else:
+        house = state.house_at(plot)
+    if house and house.colour:
+        if card.colour not in (house.colour, WHITE):
+            return f"a {house.colour} house takes only {house.colour} and white cards"
+    elif card.colour not in (WHITE, *state.free_colours(seat)):
+        return f"a player has at most {counted(game.houses_per_colour, f'{card.colour} house')}"
+    return _against_value(house, value, under) if house else None
+
+
+def _against_value(house: House, value: int, under: bool) -> str | None:
+    bottom, top = house.floors[0].played_as, house.floors[-1].played_as
+    name = value_name(value)
+    if not under and value <= top:
+        return f"values must rise, and {name} is not higher than the {value_name(top)} on top"
+    if under and value > 0:
+        return "only a basement may go beneath a house"
+    if under and value >= bottom:
+        lowest = value_name(bottom)
+        return f"values must rise, and {name} is not lower than the {lowest} at the bottom"
+    return None
+
+
+def against_wolf(state: WolvesState, value: int) -> str | None:
+    """Why the seat to decide may not move a wolf of this value."""
+    waiting = state.waiting[state.agenda[0].seat]
+    if value not in waiting:
+        return f"no wolf {value} is waiting"
+    return None if state.game.any_wolf or value == waiting[0] else "the lowest wolf moves in first"
+
+
+def against_moving_in(state: WolvesState, plot: int) -> str | None:
+    """Why a wolf of the seat to decide may not move into this house."""
+    if plot // state.game.max_houses == state.player:
+        return "a wolf moves only into another player's house"
+    house = state.house_at(plot)
+    if len(house.wolves) >= (room := state.game.wolf_capacity(house)):
+        return f"house {LETTERS[plot]} is full: it holds {counted(room, 'wolf', 'wolves')}"
+    return None
+
+
+def against_pig(state: WolvesState, plot: int) -> str | None:
+    """Why the pig token may not move into this house."""
+    if plot in state.tallest_without_pig():
+        return None
+    if state.house_at(plot).pig is not None:
+        return f"house {LETTERS[plot]} already has a pig"
+    return "the pig moves into the tallest house that has no pig"
+
+
+def what_fits(state: WolvesState, house: House | None) -> str:
+    """What the seat to decide may build on its house, or with `None`, start one with."""
+    game, colours = state.game, state.free_colours(state.agenda[0].seat)
+    if house and house.colour:
+        colours = [house.colour]
+    cards = f"a {', '.join(colours)} or {WHITE} card" if colours else f"a {WHITE} card"
+    if house is None:
+        return f"your next house starts with {cards}"
+    bottom, top = house.floors[0].played_as, house.floors[-1].played_as
+    beneath = f", or as a basement below {value_name(bottom)}" if bottom > -game.basements else ""
+    return f"this house takes {cards} above {value_name(top)}{beneath * bool(game.basements)}"
+
+
+# Why a house stands or falls, and what broke a tie.
+
+
+def _rivals_of(verdict: Verdict, verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The houses that this one is measured against: the others of its colour."""
+    colour = verdict.house.colour
+    return [v for v in verdicts if colour and v.house.colour == colour and v is not verdict]
+
+
+def _rank(verdict: Verdict, rival_heights: Sequence[int]) -> str:
+    """Such as "the shortest green house: 3 floors, against 4 and 5"."""
+    colour, height = verdict.house.colour, verdict.height
+    if colour is None:
+        return "all white"
+    if not rival_heights:
+        return f"the only {colour} house"
+    place = "not the shortest"
+    if height <= min(rival_heights):
+        place = "tied for the shortest" if height in rival_heights else "the shortest"
+    elif verdict.tallest:
+        place = "the tallest"
+    against = listed(sorted(rival_heights))
+    return f"{place} {colour} house: {counted(height, 'floor')}, against {against}"
+
+
+def _changes_of_fate(before: WolvesState, after: WolvesState) -> list[str]:
+    """Sentences on the houses that a new floor has put in danger, or saved."""
+    fell = {verdict.plot for verdict in before.verdicts if not verdict.stands}
+    verdicts = after.verdicts
+    falling = [v for v in verdicts if not v.stands and v.plot not in fell]
+    sentences = _falls(falling, verdicts, provisional=True)
+    if saved := [v for v in verdicts if v.stands and v.plot in fell]:
+        sentences.insert(0, f"That saves house{_letters(saved)}.")
+    return sentences
+
+
+def inspection(verdicts: Sequence[Verdict]) -> str:
+    """Which houses fall at the end, and why."""
+    fallen = [verdict for verdict in verdicts if not verdict.stands]
+    return " ".join(_falls(fallen, verdicts, provisional=False)) or "No house falls."
+
+
+def _falls(fallen: list[Verdict], verdicts: Sequence[Verdict], provisional: bool) -> list[str]:
+    """A sentence for each cause."""
+    by_cause: dict[str, list[Verdict]] = {}
+    for verdict in fallen:
+        by_cause.setdefault(_cause(verdict, verdicts), []).append(verdict)
+    sentences = []
+    for cause, group in by_cause.items():
+        is_one = len(group) == 1
+        fall = "would now fall" if provisional else "falls" if is_one else "fall"
+        sentences.append(f"House{_letters(group)} {fall}: {'it' if is_one else 'each'} is {cause}.")
+    return sentences
+
+
+def _cause(verdict: Verdict, verdicts: Sequence[Verdict]) -> str:
+    if verdict.house.colour is None:
+        return "all white"
+    return f"the {'shortest' if _rivals_of(verdict, verdicts) else 'only one'} of its colour"
+
+
+def _letters(verdicts: Sequence[Verdict]) -> str:
+    """What follows the word "house": ` A`, or `s A and D`."""
+    return f"{'s' * (len(verdicts) > 1)} {listed(LETTERS[v.plot] for v in verdicts)}"
+
+
+def _tie_break(state: WolvesState) -> str | None:
+    """What settled a tie for the highest score, if there is one."""
+    totals = state.scores()
+    leaders = [seat for seat, total in enumerate(totals) if total == max(totals)]
+    if len(leaders) == 1:
+        return None
+    from_wolves = state.points_from("wolf")
+    best, *others = sorted((from_wolves[seat] for seat in leaders), reverse=True)
+    tie = f"{listed(f'Seat {seat}' for seat in leaders)} tie on {counted(max(totals), 'point')}"
+    if best == others[-1]:
+        return f"{tie}, and also on points from wolves: {_number(best)} each."
+    against = listed(map(_number, others))
+    return f"{tie}, so points from wolves decide: {_number(best)} against {against}."
+
+
+def _number(points: int) -> str:
+    """Points with a true minus sign, and no plus."""
+    return str(points).replace("-", "−")
+
+
+# The ledger, and the cards that explain each house, its residents and the scores.
+
+
+def line_for(verdict: Verdict, award: Award) -> Line:
+    """The award as a line of the ledger."""
+    house = verdict.house
+    name = f"{house.colour or 'all-white'} house {LETTERS[verdict.plot]}"
+    pieces: tuple[str, ...] = (house_id(verdict.plot),)
+    falling = "" if verdict.stands else ", which falls"
+    if award.source == "wolf":
+        label = f"Wolf {house.wolves[award.wolf].value} in {name}{falling}"
+        pieces += (wolf_id(verdict.plot, award.wolf),)
+    elif award.source == "pig":
+        label = f"Pig {house.pig} in {name}{falling}"
+        pieces += (pig_id(verdict.plot),)
+    elif award.source == "top card":
+        label = f"The {house.floors[-1].number} on top of {name}"
+    else:
+        verb = {"standing house": "stands", "fallen house": "falls", "tallest": "is the tallest"}
+        label = f"{capitalised(name)} {verb[award.source]}"
+    return Line(award.source, label, award.points, pieces)
+
+
+def ledger(state: WolvesState, seat: int) -> tuple[Line, ...]:
+    """A seat's lines: its own houses, and then its wolves."""
+    lines = [
+        line_for(verdict, award)
+        for verdict in state.verdicts
+        for award in awards(state.game, verdict)
+        if award.seat == seat
+    ]
+    return tuple(sorted(lines, key=lambda line: line.source == "wolf"))
+
+
+_PROVISIONAL = "These points are provisional: only the inspection at the end counts."
+
+
+class Rival(NamedTuple):
+    """Another house of the same colour."""
+
+    piece: str
+    height: int
+
+
+def street_reasons(game: Wolves, verdicts: Sequence[Verdict], is_over: bool) -> list[Reason]:
+    seats = () if is_over else range(game.players)
+    reasons = [Reason(score_id(seat), "", notes=(_PROVISIONAL,)) for seat in seats]
+    for verdict in verdicts:
+        rivals = tuple([Rival(house_id(v.plot), v.height) for v in _rivals_of(verdict, verdicts)])
+        reasons += _house_and_residents(game, verdict, rivals, is_over)
+    return reasons
+
+
+def result_reasons(state: WolvesState) -> tuple[Reason, ...]:
+    """What broke a tie, for the result and for the scores that tied."""
+    if not (why := _tie_break(state)):
+        return ()
+    totals = state.scores()
+    tied = [score_id(seat) for seat, total in enumerate(totals) if total == max(totals)]
+    return tuple(Reason(piece, "", notes=(why,)) for piece in (RESULT, *tied))
+
+
+@lru_cache(maxsize=1024)
+def _house_and_residents(
+    game: Wolves, verdict: Verdict, rivals: tuple[Rival, ...], is_over: bool
+) -> tuple[Reason, ...]:
+    heights = [rival.height for rival in rivals]
+    fate = "stand" if verdict.stands else "fall"
+    fate = f"{fate}s" if is_over else f"would {fate} now"
+    because = f"{fate}, because it is {_rank(verdict, heights)}."
+    concerns = tuple([rival.piece for rival in rivals])
+    terms, notes, residents = _sum(game, verdict)
+    if verdict.stands and not verdict.tallest and verdict.height == max(heights, default=None):
+        notes = ("It ties for the tallest, so it gets no bonus.", *notes)
+    title = f"Seat {verdict.owner}’s {house_name(verdict.house, verdict.plot)}"
+    total = sum(term.points for term in terms)
+    home = house_id(verdict.plot)
+    return (
+        Reason(home, title, total, terms, (f"It {because}", *notes), concerns),
+        *(
+            resident._replace(notes=(*resident.notes, f"The house {because}"), concerns=concerns)
+            for resident in residents
+        ),
+    )
+
+
+class _Sum(NamedTuple):
+    """The part of a house's cards that does not depend on its rivals."""
+
+    terms: tuple[Term, ...]
+    notes: tuple[str, ...]
+    residents: tuple[Reason, ...]
+
+
+@lru_cache(maxsize=512)
+def _sum(game: Wolves, verdict: Verdict) -> _Sum:
+    terms, notes, residents = [], [], []
+    shares: dict[int, int] = {}
+    for award in awards(game, verdict):
+        line = line_for(verdict, award).id
+        terms.append(Term(_label(verdict.house, award), award.points, line, award.seat))
+        shares[award.seat] = shares.get(award.seat, 0) + award.points
+        if award.source in ("wolf", "pig"):
+            residents.append(_resident(verdict, award, terms[-1]))
+    if (height := top_height(game, verdict.house, at_end=True)) > 1:
+        top = verdict.house.floors[-1].number
+        notes.append(f"The {top} on top counts as {counted(height, 'floor')}.")
+    if len(shares) > 1:
+        notes.append(listed(f"Seat {seat} gets {signed(n)}" for seat, n in shares.items()) + ".")
+    return _Sum(tuple(terms), tuple(notes), tuple(residents))
+
+
+def _label(house: House, award: Award) -> str:
+    if award.source == "wolf":
+        return f"Seat {award.seat}’s wolf {house.wolves[award.wolf].value}"
+    return {
+        "standing house": "it stands",
+        "fallen house": "it falls",
+        "top card": f"the {house.floors[-1].number} on top",
+        "tallest": f"the tallest {house.colour} house",
+        "pig": f"pig {house.pig}",
+    }[award.source]
+
+
+def top_height(game: Wolves, house: House, at_end: bool) -> int:
+    """How many floors the house's top card counts as."""
+    return game.height(House(house.colour, house.floors[-1:]), at_end)
+
+
+def _resident(verdict: Verdict, award: Award, term: Term) -> Reason:
+    if award.source == "wolf":
+        piece, rule = wolf_id(verdict.plot, award.wolf), "A wolf scores for the player who sent it."
+    else:
+        piece, rule = pig_id(verdict.plot), "A pig scores for the owner of its house."
+    where = term._replace(label=f"in {house_name(verdict.house, verdict.plot)}")
+    return Reason(piece, capitalised(term.label), award.points, (where,), (rule,))
+
+
+# The powers of cards, and how to play, with the numbers and rulings of one game.
+
+
+class Power(NamedTuple):
+    """One power: as the card prints it, and as the rest of a sentence that starts "It"."""
+
+    label: str
+    meaning: str
+
+
+@lru_cache(maxsize=256)
+def powers(game: Wolves, number: int) -> tuple[Power, ...]:
+    found = []
+    for value in game.values(number)[1:]:
+        other = full_value_name(value) + (", under a house" if value < 0 else "")
+        found.append(Power(f"or {value_name(value)}", f"can also be played as {other}"))
+    alone = House(None, (Floor(WHITE, number, number),))
+    if (height := game.height(alone, at_end=True)) > 1:
+        when = (
+            "while it is on top" if game.height(alone) == height else "if it is on top at the end"
+        )
+        found.append(Power(f"{height} high", f"counts as {counted(height, 'floor')} {when}"))
+    if points := game.top_points(alone):
+        meaning = f"scores {signed(points)} if it ends on top of a standing house"
+        found.append(Power(signed(points), meaning))
+    return tuple(found)
+
+
+def card_notes(card: Card, its_powers: tuple[Power, ...]) -> tuple[str, ...]:
+    """Where a card fits, and what it can do."""
+    houses = "a house of any colour" if card.colour == WHITE else f"a {card.colour} or white house"
+    fits = f"It starts a house, or goes on a lower number in {houses}."
+    return (fits, *(f"It {power.meaning}." for power in its_powers))
+
+
+def rules_in_short(game: Wolves) -> dict[str, list[str]]:
+    return {
+        "The goal": [
+            "Build tall houses, and send your wolves to live in other players’ houses. "
+            "At the end, the shortest house of each colour falls. The highest score wins."
+        ],
+        "A turn": _turn(game),
+        "Scoring": _scoring(game),
+        "Pigs": _pigs(game),
+        "The end": _end(game),
+        "Special cards": _special_cards(game),
+    }
+
+
+def _turn(game: Wolves) -> list[str]:
+    wolf = "one of your wolves" if game.any_wolf else "your lowest wolf"
+    room = counted(game.wolves_per_house, "wolf", "wolves")
+    return [
+        f"Build with one card, or discard one. Then you draw until you hold {game.hand_size}.",
+        "Build: start a house, or put the card on one of your houses. Numbers must go up. "
+        "A house has one colour, and white cards fit any house. "
+        f"You may have {counted(game.max_houses, 'house')}: "
+        f"no more than {game.houses_per_colour} of each colour.",
+        f"Discard: you may then send {wolf} into another player’s house. It stays there. "
+        f"A house has room for {room}.",
+    ]
+
+
+def _scoring(game: Wolves) -> list[str]:
+    return [
+        f"A house that stands: {signed(game.standing_points)}. "
+        f"If it alone is the tallest of its colour: {signed(game.tallest_points)} more.",
+        "In a house that stands, a pig scores its number for the owner, "
+        "and a wolf scores its number for the player who sent it.",
+        f"A house that falls: {signed(game.fallen_points)}. "
+        f"A pig in it: {signed(game.fallen_pig_points)}. "
+        f"A wolf in it: {signed(game.fallen_wolf_points)}.",
+        "Until the end, all scores are provisional.",
+    ]
+
+
+def _pigs(game: Wolves) -> list[str]:
+    tokens = ", then ".join(map(str, game.pig_tokens))
+    hidden = (
+        f"The deck hides {counted(len(game.pigs), 'pig')}. When one is drawn, the next pig token "
+        f"({tokens}) moves into the tallest house that has no pig."
+    )
+    effects = ", or ".join(pig_effect(game, pig) for pig in game.pigs)
+    if len(game.pigs) == 1:
+        return [hidden]
+    return [hidden, f"Each pig but the last also has an effect: {effects}."]
+
+
+def _end(game: Wolves) -> list[str]:
+    tied = "all fall" if game.tied_shortest_fall else "all stand"
+    alone = "stands" if game.only_house_stands else "falls"
+    turns = counted(game.final_turns, "more turn")
+    return [
+        f"After the last pig nobody draws, and everyone has {turns}. "
+        "Then the pigs inspect the street.",
+        "The shortest house of each colour falls, and so does every all-white house. "
+        f"Houses that tie for shortest {tied}. The only house of its colour {alone}.",
+        "If scores tie, the player with more points from wolves wins.",
+    ]
+
+
+def _special_cards(game: Wolves) -> list[str]:
+    rows = []
+    if game.basements:
+        numbers = range(1, game.basements + 1)
+        rows.append(
+            f"A {listed(numbers, 'or')} can also go under a house, as a basement: "
+            f"{listed(f'B{number}' for number in numbers)}, from the ground down. "
+            f"A basement adds {counted(game.basement_height, 'floor')}."
+        )
+    basement, needed = ("basement", 1) if game.any_basement_makes_room else ("B3", -B3)
+    if game.basements >= needed and game.wolves_with_b3 > game.wolves_per_house:
+        room = counted(game.wolves_with_b3, "wolf", "wolves")
+        rows.append(f"A house with a {basement} has room for {room}.")
+    for number in range(game.basements + 1, game.highest_card + 1):
+        if found := powers(game, number):
+            rows.append(f"The {number} {', and '.join(power.meaning for power in found)}.")
+    return rows

@@ -7,7 +7,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.cli import main
-from boardwidgets.sites.own_files import game_from_file
+from boardwidgets.core.sending import game_from_file
 from tests.sites import write
 from tests.view.exports import contents
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core import unknown
+from ..core.sending import game_from_file
 from ..games import built_in_games
-from ..sites.own_files import game_from_file
 
 if TYPE_CHECKING:
     from ..hall.hosting import Hall

@@ -1,15 +1,18 @@
-"""Sending games and bots to other processes. No pickle is ever stored or read from a file.
+"""A game's own code: finding it in the user's files and cells, and sending it elsewhere.
 
-A worker that imported a user's module would run another version of it than the user's own Python:
-an older one after a reload, and a newer one after an edit. So it gets a copy of the module.
+Another process gets a pickle with a copy of the user's modules. If it imported them, it would run
+an older version after a reload, and a newer one after an edit. No pickle is ever stored.
+A page runs another version of Python, and anyone may read it, so it gets source.
 """
 
+import ast
+import dis
 import io
+import linecache
 import os
 import pickle
 import sys
 import threading
-import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,11 +21,20 @@ from functools import cache, cached_property, lru_cache
 from importlib import invalidate_caches
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import module_from_spec, spec_from_file_location
+from inspect import CO_OPTIMIZED, isclass, isfunction, unwrap
 from pathlib import Path
+from traceback import extract_tb
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
+from uuid import UUID, uuid4
+from weakref import WeakKeyDictionary
 
 import cloudpickle
+
+from .data import classes_held, encode
+from .errors import brief
+from .game import Game
+from .state import State
 
 # Copies of modules travel with every batch of games, so large tables are better imported.
 _MAX_MODULE_BYTES = 20_000_000
@@ -30,66 +42,16 @@ _NEVER_COPIED = ("boardwidgets", "__main__", "__mp_main__")
 _MADE_BY_IMPORT = ("__builtins__", "__loader__", "__spec__")
 _STANDARD_LIBRARY = Path(os.__file__).parent
 _CACHED_FUNCTION = type(cache(len))
+# The last protocol that writes out each place in the memo, and so can go on from another's memo.
+_MEMO_PROTOCOL = 3
 
-_PYTHON = uuid.uuid4()
-_UNPACKING = threading.Lock()
-_being_sent: dict[uuid.UUID, Any] = {}
+_HEADER = f"from __future__ import annotations\nfrom {encode.__module__} import decode as _decode"
+_LOADS = ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_FROM_DICT_OR_GLOBALS")
+_COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
-
-class Unpacked(NamedTuple):
-    value: Any
-    #: Why the user's modules were imported from their files and not copied, if they were.
-    why_imported: str = ""
-
-
-@dataclass(frozen=True)
-class Parcel:
-    """A value, pickled with copies of the user's modules and with their names, where possible."""
-
-    id: uuid.UUID
-    sender: tuple[uuid.UUID, int]
-    with_copies: bytes | None = field(compare=False, repr=False)
-    with_names: bytes | None = field(compare=False, repr=False)
-    why_no_copies: str
-
-    def unpack(self) -> Unpacked:
-        if self.sender == _this_process():
-            # A thread has the value itself, and must leave the modules alone.
-            return Unpacked(_being_sent[self.id])
-        with _UNPACKING:
-            return _unpack(self)
-
-
-@contextmanager
-def packed(value: object, *, whole_modules: bool = True) -> Iterator[Parcel]:
-    """A parcel to send during the block. Raises `PicklingError` if there can be none.
-
-    Without `whole_modules`, a function brings only the globals that it names, and so opens faster.
-    """
-    with_copies = with_names = None
-    why = ""
-    try:
-        with_copies = _dump(value, _own_modules(), whole_modules)
-    except Exception as error:
-        why = str(error)
-    try:
-        with_names = _dump(value, {}, whole_modules)
-    except Exception as cause:
-        if not with_copies:
-            raise pickle.PicklingError(f"{type(cause).__name__}: {cause}") from cause
-    if with_copies and with_names and len(with_copies) - len(with_names) > _MAX_MODULE_BYTES:
-        with_copies, why = None, f"they hold over {_MAX_MODULE_BYTES:,} bytes"
-    parcel = Parcel(uuid.uuid4(), _this_process(), with_copies, with_names, why)
-    _being_sent[parcel.id] = value
-    try:
-        yield parcel
-    finally:
-        del _being_sent[parcel.id]
-
-
-def _this_process() -> tuple[uuid.UUID, int]:
-    # A fork has the same `_PYTHON`, and a process on another machine may have the same number.
-    return _PYTHON, os.getpid()
+_Globals = dict[str, Any]
+#: Is told of each file that was used, so that a page can be built again when it changes.
+NoteFile = Callable[[Path], object]
 
 
 # Which modules are the user's.
@@ -133,10 +95,150 @@ def _holds_libraries(folder: Path) -> bool:
     )
 
 
-# Packing. A pickle holds the value, and then the attributes of each module and enum member in it.
+def _is_everywhere(module: str) -> bool:
+    """Whether every Python that runs a game has this module, a page's too."""
+    return module.partition(".")[0] in {"boardwidgets", *sys.stdlib_module_names}
 
 
-class _Globals(NamedTuple):
+# Running an author's files, for a site or a command.
+
+
+@contextmanager
+def importing_from(folder: Path, note: NoteFile | None = None) -> Iterator[None]:
+    """Inside the block, `import` finds the folder's files, as they are now.
+
+    Two folders may each have a `game.py`, so neither may stay among Python's modules.
+    """
+    folder = folder.resolve()
+    names = {path.stem for path in folder.glob("*.py")} - {"__main__"}
+    taken = [name for name in list(sys.modules) if name.partition(".")[0] in names]
+    hidden = {name: sys.modules.pop(name) for name in taken if not _is_everywhere(name)}
+    # Cached bytecode would litter a site, and misses an edit made within the same second.
+    wrote_no_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    known = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_no_bytecode
+        for name in _own_modules().keys() - known:
+            if file := vars(sys.modules.pop(name)).get("__file__"):
+                linecache.cache.pop(file, None)
+                if note:
+                    note(Path(file))
+        sys.modules.update(hidden)
+
+
+@contextmanager
+def game_from_file(
+    text: str, name: str | None = None, note: NoteFile | None = None
+) -> Iterator[type[Game]]:
+    """The class that "file.py:Class" names. Play and export it inside the block.
+
+    With the file alone, it is the game called `name`, or else the file's only game.
+    """
+    file, colon, given = text.rpartition(":")
+    # A path may hold a colon too, as it does on Windows.
+    path, name = (Path(file), given) if colon and given.isidentifier() else (Path(text), name)
+    if path.suffix != ".py":
+        raise ValueError(f"A game is given as file.py or file.py:Class, not {brief(text)}.")
+    with importing_from(path.parent, note):
+        yield _game_in(_run(path), name, path)
+
+
+def _run(path: Path) -> ModuleType:
+    source = path.read_bytes()
+    file = str(path.parent.resolve() / path.name)
+    is_taken = _is_everywhere(path.stem) or path.stem == "__main__"
+    module = _empty_module(f"{path.stem}_game" if is_taken else path.stem, file)
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except SyntaxError as error:
+        where = path if error.filename == file else error.filename
+        raise ValueError(f"{where}, line {error.lineno}: SyntaxError: {error.msg}") from error
+    except (Exception, SystemExit) as error:
+        line = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == file][-1]
+        raise ValueError(f"{path}, line {line}: {type(error).__name__}: {error}") from error
+    return module
+
+
+def _game_in(module: ModuleType, name: str | None, path: Path) -> type[Game]:
+    games = {
+        key: value
+        for key, value in vars(module).items()
+        if isclass(value) and issubclass(value, Game) and value is not Game
+    }
+    if name in games:
+        return games[name]
+    own = {key: game for key, game in games.items() if game.__module__ == module.__name__}
+    if not own:
+        raise ValueError(f"{path} defines no game. A game is a subclass of bw.Game.")
+    listed = ", ".join(own)
+    if name:
+        raise ValueError(f"{path} has no game called {brief(name)}. It has {listed}.")
+    if len(set(own.values())) > 1:
+        raise ValueError(f"{path} has several games: {listed}. Choose one, as in {path}:{max(own)}")
+    return next(iter(own.values()))
+
+
+# To another process. A pickle holds the value, and then the attributes of each module and enum
+# member in it.
+
+
+class Unpacked(NamedTuple):
+    value: Any
+    #: Why the user's modules were imported from their files and not copied, if they were.
+    why_imported: str = ""
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A value, pickled with copies of the user's modules and with their names, where possible."""
+
+    with_copies: bytes = field(compare=False, repr=False)
+    with_names: bytes = field(compare=False, repr=False)
+    why_no_copies: str
+    id: UUID = field(default_factory=uuid4)
+
+    def unpack(self) -> Unpacked:
+        process, value = _packed_here.get(self, (None, None))
+        if process == os.getpid():
+            # A thread has the value itself, and must leave the modules alone.
+            return Unpacked(value)
+        with _UNPACKING:
+            return _unpack(self)
+
+
+#: Each value with the number of its process, since a fork inherits these.
+_packed_here = WeakKeyDictionary[Packed, tuple[int, Any]]()
+_UNPACKING = threading.Lock()
+
+
+def pack(value: object, *, whole_modules: bool = True) -> Packed:
+    """Keep the result for as long as others may unpack it. Raises `PicklingError`.
+
+    Without `whole_modules`, a function brings only the globals that it names, and so opens faster.
+    """
+    with_copies, with_names, why = b"", b"", ""
+    try:
+        with_copies = _dump(value, _own_modules(), whole_modules)
+    except pickle.PicklingError as error:
+        why = str(error)
+    try:
+        with_names = _dump(value, {}, whole_modules)
+    except pickle.PicklingError:
+        if not with_copies:
+            raise
+    if with_names and len(with_copies) - len(with_names) > _MAX_MODULE_BYTES:
+        with_copies, why = b"", f"they hold over {_MAX_MODULE_BYTES:,} bytes"
+    packed = Packed(with_copies, with_names, why)
+    _packed_here[packed] = os.getpid(), value
+    return packed
+
+
+class _GlobalsOf(NamedTuple):
     """Stands for a module's globals, so that its copy and its functions share them."""
 
     module: ModuleType
@@ -146,13 +248,25 @@ class _Globals(NamedTuple):
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO, modules: Mapping[str, ModuleType], whole: bool) -> None:
-        super().__init__(file)
+    def __init__(
+        self,
+        file: io.BytesIO,
+        protocol: int | None,
+        modules: Mapping[str, ModuleType] = {},
+        whole: bool = False,
+    ) -> None:
+        super().__init__(file, protocol)
         if whole:
-            self.globals_ref.update({id(vars(each)): _Globals(each) for each in modules.values()})
+            self.globals_ref.update({id(vars(each)): _GlobalsOf(each) for each in modules.values()})
         self._modules, self._whole = modules, whole
         #: The modules and enum members whose attributes must follow, by identity.
         self.to_fill: dict[int, Any] = {}
+
+    def dump(self, value: object) -> None:
+        try:
+            super().dump(value)
+        except Exception as cause:
+            raise pickle.PicklingError(f"{type(cause).__name__}: {cause}") from cause
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType) and self._modules.get(value.__name__) is value:
@@ -186,7 +300,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 def _dump(value: object, modules: Mapping[str, ModuleType], whole: bool) -> bytes:
     new = [modules[name] for name in modules.keys() - cloudpickle.list_registry_pickle_by_value()]
     file = io.BytesIO()
-    pickler, filled = _Pickler(file, modules, whole), set[int]()
+    pickler, filled = _Pickler(file, None, modules, whole), set[int]()
     for module in new:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -211,21 +325,18 @@ def _attributes(holder: object) -> dict[str, Any]:
     return {name: value for name, value in vars(holder).items() if name not in _MADE_BY_IMPORT}
 
 
-# Unpacking.
-
-
 @lru_cache(maxsize=1)
-def _unpack(parcel: Parcel) -> Unpacked:
+def _unpack(packed: Packed) -> Unpacked:
     """Once in each process, so that the user's caches last from one batch to the next."""
-    why = parcel.why_no_copies
-    if parcel.with_copies:
+    why = packed.why_no_copies
+    if packed.with_copies:
         try:
-            return Unpacked(_load(parcel.with_copies))
+            return Unpacked(_load(packed.with_copies))
         except Exception as error:
-            if not parcel.with_names:
+            if not packed.with_names:
                 raise
             why = str(error)
-    return Unpacked(_load(parcel.with_names or b""), why)
+    return Unpacked(_load(packed.with_names), why)
 
 
 def _load(data: bytes) -> Any:
@@ -253,3 +364,209 @@ def _empty_module(name: str, file: str | None) -> ModuleType:
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
+
+
+class PositionPacker:
+    """Pickles a position for every move of a league, quickly.
+
+    Most of a position is the same in every game: the rules, the classes and the cards. These are
+    sent once, as a primer. Later pickles begin with the primer's memo, and refer to them by number.
+    """
+
+    def __init__(self, sample: State) -> None:
+        """The sample is sent to the entries, so it must not be from a game that they play."""
+        self.game = pack(sample.game)
+        file = io.BytesIO()
+        self._primed = _Pickler(file, _MEMO_PROTOCOL)
+        self._primed.dump([type(sample), *vars(sample).values()])
+        self.primer = file.getvalue()
+
+    def pack(self, state: State) -> bytes:
+        try:
+            return self._dump(state, _QuickPickler)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            # It holds code, such as a lambda, that is not in the primer.
+            return self._dump(state, _Pickler)
+
+    def _dump(self, state: State, kind: type[pickle.Pickler]) -> bytes:
+        file = io.BytesIO()
+        pickler = kind(file, _MEMO_PROTOCOL)
+        pickler.memo = self._primed.memo
+        pickler.dump(state)
+        return file.getvalue()
+
+
+class _QuickPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType) and value.__module__ == "__main__":
+            raise pickle.PicklingError("An entry cannot import what a notebook's cell defined.")
+        return NotImplemented
+
+
+class PositionUnpacker:
+    def __init__(self, primer: bytes) -> None:
+        self._primed = pickle.Unpickler(io.BytesIO(primer))
+        self._primed.load()
+
+    def unpack(self, position: bytes) -> Any:
+        unpickler = pickle.Unpickler(io.BytesIO(position))
+        unpickler.memo = self._primed.memo
+        return unpickler.load()
+
+
+# To a page. Only the definitions that the game uses are taken. The code around them may need a
+# kernel, and often holds the seed.
+
+
+def game_source(game: type) -> str:
+    """A module's text that defines or imports the game under its own name."""
+    gathered = _Gathered(game.__module__.partition(".")[0])
+    try:
+        gathered.add(game.__name__, game, {})
+    except _Missing as missing:
+        raise ValueError(
+            f"{game.__name__} cannot be made playable: {missing}. A replay works without it."
+        ) from None
+    return "\n".join([_HEADER, *gathered.statements])
+
+
+class _Missing(Exception):
+    """Something that the game needs cannot be sent."""
+
+
+class _Gathered:
+    """Statements for one namespace, each after those that it needs in order to run."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+        self.statements: list[str] = []
+        self._values: dict[str, Any] = {}
+
+    def add(self, name: str, value: Any, known: _Globals) -> None:
+        """Give a value the name that it has among these globals."""
+        if name in self._values:
+            if self._values[name] is not value:
+                raise _Missing(f"it uses two different things called {name}")
+            return
+        self._values[name] = value
+        home = getattr(value, "__module__", None) or type(value).__module__
+        file, package = getattr(sys.modules.get(home), "__file__", None), home.partition(".")[0]
+        if file and package not in (self._package, "__main__") and _is_installed(home, file):
+            _check_import(package)
+        if isinstance(value, ModuleType):
+            _check_import(value.__name__)
+            self.statements.append(f"import {value.__name__} as {name}")
+        elif statement := _import_of(name, value, home):
+            self.statements.append(statement)
+        elif (isclass(value) or isfunction(unwrap(value))) and value.__name__ != "<lambda>":
+            self._add_definition(name, value, _home_of(value, known))
+        else:
+            self._add_constant(name, value, known)
+
+    def _add_definition(self, name: str, value: Any, home: _Globals) -> None:
+        if "." in value.__qualname__:
+            raise _Missing(f"{value.__name__} is not defined at the top level of a file or cell")
+        if name == value.__name__:
+            self._add_statement(_statement(name, home, value), home)
+        else:
+            self.add(value.__name__, value, home)
+            self.statements.append(f"{name} = {value.__name__}")
+
+    def _add_constant(self, name: str, value: Any, known: _Globals) -> None:
+        # Its present value is surer than the statements that built it.
+        try:
+            data = encode(value)
+        except TypeError:
+            self._add_statement(_statement(name, known, None), known)
+            return
+        for cls in classes_held(value):
+            if cls.__module__ != "builtins":
+                self.add(cls.__name__, cls, known)
+        self.statements.append(f"{name} = _decode({data!r}, globals())")
+
+    def _add_statement(self, statement: ast.stmt, known: _Globals) -> None:
+        text = ast.unparse(statement)
+        used = [use for use in _globals(compile(text, "<game>", "exec")) if use[0] in known]
+        for name, at_once in used:
+            if at_once:
+                self.add(name, known[name], known)
+        self.statements.append(text)
+        for name, _ in used:
+            self.add(name, known[name], known)
+
+
+def _globals(code: CodeType, at_once: bool = True) -> Iterator[tuple[str, bool]]:
+    """The global names that code reads, each with whether its definition already does."""
+    own = set()
+    for instruction in dis.get_instructions(code):
+        name = instruction.argval
+        if instruction.opname == "STORE_NAME":
+            own.add(name)
+        elif instruction.opname == "IMPORT_NAME":
+            _check_import(name)
+        elif instruction.opname in _LOADS and name not in own and not name.startswith("__"):
+            yield name, at_once
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            is_function = inner.co_flags & CO_OPTIMIZED and inner.co_name not in _COMPREHENSIONS
+            yield from _globals(inner, at_once and not is_function)
+
+
+def _check_import(module: str) -> None:
+    if not _is_everywhere(module):
+        raise _Missing(
+            f"it needs the module {module}, and the browser has only the standard library "
+            "and boardwidgets"
+        )
+
+
+def _import_of(name: str, value: Any, home: str) -> str | None:
+    """The import that gives this value, if the browser has it."""
+    if not _is_everywhere(home):
+        return None
+    for own_name in (getattr(value, "__name__", name), name):
+        if getattr(sys.modules.get(home), own_name, _Missing) is value:
+            return f"from {home} import {own_name} as {name}"
+    return None
+
+
+def _home_of(value: Any, near: _Globals) -> _Globals:
+    """The globals among which a class or function was defined."""
+    # A file that was run by its path leaves no module, but its functions keep their globals.
+    for known in (*(function.__globals__ for function in _functions(value)), near):
+        if known.get("__name__") == value.__module__:
+            return known
+    return getattr(sys.modules.get(value.__module__), "__dict__", {})
+
+
+def _functions(value: Any) -> list[Any]:
+    members = vars(value).values() if isclass(value) else [unwrap(value)]
+    return [member for member in members if isfunction(member)]
+
+
+def _statement(name: str, known: _Globals, value: Any) -> ast.stmt:
+    """The latest statement at the top level that defines the name."""
+    paths = [function.__code__.co_filename for function in _functions(value)] if value else []
+    paths.append(known.get("__file__") or "")
+    texts = ["".join(linecache.getlines(path)) for path in dict.fromkeys(paths)]
+    # IPython keeps the cells that were run in `_ih`.
+    for text in [*texts, *reversed(known.get("_ih", []))]:
+        try:
+            statements = ast.parse(text).body
+        except SyntaxError:
+            continue
+        for statement in reversed(statements):
+            if name in _defined_by(statement):
+                return statement
+    raise _Missing(f"the source of {name} cannot be found. Define it in a file or a notebook")
+
+
+def _defined_by(statement: ast.stmt) -> list[str]:
+    match statement:
+        case ast.ClassDef(name=name) | ast.FunctionDef(name=name):
+            return [name]
+        case ast.AnnAssign(target=ast.Name(id=name)):
+            return [name]
+        case ast.Assign(targets=targets):
+            return [target.id for target in targets if isinstance(target, ast.Name)]
+    return []

@@ -12,9 +12,9 @@ import psutil
 
 from ..analysis.running.faults import BotFault, Fault, IsolatedBot
 from ..core import State, draw_luck
+from ..core.sending import PositionPacker
 from ..matches.hand_ins import printable
 from . import referee, worker
-from .packing import Packer
 from .processes import Child, Reaper
 from .referee import Clock, Referee
 from .wire import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
@@ -32,7 +32,7 @@ _DRAIN_SECONDS = 5.0
 class Venue(NamedTuple):
     """What the entries of a tournament share."""
 
-    packer: Packer
+    packer: PositionPacker
     reaper: Reaper
     referee: Referee
     #: The limit for a move.

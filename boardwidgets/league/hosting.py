@@ -10,10 +10,10 @@ from pickle import PicklingError
 from ..analysis.running.fixtures import Fixtures, Result
 from ..analysis.running.schedules import Schedule
 from ..core import Game
+from ..core.sending import PositionPacker
 from ..matches.interrupts import LastTurn, listening, tell_turn
 from ..matches.playing import begin
 from .entries import Entry, Venue
-from .packing import Packer
 from .processes import Reaper
 from .referee import Referee
 
@@ -27,7 +27,7 @@ _SAMPLE_SEED = -1
 def hosted(game: Game, files: Mapping[str, Path], seconds: float) -> Iterator[dict[str, Entry]]:
     """The entries, loaded. However the block ends, none of their processes is left."""
     try:
-        packer = Packer(begin(game, (), _SAMPLE_SEED).states[0])
+        packer = PositionPacker(begin(game, (), _SAMPLE_SEED).states[0])
     except PicklingError as error:
         error.add_note("Entries are sent the game and its positions. Keep open files out of them.")
         raise

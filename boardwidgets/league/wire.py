@@ -7,7 +7,7 @@ import json
 from typing import NamedTuple
 
 from ..core import schema
-from ..core.sending import Parcel
+from ..core.sending import Packed
 
 MAX_REPLY_BYTES = 200_000
 MAX_MOVE_LENGTH = 10_000
@@ -18,8 +18,8 @@ class Setup(NamedTuple):
     """The first request. None of the entry's code has run when it is answered."""
 
     #: The game, with copies of the user's modules that it needs.
-    game: Parcel
-    #: From `Packer.primer`.
+    game: Packed
+    #: From `PositionPacker.primer`.
     primer: bytes
     max_memory: int
 
@@ -31,7 +31,7 @@ class Load(NamedTuple):
 
 
 class Ask(NamedTuple):
-    #: From `Packer.pack`.
+    #: From `PositionPacker.pack`.
     position: bytes
     seed: int
     #: Whether it has printed all that will be kept.

@@ -16,7 +16,7 @@ from types import ModuleType
 from typing import IO, Any, NoReturn
 
 from ..analysis.running.faults import described, line_in
-from .packing import Unpacker
+from ..core.sending import PositionUnpacker
 from .processes import kill_family
 from .wire import MAX_MOVE_LENGTH, Ask, Load, Reply
 
@@ -28,7 +28,7 @@ _ENTRY_VARIABLE = "BOARDWIDGETS_ENTRY"
 
 
 class Worker:
-    def __init__(self, unpacker: Unpacker) -> None:
+    def __init__(self, unpacker: PositionUnpacker) -> None:
         self._unpacker = unpacker
         self._file = ""
         self._bot: Any = None
@@ -151,7 +151,7 @@ def main() -> None:
     setup = pickle.load(requests)
     setup.game.unpack()
     _limit_memory(setup.max_memory)
-    worker, reply = Worker(Unpacker(setup.primer)), Reply(str(os.getpid()))
+    worker, reply = Worker(PositionUnpacker(setup.primer)), Reply(str(os.getpid()))
     with suppress(EOFError, OSError):
         while True:
             replies.write(reply.encode())

@@ -18,6 +18,7 @@ from urllib.parse import unquote, urljoin
 import boardwidgets
 
 from ..core import brief
+from ..core.sending import NoteFile, importing_from
 from ..puzzles import Puzzle
 from ..scene.picture import to_png
 from ..view.export import page
@@ -27,7 +28,6 @@ from ..view.presenter.presenter import Presenter
 from ..view.presenter.puzzles import present_puzzle
 from ..view.session.opening import open_session
 from ..widgets.board import Board, presenter_of
-from .own_files import NoteFile, importing_from
 from .stored import presented
 
 _CODE = "<board directive>"

@@ -7,13 +7,13 @@ from pathlib import Path
 from ..core import RecordError, unknown
 from ..core.files import read_json
 from ..core.formats import PUZZLE, RECORD, kind_of_file
+from ..core.sending import NoteFile, game_from_file
 from ..games import built_in_games
 from ..matches.records import MAX_BYTES, load
 from ..puzzles import load_puzzle
 from ..view.presenter.presenter import Presenter
 from ..view.presenter.puzzles import present_puzzle
 from ..view.session.opening import open_session
-from .own_files import NoteFile, game_from_file
 
 
 @contextmanager

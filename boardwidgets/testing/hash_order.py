@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core import Game, IllegalMove, State, brief
-from ..core.sending import Parcel, packed
+from ..core.sending import Packed, pack
 from .differences import differences
 from .random_games import Checkup, move_texts
 from .report import Breach
@@ -51,7 +51,7 @@ def order_is_fixed(checkup: Checkup) -> None:
                 )
 
 
-def answer(job: Parcel, budget: int) -> None:
+def answer(job: Packed, budget: int) -> None:
     """The other run's part: replay, and print each position with its moves."""
     for state in _replay(*job.unpack().value):
         seen = json.dumps([state.to_data(), move_texts(state)])
@@ -75,8 +75,8 @@ def _replay(game: Game, routes: list[Route]) -> Iterator[State]:
 def _other_runs(checkup: Checkup, routes: list[Route]) -> Iterator[Any]:
     """What each other run saw. If one cannot be made, the report says so."""
     try:
-        with packed((checkup.game, routes), whole_modules=False) as parcel:
-            job = pickle.dumps(sys.path) + pickle.dumps(parcel)
+        packed = pack((checkup.game, routes), whole_modules=False)
+        job = pickle.dumps(sys.path) + pickle.dumps(packed)
         for hash_seed, budget in enumerate(_BUDGETS, 1):
             run = subprocess.run(
                 [sys.executable, "-c", _REPLAY, str(budget)],

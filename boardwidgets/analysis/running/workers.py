@@ -10,7 +10,7 @@ from pickle import PicklingError
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ...core import PlayError, brief
-from ...core.sending import Parcel, packed
+from ...core.sending import Packed, pack
 from ...matches.interrupts import naming_interrupts
 from .progress import progress_bar, status_stream
 from .whereabouts import leaving_turns, watching_workers
@@ -111,10 +111,10 @@ def _batches(
             yield range(start, end)
             start = end
 
+    packed = pack(task)
     with (
-        packed(task) as parcel,
         watching_workers() as folder,
-        closing(_answers(parcel, folder, ranges(), jobs, workers)) as batches,
+        closing(_answers(packed, folder, ranges(), jobs, workers)) as batches,
     ):
         for batch in batches:
             per_second = len(batch.results) / max(batch.seconds, 1e-6)
@@ -128,11 +128,11 @@ def _batches(
 
 
 def _answers(
-    parcel: Parcel, folder: str, ranges: Iterator[range], jobs: int | None, workers: int
+    packed: Packed, folder: str, ranges: Iterator[range], jobs: int | None, workers: int
 ) -> Generator[_Batch, None, None]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
-    calls = (delayed(_run_batch)(parcel, folder, indices) for indices in ranges)
+    calls = (delayed(_run_batch)(packed, folder, indices) for indices in ranges)
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
         # It answers only when all its calls are done, so it gets a few at a time.
@@ -152,8 +152,8 @@ def _answers(
             answers.close()
 
 
-def _run_batch(parcel: Parcel, folder: str, indices: range) -> _Batch:
-    task, why_imported = parcel.unpack()
+def _run_batch(packed: Packed, folder: str, indices: range) -> _Batch:
+    task, why_imported = packed.unpack()
     began, results = time.perf_counter(), []
     try:
         with leaving_turns(folder, indices.start):

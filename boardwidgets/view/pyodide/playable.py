@@ -7,6 +7,7 @@ from typing import Any
 from boardwidgets.core import State, brief
 from boardwidgets.core.features import features_of
 from boardwidgets.core.secrecy import without_secrets
+from boardwidgets.core.sending import game_source
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
@@ -14,7 +15,6 @@ from boardwidgets.matches.records import to_record
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
 from .engine import copied_takeover
-from .own_game import game_source
 from .rules_check import OtherRules, compare_rules
 
 #: The release that js/package.json names, and the tests run.

@@ -1,0 +1,83 @@
+"""A game's own code, and its positions, arrive as they were sent."""
+
+import subprocess
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.core.sending import PositionPacker, PositionUnpacker
+from tests.sites import write
+
+
+@pytest.mark.parametrize("game", [bw.Wolves(), bw.Castles(players=2)], ids=["wolves", "castles"])
+def test_positions_arrive_whole(game):
+    packer = PositionPacker(game.start(-1))
+    unpacker = PositionUnpacker(packer.primer)
+    for state in bw.play(game, "random", seed=1).states[::9]:
+        arrived = unpacker.unpack(packer.pack(state))
+        assert arrived.to_data() == state.to_data() and arrived.game == game
+
+
+@dataclass(frozen=True)
+class Holding(bw.State):
+    card: Any = None
+
+
+@pytest.mark.parametrize("first", [None, lambda: 0])
+def test_a_position_may_hold_a_lambda(first):
+    packer = PositionPacker(Holding(bw.Game(), first))
+    unpacker = PositionUnpacker(packer.primer)
+    assert unpacker.unpack(packer.pack(Holding(bw.Game(), lambda: 7))).card() == 7
+    assert unpacker.unpack(packer.pack(Holding(bw.Game(), ("a", "b")))).card == ("a", "b")
+
+
+CELLS = """
+from dataclasses import dataclass
+from enum import Enum
+import boardwidgets as bw
+
+class Coin(Enum):
+    GOLD = 5
+
+@dataclass(frozen=True)
+class Purse(bw.State):
+    coins: tuple[Coin, ...] = ()
+    def legal_moves(self):
+        return ["take"] if all(coin is Coin.GOLD for coin in self.coins) else []
+    def apply(self, move, chance):
+        coins = (*self.coins, Coin.GOLD)
+        return self.replace(coins=coins, player=None if len(coins) == 3 else self.next_player)
+    def scores(self):
+        return [sum(coin.value for coin in self.coins[seat::2]) for seat in (0, 1)]
+
+@dataclass(frozen=True)
+class Grab(bw.Game):
+    def setup(self, chance):
+        return Purse(self)
+
+study = bw.simulate(Grab(), "random", games=2, jobs=2, progress=False)
+assert list(study.results["score"]) == [10, 5, 10, 5]
+
+ranking = bw.tournament(Grab(), ["entries", "random"], 6, progress=False)
+assert ranking.errors.empty and sorted(ranking.study.results["score"]) == [5] * 6 + [10] * 6
+
+assert bw.Board(Grab().start(1)).to_html(playable=True)
+"""
+NOTEBOOK = """
+import sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in sys.stdin.read().split("\\n\\n"):
+    shell.run_cell(cell, store_history=True).raise_error()
+"""
+
+
+def test_a_game_in_a_notebooks_cells_reaches_workers_entries_and_pages(tmp_path, monkeypatch):
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    write(tmp_path, {"entries/ann.py": "def bot(state, rng):\n    return state.legal_moves()[0]"})
+    subprocess.run(
+        [sys.executable, "-c", NOTEBOOK], input=CELLS, cwd=tmp_path, text=True, check=True
+    )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from .outcomes import Outcome, Tally
+from .outcomes import Payoff, Tally
 
 
 class AllMovesAsFirst:
@@ -24,11 +24,11 @@ class AllMovesAsFirst:
         earlier = [str(move) for _, move in history]
         return [self._tallies[seat, text, earlier.count(text)] for text in map(str, moves)]
 
-    def add(self, history: Sequence[tuple[int, Any]], outcomes: Sequence[Outcome]) -> None:
-        """Credit every move of a line with its seat's outcome."""
+    def add(self, history: Sequence[tuple[int, Any]], payoffs: Sequence[Payoff]) -> None:
+        """Credit every move of a line with its seat's payoff."""
         counts: dict[str, int] = {}
         for seat, move in history:
             text = str(move)
             count = counts.get(text, 0)
             counts[text] = count + 1
-            self._tallies[seat, text, count].add(outcomes[seat])
+            self._tallies[seat, text, count].add(payoffs[seat])

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from ..core import State, draw_luck
 from .playouts import Policy
-from .tree import Edge, Tree
+from .tree import Edge, SearchTree
 
 # How many of a move's own simulations the game's rating of it counts for.
 _RATING_WEIGHT = 1.5
 # The same for its record from all other lines.
-_SHARED_WEIGHT = 25
+_SHARED_WEIGHT_AT_ROOT = 25
 # Moves that have had no simulation when this share of the budget is spent are left out.
 _FIRST_ROUND_SHARE = 1 / 3
 
@@ -29,7 +29,7 @@ class Budget(NamedTuple):
     simulations: int
     moves: float
 
-    def share_spent(self, tree: Tree) -> float:
+    def share_spent(self, tree: SearchTree) -> float:
         return max(tree.simulations / self.simulations, tree.moves_made / self.moves)
 
 
@@ -40,7 +40,10 @@ def best_move(
 
     They come with the most promising first. Each stage gets an equal share of the budget.
     """
-    seat, tree = root.player or 0, Tree(root, [candidate.move for candidate in candidates], policy)
+    seat, tree = (
+        root.player or 0,
+        SearchTree(root, [candidate.move for candidate in candidates], policy),
+    )
     scale = tree.scales[seat]
 
     def play_round(edges: Iterable[Edge]) -> float:
@@ -56,7 +59,7 @@ def best_move(
 
     def worth(edge: Edge) -> float:
         handicap = _RATING_WEIGHT * candidates[edge.place].gap / scale.points_per_win
-        return edge.value(scale, _SHARED_WEIGHT) - handicap / edge.tally.visits
+        return edge.value(scale, _SHARED_WEIGHT_AT_ROOT) - handicap / edge.tally.visits
 
     cost = play_round(takewhile(is_affordable, tree.edges))
     alive = [edge for edge in tree.edges if edge.tally.visits]

@@ -13,12 +13,12 @@ class Information:
     """The information sets of one game, for a search from `root`."""
 
     def __init__(self, root: State) -> None:
-        self._root, self._has_secrets = root, features_of(root).redeal
+        self._root, self._redeals = root, features_of(root).redeal
         self._names: dict[type[State], list[str]] = {}
 
     def key(self, state: State, seat: int) -> Hashable:
         """Equal for positions that the seat cannot tell apart, by whatever moves they came."""
-        if self._has_secrets:
+        if self._redeals:
             # A redeal forgets what the seat cannot see, so one fixed redeal stands for them all.
             state = state.redeal(seat, Random(0))
         cls = type(state)
@@ -34,7 +34,7 @@ class Information:
     def is_common(self) -> bool:
         """Whether all seats know the same, now and a move later, as when only a deck is hidden."""
         seats = range(self._root.game.players)
-        return not self._has_secrets or all(
+        return not self._redeals or all(
             len({self.key(state, seat) for seat in seats}) == 1
             for state in (self._root, *_two_successors(self._root))
             if not state.is_over
@@ -43,7 +43,7 @@ class Information:
     def has_sealed_moves(self) -> bool:
         """Whether, in the coming round, a seat cannot see what the seat before it chose."""
         state = self._root
-        for _ in range(state.game.players if self._has_secrets else 0):
+        for _ in range(state.game.players if self._redeals else 0):
             state, *others = _two_successors(state)
             if (seat := state.player) is None:
                 break

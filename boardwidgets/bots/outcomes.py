@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core import State
 
 
-class Outcome(NamedTuple):
+class Payoff(NamedTuple):
     """How one seat stood where a line of play stopped. Higher is better."""
 
     #: Its share of a win, −1 for a loss, and 0 if the game goes on.
@@ -18,8 +18,8 @@ class Outcome(NamedTuple):
     lead: float
 
 
-def outcomes_of(state: State) -> list[Outcome]:
-    """Each seat's outcome, from the scores of a finished game or else from the estimates."""
+def payoffs_of(state: State) -> list[Payoff]:
+    """Each seat's payoff, from the scores of a finished game or else from the estimates."""
     seats = range(state.game.players)
     if state.is_over:
         scores, winners = state.scores(), state.winners()
@@ -31,27 +31,27 @@ def outcomes_of(state: State) -> list[Outcome]:
     others = max(len(seats) - 1, 1)
     # The last digit of `sum` differs between versions of Python, and that of `fsum` does not.
     leads = [fsum([own - score for score in scores]) / others for own in scores]
-    return list(map(Outcome, results, scores, leads))
+    return list(map(Payoff, results, scores, leads))
 
 
 @dataclass(slots=True)
 class Tally:
-    """The sums of one seat's outcomes after a move."""
+    """The sums of one seat's payoffs after a move."""
 
     visits: int = 0
     result: float = 0.0
     score: float = 0.0
     lead: float = 0.0
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, payoff: Payoff) -> None:
         self.visits += 1
-        self.result += outcome.result
-        self.score += outcome.score
-        self.lead += outcome.lead
+        self.result += payoff.result
+        self.score += payoff.score
+        self.lead += payoff.lead
 
 
 class Scale:
-    """Weighs points against wins, by the outcomes that one seat has had so far."""
+    """Weighs points against wins, by the payoffs that one seat has had so far."""
 
     def __init__(self) -> None:
         # Until a seat leads, the game may be co-operative or solo, so the score itself counts.
@@ -60,10 +60,10 @@ class Scale:
         #: The step from a loss to a win, which is 2, equals the widest gap in points so far.
         self.points_per_win = 1.0
 
-    def note(self, outcome: Outcome) -> None:
-        if outcome.lead and not self._has_rivals:
+    def note(self, payoff: Payoff) -> None:
+        if payoff.lead and not self._has_rivals:
             self._has_rivals, self._low, self._high = True, inf, -inf
-        points = outcome.lead if self._has_rivals else outcome.score
+        points = payoff.lead if self._has_rivals else payoff.score
         if not self._low <= points <= self._high:
             self._low, self._high = min(self._low, points), max(self._high, points)
             self.points_per_win = (self._high - self._low) / 2 or 1.0

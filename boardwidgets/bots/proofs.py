@@ -60,7 +60,7 @@ class Prover:
     def __init__(self, root: State, max_moves: float) -> None:
         self._root, self._max_moves, self._players = root, max_moves, root.game.players
         self._information = Information(root)
-        self._table: dict[Hashable, _Position] = {}
+        self._known: dict[Hashable, _Position] = {}
         # Stands for any position after a roll. No proof may pass through it.
         self._uncertain = _Position(root, [inf] * self._players, [inf] * self._players)
         self._met_chance = self._met_winner = False
@@ -137,9 +137,9 @@ class Prover:
             self._met_chance = True
             return self._uncertain
         key = self._information.key(after, 0)
-        if key not in self._table:
-            self._table[key] = self._new_position(after)
-        return self._table[key]
+        if key not in self._known:
+            self._known[key] = self._new_position(after)
+        return self._known[key]
 
     def _new_position(self, state: State) -> _Position:
         fails_within = inf if state.is_over else 0

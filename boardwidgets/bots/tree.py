@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..core import State, features_of, shuffled
 from .all_moves import AllMovesAsFirst
 from .information import Information
-from .outcomes import Outcome, Scale, Tally, outcomes_of
+from .outcomes import Payoff, Scale, Tally, payoffs_of
 from .playouts import Playout, Policy
 
 # How much a move gains, in wins, from having been tried less than the others.
@@ -47,7 +47,7 @@ class _Node:
     edges: list[Edge] = field(default_factory=list)
 
 
-class Tree:
+class SearchTree:
     """What one search has learnt. Lines that reach the same information set share its node."""
 
     def __init__(self, root: State, moves: Sequence[Any], policy: Policy) -> None:
@@ -72,7 +72,7 @@ class Tree:
         path = [(self._seat, first), *self._descend(playout, rng)]
         while not playout.has_ended:
             playout.play_by_policy()
-        self._back_up(path, playout, outcomes_of(playout.state))
+        self._back_up(path, playout, payoffs_of(playout.state))
         self.simulations += 1
         self.moves_made += len(playout.history) + len(path)
 
@@ -123,12 +123,12 @@ class Tree:
         )
 
     def _back_up(
-        self, path: Sequence[tuple[int, Edge]], playout: Playout, outcomes: Sequence[Outcome]
+        self, path: Sequence[tuple[int, Edge]], playout: Playout, payoffs: Sequence[Payoff]
     ) -> None:
         for seat, scale in self.scales.items():
-            scale.note(outcomes[seat])
+            scale.note(payoffs[seat])
         for seat, edge in path:
-            edge.tally.add(outcomes[seat])
+            edge.tally.add(payoffs[seat])
         # A greedy move is made only where it is good, so its record would say nothing of elsewhere.
         if self._policy.is_random:
-            self._all_moves.add(playout.history, outcomes)
+            self._all_moves.add(playout.history, payoffs)

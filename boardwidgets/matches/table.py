@@ -111,10 +111,6 @@ class Referee:
 Table = Referee
 
 
-def explained(error: Exception, state: State) -> Exception:
-    return error
-
-
 def game_error(
     error: Exception,
     seat: int | None,

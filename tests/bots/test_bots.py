@@ -7,7 +7,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.bots import Greedy, Search
 from boardwidgets.bots.names import resolve
-from boardwidgets.bots.tree import Tree
+from boardwidgets.bots.tree import SearchTree
 from tests.benchmarks import strength
 from tests.core.toys import Guess, Heap, Nim, Stash, Stashing, Tossing
 from tests.testing.manual import recipe
@@ -114,8 +114,8 @@ class Indifferent(Tossing):
 
 @pytest.mark.parametrize("playouts", [2, 3, 7, 64])
 def test_search_keeps_to_its_budget(playouts, monkeypatch):
-    spent, simulate = [], Tree.simulate
-    monkeypatch.setattr(Tree, "simulate", lambda *given: spent.append(1) or simulate(*given))
+    spent, simulate = [], SearchTree.simulate
+    monkeypatch.setattr(SearchTree, "simulate", lambda *given: spent.append(1) or simulate(*given))
     Search(playouts)(Indifferent(Guess(tosses=1)), Random(0))
     assert playouts / 2 < len(spent) <= playouts
 

@@ -11,7 +11,7 @@ from boardwidgets.bots import Search
 from boardwidgets.bots.information import Information
 from boardwidgets.bots.playouts import MAX_MOVES, policy_for
 from boardwidgets.bots.proofs import Prover
-from boardwidgets.bots.tree import Tree
+from boardwidgets.bots.tree import SearchTree
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Bids, Goofspiel
 from examples.games.nim import Nim
@@ -211,7 +211,7 @@ def test_no_seat_is_simulated_as_seeing_a_sealed_bid(kind, bids):
     state = after(kind(**vars(Goofspiel().start(0))), bids)
     policy = policy_for(state)
     assert policy.is_random
-    assert list(Tree(state, state.legal_moves(), policy).scales) == [len(bids)]
+    assert list(SearchTree(state, state.legal_moves(), policy).scales) == [len(bids)]
 
 
 def test_the_last_bidder_does_not_see_the_earlier_bids():

@@ -8,7 +8,7 @@ from collections.abc import Container
 
 from boardwidgets.core import PlayError
 from boardwidgets.matches import Match
-from boardwidgets.matches.table import explained, game_error
+from boardwidgets.matches.table import game_error
 from boardwidgets.matches.tree import Node, Tree
 from boardwidgets.scene import Panel, Text
 
@@ -128,7 +128,6 @@ class Frames:
 
 def drawing_error(error: Exception, node: Node, seed: int | None) -> PlayError:
     """The error for a game whose own code failed to show a position."""
-    error = explained(error, node.state)
     return game_error(error, node.state.player, node.step, seed, doing="to draw its position")
 
 

@@ -19,7 +19,7 @@ from boardwidgets.matches.match import (
     with_tree,
 )
 from boardwidgets.matches.playing import begin, rules_of, seat_names
-from boardwidgets.matches.table import HUMAN, Table
+from boardwidgets.matches.table import HUMAN, Referee
 
 from .session import Place, Session
 
@@ -50,9 +50,9 @@ def open_session(
     else:
         match = renamed(source, names)
         if seats is None:
-            table, notice = _recorded_table(match)
+            table, notice = _recorded_referee(match)
         else:
-            table = Table(seats, match.game.players, match.seed)
+            table = Referee(seats, match.game.players, match.seed)
             match = reseated(match, table.seats)
     first, uncut = None, match
     step = len(match.moves) if table or EXPLORER in match.seats else 0
@@ -82,7 +82,7 @@ def stretch(match: Match, steps: Any) -> tuple[Match, int]:
 
 def _begin(
     start: Game | State, seats: Seats | None, seed: int | None, names: Sequence[str] | None
-) -> tuple[Match, Table | None]:
+) -> tuple[Match, Referee | None]:
     if not isinstance(start, Game | State | type):
         advice = " Try its .sandbox()." if hasattr(start, "sandbox") else ""
         if isinstance(start, str | PathLike):
@@ -91,11 +91,11 @@ def _begin(
     players, seed = rules_of(start).players, check_seed(seed)
     if seats is None and isinstance(start, State):
         return begin(start, [EXPLORER] * players, seed, names), None
-    table = Table([HUMAN, *["greedy"] * (players - 1)] if seats is None else seats, players, seed)
+    table = Referee([HUMAN, *["greedy"] * (players - 1)] if seats is None else seats, players, seed)
     return begin(start, table.seats, seed, names), table
 
 
-def _recorded_table(match: Match) -> tuple[Table | None, str]:
+def _recorded_referee(match: Match) -> tuple[Referee | None, str]:
     """The seats of a game that a human left unfinished, and what to say about them."""
     players = [last_player(seat) for seat in match.seats]
     if HUMAN not in players or match.states[-1].is_over:
@@ -106,7 +106,7 @@ def _recorded_table(match: Match) -> tuple[Table | None, str]:
     notice = (
         f"Greedy stands in for {', '.join(map(repr, missing))}. To seat your own bot, pass seats=."
     )
-    return Table(seats, len(seats), match.seed), notice if missing else ""
+    return Referee(seats, len(seats), match.seed), notice if missing else ""
 
 
 def _may_play_on(match: Match) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from boardwidgets.core import RecordError, State
 from boardwidgets.matches import Match, records
 from boardwidgets.matches.match import by_hand, tree_of, with_move, with_tree
-from boardwidgets.matches.table import HUMAN, Table, game_error
+from boardwidgets.matches.table import HUMAN, Referee, game_error
 from boardwidgets.matches.tree import Node, Tree
 
 
@@ -44,7 +44,7 @@ class Session:
     With no `table` nobody is seated, and whoever explores moves for every seat.
     """
 
-    def __init__(self, latest: Place, table: Table | None = None) -> None:
+    def __init__(self, latest: Place, table: Referee | None = None) -> None:
         #: The match, at the step where it last changed.
         self.latest = latest
         self.table = table
@@ -157,7 +157,7 @@ class Session:
     def _bot_to_move(self, place: Place) -> bool:
         return self.table is not None and self.table.bot_to_move(place.state)
 
-    def _run_bots(self, table: Table) -> None:
+    def _run_bots(self, table: Referee) -> None:
         place, turn = self.latest, None
         replies = table.run(place.state, place.step)
         while True:

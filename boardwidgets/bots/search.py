@@ -1,19 +1,167 @@
-"""The search bot: which moves it tries, and what its budget buys."""
+"""The search bot: it proves wins where it can, and simulates the other moves."""
+
+from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import pairwise
-from math import isqrt
+from math import inf, isqrt
+from random import Random
 from typing import Any
 
-from ..core import State, brief, features_of, shuffled
+from ..core import State, brief, choice, features_of, shuffled
 from .base import BuiltIn
-from .halving import Budget, Candidate, best_move
-from .playouts import MAX_MOVES, policy_for
-from .proofs import Prover, looks_small
 from .simple import rate
+from .tree import MAX_MOVES, Budget, Candidate, Information, best_move, policy_for
+
+# Proving wins where nothing is hidden: an AND/OR search, by iterative deepening.
+
+# Passing through a known position is about this many times quicker than making a move.
+_VISITS_PER_MOVE = 4
+# A game with no more lines of play than this may well be solved, since many of them meet.
+_MAX_SMALL_LINES = 10**8
+_PROBES = 4
+
+
+def looks_small(root: State, rng: Random) -> bool:
+    """Knuth's estimate of the game's size: multiply the numbers of moves along a random line."""
+    for _ in range(_PROBES):
+        state, lines = root, 1
+        for _ in range(MAX_MOVES):
+            moves = state.legal_moves()
+            lines *= len(moves)
+            if lines > _MAX_SMALL_LINES:
+                return False
+            state = state.advance(choice(moves, rng))
+            if state.is_over:
+                break
+    return True
+
+
+class _OutOfMoves(Exception):
+    """The budget is spent."""
+
+
+@dataclass(slots=True)
+class _Position:
+    """An entry of the transposition table."""
+
+    state: State
+    #: For each seat, a number of moves within which it can force a win; infinite if none is known.
+    wins_within: list[float]
+    #: For each seat, a number of moves within which it cannot; infinite if it never can.
+    fails_within: list[float]
+    #: The legal moves with their indices, the most promising first. Empty until they are needed.
+    moves: list[tuple[int, Any]] = field(default_factory=list)
+    #: Where each move that has been tried leads, by its index.
+    children: dict[int, _Position] = field(default_factory=dict)
+
+
+class Prover:
+    """Looks for a seat that can win alone, whatever the other seats and the dice do."""
+
+    def __init__(self, root: State, max_moves: float) -> None:
+        self._root, self._max_moves, self._players = root, max_moves, root.game.players
+        self._information = Information(root)
+        self._known: dict[Hashable, _Position] = {}
+        # Stands for any position after a roll. No proof may pass through it.
+        self._uncertain = _Position(root, [inf] * self._players, [inf] * self._players)
+        self._met_chance = self._met_winner = False
+        # The killer heuristic: a move that settled one position may settle its neighbours too.
+        self._killers: dict[int, Any] = {}
+        #: The work done so far.
+        self.moves_made = 0.0
+        #: Whether the result of best play is known.
+        self.is_complete = False
+
+    def best_moves(self, moves: Sequence[Any]) -> list[int]:
+        """The indices of the quickest proven wins, or else of the moves not proven to lose.
+
+        If all are, it gives those that hold out longest.
+        """
+        seat = self._root.player or 0
+        rivals = [other for other in range(self._players) if other != seat]
+        kept = list(range(len(moves)))
+        with suppress(_OutOfMoves):
+            after = [self._after(self._root, move) for move in moves]
+            for depth in range(MAX_MOVES):
+                winning = [i for i in kept if self._wins(after[i], seat, depth)]
+                safe = winning or [
+                    i for i in kept if not any(self._wins(after[i], r, depth) for r in rivals)
+                ]
+                kept = safe or kept
+                if winning or not safe or len(kept) == 1:
+                    self.is_complete = True
+                    break
+                if all(min(after[i].fails_within) == inf for i in kept):
+                    # Nobody can force a win. That is a draw only between two rivals without dice.
+                    self.is_complete = (
+                        len(rivals) == 1 and self._met_winner and not self._met_chance
+                    )
+                    break
+        return kept
+
+    def _wins(self, position: _Position, seat: int, depth: int) -> bool:
+        """Whether the seat can force a win within `depth` moves."""
+        if position.fails_within[seat] >= depth:
+            return False
+        if position.wins_within[seat] <= depth:
+            return True
+        self._spend(1 / _VISITS_PER_MOVE)
+        if not position.moves:
+            killer = self._killers.get(depth)
+            legal = enumerate(position.state.legal_moves())
+            position.moves = sorted(legal, key=lambda pair: pair[1] != killer)
+        # The seat needs one move that wins. A rival needs one move that stops it.
+        is_own = position.state.player == seat
+        wins, fails_within = False, inf
+        for place, (index, move) in enumerate(position.moves):
+            if index not in position.children:
+                position.children[index] = self._after(position.state, move)
+            child = position.children[index]
+            wins = self._wins(child, seat, depth - 1)
+            if not wins:
+                fails_within = min(fails_within, child.fails_within[seat] + 1)
+            if wins == is_own:
+                others = position.moves[:place] + position.moves[place + 1 :]
+                position.moves, self._killers[depth] = [(index, move), *others], move
+                break
+        if wins:
+            position.wins_within[seat] = depth
+        else:
+            position.fails_within[seat] = fails_within
+        return wins
+
+    def _after(self, state: State, move: Any) -> _Position:
+        self._spend(1)
+        after = state.advance(move)
+        # A move renews the luck only if it drew on chance.
+        if after.luck != state.luck:
+            self._met_chance = True
+            return self._uncertain
+        key = self._information.key(after, 0)
+        if key not in self._known:
+            self._known[key] = self._new_position(after)
+        return self._known[key]
+
+    def _new_position(self, state: State) -> _Position:
+        fails_within = inf if state.is_over else 0
+        position = _Position(state, [inf] * self._players, [fails_within] * self._players)
+        if state.is_over and len(winners := list(state.winners())) == 1:
+            position.wins_within[winners[0]], position.fails_within[winners[0]] = 0, -1
+            self._met_winner = True
+        return position
+
+    def _spend(self, moves: float) -> None:
+        self.moves_made += moves
+        if self.moves_made > self._max_moves:
+            raise _OutOfMoves
+
+
+# The search bot: which moves it tries, and what its budget buys.
 
 MAX_PLAYOUTS = 10_000
 

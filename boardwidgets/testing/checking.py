@@ -5,9 +5,8 @@ import random
 
 from ..core import Game, brief
 from ..matches.playing import rules_of
-from . import components, guidance, hash_order, information_sets, laws, leaks, naming
-from .random_games import Checkup, play_out
-from .report import Breach, ContractError, Report
+from . import hash_order, laws, leaks
+from .checkup import Breach, Checkup, ContractError, Report, play_out
 
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
@@ -15,7 +14,7 @@ _STAGES = (
     (laws.scores_have_their_form,),
     (laws.states_stay,),
     (laws.games_repeat,),
-    (laws.moves_have_texts, components.components_can_be_printed),
+    (laws.moves_have_texts, laws.components_can_be_printed),
     (leaks.declarations_are_true,),
     (
         laws.scores_add_up,
@@ -28,9 +27,9 @@ _STAGES = (
         leaks.dice_are_renewed,
         leaks.views_keep_secrets,
         leaks.sentences_keep_secrets,
-        information_sets.redeal_covers_the_unseen,
+        leaks.redeal_covers_the_unseen,
     ),
-    (naming.note_mutable_fields, leaks.note_undeclared, guidance.greedy_beats_random),
+    (laws.note_mutable_fields, leaks.note_undeclared, laws.greedy_beats_random),
 )
 
 

@@ -10,9 +10,7 @@ from typing import Any
 
 from ..core import Game, IllegalMove, State, brief
 from ..core.sending import Packed, pack
-from .differences import differences
-from .random_games import Checkup, move_texts
-from .report import Breach
+from .checkup import Breach, Checkup, differences, move_texts
 
 # A set of two keeps its order in half of all runs, so one other run is not enough.
 # Each replays until it has seen this much data: all of a small game, or the opening of a large one.

@@ -8,10 +8,8 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.bots import Search
-from boardwidgets.bots.information import Information
-from boardwidgets.bots.playouts import MAX_MOVES, policy_for
-from boardwidgets.bots.proofs import Prover
-from boardwidgets.bots.tree import SearchTree
+from boardwidgets.bots.search import Prover
+from boardwidgets.bots.tree import MAX_MOVES, Information, SearchTree, policy_for
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Bids, Goofspiel
 from examples.games.nim import Nim

@@ -9,7 +9,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.core import features_of
 from boardwidgets.scene import Card, Column
-from boardwidgets.testing import guidance, hash_order
+from boardwidgets.testing import hash_order, laws
 from examples.games.goofspiel import Bids, Goofspiel
 from tests.core.toys import Heap, Nim, Stash, Stashing
 
@@ -17,7 +17,7 @@ from tests.core.toys import Heap, Nim, Stash, Stashing
 @pytest.fixture(autouse=True)
 def quick_checks(monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", ())
-    monkeypatch.setattr(guidance, "_MAX_GAMES", 0)
+    monkeypatch.setattr(laws, "_MAX_GAMES", 0)
 
 
 def stash(**declarations):

@@ -14,8 +14,8 @@ import boardwidgets as bw
 from boardwidgets.paper.layout import lay_out, paper_named
 from boardwidgets.paper.pieces import pieces_of
 from boardwidgets.scene import Card, Component, Group, Path, Rect, Token
-from boardwidgets.testing.components import components_can_be_printed
-from boardwidgets.testing.random_games import Checkup
+from boardwidgets.testing.checkup import Checkup
+from boardwidgets.testing.laws import components_can_be_printed
 from tests.paper.sheets import (
     BLUE,
     DOTS,

@@ -293,7 +293,7 @@ def test_the_plots_show_the_values():
 
 def test_the_solver_needs_only_the_standard_library():
     code = (
-        "from boardwidgets.solver import Solver; from examples.games.nim import Nim; "
+        "from boardwidgets.bots.solver import Solver; from examples.games.nim import Nim; "
         "assert Solver(Nim()).starts()[0].value == 1"
     )
     root = bw.__path__[0] + "/.."

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.solver import Solver
+from boardwidgets.bots.solver import Solver
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Goofspiel
 from examples.games.nim import Nim

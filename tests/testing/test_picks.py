@@ -4,7 +4,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.scene import Text
-from boardwidgets.testing import guidance, hash_order
+from boardwidgets.testing import hash_order, laws
 from examples.games.goofspiel import Bids, Goofspiel
 
 UNDECLARED = dict.fromkeys(["seen_by_all", "seen_by_owner", "moves_seen_by_all"])
@@ -14,7 +14,7 @@ UNDECLARED["describe"] = bw.State.describe
 @pytest.fixture(autouse=True)
 def one_python(monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", ())
-    monkeypatch.setattr(guidance, "_MAX_GAMES", 0)
+    monkeypatch.setattr(laws, "_MAX_GAMES", 0)
 
 
 def check(players, **methods):

@@ -7,9 +7,9 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
+from ...bots.solver import Solver, best_of
 from ...core import State, counted, outlook
 from ...puzzles.attempts import MAX_TURN_MOVES, Attempt, Moves
-from ...solver import Solver, best_of
 from ..wording import percent
 
 #: The best move must add this much to the share of the win, or score so many more points.

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from ...bots.solver import Solver, Unsolvable
 from ...core import IllegalMove, State, brief, check_seed, counted, stream
 from ...matches import Match
 from ...puzzles import Puzzle
-from ...solver import Solver, Unsolvable
 from ..arguments import check_count
 from ..studies.study import Study
 from .best_turns import Find, scoring_find, solved_find

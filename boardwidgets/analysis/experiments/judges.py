@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...bots.playouts import Playout, policy_for
+from ...bots.solver import Solver
+from ...bots.solver_graph import is_same
+from ...bots.tree import Playout, policy_for
 from ...core import State, draw_luck, features_of, stream
 from ...core.teams import Teams
 from ...matches.mistakes import Report
-from ...solver import Solver
-from ...solver.distances import is_same
 from ..stats import DIGITS, Clusters, misses
 from ..wording import Interval
 

@@ -9,13 +9,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from ...bots.solver import Unsolvable
 from ...core import brief, check_seed, counted
 from ...core.game import check_seat
 from ...core.teams import teams_of
 from ...matches import Match
 from ...matches.mistakes import Mistake, Report, Retry
 from ...scene.themes import seat_colour
-from ...solver import Unsolvable
 from ..arguments import check_count
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for

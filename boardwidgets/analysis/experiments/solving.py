@@ -8,9 +8,9 @@ from typing import Any
 
 from pandas import DataFrame
 
+from ...bots.solver import MAX_POSITIONS, Perfect, Solver, Start, best_of
 from ...core import Game, State, brief, draw_luck, stream
 from ...matches.playing import rules_of
-from ...solver import MAX_POSITIONS, Perfect, Solver, Start, best_of
 from ..arguments import check_count
 from ..plotting.best_play import Decision, Scale, plot_deals, plot_game, plot_moves
 from ..plotting.report import Analysis, Panel

@@ -1,7 +1,8 @@
-"""The random games that all checks look at, and the faults that show while playing them."""
+"""The random games that every check looks at, and how a check says what it found."""
 
 import random
 import sys
+import textwrap
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,8 +14,98 @@ from typing import Any
 
 from ..core import Game, State, brief, choice, shuffled, stream
 from ..matches.table import MAX_MOVES
-from .differences import differences
-from .report import Breach
+
+# What a check says.
+
+
+class Breach(Exception):
+    """One broken law: what is wrong, and how to fix it."""
+
+    def __init__(self, wrong: str, fix: str) -> None:
+        super().__init__(f"{wrong}\nTo fix it: {fix}")
+
+
+class ContractError(AssertionError):
+    """A game breaks the contract. `problems` says what is wrong, and how to fix each thing."""
+
+    def __init__(self, game: str, problems: tuple[str, ...]) -> None:
+        super().__init__(game, problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        listed = (
+            f"{number}. {textwrap.indent(problem, '   ').lstrip()}"
+            for number, problem in enumerate(self.problems, 1)
+        )
+        return "\n\n".join([f"{self.args[0]} breaks the contract.", *listed])
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What was checked of a game in which nothing was found wrong."""
+
+    game: str
+    games: int
+    moves: int
+    #: The parts of the state that `redeal` hides from seat 0.
+    secrets: tuple[str, ...]
+    #: What could not be checked, or looks doubtful.
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        verdict = f"{self.game} kept the contract in {self.games} games, {self.moves:,} moves."
+        hidden = f"Hidden from seat 0: {', '.join(self.secrets) or 'only the chance to come'}."
+        return "\n".join([verdict, hidden, *(f"Note: {note}" for note in self.notes)])
+
+
+# Naming the parts of a state, from its data, as its author would: `hands[1]`, `deck`.
+
+_MAX_NAMED = 4
+# A longer list is a deck or a board, and not one item or one pile for each seat.
+_MAX_ITEMS, _MAX_PILES = 4, 6
+
+
+def differing(one: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    """The parts in which two states differ, apart from the chance to come."""
+    return [
+        part
+        for name in one
+        if name != "luck"
+        for part in _differing(name, one[name], other.get(name))
+    ]
+
+
+def differences(one: dict[str, Any], other: dict[str, Any]) -> str:
+    """`differing`, in words."""
+    parts = differing(one, other) or ["luck"]
+    return ", ".join(parts[:_MAX_NAMED]) + (" and more" if len(parts) > _MAX_NAMED else "")
+
+
+def facts(data: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """What is where in the data: each value at its place, and each item as being in its pile."""
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield from facts(value, f"{path}.{key}" if path else key)
+    elif isinstance(data, list):
+        for index, item in enumerate(data):
+            yield path, f"holds {item!r}"
+            yield from facts(item, f"{path}[{index}]")
+    else:
+        yield path, repr(data)
+
+
+def _differing(name: str, one: Any, other: Any) -> list[str]:
+    if one == other:
+        return []
+    if isinstance(one, list | tuple) and type(other) is type(one) and len(one) == len(other):
+        changed = [f"{name}[{i}]" for i, item in enumerate(one) if item != other[i]]
+        piles = all(isinstance(item, list | tuple) for item in one)
+        if len(changed) < len(one) <= (_MAX_PILES if piles else _MAX_ITEMS):
+            return changed
+    return [name]
+
+
+# The random games that all checks look at, and the faults that show while playing them.
 
 _GAMES = range(3, 31)
 _ENOUGH_MOVES = 700

@@ -1,4 +1,4 @@
-"""The answers for one game, found when they are first asked for, and a bot that plays by them."""
+"""Exact answers for a small game with no secrets, and a bot that plays by them."""
 
 import random
 from collections.abc import Callable, Hashable, Sequence
@@ -6,15 +6,23 @@ from math import inf
 from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
-from ..bots.base import BuiltIn
 from ..core import Game, State, add_up, choice, features_of, stream
-from .distances import NEVER, distances, is_behind, is_same
-from .endings import LOSS, WIN, Ending, Goal
-from .graph import Explorer, Graph
-from .refusals import SEATS, SHOWN_DIFFERENTLY, Unsolvable
-from .rules import Results, Rules
-from .turns import TurnWasRead
-from .values import Evaluation
+from .base import BuiltIn
+from .solver_graph import NEVER, Evaluation, Explorer, Graph, distances, is_behind, is_same
+from .solver_rules import (
+    LOSS,
+    SEATS,
+    SHOWN_DIFFERENTLY,
+    WIN,
+    Ending,
+    Goal,
+    Results,
+    Rules,
+    TurnWasRead,
+    Unsolvable,
+)
+
+__all__ = ["MAX_POSITIONS", "Perfect", "Solver", "Start", "Unsolvable", "best_of"]
 
 T = TypeVar("T")
 

@@ -7,8 +7,10 @@ import re
 import secrets
 import shutil
 import stat
+import sys
 import time
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,21 +59,21 @@ def write_atomically(path: FilePath, content: str | bytes, *, private: bool = Fa
     """Replace the file whole, or leave it as it was. Only its owner can read a `private` one."""
     target = Path(path).expanduser().resolve()
     hidden = target.parent / f".{secrets.token_hex(8)}.tmp"
-    draft = hidden / "draft" if private else hidden
+    # Windows ignores a file's mode, but a file keeps the rights of the folder that it was made in.
+    draft = hidden / "draft" if private and sys.platform == "win32" else hidden
     try:
         _check_writable(target)
-        if private:
-            # Windows ignores a file's mode, but a file keeps the rights of its first folder.
+        if draft != hidden:
             hidden.mkdir(0o700)
-        draft.touch(0o600 if private else 0o666, exist_ok=False)
-        with draft.open("wb") as file:
+        opener = partial(os.open, mode=0o600 if private else 0o666)
+        with open(draft, "xb", opener=opener) as file:
             # A lone surrogate becomes its escape, which JSON reads back.
             file.write(
                 content.encode(errors="backslashreplace") if isinstance(content, str) else content
             )
             file.flush()
             os.fsync(file.fileno())
-        if target.is_file() and not private:
+        if not private and target.is_file():
             shutil.copymode(target, draft)
         move_file(draft, target)
     except OSError as error:
@@ -80,7 +82,7 @@ def write_atomically(path: FilePath, content: str | bytes, *, private: bool = Fa
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
-            if private:
+            if draft != hidden:
                 hidden.rmdir()
 
 

@@ -68,14 +68,15 @@ def test_a_file_that_windows_holds_is_tried_again(tmp_path, monkeypatch, name):
     assert path.read_bytes() != b"old"
 
 
-def test_a_private_file_begins_in_a_private_folder(tmp_path, monkeypatch):
-    """That is what hides it on Windows."""
+def test_on_windows_a_private_file_begins_in_a_private_folder(tmp_path, monkeypatch):
     modes, replace = [], Path.replace
 
     def noting(draft, target):
         modes.extend(each.stat().st_mode & 0o777 for each in (draft.parent, draft))
         return replace(draft, target)
 
-    monkeypatch.setattr(Path, "replace", noting)
-    files.write_atomically(tmp_path / "seed", "1", private=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", noting)
+        patch.setattr("sys.platform", "win32")
+        files.write_atomically(tmp_path / "seed", "1", private=True)
     assert modes == [0o700, 0o600] and list(tmp_path.iterdir()) == [tmp_path / "seed"]

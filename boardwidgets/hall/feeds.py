@@ -10,9 +10,9 @@ from ..view.presenter.presenter import Presenter
 from ..view.protocol import INPUTS
 from ..view.session.opening import Opening
 from ..view.session.session import Place, Session
-from .messages import Message
 
 if TYPE_CHECKING:
+    from .messages import Message
     from .visits import TablePage
 
 _board_ids = count()

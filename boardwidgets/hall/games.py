@@ -110,6 +110,9 @@ class SavedGame:
             raise ValueError("A game can be rated when it is over.")
         path = self._seating.folder / self.notes._replace(game=game).file_name
         try:
+            self._seating.check_folder()
+            if not path.exists():
+                raise ValueError("That game's record is gone, so it cannot be rated.")
             record, noted = read_noted(path)
             if record["names"][rating.seat] != rating.name:
                 raise ValueError("Only its players can rate a game.")

@@ -1,5 +1,7 @@
 """Who sits where in an open hall. Every change is on disk before it counts."""
 
+from __future__ import annotations
+
 import errno
 import json
 import unicodedata
@@ -7,17 +9,19 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..analysis.arguments import check_count
 from ..bots.names import resolve
 from ..core import brief, stream
 from ..core.chance import draw_luck
 from ..core.files import write_atomically
-from .network import Address
 from .plan import MAX_TABLES, Plan
 from .seating import FILE_NAME, HallFile, new_token
 from .tables import HostedTable
+
+if TYPE_CHECKING:
+    from .network import Address
 
 #: How many browsers the hall remembers, in seats and waiting for one.
 MAX_BROWSERS = 1000

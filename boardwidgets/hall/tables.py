@@ -20,12 +20,12 @@ from ..view.presenter.parts import plain
 from ..view.presenter.words import complaint
 from .feeds import RemoteBoard
 from .games import NotSaved, SavedGame
-from .messages import Message, SeatNews, TableNews
 from .notes import Rating
 from .sessions import HostedSession
 
 if TYPE_CHECKING:
     from .lobby import Seating
+    from .messages import Message, SeatNews, TableNews
     from .visits import TablePage
 
 #: How soon a deal or a bot's move that could not be saved is tried again.

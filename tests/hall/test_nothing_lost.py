@@ -262,6 +262,9 @@ def test_a_rating_is_answered_once_it_is_in_the_record_of_its_game(host, sit, fu
     assert hall.ratings.values.tolist() == [["Bids", 0, 0, 0, "Ana", 2, "Slow"]]
     ana.send("rate", id="erased", game=0, rating=None, comment="")
     assert ana.next("answered") == "erased" and hall.ratings.empty
+    (hall.records / RECORD).unlink()
+    ana.send("rate", **late)
+    assert ana.next("answered") == "late" and "record is gone" in ana.last["refusal"]
 
 
 def test_a_call_that_fails_leaves_the_hall_working(host, sit, visit, tmp_path):

@@ -27,6 +27,8 @@ export class Drafts {
   constructor(token: string, send: Send) {
     this.#stored = new Stored("localStorage", `${token} ratings`);
     this.#send = send;
+    // A phone that is put away may never open this page again.
+    document.addEventListener("visibilitychange", () => this.send());
   }
 
   get #all(): Draft[] {

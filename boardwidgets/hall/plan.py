@@ -1,10 +1,10 @@
 """What a call of `host` asks for: which game each table plays, and who sits there."""
 
+import dataclasses
 import json
 import zlib
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ class Variant(NamedTuple):
         """The rules that the call leaves to the game's code."""
         return [
             rule.name
-            for rule in fields(self.game)
+            for rule in dataclasses.fields(self.game)
             if getattr(self.game, rule.name)
             == (rule.default_factory() if callable(rule.default_factory) else rule.default)
         ]

@@ -13,15 +13,12 @@ from ..bots.base import BotLike
 from ..core import Game, brief, check_seed
 from ..core.files import FilePath
 from ..view.export.builders import is_building_page
-from .notes import make_old_folder, move_records, record_files
-from .plan import Plan, make_plan
 from .results import Playtest
-from .seating import MAX_PORT, has_other_code, read_hall_file
+from .saving import make_old_folder, move_records, record_files
+from .seating import MAX_PORT, Plan, Seating, has_other_code, make_plan, read_hall_file
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
-
-    from .lobby import Seating
 
 _LIBRARIES = ("filelock", "segno", "tornado")
 _LOCK_NAME = ".hall.lock"
@@ -41,10 +38,8 @@ class Hall(Playtest):
     def __init__(
         self, plan: Plan, folder: Path, seed: int | None, address: str, port: int | None
     ) -> None:
-        # Late, since they need the extra.
-        from .lobby import Seating
-        from .network import address_of, listen
-        from .server import Server
+        # Late, since it needs the extra.
+        from .server import Server, address_of, listen
 
         super().__init__(folder, {variant.name: variant.game for variant in plan.variants})
         self._listens_on = address
@@ -84,7 +79,7 @@ class Hall(Playtest):
     @contextmanager
     def _making_way(self, new_hall: ExitStack) -> Iterator[None]:
         """Free the port, and hold the seats still. If the new hall fails, this one goes on."""
-        from .network import listen
+        from .server import listen
 
         self._server.accept_on([])
         try:
@@ -143,7 +138,7 @@ class Hall(Playtest):
         self.close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from .desk import Desk
+        from .pages import Desk
 
         if is_building_page() or self._seating.is_closed:
             return {"text/plain": repr(self)}, {}

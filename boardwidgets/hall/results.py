@@ -13,7 +13,7 @@ from ..core import Game, RecordError, brief
 from ..core.files import FilePath, without_formulas
 from ..matches.hand_ins import list_skipped, unpacked
 from ..matches.records import from_record
-from .notes import NotedRecord, read_noted
+from .saving import NotedRecord, read_noted
 
 if TYPE_CHECKING:
     from pandas import DataFrame

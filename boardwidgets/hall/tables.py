@@ -1,4 +1,4 @@
-"""One table. All its work is done on a thread of its own, so a failing game stops only that."""
+"""A table, with its session and its players' boards."""
 
 from __future__ import annotations
 
@@ -7,26 +7,154 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from queue import SimpleQueue
 from threading import Thread, Timer
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..bots.base import BotLike, name_of
-from ..core import PlayError
+from ..core import PlayError, State
 from ..matches import Match
-from ..matches.table import HUMAN, Referee
+from ..matches.table import HUMAN, Referee, game_error
+from ..view.presenter.coach import PREVIEWS, Coach, all_but
 from ..view.presenter.onlooker import ONLOOKER
 from ..view.presenter.parts import plain
+from ..view.presenter.presenter import Presenter
 from ..view.presenter.words import complaint
-from .feeds import RemoteBoard
-from .games import NotSaved, SavedGame
-from .notes import Rating
-from .sessions import HostedSession
+from ..view.protocol import INPUTS
+from ..view.session.opening import Opening
+from ..view.session.session import Place, Session
+from .saving import NotSaved, Rating, SavedGame
 
 if TYPE_CHECKING:
-    from .lobby import Seating
-    from .messages import Message, SeatNews, TableNews
-    from .visits import TablePage
+    from .pages import Message, SeatNews, TableNews, TablePage
+    from .seating import Seating
+
+# A presenter at the end of a socket.
+
+_board_ids = count()
+
+
+class SeatCoach(Coach):
+    """Shows one seat's view, and allows only a move at the end of the game so far."""
+
+    withheld = all_but("move", PREVIEWS)
+    keeps_step = True
+
+    def __init__(self, seat: int) -> None:
+        self.seat = seat
+
+    def offers_moves(self, place: Place) -> bool:
+        return place.is_end
+
+
+class RemoteBoard:
+    """One viewer's board. It outlives a connection, so a phone that wakes needs no new drawings."""
+
+    def __init__(self, session: Session, viewer: int) -> None:
+        self.presenter = Presenter(Opening(session), coach=SeatCoach(viewer), streamed=True)
+        self.presenter.on_change = self._send_changes
+        self._page: TablePage | None = None
+        #: Which board the page was last given, and the number of its last message about it.
+        self._board = self._number = 0
+
+    def connect(self, page: TablePage, game: int) -> None:
+        """Send the whole board, at the end of the game so far."""
+        presenter, self._page = self.presenter, None
+        presenter.receive({"step": presenter.session.latest.step, "selection": None})
+        self._page, self._board, self._number = page, next(_board_ids), 0
+        frames = {"_frames": presenter.frames.packed(), "_recent": presenter.frames.unsent()}
+        page.send({"board": {"id": self._board, "game": game, "values": presenter.values | frames}})
+
+    def disconnect(self) -> None:
+        self._page = None
+
+    def receive(self, message: Message) -> None:
+        # A click on an earlier board would name its position by other indexes.
+        if message["board"] == self._board:
+            self._number = message["number"]
+            self.presenter.receive(message["changes"])
+
+    def _send_changes(self, changes: dict[str, Any]) -> None:
+        if self._page is None:
+            return
+        values = self.presenter.values
+        # The page drops inputs that answer an old message, so every update holds them all.
+        inputs = {name: values[name] for name in INPUTS if name in values}
+        update = {
+            "number": self._number,
+            "inputs": inputs,
+            "changes": {name: value for name, value in changes.items() if name not in inputs},
+            "batch": self.presenter.frames.unsent(),
+            "last": self.presenter.session.latest.step,
+        }
+        self._page.send({"update": update})
+
+
+# A session in which a move counts once it is saved, and no bot holds the others up.
+
+
+class HostedSession(Session):
+    """Only the table's thread calls it. A bot thinks on another, so it can be left behind."""
+
+    table: Referee
+
+    def __init__(self, match: Match, table: Referee, hosted: HostedTable) -> None:
+        super().__init__(Place(match, len(match.moves)), table)
+        self._hosted, self._is_abandoned = hosted, False
+
+    def abandon(self) -> None:
+        """Ignore the bot that is thinking."""
+        self._is_abandoned = True
+
+    def play(self, place: Place, move: Any, *, replies: bool = True) -> None:
+        # The game's own words, in an error or a refusal, might speak of a rival's cards.
+        try:
+            is_legal = move in map(str, place.state.legal_moves())
+        except Exception as error:
+            raise game_error(error, place.state.player, place.step, place.match.seed) from error
+        if not is_legal:
+            raise ValueError("That is not a legal move.")
+        super().play(place, move, replies=replies)
+
+    def go(self, place: Place) -> None:
+        if place.node is not self.latest.node:
+            self._hosted.save_move(place.match)
+        # Nobody may undo.
+        self.past.clear()
+        super().go(place)
+
+    def let_bots_reply(self, place: Place) -> None:
+        self.is_thinking = self.awaits_bot(place)
+        try:
+            self.go(place)
+        except Exception:
+            self.is_thinking = False
+            raise
+        if self.is_thinking:
+            Thread(target=self._think, args=[place], name="boardwidgets bot", daemon=True).start()
+
+    def _think(self, place: Place) -> None:
+        try:
+            move, state = next(self.table.run(place.state, place.step))
+        except Exception as error:
+            self._hosted.post(partial(self._stop, error))
+        else:
+            self._hosted.post(partial(self._reply, move, state))
+
+    def _reply(self, move: Any, state: State) -> None:
+        if not self._is_abandoned:
+            self.let_bots_reply(self.latest.after(move, state))
+
+    def _stop(self, error: Exception) -> None:
+        if not self._is_abandoned:
+            self.is_thinking = False
+            self.go(self.latest)
+            raise error
+
+
+# One table. All its work is done on a thread of its own, so a failing game stops only that.
 
 #: How soon a deal or a bot's move that could not be saved is tried again.
 RETRY_SECONDS = 1.0

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.hall import games
+from boardwidgets.hall import saving
 from tests.hall.clients import play_out
 from tests.hall.games import Bids
 from tests.view import wire
@@ -88,7 +88,7 @@ def test_a_player_who_looks_back_stays_there_and_cannot_move_there(host, sit):
 
 def test_after_a_change_of_price_each_time_stays_with_its_room(host, sit, tmp_path, monkeypatch):
     clock = SimpleNamespace(now=0)
-    monkeypatch.setattr(games, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(saving, "time", SimpleNamespace(monotonic=lambda: clock.now))
     hall = host(bw.Castles(players=2), seed=1)
     players = sit(hall.links[0])
 

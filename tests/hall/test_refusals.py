@@ -13,7 +13,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 import boardwidgets as bw
-from boardwidgets.hall import network, server
+from boardwidgets.hall import server
 from boardwidgets.view.protocol import REQUESTS
 from tests.hall.clients import in_plain_text, play_out
 from tests.hall.games import Bids, DrawnBids
@@ -194,8 +194,8 @@ def test_on_loopback_there_is_no_qr_code_and_the_hall_says_why(host, visit, caps
 def imitate_adapters(monkeypatch, cards):
     addresses = {n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in cards.items()}
     states = {name: SimpleNamespace(isup=name != "eth0") for name in cards}
-    monkeypatch.setattr(network.psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(network.psutil, "net_if_stats", lambda: states)
+    monkeypatch.setattr(server.psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(server.psutil, "net_if_stats", lambda: states)
 
 
 @pytest.mark.parametrize("real", ["Wi-Fi", "WLAN", "Ethernet", "en0"])
@@ -209,7 +209,7 @@ def test_the_links_pass_over_the_virtual_adapters_of_windows(monkeypatch, real):
     ]
     cards = {name: f"198.51.100.{number}" for number, name in enumerate(virtual, 1)}
     imitate_adapters(monkeypatch, cards | {"Ethernet 2": "192.168.56.1", real: "192.0.2.7"})
-    assert network.address_of("0.0.0.0", "0.0.0.0", 8000).link("a") == "http://192.0.2.7:8000/a"
+    assert server.address_of("0.0.0.0", "0.0.0.0", 8000).link("a") == "http://192.0.2.7:8000/a"
 
 
 def test_on_windows_the_connections_fit_in_its_select(host, monkeypatch):
@@ -228,7 +228,7 @@ def test_a_free_port_that_browsers_refuse_is_passed_over(host, monkeypatch):
             asked.extend([port] if port else [])
             return len(asked) == 1 and port == asked[0]
 
-    monkeypatch.setattr(network, "_BLOCKED_PORTS", FirstIsBlocked())
+    monkeypatch.setattr(server, "_BLOCKED_PORTS", FirstIsBlocked())
     assert urlsplit(host().join_link).port == asked[1]
 
 
@@ -249,8 +249,8 @@ def test_for_the_room_the_links_name_the_network_and_have_codes(host, visit, mon
     """The hall still listens on loopback. It is only told that its socket is open to all."""
     cards = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "192.0.2.1", "wlan0": "192.0.2.7"}
     imitate_adapters(monkeypatch, cards)
-    address_of = network.address_of
-    monkeypatch.setattr(network, "address_of", lambda _, __, port: address_of("", "0.0.0.0", port))
+    address_of = server.address_of
+    monkeypatch.setattr(server, "address_of", lambda _, __, port: address_of("", "0.0.0.0", port))
     hall = host()
     notice = capsys.readouterr().out
     assert "Anyone on this network can reach http://192.0.2.7:" in notice

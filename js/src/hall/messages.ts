@@ -1,4 +1,4 @@
-// What a hall and a page send each other. hall/messages.py says the same.
+// What a hall and a page send each other. hall/pages.py says the same.
 import type { Batch, Values } from "../protocol";
 
 export const MAX_NAME_LENGTH = 24;

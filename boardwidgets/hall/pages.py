@@ -1,17 +1,143 @@
-"""Where each link leads, and what a page may ask for there."""
+"""The pages that a hall's links lead to, and the messages that they send and get."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from threading import RLock
+from typing import Any, Protocol, TypedDict
 
+import anywidget
 import segno
+import traitlets
 
+from ..core import schema
+from ..core.schema import checked, fields, optional, text, whole
+from ..view.export.assets import script, style
 from ..view.presenter.onlooker import ONLOOKER
-from .lobby import Seating
-from .messages import JOINING, PLAYING, TEACHING, WATCHING, Connection, Kinds, Message, read_message
-from .seating import Seat, new_token
+from .saving import MAX_RATING
+from .seating import Seat, Seating, new_token
+
+# What a hall and a page send each other. js/src/hall/messages.ts says the same.
+
+MAX_NAME_LENGTH = 24
+MAX_COMMENT_LENGTH = 1000
+
+_CONTROL_CATEGORIES = ("Cc", "Cs")
+#: Letters, numbers, punctuation and symbols.
+_VISIBLE_CATEGORIES = "LNPS"
+_DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+Message = dict[str, Any]
+
+
+class Connection(Protocol):
+    """The way to one open page. Any thread may call these."""
+
+    def send(self, message: Message) -> None: ...
+
+    def dismiss(self, reason: str) -> None:
+        """End the connection, so that the page shows the reason and does not try again."""
+
+
+class SeatNews(TypedDict):
+    #: Empty while the seat is free.
+    name: str
+    #: The bot that plays here now, and whether the seat is meant for a person.
+    bot: str | None
+    for_person: bool
+    connected: bool
+    #: False if the game is over, and the seat has been freed or has changed hands since.
+    has_played: bool
+    wants_again: bool
+    score: float | None
+    wins: bool
+
+
+class TableNews(TypedDict):
+    """What anyone may know of a table."""
+
+    title: str
+    number: int
+    game: int
+    seats: list[SeatNews]
+    #: `None` until the game begins.
+    step: int | None
+    player: int | None
+    error: str
+
+
+def _line(max_length: int) -> schema.Reader[str]:
+    """Text on one line, with nothing in it that could disturb the words around it."""
+
+    def is_kept(letter: str) -> bool:
+        is_control = unicodedata.category(letter) in _CONTROL_CATEGORIES
+        return not is_control and unicodedata.bidirectional(letter) not in _DIRECTION_OVERRIDES
+
+    def cleaned(data: Any) -> str:
+        words = unicodedata.normalize("NFC", text(data)).split()
+        return "".join(filter(is_kept, " ".join(words))).strip()
+
+    return checked(cleaned, lambda line: len(line) <= max_length, f"at most {max_length} letters")
+
+
+def _is_visible(name: str) -> bool:
+    return any(unicodedata.category(letter)[0] in _VISIBLE_CATEGORIES for letter in name)
+
+
+_INPUTS: dict[str, schema.Reader[Any]] = {
+    "step": whole(0),
+    "_line": whole(0, 0),
+    "overlay": text,
+    "selection": optional(text),
+    "viewer": optional(whole()),
+    "_request": optional(fields(dict.fromkeys(("id", "at", "kind", "text"), text))),
+}
+
+
+def _changes(data: Any) -> Message:
+    given = schema.any_object(data)
+    return fields({name: reader for name, reader in _INPUTS.items() if name in given})(given)
+
+
+#: The fields of each kind of message that a page may send.
+Kinds = Mapping[str, Mapping[str, schema.Reader[Any]]]
+
+_NAME = checked(_line(MAX_NAME_LENGTH), _is_visible, "at least one letter")
+
+JOINING: Kinds = {"name": {"name": _NAME}}
+WATCHING: Kinds = {"board": {"board": whole(), "number": whole(), "changes": _changes}}
+PLAYING: Kinds = {
+    **JOINING,
+    **WATCHING,
+    "rate": {
+        "id": text,
+        "game": whole(0),
+        "rating": optional(whole(1, MAX_RATING)),
+        "comment": _line(MAX_COMMENT_LENGTH),
+    },
+    "again": {"game": whole(0)},
+    "back": {},
+}
+TEACHING: Kinds = {
+    **{kind: {"table": whole(0), "seat": whole(0)} for kind in ("link", "bot", "back", "free")},
+    "hide": {},
+    "add": {},
+}
+
+
+def read_message(data: Any, kinds: Kinds) -> Message:
+    """The message, if it is of one of these kinds. Raises `ValueError` if not."""
+    kind = checked(text, kinds.__contains__, f"one of {', '.join(kinds)}")
+    try:
+        known = fields({"kind": kind}, ignore_others=True)(data)["kind"]
+        return fields({"kind": text, **kinds[known]}, defaults={"id": "", "game": None})(data)
+    except schema.Invalid as fault:
+        raise ValueError(f"That was refused: {fault}.") from None
+
+
+# Where each link leads, and what a page may ask for there.
 
 #: How many messages may wait for a table whose game hangs.
 MAX_BACKLOG = 1000
@@ -205,3 +331,39 @@ def page_for(token: str, seating: Seating) -> Callable[[Connection, str], Page] 
         if token in seats:
             return partial(TablePage, seating, table=table, seat=seats[token], token=token)
     return None
+
+
+# The teacher's desk in a notebook. It is the page that a terminal's user opens, as a widget.
+
+
+class Desk(anywidget.AnyWidget):
+    """The news holds links, so it travels in messages. A trait would be saved with the notebook."""
+
+    _esm = script("desk")
+    _css = style("desk")
+
+    #: The page's last message. It has an id, so that no two are equal. A new view sends no message.
+    _request = traitlets.Dict().tag(sync=True, echo_update=False)
+
+    def __init__(self, seating: Seating) -> None:
+        super().__init__()
+        # The server's thread brings the news, and the kernel's brings the clicks.
+        self._lock = RLock()
+        self._page = DeskPage(seating, self)
+
+    def refresh(self, *, even_if_told: bool = False) -> None:
+        with self._lock:
+            if even_if_told:
+                self._page.last_news = {}
+            self._page.refresh()
+
+    def dismiss(self, reason: str) -> None:
+        self.send({"refusal": reason})
+
+    @traitlets.observe("_request")
+    def _tell_hall(self, change: traitlets.Bunch) -> None:
+        with self._lock:
+            if change.new.get("message"):
+                self._page.receive(change.new["message"])
+            else:
+                self.refresh(even_if_told=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import exp, hypot, sqrt, tanh
 from typing import Any
 
+from ..common import without
 from .rules import EMPTY_PLOT, WHITE, Card, House, Move, WolvesState, built_on
 
 # The floors that a house can expect from each card in hand, and from each draw.
@@ -100,9 +101,9 @@ class Forecast:
         floors = 0.0
         for card in cards:
             own = card.colour
-            if own in (colour, WHITE) and (
-                card.number > top or depth < card.number <= self.game.basements
-            ):
+            if own != colour and own != WHITE:
+                continue
+            if card.number > top or depth < card.number <= self.game.basements:
                 floors += _FLOORS_PER_CARD if own == colour else _FLOORS_PER_WHITE_CARD
         return floors
 
@@ -327,8 +328,8 @@ class _Builder:
 
     def _gain_at(self, old: FutureHouse, move: Move) -> float:
         forecast, house = self.forecast, built_on(old.house or EMPTY_PLOT, move)
-        colour, kept = house.colour or old.colour, [card for card in self.hand if card != move.card]
-        in_hand = forecast.floors_from(kept, colour, house)
+        colour = house.colour or old.colour
+        in_hand = forecast.floors_from(without(self.hand, move.card), colour, house)
         new = forecast.future(self.seat, old.plot, colour, house, in_hand)
         gained = forecast.worth(new, old) - self.worths[old.plot]
         return gained - self.loss(move.card, old.plot)

@@ -13,7 +13,7 @@ from ...core.chance import LUCK_LIMIT
 from ...core.classes import decode_fields
 from ...core.data import encode
 from ...core.schema import Reader, list_of, optional, whole
-from ..common import by_seat, check_known, check_number, reading_position, require
+from ..common import by_seat, check_known, check_number, check_once, reading_position, require
 from .rules import (
     AUTOMATIC,
     COLOURS,
@@ -54,10 +54,7 @@ def check_box(game: Wolves) -> None:
     if not isinstance(pigs, tuple) or not pigs:
         raise RuleError(f"pigs is a list of names from {list(PIGS)}, not {brief(pigs)}.")
     check_known("pig", pigs, PIGS)
-    for pig in pigs:
-        require(
-            pigs.count(pig) == 1, f"There is one card of each pig, but pigs names {pig!r} twice."
-        )
+    check_once("pig", pigs)
     require(
         len(tokens) == len(pigs),
         f"pig_tokens needs a value for each of the {len(pigs)} pigs, not {brief(tokens)}.",
@@ -396,10 +393,10 @@ def _checked(state: WolvesState) -> WolvesState:
 
 def _check_each_card(game: Wolves, cards: list[Card]) -> None:
     """Each of the cards exists, and is used once."""
-    for card, count in Counter(cards).items():
+    for card in cards:
         known = 1 <= card.number <= game.highest_card
         require(known, f"There is no {card}: the cards run from 1 to {game.highest_card}.")
-        require(count == 1, f"There is one {card}, but the position uses it {count} times.")
+    check_once("card", map(str, cards))
 
 
 def _check_houses(game: Wolves, seat: int, houses: tuple[House, ...]) -> None:

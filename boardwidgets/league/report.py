@@ -7,23 +7,25 @@ import tempfile
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from html import escape, unescape
+from functools import cache
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 from pandas import DataFrame
 
 from ..analysis.experiments.standings import Standings
 from ..analysis.running.fixtures import Result
 from ..analysis.running.outcomes import PlayedGames
 from ..analysis.wording import number, percent, with_range
-from ..core import Game, RecordError, counted
+from ..core import Game, RecordError
 from ..core.files import FilePath, write_atomically
+from ..view.export.assets import HEAD_TAGS
 from ..view.export.page import to_html
 from ..view.presenter.presenter import Presenter
 from ..view.session.opening import Opening
 from ..view.session.session import Place, Session
-from .markup import page, paragraph, section, table
 
 _CLASS_PAGE = "index"
 # Windows keeps these names for its devices, with any ending.
@@ -46,6 +48,15 @@ class Season(NamedTuple):
     withdrawn: Collection[str]
     #: Where the entries were.
     folders: Collection[Path]
+
+
+class _Replay(NamedTuple):
+    words: str
+    #: As HTML.
+    board: str = ""
+
+
+_Row = tuple[object, ...]
 
 
 def write_report(season: Season, folder: FilePath) -> dict[str, Path]:
@@ -98,15 +109,28 @@ def _file_stems(names: Iterable[str]) -> dict[str, str]:
     return stems
 
 
+@cache
+def _template() -> jinja2.Template:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        trim_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return pages.get_template("report.html", globals={"head_tags": HEAD_TAGS})
+
+
 def _class_page(season: Season) -> str:
-    ranking = _ranking(season, season.standings.table)
-    title = f"{type(season.game).__name__}: the tournament"
-    return page(title, [paragraph(season.standings.verdict), ranking])
+    return _template().render(
+        title=f"{type(season.game).__name__}: the tournament",
+        summary=season.standings.verdict,
+        ranking=_ranking(season, season.standings.table),
+        student=None,
+    )
 
 
-def _ranking(season: Season, rows: DataFrame) -> str:
-    headings = ["Rank", "Bot", "Share of wins", "Mean score", "Games", "Forfeits"]
-    lines = [
+def _ranking(season: Season, rows: DataFrame) -> list[_Row]:
+    return [
         (
             row.rank,
             row.bot + " (withdrawn)" * (row.bot in season.withdrawn),
@@ -117,7 +141,6 @@ def _ranking(season: Season, rows: DataFrame) -> str:
         )
         for row in rows.itertuples()
     ]
-    return table(headings, lines) + paragraph("The ranges in brackets are 95% intervals.")
 
 
 def _mean_score(mean: float, low: float, high: float) -> str:
@@ -130,19 +153,20 @@ def _student_page(season: Season, name: str) -> str:
     ranking = season.standings.table
     own = ranking[ranking["bot"] == name]
     results = [result for result in season.results if name in result.bots]
-    won = [result for result in results if _share(result, name)]
-    lost = [result for result in results if not _share(result, name)]
-    printed = _without_paths(season.prints.get(name, ""), season.folders)
-    parts = [
-        paragraph(f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(season.game).__name__}."),
-        _ranking(season, own),
-        section("Your errors", _errors(season, name)),
-        section("Against each rival", _rivals(name, ranking["bot"], results)),
-        section("What you printed", printed and f'<pre tabindex="0">{escape(printed)}</pre>'),
-        section("A win", _replay(season.game, name, won)),
-        section("A loss", _replay(season.game, name, lost)),
-    ]
-    return page(name, parts)
+    errors = season.errors[season.errors["bot"] == name]
+    return _template().render(
+        title=name,
+        summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(season.game).__name__}.",
+        ranking=_ranking(season, own),
+        student={
+            "errors": _errors(errors.head(_MAX_ERRORS), season.folders),
+            "more_errors": max(len(errors) - _MAX_ERRORS, 0),
+            "rivals": _rivals(name, ranking["bot"], results),
+            "printed": _without_paths(season.prints.get(name, ""), season.folders),
+            "win": _replay(season.game, name, [r for r in results if _share(r, name)]),
+            "loss": _replay(season.game, name, [r for r in results if not _share(r, name)]),
+        },
+    )
 
 
 def _share(result: Result, name: str) -> float:
@@ -151,28 +175,24 @@ def _share(result: Result, name: str) -> float:
     return math.fsum(shares) / len(shares)
 
 
-def _rivals(name: str, ranked: Iterable[str], results: Sequence[Result]) -> str:
-    lines = []
+def _rivals(name: str, ranked: Iterable[str], results: Sequence[Result]) -> list[_Row]:
+    rows: list[_Row] = []
     for rival in ranked:
         if rival != name and (met := [result for result in results if rival in result.bots]):
             shares = (math.fsum(_share(r, bot) for r in met) / len(met) for bot in (name, rival))
-            lines.append((rival, len(met), *map(percent, shares)))
-    return table(["Rival", "Games together", "Your share of wins", "Their share"], lines)
+            rows.append((rival, len(met), *map(percent, shares)))
+    return rows
 
 
-def _errors(season: Season, name: str) -> str:
-    own = season.errors[season.errors["bot"] == name]
-    shown = own.head(_MAX_ERRORS).astype({"line": "string", "seed": "string"}).fillna("–")
-    lines = [
-        (row.file, row.line, _without_paths(row.error, season.folders), row.games, row.seed)
+def _errors(errors: DataFrame, folders: Iterable[Path]) -> list[_Row]:
+    shown = errors.astype({"line": "string", "seed": "string"}).fillna("–")
+    return [
+        (row.file, row.line, _without_paths(row.error, folders), row.games, row.seed)
         for row in shown.itertuples()
     ]
-    more = len(own) - len(shown)
-    rest = paragraph(f"And {counted(more, 'other error')}.") if more else ""
-    return table(["File", "Line", "Error", "Games", "First seed"], lines) + rest
 
 
-def _replay(game: Game, name: str, results: Sequence[Result]) -> str:
+def _replay(game: Game, name: str, results: Sequence[Result]) -> _Replay:
     """A board with one of these games: if possible, one in which no bot failed."""
     for result in sorted(results, key=lambda result: len(result.faults)):
         # A bot's own forfeit is shown up to the move that failed.
@@ -188,10 +208,10 @@ def _replay(game: Game, name: str, results: Sequence[Result]) -> str:
         try:
             match = replace(PlayedGames(game, [outcome]).match(0), names=_seat_names(result.bots))
         except RecordError:
-            return paragraph(f"{words} The game does not replay.")
+            return _Replay(f"{words} The game does not replay.")
         board = Presenter(Opening(Session(Place(match, 0))), viewer=None)
-        return paragraph(words) + to_html(board, snippet=True)
-    return ""
+        return _Replay(words, to_html(board, snippet=True))
+    return _Replay("Nothing to show.")
 
 
 def _seat_names(bots: Sequence[str]) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 from random import Random
 from types import CodeType
 from typing import Any, ClassVar, Self
@@ -276,15 +275,19 @@ def has_secrets(state: State) -> bool:
 
 @lru_cache(maxsize=256)
 def _reads_argument(code: CodeType | None, place: int) -> bool:
-    """Whether a method may use this argument, other than to hand it on to `super().draw`."""
+    """Whether a method may use this argument, other than to hand it on through `super()`."""
     if code is None or place >= code.co_argcount or code.co_varnames[place] in code.co_cellvars:
         return True
-    for before, step in pairwise(dis.get_instructions(code)):
-        # From Python 3.13, one instruction may load two variables.
-        loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
-        hands_on = before.argval == "draw" and "super" in code.co_names
-        if "LOAD_FAST" in step.opname and code.co_varnames[place] in loaded and not hands_on:
-            return True
+    last_name, hands_on = "", False
+    for step in dis.get_instructions(code):
+        if "LOAD_FAST" in step.opname:
+            # From Python 3.13, one instruction may load two variables.
+            loaded = step.argval if isinstance(step.argval, tuple) else (step.argval,)
+            if code.co_varnames[place] in loaded and not hands_on:
+                return True
+        else:
+            hands_on = last_name == "super" and step.argval == code.co_name
+            last_name = step.argval if step.opcode in dis.hasname else last_name
     return False
 
 

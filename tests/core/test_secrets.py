@@ -39,6 +39,16 @@ class Framed(Heap):
         return Column([super().draw(viewer).panels[0].group, "A frame"])
 
 
+class Wordy(Heap):
+    def describe(self, move, viewer=None):
+        return f"{super().describe(move, viewer)} Well played."
+
+
+class Handed(Heap):
+    def draw(self, viewer=None):
+        return [super().draw(viewer), self.hand.draw(viewer)]
+
+
 class Late(Heap):
     def draw(self, viewer=None):
         return Card(self.stones, face_up=self.turn < 1000 or viewer is None)
@@ -53,6 +63,8 @@ class Late(Heap):
         (Heap, {"describe": lambda self, move, viewer=None: move}, False),
         (Heap, {"moves_seen_by_all": True}, False),
         (Framed, {}, False),
+        (Wordy, {}, False),
+        (Handed, {}, True),
         (Late, {"seen_by_all": True}, False),
         (Late, {}, True),
         (Heap, {"draw": lambda self, who=None: [Card(face_up=who == s) for s in (0, 1)]}, True),

@@ -42,7 +42,7 @@ check-style: .venv/.dev
 check-layers: .venv/.dev
 	$(BIN)/lint-imports
 
-check-script: js/node_modules/.installed
+check-script: .venv/.dev js/node_modules/.installed
 	cd js && npm run --silent check
 
 # After npm, since both may need apt.
@@ -55,7 +55,7 @@ format: .venv/.dev js/node_modules/.installed
 	cd js && npm run --silent format
 
 # The bundles are committed, so that installing needs no Node.js.
-bundle: js/node_modules/.installed
+bundle: .venv/.dev js/node_modules/.installed
 	cd js && npm run --silent build
 
 bench: .venv/.dev .venv/.bench

@@ -85,6 +85,27 @@ def test_a_puzzle_keeps_its_task_and_verdict():
     assert "Since it is safe" not in html
 
 
+def test_colab_saves_the_models_one_level_higher():
+    board = played()
+    save([view("a")], a=board.get_state())
+    notebook = nbformat.read("work.ipynb", 4)
+    notebook.metadata.widgets[STATE] = notebook.metadata.widgets[STATE]["state"]
+    nbformat.write(notebook, "work.ipynb")
+    assert contents(exported())["step"] == board.step > 0
+
+
+@pytest.mark.parametrize("has_older_state", [False, True])
+def test_a_board_that_is_saved_in_its_cell(has_older_state):
+    board = played()
+    saved = {"shown_in": "a", "layout": "IPY_MODEL_l", "values": json.dumps(board.get_state())}
+    output = new_output("display_data", {"text/html": ""}, metadata={"boardwidgets": saved})
+    older = {**board.get_state(), "step": 0, "layout": "IPY_MODEL_l"}
+    save([view("a"), output, output], **({"a": older} if has_older_state else {}))
+    html = exported()
+    assert html.count('<div class="bw-embed">') == 1
+    assert contents(html)["step"] == board.step > 0
+
+
 def test_boards_without_state_are_named(capsys):
     save([view("a"), view("gone")], a=played().get_state())
     assert "b2xkIHBpY3R1cmU" in exported()

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,20 +17,22 @@ from ..core.files import read_json
 from ..view.export import page
 from .saved_widgets import (
     BOARD_REPR,
-    WIDGET_STATE,
     WIDGET_VIEW,
     Models,
     Output,
     SavedBoard,
     is_advice,
+    saved_board,
+    saved_models,
     shown_by,
 )
 
 MAX_BYTES = 200_000_000
 
 HOW_TO_SAVE = (
-    "In JupyterLab, turn on Settings > Save Widget State Automatically. Then save the notebook "
-    "while its boards are live, and export it again."
+    "In JupyterLab, run the cells of those boards again, and save the notebook while they are "
+    "live. For a board in an Output widget, first turn on "
+    "Settings > Save Widget State Automatically."
 )
 # nbconvert's page, less the scripts that it loads from the network, and with room on a phone.
 _TEMPLATE = """\
@@ -57,7 +60,8 @@ def notebook_page(path: Path) -> NotebookPage:
     widgets = notebook.metadata.pop("widgets", None) or {}
     replays, without_state = 0, []
     try:
-        models = widgets.get(WIDGET_STATE, {}).get("state", {})
+        outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+        models = saved_models(widgets, outputs)
         for number, cell in enumerate(notebook.cells, 1):
             shown = list(_shown(cell.get("outputs", ()), models))
             replays += sum(isinstance(each, SavedBoard) for each in shown)
@@ -65,7 +69,7 @@ def notebook_page(path: Path) -> NotebookPage:
                 without_state.append(number)
             if "outputs" in cell:
                 cell.outputs = nbformat.from_dict([*map(_as_output, shown)])  # type: ignore[no-untyped-call]
-    except (AttributeError, KeyError, TypeError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path}: The saved widget state is damaged: {brief(error)}") from error
     if without_state and not replays:
         raise ValueError(f"{path} was saved without the state of its boards. {HOW_TO_SAVE}")
@@ -97,7 +101,7 @@ def _read(path: Path) -> Any:
 
 def _shown(outputs: list[Output], models: Models) -> Iterator[SavedBoard | Output]:
     """A widget that holds no board and no output keeps its other forms, such as its text."""
-    for output in outputs:
+    for output in filterfalse(saved_board, outputs):
         view = output.get("data", {}).get(WIDGET_VIEW)
         held = list(shown_by(view["model_id"], models)) if view else []
         for each in held or [output]:
@@ -112,7 +116,10 @@ def _form(output: Output, mime_type: str) -> str:
 def _is_picture_of_board(shown: SavedBoard | Output) -> bool:
     if isinstance(shown, SavedBoard) or _form(shown, "text/html"):
         return False
-    return _form(shown, "text/plain").startswith(BOARD_REPR)
+    text = _form(shown, "text/plain")
+    return text.startswith(BOARD_REPR) or (
+        WIDGET_VIEW in shown.get("data", {}) and BOARD_REPR in text
+    )
 
 
 def _as_output(shown: SavedBoard | Output) -> Output:

@@ -1,6 +1,7 @@
-"""The boards in the widget state that a notebook was saved with."""
+"""The boards that a notebook was saved with, in its outputs or in its widget state."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import Any, NamedTuple
 
@@ -35,6 +36,31 @@ def is_board(state: Mapping[str, Any]) -> bool:
 def is_advice(html: str) -> bool:
     """Whether an output is the line which says that the board after it is not live."""
     return 'class="bw-advice' in html
+
+
+def saved_models(widgets: Mapping[str, Any], outputs: Iterable[Output]) -> Models:
+    """The widgets in a notebook's metadata, with the boards that js/src/notebook.ts has saved."""
+    state = widgets.get(WIDGET_STATE, {})
+    # Colab leaves out the level that is called "state".
+    models = {**state, **state.get("state", {})}
+    by_layout = {
+        model["state"].get("layout"): key
+        for key, model in models.items()
+        if isinstance(model, Mapping) and "state" in model
+    }
+    for saved in filter(None, map(saved_board, outputs)):
+        # The metadata may be older than the output, or have lost the board and the box around it.
+        key = by_layout.get(saved["layout"], f"board of {saved['layout']}")
+        models[key] = {"state": json.loads(saved["values"])}
+        if saved["layout"] not in by_layout:
+            box = models.setdefault(saved["shown_in"], {"state": {}})["state"]
+            if key not in box.setdefault("children", []):
+                box["children"].append(key)
+    return models
+
+
+def saved_board(output: Output) -> Any:
+    return output.get("metadata", {}).get("boardwidgets")
 
 
 def shown_by(

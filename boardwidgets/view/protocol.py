@@ -1,6 +1,6 @@
-"""What a presenter and a page send each other. js/src/protocol.ts says the same, field by field."""
+"""What a presenter and a page send each other. `make bundle` writes js/src/protocol.ts from it."""
 
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
 from boardwidgets.scene.guides import Focus, Term
 
@@ -19,8 +19,7 @@ REPLAY = (
     "_help",
 )
 
-#: The kinds of request.
-REQUESTS = (
+RequestKind: TypeAlias = Literal[
     "move",
     "hint",
     "coach",
@@ -32,36 +31,44 @@ REQUESTS = (
     "delete",
     "download",
     "saved",
-)
+]
+#: Which points are drawn on the table.
+Overlay: TypeAlias = Literal["last", "all", "off"]
+#: As in SVG's `viewBox`: x, y, width and height.
+Box: TypeAlias = tuple[float, float, float, float]
+#: The markup of one SVG element, or the index of a group.
+Child: TypeAlias = str | int
 
-OVERLAYS = ("last", "all", "off")
+REQUESTS: tuple[str, ...] = get_args(RequestKind)
+OVERLAYS: tuple[str, ...] = get_args(Overlay)
 
 # Frames share these, and name them by their index in a batch.
 
 
 class Group(NamedTuple):
     transform: str
+    #: The markup of its other attributes, each after a space.
     attributes: str
-    #: The markup of each element, or the index of a group.
-    children: tuple[str | int, ...]
+    children: tuple[Child, ...]
 
 
 class Item(NamedTuple):
     """A drawing, and the part of it to show."""
 
     drawing: int
-    box: tuple[float, ...]
+    box: Box
 
 
 class Panel(NamedTuple):
     name: str
-    place: str
+    place: Literal["top", "main", "seat", "side", "bottom"]
     seat: int | None
     title: str
     note: str
     #: A tray has many, which wrap. Any other panel has one, which is scaled.
     items: tuple[int, ...]
     is_tray: bool
+    #: The tab that it waits in, if it is not always on show.
     tab: str
     reasons: tuple[int, ...]
     focus: int | None
@@ -85,21 +92,25 @@ class Reason(NamedTuple):
     total: float | None
     terms: tuple[int, ...]
     notes: tuple[str, ...]
+    #: Other pieces and lines that the notes speak of.
     concerns: tuple[str, ...]
 
 
-Part = Group | Item | Panel | Line | Ledger | Reason | Term | Focus
+class Parts(TypedDict):
+    """Each part travels as a dict."""
+
+    groups: list[Group]
+    items: list[Item]
+    panels: list[Panel]
+    lines: list[Line]
+    ledgers: list[Ledger]
+    reasons: list[Reason]
+    terms: list[Term]
+    focuses: list[Focus]
+
+
 #: The name of the list that holds each kind of part.
-PARTS: dict[type[Part], str] = {
-    Group: "groups",
-    Item: "items",
-    Panel: "panels",
-    Line: "lines",
-    Ledger: "ledgers",
-    Reason: "reasons",
-    Term: "terms",
-    Focus: "focuses",
-}
+PARTS: dict[type, str] = {get_args(kind)[0]: name for name, kind in Parts.__annotations__.items()}
 
 
 class Ending(TypedDict):
@@ -129,8 +140,7 @@ class Batch(TypedDict):
     #: How many frames come before these.
     after: int
     frames: list[Frame]
-    #: By the names in `PARTS`.
-    parts: dict[str, list[dict[str, Any]]]
+    parts: Parts
 
 
 class Outline(TypedDict):
@@ -140,11 +150,13 @@ class Outline(TypedDict):
     game: str
     names: list[str]
     seats: list[str]
+    #: The seats of people. There are none in a replay, or when someone just explores.
     humans: list[int]
     #: The step of the first frame.
     first: int
     #: The last frame of each line.
     lines: list[int]
+    #: By frame.
     comments: dict[str, str]
     chances: dict[str, list[float]]
     #: Whether the table stays covered until `_uncovered` is this epoch.
@@ -155,7 +167,7 @@ class Outline(TypedDict):
 
 class Picture(TypedDict):
     svg: str
-    box: list[float]
+    box: Box
 
 
 class HelpRow(TypedDict):
@@ -187,8 +199,10 @@ class Target(TypedDict):
 class Spot(TypedDict):
     x: float
     y: float
+    #: Quarter turns.
     turns: int
     note: str
+    #: `None` if the rules refuse this spot. The note then says why.
     move: str | None
 
 
@@ -205,7 +219,7 @@ class Grid(TypedDict):
     """Why the spots that a placing does not list are refused."""
 
     cell: float
-    #: By ghost.
+    #: By ghost, the spots that `blocked_note` is for. `other_note` is for all the rest.
     blocked: list[Region]
     blocked_note: str
     other_note: str
@@ -213,6 +227,7 @@ class Grid(TypedDict):
 
 class Placing(TypedDict):
     panel: str
+    #: The piece's picture, by quarter turns.
     ghosts: list[Picture]
     spots: list[Spot]
     grid: Grid | None
@@ -228,6 +243,7 @@ class Choices(TypedDict):
     #: The moves that groups in the drawing carry.
     drawn: list[str]
     placing: Placing | None
+    #: Why a piece cannot be played, by piece.
     refusals: dict[str, str]
 
 
@@ -281,12 +297,17 @@ class Practice(TypedDict):
     notice: str
 
 
+class Download(TypedDict):
+    name: str
+    text: str
+
+
 class Answer(TypedDict):
     """What a request asked for."""
 
     hint: NotRequired[str]
     hint_words: NotRequired[str]
-    download: NotRequired[dict[str, str]]
+    download: NotRequired[Download]
 
 
 class Status(Answer):
@@ -297,7 +318,7 @@ class Status(Answer):
     #: The id of the last request that was handled.
     answered: str | None
     choices: Choices | None
-    bot: str | None
+    bot: Literal["thinking", "stopped"] | None
     error: str
     undo: bool
     redo: bool
@@ -306,10 +327,32 @@ class Status(Answer):
     offer: CoachButton | None
 
 
-class Request(TypedDict):
+class BoardRequest(TypedDict):
     """A click. It names the position that it is meant for, so that a late one can be dropped."""
 
     id: str
     at: str
-    kind: str
+    kind: RequestKind
     text: str
+
+
+class Values(TypedDict):
+    """All that is synced."""
+
+    step: int
+    overlay: Overlay
+    selection: str | None
+    viewer: int | None
+    #: Which of the outline's lines is followed.
+    _line: int
+    #: The bulk of the frames: a `Batch` as JSON, compressed by zlib, in base 64.
+    _frames: str
+    #: The frames that were drawn since.
+    _recent: Batch
+    _outline: Outline
+    _help: list[HelpSection]
+    #: `None` where there is no engine to ask.
+    _status: Status | None
+    #: The epoch in which the cover was last lifted.
+    _uncovered: int
+    _request: BoardRequest | None

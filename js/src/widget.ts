@@ -1,10 +1,10 @@
 // What anywidget loads.
 import { render } from "./board";
 import { h } from "./dom/elements";
-import type { Model } from "./protocol";
+import { keepInNotebook, type WidgetModel } from "./notebook";
 
 interface WidgetHost {
-  model: Model & { get(name: "layout"): { model_id?: string } | undefined };
+  model: WidgetModel;
   el: HTMLElement;
 }
 
@@ -19,4 +19,7 @@ function renderAndHideAdvice({ model, el }: WidgetHost): () => void {
   };
 }
 
-export default { render: renderAndHideAdvice };
+export default {
+  initialize: ({ model }: WidgetHost) => keepInNotebook(model),
+  render: renderAndHideAdvice,
+};

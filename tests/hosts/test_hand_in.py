@@ -6,27 +6,56 @@ from boardwidgets.cli import main
 from tests.browser import hosts
 from tests.browser.pages import open_page
 
+CELL = """
+import ipywidgets
+board = bw.Board(bw.Wolves(players=2), seed=918273644 + 1)
+boxed = bw.Board(bw.play(bw.Wolves(players=2), seed=1), step=3)
+unshown = bw.Board(board.match, viewer=None, names=["Un" + "shown", "Bo"])
+display(board, ipywidgets.VBox([boxed]))
+"""
 
-def test_play_save_export_and_open(browser, page, tmp_path, capsys):
-    command = ["export", str(tmp_path / "test.ipynb"), "-o", str(tmp_path / "work.html")]
+
+def play_a_move(lab):
+    board, before = lab.page.locator(".bw-board").first, lab.ask("board.step")
+    board.get_by_role("button", name="Hint", exact=True).click()
+    board.get_by_role("button", name="Play hint").click()
+    expect(board).not_to_have_attribute("data-step", str(before))
+    return lab.ask("board.step")
+
+
+def test_a_hand_in_outlasts_reloads_and_new_kernels(browser, page, tmp_path):
+    notebook, work = tmp_path / "test.ipynb", tmp_path / "work.html"
+
+    def save_and_check(step):
+        lab.command("docmanager:save")
+        assert main(["export", str(notebook), "-o", str(work)]) == 0
+        page.goto(work.as_uri())
+        expect(page.locator(".bw-board")).to_have_count(2)
+        expect(page.locator(".bw-board").first).to_have_attribute("data-step", str(step))
+        expect(page.locator(".bw-board").last).to_have_attribute("data-step", "3")
+        expect(page.get_by_text("not live")).to_have_count(0)
+
     with open_page(browser, strict=False) as student, hosts.jupyter(student, tmp_path) as lab:
-        board = lab.show("bw.Board(bw.Wolves(players=2), seed=1)")
-        board.get_by_role("button", name="Hint", exact=True).click()
-        board.get_by_role("button", name="Play hint").click()
-        expect(board).not_to_have_attribute("data-step", "0")
-        step = lab.ask("board.step")
-        lab.command("docmanager:save")
-        assert main(command) == 1
-        assert "Settings > Save Widget State Automatically" in capsys.readouterr().err
+        lab.run(CELL)
+        step = play_a_move(lab)
+        with student.expect_download():
+            student.get_by_role("button", name="Download").first.click()
+        save_and_check(step)
+        assert "918273645" not in notebook.read_text(encoding="utf-8")
+        assert "Unshown" not in notebook.read_text(encoding="utf-8")
 
-        student.get_by_role("menuitem", name="Settings", exact=True).click()
-        with student.expect_response(lambda reply: "settings/@jupyter-widgets" in reply.url):
-            student.get_by_text("Save Widget State Automatically").click()
-        student.wait_for_function(
-            "jupyterapp.commands.isToggled('@jupyter-widgets/jupyterlab-manager:saveWidgetState')"
-        )
+        hosts.load_board(student, student.reload)
+        lab.wait_for_kernel()
+        step = play_a_move(lab)
+        lab.command("@jupyter-widgets/jupyterlab-manager:saveWidgetState")
+        save_and_check(step)
+
+        for _ in range(2):
+            lab.shut_down_kernel()
+            student.reload()
+            lab.wait_for_kernel()
+            save_and_check(step)
+
+        lab.command("notebook:clear-all-cell-outputs")
         lab.command("docmanager:save")
-    assert main(command) == 0
-    page.goto((tmp_path / "work.html").as_uri())
-    expect(page.locator(".bw-board")).to_have_attribute("data-step", str(step))
-    expect(page.get_by_text("not live")).to_have_count(0)
+        assert "_frames" not in notebook.read_text(encoding="utf-8")

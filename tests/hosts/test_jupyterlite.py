@@ -66,7 +66,7 @@ def test_a_replay_ends_as_it_does_here(lite):
     board.press("End")
     hands.at_step(board, len(match.moves))
     expect(board.locator(".bw-score")).to_have_text([str(n) for n in match.states[-1].scores()])
-    assert "image/svg+xml" in lite.outputs()[-1]["data"]
+    assert any("image/svg+xml" in output["data"] for output in lite.outputs())
 
 
 def test_a_move_is_answered(lite):

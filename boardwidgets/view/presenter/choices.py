@@ -8,6 +8,7 @@ from boardwidgets.scene import Controls, Group, Placing, Scene, Shape, Spot, Tar
 from boardwidgets.scene.controls import Action, Cancel, GridPlacing, RevisableControls, Revision
 
 from .. import protocol
+from .parts import rounded
 from .words import named
 
 
@@ -119,4 +120,4 @@ def _spot(spot: Spot) -> protocol.Spot:
 
 
 def picture(shape: Shape) -> protocol.Picture:
-    return {"svg": shape.svg(), "box": [round(length, 1) for length in shape.bounds()]}
+    return {"svg": shape.svg(), "box": rounded(shape.bounds())}

@@ -31,7 +31,7 @@ class Parts:
     def counts(self) -> Counter[str]:
         return Counter({name: len(self._held[kind]) for kind, name in protocol.PARTS.items()})
 
-    def after(self, counts: Counter[str]) -> dict[str, list[dict[str, Any]]]:
+    def after(self, counts: Counter[str]) -> Any:
         """The parts that were added since there were so many of each kind."""
         return {
             name: [part._asdict() for part in self._held[kind][counts[name] :]]
@@ -86,7 +86,7 @@ class Parts:
             self._held[protocol.Line][at].id for at in self._held[protocol.Ledger][ledger].lines
         ]
 
-    def _add(self, part: protocol.Part) -> int:
+    def _add(self, part: Any) -> int:
         held = self._held[type(part)]
         index = self._indexes[type(part)].setdefault(part, len(held))
         if index == len(held):
@@ -101,8 +101,7 @@ class Parts:
         return result
 
     def _item(self, group: Group, box: Box) -> int:
-        lengths = tuple([plain(round(length, 1)) for length in box])
-        return self._add(protocol.Item(self._once(group, self._group), lengths))
+        return self._add(protocol.Item(self._once(group, self._group), rounded(box)))
 
     def _tray_item(self, item: Item) -> int:
         return self._item(item.group, Box(0, 0, item.width, item.height))
@@ -130,6 +129,11 @@ class Parts:
             part = protocol.Line(line.id, line.source, label, points, line.pieces)
             self._lines[line] = self._add(part)
         return self._lines[line]
+
+
+def rounded(box: Box) -> protocol.Box:
+    x, y, width, height = (plain(round(length, 1)) for length in box)
+    return x, y, width, height
 
 
 def plain(number: Any) -> float:

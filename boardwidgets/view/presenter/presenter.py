@@ -12,7 +12,7 @@ from boardwidgets.core.state import check_viewer
 from boardwidgets.matches.match import check_step
 from boardwidgets.matches.tree import Node
 
-from ..protocol import INPUTS, OVERLAYS, Answer, Choices, Outline, Request, Status
+from ..protocol import INPUTS, OVERLAYS, Answer, BoardRequest, Choices, Outline, Status
 from ..session.opening import Opening
 from ..session.session import Place
 from .choices import choices_of, revised_turn
@@ -180,7 +180,7 @@ class Presenter:
         if news.get("_uncovered") == self.frames.epoch:
             self._uncovered = self.frames.epoch
 
-    def _act(self, request: Request) -> None:
+    def _act(self, request: BoardRequest) -> None:
         session, place, at = self.session, self.place, request["at"]
         self.coach.check_request(request["kind"])
         match request["kind"]:
@@ -323,7 +323,7 @@ class Presenter:
 
     def _status(self) -> Status:
         session, choices = self.session, self._choices() if self._may_move() else None
-        bot = "thinking" if session.is_thinking else "stopped"
+        awaits_bot = self.coach.lets_bots_reply and session.awaits_bot(self.place)
         error = self._notice
         if self.error:
             error = complaint(
@@ -333,7 +333,7 @@ class Presenter:
             "at": self._name(self.place.node),
             "answered": self._answered,
             "choices": choices,
-            "bot": bot if self.coach.lets_bots_reply and session.awaits_bot(self.place) else None,
+            "bot": ("thinking" if session.is_thinking else "stopped") if awaits_bot else None,
             "error": error,
             "undo": bool(session.past),
             "redo": bool(session.future),

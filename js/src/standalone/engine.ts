@@ -1,5 +1,5 @@
 // The page's end of the worker that runs Python.
-import type { Model } from "../protocol";
+import type { Model } from "../state/view";
 import { LocalModel } from "./local-model";
 import type {
   EngineCommand,

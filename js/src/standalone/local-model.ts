@@ -1,5 +1,6 @@
 // Takes the place of anywidget's model in a page that has no kernel.
-import type { Model, Values } from "../protocol";
+import type { Values } from "../protocol";
+import type { Model } from "../state/view";
 
 type Save = (changes: Partial<Values>) => void;
 

@@ -1,8 +1,8 @@
 // Runs boards in a page that has no kernel. Python appends a call of one of the two exports.
 import { render } from "../board";
 import { findAll, focus, h } from "../dom/elements";
-import type { Model } from "../protocol";
 import { decompress } from "../state/frames";
+import type { Model } from "../state/view";
 import type { EngineSource } from "./engine";
 import { LocalModel } from "./local-model";
 import type { Assets, Embed, Practice } from "./messages";

@@ -1,5 +1,6 @@
 // Takes the place of Python for a puzzle, whose every try was judged when the page was written.
-import type { BoardRequest, Coaching, Model, Values } from "../protocol";
+import type { BoardRequest, Coaching, Values } from "../protocol";
+import type { Model } from "../state/view";
 import { LocalModel } from "./local-model";
 import type { Embed, Practice } from "./messages";
 
@@ -39,7 +40,7 @@ export function practiceModel(values: Embed["values"], { stops }: Practice): Mod
     const frame = route[model.get("step")];
     const { choices, coaching } = stops[frame];
     const at = `${values._outline.epoch}:${frame}`;
-    const idle = { bot: null, error: "", undo: false, redo: false };
+    const idle = { bot: null, offer: null, error: "", undo: false, redo: false };
     const status = { ...idle, at, answered, choices, coaching: said.get(frame) ?? coaching };
     // As from a kernel, the answer comes after the click has been dealt with.
     queueMicrotask(() => model.receive({ _status: status }));

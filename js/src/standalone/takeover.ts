@@ -1,7 +1,7 @@
 // The bar with which a reader leaves the replay for a game of their own, and comes back.
 import { button } from "../dom/buttons";
 import { focus, h, setClass } from "../dom/elements";
-import type { Model } from "../protocol";
+import type { Model } from "../state/view";
 import { Engine, type EngineSource } from "./engine";
 import type { Start } from "./messages";
 import { type SavedGame, SavedGames } from "./saved-games";

@@ -3,6 +3,9 @@ import type { Batch, Focus, Frame, Group, Item, Line, Panel, Parts, Term } from 
 
 /** Read JSON that was compressed by zlib and written in base 64. */
 export function decompress<Data>(text: string): Promise<Data> {
+  if (typeof DecompressionStream === "undefined") {
+    throw new Error("The browser is too old. An iPhone or iPad needs iOS 16.4 or later.");
+  }
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();

@@ -7,19 +7,26 @@ import type {
   Coaching,
   Frame,
   Line,
-  Model,
   Outline,
   Panel,
   RequestKind,
   Status,
   Values,
-  Withheld,
 } from "../protocol";
 import { changeDetector } from "./changes";
 import { decompress, Frames } from "./frames";
 import { type Layout, layoutFor } from "./layout";
 import { Requests } from "./requests";
 import { Timer } from "./timer";
+
+/** The part of anywidget's model that a board uses. An export has a model of its own. */
+export interface Model {
+  get<Name extends keyof Values>(name: Name): Values[Name];
+  set<Name extends keyof Values>(name: Name, value: Values[Name]): void;
+  save_changes(): void;
+  on(event: string, listener: () => void): void;
+  off(event: string, listener: () => void): void;
+}
 
 /** How long a bot's turn stays on show, unless more than `MAX_SLOW_TURNS` are waiting. */
 const BOT_TURN_MS = 1400;
@@ -191,7 +198,7 @@ export class View {
     return this.latestStatus?.coaching ?? null;
   }
 
-  allows(what: Withheld): boolean {
+  allows(what: RequestKind | "viewer" | "previews"): boolean {
     return this.hasEngine && !this.outline.withheld.includes(what);
   }
 

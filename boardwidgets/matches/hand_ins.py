@@ -257,6 +257,8 @@ class _Student(NamedTuple):
 
 
 _Found = dict[_Student, list[File]]
+#: The platform, and where its pattern matched.
+_PlatformName = tuple[str, re.Match[str]]
 
 
 def by_student(download: Download, tasks: Mapping[File, str], suffix: str) -> dict[str, list[File]]:
@@ -306,7 +308,7 @@ def _folder(file: File, depth: int) -> str:
     return "".join(f"{part}/" for part in file.parts[:depth])
 
 
-def _platform_of(file: File) -> tuple[str, re.Match[str]] | None:
+def _platform_of(file: File) -> _PlatformName | None:
     """The outermost name that a platform wrote. A student chose those inside it."""
     path = _path(file)
     for start in (0, *(slash.end() for slash in re.finditer("/", path))):
@@ -316,8 +318,8 @@ def _platform_of(file: File) -> tuple[str, re.Match[str]] | None:
     return None
 
 
-def _named_by_platforms(files: list[File], tasks: Mapping[File, str]) -> tuple[_Found, list[File]]:
-    """The students that a platform named, and the other files."""
+def _platform_names(files: list[File], tasks: Mapping[File, str]) -> dict[File, _PlatformName]:
+    """The name that a platform wrote in each path, less those that only look like one."""
     named = {file: each for file in files if (each := _platform_of(file))}
     # A student's own "ada/game_2027_0102_a.json" or "ada/submission_1/" looks like a platform's.
     # But a platform names most of the files, and puts several students in one folder.
@@ -331,6 +333,17 @@ def _named_by_platforms(files: list[File], tasks: Mapping[File, str]) -> tuple[_
     has_one_each = len(places) == len(set(places)) > 1 and len(doubtful) == len(named)
     if is_minority or (has_one_each and not any(_is_title(Path(p).name) for p in places)):
         named = {file: each for file, each in named.items() if file not in doubtful}
+    # "nim_2027_0102_ada.json" and "nim_2027_0102_bo.json" are not one student called nim.
+    canvas = {f: match for f, (kind, match) in named.items() if kind == "Canvas" and f in tasks}
+    own_names = [(tasks[f], [_stem(m.string[m.end() :])]) for f, m in canvas.items()]
+    if len({match["name"] for match in canvas.values()}) == 1 and _count_people(own_names) > 1:
+        named = {file: each for file, each in named.items() if file not in canvas}
+    return named
+
+
+def _named_by_platforms(files: list[File], tasks: Mapping[File, str]) -> tuple[_Found, list[File]]:
+    """The students that a platform named, and the other files."""
+    named = _platform_names(files, tasks)
     found: _Found = defaultdict(list)
     usernames = _blackboard_usernames(named)
     submitters = _gradescope_submitters(files)
@@ -346,7 +359,7 @@ def _named_by_platforms(files: list[File], tasks: Mapping[File, str]) -> tuple[_
     return dict(found), [file for file in files if file not in named]
 
 
-def _blackboard_usernames(named: Mapping[File, tuple[str, re.Match[str]]]) -> dict[File, str]:
+def _blackboard_usernames(named: Mapping[File, _PlatformName]) -> dict[File, str]:
     """Its names begin "assignment_username", and each of the two may hold underscores."""
     starts = {file: match["name"] for file, (kind, match) in named.items() if kind == "Blackboard"}
     told = {}
@@ -413,13 +426,8 @@ class _Sorter:
 
     def _names_of_loose(self, files: Sequence[File]) -> dict[File, str]:
         stems = {file: _stem(file.parts[-1]) for file in files}
-        # Google Classroom and Forms write "Ada Lee - puzzle" or "puzzle - Ada Lee".
-        joined = {file: stem for file, stem in stems.items() if " - " in stem}
-        if len(joined) > 1 and 2 * len(joined) > len(stems):
-            stems |= _without_titles(joined)
-        else:
-            joined = {}
-        usable = [file for file in files if file in self._tasks and file not in joined]
+        named = self._without_titles(stems)
+        usable = [file for file in files if file in self._tasks and file not in named]
         for one, other in combinations(usable, 2):
             pair = f"{one.name} and {other.name}"
             if stems[one] == stems[other]:
@@ -429,41 +437,60 @@ class _Sorter:
                 _words(stems[one]) & _words(stems[other]) or _is_title(stems[one])
             ):
                 raise UnclearLayout(f"{pair} may be of one student or of two.")
-        return stems
+        return stems | named
+
+    def _without_titles(self, stems: Mapping[File, str]) -> dict[File, str]:
+        """The students in Google Classroom's "puzzle - Ada Lee" or "Ada Lee - puzzle"."""
+        joined = {file: stem.split(" - ") for file, stem in stems.items() if " - " in stem}
+        if 2 * len(joined) <= len(stems):
+            return {}
+
+        def signs_of_title(side: Mapping[File, str]) -> tuple[int, int]:
+            done = {(name, self._tasks.get(file)) for file, name in side.items()}
+            return sum(map(_is_vague, side.values())), len(side) - len(done)
+
+        starts, ends = ({f: _split_copy(p[at])[0] for f, p in joined.items()} for at in (0, -1))
+        if signs_of_title(starts) == signs_of_title(ends):
+            return {}
+        return min(starts, ends, key=signs_of_title)
 
     def _classes(self, folders: Mapping[str, list[File]], depth: int, has_loose: bool) -> set[str]:
         """The folders that hold several students, and are not one student's own."""
         usable = {name: [f for f in held if f in self._tasks] for name, held in folders.items()}
         usable = {name: held for name, held in usable.items() if held}
-        classes = {
-            name
-            for name, held in usable.items()
-            if _is_made_of(name, _CLASS_WORDS)
-            and not all(all(map(_is_title, _below(file, depth))) for file in held)
-        }
-        others = {name: held for name, held in usable.items() if name not in classes}
-        doubtful = [name for name, held in others.items() if self._may_be_class(held, depth)]
-        is_alone = len(usable) == 1 and not has_loose
-        if doubtful and is_alone:
-            (name,), (held,) = doubtful, others.values()
-            has_folder_each = all(len(file.parts) > depth + 2 for file in held)
-            if has_folder_each or any(map(_CLASS_WORDS.fullmatch, _words(name))):
-                return {name}
-        elif is_alone and others:
-            (held,) = others.values()
-            inner = {file.parts[depth + 1] for file in held if len(file.parts) > depth + 2}
-            doubtful = [*others] if sum(not _is_vague(name) for name in inner) > 1 else []
-        if 2 * len(doubtful) > len(others) and not has_loose:
-            place = _folder(others[doubtful[0]][0], depth + 1)
-            raise UnclearLayout(f"{place} may be one student's folder, or hold several students.")
+        classes, doubtful = set(), []
+        for name, held in usable.items():
+            paths = [_below(file, depth) for file in held]
+            people = _count_people(zip(map(self._tasks.get, held), paths, strict=True))
+            has_folder_each = all(len(path) > 1 for path in paths)
+            is_alone = len(usable) == 1 and not has_loose
+            if _is_made_of(name, _CLASS_WORDS):
+                is_class = not all(_is_title(part) for path in paths for part in path)
+            else:
+                # Two names may be a student's two tries, so there must be other signs too.
+                has_class_word = any(map(_CLASS_WORDS.fullmatch, _words(name)))
+                signs = [people > 2, has_folder_each, is_alone, is_alone and has_class_word]
+                is_class = people > 1 and sum(signs) > 1
+            inner = {path[0] for path in paths if len(path) > 1 and not _is_vague(path[0])}
+            if is_class:
+                classes.add(name)
+            elif (people > 1 and (has_folder_each or not has_loose)) or (
+                is_alone and len(inner) > 1
+            ):
+                doubtful.append(_folder(held[0], depth + 1))
+        # Among many plain folders, a strange one is a student's too.
+        if 2 * len(doubtful) > len(usable) - len(classes):
+            raise UnclearLayout(f"{doubtful[0]} may be one student's folder, or hold several.")
         return classes
 
-    def _may_be_class(self, files: Sequence[File], depth: int) -> bool:
-        """Whether one task is done under several names that could be people's."""
-        names = defaultdict(set)
-        for file in files:
-            names[self._tasks[file]].add(tuple(n for n in _below(file, depth) if not _is_vague(n)))
-        return any(len(each - {()}) > 1 for each in names.values())
+
+def _count_people(done: Iterable[tuple[str | None, Sequence[str]]]) -> int:
+    """Of tasks and their paths: under how many names that could be people's one task is done."""
+    names = defaultdict(set)
+    for task, path in done:
+        if named := tuple(part for part in path if not _is_vague(part)):
+            names[task].add(named)
+    return max(map(len, names.values()), default=0)
 
 
 def _below(file: File, depth: int) -> list[str]:
@@ -497,19 +524,6 @@ def _is_vague(name: str) -> bool:
     is_number = bool(re.search(r"\d{3}", name)) and not _SAVED.fullmatch(name)
     is_plain = _is_title(name) or _is_made_of(name, _CLASS_WORDS, _FILE_WORDS, _VAGUE_WORDS)
     return is_count or (is_plain and not is_number)
-
-
-def _without_titles(stems: Mapping[File, str]) -> dict[File, str]:
-    """The students in names such as "puzzle - Ada Lee". The title may be on either side."""
-    starts = {file: _split_copy(stem.partition(" - ")[0])[0] for file, stem in stems.items()}
-    ends = {file: _split_copy(stem.rpartition(" - ")[2])[0] for file, stem in stems.items()}
-
-    def titles(side: Mapping[File, str]) -> tuple[int, int]:
-        return sum(map(_is_title, side.values())), len(set(side.values())) == 1
-
-    if titles(starts) == titles(ends):
-        raise UnclearLayout(f"In {next(iter(stems)).name}, the student may be first or last.")
-    return min(starts, ends, key=titles)
 
 
 def _with_labels(found: _Found, tasks: Mapping[File, str]) -> dict[str, list[File]]:

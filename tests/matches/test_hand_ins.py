@@ -210,6 +210,20 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
         ({"al/week 1/a.json": RIGHT, "al/week 2/a.json": SECOND}, [("al", 2)]),
         ({"al.json": RIGHT, "al (1).json": SECOND, "bo.json": WRONG}, [("al", 2), ("bo", 0)]),
         ({"Week 3/al.json": RIGHT, "Week 3/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
+        ({f"Nim/{n}.json": RIGHT for n in ("al", "bo", "cy")}, [("al", 1), ("bo", 1), ("cy", 1)]),
+        (
+            {f"Mon/{n}/a.json": RIGHT for n in ("al", "bo", "cy")} | {"di/a.json": WRONG},
+            [("al", 1), ("bo", 1), ("cy", 1), ("di", 0)],
+        ),
+        (
+            {"al/idea.json": RIGHT, "al/again.json": RIGHT, "bo/a.json": WRONG},
+            [("al", 1), ("bo", 0)],
+        ),
+        (
+            {"nim_2027_0102_al.json": RIGHT, "nim_2027_0102_bo.json": WRONG},
+            [("nim_2027_0102_al", 1), ("nim_2027_0102_bo", 0)],
+        ),
+        ({"al - red.json": RIGHT, "bo - blue.json": WRONG}, [("al - red", 1), ("bo - blue", 0)]),
         ({"s1.json": RIGHT, "s2.json": WRONG}, [("s1", 1), ("s2", 0)]),
         (
             {"nim - Al.json": RIGHT, "nim (1) - Al.json": SECOND, "nim - Bo.json": WRONG},
@@ -250,7 +264,8 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
             {f"{day}/{name}.json": RIGHT for day in ("Mon", "Tue") for name in ("al", "bo")},
             "Mon/ may be one student's folder",
         ),
-        ({"al - x.json": RIGHT, "bo - y.json": RIGHT}, "may be first or last"),
+        ({"al - red.json": RIGHT, "al - blue.json": SECOND}, "may be of one student or of two"),
+        ({"Nim/al/a.json": RIGHT, "Nim/bo/a.json": RIGHT, "cy.json": RIGHT}, "Nim/ may be one"),
         ({"submission_1/a.json": RIGHT, "submission_metadata.yml": "["}, "is damaged"),
     ],
 )

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from ..core import Game, RecordError, State, brief
 from ..core.files import FilePath
 from ..core.formats import RECORD, read_file
-from ..core.posing import posed
 from ..matches import Match, records
 from ..matches.match import tree_of
 from .attempts import Moves
@@ -33,16 +32,23 @@ class Try(NamedTuple):
 def tries_in(match: Match, starts: list[State]) -> list[Try]:
     """Each line that passes through one of these positions. The main line is first."""
     tree = tree_of(match)
-    found = (node for node in tree.nodes if any(_is_same(posed(node.state), s) for s in starts))
-    if (origin := next(found, None)) is None:
+    for origin in tree.nodes:
+        start = without_clues(origin.state)
+        if any(_is_same(start, known) for known in starts):
+            break
+    else:
         return []
-    start = posed(origin.state)
     paths = (tree.follow(line).path[origin.step :] for line in range(len(tree.ends)))
     return [
         Try(start, tuple(str(n.move) for n in path[1:]), SHOWN in map(tree.comments.get, path))
         for path in paths
         if path and path[0] is origin
     ]
+
+
+def without_clues(state: State) -> State:
+    """The position as a puzzle shows it. Only the sandbox has something to take away."""
+    return state._without_clues() if hasattr(state, "_without_clues") else state
 
 
 def _is_same(one: State, other: State) -> bool:
@@ -62,6 +68,8 @@ def _as_data(state: State) -> tuple[object, ...] | None:
 def with_newest_classes(state: State) -> State:
     """The position as its game would make it now, if the game's cell has been run again."""
     cls = type(state.game)
+    if cls.__module__.startswith("boardwidgets.games."):
+        return state
     newest = getattr(sys.modules.get(cls.__module__), cls.__qualname__, cls)
     try:
         rebuilt: State = newest.from_rules(state.game.to_rules()).from_data(state.to_data())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,13 +12,12 @@ from ..core import Game, IllegalMove, RecordError, State, brief, stream
 from ..core.errors import MAX_ERROR_LENGTH, shortened
 from ..core.files import FilePath
 from ..core.formats import warn_of_other_rules
-from ..core.posing import posed
 from ..core.secrecy import without_secrets
 from ..matches import Match
 from . import storage
 from .attempts import Attempt, has_few_tries, moves_in
 from .feedback import RIGHT, WRONG, Verdict, quoted, scored
-from .handed_in import Try, read_answer, tries_in, with_newest_classes
+from .handed_in import Try, read_answer, tries_in, with_newest_classes, without_clues
 from .keys import Goal, Key, goal_key, listed_key
 
 MAX_TEXT_LENGTH = 2_000
@@ -62,7 +62,7 @@ class Puzzle:
             raise TypeError(f"This takes a state, such as match.states[40], not {brief(state)}.")
         if state.is_over:
             raise ValueError("The game is over in this position, so there is no turn to find.")
-        self._state = posed(state)
+        self._state = without_clues(state)
         self.task = _checked_text("task", task)
         self.hint = _checked_text("hint", "" if hint is None else hint)
         self.explanation = _checked_text("explanation", "" if explanation is None else explanation)
@@ -167,7 +167,7 @@ class Puzzle:
         """The position of its handout."""
         return without_secrets(self._state, self._state.player, "a handout")
 
-    @property
+    @cached_property
     def _starts(self) -> list[State]:
         """The positions from which an answer may have been played."""
         starts = [self._state]
@@ -186,6 +186,7 @@ class Puzzle:
                 return known
         other = copy(self)
         other._state = start
+        vars(other).pop("_starts", None)
         if self._key:
             other._key = self._key.at(start, self._goal)
         self._copies.append(other)
@@ -230,12 +231,14 @@ class Puzzle:
 
     def _check_match(self, match: Match) -> Verdict:
         if tries := self._tries(match):
-            return self._check_tries(tries)[0]
+            # Unlike a file, a match may have been played before the game's cell was run again.
+            start = with_newest_classes(tries[0].start)
+            return self._check_tries([each._replace(start=start) for each in tries])[0]
         return Verdict(False, "That match is not of this puzzle's position.")
 
     def _check_tries(self, tries: Sequence[Try]) -> tuple[Verdict, bool]:
         """The verdict on the deal that the student saw, and whether any try was finished."""
-        seen = self._at(with_newest_classes(tries[0].start))
+        seen = self._at(tries[0].start)
         for _, moves, was_shown in tries:
             if was_shown:
                 return Verdict(False, "The answer was shown before a try was finished."), True

@@ -17,7 +17,6 @@ from boardwidgets.core import (
     State,
     check_seat,
 )
-from boardwidgets.core.posing import posed
 from boardwidgets.scene import Controls, Scene, Shape, Target
 
 from .building.layout import castle_of, layout_of
@@ -169,10 +168,9 @@ class SandboxState(State):
     def to_data(self) -> dict[str, Any]:
         return editor_data(self._editor) | {"turn": self.turn, "luck": self.luck}
 
-
-@posed.register
-def _posed(state: SandboxState) -> SandboxState:
-    return replace(state, game=replace(state.game, for_puzzle=True))
+    def _without_clues(self) -> SandboxState:
+        """A puzzle starts from this, since the heat map would tell its answer."""
+        return replace(self, game=replace(self.game, for_puzzle=True))
 
 
 def _state(game: CastleSandbox, editor: Editor, turn: int, luck: int) -> SandboxState:

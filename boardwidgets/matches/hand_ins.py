@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from email.utils import parsedate
 from itertools import combinations, takewhile
 from pathlib import Path
@@ -174,14 +174,20 @@ class _Lister:
                     )
                 self._bytes, self._files = size, self._files + len(members)
                 for member in members:
-                    # Some Windows tools write their own separator.
-                    member.filename = member.filename.replace("\\", "/")
+                    member.filename = _path_in_zip(member.filename)
                     if not member.is_dir() and (folder / member.filename.lstrip("/")).exists():
                         raise ValueError(f"it holds {brief(member.filename)} twice")
                     archive.extract(member, folder)
         except Exception as error:  # Each kind of compression has errors of its own.
             raise RecordError(f"The zip cannot be unpacked: {str(error).rstrip('.')}.") from None
         return folder
+
+
+def _path_in_zip(name: str) -> str:
+    # macOS writes UTF-8 without saying so, and some Windows tools write their own separator.
+    with suppress(UnicodeError):
+        name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
 def _is_beside(contents: Path, archive: Path) -> bool:

@@ -289,3 +289,10 @@ def test_a_bad_zip_costs_only_its_student(tmp_path, monkeypatch):
         assert words in note
     with pytest.raises(bw.RecordError, match=r"al\.zip: The zip cannot be unpacked"):
         bw.mark(PUZZLES, tmp_path / "al.zip")
+
+
+def test_names_in_a_zip_keep_their_accents(tmp_path):
+    # As macOS writes a name: in UTF-8 with no flag, and with the accent apart from its letter.
+    content = zipped({"Jose__/a.json": RIGHT, "Zoë/a.json": WRONG})
+    (tmp_path / "all.zip").write_bytes(content.replace(b"Jose__", "Jose\u0301".encode()))
+    assert scores(tmp_path / "all.zip") == [("Jos\u00e9", 1), ("Zoë", 0)]

@@ -9,7 +9,7 @@ from ..bots.base import BotLike, name_of
 from ..bots.names import resolve
 from ..core import Game, State, brief
 from ..matches.playing import rules_of
-from ..matches.table import HUMAN
+from ..matches.table import HUMAN, seat_list
 
 MAX_GAMES = 1_000_000
 
@@ -53,31 +53,20 @@ def check_bot(bot: Any) -> BotLike:
     return checked
 
 
-def named_bots(bots: Any) -> list[tuple[str, BotLike]]:
-    """Each bot of a list or a dict with its name. Unlike bots never share a name."""
+def named_bots(bots: Any, players: int | None = None) -> list[tuple[str, BotLike]]:
+    """The bots of a `seat_list` or of a dict, with their names. Unlike bots never share one."""
+    given = seat_list(list(bots.values()) if isinstance(bots, Mapping) else bots, players)
+    checked = list(map(check_bot, given))
     if isinstance(bots, Mapping):
         for name in bots:
             if not isinstance(name, str):
                 raise TypeError(f"A bot's name is text, not {brief(name)}.")
-        return [(name, check_bot(bot)) for name, bot in bots.items()]
-    if isinstance(bots, str) or not isinstance(bots, Sequence):
-        raise TypeError(f"bots is a list of bots, or a dict from names to bots, not {brief(bots)}.")
+        return list(zip(bots, checked, strict=True))
     named: list[tuple[str, BotLike]] = []
-    for bot in map(check_bot, bots):
+    for bot in checked:
         name, copy = name_of(bot), 1
         while any(name == taken and resolve(bot) != resolve(other) for taken, other in named):
             copy += 1
             name = f"{name_of(bot)} #{copy}"
         named.append((name, bot))
-    return named
-
-
-def seated_bots(bots: Any, players: int) -> list[tuple[str, BotLike]]:
-    """`named_bots`, one for each seat."""
-    named = named_bots([bots] * players if isinstance(bots, str) or callable(bots) else bots)
-    if len(named) != players:
-        raise ValueError(
-            f"The game has {players} seats, but bots has {len(named)}. "
-            "Give one bot for all seats, or one for each. bw.tournament takes any number."
-        )
     return named

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis.arguments import MIN_SEEDS
-from ..analysis.running.outcomes import Outcome, PlayedGames, outcome_of
+from ..analysis.running.outcomes import PlayedGame, played_game
+from ..analysis.studies.study import Study
 from ..core import Game, RecordError, brief
 from ..core.files import FilePath, without_formulas
 from ..matches.hand_ins import list_skipped, unpacked
@@ -67,10 +68,10 @@ class Playtest:
     def compare(self) -> Comparison:
         """How each variant differs from the first, on the deals that all of them have finished."""
         from ..analysis.experiments.variants import comparison
-        from ..analysis.questions.lineup import Lineup
+        from ..analysis.questions.lineup import WhoPlayed
 
         games: dict[str, Game] = {}
-        finished: dict[str, dict[int, Outcome]] = {}
+        finished: dict[str, dict[int, PlayedGame]] = {}
         found, skipped = self._read(), {}
         # The variants take turns round the tables, and the first table may not have begun.
         count = len({noted.variant for _, noted in found.values()})
@@ -85,8 +86,8 @@ class Playtest:
             games[noted.variant] = match.game
             by_seed = finished.setdefault(noted.variant, {})
             if match.states[-1].is_over:
-                outcome = outcome_of(match, file)
-                by_seed[outcome.seed] = outcome
+                played = played_game(match, file)
+                by_seed[played.seed] = played
         if skipped and not games:
             raise RecordError("\n".join(list_skipped(skipped)))
         if skipped:
@@ -103,12 +104,12 @@ class Playtest:
                 f"A comparison needs {MIN_SEEDS} deals that every variant has finished, and there "
                 f"are {len(seeds)}. Let the tables play again."
             )
-        played = {
-            name: PlayedGames(game, [finished[name][seed] for seed in seeds])
+        studies = {
+            name: Study(game, [finished[name][seed] for seed in seeds])
             for name, game in games.items()
         }
-        seats = (seat for each in played.values() for game in each.outcomes for seat in game.bots)
-        return comparison(played, Lineup.of_names(next(iter(games.values())).start(0), seats))
+        seats = (seat for each in studies.values() for game in each._games for seat in game.bots)
+        return comparison(studies, WhoPlayed.of_names(next(iter(games.values())).start(0), seats))
 
     def _read(self) -> dict[str, NotedRecord]:
         """By file, in the order of the tables."""

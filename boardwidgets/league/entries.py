@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from ..analysis.running.faults import BotFault, Fault, IsolatedBot
+from ..analysis.running.faults import BotFailed, BotFailure, IsolatedBot
 from ..core import State, draw_luck
 from ..core.sending import PositionPacker
 from ..matches.hand_ins import printable
@@ -43,7 +43,7 @@ class Entry(IsolatedBot):
     def __init__(self, path: Path, venue: Venue) -> None:
         self.file = printable(path.name)
         #: Why it plays no more, if so.
-        self.withdrawn: Fault | None = None
+        self.withdrawn: BotFailure | None = None
         #: How many games it has begun.
         self.games = 0
         self._path, self._venue = path, venue
@@ -82,7 +82,7 @@ class Entry(IsolatedBot):
         try:
             seconds = max(LOAD_SECONDS, self._venue.seconds)
             self.line = self._ask(Load(str(self._path), self.file), seconds).line
-        except BotFault as failure:
+        except BotFailed as failure:
             self.withdrawn = failure.fault._replace(error=f"It did not load. {failure.fault.error}")
             self.stop()
 
@@ -97,32 +97,32 @@ class Entry(IsolatedBot):
 
     def close(self) -> None:
         """Stop for good. A game that is still under way in another thread cannot start it again."""
-        self.withdrawn = self.withdrawn or Fault("The tournament is over.")
+        self.withdrawn = self.withdrawn or BotFailure("The tournament is over.")
         self.stop()
 
     def __call__(self, state: State, rng: Random) -> str:
         if self._child is None and not self.withdrawn:
             self.load()
         if self.withdrawn:
-            raise BotFault(self.withdrawn)
+            raise BotFailed(self.withdrawn)
         # A game's own `redeal` may forget the luck. And `rng` stays here: it would tell the seed.
         position = self._venue.packer.pack(state.replace(luck=draw_luck(rng)))
         request = Ask(position, draw_luck(rng), self._has_printed_enough)
         try:
             return self._ask(request, self._venue.seconds).text
-        except BotFault as failure:
+        except BotFailed as failure:
             if self._child is None:
                 self._count_stop(failure.fault)
             raise
 
-    def _count_stop(self, fault: Fault) -> None:
+    def _count_stop(self, fault: BotFailure) -> None:
         self._stops += 1
         if self._stops >= _MAX_STOPS and self._stops > _MAX_SHARE_STOPPED * self.games:
             why = f"Withdrawn, after it was stopped in {self._stops} games. {fault.error}"
             self.withdrawn = fault._replace(error=why)
 
     def _ask(self, request: Load | Ask, seconds: float) -> Reply:
-        """The reply, or `BotFault`. After anything worse than an exception, the process ends."""
+        """The reply, or `BotFailed`. After anything worse than an exception, the process ends."""
         child, clock = self.start(), Clock(self._process, seconds)
         self._venue.referee.clocks.add(clock)
         try:
@@ -145,9 +145,9 @@ class Entry(IsolatedBot):
             raise self._fault(reply.error, reply.line)
         return reply
 
-    def _fault(self, error: str, line: int | None) -> BotFault:
+    def _fault(self, error: str, line: int | None) -> BotFailed:
         text = error.encode(errors="backslashreplace").decode()
-        return BotFault(Fault(text, self.file, line or self.line))
+        return BotFailed(BotFailure(text, self.file, line or self.line))
 
     def _line_in_stack(self, stack: bytes) -> int | None:
         """The file's innermost line, in a stack that `faulthandler` wrote."""

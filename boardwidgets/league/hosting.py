@@ -7,11 +7,10 @@ from itertools import filterfalse
 from pathlib import Path
 from pickle import PicklingError
 
-from ..analysis.running.fixtures import Fixtures, Result
+from ..analysis.running.fixtures import Result, play_with_forfeits
 from ..analysis.running.schedules import Schedule
-from ..core import Game
+from ..core import Game, listed
 from ..core.sending import PositionPacker
-from ..matches.interrupts import LastTurn, listening, tell_turn
 from ..matches.playing import begin
 from .entries import Entry, Venue
 from .processes import Reaper
@@ -56,13 +55,12 @@ def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[
     """
     order, pool = _order_of_play(schedule, games), ThreadPoolExecutor(threads)
     ahead = _GAMES_AHEAD * threads if threads > 1 else 0
-    begun: dict[int, tuple[Future[Result], LastTurn]] = {}
+    begun: dict[int, Future[Result]] = {}
     latest: dict[str, Future[Result]] = {}
 
-    def play_after(earlier: list[Future[Result]], index: int, turn: LastTurn) -> Result:
+    def play_after(earlier: list[Future[Result]], index: int) -> Result:
         wait(earlier)
-        with listening(turn.keep):
-            return _play(schedule, index)
+        return _play(schedule, index)
 
     def result(place: int) -> Result:
         for index in filterfalse(begun.__contains__, order[place : place + ahead]):
@@ -70,18 +68,18 @@ def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[
             # A bot given as an object may never return, and only this thread can be interrupted.
             if not all(isinstance(bot, Entry | str) for bot in bots):
                 break
-            earlier, turn = [latest[name] for name in names if name in latest], LastTurn()
-            future = pool.submit(play_after, earlier, index, turn)
+            earlier = [latest[name] for name in names if name in latest]
+            future = pool.submit(play_after, earlier, index)
             latest.update(dict.fromkeys(names, future))
-            begun[index] = future, turn
+            begun[index] = future
         if order[place] not in begun:
             return _play(schedule, order[place])
-        future, turn = begun.pop(order[place])
         try:
-            return future.result()
-        finally:
-            if turn.turn:
-                tell_turn(turn.turn)
+            return begun.pop(order[place]).result()
+        except KeyboardInterrupt as stop:
+            bots_named = listed([repr(name) for name in schedule.seated(order[place])[0]])
+            stop.add_note(f"{bots_named} were playing (seed {schedule.first_seed + order[place]}).")
+            raise
 
     try:
         yield result
@@ -100,4 +98,4 @@ def _play(schedule: Schedule, index: int) -> Result:
     for bot in dict(zip(*schedule.seated(index), strict=True)).values():
         if isinstance(bot, Entry):
             bot.games += 1
-    return Fixtures(schedule)(index)
+    return play_with_forfeits(schedule, index)

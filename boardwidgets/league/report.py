@@ -17,7 +17,7 @@ from pandas import DataFrame
 
 from ..analysis.experiments.standings import Standings
 from ..analysis.running.fixtures import Result
-from ..analysis.running.outcomes import PlayedGames
+from ..analysis.studies.study import Study
 from ..analysis.wording import number, percent, with_range
 from ..core import Game, RecordError
 from ..core.files import FilePath, write_atomically
@@ -206,7 +206,7 @@ def _replay(game: Game, name: str, results: Sequence[Result]) -> _Replay:
         elif result.faults:
             words += " After a forfeit, a stand-in played at random, and its win would not count."
         try:
-            match = replace(PlayedGames(game, [outcome]).match(0), names=_seat_names(result.bots))
+            match = replace(Study(game, [outcome]).match(0), names=_seat_names(result.bots))
         except RecordError:
             return _Replay(f"{words} The game does not replay.")
         board = Presenter(Opening(Session(Place(match, 0))), viewer=None)

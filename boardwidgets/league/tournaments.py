@@ -5,7 +5,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from numbers import Real
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,14 +17,12 @@ from pandas import DataFrame
 from ..analysis.arguments import MIN_SEEDS, check_count, game_only
 from ..analysis.experiments.standings import forfeits_of, standings
 from ..analysis.plotting.report import Analysis
-from ..analysis.questions.lineup import Lineup
-from ..analysis.running.faults import Fault
-from ..analysis.running.fixtures import Fixtures, Result, with_wins
-from ..analysis.running.outcomes import PlayedGames
+from ..analysis.questions.lineup import WhoPlayed
+from ..analysis.running.faults import BotFailure
+from ..analysis.running.fixtures import Result, play_with_forfeits, with_wins
 from ..analysis.running.schedules import Schedule, first_seed
 from ..analysis.running.workers import count_workers, run
-from ..analysis.studies.simulation import keep
-from ..analysis.studies.study import Study, as_study
+from ..analysis.studies.study import Study
 from ..analysis.wording import listed, shorten
 from ..bots.base import BotLike
 from ..core import Game, brief, check_seed, counted
@@ -97,19 +97,23 @@ def tournament(
         # With nobody else to play, those that did not load take their seats and forfeit.
         schedule = Schedule(game, loaded if len(loaded) > 1 else named, first_seed(seed))
         games = games or _GAMES_PER_BOT * len(schedule.bots)
+        count, task = games, partial(play_with_forfeits, schedule)
+
+        def study_of(results: list[Result]) -> Study:
+            played = [each.kept for each in sorted(results, key=attrgetter("seed")) if each.kept]
+            return Study(
+                game, played, seed, interrupted=len(results) < count, skipped=roster.skipped
+            )
+
+        keep, minimum = ("study", study_of), _min_games(game, len(schedule.bots))
         if entries:
             with playing(schedule, games, workers) as play:
-                ran = run(play, games, 1, progress)
-            ran.results.sort(key=lambda result: result.seed)
+                results = run(play, games, 1, progress, keep=keep, minimum=minimum)
         else:
-            ran = run(Fixtures(schedule), games, jobs, progress)
+            results = run(task, games, jobs, progress, keep=keep, minimum=minimum)
         withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
-    outcomes = [result.outcome for result in ran.results if result.outcome]
-    study = as_study(PlayedGames(game, outcomes, seed, ran.stop is not None, roster.skipped))
-    if isinstance(ran.stop, Exception):
-        keep(ran.stop, "study", study, len(study), "game")
-    results = with_wins(game, ran.kept(_min_games(game, len(schedule.bots))))
-    ranked = standings(game, results, roster.names, Lineup.of(game.start(0), schedule.bots))
+    study, results = study_of(results), with_wins(game, sorted(results, key=attrgetter("seed")))
+    ranked = standings(game, results, roster.names, WhoPlayed.of(game.start(0), schedule.bots))
     errors = _errors(results, withdrawn)
     prints = {name: entry.prints for name, entry in entries.items()}
     folders = {path.parent for path in roster.files.values()}
@@ -119,7 +123,7 @@ def tournament(
         {"ranking": ranked.plot},
         ranked.size,
         study=study,
-        forfeits=without_formulas(forfeits_of(outcomes)),
+        forfeits=without_formulas(forfeits_of(study._games)),
         errors=without_formulas(errors),
         prints=prints,
         withdrawn={name: str(fault) for name, fault in withdrawn.items()},
@@ -141,8 +145,8 @@ def _check_seconds(seconds: Any) -> float:
     return float(seconds)
 
 
-def _errors(results: Sequence[Result], withdrawn: Mapping[str, Fault]) -> DataFrame:
-    seeds: dict[tuple[str, Fault], list[int]] = {each: [] for each in withdrawn.items()}
+def _errors(results: Sequence[Result], withdrawn: Mapping[str, BotFailure]) -> DataFrame:
+    seeds: dict[tuple[str, BotFailure], list[int]] = {each: [] for each in withdrawn.items()}
     for result in results:
         for each in result.faults.items():
             seeds.setdefault(each, []).append(result.seed)
@@ -155,7 +159,7 @@ def _errors(results: Sequence[Result], withdrawn: Mapping[str, Fault]) -> DataFr
     return errors.sort_values("bot", kind="stable", ignore_index=True)
 
 
-def _left_out(withdrawn: Mapping[str, Fault], skipped: Mapping[str, str]) -> str:
+def _left_out(withdrawn: Mapping[str, BotFailure], skipped: Mapping[str, str]) -> str:
     """Sentences to follow the finding."""
     text = ""
     if withdrawn:

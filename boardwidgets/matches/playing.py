@@ -5,7 +5,6 @@ from typing import Any
 
 from ..bots.base import BotLike
 from ..core import Game, State, brief, check_seed
-from .interrupts import naming_interrupts
 from .match import Match, tree_of, with_tree
 from .table import HUMAN, Referee, game_error
 from .tree import Node, Tree
@@ -27,8 +26,7 @@ def play(
     if referee.humans:
         raise ValueError(f"bw.play seats only bots. For a {HUMAN!r}, use bw.Board(game, seats=…).")
     match = begin(game, referee.seats, seed, names)
-    with naming_interrupts():
-        return extended(match, referee.run(match.states[0]))
+    return extended(match, referee.run(match.states[0]))
 
 
 def rules_of(start: object) -> Game:

@@ -10,7 +10,6 @@ from ..bots.names import resolve
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.copying import private_copy
 from ..core.errors import IllegalBotMove
-from .interrupts import tell_turn
 
 HUMAN = "human"
 
@@ -20,14 +19,19 @@ MAX_MOVES = 20_000
 _ASK_CHECK_GAME = "bw.testing.check_game(game) may say more of what is wrong."
 
 
-def seat_list(seats: BotLike | Sequence[BotLike], players: int) -> list[BotLike]:
-    """One entry for each seat, from one for all or from a list."""
-    if isinstance(seats, str) or callable(seats):
+def seat_list(seats: Any, players: int | None) -> list[BotLike]:
+    """A list of bots. For so many `players`, it has one for each seat, or one stands for all."""
+    is_one = isinstance(seats, str) or callable(seats)
+    if is_one and players is not None:
         return [seats] * players
-    if not isinstance(seats, Sequence):
-        raise TypeError(f"Give one bot for all seats, or a list of them, not {brief(seats)}.")
-    if len(seats) != players:
-        raise ValueError(f"The game has {players} seats, but the list has {len(seats)}.")
+    if is_one or not isinstance(seats, Sequence):
+        one = "" if players is None else "one bot for all seats, or "
+        raise TypeError(f"Give {one}a list of bots, not {brief(seats)}.")
+    if players not in (None, len(seats)):
+        raise ValueError(
+            f"The game has {players} seats, but the list has {len(seats)}. "
+            "Give one bot for all seats, or one for each. bw.tournament takes any number."
+        )
     return list(seats)
 
 
@@ -72,7 +76,6 @@ class Referee:
                 bot = bots[seat]
                 if bot is None:
                     return
-                tell_turn((self.seats[seat], seat, step, self.seed))
                 if step >= MAX_MOVES:
                     raise ValueError(f"the game has not ended after {MAX_MOVES:,} moves")
                 moves = state.legal_moves()
@@ -92,13 +95,19 @@ class Referee:
                     move = state.find_move(chosen)
                 blame = "game"
                 state = state.advance(move)
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"Bot {self.seats[seat]!r} was playing ({self._where(seat, step)}).")
+                raise
             except Exception as error:
                 self._fail(error, blame, seat, step, move)
             step += 1
             yield move, state
 
+    def _where(self, seat: int, step: int) -> str:
+        return f"seat {seat}, move {step + 1}, seed {self.seed}"
+
     def _fail(self, error: Exception, blame: str, seat: int, step: int, move: Any) -> NoReturn:
-        where = f"seat {seat}, move {step + 1}, seed {self.seed}"
+        where = self._where(seat, step)
         if blame == "illegal" and isinstance(error, IllegalMove):
             message = f"Bot {self.seats[seat]!r} made an illegal move ({where}). {error}"
             raise IllegalBotMove(message, seat, step, self.seed, "bot") from error

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from scipy.stats import binom
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.outcomes import Outcome
+from boardwidgets.analysis.running.outcomes import PlayedGame
 from boardwidgets.analysis.stats import Clusters, against_leader
 from examples.games.nim import Nim
 from tests.analysis.tiny import QUIET, Dice, Golf, Market, Rolling, Shop, Toss, modest, study_of
@@ -65,6 +65,23 @@ def test_each_finding_is_short_and_names_its_bot_and_what_it_lacked(game, bot, n
         assert len(analysis.finding.split()) <= MAX_WORDS
 
 
+@dataclass(frozen=True)
+class Peeked(Shop):
+    def setup(self, chance):
+        return Hiding(self, (0,) * self.players, (0,) * self.players)
+
+
+class Hiding(Rolling):
+    seen_by_owner = ("rolled",)
+
+
+def test_each_finding_says_if_the_bots_were_handed_secrets():
+    game = Peeked(best=2)
+    for analysis in (*analyses(game, "greedy"), bw.review(bw.play(game), progress=False)):
+        assert "knew every secret" in analysis.finding
+    assert "secret" not in study_of(game, "random", 6).tension().finding
+
+
 def test_many_bots_with_long_names_still_make_a_short_finding():
     bots = {f"{'a very long name ' * 9}{number}": "random" for number in range(31)}
     finding = bw.tournament(Dice(), bots, 93, **QUIET).finding
@@ -82,7 +99,7 @@ def test_a_folder_of_records_names_people_as_well_as_bots(tmp_path):
 def won_by(winners, game, bot="random"):
     players = game.players
     outcomes = [
-        Outcome(seed, (bot,) * players, (0,) * players, (winner,), 1, b"")
+        PlayedGame(seed, (bot,) * players, (0,) * players, (winner,), 1, b"")
         for seed, winner in enumerate(winners)
     ]
     return bw.Study(game, outcomes)

@@ -218,6 +218,7 @@ class Locked(Counting):
         ({"bots": "gredy"}, ValueError, "'greedy'"),
         ({"bots": "human"}, ValueError, "Only bots"),
         ({"bots": ["random"]}, ValueError, "3 seats"),
+        ({"bots": {1: "random", 2: "random", 3: "random"}}, TypeError, "name is text"),
         ({"bots": 1000}, TypeError, "list of bots"),
         ({"games": 0}, ValueError, "from 1 to 1,000,000"),
         ({"games": 1e3}, TypeError, "whole number"),

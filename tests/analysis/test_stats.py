@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.outcomes import Outcome
+from boardwidgets.analysis.running.outcomes import PlayedGame
 from boardwidgets.analysis.stats import Clusters
 from tests.analysis.tiny import Dice
 
@@ -89,7 +89,7 @@ def test_a_fair_game_is_called_unfair_about_one_time_in_twenty_at_most(players, 
     rng, called = np.random.default_rng(3), 0
     for _ in range(300):
         outcomes = [
-            Outcome(seed, ("bot",) * players, (0,) * players, (winner,), 1, b"")
+            PlayedGame(seed, ("bot",) * players, (0,) * players, (winner,), 1, b"")
             for seed, winner in enumerate(rng.integers(players, size=games))
         ]
         called += "unequal" in bw.Study(Dice(players), outcomes).seat_advantage().finding

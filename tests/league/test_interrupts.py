@@ -102,6 +102,6 @@ def test_a_stuck_run_can_be_ended_and_leaves_no_process(tmp_path, call, ending):
     assert len(family) >= 2
     wait_until(lambda: not any(is_running(process.pid) for process in family))
     if ending == signal.SIGINT:
-        # Two workers are stuck in the first two games.
-        seeds = "|".join(str(first_seed(1) + game) for game in range(2))
-        assert re.search(rf"Bot 'stuck' was playing \(seat \d, move \d, seed ({seeds})\)", said)
+        assert ("keeping the 0" if "simulate" in call else "KeyboardInterrupt") in said
+    if ending == signal.SIGINT and "jobs" not in call:
+        assert re.search(rf"'stuck'.* playing .*seed {first_seed(1)}\)", said)

@@ -10,18 +10,17 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ...core import Game, check_seed
-from ..arguments import MIN_SEEDS, Bots, check_count, seated_bots
+from ..arguments import MIN_SEEDS, Bots, check_count, named_bots
 from ..plotting import charts
 from ..plotting.report import Panel
 from ..questions.fairness import seat_wins
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..questions.sample import Sample
 from ..running.schedules import Schedule, first_seed
 from ..stats import DIGITS, misses
-from ..studies.simulation import as_studies
 from ..wording import Interval, listed, percent, shorten, with_range
 from .measures import Measure
-from .racing import Standing, race
+from .racing import Race, run_race
 from .variants import Comparison, Settings, plot_along, settings_of
 
 _COLUMNS = ("setting", "seat", "win", "low", "high", "games", "close")
@@ -56,15 +55,15 @@ def balance(
     if any(variant.players == 1 for variant in settings.games.values()):
         raise ValueError("A game for one player has no seats to balance. Try bw.sweep.")
     schedules = {
-        name: Schedule(variant, seated_bots(bots, variant.players), first_seed(seed))
+        name: Schedule(variant, named_bots(bots, variant.players), first_seed(seed))
         for name, variant in settings.games.items()
     }
-    standing = race(schedules, check_count("games", games, MIN_SEEDS), seed, jobs, progress)
-    samples = {name: Sample(played) for name, played in standing.played.items()}
-    value_of, best = dict(zip(samples, settings.values, strict=True)), standing.close[0]
-    wins = {name: seat_wins(sample, standing.looks) for name, sample in samples.items()}
+    race = run_race(schedules, check_count("games", games, MIN_SEEDS), seed, jobs, progress)
+    samples = {name: Sample(played) for name, played in race.studies.items()}
+    value_of, best = dict(zip(samples, settings.values, strict=True)), race.close[0]
+    wins = {name: seat_wins(sample, race.looks) for name, sample in samples.items()}
     rows = [
-        (value_of[name], seat, *win, len(samples[name]), name in standing.close)
+        (value_of[name], seat, *win, len(samples[name]), name in race.close)
         for name in samples
         for seat, win in enumerate(wins[name])
     ]
@@ -72,50 +71,48 @@ def balance(
         Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat): [w[seat] for w in wins.values()]
         for seat in range(min(sample.players for sample in samples.values()))
     }
-    lineup = Lineup.of(schedules[best].game.start(0), schedules[best].bots)
-    finding = f"In {samples[best].games} played by {lineup}, "
-    finding += _verdict(rule, settings, standing, samples) + lineup.caveat
-    panels: dict[str, Panel] = {"wins": partial(_plot, rule, settings, standing, samples, found)}
+    who_played = WhoPlayed.of(schedules[best].game.start(0), schedules[best].bots)
+    finding = f"In {samples[best].games} played by {who_played}, "
+    finding += _verdict(rule, settings, race, samples) + who_played.caveat
+    panels: dict[str, Panel] = {"wins": partial(_plot, rule, settings, race, samples, found)}
     return Balance(
         DataFrame(rows, columns=_COLUMNS),
         finding,
         panels,
-        studies=as_studies(standing.played),
+        studies=race.studies,
         value=value_of[best],
-        close=tuple(value for name, value in value_of.items() if name in standing.close),
+        close=tuple(value for name, value in value_of.items() if name in race.close),
     )
 
 
-def _verdict(rule: str, settings: Settings, standing: Standing, samples: dict[str, Sample]) -> str:
+def _verdict(rule: str, settings: Settings, race: Race, samples: dict[str, Sample]) -> str:
     if not any(sample.is_contest for sample in samples.values()):
         return "the seats always won, lost or tied together, so there is nothing to balance."
-    best = standing.close[0]
+    best = race.close[0]
     sample, name = samples[best], shorten(best, _NAME_LENGTH)
-    shares = seat_wins(sample, standing.looks)
+    shares = seat_wins(sample, race.looks)
     seat = max(range(sample.players), key=lambda s: round(abs(shares[s][0] - sample.even), DIGITS))
     wins = (
         f"seat {seat} wins {with_range(shares[seat], percent)}, and {percent(sample.even)} is even"
     )
     if not sample.is_contest:
         told = f"the seats are even at {name}, but only because no seat ever beat another."
-    elif all(_is_uneven(samples[each], standing.looks) for each in standing.close):
+    elif all(_is_uneven(samples[each], race.looks) for each in race.close):
         told = f"no value makes the seats even. The nearest is {name}, where {wins}."
     else:
         told = f"the seats are most even at {name}, where {wins}."
-    return told + _rivals(rule, settings, standing) + _edge(settings, best)
+    return told + _rivals(rule, settings, race) + _edge(settings, best)
 
 
 def _is_uneven(sample: Sample, looks: int) -> bool:
     return any(misses(share, sample.even) for share in seat_wins(sample, looks))
 
 
-def _rivals(rule: str, settings: Settings, standing: Standing) -> str:
-    others = [
-        name.removeprefix(f"{rule}=") for name in settings.games if name in standing.close[1:]
-    ]
+def _rivals(rule: str, settings: Settings, race: Race) -> str:
+    others = [name.removeprefix(f"{rule}=") for name in settings.games if name in race.close[1:]]
     if not others:
         return " Every other value is clearly less even."
-    if len(standing.close) == len(settings.games) > 2:
+    if len(race.close) == len(settings.games) > 2:
         return " The data cannot tell any other value from it: play more games."
     return f" The data cannot tell it from {listed(others, _MAX_LISTED, 'or')}."
 
@@ -132,7 +129,7 @@ def _edge(settings: Settings, best: str) -> str:
 def _plot(
     rule: str,
     settings: Settings,
-    standing: Standing,
+    race: Race,
     samples: dict[str, Sample],
     found: dict[Measure, list[Interval]],
     ax: Axes,
@@ -145,10 +142,10 @@ def _plot(
     ordered = sorted(places.values())
     half = min(high - low for low, high in pairwise(ordered)) / 2
     paint = charts.paint(ax, charts.FAINT)
-    for name in standing.close:
-        strength = 0.35 if name == standing.close[0] else 0.14
+    for name in race.close:
+        strength = 0.35 if name == race.close[0] else 0.14
         place = places[name]
         ax.axvspan(place - half, place + half, color=paint, alpha=strength, lw=0, zorder=0)
-    best = shorten(standing.close[0], _NAME_LENGTH)
-    shaded = " (shaded: the best, and those too close to call)" * (len(standing.close) > 1)
+    best = shorten(race.close[0], _NAME_LENGTH)
+    shaded = " (shaded: the best, and those too close to call)" * (len(race.close) > 1)
     charts.label_axes(ax, f"Most even: {best}", rule + shaded, "Share of wins")

@@ -15,7 +15,7 @@ from ...scene.themes import seat_colour
 from ..arguments import check_bot, check_count
 from ..plotting import charts
 from ..plotting.report import Analysis
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..questions.sample import is_contest
 from ..running.playouts import Playouts
 from ..running.schedules import first_seed
@@ -63,13 +63,13 @@ def win_chances(
         check_bot(bot),
         first_seed(check_seed(match.seed if seed is None else seed)),
     )
-    lineup = Lineup.of(match.states[0], [(name_of(bot), bot)])
-    analyse = partial(_chances, match, turns, steps, lineup)
+    who_played = WhoPlayed.of(match.states[0], [(name_of(bot), bot)])
+    analyse = partial(_chances, match, turns, steps, who_played)
     return analyse_playouts(task, playouts, jobs, progress, analyse)
 
 
 def _chances(
-    match: Match, turns: list[int], steps: list[int], lineup: Lineup, endings: Endings
+    match: Match, turns: list[int], steps: list[int], who_played: WhoPlayed, endings: Endings
 ) -> Chances:
     clusters, wins, _ = endings
     seats = range(match.game.players)
@@ -85,7 +85,9 @@ def _chances(
         for step, row in zip(steps, chances, strict=True)
     }
     course, swing = _turning_point(match, turns, steps, chances, is_contest(wins))
-    finding = f"With {clusters.count:,} playouts a position by {lineup}, {course}.{lineup.caveat}"
+    finding = (
+        f"With {clusters.count:,} playouts a position by {who_played}, {course}.{who_played.caveat}"
+    )
     panels = {"chances": partial(_plot, match, table, swing)}
     return Chances(table, finding, panels, match=match, by_step=by_step)
 

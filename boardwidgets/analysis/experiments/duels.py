@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from ..questions.sample import Sample
-from ..running.outcomes import PlayedGames
 from ..stats import Estimate
+from ..studies.study import Study
 
 
-class Duel(NamedTuple):
+class Challenge(NamedTuple):
     """How the challenger fares, and how the usual bot does in its place."""
 
     win: Estimate
@@ -17,7 +17,7 @@ class Duel(NamedTuple):
     is_contest: bool
 
     @classmethod
-    def of(cls, name: str, challenged: PlayedGames, usual: PlayedGames) -> "Duel":
+    def of(cls, name: str, challenged: Study, usual: Study) -> "Challenge":
         after, before = Sample(challenged), Sample(usual)
         seat = after.bots == name
         return cls(
@@ -37,12 +37,12 @@ class Duel(NamedTuple):
         return self.score - self.usual_score
 
     def row(self, tests: int) -> tuple[float, ...]:
-        """The values of `COLUMNS`."""
+        """The values of `CHALLENGE_COLUMNS`."""
         estimates = self.win, self.win_change, self.score_change
         return tuple(end for estimate in estimates for end in estimate.interval(tests))
 
 
-COLUMNS = (
+CHALLENGE_COLUMNS = (
     *("win", "low", "high"),
     *("change", "change_low", "change_high"),
     *("score_change", "score_change_low", "score_change_high"),

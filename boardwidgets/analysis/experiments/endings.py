@@ -8,10 +8,10 @@ import numpy as np
 from ...core import Game
 from ...core.teams import teams_of
 from ..arguments import MIN_SEEDS, check_count
-from ..running.playouts import Ending, Playouts
+from ..running.outcomes import Ending
+from ..running.playouts import Playouts
 from ..running.workers import run
 from ..stats import Array, Clusters
-from ..studies.simulation import keep
 
 T = TypeVar("T")
 
@@ -36,13 +36,10 @@ def analyse_playouts(
 ) -> T:
     """Play, and analyse. An error carries the `analysis` of the playouts before it."""
     game = task.starts[0][0].game
-    ran = run(task, check_count("playouts", playouts, MIN_SEEDS), jobs, progress, "playout")
-    if isinstance(ran.stop, Exception) and len(ran.results) >= MIN_SEEDS:
-        keep(
-            ran.stop,
-            "analysis",
-            analyse(Endings.of(game, ran.results)),
-            len(ran.results),
-            "playout",
-        )
-    return analyse(Endings.of(game, ran.kept(MIN_SEEDS)))
+
+    def analysis(results: list[list[Ending]]) -> T:
+        return analyse(Endings.of(game, results))
+
+    count = check_count("playouts", playouts, MIN_SEEDS)
+    keep = "analysis", lambda results: analysis(results) if len(results) >= MIN_SEEDS else None
+    return analysis(run(task, count, jobs, progress, keep=keep, unit="playout", minimum=MIN_SEEDS))

@@ -45,13 +45,13 @@ class Loss(NamedTuple):
     is_clear: bool
 
 
-class Fault(NamedTuple):
+class CostlyMove(NamedTuple):
     decision: Decision
     better: str
     loss: Interval
 
 
-class _Standing(NamedTuple):
+class _PlayoutEnd(NamedTuple):
     """How the seat stood where a playout stopped."""
 
     #: Its share of the win, or `None` if the game goes on.
@@ -98,7 +98,7 @@ class ExactJudge:
         """Whether losses are shares of the win, and not points."""
         return not (self._solver.goal and self._solver.goal.sign)
 
-    def faults(self, decisions: Sequence[Decision], report: Report) -> Iterator[Fault]:
+    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
         for done, decision in enumerate(decisions):
             state, share = self._seen(decision), done / len(decisions)
             if not done:
@@ -106,7 +106,7 @@ class ExactJudge:
             report(share)
             better = str(self._solver.quickest(state, state.legal_moves())[0])
             if (loss := self.loss(decision, decision.move, better)).is_clear:
-                yield Fault(decision, better, loss.interval)
+                yield CostlyMove(decision, better, loss.interval)
 
     def loss(self, decision: Decision, move: str, better: str) -> Loss:
         state, sign = self._seen(decision), -1 if self._seat else 1
@@ -136,15 +136,15 @@ class PlayoutJudge:
         self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
         self._has_ratings = features_of(start).ratings
         self._playouts = playouts * (_RANDOM_PER_GREEDY if self._policy.is_random else 1)
-        self._tested: dict[tuple[int, str], list[_Standing]] = {}
+        self._tested: dict[tuple[int, str], list[_PlayoutEnd]] = {}
         #: Whether losses are shares of the win, and not points.
         self.counts_wins = False
-        #: Whether it was still finding faults when it had to stop.
+        #: Whether it was still finding mistakes when it had to stop.
         self.ran_out_of_tests = False
         self.name = f"{'random' if self._policy.is_random else 'greedy'} playouts"
 
-    def faults(self, decisions: Sequence[Decision], report: Report) -> Iterator[Fault]:
-        """A first look picks the likeliest faults. New playouts then test them without bias."""
+    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
+        """A first look picks the likeliest mistakes. New playouts then test them without bias."""
         suspects = self._shortlist(decisions)
         deals = max(round(_FIRST_LOOK * self._playouts), 2)
         work = deals * sum(len(suspect.rivals) + 1 for suspect in suspects)
@@ -168,7 +168,7 @@ class PlayoutJudge:
             loss = self.loss(decision, decision.move, better)
             passes = 0 if loss.is_clear else passes + 1
             if loss.is_clear:
-                yield Fault(decision, better, loss.interval)
+                yield CostlyMove(decision, better, loss.interval)
             done += 2 * self._playouts
             report(done / work)
 
@@ -197,23 +197,23 @@ class PlayoutJudge:
                 suspects.append(_Suspect(decision, gap, rivals[: breadth.moves]))
         return sorted(suspects, key=lambda suspect: -suspect.gap)[: breadth.decisions]
 
-    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[_Standing]:
-        rng, standings = stream(self._seed, f"review {stage} {decision.step}"), []
+    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[_PlayoutEnd]:
+        rng, ends = stream(self._seed, f"review {stage} {decision.step}"), []
         for _ in range(deals):
             deal = decision.state.redeal(self._seat, rng)
             playout = Playout(deal, self._policy, Random(draw_luck(rng)))
             playout.play(deal.find_move(move))
             while not playout.has_ended:
                 playout.play_by_policy()
-            standings.append(self._standing(playout.state))
-        return standings
+            ends.append(self._end_at(playout.state))
+        return ends
 
     def _test(self, decision: Decision, move: str) -> list[float]:
         if (key := (decision.step, move)) not in self._tested:
             self._tested[key] = self._play(decision, move, "test", self._playouts)
         return list(map(self._worth, self._tested[key]))
 
-    def _standing(self, state: State) -> _Standing:
+    def _end_at(self, state: State) -> _PlayoutEnd:
         seat, team_of, win = self._seat, self._teams.of_seat, None
         if state.is_over:
             scores, win = state.scores(), self._teams.win_shares(state.winners())[seat]
@@ -221,25 +221,25 @@ class PlayoutJudge:
             scores = [state.estimate(each) for each in range(state.game.players)]
         scores = [-score if state.game.lowest_wins else score for score in scores]
         rivals = [score for each, score in enumerate(scores) if team_of[each] != team_of[seat]]
-        return _Standing(win, scores[seat], scores[seat] - fmean(rivals or [0]))
+        return _PlayoutEnd(win, scores[seat], scores[seat] - fmean(rivals or [0]))
 
-    def _choose_unit(self, standings: Sequence[_Standing]) -> None:
+    def _choose_unit(self, ends: Sequence[_PlayoutEnd]) -> None:
         # Scores such as 1, 0 and −1 only name the result, and a score that stays put says nothing.
-        is_pointless = all(abs(each.score) <= 1 for each in standings)
-        is_pointless |= len({each.lead for each in standings}) == 1
-        self.counts_wins = is_pointless and len({each.win for each in standings}) > 1
+        is_pointless = all(abs(each.score) <= 1 for each in ends)
+        is_pointless |= len({each.lead for each in ends}) == 1
+        self.counts_wins = is_pointless and len({each.win for each in ends}) > 1
 
-    def _worth(self, standing: _Standing) -> float:
+    def _worth(self, end: _PlayoutEnd) -> float:
         if not self.counts_wins:
-            return standing.lead
+            return end.lead
         # A game that goes on counts as shared.
-        return 1 / max(self._teams.count, 2) if standing.win is None else standing.win
+        return 1 / max(self._teams.count, 2) if end.win is None else end.win
 
-    def _guess(self, decision: Decision, look: Mapping[str, Sequence[_Standing]]) -> Fault:
-        means = {move: fmean(map(self._worth, standings)) for move, standings in look.items()}
+    def _guess(self, decision: Decision, look: Mapping[str, Sequence[_PlayoutEnd]]) -> CostlyMove:
+        means = {move: fmean(map(self._worth, ends)) for move, ends in look.items()}
         own = means.pop(decision.move)
         better = max(means, key=means.__getitem__)
-        return Fault(decision, better, (means[better] - own, -np.inf, np.inf))
+        return CostlyMove(decision, better, (means[better] - own, -np.inf, np.inf))
 
 
 Judge = ExactJudge | PlayoutJudge

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from pandas import DataFrame
 
 from ..questions.sample import Sample
-from ..running.outcomes import PlayedGames
 from ..stats import Estimate, misses
+from ..studies.study import Study
 
 _COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
 
@@ -24,7 +24,7 @@ class Measure(NamedTuple):
 Estimates = dict[Measure, list[Estimate]]
 
 
-def measure_all(played: dict[str, PlayedGames]) -> Estimates:
+def measure_all(played: dict[str, Study]) -> Estimates:
     samples = [Sample(games) for games in played.values()]
     found = {Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
     if any(sample.is_contest for sample in samples):

@@ -15,7 +15,7 @@ from ..arguments import check_bot, check_count
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for, ranking_plot
 from ..plotting.report import Analysis
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..running.playouts import Playouts
 from ..running.schedules import first_seed
 from ..stats import DIGITS, against_leader
@@ -58,7 +58,9 @@ def rank_moves(
         texts, skipped = best_first[: check_count("moves", moves)], {}
     starts = [(state, text) for text in texts]
     task = Playouts(starts, [seat], check_bot(bot), first_seed(seed))
-    analyse = partial(_rank, state, seat, texts, skipped, Lineup.of(state, [(name_of(bot), bot)]))
+    analyse = partial(
+        _rank, state, seat, texts, skipped, WhoPlayed.of(state, [(name_of(bot), bot)])
+    )
     return analyse_playouts(task, playouts, jobs, progress, analyse)
 
 
@@ -81,7 +83,7 @@ def _rank(
     seat: int,
     texts: list[str],
     skipped: dict[str, str],
-    lineup: Lineup,
+    who_played: WhoPlayed,
     endings: Endings,
 ) -> Ranking:
     clusters, wins, scores = endings
@@ -118,6 +120,6 @@ def _rank(
         found = f"{best} is the only {which}, {result}."
     if skipped:
         found += f" Left out as illegal: {listed([quoted(t) for t in skipped], 2)} (see .skipped)."
-    finding = f"In {clusters.count:,} playouts by {lineup}, {found}{lineup.caveat}"
+    finding = f"In {clusters.count:,} playouts by {who_played}, {found}{who_played.caveat}"
     size = (charts.SIZE[0], height_for(len(order)))
     return Ranking(table, finding, {"moves": plot}, size, skipped=skipped)

@@ -6,61 +6,43 @@ it holds whenever a variant stops.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
-from ..arguments import MIN_SEEDS
 from ..questions.fairness import seat_tests
 from ..questions.sample import Sample
-from ..running.outcomes import Outcome, PlayedGames
-from ..running.schedules import PairedSchedules, Schedule
-from ..running.workers import Run, run
+from ..running.schedules import Schedule
 from ..stats import Estimate
-from ..studies.simulation import as_studies, keep
+from ..studies.simulation import play_paired
+from ..studies.study import Study
 
 # Each round doubles the games. More looks would stop sooner, but widen every interval.
 _MAX_LOOKS, _MIN_FIRST_ROUND = 4, 40
 
 
 @dataclass(frozen=True)
-class Standing:
+class Race:
     """How a race ended. The variants are known by their names."""
 
-    played: dict[str, PlayedGames]
+    studies: dict[str, Study]
     #: Those that were not ruled out, the most even first.
     close: list[str]
     looks: int
 
 
-def race(
+def run_race(
     schedules: Mapping[str, Schedule], games: int, seed: int, jobs: int | None, progress: bool
-) -> Standing:
+) -> Race:
     """Play up to `games` seeds of each. An error carries the games so far, as `studies`."""
     totals = [games >> halvings for halvings in range(1, _MAX_LOOKS)]
     totals = [*reversed([total for total in totals if total >= _MIN_FIRST_ROUND]), games]
-    outcomes: dict[str, list[Outcome]] = {name: [] for name in schedules}
-    close, done = list(schedules), 0
+    close, tests = list(schedules), len(totals) * (len(schedules) - 1)
+    studies: dict[str, Study] = {}
     for total in totals:
-        task = partial(_play_from, PairedSchedules([schedules[name] for name in close]), done)
-        ran = run(task, total - done, jobs, progress, "seed")
-        for at, name in enumerate(close):
-            outcomes[name] += [row[at] for row in ran.results]
-        done += len(ran.results)
-        played = {
-            name: PlayedGames(schedule.game, outcomes[name], seed, ran.stop is not None)
-            for name, schedule in schedules.items()
-        }
-        if isinstance(ran.stop, Exception):
-            keep(ran.stop, "studies", as_studies(played), done, "seed")
-        Run(outcomes[close[0]], ran.stop).kept(MIN_SEEDS)
-        tests = len(totals) * (len(schedules) - 1)
-        close = _still_close({name: Sample(played[name]) for name in close}, tests)
-        if ran.stop is not None:
+        playing = {name: schedules[name] for name in close}
+        studies = play_paired(playing, total, seed, jobs, progress, studies)
+        close = _still_close({name: Sample(studies[name]) for name in close}, tests)
+        if studies[close[0]].interrupted:
             break
-    return Standing(played, close, len(totals))
-
-
-def _play_from(schedules: PairedSchedules, first: int, index: int) -> list[Outcome]:
-    return schedules(first + index)
+    return Race(studies, close, len(totals))
 
 
 def excesses(sample: Sample) -> list[Estimate]:

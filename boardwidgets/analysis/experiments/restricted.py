@@ -10,13 +10,14 @@ from ...core.errors import nearest
 from ..arguments import check_bot, game_only
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..running.handicaps import Ban, PrefixBan, Restricted, read_ban
-from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
-from ..studies.simulation import as_studies, keep, play_paired
+from ..running.workers import attach
+from ..studies.simulation import play_paired
+from ..studies.study import Study
 from ..wording import listed, percent, percent_change, quoted, signed, with_range
-from .duels import COLUMNS, Duel
+from .duels import CHALLENGE_COLUMNS, Challenge
 
 Forbidden = str | Sequence[str] | Ban
 
@@ -58,26 +59,27 @@ def restricted_play(
         for ban in bans.values():
             _check_spelling(ban, free)
     except ValueError as error:
-        keep(error, "studies", as_studies(played), len(free.outcomes), "seed")
+        attach(error, "studies", played, len(free), "seed")
         raise
-    duels = {
-        name: Duel.of("restricted", study, free) for name, study in zip(bans, studies, strict=True)
+    challenges = {
+        name: Challenge.of("restricted", study, free)
+        for name, study in zip(bans, studies, strict=True)
     }
-    tests = 2 * len(duels)
+    tests = 2 * len(challenges)
     table = DataFrame(
         [
             (
                 name,
-                *duel.row(tests),
-                duel.win_change.is_clear(tests) or duel.score_change.is_clear(tests),
+                *challenge.row(tests),
+                challenge.win_change.is_clear(tests) or challenge.score_change.is_clear(tests),
             )
-            for name, duel in duels.items()
+            for name, challenge in challenges.items()
         ],
-        columns=["forbidden", *COLUMNS, "clear"],
+        columns=["forbidden", *CHALLENGE_COLUMNS, "clear"],
     )
-    names = [f"No “{name}”" for name in duels]
-    wins = [duel.win_change.interval(tests) for duel in duels.values()]
-    scores = [duel.score_change.interval(tests) for duel in duels.values()]
+    names = [f"No “{name}”" for name in challenges]
+    wins = [challenge.win_change.interval(tests) for challenge in challenges.values()]
+    scores = [challenge.score_change.interval(tests) for challenge in challenges.values()]
     panels = {
         "wins": ForestPlot(
             "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
@@ -85,22 +87,22 @@ def restricted_play(
         "score": ForestPlot("Score, when restricted", "Change in points", names, scores, signed, 0),
     }
     if not any(
-        duel.is_contest or duel.win_change.clarity or duel.win_change.standard_error
-        for duel in duels.values()
+        challenge.is_contest or challenge.win_change.clarity or challenge.win_change.standard_error
+        for challenge in challenges.values()
     ):
         del panels["wins"]
-    unchanged = all(study.outcomes == free.outcomes for study in studies)
-    lineup = Lineup.of(game.start(0), [(name_of(bot), bot)])
-    finding = _finding(duels, tests, len(free.outcomes), unchanged, lineup) + lineup.caveat
-    return Analysis(table, finding, panels, (6.2, height_for(len(duels), minimum=2.6)))
+    unchanged = all(study._games == free._games for study in studies)
+    who_played = WhoPlayed.of(game.start(0), [(name_of(bot), bot)])
+    finding = _finding(challenges, tests, len(free), unchanged, who_played) + who_played.caveat
+    return Analysis(table, finding, panels, (6.2, height_for(len(challenges), minimum=2.6)))
 
 
-def _check_spelling(ban: Ban, study: PlayedGames) -> None:
+def _check_spelling(ban: Ban, study: Study) -> None:
     """Refuse words that begin no legal move, or a typo would pass for "it does not matter"."""
     if not isinstance(ban, PrefixBan):
         return
     unseen, seen = list(ban.prefixes), set[str]()
-    for index in range(len(study.outcomes)):
+    for index in range(len(study)):
         states = study.match(index).states[:-1]
         texts = {f"{move} " for state in states for move in state.legal_moves()}
         unseen = [words for words in unseen if not any(text.startswith(words) for text in texts)]
@@ -110,30 +112,35 @@ def _check_spelling(ban: Ban, study: PlayedGames) -> None:
         seen.update(" ".join(text.split()[:length]) for text in texts)
     words = unseen[0].strip()
     raise ValueError(
-        f"No legal move in {len(study.outcomes):,} games began with {words!r}. "
+        f"No legal move in {len(study):,} games began with {words!r}. "
         f"Did you mean {nearest(words, sorted(seen))!r}?"
     )
 
 
 def _finding(
-    duels: dict[str, Duel], tests: int, games: int, unchanged: bool, lineup: Lineup
+    challenges: dict[str, Challenge], tests: int, games: int, unchanged: bool, who_played: WhoPlayed
 ) -> str:
-    everything = listed([quoted(name) for name in duels])
+    everything = listed([quoted(name) for name in challenges])
     if unchanged:
-        return f"Forbidding {everything} changed none of {games:,} games: {lineup} does without."
+        return (
+            f"Forbidding {everything} changed none of {games:,} games: {who_played} does without."
+        )
     effects = []
-    for name, duel in sorted(duels.items(), key=lambda item: -item[1].win_change.clarity):
-        if duel.win_change.is_clear(tests):
-            wins, usual = with_range(duel.win.interval(tests), percent), duel.usual_win.value
+    for name, challenge in sorted(challenges.items(), key=lambda item: -item[1].win_change.clarity):
+        if challenge.win_change.is_clear(tests):
+            wins, usual = (
+                with_range(challenge.win.interval(tests), percent),
+                challenge.usual_win.value,
+            )
             effects.append(f"without {quoted(name)} wins {wins}, not {percent(usual)}")
-        elif duel.score_change.is_clear(tests):
-            points = with_range(duel.score_change.interval(tests), signed, "points")
+        elif challenge.score_change.is_clear(tests):
+            points = with_range(challenge.score_change.interval(tests), signed, "points")
             effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
     if not effects:
-        question = f"whether forbidding {everything} matters to {lineup}"
+        question = f"whether forbidding {everything} matters to {who_played}"
         return f"These {games:,} seeds cannot tell {question}."
     told = "; and ".join(effects[:_MAX_EFFECTS])
-    if len(duels) > min(len(effects), _MAX_EFFECTS):
-        told += f". Of {len(duels)} restrictions, the data can tell that {len(effects)} "
+    if len(challenges) > min(len(effects), _MAX_EFFECTS):
+        told += f". Of {len(challenges)} restrictions, the data can tell that {len(effects)} "
         told += "matters" if len(effects) == 1 else "matter"
-    return f"On {games:,} seeds, {lineup} {told}."
+    return f"On {games:,} seeds, {who_played} {told}."

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ...bots.solver import Unsolvable
-from ...core import brief, check_seed, counted
+from ...core import brief, check_seed, counted, features_of
 from ...core.game import check_seat
 from ...core.teams import teams_of
 from ...matches import Match
@@ -22,7 +22,7 @@ from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
 from ..running.progress import progress_bar
 from ..wording import Interval, number, percent, quoted, shorten, with_range
-from .judges import Decision, ExactJudge, Fault, Judge, PlayoutJudge
+from .judges import CostlyMove, Decision, ExactJudge, Judge, PlayoutJudge
 
 _PLAYOUTS = 40
 # With fewer, even playouts that all agree would hardly pass the test.
@@ -93,20 +93,22 @@ def reviewed(
         for step, (state, move) in enumerate(zip(match.states, match.moves, strict=False))
         if state.player == seat and len(state.legal_moves()) > 1
     ]
-    judge, faults = _judged(match, seat, decisions, report, playouts, seed)
+    judge, costly_moves = _judged(match, seat, decisions, report, playouts, seed)
     report(1)
-    faults.sort(key=lambda fault: (-fault.loss[0], fault.decision.step))
+    costly_moves.sort(key=lambda costly: (-costly.loss[0], costly.decision.step))
     mistakes = tuple(
         Mistake(decision.step, decision.move, better, _cost(loss, judge))
-        for decision, better, loss in faults
+        for decision, better, loss in costly_moves
     )
-    rows = [(decision.step, decision.move, better, *loss) for decision, better, loss in faults]
+    rows = [
+        (decision.step, decision.move, better, *loss) for decision, better, loss in costly_moves
+    ]
     name = shorten(match.names[seat])
     return Review(
         DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS),
-        _finding(name, len(decisions), mistakes, judge),
-        {"mistakes": _plot(name, seat, faults[:_MAX_PLOTTED], judge)},
-        (charts.SIZE[0], height_for(min(len(faults), _MAX_PLOTTED))),
+        _finding(name, len(decisions), mistakes, judge) + _caveat(match),
+        {"mistakes": _plot(name, seat, costly_moves[:_MAX_PLOTTED], judge)},
+        (charts.SIZE[0], height_for(min(len(costly_moves), _MAX_PLOTTED))),
         match=match,
         seat=seat,
         mistakes=mistakes,
@@ -116,15 +118,15 @@ def reviewed(
 
 def _judged(
     match: Match, seat: int, decisions: Sequence[Decision], report: Report, playouts: int, seed: int
-) -> tuple[Judge, list[Fault]]:
+) -> tuple[Judge, list[CostlyMove]]:
     start = decisions[0].state if decisions else match.states[0]
     judge: Judge
     with suppress(Unsolvable):
         judge = ExactJudge(start, seat)
-        return judge, list(judge.faults(decisions, report))
+        return judge, list(judge.costly_moves(decisions, report))
     teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
     judge = PlayoutJudge(start, seat, teams, seed, playouts)
-    return judge, list(judge.faults(decisions, report))
+    return judge, list(judge.costly_moves(decisions, report))
 
 
 def _cost(loss: Interval, judge: Judge) -> str:
@@ -148,19 +150,26 @@ def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: Judg
     return f"{found} {start} step {step}: {quoted(move)} loses {cost} against {quoted(better)}."
 
 
-def _plot(name: str, seat: int, faults: Sequence[Fault], judge: Judge) -> Panel:
+def _caveat(match: Match) -> str:
+    features = features_of(match.states[0])
+    if features.secrets and not features.redeal:
+        return " The judge knew every secret: give the state a redeal method."
+    return ""
+
+
+def _plot(name: str, seat: int, costly_moves: Sequence[CostlyMove], judge: Judge) -> Panel:
     title = f"{name}: the costliest decisions"
-    if not faults:
+    if not costly_moves:
         return partial(_plot_nothing, title)
     unit = "Share of the win" if judge.counts_wins else "Points"
     return ForestPlot(
         title,
         f"{unit} lost{'' if isinstance(judge, ExactJudge) else ', with 95% interval'}",
-        [f"Step {fault.decision.step}: {fault.decision.move}" for fault in faults],
-        [fault.loss for fault in faults],
+        [f"Step {costly.decision.step}: {costly.decision.move}" for costly in costly_moves],
+        [costly.loss for costly in costly_moves],
         percent if judge.counts_wins else number,
         mark=0,
-        colours=[seat_colour(seat)] * len(faults),
+        colours=[seat_colour(seat)] * len(costly_moves),
     )
 
 

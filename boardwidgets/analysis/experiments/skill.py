@@ -14,15 +14,15 @@ from ...core import Game, check_seed, features_of
 from ..arguments import check_bot, game_only, named_bots
 from ..plotting.plots import ForestPlot, height_for
 from ..plotting.report import Analysis, Panel
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..questions.sample import Sample
 from ..running.handicaps import TremblingHand
-from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
 from ..stats import DIGITS, Estimate, misses
 from ..studies.simulation import play_paired
+from ..studies.study import Study
 from ..wording import Interval, Style, listed, percent, percent_change, shorten, signed, with_range
-from .duels import COLUMNS, Duel
+from .duels import CHALLENGE_COLUMNS, Challenge
 
 # A light search, so that the default ladder takes minutes and not hours.
 _PLAYOUTS = 24
@@ -52,7 +52,7 @@ class _Rung(NamedTuple):
 class _Scale(NamedTuple):
     """What the rungs of a ladder are measured in."""
 
-    #: The name of a `Duel`'s estimate.
+    #: The name of a `Challenge`'s estimate.
     measure: str
     label: str
     style: Style
@@ -104,21 +104,23 @@ def skill_or_luck(
                 game, ("challenger", bot), ("usual", lower), start
             )
     first, second, *studies = play_paired(schedules, games, seed, jobs, progress).values()
-    duels = [Duel.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)]
-    by_wins = any(duel.is_contest for duel in duels)
-    scale, line = _sharpest_scale(duels, studies) if by_wins else (_SCORE_CHANGE, 0)
+    challenges = [
+        Challenge.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)
+    ]
+    by_wins = any(challenge.is_contest for challenge in challenges)
+    scale, line = _sharpest_scale(challenges, studies) if by_wins else (_SCORE_CHANGE, 0)
     better = -1 if game.lowest_wins and not by_wins else 1
     rungs = []
-    for ((below, _), (above, _)), duel in zip(pairs, duels, strict=True):
-        interval = getattr(duel, scale.measure).interval(len(duels))
+    for ((below, _), (above, _)), challenge in zip(pairs, challenges, strict=True):
+        interval = getattr(challenge, scale.measure).interval(len(challenges))
         verdict = misses(interval, line) * (better if interval[0] > line else -better)
         rungs.append(_Rung(above, below, interval, verdict))
     table = DataFrame(
         [
-            (rung.upper, rung.lower, *duel.row(len(duels)), bool(rung.verdict))
-            for rung, duel in zip(rungs, duels, strict=True)
+            (rung.upper, rung.lower, *challenge.row(len(challenges)), bool(rung.verdict))
+            for rung, challenge in zip(rungs, challenges, strict=True)
         ],
-        columns=["bot", "against", *COLUMNS, "clear"],
+        columns=["bot", "against", *CHALLENGE_COLUMNS, "clear"],
     )
     sample = Sample(first)
     luck, later_luck = _intraclass_correlation(sample, Sample(second), by_wins), _has_luck(sample)
@@ -130,18 +132,18 @@ def skill_or_luck(
     finding = (
         f"On {len(sample):,} seeds, {_skill(rungs, scale, later_luck)}. "
         f"With {shorten(name_of(luck_bot))} in every seat, {_luck(luck, later_luck, result)}."
-        f"{Lineup.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
+        f"{WhoPlayed.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
     )
     return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=_as_share(luck))
 
 
-def _sharpest_scale(duels: list[Duel], studies: list[PlayedGames]) -> tuple[_Scale, float]:
+def _sharpest_scale(challenges: list[Challenge], studies: list[Study]) -> tuple[_Scale, float]:
     """The measure of wins with the smaller errors, and what a bot that adds nothing gets on it.
 
     Pairing the games helps where the deal decides much, and elsewhere it only adds noise.
     """
     alone, paired = (
-        sum(getattr(duel, scale.measure).standard_error for duel in duels)
+        sum(getattr(challenge, scale.measure).standard_error for challenge in challenges)
         for scale in (_WINS, _WIN_CHANGE)
     )
     # An even share is known only if every game hands out as much of a win.

@@ -12,7 +12,7 @@ from ...bots.solver import MAX_POSITIONS, Perfect, Solver, Start, best_of
 from ...core import Game, State, brief, draw_luck, stream
 from ...matches.playing import rules_of
 from ..arguments import check_count
-from ..plotting.best_play import Decision, Scale, plot_deals, plot_game, plot_moves
+from ..plotting.best_play import PerfectMove, Scale, plot_deals, plot_game, plot_moves
 from ..plotting.report import Analysis, Panel
 from ..running.progress import progress_bar
 from ..wording import listed, quoted
@@ -115,14 +115,14 @@ def _table_of_deals(starts: Sequence[Start], scale: Scale) -> DataFrame:
     return DataFrame(rows, columns=["deal", "probability", scale.column])
 
 
-def _one_game(solver: Solver, bot: Perfect, state: State, scale: Scale) -> list[Decision]:
+def _one_game(solver: Solver, bot: Perfect, state: State, scale: Scale) -> list[PerfectMove]:
     """The start of a game of best play, with the value of every move on the way."""
     rng = stream(0, "best play")
-    state, decisions = state.replace(luck=draw_luck(rng)), list[Decision]()
+    state, decisions = state.replace(luck=draw_luck(rng)), list[PerfectMove]()
     while state.player is not None and len(decisions) < _MAX_MOVES_PLOTTED:
         moves = state.legal_moves()
         options = [scale.shown(m.value) for m in solver.rate(state, moves, _MAX_NEW_FOR_A_PLOT)]
-        decisions.append(Decision(state.player, scale.shown(solver.value(state)), options))
+        decisions.append(PerfectMove(state.player, scale.shown(solver.value(state)), options))
         state = state.advance(bot.choose(state, moves, rng))
     return decisions
 

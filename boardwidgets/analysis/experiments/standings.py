@@ -10,9 +10,9 @@ from pandas import DataFrame
 from ...core import Game, counted
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, height_for, ranking_plot
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..running.fixtures import Result
-from ..running.outcomes import Outcome
+from ..running.outcomes import PlayedGame
 from ..stats import DIGITS, Array, Clusters, against_leader
 from ..wording import listed, number, percent, shorten, with_range
 
@@ -30,9 +30,9 @@ class Standings(NamedTuple):
 
 
 def standings(
-    game: Game, results: Sequence[Result], names: Sequence[str], lineup: Lineup
+    game: Game, results: Sequence[Result], names: Sequence[str], who_played: WhoPlayed
 ) -> Standings:
-    """Rank these bots. Those that are not in the lineup played no game, and come last."""
+    """Rank these bots. Those that played no game come last."""
     clusters = Clusters.of([result.seed for result in results])
     seated = np.array([result.bots for result in results], dtype=object)
     wins = np.array([result.wins for result in results])
@@ -58,7 +58,7 @@ def standings(
     table.insert(0, "rank", ranks.rank(method="min", ascending=False, na_option="bottom"))
     table["rank"] = table["rank"].astype(int)
 
-    order = [name for name in order if name in lineup.names]
+    order = [name for name in order if name in who_played.names]
     style = percent if by_wins else number
     gaps, close = against_leader(order, estimates)
     title, label = (
@@ -74,17 +74,17 @@ def standings(
         second = f"{shorten(order[1])}, on {style(gaps[1][0])}"
         standing = f"clearly ahead of {'the next, ' * (len(order) > 2)}{second}."
     verdict = (
-        f"In {len(results):,} games played by {lineup}, {shorten(order[0])} {lead}, {standing}"
+        f"In {len(results):,} games played by {who_played}, {shorten(order[0])} {lead}, {standing}"
     )
-    finding = f"{verdict}{_forfeited(forfeits)}{_endless(results)}{lineup.caveat}"
+    finding = f"{verdict}{_forfeited(forfeits)}{_endless(results)}{who_played.caveat}"
     return Standings(table, verdict, finding, plot, (charts.SIZE[0], height_for(len(order))))
 
 
-def forfeits_of(outcomes: Sequence[Outcome]) -> DataFrame:
+def forfeits_of(played_games: Sequence[PlayedGame]) -> DataFrame:
     """A row for each forfeited game of a study."""
     rows = [
         (index, o.seed, o.forfeit.seat, o.bots[o.forfeit.seat], o.forfeit.reason)
-        for index, o in enumerate(outcomes)
+        for index, o in enumerate(played_games)
         if o.forfeit
     ]
     return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])

@@ -3,10 +3,10 @@
 import numpy as np
 
 from ..questions.fairness import seat_wins
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..questions.sample import Sample
-from ..running.outcomes import PlayedGames
 from ..stats import DIGITS, misses
+from ..studies.study import Study
 from ..wording import (
     Interval,
     listed,
@@ -23,11 +23,11 @@ _NAME_LENGTH = 40
 _PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": "the length"}
 
 
-def finding_of(played: dict[str, PlayedGames], lineup: Lineup, found: str) -> str:
-    first, *others = (games.outcomes for games in played.values())
+def finding_of(played: dict[str, Study], who_played: WhoPlayed, found: str) -> str:
+    first, *others = (games._games for games in played.values())
     if all(outcomes == first for outcomes in others):
         found = f"every game went exactly alike in all {len(played)} variants."
-    return f"On the same {len(first):,} seeds, played by {lineup}, {found}{lineup.caveat}"
+    return f"On the same {len(first):,} seeds, played by {who_played}, {found}{who_played.caveat}"
 
 
 def differences(names: list[str], found: Estimates, base: int, only: str = "") -> str:

@@ -13,16 +13,15 @@ from matplotlib.axes import Axes
 from ...core import Game, brief, check_seed, unknown
 from ...core.errors import UnknownRule
 from ...scene.themes import seat_colour
-from ..arguments import Bots, game_only, seated_bots
+from ..arguments import Bots, game_only, named_bots
 from ..plotting import charts
 from ..plotting.plots import ForestPlot, error_bars, height_for
 from ..plotting.report import Analysis, Panel
-from ..questions.lineup import Lineup
+from ..questions.lineup import WhoPlayed
 from ..questions.sample import Sample
-from ..running.outcomes import PlayedGames
 from ..running.schedules import Schedule, first_seed
 from ..stats import measured_from
-from ..studies.simulation import as_studies, play_paired
+from ..studies.simulation import play_paired
 from ..studies.study import Study
 from ..wording import (
     Interval,
@@ -79,16 +78,14 @@ def compare(
     return comparison(*_play(_named(variants), bots, games, check_seed(seed), jobs, progress))
 
 
-def comparison(played: dict[str, PlayedGames], lineup: Lineup) -> Comparison:
+def comparison(played: dict[str, Study], who_played: WhoPlayed) -> Comparison:
     """How variants differ from the first. Each has games on the same seeds, in the same order."""
     names, found = list(played), measure_all(played)
     panels = {panel: _changes_plot(panel, names, found) for panel in panels_of(found)}
     rows = max(len(plot.names) for plot in panels.values())
     size = (5.8, height_for(rows, each=0.35, minimum=2.8))
-    finding = finding_of(played, lineup, differences(names, found, 0))
-    return Comparison(
-        table_of("variant", names, found, 0), finding, panels, size, as_studies(played)
-    )
+    finding = finding_of(played, who_played, differences(names, found, 0))
+    return Comparison(table_of("variant", names, found, 0), finding, panels, size, played)
 
 
 def sweep(
@@ -108,7 +105,7 @@ def sweep(
     """
     tried, named, places = settings_of(game, rule, values)
     variants = list(named.values())
-    played, lineup = _play(named, bots, games, check_seed(seed), jobs, progress)
+    played, who_played = _play(named, bots, games, check_seed(seed), jobs, progress)
     found, base = measure_all(played), variants.index(game) if game in variants else 0
     samples = {name: Sample(games) for name, games in played.items()}
     evens = [sample.even for sample in samples.values()]
@@ -116,9 +113,9 @@ def sweep(
         panel: partial(_plot_changes_along, panel, rule, places, found, evens, base)
         for panel in panels_of(found)
     }
-    finding = finding_of(played, lineup, trend(samples, found, base))
+    finding = finding_of(played, who_played, trend(samples, found, base))
     table = table_of("setting", tried, found, base)
-    return Comparison(table, finding, panels, (5.8, 3.6), as_studies(played))
+    return Comparison(table, finding, panels, (5.8, 3.6), played)
 
 
 def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
@@ -175,15 +172,15 @@ def _named(variants: Any) -> dict[str, Game]:
 
 def _play(
     named: dict[str, Game], bots: Bots, games: int, seed: int, jobs: int | None, progress: bool
-) -> tuple[dict[str, PlayedGames], Lineup]:
+) -> tuple[dict[str, Study], WhoPlayed]:
     schedules = {
-        name: Schedule(game, seated_bots(bots, game.players), first_seed(seed))
+        name: Schedule(game, named_bots(bots, game.players), first_seed(seed))
         for name, game in named.items()
     }
     played = play_paired(schedules, games, seed, jobs, progress)
-    lineups = [Lineup.of(each.game.start(0), each.bots) for each in schedules.values()]
+    who_played = [WhoPlayed.of(each.game.start(0), each.bots) for each in schedules.values()]
     # The variants may be games of different classes, of which only some give an estimate.
-    return played, max(lineups, key=lambda lineup: lineup.unguided)
+    return played, max(who_played, key=lambda each: (each.saw_secrets, each.unguided))
 
 
 def _changes_plot(panel: str, names: list[str], found: Estimates) -> ForestPlot:

@@ -42,8 +42,8 @@ class Scale(NamedTuple):
         return "Expected score" if self.sign else f"Seat {seat}’s share of the win"
 
 
-class Decision(NamedTuple):
-    """A position in a game of best play."""
+class PerfectMove(NamedTuple):
+    """A decision in a game of best play."""
 
     seat: int
     value: float
@@ -84,7 +84,7 @@ def plot_deals(table: DataFrame, scale: Scale, ax: Axes) -> None:
         charts.percent_ticks(ax.xaxis)
 
 
-def plot_game(decisions: Sequence[Decision], scale: Scale, ax: Axes) -> None:
+def plot_game(decisions: Sequence[PerfectMove], scale: Scale, ax: Axes) -> None:
     """The value along one game, and where each other move would have taken it."""
     values = [decision.value for decision in decisions]
     handles: list[Any] = ax.plot(range(1, len(values) + 1), values, ".-", color=charts.ink(ax))

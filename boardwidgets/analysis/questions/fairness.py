@@ -41,7 +41,7 @@ def seat_advantage(sample: Sample) -> Analysis:
         f"even: {percent(even)}",
         [seat_colour(seat) for seat in seats],
     )
-    finding = _finding(sample, wins, clear) + sample.lineup.caveat
+    finding = _finding(sample, wins, clear) + sample.who_played.caveat
     size = (charts.SIZE[0], height_for(sample.players, each=0.7))
     return Analysis(DataFrame(rows, columns=_COLUMNS), finding, {"wins": plot}, size)
 
@@ -79,7 +79,7 @@ def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
         return f"{sample.opening}, {facts}. {cause}"
     return (
         f"The seats are unequal: in {sample.games}, {facts}. "
-        f"This holds when played by {sample.lineup}, and may not for others."
+        f"This holds when played by {sample.who_played}, and may not for others."
     )
 
 
@@ -90,7 +90,7 @@ def _other_cause(sample: Sample) -> str:
     if guessing := _guessing_seats(sample):
         seats = f"seat{'s' * (len(guessing) > 1)} {listed([str(seat) for seat in guessing])}"
         return f"The cause may be the bot: it rates all moves alike in {seats} only."
-    return "The cause may be the bot, and not the game." if sample.lineup.unguided else ""
+    return "The cause may be the bot, and not the game." if sample.who_played.unguided else ""
 
 
 def _guessing_seats(sample: Sample) -> list[int]:
@@ -98,7 +98,7 @@ def _guessing_seats(sample: Sample) -> list[int]:
 
     With sealed bids, only the last bid changes a score, so only the last seat has a plan.
     """
-    if Greedy().name not in sample.lineup.names or features_of(sample.game.start(0)).ratings:
+    if Greedy().name not in sample.who_played.names or features_of(sample.game.start(0)).ratings:
         return []
     choosing, preferring = set(), set()
     try:

@@ -47,7 +47,7 @@ def part_pairs(sample: Sample) -> Analysis:
     finding = f"{sample.opening}, {order[0]} matters most, at {top}"
     if close := against_leader(order, sizes)[1]:
         finding += f", but the data cannot tell it from {close[0]}"
-    finding += f".{sample.lineup.caveat}"
+    finding += f".{sample.who_played.caveat}"
     matrix = table["points"].to_numpy().reshape(len(kinds), -1)
     plot = partial(_plot, f"{type(sample.game).__name__}: points by pair of kinds", kinds, matrix)
     side = max(len(kinds), 6)

@@ -80,7 +80,7 @@ def parts(sample: Sample, part: str | None) -> Analysis:
         panels["numbers"] = partial(plot_by_number, drawn, scale.label, chosen)
     ranking = panels["ranking"] = _ranking(drawn, scale, chosen)
     size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
-    return Analysis(table, f"{sample.opening}, {finding}{sample.lineup.caveat}", panels, size)
+    return Analysis(table, f"{sample.opening}, {finding}{sample.who_played.caveat}", panels, size)
 
 
 def _purchases(sample: Sample, uses: DataFrame) -> Purchases:

@@ -7,55 +7,55 @@ import numpy as np
 
 from ...matches import Match
 from ..arguments import MIN_SEEDS, check_count
-from ..running.outcomes import PlayedGames
 from ..running.progress import progress_bar
 from ..stats import Array, Clusters
-from .lineup import Lineup
+from ..studies.study import Study
+from .lineup import WhoPlayed
 
 
 class Sample:
-    def __init__(self, played: PlayedGames, games: int | None = None) -> None:
+    def __init__(self, study: Study, games: int | None = None) -> None:
         """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
         limit = None if games is None else check_count("games", games, MIN_SEEDS)
-        self._played = played
-        self._indices = [i for i, o in enumerate(played.outcomes) if o.forfeit is None][:limit]
-        outcomes = [played.outcomes[index] for index in self._indices]
-        self.clusters = Clusters.of([outcome.seed for outcome in outcomes])
+        self._study = study
+        self._indices = [i for i, o in enumerate(study._games) if o.forfeit is None][:limit]
+        played_games = [study._games[index] for index in self._indices]
+        self.clusters = Clusters.of([played.seed for played in played_games])
         if self.clusters.count < MIN_SEEDS:
             shared = (
-                f" on only {self.clusters.count}" if self.clusters.count < len(outcomes) else ""
+                f" on only {self.clusters.count}" if self.clusters.count < len(played_games) else ""
             )
             raise ValueError(
                 f"The study is too small: this needs at least {MIN_SEEDS} finished games on "
-                f"different seeds, and it has {len(outcomes)}{shared}. Play more games."
+                f"different seeds, and it has {len(played_games)}{shared}. Play more games."
             )
-        self.game = played.game
-        self.players = played.game.players
-        self.teams = played.teams
-        self.scores: Array = np.array([outcome.scores for outcome in outcomes], dtype=float)
-        self.wins: Array = np.array([self.teams.win_shares(each.winners) for each in outcomes])
-        self.bots: Array = np.array([outcome.bots for outcome in outcomes], dtype=object)
-        self.turns: Array = np.array([outcome.turns for outcome in outcomes])
+        self.game = study.game
+        self.players = study.game.players
+        self.teams = study._teams
+        self.scores: Array = np.array([played.scores for played in played_games], dtype=float)
+        self.wins: Array = np.array([self.teams.win_shares(each.winners) for each in played_games])
+        self.bots: Array = np.array([played.bots for played in played_games], dtype=object)
+        self.turns: Array = np.array([played.turns for played in played_games])
         #: What makes a better score a higher number.
-        self.sign = -1 if played.game.lowest_wins else 1
+        self.sign = -1 if study.game.lowest_wins else 1
 
     def __len__(self) -> int:
         return len(self._indices)
 
     @cached_property
-    def lineup(self) -> Lineup:
-        return Lineup.of_names(self.game.start(0), self.bots.flat)
+    def who_played(self) -> WhoPlayed:
+        return WhoPlayed.of_names(self.game.start(0), self.bots.flat)
 
     @property
     def games(self) -> str:
         """The games, as a sentence names them."""
-        which = "the first " if self._indices[-1] + 1 < len(self._played.outcomes) else ""
+        which = "the first " if self._indices[-1] + 1 < len(self._study) else ""
         return f"{which}{len(self):,} games"
 
     @property
     def opening(self) -> str:
         """How a finding begins."""
-        return f"In {self.games} played by {self.lineup}"
+        return f"In {self.games} played by {self.who_played}"
 
     @property
     def even(self) -> float:
@@ -80,7 +80,7 @@ class Sample:
         for index in progress_bar(
             self._indices, desc="Replaying", unit="game", delay=3, leave=False
         ):
-            yield self._played.match(index)
+            yield self._study.match(index)
 
 
 def is_contest(wins: Array) -> bool:

@@ -52,7 +52,7 @@ def point_sources(sample: Sample) -> Analysis:
     title = f"{type(sample.game).__name__}: where points come from"
     plot = partial(_plot, title, label, names, bars)
     size = (charts.SIZE[0], height_for(min(len(names), _MAX_SHOWN), each=0.45))
-    finding = _finding(sample, names, means, divided) + sample.lineup.caveat
+    finding = _finding(sample, names, means, divided) + sample.who_played.caveat
     return Analysis(table, finding, {"sources": plot}, size)
 
 

@@ -62,7 +62,9 @@ def tension(sample: Sample) -> Analysis:
         [(name, *interval) for name, interval in intervals.items()],
         columns=["measure", "value", "low", "high"],
     )
-    return Analysis(table, _finding(sample, intervals) + sample.lineup.caveat, panels, (5.5, 3.4))
+    return Analysis(
+        table, _finding(sample, intervals) + sample.who_played.caveat, panels, (5.5, 3.4)
+    )
 
 
 def _measure(match: Match, sign: int, teams: Teams) -> _Measures:

@@ -10,7 +10,7 @@ from ...core.errors import shortened
 MAX_REASON = 1000
 
 
-class Fault(NamedTuple):
+class BotFailure(NamedTuple):
     """As text: `ada.py, line 3: ZeroDivisionError: division by zero`."""
 
     error: str
@@ -22,16 +22,16 @@ class Fault(NamedTuple):
         return f"{place}: {self.error}" if place else self.error
 
 
-class BotFault(Exception):
+class BotFailed(Exception):
     """An isolated bot gave no move, through its own fault."""
 
-    def __init__(self, fault: Fault) -> None:
+    def __init__(self, fault: BotFailure) -> None:
         super().__init__(fault)
         self.fault = fault
 
 
 class IsolatedBot:
-    """A bot whose code runs in another process. It answers with a move's text, or `BotFault`."""
+    """A bot whose code runs in another process. It answers with a move's text, or `BotFailed`."""
 
     file: str
     #: Where its function begins.

@@ -5,17 +5,17 @@ import math
 import operator
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
-from ...core import Game, IllegalMove, RecordError, RuleError, State, brief, schema
-from ...core.teams import Teams, teams_of
+from ...core import Game, IllegalMove, RecordError, State, brief, schema
 from ...matches import Match
 from ...matches.match import tree_of
 from ...matches.playing import begin, extended
 from ...matches.records import MAX_BYTES, MAX_MOVES
 from ...matches.table import game_error
+
+#: A finished game's scores, and its winners.
+Ending = tuple[tuple[float, ...], tuple[int, ...]]
 
 
 class Forfeit(NamedTuple):
@@ -23,7 +23,7 @@ class Forfeit(NamedTuple):
     reason: str
 
 
-class Outcome(NamedTuple):
+class PlayedGame(NamedTuple):
     """How a game went. A forfeited one has no scores."""
 
     seed: int
@@ -40,31 +40,7 @@ class Outcome(NamedTuple):
     rules: Mapping[str, Any] | None = None
 
 
-@dataclass(frozen=True)
-class PlayedGames:
-    """All that a study holds. `Study` explains the fields."""
-
-    game: Game
-    outcomes: Sequence[Outcome]
-    seed: int | None = None
-    interrupted: bool = False
-    skipped: Mapping[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def teams(self) -> Teams:
-        return teams_of(self.game, (each.winners for each in self.outcomes if not each.forfeit))
-
-    def match(self, index: int) -> Match:
-        try:
-            return _replay(self.game, self.outcomes[index])
-        except (IllegalMove, RecordError, RuleError) as error:
-            raise RecordError(
-                f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
-                "changed since the study, or does it use chance that is not from its seed?"
-            ) from error
-
-
-def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tuple[int, ...]]:
+def ending_of(state: State, step: int, seed: int) -> Ending:
     """The scores and winners of a last state, as plain numbers."""
     players = state.game.players
     try:
@@ -79,17 +55,17 @@ def result_of(state: State, step: int, seed: int) -> tuple[tuple[float, ...], tu
     return scores, winners
 
 
-def outcome_of(match: Match, file: str) -> Outcome:
+def played_game(match: Match, file: str) -> PlayedGame:
     """Of the finished game that a record holds."""
     match = match.played
     if tree_of(match).set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:
         raise RecordError("The game is unfinished.")
-    scores, winners = result_of(match.states[-1], len(match.moves), match.seed)
+    scores, winners = ending_of(match.states[-1], len(match.moves), match.seed)
     turns = len({state.turn for state in match.states[:-1]})
     moves, origin = compress_moves([str(move) for move in match.moves]), (file, *match.names)
-    return Outcome(match.seed, match.seats, scores, winners, turns, moves, None, origin)
+    return PlayedGame(match.seed, match.seats, scores, winners, turns, moves, None, origin)
 
 
 def _plain(score: Any) -> float:
@@ -108,28 +84,28 @@ def _decompress_moves(packed: bytes) -> Sequence[str]:
         raise RecordError("its moves are damaged") from None
 
 
-def _replay(game: Game, outcome: Outcome) -> Match:
+def replay(game: Game, played: PlayedGame) -> Match:
     """The match again, with each move and the result checked."""
-    if outcome.rules:
-        game = game.from_rules({**game.to_rules(), **outcome.rules})
-    match = begin(game, outcome.bots, outcome.seed, outcome.origin[1:] or None)
-    state, played = match.states[0], list[tuple[Any, State]]()
-    for text in _decompress_moves(outcome.moves):
+    if played.rules:
+        game = game.from_rules({**game.to_rules(), **played.rules})
+    match = begin(game, played.bots, played.seed, played.origin[1:] or None)
+    state, steps = match.states[0], list[tuple[Any, State]]()
+    for text in _decompress_moves(played.moves):
         try:
             move = state.find_move(text)
             state = state.advance(move)
         except IllegalMove:
             raise
         except Exception as error:
-            raise game_error(error, state.player, len(played), outcome.seed, text) from error
-        played.append((move, state))
-    if outcome.forfeit is None:
+            raise game_error(error, state.player, len(steps), played.seed, text) from error
+        steps.append((move, state))
+    if played.forfeit is None:
         if not state.is_over:
             raise RecordError("its moves stop before the end")
-        scores, winners = result_of(state, len(played), outcome.seed)
-        if winners != outcome.winners or not all(map(math.isclose, scores, outcome.scores)):
+        scores, winners = ending_of(state, len(steps), played.seed)
+        if winners != played.winners or not all(map(math.isclose, scores, played.scores)):
             raise RecordError(
                 f"it ends on {scores} with the winners {winners}, "
-                f"not on {outcome.scores} with {outcome.winners}"
+                f"not on {played.scores} with {played.winners}"
             )
-    return extended(match, played)
+    return extended(match, steps)

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 
-from ...bots.base import BotLike
+from ...bots.base import BotLike, name_of
 from ...core import State, stream
-from ...matches.table import Table
-from .outcomes import result_of
-
-#: Each seat's score, and the winners.
-Ending = tuple[Sequence[float], Sequence[int]]
+from .outcomes import Ending
+from .schedules import GameInPlay
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,6 @@ class Playouts:
             state = state.redeal(viewer, stream(seed, "playout"))
         if move is not None:
             state = state.play(move)
-        step = 0
-        for _, after in Table(deepcopy(self.bot), players, seed).run(state):
-            state, step = after, step + 1
-        return result_of(state, step, seed)
+        game = GameInPlay(state, (name_of(self.bot),) * players, seed)
+        game.play([deepcopy(self.bot)] * players)
+        return game.ending()

@@ -5,15 +5,50 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
 from ...bots.base import BotLike
-from ...core import Game, PlayError, draw_luck, shuffled, stream
+from ...core import Game, PlayError, State, draw_luck, shuffled, stream
 from ...matches.playing import begin
-from ...matches.table import Table
-from .outcomes import Outcome, compress_moves, result_of
+from ...matches.table import Referee
+from .outcomes import Ending, Forfeit, PlayedGame, compress_moves, ending_of
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
 _SEEDS = 10**12
+
+
+class GameInPlay:
+    """Bots play a game on from a state, and its moves are noted. Every analysis plays with this."""
+
+    def __init__(self, state: State, names: tuple[str, ...], seed: int) -> None:
+        self.state, self.names, self.seed = state, names, seed
+        self.moves: list[Any] = []
+        self._turns: set[int] = set()
+
+    def play(self, bots: Sequence[BotLike], bots_stream: str = "") -> None:
+        """Play to the end. After a `PlayError`, other bots can go on with new chance."""
+        bots_seed = draw_luck(stream(self.seed, bots_stream)) if bots_stream else self.seed
+        referee = Referee(bots, len(bots), bots_seed)
+        # Its messages name the game's own bots and seed.
+        referee.seats, referee.seed = self.names, self.seed
+        try:
+            for move, after in referee.run(self.state, len(self.moves)):
+                self.moves.append(move)
+                self._turns.add(self.state.turn)
+                self.state = after
+        except SystemExit as stop:
+            seat = self.state.player or 0
+            message = f"Bot {self.names[seat]!r} called exit() (seat {seat}, seed {self.seed})."
+            raise PlayError(message, seat, len(self.moves), self.seed, "bot") from stop
+
+    def ending(self) -> Ending:
+        return ending_of(self.state, len(self.moves), self.seed)
+
+    def played(self, forfeit: Forfeit | None = None) -> PlayedGame:
+        """What a study keeps of it, once it has ended or a bot has forfeited."""
+        scores, winners = ((), ()) if forfeit else self.ending()
+        moves = compress_moves([str(move) for move in self.moves])
+        return PlayedGame(self.seed, self.names, scores, winners, len(self._turns), moves, forfeit)
 
 
 def first_seed(seed: int) -> int:
@@ -57,33 +92,18 @@ class Schedule:
         names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
         return names, bots
 
-    def __call__(self, index: int) -> Outcome:
-        seed = self.first_seed + index
-        names, bots = self.seated(index)
-        bots_seed = draw_luck(stream(seed, self.bots_stream)) if self.bots_stream else seed
+    def deal(self, index: int) -> tuple[GameInPlay, tuple[BotLike, ...]]:
+        """Game `index` at its start, and the bots for its seats."""
+        seed, (names, bots) = self.first_seed + index, self.seated(index)
         # Copies, so that what a bot remembers cannot depend on which games its process played.
-        table = Table(deepcopy(bots), self.game.players, bots_seed)
-        table.seats, table.seed = names, seed
-        state = begin(self.game, names, seed).states[0]
-        texts, turns = [], set()
-        try:
-            for move, after in table.run(state):
-                texts.append(str(move))
-                turns.add(state.turn)
-                state = after
-        except SystemExit:
-            seat, step = state.player, len(texts)
-            message = f"Bot {names[seat]!r} called exit() (seat {seat}, seed {seed})."
-            raise PlayError(message, seat, step, seed, "bot") from None
-        scores, winners = result_of(state, len(texts), seed)
-        return Outcome(seed, names, scores, winners, len(turns), compress_moves(texts))
+        return GameInPlay(begin(self.game, names, seed).states[0], names, seed), deepcopy(bots)
+
+    def __call__(self, index: int) -> PlayedGame:
+        game, bots = self.deal(index)
+        game.play(bots, self.bots_stream)
+        return game.played()
 
 
-@dataclass(frozen=True)
-class PairedSchedules:
-    """Plays game `i` of each schedule: common random numbers, and as many after an interrupt."""
-
-    schedules: Sequence[Schedule]
-
-    def __call__(self, index: int) -> list[Outcome]:
-        return [schedule(index) for schedule in self.schedules]
+def play_each(schedules: Sequence[Schedule], index: int) -> list[PlayedGame]:
+    """Game `index` of each schedule: common random numbers, and as many after an interrupt."""
+    return [schedule(index) for schedule in schedules]

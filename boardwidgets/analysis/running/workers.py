@@ -7,13 +7,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import islice
 from pickle import PicklingError
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from ...core import PlayError, brief
+from ...core import PlayError, brief, counted
 from ...core.sending import Packed, pack
-from ...matches.interrupts import naming_interrupts
 from .progress import progress_bar, status_stream
-from .whereabouts import leaving_turns, watching_workers
 
 T = TypeVar("T")
 
@@ -37,44 +35,52 @@ class _Batch(NamedTuple):
     why_imported: str
 
 
-class Run(NamedTuple, Generic[T]):
-    """The results of tasks 0, 1, 2 and on, and the interrupt or error that cut them short."""
-
-    results: list[T]
-    stop: BaseException | None
-
-    def kept(self, minimum: int = 0) -> list[T]:
-        """The results, if there was no error, and an interrupt left at least this many."""
-        if self.stop is None:
-            return self.results
-        if not isinstance(self.stop, KeyboardInterrupt) or len(self.results) < minimum:
-            raise self.stop
-        notice = f"Interrupted: keeping the {len(self.results):,} that finished."
-        print(notice, *getattr(self.stop, "__notes__", ()), file=status_stream())
-        return self.results
-
-
 def run(
-    task: Callable[[int], T], count: int, jobs: int | None, progress: bool, unit: str = "game"
-) -> Run[T]:
-    """Call `task(0)` to `task(count - 1)`. `jobs=None` leaves the number to joblib's settings."""
-    batches = _batches(task, count, _check_jobs(jobs))
+    task: Callable[[int], T],
+    count: int,
+    jobs: int | None,
+    progress: bool,
+    *,
+    keep: tuple[str, Callable[[list[T]], object]],
+    unit: str = "game",
+    first: int = 0,
+    minimum: int = 0,
+) -> list[T]:
+    """Call `task(first)` to `task(count - 1)`. `jobs=None` leaves the number to joblib's settings.
+
+    An interrupt gives fewer results, if `minimum` tasks are done. An error carries the work before
+    it: `keep` names the attribute, and makes its value from the results.
+    """
+    batches = _batches(task, range(first, count), _check_jobs(jobs))
     results: list[T] = []
     try:
-        with naming_interrupts(), progress_bar(total=count, unit=unit, shown=progress) as bar:
+        with closing(batches), progress_bar(total=count - first, unit=unit, shown=progress) as bar:
             for batch in batches:
                 results += batch
                 bar.update(len(batch))
-    except (KeyboardInterrupt, Exception) as stop:
-        if isinstance(stop, PicklingError) or "un-serialize" in str(stop):
-            stop.add_note(
+    except KeyboardInterrupt as stop:
+        if (done := first + len(results)) < minimum:
+            raise
+        notice = f"Interrupted: keeping the {done:,} that finished."
+        print(notice, *getattr(stop, "__notes__", ()), file=status_stream())
+    except Exception as error:
+        if isinstance(error, PicklingError) or "un-serialize" in str(error):
+            error.add_note(
                 "The game and its bots must be sent to other processes. Keep open files and "
                 "widgets out of them, or use jobs=1."
             )
-        return Run(results, stop)
-    finally:
-        batches.close()
-    return Run(results, None)
+        name, make = keep
+        if (work := make(results)) is not None:
+            attach(error, name, work, first + len(results), unit)
+        raise
+    return results
+
+
+def attach(error: Exception, name: str, work: object, count: int, unit: str) -> None:
+    """Put the finished work on an error, as the attribute `name`, and say so."""
+    vars(error)[name] = work
+    if count:
+        error.add_note(f"This error's .{name} holds the {counted(count, unit)} before it.")
 
 
 def count_workers(jobs: int | None) -> int:
@@ -96,26 +102,23 @@ def _check_jobs(jobs: Any) -> int | None:
 
 
 def _batches(
-    task: Callable[[int], T], count: int, jobs: int | None
+    task: Callable[[int], T], indices: range, jobs: int | None
 ) -> Generator[list[T], None, None]:
     workers = count_workers(jobs)
     if workers == 1:
-        yield from ([task(index)] for index in range(count))
+        yield from ([task(index)] for index in indices)
         return
     size, warned = 1, False
 
     def ranges() -> Iterator[range]:
-        start = 0
+        start, count = indices.start, indices.stop
         while start < count:
             end = start + max(1, min(size, (count - start) // (_BATCHES_LEFT * workers)))
             yield range(start, end)
             start = end
 
     packed = pack(task)
-    with (
-        watching_workers() as folder,
-        closing(_answers(packed, folder, ranges(), jobs, workers)) as batches,
-    ):
+    with closing(_answers(packed, ranges(), jobs, workers)) as batches:
         for batch in batches:
             per_second = len(batch.results) / max(batch.seconds, 1e-6)
             size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
@@ -128,11 +131,11 @@ def _batches(
 
 
 def _answers(
-    packed: Packed, folder: str, ranges: Iterator[range], jobs: int | None, workers: int
+    packed: Packed, ranges: Iterator[range], jobs: int | None, workers: int
 ) -> Generator[_Batch, None, None]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
-    calls = (delayed(_run_batch)(packed, folder, indices) for indices in ranges)
+    calls = (delayed(_run_batch)(packed, indices) for indices in ranges)
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
         # It answers only when all its calls are done, so it gets a few at a time.
@@ -152,13 +155,12 @@ def _answers(
             answers.close()
 
 
-def _run_batch(packed: Packed, folder: str, indices: range) -> _Batch:
+def _run_batch(packed: Packed, indices: range) -> _Batch:
     task, why_imported = packed.unpack()
     began, results = time.perf_counter(), []
     try:
-        with leaving_turns(folder, indices.start):
-            for index in indices:
-                results.append(task(index))
+        for index in indices:
+            results.append(task(index))
     except PlayError as error:
         # Returned and not raised, so that the failure reported is the first, whatever `jobs` is.
         error.add_note("".join(traceback.format_exception(error.__cause__ or error)))

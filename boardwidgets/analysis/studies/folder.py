@@ -11,15 +11,16 @@ from ...core.data import encode
 from ...core.formats import RECORD, read_file, rule_differences
 from ...matches import records
 from ...matches.hand_ins import File, list_skipped, replaced, unpacked
-from ..running.outcomes import Outcome, PlayedGames, outcome_of
+from ..running.outcomes import PlayedGame, played_game
+from .study import Study
 
 
 class _Record(NamedTuple):
     game: Game
-    outcome: Outcome
+    played: PlayedGame
 
 
-def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> PlayedGames:
+def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> Study:
     """Use the finished records of a folder or a zip that share their rules, and name the rest."""
     usable: dict[File, _Record] = {}
     with unpacked(folder) as download:
@@ -28,19 +29,19 @@ def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> 
             try:
                 data = read_file(file.path, RECORD, records.MAX_BYTES)
                 match = records.from_record(data, game, rescore=rescore)
-                usable[file] = _Record(match.game, outcome_of(match, file.name))
+                usable[file] = _Record(match.game, played_game(match, file.name))
             except (RecordError, PlayError, OSError) as error:
                 skipped[file.name] = str(error)
         skipped |= replaced(download, usable)
     found = [record for file, record in usable.items() if file.name not in skipped]
-    used: list[Outcome] = []
+    used: list[PlayedGame] = []
     if found:
         chosen = game if isinstance(game, Game) else _commonest([record.game for record in found])
-        for rules, outcome in found:
+        for rules, played in found:
             if _same_rules(rules, chosen):
-                used.append(outcome._replace(rules=_own_corrections(rules, chosen) or None))
+                used.append(played._replace(rules=_own_corrections(rules, chosen) or None))
             else:
-                skipped[outcome.origin[0]] = _difference(rules, chosen)
+                skipped[played.origin[0]] = _difference(rules, chosen)
         used = _without_copies(used, skipped)
     skipped = dict(sorted(skipped.items()))
     if not used:
@@ -48,7 +49,7 @@ def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> 
         raise RecordError("\n".join([f"{folder} holds no record that can be used.", *reasons]))
     if skipped:
         warnings.warn("\n".join(list_skipped(skipped)), stacklevel=3)
-    return PlayedGames(chosen, used, skipped=skipped)
+    return Study(chosen, used, skipped=skipped)
 
 
 def _commonest(games: list[Game]) -> Game:
@@ -76,13 +77,13 @@ def _own_corrections(game: Game, usual: Game | type[Game]) -> dict[str, Any]:
     return {name: encode(value) for name, value in values.items() if value != getattr(usual, name)}
 
 
-def _without_copies(outcomes: list[Outcome], skipped: dict[str, str]) -> list[Outcome]:
+def _without_copies(played_games: list[PlayedGame], skipped: dict[str, str]) -> list[PlayedGame]:
     """Each player of a game may hand in its record, but it counts once."""
-    firsts: dict[tuple[int, bytes], Outcome] = {}
-    for outcome in outcomes:
-        first = firsts.setdefault((outcome.seed, outcome.moves), outcome)
-        if first is not outcome:
-            skipped[outcome.origin[0]] = f"It is the same game as {first.origin[0]}."
+    firsts: dict[tuple[int, bytes], PlayedGame] = {}
+    for played in played_games:
+        first = firsts.setdefault((played.seed, played.moves), played)
+        if first is not played:
+            skipped[played.origin[0]] = f"It is the same game as {first.origin[0]}."
     return list(firsts.values())
 
 

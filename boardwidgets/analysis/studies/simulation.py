@@ -1,13 +1,14 @@
 """Playing many games."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from ...core import Game, check_seed, counted
-from ..arguments import MIN_SEEDS, Bots, check_count, game_only, seated_bots
-from ..running.outcomes import PlayedGames
-from ..running.schedules import PairedSchedules, Schedule, first_seed
+from ...core import Game, check_seed
+from ..arguments import MIN_SEEDS, Bots, check_count, game_only, named_bots
+from ..running.outcomes import PlayedGame
+from ..running.schedules import Schedule, first_seed, play_each
 from ..running.workers import run
-from .study import Study, as_study
+from .study import Study
 
 
 def simulate(
@@ -26,46 +27,35 @@ def simulate(
     never changes the results.
     """
     game, seed = game_only(game), check_seed(seed)
-    schedule = Schedule(game, seated_bots(bots, game.players), first_seed(seed))
-    return as_study(play_study(schedule, check_count("games", games), seed, jobs, progress))
+    schedule = Schedule(game, named_bots(bots, game.players), first_seed(seed))
+    games = check_count("games", games)
 
+    def study(played: list[PlayedGame]) -> Study:
+        return Study(game, played, seed, interrupted=len(played) < games)
 
-def play_study(
-    schedule: Schedule, games: int, seed: int, jobs: int | None, progress: bool
-) -> PlayedGames:
-    """Play a schedule. An error carries the games that came before it, as its `study`."""
-    ran = run(schedule, games, jobs, progress)
-    played = PlayedGames(schedule.game, ran.results, seed, interrupted=ran.stop is not None)
-    if isinstance(ran.stop, Exception):
-        keep(ran.stop, "study", as_study(played), len(ran.results), "game")
-    ran.kept()
-    return played
+    return study(run(schedule, games, jobs, progress, keep=("study", study)))
 
 
 def play_paired(
-    schedules: Mapping[str, Schedule], games: int, seed: int, jobs: int | None, progress: bool
-) -> dict[str, PlayedGames]:
-    """Play named schedules on the same seeds. An error carries the games so far, as `studies`."""
-    games = check_count("games", games, MIN_SEEDS)
-    ran = run(PairedSchedules(list(schedules.values())), games, jobs, progress, "seed")
-    played = {
-        name: PlayedGames(
-            schedule.game, [row[at] for row in ran.results], seed, interrupted=ran.stop is not None
-        )
-        for at, (name, schedule) in enumerate(schedules.items())
-    }
-    if isinstance(ran.stop, Exception):
-        keep(ran.stop, "studies", as_studies(played), len(ran.results), "seed")
-    ran.kept(MIN_SEEDS)
-    return played
+    schedules: Mapping[str, Schedule],
+    games: int,
+    seed: int,
+    jobs: int | None,
+    progress: bool,
+    earlier: Mapping[str, Study] | None = None,
+) -> dict[str, Study]:
+    """Play named schedules on the same seeds, going on from their `earlier` studies, if given."""
+    games, earlier = check_count("games", games, MIN_SEEDS), earlier or {}
+    first = max(len(earlier.get(name, ())) for name in schedules)
 
+    def studies(rows: list[list[PlayedGame]]) -> dict[str, Study]:
+        found = dict(earlier)
+        for at, (name, schedule) in enumerate(schedules.items()):
+            played = [*(earlier[name]._games if first else ()), *(row[at] for row in rows)]
+            found[name] = Study(schedule.game, played, seed, interrupted=len(played) < games)
+        return found
 
-def as_studies(played: Mapping[str, PlayedGames]) -> dict[str, Study]:
-    return {name: as_study(games) for name, games in played.items()}
-
-
-def keep(error: Exception, name: str, work: object, count: int, unit: str) -> None:
-    """Put the finished work on an error, as the attribute `name`, and say so."""
-    vars(error)[name] = work
-    if count:
-        error.add_note(f"This error's .{name} holds the {counted(count, unit)} before it.")
+    task, keep = partial(play_each, list(schedules.values())), ("studies", studies)
+    return studies(
+        run(task, games, jobs, progress, keep=keep, unit="seed", first=first, minimum=MIN_SEEDS)
+    )

@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core import Game, RecordError, schema
 from ...core.added_rules import corrections
@@ -12,13 +12,16 @@ from ...core.formats import STUDY, read_file, rule_differences
 from ...core.schema import checked, list_of, optional, text, whole
 from ...matches import records
 from ..arguments import MAX_GAMES
-from ..running.outcomes import Forfeit, Outcome, PlayedGames
+from ..running.outcomes import Forfeit, PlayedGame
+
+if TYPE_CHECKING:
+    from .study import Study
 
 VERSION = 1
 MAX_BYTES = 300_000_000
 
 
-def save(study: PlayedGames, path: FilePath) -> None:
+def save(study: "Study", path: FilePath) -> None:
     """Write a study, with a game on each line. What cannot be loaded is not written."""
     data = {
         "format": STUDY.tag,
@@ -29,7 +32,7 @@ def save(study: PlayedGames, path: FilePath) -> None:
         "interrupted": study.interrupted,
         "skipped": study.skipped,
     }
-    rows = [_to_row(outcome) for outcome in study.outcomes]
+    rows = [_to_row(played) for played in study._games]
     data["checksum"] = _checksum({**data, "games": rows})
     head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in data.items())
     games = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
@@ -42,7 +45,7 @@ def save(study: PlayedGames, path: FilePath) -> None:
     write_atomically(path, content)
 
 
-def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
+def load(path: FilePath, game: type[Game] | Game | None) -> dict[str, Any]:
     """Read a study. A game's moves are checked only when it is replayed."""
     data = read_file(path, STUDY, MAX_BYTES)
     schema.check_version(data, VERSION, "study")
@@ -56,13 +59,13 @@ def load(path: FilePath, game: type[Game] | Game | None) -> PlayedGames:
             f"To open it with its own rules, pass the class: game={type(game).__name__}."
         )
     readers = {
-        "games": list_of(_outcome_reader(rules), max_length=MAX_GAMES, each="game"),
+        "games": list_of(_played_game_reader(rules), max_length=MAX_GAMES, each="game"),
         "seed": optional(whole()),
         "interrupted": schema.boolean,
         "skipped": schema.dict_of(text),
     }
     found = schema.read(schema.fields(readers, ignore_others=True), data, "study")
-    return PlayedGames(rules, found.pop("games"), **found)
+    return {"game": rules, **found}
 
 
 def _checksum(data: dict[str, Any]) -> int:
@@ -71,12 +74,14 @@ def _checksum(data: dict[str, Any]) -> int:
     return zlib.crc32(json.dumps(content, sort_keys=True, separators=(",", ":")).encode())
 
 
-def _to_row(outcome: Outcome) -> dict[str, Any]:
-    row = outcome._asdict() | {"moves": base64.b64encode(outcome.moves).decode()}
-    return {key: value for key, value in row.items() if value or key not in Outcome._field_defaults}
+def _to_row(played: PlayedGame) -> dict[str, Any]:
+    row = played._asdict() | {"moves": base64.b64encode(played.moves).decode()}
+    return {
+        key: value for key, value in row.items() if value or key not in PlayedGame._field_defaults
+    }
 
 
-def _outcome_reader(game: Game) -> schema.Reader[Outcome]:
+def _played_game_reader(game: Game) -> schema.Reader[PlayedGame]:
     players, corrected = game.players, set(corrections(game))
     seat = whole(0, players - 1)
     readers: dict[str, schema.Reader[Any]] = {
@@ -91,15 +96,15 @@ def _outcome_reader(game: Game) -> schema.Reader[Outcome]:
         "origin": list_of(text, length=players + 1),
         "rules": optional(checked(schema.any_object, corrected.issuperset, "only corrections")),
     }
-    row = schema.fields(readers, defaults=Outcome._field_defaults, ignore_others=True)
+    row = schema.fields(readers, defaults=PlayedGame._field_defaults, ignore_others=True)
 
-    def read_outcome(data: Any) -> Outcome:
-        outcome = Outcome(**row(data))
-        if len(outcome.scores) != (count := 0 if outcome.forfeit else players):
+    def read_played_game(data: Any) -> PlayedGame:
+        played = PlayedGame(**row(data))
+        if len(played.scores) != (count := 0 if played.forfeit else players):
             raise schema.Invalid(f"must be a list of {count}", "'scores'")
-        return outcome
+        return played
 
-    return read_outcome
+    return read_played_game
 
 
 def _from_base64(data: Any) -> bytes:

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...core import Game, RecordError, brief
+from ...core import Game, IllegalMove, RecordError, RuleError, brief
 from ...core.files import FilePath, without_formulas
+from ...core.teams import Teams, teams_of
 from ...matches import Match
 from ...matches.hand_ins import is_download, list_skipped
-from ..running.outcomes import Outcome, PlayedGames
+from ..running.outcomes import PlayedGame, replay
 from . import storage
-from .folder import load_folder
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,7 +34,7 @@ class Study:
     def __init__(
         self,
         game: Game,
-        outcomes: Sequence[Outcome],
+        games: Sequence[PlayedGame],
         seed: int | None = None,
         *,
         interrupted: bool = False,
@@ -47,34 +47,40 @@ class Study:
         self.interrupted = interrupted
         #: The files of a folder that were left out, each with the reason.
         self.skipped = dict(skipped or {})
-        self._outcomes = tuple(outcomes)
+        self._games = tuple(games)
 
     def __len__(self) -> int:
-        return len(self._outcomes)
+        return len(self._games)
 
     @cached_property
     def results(self) -> DataFrame:
         """A row for each game and seat. Rivals who tie split the `win`, but partners do not."""
         from pandas import DataFrame
 
-        shares = self._played.teams.win_shares
+        shares = self._teams.win_shares
         rows = [
             (index, seat, bot, o.scores[seat] if o.scores else float("nan"), win, o.seed, o.turns)
-            for index, o in enumerate(self._outcomes)
+            for index, o in enumerate(self._games)
             for seat, (bot, win) in enumerate(zip(o.bots, shares(o.winners), strict=True))
         ]
         results = DataFrame(rows, columns=_COLUMNS)
-        if self._outcomes and all(o.origin for o in self._outcomes):
-            results["name"] = [name for o in self._outcomes for name in o.origin[1:]]
-            results["file"] = [o.origin[0] for o in self._outcomes for _ in o.bots]
+        if self._games and all(o.origin for o in self._games):
+            results["name"] = [name for o in self._games for name in o.origin[1:]]
+            results["file"] = [o.origin[0] for o in self._games for _ in o.bots]
         return without_formulas(results)
 
     def match(self, index: int) -> Match:
         """Game `index` of `results`, ready for `bw.Board`."""
         if isinstance(index, bool) or index not in range(-len(self), len(self)):
-            held = f"games 0 to {len(self) - 1}" if self._outcomes else "no games"
+            held = f"games 0 to {len(self) - 1}" if self._games else "no games"
             raise IndexError(f"The study has {held}, so not game {brief(index)}.")
-        return self._played.match(int(index))
+        try:
+            return replay(self.game, self._games[int(index)])
+        except (IllegalMove, RecordError, RuleError) as error:
+            raise RecordError(
+                f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
+                "changed since the study, or does it use chance that is not from its seed?"
+            ) from error
 
     def matches(self) -> Iterator[Match]:
         """Each game in turn, replayed as it is asked for."""
@@ -82,7 +88,7 @@ class Study:
 
     def save(self, path: FilePath) -> None:
         """Write the study, which `bw.load_study` opens."""
-        storage.save(self._played, path)
+        storage.save(self, path)
 
     def seat_advantage(self) -> Analysis:
         """Is it fair? Each seat's share of the wins."""
@@ -115,16 +121,16 @@ class Study:
         return part_pairs(self._sample(games))
 
     @cached_property
-    def _played(self) -> PlayedGames:
-        return PlayedGames(self.game, self._outcomes, self.seed, self.interrupted, self.skipped)
+    def _teams(self) -> Teams:
+        return teams_of(self.game, (each.winners for each in self._games if not each.forfeit))
 
     def _sample(self, games: int | None = None) -> Sample:
         from ..questions.sample import Sample
 
-        return Sample(self._played, games)
+        return Sample(self, games)
 
     def __repr__(self) -> str:
-        bots = list(dict.fromkeys(bot for outcome in self._outcomes for bot in outcome.bots))
+        bots = list(dict.fromkeys(bot for played in self._games for bot in played.bots))
         facts: list[Any] = [
             f"{len(self):,} game{'s' * (len(self) != 1)}",
             f"{self.game.players} player{'s' * (self.game.players != 1)}",
@@ -134,16 +140,6 @@ class Study:
         ]
         text = f"<Study of {type(self.game).__name__}: {', '.join(filter(None, facts))}>"
         return "\n".join([text, *list_skipped(self.skipped)])
-
-
-def as_study(played: PlayedGames) -> Study:
-    return Study(
-        played.game,
-        played.outcomes,
-        played.seed,
-        interrupted=played.interrupted,
-        skipped=played.skipped,
-    )
 
 
 def load_study(
@@ -158,8 +154,10 @@ def load_study(
     if not (game is None or isinstance(game, Game) or Game in getattr(game, "__mro__", ())):
         raise TypeError(f"game is a bw.Game or its class, not {brief(game)}.")
     if is_download(path):
-        return as_study(load_folder(Path(path), game, rescore))
+        from .folder import load_folder
+
+        return load_folder(Path(path), game, rescore)
     try:
-        return as_study(storage.load(path, game))
+        return Study(**storage.load(path, game))
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__

@@ -130,7 +130,7 @@ class Castle(BareCastle):
 
     def plot_adjacency(self, ax: Axes | None = None) -> Axes:
         """Plot it as a graph: each room with all that it scores, its doors and its shared walls."""
-        from boardwidgets.analysis.plotting.adjacency import plot_adjacency
+        from .drawing.adjacency import plot_adjacency
 
         return plot_adjacency(layout_of(self), ax)
 

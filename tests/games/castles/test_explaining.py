@@ -8,8 +8,8 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import boardwidgets as bw
-from boardwidgets.games.castles.building.graph import edges
 from boardwidgets.games.castles.building.layout import layout_of
+from boardwidgets.games.castles.drawing.adjacency import edges
 from boardwidgets.view.presenter.how_to_play import help_sections
 
 CASTLE = (

@@ -1,22 +1,45 @@
-"""Rooms from the rows of a table, or the faults in it."""
+"""Room tables in spreadsheets. docs/rooms.md describes what is read and written."""
 
 from __future__ import annotations
 
+import csv
+import io
+import numbers
 import os
 import re
 import warnings
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from itertools import takewhile
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from boardwidgets.core import RuleError, brief
+from boardwidgets.core import RuleError, brief, unknown
 from boardwidgets.core.errors import shortened
-from boardwidgets.core.files import FilePath
+from boardwidgets.core.files import FORMULA, FilePath, write_atomically
+from boardwidgets.core.spreadsheets import (
+    Row,
+    Table,
+    check_cell,
+    check_size,
+    read_table,
+    text,
+    whole_number,
+    word,
+)
 
-from ..tiles.room_table import MAX_FAULTS
-from ..tiles.rooms import COLUMNS, EFFECTS, MAX_ROOMS, SIZES, TYPES, Room, room_faults
-from .cells import Row, check_size, door_list, read_cell, text, word
-from .sources import Table, read_table
+from .tiles.room_table import MAX_FAULTS, room_table
+from .tiles.rooms import (
+    COLUMNS,
+    EFFECTS,
+    MAX_POINTS,
+    MAX_ROOMS,
+    ROOMS,
+    SIZES,
+    TYPES,
+    Room,
+    room_faults,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,6 +48,8 @@ MAX_LINE_LENGTH = 250
 
 _EFFECT_COLUMNS = {"effect", "value", "targets"}
 _DOORS = re.compile(r"[NESW][0-9]+( [A-Z][0-9]+)*")
+_BETWEEN = re.compile(r"""[\s,;/|+&、()\[\]'"]+""")
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 def read_rooms(
@@ -40,7 +65,7 @@ def read_rooms(
     """
     where = f"{source}: " if isinstance(source, str | os.PathLike) else ""
     try:
-        reading = _Reading(read_table(source, sheet, encoding))
+        reading = _Reading(read_table(source, COLUMNS, sheet, encoding))
         # These come first, since a wrong guess may be the cause of a fault.
         for message in reading.warnings():
             warnings.warn(where + message, stacklevel=2)
@@ -54,14 +79,14 @@ class _Reading:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.header, *rows = table.rows[table.header_at() :]
+        self.header = table.header
         self.headings = self.header.headings()
         self.faults: list[str] = []
         self.doubts: list[str] = []
         self.places = self._find_columns()
         self.last_heading = max(self.headings)
         self.first_row_with_id: dict[str, object] = {}
-        rows = [row for row in rows if self._is_entry(row)]
+        rows = [row for row in table.rows if self._is_entry(row)]
         while rows and self._is_footer(rows[-1]):
             self._leave_out(rows.pop())
         check_size(len(rows), MAX_ROOMS, "rooms")
@@ -70,7 +95,7 @@ class _Reading:
     def warnings(self) -> list[str]:
         found = [_listed("Check how these rows were read:", self.doubts)] if self.doubts else []
         if self.table.guess:
-            cells = (cell for row in self.table.rows for cell in row.cells.values())
+            cells = (cell for row in (self.header, *self.table.rows) for cell in row.cells.values())
             samples = (*(room.name for room in self.rooms), *cells)
             sample = next((sample for sample in samples if not sample.isascii()), "")
             found.append(
@@ -120,7 +145,7 @@ class _Reading:
             word(cells.get("size")) in map(str, SIZES)
             or word(cells.get("type")) in TYPES
             or word(cells.get("effect")) in EFFECTS
-            or bool(_DOORS.match(door_list(cells.get("doors"))))
+            or bool(_DOORS.match(_door_list(cells.get("doors"))))
         )
 
     def _is_entry(self, row: Row) -> bool:
@@ -154,7 +179,7 @@ class _Reading:
             try:
                 if column not in _EFFECT_COLUMNS and not text(row.cells.get(place)):
                     raise ValueError("it is empty")
-                values[column] = read_cell(column, row.cells.get(place))
+                values[column] = _read_cell(column, row.cells.get(place))
                 if column == "doors":
                     values[column] += self._spilled_doors(row)
             except ValueError as error:
@@ -179,13 +204,13 @@ class _Reading:
         """Doors that ran on into the next cells, as `E1, W0` does when it has no quotes."""
         start = self.places["doors"]
         cells = (cell for place, cell in sorted(row.cells.items()) if place > start)
-        spilled = " ".join(takewhile(_DOORS.fullmatch, filter(None, map(door_list, cells))))
+        spilled = " ".join(takewhile(_DOORS.fullmatch, filter(None, map(_door_list, cells))))
         if spilled and start == self.last_heading:
             self.doubts.append(
                 f"row {row.number}: {brief(spilled)} has no heading, and is added to the doors. "
                 "Put it in the doors cell, or give its column a heading"
             )
-            return tuple(read_cell("doors", spilled))
+            return tuple(_read_cell("doors", spilled))
         if spilled and row.width > self.header.width:
             raise ValueError(f"{brief(spilled)} stands in the next column: put the list in quotes")
         return ()
@@ -195,3 +220,133 @@ def _listed(title: str, lines: list[str]) -> str:
     shown = [shortened(line, MAX_LINE_LENGTH) for line in lines[:MAX_FAULTS]]
     rest = [f"… and {len(lines) - MAX_FAULTS:,} more."] if len(lines) > MAX_FAULTS else []
     return "\n".join((title, *shown, *rest))
+
+
+# What a cell means in each column.
+
+
+def _read_cell(column: str, cell: object) -> Any:
+    """The cell's value in this column, or a ValueError that says why it has none."""
+    check_cell(cell)
+    return _READERS[column](cell)
+
+
+def _id(cell: object) -> str:
+    return text(cell).lower().replace(" ", "_")
+
+
+def _name(cell: object) -> str:
+    if not isinstance(cell, str | numbers.Real | None):
+        raise ValueError(f"{brief(text(cell))} is not text: format the cell as text")
+    name = text(cell)
+    return name[1:] if name.startswith("'") and FORMULA.match(name) else name
+
+
+def _number(cell: object) -> int:
+    return whole_number(cell, MAX_POINTS)
+
+
+def _targets(cell: object) -> tuple[str, ...]:
+    return tuple(kind for kind in _BETWEEN.split(word(cell)) if kind not in ("", "and", "or"))
+
+
+def _door_list(cell: object) -> str:
+    """The doors in a cell as `N1 E0`, whether it says `n 1, e 0` or `N1E0`."""
+    spaced = re.sub(r"(?<![A-Z])([NESW]) ?([0-9]+)(?![.0-9])", r"\1\2 ", word(cell).upper())
+    return " ".join(door for door in _BETWEEN.split(spaced) if door not in ("", "AND"))
+
+
+_READERS: dict[str, Callable[[object], object]] = {
+    "id": _id,
+    "name": _name,
+    "size": _number,
+    "type": word,
+    "points": _number,
+    "effect": word,
+    "value": lambda cell: _number(cell) if word(cell) else 0,
+    "targets": _targets,
+    "doors": lambda cell: tuple(_door_list(cell).split()),
+}
+
+
+# Writing.
+
+
+def rooms_table(rooms: Iterable[Room] | None = None) -> DataFrame:
+    """The rooms, by default the built-in ones, as a DataFrame that `read_rooms` turns back."""
+    import pandas as pd
+
+    return pd.DataFrame(_rows(rooms, typed=True), columns=list(COLUMNS))
+
+
+def write_rooms(path: FilePath, rooms: Iterable[Room] | None = None) -> None:
+    """Write the rooms, by default the built-in ones, to a `.csv`, `.tsv` or `.xlsx` file.
+
+    Without `rooms`, it never replaces a table that has been edited.
+    """
+    suffix = Path(path).suffix.lower()
+    if rooms is None and _is_edited(path):
+        raise FileExistsError(
+            f"{path} holds rooms of your own, so it is kept. Read it with bw.read_rooms. To start "
+            "again from the built-in rooms, delete the file."
+        )
+    if suffix == ".xlsx":
+        write_atomically(path, _workbook(_rows(rooms, typed=True)))
+    elif suffix in _SEPARATORS:
+        write_atomically(path, _csv_text(_rows(rooms, typed=False), _SEPARATORS[suffix]))
+    else:
+        raise ValueError(unknown("file ending", suffix, [*_SEPARATORS, ".xlsx"]))
+
+
+def _is_edited(path: FilePath) -> bool:
+    """Whether the file is a room table, with or without faults, other than the built-in one."""
+    try:
+        reading = _Reading(read_table(path, COLUMNS))
+    except (OSError, RuleError):
+        return False
+    return reading.rooms != ROOMS or bool(reading.faults)
+
+
+def _rows(rooms: Iterable[Room] | None, typed: bool) -> list[dict[str, Any]]:
+    """Where cells have no type, an apostrophe keeps a name from being run as a formula."""
+    rows = [room.to_data() for room in room_table(ROOMS if rooms is None else rooms).rooms]
+    for row in rows:
+        # The reader takes one such apostrophe off, so a name that has one needs another.
+        if FORMULA.match(row["name"]) and (not typed or row["name"].startswith("'")):
+            row["name"] = "'" + row["name"]
+    return rows
+
+
+def _cells(row: dict[str, Any]) -> list[Any]:
+    return list((row | {"value": row["value"] or ""}).values())
+
+
+def _csv_text(rows: list[dict[str, Any]], separator: str) -> str:
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, lineterminator="\n").writerows(
+        [COLUMNS, *map(_cells, rows)]
+    )
+    text = file.getvalue()
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    return text if text.isascii() else "\ufeff" + text
+
+
+def _workbook(rows: list[dict[str, Any]]) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.active
+    sheet.title, sheet.freeze_panes = "Rooms", "A2"
+    for cells in (COLUMNS, *map(_cells, rows)):
+        sheet.append([None if cell == "" else cell for cell in cells])
+    for column in sheet.columns:
+        column[0].font = Font(bold=True)
+        widest = max(len(str(cell.value)) for cell in column)
+        sheet.column_dimensions[column[0].column_letter].width = widest + 2
+        for cell in column:
+            if isinstance(cell.value, str):
+                cell.data_type, cell.quotePrefix = "s", bool(FORMULA.match(cell.value))
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()

@@ -1,9 +1,14 @@
-"""A student's file as a bot. Its code runs in a process of its own."""
+"""Students' files as bots, each in a process of its own, and playing their games."""
 
 import os
 import pickle
 import re
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager
+from itertools import filterfalse
 from pathlib import Path
+from pickle import PicklingError
 from random import Random
 from threading import Thread
 from typing import IO, NamedTuple
@@ -11,13 +16,15 @@ from typing import IO, NamedTuple
 import psutil
 
 from ..analysis.running.faults import BotFailed, BotFailure, IsolatedBot
-from ..core import State, draw_luck
+from ..analysis.running.fixtures import Result, play_with_forfeits
+from ..analysis.running.schedules import Schedule
+from ..core import Game, State, draw_luck, listed
 from ..core.sending import PositionPacker
 from ..matches.hand_ins import printable
-from . import referee, worker
-from .processes import Child, Reaper
-from .referee import Clock, Referee
-from .wire import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
+from ..matches.playing import begin
+from . import processes, worker
+from .processes import Child, Clock, Reaper, Timekeeper
+from .worker import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
 
 MAX_PRINTED_BYTES = 20_000
 #: For running the file, unless a move may take longer.
@@ -27,26 +34,30 @@ _MAX_STOPS = 3
 _MAX_SHARE_STOPPED = 0.1
 _CHUNK_BYTES = 65_536
 _DRAIN_SECONDS = 5.0
+# How many games may wait for each thread.
+_GAMES_AHEAD = 4
+# No game of a tournament has a negative seed.
+_SAMPLE_SEED = -1
 
 
-class Venue(NamedTuple):
+class Shared(NamedTuple):
     """What the entries of a tournament share."""
 
     packer: PositionPacker
     reaper: Reaper
-    referee: Referee
+    timekeeper: Timekeeper
     #: The limit for a move.
     seconds: float
 
 
 class Entry(IsolatedBot):
-    def __init__(self, path: Path, venue: Venue) -> None:
+    def __init__(self, path: Path, shared: Shared) -> None:
         self.file = printable(path.name)
         #: Why it plays no more, if so.
         self.withdrawn: BotFailure | None = None
         #: How many games it has begun.
         self.games = 0
-        self._path, self._venue = path, venue
+        self._path, self._shared = path, shared
         self._child: Child | None = None
         self._printed = bytearray()
         self._stops = 0
@@ -64,15 +75,15 @@ class Entry(IsolatedBot):
     def start(self) -> Child:
         """Start its process, if it has none. This does not wait, so many can start together."""
         if self._child is None:
-            self._child = self._venue.reaper.start(worker.__name__)
+            self._child = self._shared.reaper.start(worker.__name__)
             self._drain = Thread(target=self._keep_prints, args=[self._child.stderr], daemon=True)
             self._drain.start()
         return self._child
 
     def load(self) -> None:
         """Run its file. If that fails, it is withdrawn."""
-        child, packer = self.start(), self._venue.packer
-        child.send(pickle.dumps(Setup(packer.game, packer.primer, referee.MAX_MEMORY)))
+        child, packer = self.start(), self._shared.packer
+        child.send(pickle.dumps(Setup(packer.game, packer.primer, processes.MAX_MEMORY)))
         ready = read_reply(child.stdout.readline())
         if ready is None:
             self.stop()
@@ -80,7 +91,7 @@ class Entry(IsolatedBot):
         # On Windows, the child may be only a launcher of the real Python.
         self._process = psutil.Process(int(ready.text))
         try:
-            seconds = max(LOAD_SECONDS, self._venue.seconds)
+            seconds = max(LOAD_SECONDS, self._shared.seconds)
             self.line = self._ask(Load(str(self._path), self.file), seconds).line
         except BotFailed as failure:
             self.withdrawn = failure.fault._replace(error=f"It did not load. {failure.fault.error}")
@@ -91,7 +102,7 @@ class Entry(IsolatedBot):
         child, self._child = self._child, None
         if child is None:
             return None
-        code = self._venue.reaper.end(child)
+        code = self._shared.reaper.end(child)
         self._drain.join(_DRAIN_SECONDS)
         return code
 
@@ -106,10 +117,10 @@ class Entry(IsolatedBot):
         if self.withdrawn:
             raise BotFailed(self.withdrawn)
         # A game's own `redeal` may forget the luck. And `rng` stays here: it would tell the seed.
-        position = self._venue.packer.pack(state.replace(luck=draw_luck(rng)))
+        position = self._shared.packer.pack(state.replace(luck=draw_luck(rng)))
         request = Ask(position, draw_luck(rng), self._has_printed_enough)
         try:
-            return self._ask(request, self._venue.seconds).text
+            return self._ask(request, self._shared.seconds).text
         except BotFailed as failure:
             if self._child is None:
                 self._count_stop(failure.fault)
@@ -124,7 +135,7 @@ class Entry(IsolatedBot):
     def _ask(self, request: Load | Ask, seconds: float) -> Reply:
         """The reply, or `BotFailed`. After anything worse than an exception, the process ends."""
         child, clock = self.start(), Clock(self._process, seconds)
-        self._venue.referee.clocks.add(clock)
+        self._shared.timekeeper.clocks.add(clock)
         try:
             child.send(pickle.dumps(request))
             answer = child.stdout.readline(MAX_REPLY_BYTES)
@@ -132,14 +143,14 @@ class Entry(IsolatedBot):
             if reply is None:
                 answer += child.stdout.read(MAX_REPLY_BYTES)
         finally:
-            self._venue.referee.clocks.discard(clock)
+            self._shared.timekeeper.clocks.discard(clock)
         if reply is None:
             code = self.stop()
             why = clock.verdict or f"Its process crashed or ended itself, with exit code {code}."
             raise self._fault(why, self._line_in_stack(answer))
         if clock.verdict or reply.out_of_memory or reply.seconds > seconds:
             self.stop()
-            why = referee.too_large() if reply.out_of_memory else referee.too_slow(seconds)
+            why = processes.too_large() if reply.out_of_memory else processes.too_slow(seconds)
             raise self._fault(clock.verdict or why, reply.line)
         if reply.error:
             raise self._fault(reply.error, reply.line)
@@ -160,3 +171,84 @@ class Entry(IsolatedBot):
             while chunk := os.read(pipe.fileno(), _CHUNK_BYTES):
                 if not self._has_printed_enough:
                     self._printed += chunk
+
+
+@contextmanager
+def loaded_entries(
+    game: Game, files: Mapping[str, Path], seconds: float
+) -> Iterator[dict[str, Entry]]:
+    """The entries, loaded. However the block ends, none of their processes is left."""
+    try:
+        packer = PositionPacker(begin(game, (), _SAMPLE_SEED).states[0])
+    except PicklingError as error:
+        error.add_note("Entries are sent the game and its positions. Keep open files out of them.")
+        raise
+    with ExitStack() as stack:
+        reaper = stack.enter_context(closing(Reaper()))
+        shared = Shared(packer, reaper, stack.enter_context(closing(Timekeeper())), seconds)
+        entries = {name: Entry(path, shared) for name, path in files.items()}
+        for entry in entries.values():
+            stack.callback(entry.close)
+            entry.start()
+        for name, entry in entries.items():
+            try:
+                entry.load()
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"Bot {name!r} was being loaded.")
+                raise
+        yield entries
+
+
+@contextmanager
+def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[int], Result]]:
+    """A function that gives result 0, 1, 2 and on, with up to `threads` games played at once.
+
+    A game waits for the earlier games of its bots. So each bot meets its games in one order, and
+    neither what it remembers nor when it is withdrawn depends on `threads`.
+    """
+    order, pool = _order_of_play(schedule, games), ThreadPoolExecutor(threads)
+    ahead = _GAMES_AHEAD * threads if threads > 1 else 0
+    begun: dict[int, Future[Result]] = {}
+    latest: dict[str, Future[Result]] = {}
+
+    def play_after(earlier: list[Future[Result]], index: int) -> Result:
+        wait(earlier)
+        return _play(schedule, index)
+
+    def result(place: int) -> Result:
+        for index in filterfalse(begun.__contains__, order[place : place + ahead]):
+            names, bots = schedule.seated(index)
+            # A bot given as an object may never return, and only this thread can be interrupted.
+            if not all(isinstance(bot, Entry | str) for bot in bots):
+                break
+            earlier = [latest[name] for name in names if name in latest]
+            future = pool.submit(play_after, earlier, index)
+            latest.update(dict.fromkeys(names, future))
+            begun[index] = future
+        if order[place] not in begun:
+            return _play(schedule, order[place])
+        try:
+            return begun.pop(order[place]).result()
+        except KeyboardInterrupt as stop:
+            bots_named = listed([repr(name) for name in schedule.seated(order[place])[0]])
+            stop.add_note(f"{bots_named} were playing (seed {schedule.first_seed + order[place]}).")
+            raise
+
+    try:
+        yield result
+    finally:
+        # The games under way fail as soon as their entries are stopped.
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _order_of_play(schedule: Schedule, games: int) -> list[int]:
+    """Neighbours in a schedule share bots. So each round is played in heats that share few."""
+    bots, seats = len(schedule.bots), schedule.game.players
+    return sorted(range(games), key=lambda index: (index // bots, index % bots % seats))
+
+
+def _play(schedule: Schedule, index: int) -> Result:
+    for bot in dict(zip(*schedule.seated(index), strict=True)).values():
+        if isinstance(bot, Entry):
+            bot.games += 1
+    return play_with_forfeits(schedule, index)

@@ -37,7 +37,7 @@ _MAX_STEM = 50
 _MAX_ERRORS = 20
 
 
-class Season(NamedTuple):
+class ReportFacts(NamedTuple):
     """All that a report is made from."""
 
     game: Game
@@ -59,13 +59,13 @@ class _Replay(NamedTuple):
 _Row = tuple[object, ...]
 
 
-def write_report(season: Season, folder: FilePath) -> dict[str, Path]:
+def write_report(facts: ReportFacts, folder: FilePath) -> dict[str, Path]:
     target = Path(folder).expanduser()
     target.mkdir(parents=True, exist_ok=True)
-    stems = _file_stems(sorted(season.standings.table["bot"]))
+    stems = _file_stems(sorted(facts.standings.table["bot"]))
     pages = {name: target / f"{stem}.html" for name, stem in stems.items()}
-    texts = {path: _student_page(season, name) for name, path in pages.items()}
-    texts[target / f"{_CLASS_PAGE}.html"] = _class_page(season)
+    texts = {path: _student_page(facts, name) for name, path in pages.items()}
+    texts[target / f"{_CLASS_PAGE}.html"] = _class_page(facts)
     for path in texts:
         if path.exists() and _title_of(path) is None:
             raise FileExistsError(
@@ -120,20 +120,20 @@ def _template() -> jinja2.Template:
     return pages.get_template("report.html", globals={"head_tags": HEAD_TAGS})
 
 
-def _class_page(season: Season) -> str:
+def _class_page(facts: ReportFacts) -> str:
     return _template().render(
-        title=f"{type(season.game).__name__}: the tournament",
-        summary=season.standings.verdict,
-        ranking=_ranking(season, season.standings.table),
+        title=f"{type(facts.game).__name__}: the tournament",
+        summary=facts.standings.verdict,
+        ranking=_ranking(facts, facts.standings.table),
         student=None,
     )
 
 
-def _ranking(season: Season, rows: DataFrame) -> list[_Row]:
+def _ranking(facts: ReportFacts, rows: DataFrame) -> list[_Row]:
     return [
         (
             row.rank,
-            row.bot + " (withdrawn)" * (row.bot in season.withdrawn),
+            row.bot + " (withdrawn)" * (row.bot in facts.withdrawn),
             "–" if math.isnan(row.win) else with_range((row.win, row.low, row.high), percent),
             _mean_score(row.score, row.score_low, row.score_high),
             row.games,
@@ -149,22 +149,22 @@ def _mean_score(mean: float, low: float, high: float) -> str:
     return number(mean) if math.isnan(low) else with_range((mean, low, high))
 
 
-def _student_page(season: Season, name: str) -> str:
-    ranking = season.standings.table
+def _student_page(facts: ReportFacts, name: str) -> str:
+    ranking = facts.standings.table
     own = ranking[ranking["bot"] == name]
-    results = [result for result in season.results if name in result.bots]
-    errors = season.errors[season.errors["bot"] == name]
+    results = [result for result in facts.results if name in result.bots]
+    errors = facts.errors[facts.errors["bot"] == name]
     return _template().render(
         title=name,
-        summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(season.game).__name__}.",
-        ranking=_ranking(season, own),
+        summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(facts.game).__name__}.",
+        ranking=_ranking(facts, own),
         student={
-            "errors": _errors(errors.head(_MAX_ERRORS), season.folders),
+            "errors": _errors(errors.head(_MAX_ERRORS), facts.folders),
             "more_errors": max(len(errors) - _MAX_ERRORS, 0),
             "rivals": _rivals(name, ranking["bot"], results),
-            "printed": _without_paths(season.prints.get(name, ""), season.folders),
-            "win": _replay(season.game, name, [r for r in results if _share(r, name)]),
-            "loss": _replay(season.game, name, [r for r in results if not _share(r, name)]),
+            "printed": _without_paths(facts.prints.get(name, ""), facts.folders),
+            "win": _replay(facts.game, name, [r for r in results if _share(r, name)]),
+            "loss": _replay(facts.game, name, [r for r in results if not _share(r, name)]),
         },
     )
 

@@ -27,8 +27,8 @@ from ..analysis.wording import listed, shorten
 from ..bots.base import BotLike
 from ..core import Game, brief, check_seed, counted
 from ..core.files import FilePath, without_formulas
-from .report import Season, write_report
-from .roster import read_roster
+from .entrants import read_entrants
+from .report import ReportFacts, write_report
 
 _GAMES_PER_BOT = 100
 # With entries, so many games are played at once unless `jobs` says otherwise, if there are cores.
@@ -51,11 +51,11 @@ class Tournament(Analysis):
     withdrawn: dict[str, str] = field(kw_only=True)
     #: The seeds of the games that never ended.
     endless: list[int] = field(kw_only=True)
-    _season: Season = field(kw_only=True)
+    _facts: ReportFacts = field(kw_only=True)
 
     def report(self, folder: FilePath) -> dict[str, Path]:
         """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""
-        return write_report(self._season, folder)
+        return write_report(self._facts, folder)
 
 
 def tournament(
@@ -81,18 +81,18 @@ def tournament(
     if jobs is None:
         workers = min(count_workers(-1), _GAMES_AT_ONCE)
     with ExitStack() as stack:
-        roster = read_roster(bots, stack)
+        entrants = read_entrants(bots, stack)
         if games is not None:
-            games = check_count("games", games, _min_games(game, len(roster.names)))
+            games = check_count("games", games, _min_games(game, len(entrants.names)))
         entries = {}
-        if roster.files:
+        if entrants.files:
             if sys.platform == "emscripten":
                 raise RuntimeError("A bot's file needs a process, and JupyterLite can start none.")
             # Late, since other bots must play where there is no psutil.
-            from .hosting import hosted, playing
+            from .entries import loaded_entries, playing
 
-            entries = stack.enter_context(hosted(game, roster.files, seconds))
-        named = [*entries.items(), *roster.bots]
+            entries = stack.enter_context(loaded_entries(game, entrants.files, seconds))
+        named = [*entries.items(), *entrants.bots]
         loaded = [(n, bot) for n, bot in named if n not in entries or not entries[n].withdrawn]
         # With nobody else to play, those that did not load take their seats and forfeit.
         schedule = Schedule(game, loaded if len(loaded) > 1 else named, first_seed(seed))
@@ -102,7 +102,7 @@ def tournament(
         def study_of(results: list[Result]) -> Study:
             played = [each.kept for each in sorted(results, key=attrgetter("seed")) if each.kept]
             return Study(
-                game, played, seed, interrupted=len(results) < count, skipped=roster.skipped
+                game, played, seed, interrupted=len(results) < count, skipped=entrants.skipped
             )
 
         keep, minimum = ("study", study_of), _min_games(game, len(schedule.bots))
@@ -113,13 +113,13 @@ def tournament(
             results = run(task, games, jobs, progress, keep=keep, minimum=minimum)
         withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
     study, results = study_of(results), with_wins(game, sorted(results, key=attrgetter("seed")))
-    ranked = standings(game, results, roster.names, WhoPlayed.of(game.start(0), schedule.bots))
+    ranked = standings(game, results, entrants.names, WhoPlayed.of(game.start(0), schedule.bots))
     errors = _errors(results, withdrawn)
     prints = {name: entry.prints for name, entry in entries.items()}
-    folders = {path.parent for path in roster.files.values()}
+    folders = {path.parent for path in entrants.files.values()}
     return Tournament(
         ranked.table,
-        ranked.finding + _left_out(withdrawn, roster.skipped),
+        ranked.finding + _left_out(withdrawn, entrants.skipped),
         {"ranking": ranked.plot},
         ranked.size,
         study=study,
@@ -128,7 +128,7 @@ def tournament(
         prints=prints,
         withdrawn={name: str(fault) for name, fault in withdrawn.items()},
         endless=[result.seed for result in results if result.is_endless],
-        _season=Season(game, results, ranked, errors, prints, set(withdrawn), folders),
+        _facts=ReportFacts(game, results, ranked, errors, prints, set(withdrawn), folders),
     )
 
 

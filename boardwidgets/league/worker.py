@@ -1,6 +1,10 @@
-"""The program of an entry's process: it loads one file, and answers each position with a move."""
+"""The program of an entry's process: it loads one file, and answers each position with a move.
+
+Requests are pickles. Replies are lines of JSON, since unpickling one could run the entry's code.
+"""
 
 import faulthandler
+import json
 import multiprocessing
 import os
 import pickle
@@ -13,18 +17,77 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any, NoReturn
+from typing import IO, Any, NamedTuple, NoReturn
 
 from ..analysis.running.faults import described, line_in
-from ..core.sending import PositionUnpacker
+from ..core import schema
+from ..core.sending import Packed, PositionUnpacker
 from .processes import kill_family
-from .wire import MAX_MOVE_LENGTH, Ask, Load, Reply
 
+MAX_REPLY_BYTES = 200_000
+_MAX_MOVE_LENGTH = 10_000
+_MAX_LINE = 10**9
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 # Given up when memory runs out, to leave room for saying so.
 _SPARE_BYTES = 4_000_000
 _NUMPY_SEEDS = 2**32
 _ENTRY_VARIABLE = "BOARDWIDGETS_ENTRY"
+
+
+class Setup(NamedTuple):
+    """The first request. None of the entry's code has run when it is answered."""
+
+    #: The game, with copies of the user's modules that it needs.
+    game: Packed
+    #: From `PositionPacker.primer`.
+    primer: bytes
+    max_memory: int
+
+
+class Load(NamedTuple):
+    path: str
+    #: What errors call the file, in place of its path.
+    file: str
+
+
+class Ask(NamedTuple):
+    #: From `PositionPacker.pack`.
+    position: bytes
+    seed: int
+    #: Whether it has printed all that will be kept.
+    mute: bool
+
+
+class Reply(NamedTuple):
+    #: A move's text. For `Setup`, the process id.
+    text: str = ""
+    error: str = ""
+    #: Of the error. For `Load`, where the bot's function begins.
+    line: int | None = None
+    #: The processor time that it took.
+    seconds: float = 0
+    out_of_memory: bool = False
+
+    def encode(self) -> bytes:
+        return json.dumps(self).encode() + b"\n"
+
+
+_REPLY = schema.row(
+    Reply,
+    schema.text,
+    schema.text,
+    schema.optional(schema.whole(0, _MAX_LINE)),
+    schema.number,
+    schema.boolean,
+)
+
+
+def read_reply(line: bytes) -> Reply | None:
+    """The reply, or `None` if the line is anything else."""
+    try:
+        return _REPLY(json.loads(line))
+    except (ValueError, RecursionError, schema.Invalid):
+        return None
 
 
 class Worker:
@@ -68,7 +131,7 @@ class Worker:
         move = self._bot(state, random.Random(request.seed))
         if move is None and "None" not in map(str, state.legal_moves()):
             return Reply(error="It returned None, an illegal move. Is a return missing?")
-        return Reply(str(move)[:MAX_MOVE_LENGTH])
+        return Reply(str(move)[:_MAX_MOVE_LENGTH])
 
 
 def _run_entry(path: str, file: str) -> ModuleType:
@@ -122,7 +185,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _leave_stack_on_death(replies: IO[bytes]) -> None:
-    """Send the stack in place of a reply after a crash, `os._exit`, or the referee's signal."""
+    """Send the stack in place of a reply after a crash, `os._exit`, or the timekeeper's signal."""
     faulthandler.enable(replies, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, replies, all_threads=False, chain=True)
@@ -136,7 +199,7 @@ def _leave_stack_on_death(replies: IO[bytes]) -> None:
 
 
 def _limit_memory(max_bytes: int) -> None:
-    # Only Linux holds a process to this. Elsewhere the referee's watch must do.
+    # Only Linux holds a process to this. Elsewhere the timekeeper's watch must do.
     if sys.platform == "linux":
         import resource
 

@@ -11,9 +11,9 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.analysis.running.schedules import Schedule
-from boardwidgets.league import entries, referee
-from boardwidgets.league.hosting import playing
-from boardwidgets.league.roster import read_roster
+from boardwidgets.league import entries, processes
+from boardwidgets.league.entrants import read_entrants
+from boardwidgets.league.entries import playing
 from tests.analysis.tiny import Dice
 
 # A bonus is worth more than any roll, so the bot that takes the most always wins.
@@ -83,7 +83,7 @@ def ranking(tmp_path_factory):
     (folder / "._ada.py").touch()
     (folder / "inner.py").mkdir()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(referee, "MAX_MEMORY", 200_000_000)
+        patch.setattr(processes, "MAX_MEMORY", 200_000_000)
         patch.setattr(entries, "LOAD_SECONDS", 60)
         return bw.tournament(GAME, [folder, "greedy"], 50, seconds=60, **QUIET)
 
@@ -172,17 +172,17 @@ class Process:
 @pytest.mark.parametrize("platform", ["linux", "darwin"])
 def test_waiting_for_a_core_is_not_counted(monkeypatch, platform, status, per_tick, is_stopped):
     # On macOS, psutil says that an entry sleeps even while it waits for a core.
-    monkeypatch.setattr(referee.sys, "platform", platform)
+    monkeypatch.setattr(processes.sys, "platform", platform)
     is_stopped &= platform == "linux" or status == "running"
-    clock = referee.Clock(Process(status, per_tick), seconds=1)
+    clock = processes.Clock(Process(status, per_tick), seconds=1)
     for _ in range(60):
         clock.tick()
     assert bool(clock.verdict) == is_stopped
 
 
 def test_a_sleeper_that_psutil_calls_running_is_stopped_in_the_end(monkeypatch):
-    monkeypatch.setattr(referee.sys, "platform", "darwin")
-    clock = referee.Clock(Process("running", 0), seconds=1)
+    monkeypatch.setattr(processes.sys, "platform", "darwin")
+    clock = processes.Clock(Process("running", 0), seconds=1)
     for _ in range(230):
         clock.tick()
     assert "out of time" in clock.verdict
@@ -277,10 +277,10 @@ def test_a_folder_for_each_student_as_course_sites_export_them(tmp_path):
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file).touch()
     with ExitStack() as stack:
-        roster = read_roster(tmp_path, stack)
-    files = {name: path.name for name, path in roster.files.items()}
+        entrants = read_entrants(tmp_path, stack)
+    files = {name: path.name for name, path in entrants.files.items()}
     assert files == {"Ada L._17_file": "mine.py", "bo": "bot.py"}
-    assert roster.skipped == {"cy": "It must hold one .py file, or one bot.py, but has 2."}
+    assert entrants.skipped == {"cy": "It must hold one .py file, or one bot.py, but has 2."}
 
 
 def test_games_that_share_no_bot_are_played_at_once():

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.league.roster import read_roster
+from boardwidgets.league.entrants import read_entrants
 from boardwidgets.matches import hand_ins
 from boardwidgets.matches.records import to_text
 from examples.games.nim import Nim
@@ -145,9 +145,9 @@ def test_each_student_is_found(tmp_path, layout, wrapping):
 
     bots = {path.format("bot.py"): f"def bot(): '{path}'" for path in (ada, bo)}
     with ExitStack() as stack:
-        roster = read_roster(download("league", bots), stack)
-        entries = {name: path.read_text() for name, path in roster.files.items()}
-    assert (entries, roster.skipped) == (dict(zip(names, bots.values(), strict=True)), {})
+        entrants = read_entrants(download("league", bots), stack)
+        entries = {name: path.read_text() for name, path in entrants.files.items()}
+    assert (entries, entrants.skipped) == (dict(zip(names, bots.values(), strict=True)), {})
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
     with pytest.warns(UserWarning, match="A later submission replaced it"):
         assert list(bw.load_study(tmp_path, Nim).matches()) == games[1:]
     with ExitStack() as stack:
-        assert read_roster([tmp_path, "random"], stack).files["ada"].read_text() == "bot = 2"
+        assert read_entrants([tmp_path, "random"], stack).files["ada"].read_text() == "bot = 2"
 
 
 @pytest.mark.parametrize(

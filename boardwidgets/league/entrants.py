@@ -18,7 +18,7 @@ _USUAL_FILE = re.compile(r"(?:.*(?:_| - ))?bot(?: ?\(\d+\)|-\d+)?\.py", re.IGNOR
 _DEFINES_BOT = re.compile(rb"^(?:def +bot\b|bot *[=:]|from .*\bbot\b)", re.MULTILINE)
 
 
-class Roster(NamedTuple):
+class Entrants(NamedTuple):
     files: dict[str, Path]
     bots: list[tuple[str, BotLike]]
     #: What else the folders held, each with the reason for leaving it out.
@@ -29,7 +29,7 @@ class Roster(NamedTuple):
         return [*self.files, *(name for name, _ in self.bots)]
 
 
-def read_roster(given: Any, stack: ExitStack) -> Roster:
+def read_entrants(given: Any, stack: ExitStack) -> Entrants:
     """From a folder, or a list or a dict of folders, files and bots. The stack holds zips open."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and not _is_bot(given)):
         given = [Path(given)]
@@ -40,16 +40,16 @@ def read_roster(given: Any, stack: ExitStack) -> Roster:
     elif isinstance(given, Sequence) and not isinstance(given, str):
         paths = [(None, item) for item in given if _is_path(item)]
         given = [item for item in given if not _is_path(item)]
-    roster = Roster({}, named_bots(given), {})
+    entrants = Entrants({}, named_bots(given), {})
     for name, item in paths:
-        _enter(roster, name, item, stack)
-    names = roster.names
+        _enter(entrants, name, item, stack)
+    names = entrants.names
     if len(names) < 2:
         raise ValueError(f"A tournament needs at least 2 bots, not {len(names)}.")
     for name in names:
         if names.count(name) > 1:
             raise ValueError(f"bots holds {name!r} twice. To enter it twice, name each in a dict.")
-    return roster
+    return entrants
 
 
 def _is_bot(name: str) -> bool:
@@ -67,7 +67,7 @@ def _is_path(item: Any) -> bool:
     return looks_like_one or (item != "" and not _is_bot(item) and Path(item).is_dir())
 
 
-def _enter(roster: Roster, name: Any, item: str | os.PathLike[str], stack: ExitStack) -> None:
+def _enter(entrants: Entrants, name: Any, item: str | os.PathLike[str], stack: ExitStack) -> None:
     path = Path(item).expanduser().absolute()
     if not isinstance(name, str | None):
         raise TypeError(f"A bot's name is text, not {brief(name)}.")
@@ -76,17 +76,16 @@ def _enter(roster: Roster, name: Any, item: str | os.PathLike[str], stack: ExitS
             raise FileNotFoundError(
                 f"There is no folder or file of entries at {os.fspath(item)!r}."
             )
-        roster.files[_free_name(name or path.stem, path.name, roster.names)] = path
+        entrants.files[_free_name(name or path.stem, path.name, entrants.names)] = path
         return
     download = stack.enter_context(unpacked(path))
     download.files[:] = [f for f in download.files if not re.search(r"(^|/)__", f.name)]
     sources = [file for file in download.files if file.path.suffix.lower() == ".py"]
-    # Without its zeros, UTF-16 matches too.
-    bots = {f for f in sources if _DEFINES_BOT.search(f.path.read_bytes().replace(b"\0", b""))}
+    bots = {file for file in sources if _DEFINES_BOT.search(_code_of(file))}
     students = by_student(download, dict.fromkeys(bots, "bot"), ".py")
     # Beside files that are named by their students, a folder holds data or older work.
     has_file_each = any(file.path.stem in students and "/" not in file.name for file in bots)
-    count, skipped = len(roster.files), dict(download.skipped)
+    count, skipped = len(entrants.files), dict(download.skipped)
     for student, files in students.items():
         own = [file for file in files if file in sources]
         chosen = _entries_among(own, bots)
@@ -94,7 +93,7 @@ def _enter(roster: Roster, name: Any, item: str | os.PathLike[str], stack: ExitS
             skipped[student] = "It is a folder, and the entries beside it are files."
         elif len(chosen) == 1:
             whole_name = chosen[0].name.partition("/")[0]
-            roster.files[_free_name(student, whole_name, roster.names)] = chosen[0].path
+            entrants.files[_free_name(student, whole_name, entrants.names)] = chosen[0].path
             unused = (f.name for f in own if f != chosen[0] and (f in bots or "/" not in f.name))
             skipped |= dict.fromkeys(unused, f"The entry of {student} is {chosen[0].name}.")
         else:
@@ -102,19 +101,27 @@ def _enter(roster: Roster, name: Any, item: str | os.PathLike[str], stack: ExitS
     for file in set(download.files).difference(*students.values()):
         why = "It is not among the students' files." if file in sources else "It is not a .py file."
         skipped[file.name] = why
-    roster.skipped.update({printable(name): why for name, why in sorted(skipped.items())})
-    if len(roster.files) == count:
+    entrants.skipped.update({printable(name): why for name, why in sorted(skipped.items())})
+    if len(entrants.files) == count:
         raise ValueError(
             f"The folder {os.fspath(item)!r} has no entries. Each is a file such as ada.py or "
             "ada/bot.py, with a function bot(state, rng)."
         )
 
 
+def _code_of(file: File) -> bytes:
+    """Without its zeros and its byte order mark, so that UTF-16 can be searched too."""
+    try:
+        return file.path.read_bytes().translate(None, b"\0\xef\xbb\xbf\xfe\xff")
+    except OSError:  # Loading it will report this.
+        return b""
+
+
 def _entries_among(sources: list[File], bots: Collection[File]) -> list[File]:
     """Those of one student's files that may be the entry. Copies of one file count once."""
     files = newest([file for file in sources if file in bots] or sources)
     files = [file for file in files if _USUAL_FILE.fullmatch(file.path.name)] or files
-    is_copies = len({file.path.read_bytes() for file in files}) == 1 and files[0] in bots
+    is_copies = len(set(map(_code_of, files))) == 1 and files[0] in bots
     return files[:1] if is_copies else files
 
 

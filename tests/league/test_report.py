@@ -69,7 +69,10 @@ def test_a_report_removes_the_last_rounds_pages_and_nothing_else(tmp_path):
     assert {path.stem for path in tmp_path.iterdir()} == kept
 
 
-def test_no_name_in_a_table_is_a_formula():
+def test_no_name_in_a_table_is_a_formula(tmp_path):
     ranking = bw.tournament(Dice(), {"=1+1": lambda state, rng: "-", "@b": "random"}, 6, 1, 1)
     for table in (ranking.errors, ranking.forfeits):
         assert set(table["bot"]) == {"'=1+1"}
+    for table in (ranking.table, ranking.study.results):
+        assert set(table["bot"]) == {"'=1+1", "'@b"}
+    assert "<h1>=1+1</h1>" in ranking.report(tmp_path)["=1+1"].read_text("utf-8")

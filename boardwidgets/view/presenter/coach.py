@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from boardwidgets.core import brief
 from boardwidgets.matches.records import to_text
 
-from ..protocol import REQUESTS, Choices, CoachButton, Coaching, Mark
+from ..protocol import REQUESTS, Choices, CoachButton, Coaching, Download, Mark
 from ..session.session import Place
 
 #: What a coach may withhold, besides the kinds of request: choosing another viewer, and being
@@ -48,8 +48,8 @@ class Coach:
     def check_move(self, place: Place) -> None:
         """Raise `ValueError` if not even a program may move here."""
 
-    def download(self, place: Place) -> dict[str, str]:
-        """The `name` and `text` of the file that the page saves."""
+    def download(self, place: Place) -> Download:
+        """The file that the page saves."""
         name = f"{type(place.match.game).__name__.lower()}-match.json"
         return {"name": name, "text": to_text(place.match)}
 

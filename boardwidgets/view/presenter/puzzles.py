@@ -11,7 +11,7 @@ from boardwidgets.puzzles.feedback import RIGHT, WRONG, quoted, scored
 from boardwidgets.puzzles.handed_in import SHOWN, answer_name, answer_text
 from boardwidgets.puzzles.puzzle import Judged
 
-from ..protocol import CoachButton, Coaching
+from ..protocol import CoachButton, Coaching, Download
 from ..session.opening import Opening
 from ..session.session import Place, Session
 from .coach import PREVIEWS, VIEWER, Coach, button
@@ -101,7 +101,7 @@ class HandoutCoach(PuzzleCoach):
     #: The last position of the try that was saved.
     _saved: Node | None = None
 
-    def download(self, place: Place) -> dict[str, str]:
+    def download(self, place: Place) -> Download:
         if not place.match.moves:
             raise ValueError("There is no answer to save yet. Make your move first.")
         return {"name": self._file_name, "text": answer_text(place.match)}

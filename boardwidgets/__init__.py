@@ -19,19 +19,16 @@ from .matches import Match, load, play
 
 if TYPE_CHECKING:
     from . import testing
-    from .analysis.experiments.balancing import balance
-    from .analysis.experiments.chances import win_chances
-    from .analysis.experiments.finding_puzzles import find_puzzles
-    from .analysis.experiments.moves import rank_moves
-    from .analysis.experiments.restricted import restricted_play
-    from .analysis.experiments.reviewing import review
-    from .analysis.experiments.skill import skill_or_luck
-    from .analysis.experiments.solving import solve
-    from .analysis.experiments.variants import compare, sweep
-    from .analysis.plotting.report import Analysis
-    from .analysis.studies.marking import mark
-    from .analysis.studies.simulation import simulate
-    from .analysis.studies.study import Study, load_study
+    from .analysis.balance import balance
+    from .analysis.challenges import restricted_play, skill_or_luck
+    from .analysis.chances import rank_moves, win_chances
+    from .analysis.marking import mark
+    from .analysis.plots import Analysis
+    from .analysis.puzzles import find_puzzles
+    from .analysis.review import review
+    from .analysis.solving import solve
+    from .analysis.study import Study, load_study, simulate
+    from .analysis.variants import compare, sweep
     from .games.castles import Castle, Castles, Room
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
@@ -96,7 +93,7 @@ __all__ = [
 
 # Loaded on first use, so that importing the package needs only the standard library.
 _LAZY = {
-    "Analysis": ".analysis.plotting.report",
+    "Analysis": ".analysis.plots",
     "Board": ".widgets",
     "Castle": ".games.castles",
     "Castles": ".games.castles",
@@ -104,30 +101,30 @@ _LAZY = {
     "Playtest": ".hall.results",
     "Puzzle": ".puzzles",
     "Room": ".games.castles",
-    "Study": ".analysis.studies.study",
+    "Study": ".analysis.study",
     "Verdict": ".puzzles",
     "Wolves": ".games.wolves",
-    "balance": ".analysis.experiments.balancing",
-    "compare": ".analysis.experiments.variants",
-    "find_puzzles": ".analysis.experiments.finding_puzzles",
+    "balance": ".analysis.balance",
+    "compare": ".analysis.variants",
+    "find_puzzles": ".analysis.puzzles",
     "host": ".hall.hosting",
     "load_playtest": ".hall.results",
     "load_puzzle": ".puzzles",
-    "load_study": ".analysis.studies.study",
-    "mark": ".analysis.studies.marking",
+    "load_study": ".analysis.study",
+    "mark": ".analysis.marking",
     "print_and_play": ".paper",
-    "rank_moves": ".analysis.experiments.moves",
+    "rank_moves": ".analysis.chances",
     "read_rooms": ".games.castles.spreadsheet",
-    "restricted_play": ".analysis.experiments.restricted",
-    "review": ".analysis.experiments.reviewing",
+    "restricted_play": ".analysis.challenges",
+    "review": ".analysis.review",
     "rooms_table": ".games.castles.spreadsheet",
-    "simulate": ".analysis.studies.simulation",
-    "skill_or_luck": ".analysis.experiments.skill",
-    "solve": ".analysis.experiments.solving",
-    "sweep": ".analysis.experiments.variants",
+    "simulate": ".analysis.study",
+    "skill_or_luck": ".analysis.challenges",
+    "solve": ".analysis.solving",
+    "sweep": ".analysis.variants",
     "testing": ".testing",
     "tournament": ".league.tournaments",
-    "win_chances": ".analysis.experiments.chances",
+    "win_chances": ".analysis.chances",
     "write_rooms": ".games.castles.spreadsheet",
 }
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..analysis.arguments import MIN_SEEDS
-from ..analysis.running.outcomes import PlayedGame, played_game
-from ..analysis.studies.study import Study
+from ..analysis.runner import PlayedGame, played_game
+from ..analysis.study import Study
 from ..core import Game, RecordError, brief
 from ..core.files import FilePath, without_formulas
 from ..matches.hand_ins import list_skipped, unpacked
@@ -19,7 +19,7 @@ from .saving import NotedRecord, read_noted
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from ..analysis.experiments.variants import Comparison
+    from ..analysis.variants import Comparison
 
 OwnGames = type[Game] | Game | Mapping[str, Game] | None
 
@@ -67,8 +67,8 @@ class Playtest:
 
     def compare(self) -> Comparison:
         """How each variant differs from the first, on the deals that all of them have finished."""
-        from ..analysis.experiments.variants import comparison
-        from ..analysis.questions.lineup import WhoPlayed
+        from ..analysis.sample import WhoPlayed
+        from ..analysis.variants import comparison
 
         games: dict[str, Game] = {}
         finished: dict[str, dict[int, PlayedGame]] = {}

@@ -15,9 +15,8 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from ..analysis.running.faults import BotFailed, BotFailure, IsolatedBot
-from ..analysis.running.fixtures import Result, play_with_forfeits
-from ..analysis.running.schedules import Schedule
+from ..analysis.forfeits import BotFailed, BotFailure, IsolatedBot, Result, play_with_forfeits
+from ..analysis.runner import Schedule
 from ..core import Game, State, draw_luck, listed
 from ..core.sending import PositionPacker
 from ..matches.hand_ins import printable

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import jinja2
 from pandas import DataFrame
 
-from ..analysis.experiments.standings import Standings
-from ..analysis.running.fixtures import Result
-from ..analysis.studies.study import Study
+from ..analysis.forfeits import Result
+from ..analysis.standings import Standings
+from ..analysis.study import Study
 from ..analysis.wording import number, percent, with_range
 from ..core import Game, RecordError
 from ..core.files import FilePath, write_atomically

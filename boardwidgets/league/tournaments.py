@@ -15,15 +15,14 @@ from typing import Any
 from pandas import DataFrame
 
 from ..analysis.arguments import MIN_SEEDS, check_count, game_only
-from ..analysis.experiments.standings import forfeits_of, standings
-from ..analysis.plotting.report import Analysis
-from ..analysis.questions.lineup import WhoPlayed
-from ..analysis.running.faults import BotFailure
-from ..analysis.running.fixtures import Result, play_with_forfeits, with_wins
-from ..analysis.running.schedules import Schedule, first_seed
-from ..analysis.running.workers import count_workers, run
-from ..analysis.studies.study import Study
+from ..analysis.forfeits import BotFailure, Result, play_with_forfeits, with_wins
+from ..analysis.plots import Analysis
+from ..analysis.runner import Schedule, first_seed
+from ..analysis.sample import WhoPlayed
+from ..analysis.standings import forfeits_of, standings
+from ..analysis.study import Study
 from ..analysis.wording import listed, shorten
+from ..analysis.workers import count_workers, run
 from ..bots.base import BotLike
 from ..core import Game, brief, check_seed, counted
 from ..core.files import FilePath, without_formulas

@@ -116,7 +116,7 @@ class Match:
 
     def plot_scores(self, ax: Axes | None = None) -> Any:
         """Plot each seat's score, turn by turn."""
-        from ..analysis.plotting.scores import plot_scores
+        from ..analysis.charts import plot_scores
 
         return plot_scores(self.states, self.names, ax)
 

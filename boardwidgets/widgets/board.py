@@ -325,7 +325,7 @@ def _present(
 
 def _review(match: Match, seat: int, report: Report) -> Reviewed:
     # Late, since pandas and matplotlib would slow down every first board.
-    from ..analysis.experiments.reviewing import reviewed
+    from ..analysis.review import reviewed
 
     return reviewed(match, seat, report)
 

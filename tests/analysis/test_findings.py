@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from scipy.stats import binom
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.outcomes import PlayedGame
+from boardwidgets.analysis.runner import PlayedGame
 from boardwidgets.analysis.stats import Clusters, against_leader
 from examples.games.nim import Nim
 from tests.analysis.tiny import QUIET, Dice, Golf, Market, Rolling, Shop, Toss, modest, study_of

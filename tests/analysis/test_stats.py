@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.outcomes import PlayedGame
+from boardwidgets.analysis.runner import PlayedGame
 from boardwidgets.analysis.stats import Clusters
 from tests.analysis.tiny import Dice
 

@@ -5,7 +5,6 @@ import zlib
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis.studies import storage
 from boardwidgets.matches.playing import begin
 from tests.analysis.tiny import QUIET, Dice, Rolling, study_of
 
@@ -158,7 +157,7 @@ def test_a_healthy_file_of_another_kind_is_named(name, message, tmp_path):
 def test_a_study_too_large_to_load_is_not_saved(saved, monkeypatch):
     study, path = saved
     before = path.read_bytes()
-    monkeypatch.setattr(storage, "MAX_BYTES", 100)
+    monkeypatch.setattr("boardwidgets.analysis.study.MAX_BYTES", 100)
     with pytest.raises(bw.RecordError, match="too large"):
         study.save(path)
     assert path.read_bytes() == before

@@ -10,7 +10,7 @@ import pytest
 from ipykernel.iostream import OutStream
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.progress import status_stream
+from boardwidgets.analysis.workers import status_stream
 from tests.analysis.tiny import Dice, study_of
 
 FILES = {

@@ -88,7 +88,7 @@ def test_none_travels_both_ways(lite):
 
 
 def test_all_cores_are_one_and_nothing_warns_of_threads(lite):
-    code = "from boardwidgets.analysis.running.workers import run\n"
+    code = "from boardwidgets.analysis.workers import run\n"
     shown = printed(lite, code + "print(run(lambda n: n * n, 4, -1, True, keep=('done', list)))")
     assert shown.endswith("[0, 1, 4, 9]")
     assert "Warning" not in shown

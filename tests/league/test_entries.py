@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.schedules import Schedule
+from boardwidgets.analysis.runner import Schedule
 from boardwidgets.league import entries, processes
 from boardwidgets.league.entrants import read_entrants
 from boardwidgets.league.entries import playing

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis.running.schedules import first_seed
+from boardwidgets.analysis.runner import first_seed
 from tests.analysis.tiny import Dice
 from tests.league.test_entries import is_running
 

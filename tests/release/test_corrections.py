@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis.studies.storage import _checksum
+from boardwidgets.analysis.study import _checksum
 
 STORED = Path(__file__).with_name("stored")
 SHORT_MARKET = STORED / "castles-short-market.match.json"

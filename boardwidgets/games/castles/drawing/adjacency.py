@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from scipy.stats import rankdata
 
-from boardwidgets.analysis.plotting import charts
+from boardwidgets.analysis import charts
 from boardwidgets.core import counted, signed
 from boardwidgets.core.errors import shortened
 from boardwidgets.scene.themes import colour

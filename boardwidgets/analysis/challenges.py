@@ -1,0 +1,406 @@
+"""One seat changes its bot. Does an option matter, and does skill?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from pandas import DataFrame
+
+from ..bots import Search
+from ..bots.base import BotLike, name_of
+from ..core import Game, check_seed, features_of
+from ..core.errors import nearest
+from .arguments import check_bot, game_only, named_bots
+from .plots import Analysis, ForestPlot, Panel, height_for
+from .runner import Ban, PrefixBan, Restricted, Schedule, TremblingHand, first_seed, read_ban
+from .sample import Sample, WhoPlayed
+from .stats import DIGITS, Estimate, misses
+from .study import Study, play_paired
+from .wording import (
+    Interval,
+    Style,
+    listed,
+    percent,
+    percent_change,
+    quoted,
+    shorten,
+    signed,
+    with_range,
+)
+from .workers import attach
+
+# What changes for one seat when another bot takes it, on the same seeds and against the same.
+
+
+class Challenge(NamedTuple):
+    """How the challenger fares, and how the usual bot does in its place."""
+
+    win: Estimate
+    usual_win: Estimate
+    score: Estimate
+    usual_score: Estimate
+    is_contest: bool
+
+    @classmethod
+    def of(cls, name: str, challenged: Study, usual: Study) -> "Challenge":
+        after, before = Sample(challenged), Sample(usual)
+        seat = after.bots == name
+        return cls(
+            after.clusters.share(after.wins, seat),
+            after.clusters.share(before.wins, seat),
+            after.clusters.mean(after.scores, seat),
+            after.clusters.mean(before.scores, seat),
+            after.is_contest or before.is_contest,
+        )
+
+    @property
+    def win_change(self) -> Estimate:
+        return self.win - self.usual_win
+
+    @property
+    def score_change(self) -> Estimate:
+        return self.score - self.usual_score
+
+    def row(self, tests: int) -> tuple[float, ...]:
+        """The values of `CHALLENGE_COLUMNS`."""
+        estimates = self.win, self.win_change, self.score_change
+        return tuple(end for estimate in estimates for end in estimate.interval(tests))
+
+
+CHALLENGE_COLUMNS = (
+    *("win", "low", "high"),
+    *("change", "change_low", "change_high"),
+    *("score_change", "score_change_low", "score_change_high"),
+)
+
+
+# Does this option matter? Restricted play, after Jaffe and others (2012).
+
+Forbidden = str | Sequence[str] | Ban
+
+_MAX_EFFECTS = 2
+
+
+def restricted_play(
+    game: Game,
+    forbid: Forbidden | Mapping[str, Forbidden],
+    bot: BotLike = "greedy",
+    games: int = 500,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+) -> Analysis:
+    """Forbid one seat some moves, and measure what that costs it against free bots.
+
+    `forbid` is the first words of those moves, a list of such texts, or a function
+    `(state, move) -> bool`. A dict from names to any of these tries each in turn.
+    """
+    game, bot, seed = game_only(game), check_bot(bot), check_seed(seed)
+    if isinstance(forbid, Mapping):
+        bans = {str(name): read_ban(moves)[1] for name, moves in forbid.items()}
+    else:
+        bans = dict([read_ban(forbid)])
+    if not bans:
+        raise ValueError("forbid is empty. Name the first words of some moves.")
+    # The free seat is wrapped as well, so that both games draw the same chance until they part.
+    schedules = {
+        name: Schedule.one_against(
+            game, ("restricted", Restricted(bot, ban)), ("free", bot), first_seed(seed)
+        )
+        for name, ban in {"free": None, **{f"no {name}": ban for name, ban in bans.items()}}.items()
+    }
+    played = play_paired(schedules, games, seed, jobs, progress)
+    free, *studies = played.values()
+    try:
+        for ban in bans.values():
+            _check_spelling(ban, free)
+    except ValueError as error:
+        attach(error, "studies", played, len(free), "seed")
+        raise
+    challenges = {
+        name: Challenge.of("restricted", study, free)
+        for name, study in zip(bans, studies, strict=True)
+    }
+    tests = 2 * len(challenges)
+    table = DataFrame(
+        [
+            (
+                name,
+                *challenge.row(tests),
+                challenge.win_change.is_clear(tests) or challenge.score_change.is_clear(tests),
+            )
+            for name, challenge in challenges.items()
+        ],
+        columns=["forbidden", *CHALLENGE_COLUMNS, "clear"],
+    )
+    names = [f"No “{name}”" for name in challenges]
+    wins = [challenge.win_change.interval(tests) for challenge in challenges.values()]
+    scores = [challenge.score_change.interval(tests) for challenge in challenges.values()]
+    panels = {
+        "wins": ForestPlot(
+            "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
+        ),
+        "score": ForestPlot("Score, when restricted", "Change in points", names, scores, signed, 0),
+    }
+    if not any(
+        challenge.is_contest or challenge.win_change.clarity or challenge.win_change.standard_error
+        for challenge in challenges.values()
+    ):
+        del panels["wins"]
+    unchanged = all(study._games == free._games for study in studies)
+    who_played = WhoPlayed.of(game.start(0), [(name_of(bot), bot)])
+    finding = _finding(challenges, tests, len(free), unchanged, who_played) + who_played.caveat
+    return Analysis(table, finding, panels, (6.2, height_for(len(challenges), minimum=2.6)))
+
+
+def _check_spelling(ban: Ban, study: Study) -> None:
+    """Refuse words that begin no legal move, or a typo would pass for "it does not matter"."""
+    if not isinstance(ban, PrefixBan):
+        return
+    unseen, seen = list(ban.prefixes), set[str]()
+    for index in range(len(study)):
+        states = study.match(index).states[:-1]
+        texts = {f"{move} " for state in states for move in state.legal_moves()}
+        unseen = [words for words in unseen if not any(text.startswith(words) for text in texts)]
+        if not unseen:
+            return
+        length = len(unseen[0].split())
+        seen.update(" ".join(text.split()[:length]) for text in texts)
+    words = unseen[0].strip()
+    raise ValueError(
+        f"No legal move in {len(study):,} games began with {words!r}. "
+        f"Did you mean {nearest(words, sorted(seen))!r}?"
+    )
+
+
+def _finding(
+    challenges: dict[str, Challenge], tests: int, games: int, unchanged: bool, who_played: WhoPlayed
+) -> str:
+    everything = listed([quoted(name) for name in challenges])
+    if unchanged:
+        return (
+            f"Forbidding {everything} changed none of {games:,} games: {who_played} does without."
+        )
+    effects = []
+    for name, challenge in sorted(challenges.items(), key=lambda item: -item[1].win_change.clarity):
+        if challenge.win_change.is_clear(tests):
+            wins, usual = (
+                with_range(challenge.win.interval(tests), percent),
+                challenge.usual_win.value,
+            )
+            effects.append(f"without {quoted(name)} wins {wins}, not {percent(usual)}")
+        elif challenge.score_change.is_clear(tests):
+            points = with_range(challenge.score_change.interval(tests), signed, "points")
+            effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
+    if not effects:
+        question = f"whether forbidding {everything} matters to {who_played}"
+        return f"These {games:,} seeds cannot tell {question}."
+    told = "; and ".join(effects[:_MAX_EFFECTS])
+    if len(challenges) > min(len(effects), _MAX_EFFECTS):
+        told += f". Of {len(challenges)} restrictions, the data can tell that {len(effects)} "
+        told += "matters" if len(effects) == 1 else "matter"
+    return f"On {games:,} seeds, {who_played} {told}."
+
+
+# Skill or luck? A ladder of bots, and how much the seed decides.
+
+# A light search, so that the default ladder takes minutes and not hours.
+_PLAYOUTS = 24
+# How many games are replayed to see whether any chance comes after the deal.
+_GAMES_WATCHED = 20
+# With more rungs, the finding leaves their numbers to the plot.
+_MAX_TOLD = 2
+
+
+@dataclass(eq=False, repr=False)
+class Ladder(Analysis):
+    #: The share of the variation in results that the seed decides, and its 95% interval.
+    luck: Interval = field(kw_only=True)
+
+
+class _Rung(NamedTuple):
+    """How a bot fares among copies of the one below it."""
+
+    upper: str
+    lower: str
+    #: On the ladder's scale.
+    interval: Interval
+    #: 1 if it is clearly stronger, −1 if clearly weaker, and 0 if the data cannot tell.
+    verdict: int
+
+
+class _Scale(NamedTuple):
+    """What the rungs of a ladder are measured in."""
+
+    #: The name of a `Challenge`'s estimate.
+    measure: str
+    label: str
+    style: Style
+    #: How a finding gives it: a verb before the number, and a unit after.
+    verb: str
+    unit: str = ""
+
+
+_WINS = _Scale("win", "Share of wins", percent, "winning")
+_WIN_CHANGE = _Scale(
+    "win_change",
+    "Change in wins (percentage points)",
+    percent_change,
+    "changing the wins by",
+    "percentage points",
+)
+_SCORE_CHANGE = _Scale("score_change", "Change in score", signed, "scoring", "points")
+
+
+def skill_or_luck(
+    game: Game,
+    bots: Mapping[str, BotLike] | Sequence[BotLike] | None = None,
+    games: int = 120,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    luck_bot: BotLike = "greedy",
+    progress: bool = True,
+) -> Ladder:
+    """Seat each bot among copies of the one before it, and replay deals to see what they decide.
+
+    `bots` go from weakest to strongest: by default random, greedy and a light search.
+    `luck_bot` plays each deal twice, with one move in ten made at random.
+    """
+    game, seed = game_only(game), check_seed(seed)
+    ladder = named_bots(["random", "greedy", Search(playouts=_PLAYOUTS)] if bots is None else bots)
+    if len(ladder) < 2:
+        raise ValueError(f"A ladder needs at least 2 bots, weakest first, not {len(ladder)}.")
+    start = first_seed(seed)
+    trembling = [("slipping", TremblingHand(check_bot(luck_bot)))] * game.players
+    schedules = {
+        f"luck, {name} play": Schedule(game, trembling, start, bots_stream=name)
+        for name in ("first", "second")
+    }
+    pairs = list(pairwise(ladder))
+    for number, ((_, lower), (_, upper)) in enumerate(pairs, 1):
+        for role, bot in (("challenger", upper), ("usual", lower)):
+            schedules[f"rung {number}, {role}"] = Schedule.one_against(
+                game, ("challenger", bot), ("usual", lower), start
+            )
+    first, second, *studies = play_paired(schedules, games, seed, jobs, progress).values()
+    challenges = [
+        Challenge.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)
+    ]
+    by_wins = any(challenge.is_contest for challenge in challenges)
+    scale, line = _sharpest_scale(challenges, studies) if by_wins else (_SCORE_CHANGE, 0)
+    better = -1 if game.lowest_wins and not by_wins else 1
+    rungs = []
+    for ((below, _), (above, _)), challenge in zip(pairs, challenges, strict=True):
+        interval = getattr(challenge, scale.measure).interval(len(challenges))
+        verdict = misses(interval, line) * (better if interval[0] > line else -better)
+        rungs.append(_Rung(above, below, interval, verdict))
+    table = DataFrame(
+        [
+            (rung.upper, rung.lower, *challenge.row(len(challenges)), bool(rung.verdict))
+            for rung, challenge in zip(rungs, challenges, strict=True)
+        ],
+        columns=["bot", "against", *CHALLENGE_COLUMNS, "clear"],
+    )
+    sample = Sample(first)
+    luck, later_luck = _intraclass_correlation(sample, Sample(second), by_wins), _has_luck(sample)
+    result = "who wins" if by_wins else "the score"
+    panels: dict[str, Panel] = {
+        "skill": _ladder_plot(rungs, scale, line),
+        "luck": _luck_plot(luck, later_luck, result),
+    }
+    finding = (
+        f"On {len(sample):,} seeds, {_skill(rungs, scale, later_luck)}. "
+        f"With {shorten(name_of(luck_bot))} in every seat, {_luck(luck, later_luck, result)}."
+        f"{WhoPlayed.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
+    )
+    return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=_as_share(luck))
+
+
+def _sharpest_scale(challenges: list[Challenge], studies: list[Study]) -> tuple[_Scale, float]:
+    """The measure of wins with the smaller errors, and what a bot that adds nothing gets on it.
+
+    Pairing the games helps where the deal decides much, and elsewhere it only adds noise.
+    """
+    alone, paired = (
+        sum(getattr(challenge, scale.measure).standard_error for challenge in challenges)
+        for scale in (_WINS, _WIN_CHANGE)
+    )
+    # An even share is known only if every game hands out as much of a win.
+    evens = np.concatenate([Sample(study).wins.mean(axis=1) for study in studies]).round(DIGITS)
+    if alone <= paired and not np.ptp(evens):
+        return _WINS, float(evens[0])
+    return _WIN_CHANGE, 0
+
+
+def _has_luck(sample: Sample) -> bool:
+    """Whether there is anything to roll, draw or guess after the deal."""
+    return features_of(sample.game.start(0)).secrets or any(
+        match.states[0].luck != match.states[-1].luck
+        for match in islice(sample.matches(), _GAMES_WATCHED)
+    )
+
+
+def _intraclass_correlation(first: Sample, second: Sample, by_wins: bool) -> Estimate:
+    """The correlation of a seat's results in two plays of one deal, less that seat's mean."""
+    once, again = (first.wins, second.wins) if by_wins else (first.scores, second.scores)
+    usual = (once + again).mean(axis=0) / 2
+    once, again = (once - usual).round(12), (again - usual).round(12)
+    return first.clusters.ratio(once * again, (once**2 + again**2) / 2)
+
+
+def _as_share(luck: Estimate) -> Interval:
+    if not luck.seeds:
+        return 0.0, 0.0, 0.0
+    # A correlation below 0 is noise, and no reason for a narrower interval.
+    value, low, high = replace(luck, value=max(luck.value, 0.0)).interval()
+    return value, max(low, 0.0), min(high, 1.0)
+
+
+def _ladder_plot(rungs: list[_Rung], scale: _Scale, line: float) -> ForestPlot:
+    names = [f"{shorten(rung.upper, 19)} v {shorten(rung.lower, 12)}" for rung in rungs]
+    intervals = [rung.interval for rung in rungs]
+    return ForestPlot("Skill: the ladder", scale.label, names, intervals, scale.style, line, "even")
+
+
+def _luck_plot(luck: Estimate, later_luck: bool, result: str) -> ForestPlot:
+    """The bots are equal, so no part of the variation is skill."""
+    share = value, low, high = _as_share(luck)
+    rest = (1 - value, 1 - high, 1 - low) if luck.seeds else share
+    return ForestPlot(
+        "Luck, between equal bots",
+        f"Share of the variation in {result}",
+        ["Luck of the seed", "Later luck" if later_luck else "Random moves"],
+        [share, rest],
+        percent,
+    )
+
+
+def _skill(rungs: list[_Rung], scale: _Scale, later_luck: bool) -> str:
+    if not any(rung.verdict for rung in rungs):
+        pairs = [f"{shorten(rung.upper)} from {shorten(rung.lower)}" for rung in rungs]
+        luck = ": for these bots it may be all luck" if later_luck else ""
+        return f"the data cannot tell {listed(pairs, link='or')}{luck}"
+    in_full = len(rungs) <= _MAX_TOLD
+    return listed([_step(rung, scale, in_full) for rung in rungs], 4)
+
+
+def _step(rung: _Rung, scale: _Scale, in_full: bool) -> str:
+    upper, lower = shorten(rung.upper), shorten(rung.lower)
+    if not rung.verdict:
+        return f"the data cannot tell {upper} from {lower}"
+    step = f"{upper} {'beats' if rung.verdict > 0 else 'trails'} {lower}"
+    if not in_full:
+        return step
+    return f"{step}, {scale.verb} {with_range(rung.interval, scale.style, scale.unit)}"
+
+
+def _luck(luck: Estimate, later_luck: bool, result: str) -> str:
+    if not luck.seeds:
+        return f"{result} never varied"
+    rest = "later luck" if later_luck else "its random moves"
+    seed = f"the seed decides {with_range(_as_share(luck), percent)} of {result}"
+    return seed if round(luck.value, DIGITS) == 1 else f"{seed}, and {rest} the rest"

@@ -1,1 +1,0 @@
-"""The analyses that play games of their own."""

@@ -1,0 +1,481 @@
+"""Which parts are strong, and which kinds score together?"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from pandas import DataFrame
+
+from ..core import brief, counted, features_of, unknown
+from ..scene.themes import ROLES, colour, seat_colour
+from . import charts
+from .plots import Analysis, ForestPlot, Panel, error_bars, height_for
+from .sample import Sample
+from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
+from .wording import Interval, quoted, shorten, signed, with_range
+
+# Reading what a game says of its parts, through its method `part_uses`.
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Real) and math.isfinite(value)
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_points_by_kind(value: Any) -> bool:
+    return isinstance(value, Mapping) and all(
+        _is_text(kind) and _is_number(points) for kind, points in value.items()
+    )
+
+
+# The keys of a use. docs/analyses.md explains each.
+_KEYS = {
+    "seat": (_is_number, "a seat"),
+    "part": (_is_text, "text"),
+    "name": (_is_text, "text"),
+    "kind": (_is_text, "text"),
+    "peers": (_is_text, "text"),
+    "colour": (lambda value: _is_text(value) and value in ROLES, "a role such as 'red'"),
+    "number": (_is_number, "a number"),
+    "points": (_is_number, "a number"),
+    "price": (_is_number, "a number"),
+    "with": (_is_points_by_kind, "a dict from kinds to points"),
+}
+
+
+def read_uses(sample: Sample) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    """Each time that a seat had a part, with the game's row in the sample."""
+    name = type(sample.game).__name__
+    for row, match in enumerate(sample.matches()):
+        if not features_of(match.states[0]).parts:
+            raise TypeError(
+                f"{name} does not list its parts. Give it a method part_uses(self, states, moves) "
+                'that yields a dict such as {"seat": 0, "part": "sword"} for each part a seat had.'
+            )
+        for use in sample.game.part_uses(match.states, match.moves) or ():
+            if fault := _fault(use, sample.players):
+                raise ValueError(f"{name}.part_uses gave {brief(use)}. {fault}")
+            yield row, use
+
+
+def _fault(use: Any, players: int) -> str | None:
+    if not isinstance(use, Mapping) or "part" not in use or use.get("seat") not in range(players):
+        return f"A use is a dict with a 'part', and a 'seat' from 0 to {players - 1}."
+    for key, value in use.items():
+        if key not in _KEYS:
+            return unknown("key", key, _KEYS)
+        if not _KEYS[key][0](value):
+            return f"{key!r} is {_KEYS[key][1]}, not {brief(value)}."
+    return None
+
+
+# What a price usually buys: the least-squares line of points on price.
+
+# With fewer parts, the others lie on some line whichever one is left out.
+_MIN_PARTS = 5
+# A part is an outlier if the others, without it, keep less than this share of the scatter.
+_MAX_SCATTER_LEFT = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Purchases:
+    """A row for each use of a part that has both a price and points."""
+
+    clusters: Clusters
+    price: Array
+    points: Array
+    #: The number of its group of peers. The groups' lines share a slope, but not a height.
+    peers: Array
+    #: Each part's rows.
+    rows: Mapping[str, Array]
+
+    @cached_property
+    def surpluses(self) -> dict[str, Estimate]:
+        """Each part's mean points above the line. Empty if prices do not vary, so there is none."""
+        if not self.rows or not self._slope(self.fitted).seeds:
+            return {}
+        return {part: self._surplus(part, self.fitted) for part in self.rows}
+
+    @cached_property
+    def fitted(self) -> Array:
+        """The rows that the line goes through: all but those of a part that is far off the rest.
+
+        Such a part would pull the line towards itself, and make well priced parts seem off.
+        """
+        everything = self._without(None)
+        if len(self.rows) < _MIN_PARTS:
+            return everything
+        scatters = {part: self._scatter(self._without(part)) for part in self.rows}
+        part = min(scatters, key=lambda part: scatters[part])
+        others = self._without(part)
+        is_outlier = scatters[part] < _MAX_SCATTER_LEFT * self._scatter(everything)
+        if is_outlier and self._surplus(part, others).is_clear(len(self.rows)):
+            return others
+        return everything
+
+    def _without(self, part: str | None) -> Array:
+        fitted = np.ones(len(self.price), dtype=bool)
+        if part is not None:
+            fitted[self.rows[part]] = False
+        return fitted
+
+    def _centred(self, values: Array, fitted: Array) -> Array:
+        """Each value less the mean of its peers; 0 for the rows that are not fitted."""
+        means = np.bincount(self.peers, values * fitted) / np.bincount(self.peers, fitted).clip(1)
+        centred = values - means[self.peers]
+        # Equal values must give exactly 0, or rounding errors would have a slope.
+        return np.where(fitted & (centred.round(DIGITS) != 0), centred, 0.0)
+
+    def _slope(self, fitted: Array) -> Estimate:
+        x, y = self._centred(self.price, fitted), self._centred(self.points, fitted)
+        return self.clusters.ratio(x * y, x * x)
+
+    def _surplus(self, part: str, fitted: Array) -> Estimate:
+        rows = self.rows[part]
+        peers = fitted & (self.peers == self.peers[rows[0]])
+        points, price = (
+            self.clusters[rows].mean(values[rows]) - self.clusters.mean(values, peers)
+            for values in (self.points, self.price)
+        )
+        return points - self._slope(fitted) * price
+
+    def _scatter(self, fitted: Array) -> float:
+        """The sum of squares of the parts' mean distances from the line."""
+        slope = self._slope(fitted)
+        if not slope.seeds:
+            return np.inf
+        off = self._centred(self.points, fitted) - slope.value * self._centred(self.price, fitted)
+        return float(sum(off[rows].sum() ** 2 / len(rows) for rows in self.rows.values()))
+
+
+# Which parts are strong?
+
+_SHOWN_AT_EACH_END = 6
+_NAME_LENGTH = 40
+
+
+class _Scale(NamedTuple):
+    """What the parts are ranked by."""
+
+    column: str
+    #: For a plot's axis.
+    label: str
+    #: To follow so many points in a finding.
+    words: str
+
+
+_WORTH = _Scale("worth", "Worth: its holder’s gain in points", "for its holder")
+_SURPLUS = _Scale(
+    "surplus", "Points above the usual for its price", "against the usual for its price"
+)
+_AMONG_PEERS = _Scale(
+    "surplus", "Points above peers at its price", "against its peers at that price"
+)
+
+
+def parts(sample: Sample, part: str | None) -> Analysis:
+    uses = DataFrame([{**use, "with": None, "row": row} for row, use in read_uses(sample)])
+    if uses.empty:
+        raise ValueError(f"No seat had a part in these {len(sample):,} games.")
+    purchases = _purchases(sample, uses)
+    measures = _measure(sample, uses, purchases)
+    table = uses.groupby("part", sort=False).first().reset_index()
+    table = table[[c for c in ("part", "name", "kind", "number", "colour") if c in table]]
+    table["uses"] = table["part"].map(uses["part"].value_counts())
+    names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
+    scale = _WORTH if "surplus" not in measures else _AMONG_PEERS if "peers" in uses else _SURPLUS
+    main = scale.column
+    named = None if part is None else _find(part, table.assign(name=names), sample)
+    # A part that was named beforehand is a single test.
+    tests = {key: 1 if key == named else len(table) for key in table["part"]}
+    for measure, found in measures.items():
+        intervals = [found[key].interval(tests[key] if measure == main else 1) for key in tests]
+        table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
+    table["clear"] = [misses(_interval(row, scale)) for _, row in table.iterrows()]
+    # Where lowest wins, a part that scores more than its price is a weak one.
+    better = sample.sign if main == "surplus" else 1
+    drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
+    table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
+    drawn = drawn.reset_index(drop=True)
+
+    chosen = None if named is None else drawn["part"].tolist().index(named)
+    if chosen is None:
+        finding = _extremes(drawn, scale, better)
+    else:
+        finding = _verdict(drawn, chosen, scale, better)
+    panels: dict[str, Panel] = {}
+    if scale is _AMONG_PEERS:
+        panels["prices"] = partial(plot_surpluses, drawn, scale.label, chosen)
+    elif scale is _SURPLUS:
+        line = np.polyfit(purchases.price[purchases.fitted], purchases.points[purchases.fitted], 1)
+        panels["prices"] = partial(plot_prices, drawn, line, chosen)
+    elif "number" in drawn:
+        panels["numbers"] = partial(plot_by_number, drawn, scale.label, chosen)
+    ranking = panels["ranking"] = _ranking(drawn, scale, chosen)
+    size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
+    return Analysis(table, f"{sample.opening}, {finding}{sample.who_played.caveat}", panels, size)
+
+
+def _purchases(sample: Sample, uses: DataFrame) -> Purchases:
+    priced = uses.reindex(columns=["row", "part", "peers", "price", "points"])
+    priced = priced.dropna(subset=["price", "points"])
+    return Purchases(
+        sample.clusters[priced["row"].to_numpy(int)],
+        priced["price"].to_numpy(float),
+        priced["points"].to_numpy(float),
+        priced["peers"].factorize(use_na_sentinel=False)[0],
+        priced.groupby("part").indices,
+    )
+
+
+def _measure(
+    sample: Sample, uses: DataFrame, purchases: Purchases
+) -> dict[str, dict[str, Estimate]]:
+    """For each measure that the uses allow, each part's estimate."""
+    games, seats = uses["row"].to_numpy(int), uses["seat"].to_numpy(int)
+    clusters, groups = sample.clusters[games], uses.groupby("part").indices
+
+    def means(values: Array) -> dict[str, Estimate]:
+        known, filled = ~np.isnan(values), np.nan_to_num(values)
+        return {key: clusters[at].mean(filled[at], known[at]) for key, at in groups.items()}
+
+    measures = {
+        name: means(uses[name].to_numpy(float)) for name in ("price", "points") if name in uses
+    }
+    if purchases.surpluses:
+        # A part that never had a price has no surplus.
+        measures["surplus"] = means(np.full(len(uses), np.nan)) | purchases.surpluses
+    gains = _gains(sample)
+    usual = sample.clusters.mean(gains)
+    measures["worth"] = {key: gain - usual for key, gain in means(gains[games, seats]).items()}
+    return measures
+
+
+def _gains(sample: Sample) -> Array:
+    """Each seat's lead over its rivals' mean, less the usual lead of that bot in that seat."""
+    leads: Array = sample.sign * sample.scores
+    if sample.is_contest:
+        is_rival = np.not_equal.outer(sample.teams.of_seat, sample.teams.of_seat)
+        leads = leads - leads @ is_rival / is_rival.sum(axis=0)
+    for lead, bots in zip(leads.T, sample.bots.T, strict=True):
+        for bot in set(bots):
+            lead[bots == bot] -= lead[bots == bot].mean()
+    return leads
+
+
+def _find(part: Any, table: DataFrame, sample: Sample) -> str:
+    """The id of the part with this id or name."""
+    for column in ("part", "name"):
+        if part in (known := table[column].tolist()):
+            return str(table["part"][known.index(part)])
+    advice = f"Only parts that a seat had in {sample.games} are known."
+    raise ValueError(f"{unknown('part', part, table['part'])} {advice}")
+
+
+def _name(row: Any) -> str:
+    return shorten(row["name"], _NAME_LENGTH)
+
+
+def _interval(row: Any, scale: _Scale) -> Interval:
+    return row[scale.column], row[f"{scale.column}_low"], row[f"{scale.column}_high"]
+
+
+def _strength(row: Any, scale: _Scale) -> str:
+    return with_range(_interval(row, scale), signed, "points")
+
+
+def _extremes(table: DataFrame, scale: _Scale, better: int) -> str:
+    clear, among = table[table["clear"]], counted(len(table), "part")
+    if clear.empty:
+        which = f"any of {among}" if len(table) > 1 else "the only part"
+        return f"the data cannot tell {which} from the usual."
+    above = better * clear[scale.column] > 0
+    strong, weak = clear[above], clear[~above]
+    ends = [
+        f"the {word} is {_name(end.iloc[at])}, at {_strength(end.iloc[at], scale)}"
+        for word, end, at in (("strongest", strong, 0), ("weakest", weak, -1))
+        if not end.empty
+    ]
+    ends[0] += f" {scale.words}"
+    return (
+        f"{len(strong)} of {among} {'is' if len(strong) == 1 else 'are'} clearly stronger than "
+        f"usual and {len(weak)} weaker. Of those, {', and '.join(ends)}."
+    )
+
+
+def _verdict(table: DataFrame, chosen: int, scale: _Scale, better: int) -> str:
+    row, main = table.iloc[chosen], scale.column
+    if not row["clear"]:
+        verdict = "which the data cannot tell from the usual."
+    else:
+        verdict = f"clearly {'stronger' if better * row[main] > 0 else 'weaker'} than usual"
+        others = (better * table[main].drop(chosen)).max()
+        beyond = better * row[f"{main}_{'low' if better > 0 else 'high'}"] > others
+        verdict += ", and beyond the best of the rest." if beyond else "."
+    uses = counted(int(row["uses"]), "use")
+    return (
+        f"{_name(row)}, with {uses}, ranks {chosen + 1} of {len(table)}, "
+        f"at {_strength(row, scale)} {scale.words}, {verdict}"
+    )
+
+
+def _ranking(table: DataFrame, scale: _Scale, chosen: int | None) -> ForestPlot:
+    main = scale.column
+    rated = table.index[table[main].notna()]
+    shown = table[
+        table.index.isin([*rated[:_SHOWN_AT_EACH_END], *rated[-_SHOWN_AT_EACH_END:], chosen])
+    ]
+    return ForestPlot(
+        "Strongest and weakest" if len(shown) < len(table) else "Strongest first",
+        scale.label,
+        [f"{rank + 1}. {name}" for rank, name in shown["name"].items()],
+        shown[[main, f"{main}_low", f"{main}_high"]].to_numpy().tolist(),
+        signed,
+        0,
+        colours=[charts.HIGHLIGHT if rank == chosen else charts.MAIN for rank in shown.index],
+    )
+
+
+# The plots that show every part, with a colour and a mark for each kind.
+
+_MAX_TICKS = 15
+
+
+def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
+    """Each part's points against its price, and the line of what a price usually buys."""
+    prices = np.array([table["price"].min(), table["price"].max()])
+    usual = ax.plot(
+        prices, np.polyval(line, prices), color=charts.paint(ax, charts.MUTED), linestyle="--"
+    )
+    charts.label_axes(
+        ax, "Points against price", "Mean price paid", "Mean points, with 95% interval"
+    )
+    # The intervals are those of the surpluses, so that a clear one misses the line.
+    ends = {
+        f"points_{end}": table["points"] + table[f"surplus_{end}"] - table["surplus"]
+        for end in ("low", "high")
+    }
+    _scatter(ax, table.assign(**ends), table["price"], "points", chosen, {"usual": usual[0]})
+    ax.locator_params(axis="x", nbins=4)
+
+
+def plot_surpluses(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
+    """The same where each group of peers has a line of its own, with all those laid on one."""
+    usual = ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
+    charts.label_axes(ax, "Points against price", "Mean price paid", label)
+    _scatter(ax, table, table["price"], "surplus", chosen, {"usual": usual})
+    ax.locator_params(axis="x", nbins=4)
+
+
+def plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
+    """Each part's worth against the number printed on it."""
+    ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
+    charts.label_axes(ax, "Worth by number", "Number", label)
+    # Kinds stand side by side, so that one does not hide another.
+    kinds = _kinds(table).rank(method="dense")
+    aside = (kinds - (kinds.max() + 1) / 2) * 0.6 / kinds.max()
+    _scatter(ax, table, table["number"] + aside, "worth", chosen, {})
+    charts.whole_ticks(ax.xaxis)
+    if table["number"].nunique() <= _MAX_TICKS:
+        ax.set_xticks(table["number"].dropna().unique())
+
+
+def _kinds(table: DataFrame) -> Any:
+    return table.reindex(columns=["kind"])["kind"].astype(object).fillna("parts")
+
+
+def _scatter(
+    ax: Axes, table: DataFrame, x: Any, measure: str, chosen: int | None, extra: dict[str, Any]
+) -> None:
+    entries: list[tuple[str, Any]] = []
+    faint, muted, highlight = (
+        charts.paint(ax, role) for role in (charts.FAINT, charts.MUTED, charts.HIGHLIGHT)
+    )
+    for index, (kind, rows) in enumerate(table.groupby(_kinds(table))):
+        role = rows.iloc[0].get("colour")
+        values, arms = error_bars(rows[[measure, f"{measure}_low", f"{measure}_high"]].to_numpy())
+        ax.errorbar(x[rows.index], values, arms, fmt="none", ecolor=faint, linewidth=1.2)
+        paint = charts.paint(ax, role if isinstance(role, str) else seat_colour(index))
+        shape = charts.marker(index)
+        dots = ax.scatter(
+            x[rows.index], values, 60, paint, marker=shape, edgecolors=muted, zorder=3
+        )
+        entries.append((kind, dots))
+    entries += extra.items()
+    if chosen is not None:
+        ring = ax.plot(
+            x[chosen], table[measure][chosen], "o", ms=19, mfc="none", mec=highlight, mew=2.5
+        )
+        entries.append((shorten(table["name"][chosen], 16), ring[0]))
+    charts.legend(ax, [handle for _, handle in entries], [name for name, _ in entries])
+
+
+# Which kinds of part score together?
+
+_MAX_KINDS = 20
+_COLOUR_MAP = LinearSegmentedColormap.from_list(
+    "points", [colour(r) for r in ("red", "white", "blue")]
+)
+
+
+def part_pairs(sample: Sample) -> Analysis:
+    points: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(len(sample)))
+    for row, use in read_uses(sample):
+        for other, scored in use.get("with", {}).items():
+            points[use.get("kind", use["part"]), other][row] += scored / sample.players
+    if not points:
+        raise ValueError(
+            f"No part of {type(sample.game).__name__} scored with another in {sample.games}, so "
+            "there is no matrix. study.parts() rates the parts one by one."
+        )
+    kinds = sorted({kind for pair in points for kind in pair})
+    if len(kinds) > _MAX_KINDS:
+        raise ValueError(f"The matrix holds up to {_MAX_KINDS} kinds, not {len(kinds)}.")
+    means = {(a, b): sample.clusters.mean(points[a, b]) for a in kinds for b in kinds}
+    table = DataFrame(
+        [(*pair, *mean.interval()) for pair, mean in means.items()],
+        columns=["scorer", "counted", "points", "low", "high"],
+    )
+    named = {f"{quoted(a)} counting {quoted(b)}": mean for (a, b), mean in means.items()}
+    sizes = {pair: abs(mean) for pair, mean in named.items()}
+    order = sorted(sizes, key=lambda pair: -sizes[pair].value)
+    top = with_range(named[order[0]].interval(), signed, "points a seat")
+    finding = f"{sample.opening}, {order[0]} matters most, at {top}"
+    if close := against_leader(order, sizes)[1]:
+        finding += f", but the data cannot tell it from {close[0]}"
+    finding += f".{sample.who_played.caveat}"
+    matrix = table["points"].to_numpy().reshape(len(kinds), -1)
+    plot = partial(_plot, f"{type(sample.game).__name__}: points by pair of kinds", kinds, matrix)
+    side = max(len(kinds), 6)
+    return Analysis(table, finding, {"pairs": plot}, (2.5 + 0.8 * side, 2.2 + 0.45 * side))
+
+
+def _plot(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
+    largest = np.abs(matrix).max() or 1
+    digits = 2 if largest < 10 else 1 if largest < 100 else 0
+    ax.imshow(matrix, _COLOUR_MAP, vmin=-largest, vmax=largest, aspect="auto")
+    for (row, column), points in np.ndenumerate(matrix):
+        text = f"{points:+.{digits}f}".replace("-", "−") if points else "·"
+        ax.text(
+            column,
+            row,
+            text,
+            ha="center",
+            va="center",
+            color="black",
+            **charts.text_style(charts.SMALL),
+        )
+    x = "… for this kind (mean points a seat in a game)"
+    charts.label_axes(ax, title, x, "This kind scores …", grid=None)
+    charts.name_ticks(ax.xaxis, kinds, 14, rotation=30, ha="right", rotation_mode="anchor")
+    charts.name_ticks(ax.yaxis, kinds, 14)

@@ -1,1 +1,0 @@
-"""The plots, and `Analysis`, which joins them to a table and a finding."""

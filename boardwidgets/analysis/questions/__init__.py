@@ -1,1 +1,0 @@
-"""The questions that a study answers from the games that it holds."""

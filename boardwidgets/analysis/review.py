@@ -1,0 +1,414 @@
+"""Where did I go wrong? One seat's costliest decisions in a match."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from pandas import DataFrame
+
+from ..bots.solver import Solver, Unsolvable
+from ..bots.solver_graph import is_same
+from ..bots.tree import Playout, policy_for
+from ..core import State, brief, check_seed, counted, draw_luck, features_of, stream
+from ..core.game import check_seat
+from ..core.teams import Teams, teams_of
+from ..matches import Match
+from ..matches.mistakes import Mistake, Report, Retry
+from ..scene.themes import seat_colour
+from . import charts
+from .arguments import check_count
+from .plots import Analysis, ForestPlot, Panel, height_for
+from .stats import DIGITS, Clusters, misses
+from .wording import Interval, number, percent, quoted, shorten, with_range
+from .workers import progress_bar
+
+# What a decision cost: exactly, by the solver, or else by short playouts.
+
+# So many decisions are put to the test. Past the minimum, it stops when a few in a row pass.
+_MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 14, 2
+# The first look, which picks the tests, takes this share of a test's playouts for each move.
+_FIRST_LOOK = 0.15
+# Random playouts are quicker and noisier than greedy ones, so they come in larger numbers.
+_RANDOM_PER_GREEDY = 4
+# A rating may depend on the cards and dice of one deal, so it is a mean of so many.
+_DEALS_FOR_RATING = 4
+# A rating may be infinite, and then could not be taken from another.
+_MAX_RATING = 1e12
+# A smaller loss says more about a game's estimate than about the move.
+_MIN_ESTIMATED_POINTS = 0.5
+# The solver gives up once so many positions wait, so that a large game is refused quickly.
+_MAX_WAITING = 30_000
+
+
+class Decision(NamedTuple):
+    step: int
+    state: State
+    move: str
+
+
+class Loss(NamedTuple):
+    """By how much a move is worse than another."""
+
+    interval: Interval
+    is_clear: bool
+
+
+class CostlyMove(NamedTuple):
+    decision: Decision
+    better: str
+    loss: Interval
+
+
+class _PlayoutEnd(NamedTuple):
+    """How the seat stood where a playout stopped."""
+
+    #: Its share of the win, or `None` if the game goes on.
+    win: float | None
+    #: Its final score, or the game's guess at it. Higher is better.
+    score: float
+    #: That score less the mean of its rivals, if it has any.
+    lead: float
+
+
+def ratings_seen(state: State, rng: Random) -> dict[str, float]:
+    """The game's rating of each move, by its text, from what the seat to move can see."""
+    ratings: dict[str, list[float]] = {}
+    for deal in (state.redeal(state.player or 0, rng) for _ in range(_DEALS_FOR_RATING)):
+        for move, rating in zip(deal.legal_moves(), deal.rate_moves(), strict=True):
+            finite = min(max(rating, -_MAX_RATING), _MAX_RATING)
+            ratings.setdefault(str(move), []).append(finite)
+    return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
+
+
+class _Breadth(NamedTuple):
+    """How many decisions get a first look, and how many other moves in each."""
+
+    decisions: int
+    moves: int
+
+
+_WITH_RATINGS, _WITHOUT_RATINGS = _Breadth(24, 3), _Breadth(30, 8)
+# Each test allows for every decision of the longest shortlist (Bonferroni).
+_COMPARISONS = max(_WITH_RATINGS.decisions, _WITHOUT_RATINGS.decisions)
+
+
+class ExactJudge:
+    """Judges by perfect play. It raises `Unsolvable` for a game that cannot be solved."""
+
+    name = "perfect play"
+    ran_out_of_tests = False
+
+    def __init__(self, start: State, seat: int) -> None:
+        self._solver, self._seat = Solver(start.game, max_waiting=_MAX_WAITING), seat
+
+    @property
+    def counts_wins(self) -> bool:
+        """Whether losses are shares of the win, and not points."""
+        return not (self._solver.goal and self._solver.goal.sign)
+
+    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
+        for done, decision in enumerate(decisions):
+            state, share = self._seen(decision), done / len(decisions)
+            if not done:
+                self._solver.starts(state, lambda _: report(0))
+            report(share)
+            better = str(self._solver.quickest(state, state.legal_moves())[0])
+            if (loss := self.loss(decision, decision.move, better)).is_clear:
+                yield CostlyMove(decision, better, loss.interval)
+
+    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+        state, sign = self._seen(decision), -1 if self._seat else 1
+        worse, best = (
+            sign * self._solver.rate(state, [state.find_move(text)])[0].value
+            for text in (move, better)
+        )
+        gap = round(best - worse, DIGITS)
+        return Loss((gap, gap, gap), gap > 0 and not is_same(best, worse))
+
+    def _seen(self, decision: Decision) -> State:
+        return decision.state.redeal(self._seat, stream(0, "review"))
+
+
+class _Suspect(NamedTuple):
+    decision: Decision
+    #: How far the game's rating puts the move behind its best.
+    gap: float
+    rivals: list[str]
+
+
+class PlayoutJudge:
+    """Judges by the search's short playouts. The moves of a decision all get the same deals."""
+
+    def __init__(self, start: State, seat: int, teams: Teams, seed: int, playouts: int) -> None:
+        self._seat, self._teams, self._seed = seat, teams, seed
+        self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
+        self._has_ratings = features_of(start).ratings
+        self._playouts = playouts * (_RANDOM_PER_GREEDY if self._policy.is_random else 1)
+        self._tested: dict[tuple[int, str], list[_PlayoutEnd]] = {}
+        #: Whether losses are shares of the win, and not points.
+        self.counts_wins = False
+        #: Whether it was still finding mistakes when it had to stop.
+        self.ran_out_of_tests = False
+        self.name = f"{'random' if self._policy.is_random else 'greedy'} playouts"
+
+    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
+        """A first look picks the likeliest mistakes. New playouts then test them without bias."""
+        suspects = self._shortlist(decisions)
+        deals = max(round(_FIRST_LOOK * self._playouts), 2)
+        work = deals * sum(len(suspect.rivals) + 1 for suspect in suspects)
+        work += 2 * self._playouts * min(len(suspects), _MAX_TESTED)
+        looks, done = [], 0
+        for decision, _, rivals in suspects:
+            moves = [decision.move, *rivals]
+            looks.append({move: self._play(decision, move, "look", deals) for move in moves})
+            done += deals * len(moves)
+            report(done / work)
+        self._choose_unit([each for look in looks for row in look.values() for each in row])
+        guesses = [self._guess(s.decision, look) for s, look in zip(suspects, looks, strict=True)]
+        guesses.sort(key=lambda guess: -guess.loss[0])
+        passes = 0
+        for tested, (decision, better, _) in enumerate(guesses):
+            if tested >= _MIN_TESTED and passes >= _PASSES_TO_STOP:
+                return
+            if tested == _MAX_TESTED:
+                self.ran_out_of_tests = True
+                return
+            loss = self.loss(decision, decision.move, better)
+            passes = 0 if loss.is_clear else passes + 1
+            if loss.is_clear:
+                yield CostlyMove(decision, better, loss.interval)
+            done += 2 * self._playouts
+            report(done / work)
+
+    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+        worse, best = (self._test(decision, text) for text in (move, better))
+        deals = Clusters.of(list(range(self._playouts)))
+        mean = deals.share if self.counts_wins else deals.mean
+        gap = (mean(best) - mean(worse)).interval(_COMPARISONS)
+        floor = _MIN_ESTIMATED_POINTS if self._policy.has_estimate and not self.counts_wins else 0
+        return Loss(gap, gap[0] > floor and misses(gap))
+
+    def _shortlist(self, decisions: Sequence[Decision]) -> list[_Suspect]:
+        """The decisions that are rated worst. Of equals the later, which are easier to judge."""
+        breadth = _WITH_RATINGS if self._has_ratings else _WITHOUT_RATINGS
+        suspects = []
+        for decision in reversed(decisions):
+            ratings = ratings_seen(
+                decision.state, stream(self._seed, f"review rate {decision.step}")
+            )
+            own = ratings.pop(decision.move)
+            # The default rating looks one move ahead, which is too little to rule a move out.
+            rivals = [move for move in ratings if ratings[move] > own or not self._has_ratings]
+            rivals.sort(key=lambda move: -ratings[move])
+            if rivals:
+                gap = max(ratings[rivals[0]] - own, 0)
+                suspects.append(_Suspect(decision, gap, rivals[: breadth.moves]))
+        return sorted(suspects, key=lambda suspect: -suspect.gap)[: breadth.decisions]
+
+    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[_PlayoutEnd]:
+        rng, ends = stream(self._seed, f"review {stage} {decision.step}"), []
+        for _ in range(deals):
+            deal = decision.state.redeal(self._seat, rng)
+            playout = Playout(deal, self._policy, Random(draw_luck(rng)))
+            playout.play(deal.find_move(move))
+            while not playout.has_ended:
+                playout.play_by_policy()
+            ends.append(self._end_at(playout.state))
+        return ends
+
+    def _test(self, decision: Decision, move: str) -> list[float]:
+        if (key := (decision.step, move)) not in self._tested:
+            self._tested[key] = self._play(decision, move, "test", self._playouts)
+        return list(map(self._worth, self._tested[key]))
+
+    def _end_at(self, state: State) -> _PlayoutEnd:
+        seat, team_of, win = self._seat, self._teams.of_seat, None
+        if state.is_over:
+            scores, win = state.scores(), self._teams.win_shares(state.winners())[seat]
+        else:
+            scores = [state.estimate(each) for each in range(state.game.players)]
+        scores = [-score if state.game.lowest_wins else score for score in scores]
+        rivals = [score for each, score in enumerate(scores) if team_of[each] != team_of[seat]]
+        return _PlayoutEnd(win, scores[seat], scores[seat] - fmean(rivals or [0]))
+
+    def _choose_unit(self, ends: Sequence[_PlayoutEnd]) -> None:
+        # Scores such as 1, 0 and −1 only name the result, and a score that stays put says nothing.
+        is_pointless = all(abs(each.score) <= 1 for each in ends)
+        is_pointless |= len({each.lead for each in ends}) == 1
+        self.counts_wins = is_pointless and len({each.win for each in ends}) > 1
+
+    def _worth(self, end: _PlayoutEnd) -> float:
+        if not self.counts_wins:
+            return end.lead
+        # A game that goes on counts as shared.
+        return 1 / max(self._teams.count, 2) if end.win is None else end.win
+
+    def _guess(self, decision: Decision, look: Mapping[str, Sequence[_PlayoutEnd]]) -> CostlyMove:
+        means = {move: fmean(map(self._worth, ends)) for move, ends in look.items()}
+        own = means.pop(decision.move)
+        better = max(means, key=means.__getitem__)
+        return CostlyMove(decision, better, (means[better] - own, -np.inf, np.inf))
+
+
+Judge = ExactJudge | PlayoutJudge
+
+
+_PLAYOUTS = 40
+# With fewer, even playouts that all agree would hardly pass the test.
+_MIN_PLAYOUTS, _MAX_PLAYOUTS = 12, 10_000
+_MAX_PLOTTED = 12
+_COLUMNS = {"step": int, "move": str, "better": str, "loss": float, "low": float, "high": float}
+_BAR = "{l_bar}{bar}| {elapsed}"
+
+
+@dataclass(eq=False, repr=False)
+class Review(Analysis):
+    match: Match = field(kw_only=True)
+    seat: int = field(kw_only=True)
+    #: The rows of the table, each with its loss in words.
+    mistakes: Sequence[Mistake] = field(kw_only=True)
+    _judge: Judge = field(kw_only=True)
+
+    def check(self, step: int, move: Any) -> Retry:
+        """Judge another move at one of the table's steps."""
+        mistake = next((each for each in self.mistakes if each.step == step), None)
+        if mistake is None:
+            steps = sorted(each.step for each in self.mistakes)
+            raise ValueError(f"The mistakes are at steps {brief(steps)}, not {brief(step)}.")
+        decision = Decision(mistake.step, self.match.states[mistake.step], mistake.move)
+        tried = str(decision.state.find_move(move))
+        if tried == mistake.better:
+            return Retry(True, f"It gains {mistake.cost}.")
+        if tried == mistake.move:
+            return Retry(False, f"That is the move of the game. It loses {mistake.cost}.")
+        try:
+            loss = self._judge.loss(decision, tried, mistake.better)
+            gain = self._judge.loss(decision, mistake.move, tried)
+        except Unsolvable:
+            return Retry(None, "That move leads to too many positions to solve.")
+        if loss.is_clear:
+            start = "It beats the move of the game, but still" if gain.is_clear else "It"
+            return Retry(False, f"{start} loses {_cost(loss.interval, self._judge)}.")
+        if gain.is_clear:
+            return Retry(True, f"It gains {_cost(gain.interval, self._judge)}.")
+        return Retry(None, "It is not clearly better than the move of the game.")
+
+
+def review(
+    match: Match, seat: int = 0, *, playouts: int = _PLAYOUTS, seed: int = 0, progress: bool = True
+) -> Review:
+    """List a seat's costliest decisions, judged only by what it could see.
+
+    Where the game can be solved, a loss is exact. Elsewhere a move is a mistake only if it does
+    clearly worse than another in `playouts` short playouts of each, on the same deals.
+    """
+    if not isinstance(match, Match):
+        raise TypeError(f"This takes a match, such as board.match, not {brief(match)}.")
+    seat, seed = check_seat(match.game, seat), check_seed(seed)
+    playouts = check_count("playouts", playouts, _MIN_PLAYOUTS, _MAX_PLAYOUTS)
+    with progress_bar(
+        desc="Reviewing", total=1, bar_format=_BAR, miniters=0, shown=progress
+    ) as bar:
+        return reviewed(match, seat, lambda share: bar.update(share - bar.n), playouts, seed)
+
+
+def reviewed(
+    match: Match, seat: int, report: Report, playouts: int = _PLAYOUTS, seed: int = 0
+) -> Review:
+    """`review`, for a caller that shows the progress itself."""
+    match = match.played
+    decisions = [
+        Decision(step, state, str(move))
+        for step, (state, move) in enumerate(zip(match.states, match.moves, strict=False))
+        if state.player == seat and len(state.legal_moves()) > 1
+    ]
+    judge, costly_moves = _judged(match, seat, decisions, report, playouts, seed)
+    report(1)
+    costly_moves.sort(key=lambda costly: (-costly.loss[0], costly.decision.step))
+    mistakes = tuple(
+        Mistake(decision.step, decision.move, better, _cost(loss, judge))
+        for decision, better, loss in costly_moves
+    )
+    rows = [
+        (decision.step, decision.move, better, *loss) for decision, better, loss in costly_moves
+    ]
+    name = shorten(match.names[seat])
+    return Review(
+        DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS),
+        _finding(name, len(decisions), mistakes, judge) + _caveat(match),
+        {"mistakes": _plot(name, seat, costly_moves[:_MAX_PLOTTED], judge)},
+        (charts.SIZE[0], height_for(min(len(costly_moves), _MAX_PLOTTED))),
+        match=match,
+        seat=seat,
+        mistakes=mistakes,
+        _judge=judge,
+    )
+
+
+def _judged(
+    match: Match, seat: int, decisions: Sequence[Decision], report: Report, playouts: int, seed: int
+) -> tuple[Judge, list[CostlyMove]]:
+    start = decisions[0].state if decisions else match.states[0]
+    judge: Judge
+    with suppress(Unsolvable):
+        judge = ExactJudge(start, seat)
+        return judge, list(judge.costly_moves(decisions, report))
+    teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
+    judge = PlayoutJudge(start, seat, teams, seed, playouts)
+    return judge, list(judge.costly_moves(decisions, report))
+
+
+def _cost(loss: Interval, judge: Judge) -> str:
+    if judge.counts_wins:
+        return with_range(loss, percent, "of the win")
+    return with_range(loss, number, "points")
+
+
+def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: Judge) -> str:
+    if not decisions:
+        return f"{name} has had no decision to review."
+    kind = "mistake" if isinstance(judge, ExactJudge) else "clear mistake"
+    count = counted(len(mistakes), kind) if mistakes else f"no {kind}"
+    if judge.ran_out_of_tests:
+        count = f"at least {count}"
+    found = f"Judged by {judge.name}, {name} made {count} in {counted(decisions, 'decision')}."
+    if not mistakes:
+        return found
+    step, move, better, cost = mistakes[0]
+    start = "The costliest is at" if len(mistakes) > 1 else "It is at"
+    return f"{found} {start} step {step}: {quoted(move)} loses {cost} against {quoted(better)}."
+
+
+def _caveat(match: Match) -> str:
+    features = features_of(match.states[0])
+    if features.secrets and not features.redeal:
+        return " The judge knew every secret: give the state a redeal method."
+    return ""
+
+
+def _plot(name: str, seat: int, costly_moves: Sequence[CostlyMove], judge: Judge) -> Panel:
+    title = f"{name}: the costliest decisions"
+    if not costly_moves:
+        return partial(_plot_nothing, title)
+    unit = "Share of the win" if judge.counts_wins else "Points"
+    return ForestPlot(
+        title,
+        f"{unit} lost{'' if isinstance(judge, ExactJudge) else ', with 95% interval'}",
+        [f"Step {costly.decision.step}: {costly.decision.move}" for costly in costly_moves],
+        [costly.loss for costly in costly_moves],
+        percent if judge.counts_wins else number,
+        mark=0,
+        colours=[seat_colour(seat)] * len(costly_moves),
+    )
+
+
+def _plot_nothing(title: str, ax: Axes) -> None:
+    charts.label_axes(ax, title, "")
+    ax.set_axis_off()
+    ax.text(0.5, 0.5, "None found", ha="center", color=charts.ink(ax), **charts.text_style())

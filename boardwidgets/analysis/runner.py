@@ -1,0 +1,337 @@
+"""Playing one game of an analysis. Workers import this, so it needs only the standard library."""
+
+from __future__ import annotations
+
+import json
+import math
+import operator
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from ..bots.base import BotLike, BuiltIn, name_of
+from ..bots.names import resolve
+from ..core import (
+    Game,
+    IllegalMove,
+    PlayError,
+    RecordError,
+    State,
+    brief,
+    choice,
+    draw_luck,
+    schema,
+    shuffled,
+    stream,
+)
+from ..matches import Match
+from ..matches.match import tree_of
+from ..matches.playing import begin, extended
+from ..matches.records import MAX_BYTES, MAX_MOVES
+from ..matches.table import Referee, game_error
+
+# The little that is kept of each game of a study, and replaying a game from it.
+
+#: A finished game's scores, and its winners.
+Ending = tuple[tuple[float, ...], tuple[int, ...]]
+
+
+class Forfeit(NamedTuple):
+    seat: int
+    reason: str
+
+
+class PlayedGame(NamedTuple):
+    """How a game went. A forfeited one has no scores."""
+
+    seed: int
+    bots: tuple[str, ...]
+    scores: tuple[float, ...]
+    winners: tuple[int, ...]
+    turns: int
+    #: The moves' texts, from `compress_moves`.
+    moves: bytes
+    forfeit: Forfeit | None = None
+    #: For a game from a record: the file's name, then the seats' names.
+    origin: tuple[str, ...] = ()
+    #: The corrections in which its record differs from the study's rules, as stored data.
+    rules: Mapping[str, Any] | None = None
+
+
+def ending_of(state: State, step: int, seed: int) -> Ending:
+    """The scores and winners of a last state, as plain numbers."""
+    players = state.game.players
+    try:
+        scores = tuple(map(_plain, state.scores()))
+        if len(scores) != players or not all(map(math.isfinite, scores)):
+            raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}")
+        winners = tuple(sorted(set(map(operator.index, state.winners()))))
+        if not all(0 <= seat < players for seat in winners):
+            raise ValueError(f"winners() must give seats, not {brief(winners)}")
+    except Exception as error:
+        raise game_error(error, None, step, seed) from error
+    return scores, winners
+
+
+def played_game(match: Match, file: str) -> PlayedGame:
+    """Of the finished game that a record holds."""
+    match = match.played
+    if tree_of(match).set_up or match.seed is None:
+        raise RecordError("The game starts from a set-up position.")
+    if not match.states[-1].is_over:
+        raise RecordError("The game is unfinished.")
+    scores, winners = ending_of(match.states[-1], len(match.moves), match.seed)
+    turns = len({state.turn for state in match.states[:-1]})
+    moves, origin = compress_moves([str(move) for move in match.moves]), (file, *match.names)
+    return PlayedGame(match.seed, match.seats, scores, winners, turns, moves, None, origin)
+
+
+def _plain(score: Any) -> float:
+    return int(score) if hasattr(score, "__index__") else float(score)
+
+
+def compress_moves(texts: Sequence[str]) -> bytes:
+    return zlib.compress(json.dumps(texts, separators=(",", ":")).encode())
+
+
+def _decompress_moves(packed: bytes) -> Sequence[str]:
+    try:
+        texts = json.loads(zlib.decompressobj().decompress(packed, MAX_BYTES))
+        return schema.list_of(schema.text, max_length=MAX_MOVES)(texts)
+    except (zlib.error, ValueError, RecursionError, schema.Invalid):
+        raise RecordError("its moves are damaged") from None
+
+
+def replay(game: Game, played: PlayedGame) -> Match:
+    """The match again, with each move and the result checked."""
+    if played.rules:
+        game = game.from_rules({**game.to_rules(), **played.rules})
+    match = begin(game, played.bots, played.seed, played.origin[1:] or None)
+    state, steps = match.states[0], list[tuple[Any, State]]()
+    for text in _decompress_moves(played.moves):
+        try:
+            move = state.find_move(text)
+            state = state.advance(move)
+        except IllegalMove:
+            raise
+        except Exception as error:
+            raise game_error(error, state.player, len(steps), played.seed, text) from error
+        steps.append((move, state))
+    if played.forfeit is None:
+        if not state.is_over:
+            raise RecordError("its moves stop before the end")
+        scores, winners = ending_of(state, len(steps), played.seed)
+        if winners != played.winners or not all(map(math.isclose, scores, played.scores)):
+            raise RecordError(
+                f"it ends on {scores} with the winners {winners}, "
+                f"not on {played.scores} with {played.winners}"
+            )
+    return extended(match, steps)
+
+
+# The turns of a match, each of which may take several moves.
+
+
+def turn_steps(states: Sequence[State]) -> list[int]:
+    """The steps that open a turn, and the last step. The item at `n` comes after `n` turns."""
+    last = len(states) - 1
+    opening = (step for step in range(1, last) if states[step].turn != states[step - 1].turn)
+    return sorted({0, *opening, last})
+
+
+# Which seed and which bots each game of a study has, and playing it.
+
+# Short enough to type, and far enough apart that two studies almost never share a game.
+_SEEDS = 10**12
+
+
+class GameInPlay:
+    """Bots play a game on from a state, and its moves are noted. Every analysis plays with this."""
+
+    def __init__(self, state: State, names: tuple[str, ...], seed: int) -> None:
+        self.state, self.names, self.seed = state, names, seed
+        self.moves: list[Any] = []
+        self._turns: set[int] = set()
+
+    def play(self, bots: Sequence[BotLike], bots_stream: str = "") -> None:
+        """Play to the end. After a `PlayError`, other bots can go on with new chance."""
+        bots_seed = draw_luck(stream(self.seed, bots_stream)) if bots_stream else self.seed
+        referee = Referee(bots, len(bots), bots_seed)
+        # Its messages name the game's own bots and seed.
+        referee.seats, referee.seed = self.names, self.seed
+        try:
+            for move, after in referee.run(self.state, len(self.moves)):
+                self.moves.append(move)
+                self._turns.add(self.state.turn)
+                self.state = after
+        except SystemExit as stop:
+            seat = self.state.player or 0
+            message = f"Bot {self.names[seat]!r} called exit() (seat {seat}, seed {self.seed})."
+            raise PlayError(message, seat, len(self.moves), self.seed, "bot") from stop
+
+    def ending(self) -> Ending:
+        return ending_of(self.state, len(self.moves), self.seed)
+
+    def played(self, forfeit: Forfeit | None = None) -> PlayedGame:
+        """What a study keeps of it, once it has ended or a bot has forfeited."""
+        scores, winners = ((), ()) if forfeit else self.ending()
+        moves = compress_moves([str(move) for move in self.moves])
+        return PlayedGame(self.seed, self.names, scores, winners, len(self._turns), moves, forfeit)
+
+
+def first_seed(seed: int) -> int:
+    """The seed of a study's game 0. Game `i` has this plus `i`."""
+    return draw_luck(stream(seed, "study")) % _SEEDS
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Plays game `i` of a study, which depends on nothing but `i`.
+
+    The bots stand in a ring, and each game seats those from the next place on. So in a round, of
+    as many games as bots, each bot takes each seat once. Each round shuffles the ring, so that
+    no bot always follows the same rival.
+    """
+
+    game: Game
+    bots: Sequence[tuple[str, BotLike]]
+    first_seed: int
+    #: Names another stream of chance for the bots, on the same deals.
+    bots_stream: str = ""
+
+    @classmethod
+    def one_against(
+        cls, game: Game, one: tuple[str, BotLike], rest: tuple[str, BotLike], first_seed: int
+    ) -> Schedule:
+        """One bot among copies of another. It has the same seats in any such schedule."""
+        return cls(game, [one, *[rest] * (game.players - 1)], first_seed)
+
+    def seating(self, index: int) -> list[int]:
+        """For each seat of game `index`, its bot's place in `bots`."""
+        count = len(self.bots)
+        round_, start = divmod(index, count)
+        ring = list(range(count))
+        if round_ and count > 2:
+            ring = shuffled(ring, stream(self.first_seed + round_, "seating"))
+        return [ring[(start + seat) % count] for seat in range(self.game.players)]
+
+    def seated(self, index: int) -> tuple[tuple[str, ...], tuple[BotLike, ...]]:
+        """The names and the bots in the seats of game `index`."""
+        names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
+        return names, bots
+
+    def deal(self, index: int) -> tuple[GameInPlay, tuple[BotLike, ...]]:
+        """Game `index` at its start, and the bots for its seats."""
+        seed, (names, bots) = self.first_seed + index, self.seated(index)
+        # Copies, so that what a bot remembers cannot depend on which games its process played.
+        return GameInPlay(begin(self.game, names, seed).states[0], names, seed), deepcopy(bots)
+
+    def __call__(self, index: int) -> PlayedGame:
+        game, bots = self.deal(index)
+        game.play(bots, self.bots_stream)
+        return game.played()
+
+
+def play_each(schedules: Sequence[Schedule], index: int) -> list[PlayedGame]:
+    """Game `index` of each schedule: common random numbers, and as many after an interrupt."""
+    return [schedule(index) for schedule in schedules]
+
+
+# Playing on from a position, with all that is hidden dealt again (determinization).
+
+
+@dataclass(frozen=True)
+class Playouts:
+    """Playout `i` from each start. They share a seed, so that their differences are steadier."""
+
+    #: Each a state, and the text of a move to make first, if there is one.
+    starts: Sequence[tuple[State, str | None]]
+    #: The seats whose knowledge is kept, one after another.
+    viewers: Sequence[int]
+    bot: BotLike
+    first_seed: int
+
+    def __call__(self, index: int) -> list[Ending]:
+        seed, viewer = self.first_seed + index, self.viewers[index % len(self.viewers)]
+        return [self._play(state, move, viewer, seed) for state, move in self.starts]
+
+    def _play(self, state: State, move: str | None, viewer: int, seed: int) -> Ending:
+        players = state.game.players
+        if not state.is_over:
+            state = state.redeal(viewer, stream(seed, "playout"))
+        if move is not None:
+            state = state.play(move)
+        game = GameInPlay(state, (name_of(self.bot),) * players, seed)
+        game.play([deepcopy(self.bot)] * players)
+        return game.ending()
+
+
+# Bots that are held back on purpose.
+
+#: Whether a move is forbidden in a state.
+Ban = Callable[[Any, Any], object]
+
+# How often a bot that cannot be handed fewer moves is asked for another.
+_TRIES = 10
+
+
+@dataclass(frozen=True)
+class PrefixBan:
+    """Forbids the moves whose text begins with the words of one of these."""
+
+    prefixes: tuple[str, ...]
+
+    def __call__(self, state: State, move: Any) -> bool:
+        return f"{move} ".startswith(self.prefixes)
+
+
+def read_ban(forbid: Any) -> tuple[str, Ban]:
+    """A name and a test for some words, a list of them, or a function `(state, move) -> bool`."""
+    if callable(forbid):
+        name = getattr(forbid, "__name__", "<")
+        return "these moves" if name.startswith("<") else name, forbid
+    texts = [forbid] if isinstance(forbid, str) or not isinstance(forbid, Iterable) else [*forbid]
+    if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise TypeError(
+            "forbid is the first words of some moves, a list of such texts, or a function "
+            f"(state, move) -> bool, not {brief(forbid)}."
+        )
+    return ", ".join(texts), PrefixBan(tuple(" ".join(text.split()) + " " for text in texts))
+
+
+@dataclass(frozen=True)
+class Restricted:
+    """A bot that makes a forbidden move only when it has no other."""
+
+    bot: BotLike
+    ban: Ban | None = None
+
+    def __call__(self, state: State, rng: Random) -> Any:
+        bot, moves = resolve(self.bot), state.legal_moves()
+        allowed = [move for move in moves if not (self.ban and self.ban(state, move))]
+        if len(allowed) in (0, len(moves)):
+            return bot(state, rng)
+        for _ in range(_TRIES):
+            if isinstance(bot, BuiltIn) and type(bot).__call__ is BuiltIn.__call__:
+                chosen = bot.choose(state, list(allowed), rng)
+            else:
+                chosen = bot(state, rng)
+            if (move := state.find_move(chosen)) in allowed:
+                return move
+        return choice(allowed, rng)
+
+
+@dataclass(frozen=True)
+class TremblingHand:
+    """A bot that now and then moves at random, so that it does not play one deal the same twice."""
+
+    bot: BotLike
+    epsilon: float = 0.1
+
+    def __call__(self, state: State, rng: Random) -> Any:
+        if rng.random() < self.epsilon:
+            return choice(state.legal_moves(), rng)
+        return resolve(self.bot)(state, rng)

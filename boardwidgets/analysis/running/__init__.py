@@ -1,1 +1,0 @@
-"""Playing games in worker processes, which must not load pandas, SciPy or matplotlib."""

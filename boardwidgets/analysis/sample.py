@@ -1,0 +1,144 @@
+"""A study's games as the statistics need them, and who played them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..bots.base import BotLike, name_of
+from ..bots.names import resolve
+from ..bots.simple import Greedy, Random
+from ..core import State, features_of
+from ..matches import Match
+from ..matches.table import HUMAN
+from .arguments import MIN_SEEDS, check_count
+from .stats import Array, Clusters
+from .study import Study
+from .wording import listed, shorten
+from .workers import progress_bar
+
+# Who played. A finding holds for these players, and may not hold for others.
+
+_MAX_NAMED = 6
+
+
+class WhoPlayed(NamedTuple):
+    """As text, it is the players' names: `greedy and random`."""
+
+    names: tuple[str, ...]
+    #: Whether a greedy bot played with nothing to go by but the score so far.
+    unguided: bool
+    #: Whether bots looked at positions whose secrets the game cannot hide from them.
+    saw_secrets: bool
+
+    @classmethod
+    def of(cls, state: State, bots: Iterable[tuple[str, BotLike]]) -> "WhoPlayed":
+        """These named bots, in the game of this state."""
+        named = dict(bots)
+        kinds = [name_of(resolve(bot)) for bot in named.values()]
+        return cls.of_names(state, kinds)._replace(names=tuple(named))
+
+    @classmethod
+    def of_names(cls, state: State, names: Iterable[str]) -> "WhoPlayed":
+        """The players of a study, which keeps only their names."""
+        unique, features = tuple(dict.fromkeys(names)), features_of(state)
+        unguided = Greedy().name in unique and not (features.estimate or features.ratings)
+        bots_look = bool(set(unique) - {HUMAN, Random().name})
+        return cls(unique, unguided, bots_look and features.secrets and not features.redeal)
+
+    def __str__(self) -> str:
+        if len(self.names) > _MAX_NAMED:
+            bots = f"{len(set(self.names) - {HUMAN})} bots"
+            return f"people and {bots}" if HUMAN in self.names else bots
+        names = ["people" if name == HUMAN else shorten(name) for name in self.names]
+        return listed(names, _MAX_NAMED)
+
+    @property
+    def caveat(self) -> str:
+        """A sentence to follow the finding, if the game left the bots without what they need."""
+        if self.saw_secrets:
+            return " The bots knew every secret: give the state a redeal method."
+        if not self.unguided:
+            return ""
+        searched = any(name.startswith("search") for name in self.names)
+        other_way = "" if searched else ", or try “search”"
+        return f" Greedy had no estimate to go by: give the state an estimate method{other_way}."
+
+
+# The finished games of a study, as arrays with a row for each game and a column for each seat.
+
+
+class Sample:
+    def __init__(self, study: Study, games: int | None = None) -> None:
+        """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
+        limit = None if games is None else check_count("games", games, MIN_SEEDS)
+        self._study = study
+        self._indices = [i for i, o in enumerate(study._games) if o.forfeit is None][:limit]
+        played_games = [study._games[index] for index in self._indices]
+        self.clusters = Clusters.of([played.seed for played in played_games])
+        if self.clusters.count < MIN_SEEDS:
+            shared = (
+                f" on only {self.clusters.count}" if self.clusters.count < len(played_games) else ""
+            )
+            raise ValueError(
+                f"The study is too small: this needs at least {MIN_SEEDS} finished games on "
+                f"different seeds, and it has {len(played_games)}{shared}. Play more games."
+            )
+        self.game = study.game
+        self.players = study.game.players
+        self.teams = study._teams
+        self.scores: Array = np.array([played.scores for played in played_games], dtype=float)
+        self.wins: Array = np.array([self.teams.win_shares(each.winners) for each in played_games])
+        self.bots: Array = np.array([played.bots for played in played_games], dtype=object)
+        self.turns: Array = np.array([played.turns for played in played_games])
+        #: What makes a better score a higher number.
+        self.sign = -1 if study.game.lowest_wins else 1
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @cached_property
+    def who_played(self) -> WhoPlayed:
+        return WhoPlayed.of_names(self.game.start(0), self.bots.flat)
+
+    @property
+    def games(self) -> str:
+        """The games, as a sentence names them."""
+        which = "the first " if self._indices[-1] + 1 < len(self._study) else ""
+        return f"{which}{len(self):,} games"
+
+    @property
+    def opening(self) -> str:
+        """How a finding begins."""
+        return f"In {self.games} played by {self.who_played}"
+
+    @property
+    def even(self) -> float:
+        """Each seat's share of the wins, if all had the same."""
+        return float(self.wins.mean())
+
+    @property
+    def is_contest(self) -> bool:
+        return is_contest(self.wins)
+
+    @property
+    def margins(self) -> Array:
+        """In each game, how far the best winner's score is from the best of the rest; 0 if tied."""
+        points, won = self.sign * self.scores, self.wins > 0
+        tops = np.where(won, points, -np.inf).max(axis=1)
+        rest = np.where(won, -np.inf, points).max(axis=1)
+        decided = won.any(axis=1) & ~won.all(axis=1)
+        return np.where(decided, tops - rest, 0.0)
+
+    def matches(self) -> Iterator[Match]:
+        """Each game, replayed."""
+        for index in progress_bar(
+            self._indices, desc="Replaying", unit="game", delay=3, leave=False
+        ):
+            yield self._study.match(index)
+
+
+def is_contest(wins: Array) -> bool:
+    """Whether the seats ever fare unalike. If not, wins cannot tell them apart."""
+    return bool((wins != wins[..., :1]).any())

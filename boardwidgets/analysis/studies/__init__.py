@@ -1,1 +1,0 @@
-"""`Study`: making one, storing it, and the questions as its methods."""

@@ -1,0 +1,193 @@
+"""Running numbered tasks through joblib, in order, with a progress bar."""
+
+import sys
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from pickle import PicklingError
+from typing import Any, NamedTuple, TextIO, TypeVar
+
+from ..core import PlayError, brief, counted
+from ..core.sending import Packed, pack
+
+# Progress bars. They are text, since a widget's would be dead in a saved notebook.
+
+_NOTEBOOKS = ("ipykernel", "marimo", "pyodide_kernel")
+_SECONDS_BETWEEN_UPDATES = 0.25
+
+
+def status_stream() -> TextIO:
+    """Standard error, which keeps a script's output clean. A notebook would show it as an error."""
+    in_notebook = type(sys.stdout).__module__.partition(".")[0] in _NOTEBOOKS
+    return sys.stdout if in_notebook else sys.stderr
+
+
+def progress_bar(items: Iterable[Any] | None = None, *, shown: bool = True, **options: Any) -> Any:
+    """A tqdm bar with these options."""
+    from tqdm import tqdm
+
+    if sys.platform == "emscripten":
+        # Or it warns that it cannot start a thread.
+        tqdm.monitor_interval = 0
+    if not shown:
+        # Otherwise it is left unset, so that TQDM_DISABLE has its effect.
+        options["disable"] = True
+    return tqdm(items, file=status_stream(), mininterval=_SECONDS_BETWEEN_UPDATES, **options)
+
+
+T = TypeVar("T")
+
+# Long enough to hide the cost of sending a batch, and short enough to lose little to an interrupt.
+_BATCH_SECONDS = 0.4
+_MAX_GROWTH = 4
+# Batches shrink to leave each worker this many, so that the workers finish together.
+_BATCHES_LEFT = 3
+
+_IMPORTED = (
+    "Your modules cannot be copied to other processes: {}. So the workers import them from the "
+    "files. They miss any change made in this Python, and see any edit that you have not reloaded."
+)
+
+
+class _Batch(NamedTuple):
+    results: list[Any]
+    error: PlayError | None
+    seconds: float
+    #: Why the worker imported the user's modules from their files, if it did.
+    why_imported: str
+
+
+def run(
+    task: Callable[[int], T],
+    count: int,
+    jobs: int | None,
+    progress: bool,
+    *,
+    keep: tuple[str, Callable[[list[T]], object]],
+    unit: str = "game",
+    first: int = 0,
+    minimum: int = 0,
+) -> list[T]:
+    """Call `task(first)` to `task(count - 1)`. `jobs=None` leaves the number to joblib's settings.
+
+    An interrupt gives fewer results, if `minimum` tasks are done. An error carries the work before
+    it: `keep` names the attribute, and makes its value from the results.
+    """
+    batches = _batches(task, range(first, count), _check_jobs(jobs))
+    results: list[T] = []
+    try:
+        with closing(batches), progress_bar(total=count - first, unit=unit, shown=progress) as bar:
+            for batch in batches:
+                results += batch
+                bar.update(len(batch))
+    except KeyboardInterrupt as stop:
+        if (done := first + len(results)) < minimum:
+            raise
+        notice = f"Interrupted: keeping the {done:,} that finished."
+        print(notice, *getattr(stop, "__notes__", ()), file=status_stream())
+    except Exception as error:
+        if isinstance(error, PicklingError) or "un-serialize" in str(error):
+            error.add_note(
+                "The game and its bots must be sent to other processes. Keep open files and "
+                "widgets out of them, or use jobs=1."
+            )
+        name, make = keep
+        if (work := make(results)) is not None:
+            attach(error, name, work, first + len(results), unit)
+        raise
+    return results
+
+
+def attach(error: Exception, name: str, work: object, count: int, unit: str) -> None:
+    """Put the finished work on an error, as the attribute `name`, and say so."""
+    vars(error)[name] = work
+    if count:
+        error.add_note(f"This error's .{name} holds the {counted(count, unit)} before it.")
+
+
+def count_workers(jobs: int | None) -> int:
+    """How many workers `jobs` stands for."""
+    from joblib import Parallel, effective_n_jobs
+
+    return int(effective_n_jobs(Parallel(n_jobs=_check_jobs(jobs)).n_jobs))
+
+
+def _check_jobs(jobs: Any) -> int | None:
+    if jobs is None:
+        return None
+    advice = f"jobs is a number of processes, or -1 for one on each core, not {brief(jobs)}."
+    if isinstance(jobs, bool) or not hasattr(jobs, "__index__"):
+        raise TypeError(advice)
+    if jobs == 0:
+        raise ValueError(advice)
+    return int(jobs)
+
+
+def _batches(
+    task: Callable[[int], T], indices: range, jobs: int | None
+) -> Generator[list[T], None, None]:
+    workers = count_workers(jobs)
+    if workers == 1:
+        yield from ([task(index)] for index in indices)
+        return
+    size, warned = 1, False
+
+    def ranges() -> Iterator[range]:
+        start, count = indices.start, indices.stop
+        while start < count:
+            end = start + max(1, min(size, (count - start) // (_BATCHES_LEFT * workers)))
+            yield range(start, end)
+            start = end
+
+    packed = pack(task)
+    with closing(_answers(packed, ranges(), jobs, workers)) as batches:
+        for batch in batches:
+            per_second = len(batch.results) / max(batch.seconds, 1e-6)
+            size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
+            if batch.why_imported and not warned:
+                warnings.warn(_IMPORTED.format(batch.why_imported), stacklevel=1)
+                warned = True
+            yield batch.results
+            if batch.error:
+                raise batch.error
+
+
+def _answers(
+    packed: Packed, ranges: Iterator[range], jobs: int | None, workers: int
+) -> Generator[_Batch, None, None]:
+    from joblib.parallel import Parallel, delayed, get_active_backend
+
+    calls = (delayed(_run_batch)(packed, indices) for indices in ranges)
+    backend, _ = get_active_backend()
+    if not backend.supports_return_generator:
+        # It answers only when all its calls are done, so it gets a few at a time.
+        with Parallel(n_jobs=jobs, batch_size=1) as parallel:
+            while some := list(islice(calls, _BATCHES_LEFT * workers)):
+                yield from parallel(some)
+        return
+    answers = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(calls)
+    try:
+        # Not `yield from`, which would close the answers before the warnings are off.
+        for answer in answers:  # noqa: UP028
+            yield answer
+    finally:
+        with warnings.catch_warnings():
+            # joblib warns of the tasks that we abandon on purpose.
+            warnings.simplefilter("ignore")
+            answers.close()
+
+
+def _run_batch(packed: Packed, indices: range) -> _Batch:
+    task, why_imported = packed.unpack()
+    began, results = time.perf_counter(), []
+    try:
+        for index in indices:
+            results.append(task(index))
+    except PlayError as error:
+        # Returned and not raised, so that the failure reported is the first, whatever `jobs` is.
+        error.add_note("".join(traceback.format_exception(error.__cause__ or error)))
+        return _Batch(results, error, 0, why_imported)
+    return _Batch(results, None, time.perf_counter() - began, why_imported)

@@ -25,7 +25,7 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..core import brief
 from ..view.export.assets import HEAD_TAGS, script, style
-from ..view.presenter.parts import plain
+from ..view.presenter.parts import json_number
 from .pages import Desk, Message, Page, page_for, token_in
 from .seating import Seating, new_token
 
@@ -386,7 +386,9 @@ class _Connection(_Guarded, WebSocketHandler):
             self.page.end()
 
     def send(self, message: Message) -> None:
-        self.server.soon(self._write, json.dumps(message, separators=(",", ":"), default=plain))
+        self.server.soon(
+            self._write, json.dumps(message, separators=(",", ":"), default=json_number)
+        )
 
     def dismiss(self, reason: str) -> None:
         self.server.soon(self._end, _DISMISSED, reason)

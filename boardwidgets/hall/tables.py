@@ -19,9 +19,9 @@ from ..matches import Match
 from ..matches.table import HUMAN, Referee, game_error
 from ..view.presenter.coach import PREVIEWS, Coach, all_but
 from ..view.presenter.onlooker import ONLOOKER
-from ..view.presenter.parts import plain
+from ..view.presenter.parts import json_number
 from ..view.presenter.presenter import Presenter
-from ..view.presenter.words import complaint
+from ..view.presenter.words import error_in_words
 from ..view.protocol import INPUTS
 from ..view.session.opening import Opening
 from ..view.session.session import Place, Session
@@ -98,10 +98,10 @@ class RemoteBoard:
 class HostedSession(Session):
     """Only the table's thread calls it. A bot thinks on another, so it can be left behind."""
 
-    table: Referee
+    referee: Referee
 
-    def __init__(self, match: Match, table: Referee, hosted: HostedTable) -> None:
-        super().__init__(Place(match, len(match.moves)), table)
+    def __init__(self, match: Match, referee: Referee, hosted: HostedTable) -> None:
+        super().__init__(Place(match, len(match.moves)), referee)
         self._hosted, self._is_abandoned = hosted, False
 
     def abandon(self) -> None:
@@ -137,7 +137,7 @@ class HostedSession(Session):
 
     def _think(self, place: Place) -> None:
         try:
-            move, state = next(self.table.run(place.state, place.step))
+            move, state = next(self.referee.run(place.state, place.step))
         except Exception as error:
             self._hosted.post(partial(self._stop, error))
         else:
@@ -363,7 +363,7 @@ class HostedTable:
             scores, winners = (place.state.scores(), place.match.winners()) if place else ((), ())
             for seat, score in enumerate(scores):
                 if seats[seat]["has_played"]:
-                    seats[seat]["score"], seats[seat]["wins"] = plain(score), seat in winners
+                    seats[seat]["score"], seats[seat]["wins"] = json_number(score), seat in winners
         return {
             "title": type(self._seating.plan.variant_at(self.number).game).__name__,
             "number": self.number,
@@ -390,7 +390,7 @@ class HostedTable:
     def _error_in_words(self) -> str:
         """The error's own words may hold the seed, a card or a path."""
         if isinstance(self.error, PlayError):
-            return complaint(self.error, ONLOOKER, self._names(self._game.match), "")
+            return error_in_words(self.error, ONLOOKER, self._names(self._game.match), "")
         if isinstance(self.error, NotSaved):
             return "The game cannot be saved."
         return f"This table has stopped with {type(self.error).__name__}." if self.error else ""

@@ -10,7 +10,7 @@ from boardwidgets.matches.records import from_record, to_record
 from boardwidgets.view.presenter.presenter import Presenter
 from boardwidgets.view.session.opening import open_session
 from tests.view import wire
-from tests.view.small import Heap, short_wolves, take_one
+from tests.view.small import Heap, HeapState, short_wolves, take_one
 
 
 @pytest.fixture
@@ -214,3 +214,12 @@ def test_a_move_that_is_tried_after_the_end_does_not_cover_the_finished_game():
     assert wire.is_covered(presenter.values)
     presenter.receive({"_line": 0, "step": 0})
     assert not wire.is_covered(presenter.values)
+
+
+def test_a_game_that_hides_something_only_in_its_drawing_is_covered():
+    class Hiding(HeapState):
+        def draw(self, viewer):
+            return bw.scene.Text(0, 0, str(self.left) if viewer in (None, 0) else "?")
+
+    assert wire.is_covered(wire.present(Hiding(Heap(), 9, (0, 0)), "human").values)
+    assert not wire.is_covered(wire.present(Heap(), "human").values)

@@ -14,7 +14,7 @@ from boardwidgets.scene import Panel, Text
 
 from ..protocol import Batch, Frame
 from .onlooker import scene_for, sentence_for
-from .parts import Parts, plain
+from .parts import Parts, json_number
 from .words import named, result
 
 # A trait is always sent whole, so new frames travel apart until they have this many parts.
@@ -63,23 +63,23 @@ class Frames:
         recent = self._parts.counts() - self._sent_parts
         if not self._packed or (repack and recent.total() > _MAX_RECENT):
             self.packed()
-        return self._packed, self._batch(self._sent_frames, self._sent_parts)
+        return self._packed, self._batch()
 
     def packed(self) -> str:
         """All frames so far, with which a stream begins."""
-        self._packed = pack(self._batch(0, Counter()))
-        self._sent_frames, self._sent_parts = len(self._frames), self._parts.counts()
+        self._sent_frames, self._sent_parts = 0, Counter()
+        self._packed = pack(self.unsent())
         return self._packed
 
     def unsent(self) -> Batch:
         """The next batch of a stream: the frames since the last one."""
-        batch = self._batch(self._sent_frames, self._sent_parts)
+        batch = self._batch()
         self._sent_frames, self._sent_parts = len(self._frames), self._parts.counts()
         return batch
 
-    def _batch(self, after: int, parts_before: Counter[str]) -> Batch:
-        frames, parts = self._frames[after:], self._parts.after(parts_before)
-        return {"epoch": self.epoch, "after": after, "frames": frames, "parts": parts}
+    def _batch(self) -> Batch:
+        after, parts = self._sent_frames, self._parts.after(self._sent_parts)
+        return {"epoch": self.epoch, "after": after, "frames": self._frames[after:], "parts": parts}
 
     def _blank(self, node: Node) -> Frame:
         empty = [self._parts.ledger(())] * len(self._names)
@@ -109,7 +109,7 @@ class Frames:
         state, names, parts = node.state, self._names, self._parts
         frame["panels"] = [parts.panel(panel) for panel in scene_for(state, self.viewer).panels]
         frame["ledgers"] = [parts.ledger(state.ledger(seat)) for seat in range(len(names))]
-        frame["scores"] = [plain(score) for score in state.scores()]
+        frame["scores"] = [json_number(score) for score in state.scores()]
         if node.parent and frame["parent"] is not None:
             frame["sentence"] = named(
                 sentence_for(node.parent.state, node.move, self.viewer), names

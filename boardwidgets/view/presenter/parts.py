@@ -125,17 +125,17 @@ class Parts:
         if type(line.pieces) is not tuple:
             line = line._replace(pieces=tuple(line.pieces))
         if line not in self._lines:
-            label, points = named(line.label, self._names), plain(line.points)
+            label, points = named(line.label, self._names), json_number(line.points)
             part = protocol.Line(line.id, line.source, label, points, line.pieces)
             self._lines[line] = self._add(part)
         return self._lines[line]
 
 
 def rounded(box: Box) -> protocol.Box:
-    x, y, width, height = (plain(round(length, 1)) for length in box)
+    x, y, width, height = (json_number(round(length, 1)) for length in box)
     return x, y, width, height
 
 
-def plain(number: Any) -> float:
+def json_number(number: Any) -> float:
     """A number of any type as a short JSON one."""
     return int(number) if number == int(number) else round(float(number), 6)

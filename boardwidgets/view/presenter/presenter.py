@@ -21,7 +21,7 @@ from .frames import Frames, drawing_error
 from .hints import hint_words
 from .how_to_play import help_sections
 from .viewpoint import Viewer, Viewpoint
-from .words import complaint
+from .words import error_in_words
 
 _TOO_LATE = "That click was made on an earlier position, so it was ignored."
 
@@ -311,7 +311,7 @@ class Presenter:
             "epoch": self.frames.epoch,
             "game": type(match.game).__name__,
             "names": list(match.names),
-            "seats": list((self.session.table or match).seats),
+            "seats": list((self.session.referee or match).seats),
             "humans": list(self.session.humans),
             "first": self.first,
             "lines": [indexes[end] for end in tree.ends],
@@ -326,7 +326,7 @@ class Presenter:
         awaits_bot = self.coach.lets_bots_reply and session.awaits_bot(self.place)
         error = self._notice
         if self.error:
-            error = complaint(
+            error = error_in_words(
                 self.error, self.viewer, self.place.match.names, self._traceback_advice
             )
         return {
@@ -350,7 +350,7 @@ class Presenter:
         if self._is_hidden() or not self.coach.offers_moves(self.place):
             return False
         player = self.place.state.player
-        is_seated = self.session.table is None or player in self.session.humans
+        is_seated = self.session.referee is None or player in self.session.humans
         is_covered = self.needs_cover and self._uncovered != self.frames.epoch
         return player is not None and is_seated and self.viewer in (None, player) and not is_covered
 

@@ -17,7 +17,7 @@ from ..session.session import Place, Session
 from .coach import PREVIEWS, VIEWER, Coach, button
 from .presenter import Presenter
 from .viewpoint import Viewer
-from .words import named, told
+from .words import move_in_words, named
 
 HINT, AGAIN, SHOW = "hint", "again", "show"
 
@@ -152,7 +152,7 @@ class HandoutCoach(PuzzleCoach):
 
 def _sentences(judged: Judged, place: Place) -> str:
     nodes = place.tree.path[1 : len(judged.attempt.moves) + 1]
-    return " ".join(filter(None, (told(node, place.match.names) for node in nodes)))
+    return " ".join(filter(None, (move_in_words(node, place.match.names) for node in nodes)))
 
 
 def coach_of(puzzle: Puzzle) -> PuzzleCoach:

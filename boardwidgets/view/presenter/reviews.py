@@ -16,7 +16,7 @@ from ..session.session import Place, Session
 from .coach import VIEWER, Coach, button
 from .presenter import Presenter
 from .viewpoint import Viewer
-from .words import told
+from .words import move_in_words
 
 REVIEW, NEXT, AGAIN, SHOW, DONE = "review", "next", "again", "show", "done"
 
@@ -45,12 +45,13 @@ class ReviewCoach(Coach):
         node, name = place.node, place.match.names[self._review.seat]
         verdict, right, words = "", None, ""
         if mistake := self._mistakes.get(node):
-            sentence = told(self._end.at(node.step + 1), place.match.names)
+            sentence = move_in_words(self._end.at(node.step + 1), place.match.names)
             subject = f"{sentence} That" if sentence else f"“{mistake.move}”"
             task = f"{self._heading(node)} {subject} loses {mistake.cost}. Try another move."
             buttons = [button(SHOW, "Show me"), *self._ways_on(place)]
         elif node.parent and (mistake := self._mistakes.get(node.parent)):
-            task = f"At step {mistake.step}: {told(node, place.match.names) or f'“{node.move}”'}"
+            sentence = move_in_words(node, place.match.names) or f"“{node.move}”"
+            task = f"At step {mistake.step}: {sentence}"
             right, words = self._retry(mistake, node)
             verdict = "A better move." if node in self._shown else _VERDICTS[right]
             buttons = [button(AGAIN, "Try again", primary=not right)]

@@ -21,7 +21,7 @@ class Viewer(Enum):
         return "auto"
 
 
-class _Look(NamedTuple):
+class _PassingChoice(NamedTuple):
     """A viewer that was chosen only until the line gets another end."""
 
     viewer: int | None
@@ -34,7 +34,7 @@ class Viewpoint:
     def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Place) -> None:
         self._humans, tree = humans, start.tree
         self._default = self._chosen = chosen
-        self._look: _Look | None = None
+        self._passing: _PassingChoice | None = None
         #: The end of the game, once nobody has a line of it left to finish.
         self._last = tree.ends[tree.played] if tree.finished_line == tree.played else None
         #: The positions that were reached on this board, or earlier by the people who sit at it.
@@ -43,9 +43,9 @@ class Viewpoint:
             self._tried.update(tree.nodes)
 
     def viewer(self, place: Place) -> int | None:
-        if self._look and self._look.end is place.tree.end:
-            return self._look.viewer
-        self._look = None
+        if self._passing and self._passing.end is place.tree.end:
+            return self._passing.viewer
+        self._passing = None
         return self._human(place) if self._chosen is Viewer.AUTO else self._chosen
 
     def choose(self, viewer: int | None, place: Place) -> None:
@@ -56,9 +56,9 @@ class Viewpoint:
             self._chosen = Viewer.AUTO
         elif is_human or not is_review:
             self._chosen = viewer
-        self._look = None
+        self._passing = None
         if is_review or viewer != self.viewer(place):
-            self._look = _Look(viewer, end)
+            self._passing = _PassingChoice(viewer, end)
 
     def needs_cover(self, place: Place) -> bool:
         """Whether several people share the screen, and still have secrets from each other."""

@@ -11,7 +11,7 @@ from boardwidgets.scene.names import named as named
 SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 
 
-def told(node: Node, names: Sequence[str]) -> str | None:
+def move_in_words(node: Node, names: Sequence[str]) -> str | None:
     """How the mover's log begins on the move that led here, if the game has words of its own."""
     if node.parent and type(state := node.parent.state).describe is not State.describe:
         # If the game fails here, drawing the position has reported that.
@@ -33,7 +33,9 @@ def result(state: State, names: Sequence[str]) -> str:
     return f"{', '.join(winners[:-1])} and {winners[-1]} share the win."
 
 
-def complaint(error: BaseException, viewer: int | None, names: Sequence[str], advice: str) -> str:
+def error_in_words(
+    error: BaseException, viewer: int | None, names: Sequence[str], advice: str
+) -> str:
     """An error as the page may show it: never with the seed, or with a rival's cards."""
     if not isinstance(error, PlayError):
         return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"

@@ -44,22 +44,22 @@ def open_session(
     """Seat the players, and let any bots move that should do so before the board shows."""
     notice = ""
     if not isinstance(source, Match):
-        match, table = _begin(source, seats, seed, names)
+        match, referee = _begin(source, seats, seed, names)
     elif seed is not None:
         raise ValueError("A match has its own seed. Leave seed= out.")
     else:
         match = renamed(source, names)
         if seats is None:
-            table, notice = _recorded_referee(match)
+            referee, notice = _recorded_referee(match)
         else:
-            table = Referee(seats, match.game.players, match.seed)
-            match = reseated(match, table.seats)
+            referee = Referee(seats, match.game.players, match.seed)
+            match = reseated(match, referee.seats)
     first, uncut = None, match
-    step = len(match.moves) if table or EXPLORER in match.seats else 0
+    step = len(match.moves) if referee or EXPLORER in match.seats else 0
     if steps is not None:
         match, first = stretch(match, steps)
-        step = len(match.moves) if table else first
-    session = Session(Place(match, step), table)
+        step = len(match.moves) if referee else first
+    session = Session(Place(match, step), referee)
     session.uncut = None if steps is None else uncut
     if seats is not None or (steps is None and _may_play_on(match)):
         session.let_bots_reply(session.latest)
@@ -91,8 +91,10 @@ def _begin(
     players, seed = rules_of(start).players, check_seed(seed)
     if seats is None and isinstance(start, State):
         return begin(start, [EXPLORER] * players, seed, names), None
-    table = Referee([HUMAN, *["greedy"] * (players - 1)] if seats is None else seats, players, seed)
-    return begin(start, table.seats, seed, names), table
+    referee = Referee(
+        [HUMAN, *["greedy"] * (players - 1)] if seats is None else seats, players, seed
+    )
+    return begin(start, referee.seats, seed, names), referee
 
 
 def _recorded_referee(match: Match) -> tuple[Referee | None, str]:

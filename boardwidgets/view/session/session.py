@@ -41,16 +41,16 @@ class Place(NamedTuple):
 class Session:
     """Makes each change to a match, lets the bots reply, and tells its listeners.
 
-    With no `table` nobody is seated, and whoever explores moves for every seat.
+    With no `referee` nobody is seated, and whoever explores moves for every seat.
     """
 
-    def __init__(self, latest: Place, table: Referee | None = None) -> None:
+    def __init__(self, latest: Place, referee: Referee | None = None) -> None:
         #: The match, at the step where it last changed.
         self.latest = latest
-        self.table = table
+        self.referee = referee
         #: The match from which a stretch was cut, if one was. No viewer is sent any of it.
         self.uncut: Match | None = None
-        self.humans = table.humans if table else []
+        self.humans = referee.humans if referee else []
         self.is_thinking = False
         self.past: list[Place] = []
         self.future: list[Place] = []
@@ -98,8 +98,8 @@ class Session:
             place = place._replace(step=place.step + 1)
         self.latest, self.is_thinking = place, True
         try:
-            if self.table:
-                self._run_bots(self.table)
+            if self.referee:
+                self._run_bots(self.referee)
         finally:
             self.is_thinking = False
             self.go(self.latest)
@@ -155,11 +155,11 @@ class Session:
         return moved
 
     def _bot_to_move(self, place: Place) -> bool:
-        return self.table is not None and self.table.bot_to_move(place.state)
+        return self.referee is not None and self.referee.bot_to_move(place.state)
 
-    def _run_bots(self, table: Referee) -> None:
+    def _run_bots(self, referee: Referee) -> None:
         place, turn = self.latest, None
-        replies = table.run(place.state, place.step)
+        replies = referee.run(place.state, place.step)
         while True:
             if place.state.turn != turn and self._bot_to_move(place):
                 turn = place.state.turn
@@ -169,7 +169,7 @@ class Session:
                     return
             if (reply := next(replies, None)) is None:
                 return
-            self.latest = place = self._moved(place, *reply, table.seats[place.state.player or 0])
+            self.latest = place = self._moved(place, *reply, referee.seats[place.state.player or 0])
 
     def _edit(self, before: Place, after: Place) -> None:
         self.check_size(after.match)

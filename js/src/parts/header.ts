@@ -107,7 +107,7 @@ function createViewerMenu(view: View): Part {
     update() {
       el.value = String(view.get("viewer") ?? "");
       // A player is not tempted with a rival's hand.
-      const gameIsOn = view.isSeated && !view.frameAt(view.last).ending;
+      const gameIsOn = view.outline.cover || (view.isSeated && !view.frameAt(view.last).ending);
       el.hidden = !view.allows("viewer") || names.length < 2 || gameIsOn;
     },
   };

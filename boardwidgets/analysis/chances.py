@@ -19,7 +19,7 @@ from . import charts
 from .arguments import MIN_SEEDS, check_bot, check_count
 from .plots import Analysis, ForestPlot, height_for, ranking_plot
 from .review import ratings_seen
-from .runner import Ending, Playouts, first_seed, turn_steps
+from .runner import Ending, Playouts, first_seed
 from .sample import WhoPlayed, is_contest
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader
 from .wording import listed, number, percent, quoted, shorten, with_range
@@ -90,7 +90,7 @@ def win_chances(
     if not match.moves:
         raise ValueError("The match has no moves yet. bw.rank_moves(state) rates one position.")
     seats, viewer = range(match.game.players), check_viewer(match.game, viewer)
-    opening = turn_steps(match.states)
+    opening = charts.turn_steps(match.states)
     count = min(check_count("positions", positions, 2), len(opening))
     turns = [round(index * (len(opening) - 1) / (count - 1)) for index in range(count)]
     steps = [opening[turn] for turn in turns]

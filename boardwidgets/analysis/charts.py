@@ -15,12 +15,10 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from ..core import State, brief
 from ..scene.themes import colour, seat_colour
-from .runner import turn_steps
 from .wording import NAME_LENGTH, shorten
 
 # What all plots share: type large enough for a slide, and users' text kept as text.
-# A plot takes the user's colours and fonts, and none of their other settings, which it leaves
-# alone.
+# A plot takes the user's colours and fonts. It ignores their other settings, and changes none.
 
 SIZE = (9.0, 5.0)
 TITLE, LABEL, SMALL = 16, 13, 12
@@ -190,7 +188,14 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
         text.set(text=shorten(name), color=ink(ax), **text_style(SMALL))
 
 
-# The scores along a match.
+# A match, turn by turn. A turn may take several moves.
+
+
+def turn_steps(states: Sequence[State]) -> list[int]:
+    """The steps that open a turn, and the last step. The item at `n` comes after `n` turns."""
+    last = len(states) - 1
+    opening = (step for step in range(1, last) if states[step].turn != states[step - 1].turn)
+    return sorted({0, *opening, last})
 
 
 def plot_scores(states: Sequence[State], names: Sequence[str], ax: Axes | None) -> Axes:

@@ -132,16 +132,6 @@ def replay(game: Game, played: PlayedGame) -> Match:
     return extended(match, steps)
 
 
-# The turns of a match, each of which may take several moves.
-
-
-def turn_steps(states: Sequence[State]) -> list[int]:
-    """The steps that open a turn, and the last step. The item at `n` comes after `n` turns."""
-    last = len(states) - 1
-    opening = (step for step in range(1, last) if states[step].turn != states[step - 1].turn)
-    return sorted({0, *opening, last})
-
-
 # Which seed and which bots each game of a study has, and playing it.
 
 # Short enough to type, and far enough apart that two studies almost never share a game.

@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from .plots import Analysis
     from .sample import Sample
 
-# Many games of one set of rules. Each question is imported late, since it needs SciPy.
-
 #: How many games an analysis replays, unless it is told otherwise.
 REPLAYS = 2000
 
@@ -100,7 +98,9 @@ class Study:
 
     def save(self, path: FilePath) -> None:
         """Write the study, which `bw.load_study` opens."""
-        save(self, path)
+        _save(self, path)
+
+    # Each question is imported late, since it needs SciPy.
 
     def seat_advantage(self) -> Analysis:
         """Is it fair? Each seat's share of the wins."""
@@ -166,9 +166,9 @@ def load_study(
     if not (game is None or isinstance(game, Game) or Game in getattr(game, "__mro__", ())):
         raise TypeError(f"game is a bw.Game or its class, not {brief(game)}.")
     if is_download(path):
-        return load_folder(Path(path), game, rescore)
+        return _load_folder(Path(path), game, rescore)
     try:
-        return Study(**load(path, game))
+        return _load_file(path, game)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from error.__cause__
 
@@ -232,7 +232,7 @@ VERSION = 1
 MAX_BYTES = 300_000_000
 
 
-def save(study: Study, path: FilePath) -> None:
+def _save(study: Study, path: FilePath) -> None:
     """Write a study, with a game on each line. What cannot be loaded is not written."""
     data = {
         "format": STUDY.tag,
@@ -256,7 +256,7 @@ def save(study: Study, path: FilePath) -> None:
     write_atomically(path, content)
 
 
-def load(path: FilePath, game: type[Game] | Game | None) -> dict[str, Any]:
+def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
     """Read a study. A game's moves are checked only when it is replayed."""
     data = read_file(path, STUDY, MAX_BYTES)
     schema.check_version(data, VERSION, "study")
@@ -276,7 +276,7 @@ def load(path: FilePath, game: type[Game] | Game | None) -> dict[str, Any]:
         "skipped": schema.dict_of(text),
     }
     found = schema.read(schema.fields(readers, ignore_others=True), data, "study")
-    return {"game": rules, **found}
+    return Study(rules, **found)
 
 
 def _checksum(data: dict[str, Any]) -> int:
@@ -333,7 +333,7 @@ class _Record(NamedTuple):
     played: PlayedGame
 
 
-def load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> Study:
+def _load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> Study:
     """Use the finished records of a folder or a zip that share their rules, and name the rest."""
     usable: dict[File, _Record] = {}
     with unpacked(folder) as download:

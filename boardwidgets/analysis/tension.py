@@ -12,7 +12,6 @@ from ..core.teams import Teams
 from ..matches import Match
 from . import charts
 from .plots import Analysis, Histogram, Panel
-from .runner import turn_steps
 from .sample import Sample
 from .wording import Interval, number, percent, with_range
 
@@ -69,7 +68,7 @@ def tension(sample: Sample) -> Analysis:
 def _measure(match: Match, sign: int, teams: Teams) -> _Measures:
     states, winners = match.states, match.winners()
     leaders = []
-    for step in turn_steps(states)[:-1]:
+    for step in charts.turn_steps(states)[:-1]:
         points = [sign * score for score in states[step].scores()]
         leaders.append([seat for seat, score in enumerate(points) if score == max(points)])
     # A tie leaves the lead where it was, and the end hands it to the winner.

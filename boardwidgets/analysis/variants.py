@@ -324,7 +324,7 @@ _PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": 
 
 def finding_of(played: dict[str, Study], who_played: WhoPlayed, found: str) -> str:
     first, *others = (games._games for games in played.values())
-    if all(outcomes == first for outcomes in others):
+    if all(games == first for games in others):
         found = f"every game went exactly alike in all {len(played)} variants."
     return f"On the same {len(first):,} seeds, played by {who_played}, {found}{who_played.caveat}"
 

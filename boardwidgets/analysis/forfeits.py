@@ -79,7 +79,7 @@ def line_in(file: str, error: BaseException) -> int | None:
 STAND_IN = "random"
 
 
-class Result(NamedTuple):
+class TournamentGame(NamedTuple):
     """How one game of a tournament went."""
 
     seed: int
@@ -91,7 +91,7 @@ class Result(NamedTuple):
     #: The seats that count as winners. A bot that failed holds none of them.
     winners: tuple[int, ...]
     #: Why each bot that failed did so, by its name.
-    faults: dict[str, BotFailure]
+    failures: dict[str, BotFailure]
     #: Each seat's share of the win, from `with_wins`.
     wins: Sequence[float] = ()
 
@@ -102,41 +102,43 @@ class Result(NamedTuple):
 
     @property
     def is_endless(self) -> bool:
-        return self.whole is None and bool(set(self.bots) - set(self.faults))
+        return self.whole is None and bool(set(self.bots) - set(self.failures))
 
 
-def with_wins(game: Game, results: Sequence[Result]) -> list[Result]:
+def with_wins(game: Game, results: Sequence[TournamentGame]) -> list[TournamentGame]:
     """The results with their shares of the win, which depend on the teams that all of them show."""
     teams = teams_of(game, (result.whole.winners for result in results if result.whole))
     return [result._replace(wins=teams.win_shares(result.winners)) for result in results]
 
 
-def play_with_forfeits(schedule: Schedule, index: int) -> Result:
+def play_with_forfeits(schedule: Schedule, index: int) -> TournamentGame:
     """Play game `index`. A bot that fails cannot win it, and the others play on."""
     game, bots = schedule.deal(index)
-    names, faults = game.names, dict[str, BotFailure]()
+    names, failures = game.names, dict[str, BotFailure]()
     whole = forfeited = None
-    while whole is None and set(names) - set(faults):
-        seats = [STAND_IN if name in faults else bot for name, bot in zip(names, bots, strict=True)]
+    while whole is None and set(names) - set(failures):
+        seats = [
+            STAND_IN if name in failures else bot for name, bot in zip(names, bots, strict=True)
+        ]
         try:
             # After a forfeit, the bots must not be handed the same chance a second time.
-            game.play(seats, f"forfeit {len(faults)}" if faults else "")
+            game.play(seats, f"forfeit {len(failures)}" if failures else "")
         except PlayError as error:
             if len(game.moves) >= MAX_MOVES:
                 break
             if error.blame != "bot":
                 raise
             seat = game.state.player or 0
-            fault = faults[names[seat]] = _fault(error, bots[seat])
+            failure = failures[names[seat]] = _failure(error, bots[seat])
             where = f"seat {seat}, move {len(game.moves) + 1}, seed {game.seed}"
-            reason = shortened(f"Bot {names[seat]!r} failed ({where}): {fault}", MAX_REASON)
+            reason = shortened(f"Bot {names[seat]!r} failed ({where}): {failure}", MAX_REASON)
             forfeited = forfeited or game.played(Forfeit(seat, reason))
         else:
             whole = game.played()
-    sound = [seat for seat, name in enumerate(names) if name not in faults]
+    sound = [seat for seat, name in enumerate(names) if name not in failures]
     winners = _winners_among(sound, whole, schedule.game) if whole else tuple(sound)
     forfeited = forfeited and forfeited._replace(winners=winners)
-    return Result(game.seed, names, whole, forfeited, winners, faults)
+    return TournamentGame(game.seed, names, whole, forfeited, winners, failures)
 
 
 def _winners_among(seats: Sequence[int], whole: PlayedGame, game: Game) -> tuple[int, ...]:
@@ -148,7 +150,7 @@ def _winners_among(seats: Sequence[int], whole: PlayedGame, game: Game) -> tuple
     return tuple(seat for seat in seats if whole.scores[seat] == best)
 
 
-def _fault(error: PlayError, bot: BotLike) -> BotFailure:
+def _failure(error: PlayError, bot: BotLike) -> BotFailure:
     cause = error.__cause__ or error
     if isinstance(cause, BotFailed):
         return cause.fault

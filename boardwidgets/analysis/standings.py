@@ -9,7 +9,7 @@ from pandas import DataFrame
 
 from ..core import Game, counted
 from . import charts
-from .forfeits import Result
+from .forfeits import TournamentGame
 from .plots import ForestPlot, height_for, ranking_plot
 from .runner import PlayedGame
 from .sample import WhoPlayed
@@ -30,7 +30,7 @@ class Standings(NamedTuple):
 
 
 def standings(
-    game: Game, results: Sequence[Result], names: Sequence[str], who_played: WhoPlayed
+    game: Game, results: Sequence[TournamentGame], names: Sequence[str], who_played: WhoPlayed
 ) -> Standings:
     """Rank these bots. Those that played no game come last."""
     clusters = Clusters.of([result.seed for result in results])
@@ -44,7 +44,7 @@ def standings(
         # Failing must not be a way to drop a bad game from one's mean.
         worst = sign * (sign * scores[scored]).min()
         scores, scored = np.where(scored, scores, worst), np.ones_like(scored)
-    forfeits = Counter(name for result in results for name in result.faults)
+    forfeits = Counter(name for result in results for name in result.failures)
     shares, means, lines = {}, {}, {}
     for name in names:
         sat = seated == name
@@ -90,10 +90,10 @@ def forfeits_of(played_games: Sequence[PlayedGame]) -> DataFrame:
     return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])
 
 
-def _scores(results: Sequence[Result], players: int) -> tuple[Array, Array]:
+def _scores(results: Sequence[TournamentGame], players: int) -> tuple[Array, Array]:
     """Each seat's score in each game, and whether its own bot played to the end for it."""
     scores = [result.whole.scores if result.whole else (0,) * players for result in results]
-    scored = [[bool(r.whole) and bot not in r.faults for bot in r.bots] for r in results]
+    scored = [[bool(r.whole) and bot not in r.failures for bot in r.bots] for r in results]
     return np.array(scores, dtype=float), np.array(scored)
 
 
@@ -102,6 +102,6 @@ def _forfeited(forfeits: Counter[str]) -> str:
     return f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""
 
 
-def _endless(results: Sequence[Result]) -> str:
+def _endless(results: Sequence[TournamentGame]) -> str:
     count = sum(result.is_endless for result in results)
     return f" {counted(count, 'game')} never ended (see .endless)." if count else ""

@@ -15,7 +15,13 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from ..analysis.forfeits import BotFailed, BotFailure, IsolatedBot, Result, play_with_forfeits
+from ..analysis.forfeits import (
+    BotFailed,
+    BotFailure,
+    IsolatedBot,
+    TournamentGame,
+    play_with_forfeits,
+)
 from ..analysis.runner import Schedule
 from ..core import Game, State, draw_luck, listed
 from ..core.sending import PositionPacker
@@ -199,7 +205,9 @@ def loaded_entries(
 
 
 @contextmanager
-def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[int], Result]]:
+def playing(
+    schedule: Schedule, games: int, threads: int
+) -> Iterator[Callable[[int], TournamentGame]]:
     """A function that gives result 0, 1, 2 and on, with up to `threads` games played at once.
 
     A game waits for the earlier games of its bots. So each bot meets its games in one order, and
@@ -207,14 +215,14 @@ def playing(schedule: Schedule, games: int, threads: int) -> Iterator[Callable[[
     """
     order, pool = _order_of_play(schedule, games), ThreadPoolExecutor(threads)
     ahead = _GAMES_AHEAD * threads if threads > 1 else 0
-    begun: dict[int, Future[Result]] = {}
-    latest: dict[str, Future[Result]] = {}
+    begun: dict[int, Future[TournamentGame]] = {}
+    latest: dict[str, Future[TournamentGame]] = {}
 
-    def play_after(earlier: list[Future[Result]], index: int) -> Result:
+    def play_after(earlier: list[Future[TournamentGame]], index: int) -> TournamentGame:
         wait(earlier)
         return _play(schedule, index)
 
-    def result(place: int) -> Result:
+    def result(place: int) -> TournamentGame:
         for index in filterfalse(begun.__contains__, order[place : place + ahead]):
             names, bots = schedule.seated(index)
             # A bot given as an object may never return, and only this thread can be interrupted.
@@ -246,7 +254,7 @@ def _order_of_play(schedule: Schedule, games: int) -> list[int]:
     return sorted(range(games), key=lambda index: (index // bots, index % bots % seats))
 
 
-def _play(schedule: Schedule, index: int) -> Result:
+def _play(schedule: Schedule, index: int) -> TournamentGame:
     for bot in dict(zip(*schedule.seated(index), strict=True)).values():
         if isinstance(bot, Entry):
             bot.games += 1

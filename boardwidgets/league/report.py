@@ -15,7 +15,7 @@ from typing import NamedTuple
 import jinja2
 from pandas import DataFrame
 
-from ..analysis.forfeits import Result
+from ..analysis.forfeits import TournamentGame
 from ..analysis.standings import Standings
 from ..analysis.study import Study
 from ..analysis.wording import number, percent, with_range
@@ -41,7 +41,7 @@ class ReportFacts(NamedTuple):
     """All that a report is made from."""
 
     game: Game
-    results: Sequence[Result]
+    results: Sequence[TournamentGame]
     standings: Standings
     errors: DataFrame
     prints: Mapping[str, str]
@@ -169,13 +169,13 @@ def _student_page(facts: ReportFacts, name: str) -> str:
     )
 
 
-def _share(result: Result, name: str) -> float:
+def _share(result: TournamentGame, name: str) -> float:
     """The bot's share of a game's win, for each seat that it had."""
     shares = [win for bot, win in zip(result.bots, result.wins, strict=True) if bot == name]
     return math.fsum(shares) / len(shares)
 
 
-def _rivals(name: str, ranked: Iterable[str], results: Sequence[Result]) -> list[_Row]:
+def _rivals(name: str, ranked: Iterable[str], results: Sequence[TournamentGame]) -> list[_Row]:
     rows: list[_Row] = []
     for rival in ranked:
         if rival != name and (met := [result for result in results if rival in result.bots]):
@@ -192,18 +192,18 @@ def _errors(errors: DataFrame, folders: Iterable[Path]) -> list[_Row]:
     ]
 
 
-def _replay(game: Game, name: str, results: Sequence[Result]) -> _Replay:
+def _replay(game: Game, name: str, results: Sequence[TournamentGame]) -> _Replay:
     """A board with one of these games: if possible, one in which no bot failed."""
-    for result in sorted(results, key=lambda result: len(result.faults)):
+    for result in sorted(results, key=lambda result: len(result.failures)):
         # A bot's own forfeit is shown up to the move that failed.
-        is_own_forfeit = next(iter(result.faults), None) == name
+        is_own_forfeit = next(iter(result.failures), None) == name
         outcome = result.forfeited if is_own_forfeit else result.whole
         if outcome is None:
             continue
         words = f"Seed {result.seed}."
         if is_own_forfeit:
             words += " Your bot forfeited at the end of this replay."
-        elif result.faults:
+        elif result.failures:
             words += " After a forfeit, a stand-in played at random, and its win would not count."
         try:
             match = replace(Study(game, [outcome]).match(0), names=_seat_names(result.bots))

@@ -15,7 +15,7 @@ from typing import Any
 from pandas import DataFrame
 
 from ..analysis.arguments import MIN_SEEDS, check_count, game_only
-from ..analysis.forfeits import BotFailure, Result, play_with_forfeits, with_wins
+from ..analysis.forfeits import BotFailure, TournamentGame, play_with_forfeits, with_wins
 from ..analysis.plots import Analysis
 from ..analysis.runner import Schedule, first_seed
 from ..analysis.sample import WhoPlayed
@@ -98,7 +98,7 @@ def tournament(
         games = games or _GAMES_PER_BOT * len(schedule.bots)
         count, task = games, partial(play_with_forfeits, schedule)
 
-        def study_of(results: list[Result]) -> Study:
+        def study_of(results: list[TournamentGame]) -> Study:
             played = [each.kept for each in sorted(results, key=attrgetter("seed")) if each.kept]
             return Study(
                 game, played, seed, interrupted=len(results) < count, skipped=entrants.skipped
@@ -144,10 +144,10 @@ def _check_seconds(seconds: Any) -> float:
     return float(seconds)
 
 
-def _errors(results: Sequence[Result], withdrawn: Mapping[str, BotFailure]) -> DataFrame:
+def _errors(results: Sequence[TournamentGame], withdrawn: Mapping[str, BotFailure]) -> DataFrame:
     seeds: dict[tuple[str, BotFailure], list[int]] = {each: [] for each in withdrawn.items()}
     for result in results:
-        for each in result.faults.items():
+        for each in result.failures.items():
             seeds.setdefault(each, []).append(result.seed)
     rows = [
         (bot, fault.file, fault.line, fault.error, len(games), games[0] if games else None)

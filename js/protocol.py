@@ -13,6 +13,7 @@ from typing import Any
 #: The file in src/ that is written from each module.
 FILES = {
     "boardwidgets.view.protocol": "protocol.ts",
+    "boardwidgets.hall.pages": "hall/news.ts",
 }
 
 _WORDS = {

@@ -1,12 +1,14 @@
 """The pages that a hall's links lead to, and the messages that they send and get."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from threading import RLock
-from typing import Any, Protocol, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, TypedDict
 
 import anywidget
 import segno
@@ -16,13 +18,17 @@ from ..core import schema
 from ..core.schema import checked, fields, optional, text, whole
 from ..view.export.assets import script, style
 from ..view.presenter.onlooker import ONLOOKER
-from .saving import MAX_RATING
-from .seating import Seat, Seating, new_token
+from . import saving
+from .seating import new_token
 
-# What a hall and a page send each other. js/src/hall/messages.ts says the same.
+if TYPE_CHECKING:
+    from .seating import Seat, Seating
+
+# What a hall and a page send each other. js/src/hall/news.ts is written from these types.
 
 MAX_NAME_LENGTH = 24
 MAX_COMMENT_LENGTH = 1000
+MAX_RATING = saving.MAX_RATING
 
 _CONTROL_CATEGORIES = ("Cc", "Cs")
 #: Letters, numbers, punctuation and symbols.
@@ -66,6 +72,48 @@ class TableNews(TypedDict):
     step: int | None
     player: int | None
     error: str
+
+
+class TableAtDesk(TableNews):
+    variant: str
+    #: How long the seat to move has taken so far.
+    minutes: int
+    watch: str
+
+
+class JoinNews(TypedDict):
+    title: str
+    free: int
+    #: The name with which this browser waits for a seat, and its place in the queue from 1.
+    name: str
+    place: int | None
+
+
+class Invitation(TypedDict):
+    link: str
+    #: The address of its QR code's picture, unless only this computer can follow the link.
+    code: str | None
+
+
+class SeatInvitation(Invitation):
+    table: int
+    seat: int
+
+
+class Waiting(TypedDict):
+    name: str
+    connected: bool
+
+
+class DeskNews(TypedDict):
+    title: str
+    notice: str
+    join: Invitation
+    tables: list[TableAtDesk]
+    waiting: list[Waiting]
+    closed: bool
+    #: The seat whose link the teacher has asked for.
+    shown: SeatInvitation | None
 
 
 def _line(max_length: int) -> schema.Reader[str]:
@@ -140,7 +188,7 @@ def read_message(data: Any, kinds: Kinds) -> Message:
 # Where each link leads, and what a page may ask for there.
 
 #: How many messages may wait for a table whose game hangs.
-MAX_BACKLOG = 1000
+_MAX_BACKLOG = 1000
 
 
 class Page:
@@ -203,7 +251,7 @@ class JoinPage(Page):
             self.tell({"token": token})
             return
         waiting = seating.saved.waiting
-        door = {
+        door: JoinNews = {
             "title": seating.plan.title,
             "free": sum(seat.is_free for row in seating.saved.seats for seat in row),
             "name": waiting.get(self.browser, ""),
@@ -239,7 +287,7 @@ class TablePage(Page):
         table, kind = self._table, message["kind"]
         if self.seat != ONLOOKER and self.token != self._own_seat().token:
             raise ValueError("This seat is no longer yours.")
-        if table.backlog > MAX_BACKLOG:
+        if table.backlog > _MAX_BACKLOG:
             raise ValueError("This table does not answer. Tell your teacher.")
         if kind == "name":
             self.seating.sit(table.number, self.seat, message["name"], self.browser)
@@ -257,11 +305,11 @@ class DeskPage(Page):
     """The teacher's. It may be on a projector, so it holds a seat's link only on request."""
 
     kinds = TEACHING
-    _shown: Message | None = None
+    _shown: SeatInvitation | None = None
 
     def refresh(self) -> None:
         seating, has_variants = self.seating, len(self.seating.plan.variants) > 1
-        tables = [
+        tables: list[TableAtDesk] = [
             {
                 **table.news,
                 "variant": seating.plan.variant_at(table.number).name if has_variants else "",
@@ -270,11 +318,11 @@ class DeskPage(Page):
             }
             for table in seating.tables
         ]
-        waiting = [
+        waiting: list[Waiting] = [
             {"name": name, "connected": browser in seating.at_door}
             for browser, name in seating.saved.waiting.items()
         ]
-        desk = {
+        desk: DeskNews = {
             "title": seating.plan.title,
             "notice": seating.address.notice,
             "join": self._invitation(seating.address.link(seating.saved.join_code)),
@@ -302,7 +350,7 @@ class DeskPage(Page):
                     seating.free(table, seat)
         self.refresh()
 
-    def _invitation(self, link: str) -> Message:
+    def _invitation(self, link: str) -> Invitation:
         return {"link": link, "code": None if self.seating.address.is_loopback else _qr_code(link)}
 
 

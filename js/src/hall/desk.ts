@@ -2,13 +2,13 @@
 import { type Content, h, setChildren, setClass } from "../dom/elements";
 import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
 import { changeDetector } from "../state/changes";
-import type { Invitation, Overview, SeatAddress, Send, TableAtDesk } from "./messages";
+import type { DeskNews, Invitation, SeatAddress, Send, TableAtDesk } from "./messages";
 import { action, counted, isFree, isOver, lacksPlayer, nameOf, seatCells } from "./pieces";
 
 /** With more tables than a projector has room for, each is drawn small. */
 const MAX_LARGE_TABLES = 12;
 
-export function createDesk(el: HTMLElement, send: Send): (overview: Overview) => void {
+export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) => void {
   const door = h("section.hall-door");
   const tables = h("div.hall-tables");
   const dialog = h("dialog.hall-card", { "aria-label": "A seat", onclose: closeSeat });
@@ -19,7 +19,7 @@ export function createDesk(el: HTMLElement, send: Send): (overview: Overview) =>
   const doorChanged = changeDetector();
   const dialogChanged = changeDetector();
   const cards: ((table: TableAtDesk) => void)[] = [];
-  let overview: Overview;
+  let overview: DeskNews;
   let chosen: SeatAddress | null = null;
   setChildren(el, desk);
 

@@ -4,7 +4,7 @@ import { followTheme } from "../dom/theme";
 import { Timer } from "../state/timer";
 import { connect } from "./connection";
 import { createDesk } from "./desk";
-import type { Door, HallMessage, Send } from "./messages";
+import type { HallMessage, JoinNews, Send } from "./messages";
 import { action, card, counted, nameForm, Stored } from "./pieces";
 import { createSeatPage } from "./seat";
 
@@ -44,7 +44,7 @@ function createJoinPage(send: Send): Page {
   };
 }
 
-function doorInWords({ free, name, place }: Door): string {
+function doorInWords({ free, name, place }: JoinNews): string {
   if (place !== null) {
     return `${name}, you are number ${place} in the queue. Keep this page open: it takes you to the next free seat.`;
   }

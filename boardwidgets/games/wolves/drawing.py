@@ -294,12 +294,19 @@ def _hands(state: WolvesState, viewer: int | None) -> list[Tray]:
         passing = tuple([card for card in state.passing if card in hand])
         passed_to = state.recipient(seat) if passing else None
         if viewer in (None, seat):
-            strips.append(_strip(game, seat, viewer is None, hand, waiting, passing, passed_to))
+            held = tuple((card, _giver(state, seat, card)) for card in _by_colour(hand))
+            strips.append(_strip(game, seat, viewer is None, held, waiting, passing, passed_to))
         if viewer != seat:
             known = hand if viewer is None else tuple(state.known_cards(viewer, seat))
             has_strip = viewer is None
             rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to, has_strip))
     return strips + rows
+
+
+def _giver(state: WolvesState, seat: int, card: Card) -> int | None:
+    """The rival who passed this seat the card, and so knows where it is."""
+    givers = (giver for giver, cards in enumerate(state.passed) if card in cards and giver != seat)
+    return next(givers, None)
 
 
 def _by_colour(hand: tuple[Card, ...]) -> list[Card]:
@@ -311,14 +318,14 @@ def _strip(
     game: Wolves,
     seat: int,
     follows_focus: bool,
-    hand: tuple[Card, ...],
+    hand: tuple[tuple[Card, int | None], ...],
     waiting: tuple[int, ...],
     passing: tuple[Card, ...],
     passed_to: int | None,
 ) -> Tray:
     held = [
-        _card(card, words.powers(game, card.number), passed_to if card in passing else None)
-        for card in _by_colour(hand)
+        _card(card, words.powers(game, card.number), giver, passed_to if card in passing else None)
+        for card, giver in hand
     ]
     # Empty places keep the wolves and the piles still.
     empty = [_NO_CARD] * (game.hand_size - len(hand))
@@ -335,11 +342,14 @@ def _strip(
 
 
 @lru_cache(maxsize=512)
-def _card(card: Card, its_powers: tuple[Power, ...], passed_to: int | None) -> tuple[Item, Reason]:
+def _card(
+    card: Card, its_powers: tuple[Power, ...], giver: int | None, passed_to: int | None
+) -> tuple[Item, Reason]:
     shapes = [art.face(card, tuple(power.label for power in its_powers))]
     if passed_to is not None:
         shapes.append(Group(art.passing_tag(passed_to), art.CARD_WIDTH / 2, 34))
     piece, name = card_id(card), str(card).capitalize()
+    name += "" if giver is None else f", from Seat {giver}"
     item = Item(Group(shapes, _EDGE, _EDGE, piece=piece, title=name), _SLOT_WIDTH, _SLOT_HEIGHT)
     return item, Reason(piece, name, notes=words.card_notes(card, its_powers))
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+import boardwidgets as bw
 from boardwidgets.games.wolves import Card, Wolves
 from boardwidgets.games.wolves.art import face
 from tests.games.wolves.tables import VARIANTS, inspected, states
@@ -52,3 +53,10 @@ def test_the_tallest_tower_fits_and_panels_keep_their_size(viewer):
     assert street.group.bounds().y >= street.box.y
     start = state.game.start(1)
     assert [p.box for p in state.draw(viewer).panels] == [p.box for p in start.draw(viewer).panels]
+
+
+def test_a_passed_card_is_told_from_one_that_is_drawn_in_the_same_move():
+    state = bw.play(bw.Wolves(players=3), "random", seed=3).states[34]
+    assert "<title>Red 13, from Seat 2</title>" in state.to_svg(1)
+    assert "<title>Red 11</title>" in state.to_svg(1)
+    assert "Red 13" not in state.to_svg(0)

@@ -117,9 +117,6 @@ class Referee:
         raise game_error(error, seat, step, self.seed, move) from error
 
 
-Table = Referee
-
-
 def game_error(
     error: Exception,
     seat: int | None,

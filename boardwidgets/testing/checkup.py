@@ -12,8 +12,8 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from ..core import Game, State, brief, choice, shuffled, stream
-from ..matches.table import MAX_MOVES
+from ..core import Game, PlayError, State, brief, shuffled, stream
+from ..matches.table import MAX_MOVES, Referee
 
 # What a check says.
 
@@ -217,15 +217,18 @@ def check_unchanged(state: State, data: dict[str, Any], method: str, where: str)
 
 def _playout(checkup: Checkup, seed: int) -> list[Step]:
     checkup.where = f"seed {seed}, at the start"
-    state, rng = checkup.game.start(seed), checkup.rng(seed)
+    state = checkup.game.start(seed)
     if _is_over(state):
         raise Breach("The game is over before it starts.", "have setup set player to a seat.")
-    steps = []
+    steps, played = [], Referee("random", checkup.game.players, seed).run(state)
     for number in range(MAX_MOVES):
         where = checkup.where = _place(seed, number)
         data = state.to_data() if number < _MAX_STEPS_KEPT else None
-        move = choice(_legal_moves(state, where), rng)
-        after = state.advance(move)
+        _check_moves(state, where)
+        try:
+            move, after = next(played)
+        except PlayError as error:
+            raise error.__cause__ or error from None
         if data is not None:
             check_unchanged(state, data, f"playing {brief(str(move))}", where)
             steps.append(Step(seed, number, state, move, after, data))
@@ -247,7 +250,7 @@ def _is_over(state: State) -> bool:
     return state.is_over
 
 
-def _legal_moves(state: State, where: str) -> Sequence[Any]:
+def _check_moves(state: State, where: str) -> None:
     if state.player not in range(state.game.players):
         raise Breach(
             f"player is {brief(state.player)}, which is not a seat ({where}).",
@@ -266,7 +269,6 @@ def _legal_moves(state: State, where: str) -> Sequence[Any]:
             f"Seat {state.player} has no legal move, but the game is not over ({where}).",
             "offer a move such as 'pass', or end the game with player=None.",
         )
-    return moves
 
 
 def _global_generators() -> dict[str, object]:

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-__all__ = ["copy_course"]
-
 _LESSONS = ("*.ipynb", "*.py", "games/*.py")
 _SOLUTIONS = ("solutions/*.ipynb",)
 

@@ -1,13 +1,13 @@
 """What a bot is."""
 
+import random
 from collections.abc import Callable, Sequence
-from random import Random
 from typing import Any, ClassVar, TypeGuard
 
 from ..core import State
 
 #: Anything that can take a seat: a bot's name, or a callable `(state, rng) -> move`.
-BotLike = str | Callable[[Any, Random], Any]
+BotLike = str | Callable[[Any, random.Random], Any]
 
 
 class BuiltIn:
@@ -21,10 +21,10 @@ class BuiltIn:
         """The text that stands for this bot in `bw.play` and in records."""
         return type(self).__name__.lower()
 
-    def __call__(self, state: State, rng: Random) -> Any:
+    def __call__(self, state: State, rng: random.Random) -> Any:
         return self.choose(state, state.legal_moves(), rng)
 
-    def choose(self, state: State, moves: Sequence[Any], rng: Random) -> Any:
+    def choose(self, state: State, moves: Sequence[Any], rng: random.Random) -> Any:
         """One of `moves`, which are some or all of the legal moves, in their order."""
         raise NotImplementedError
 

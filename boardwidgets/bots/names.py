@@ -1,8 +1,8 @@
 """Bots by name."""
 
+import random
 import re
 from collections.abc import Callable
-from random import Random as Generator
 from typing import Any
 
 from ..core import brief, unknown
@@ -14,7 +14,7 @@ _NAMED: dict[str, BuiltIn] = {"random": Random(), "greedy": Greedy(), "search": 
 _SEARCH = re.compile(r"search\(playouts=(-?[0-9]{1,20})\)")
 
 
-def resolve(bot: BotLike) -> Callable[[Any, Generator], Any]:
+def resolve(bot: BotLike) -> Callable[[Any, random.Random], Any]:
     """The callable that a bot or its name stands for."""
     if isinstance(bot, str):
         if budget := _SEARCH.fullmatch(bot):

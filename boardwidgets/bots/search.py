@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf, isqrt
-from random import Random
 from typing import Any
 
 from ..core import State, brief, choice, features_of, shuffled
@@ -26,7 +25,7 @@ _MAX_SMALL_LINES = 10**8
 _PROBES = 4
 
 
-def looks_small(root: State, rng: Random) -> bool:
+def looks_small(root: State, rng: random.Random) -> bool:
     """Knuth's estimate of the game's size: multiply the numbers of moves along a random line."""
     for _ in range(_PROBES):
         state, lines = root, 1

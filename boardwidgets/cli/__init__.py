@@ -1,7 +1,4 @@
-"""The `boardwidgets` command.
-
-Each subcommand is a module with a `SUMMARY`, `add_arguments(parser)` and `run(options)`.
-"""
+"""The `boardwidgets` command."""
 
 import sys
 from argparse import ArgumentParser
@@ -10,11 +7,15 @@ from typing import NoReturn
 
 from .. import __version__
 from ..core import PlayError
-from . import examples, export, host
+from .examples import _examples, _examples_arguments
+from .export import _export, _export_arguments
+from .host import _host, _host_arguments
 
-__all__ = ["main"]
-
-_COMMANDS = {"examples": examples, "export": export, "host": host}
+_SUMMARIES = {
+    "examples": "copy the course's notebooks and games into a folder, keeping any that are there",
+    "export": "write a record, a puzzle or a saved notebook as a page or a picture",
+    "host": "open tables at which people play on their own phones",
+}
 
 
 class _Parser(ArgumentParser):
@@ -27,11 +28,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="boardwidgets", description="Board games for teaching game design.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, command in _COMMANDS.items():
-        summary = command.SUMMARY
+    for name, add_arguments, run in (
+        ("examples", _examples_arguments, _examples),
+        ("export", _export_arguments, _export),
+        ("host", _host_arguments, _host),
+    ):
+        summary = _SUMMARIES[name]
         own_parser = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
-        own_parser.set_defaults(run=command.run)
-        command.add_arguments(own_parser)
+        own_parser.set_defaults(run=run)
+        add_arguments(own_parser)
     options = parser.parse_args(arguments)
     try:
         options.run(options)

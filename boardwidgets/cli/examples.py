@@ -5,15 +5,13 @@ from pathlib import Path
 
 from ..course import copy_course
 
-SUMMARY = "copy the course's notebooks and games into a folder, keeping any that are there"
 
-
-def add_arguments(parser: ArgumentParser) -> None:
+def _examples_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="made if it is not there")
     parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
 
 
-def run(options: Namespace) -> None:
+def _examples(options: Namespace) -> None:
     for path, copied in copy_course(options.folder, solutions=options.solutions):
         # A Windows console may have no letters for the folder's name.
         name = path.relative_to(options.folder)

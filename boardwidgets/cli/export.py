@@ -14,12 +14,10 @@ from ..view.presenter.viewpoint import Viewer
 from ..view.protocol import OVERLAYS
 from ..view.pyodide.playable import PYODIDE_URL
 
-SUMMARY = "write a record, a puzzle or a saved notebook as a page or a picture"
-
 _PNG_WIDTH = 1920
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _export_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("record", type=Path, help="a file from match.save or puzzle.save, or a .ipynb")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help=".html, .svg or .png")
@@ -40,7 +38,7 @@ def _viewer(text: str) -> int | None:
         raise ArgumentTypeError(str(error)) from None
 
 
-def run(options: Namespace) -> None:
+def _export(options: Namespace) -> None:
     output: Path = options.output
     kind = output.suffix.lower()
     is_page = kind in (".html", ".htm")

@@ -17,8 +17,6 @@ from ..games import built_in_games
 if TYPE_CHECKING:
     from ..hall.hosting import Hall
 
-SUMMARY = "open tables at which people play on their own phones"
-
 # After each read or write, a thread waits this long for every bot that is computing.
 _SWITCH_SECONDS = 0.001
 # A full collection of garbage stops every table for up to half a second. Python's default, 10,
@@ -28,7 +26,7 @@ _PARTIAL_COLLECTIONS_FOR_A_FULL_ONE = 500
 _OPEN_FILES = 4096
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def _host_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME", help="Castles, Wolves, or FILE.py[:CLASS]")
     rules: dict[str, Any] = {"type": _rule, "nargs": "+", "metavar": "NAME=VALUE"}
@@ -52,7 +50,7 @@ def _rule(text: str) -> tuple[str, Any]:
         return name, value
 
 
-def run(options: Namespace) -> None:
+def _host(options: Namespace) -> None:
     from ..hall.hosting import host
 
     known = {name.lower(): cls for name, cls in built_in_games().items()}

@@ -24,7 +24,7 @@ from ..view.presenter.presenter import Presenter
 from ..view.presenter.words import error_in_words
 from ..view.protocol import INPUTS
 from ..view.session.opening import Opening
-from ..view.session.session import Place, Session
+from ..view.session.session import Cursor, Session
 from .saving import NotSaved, Rating, SavedGame
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class SeatCoach(Coach):
     def __init__(self, seat: int) -> None:
         self.seat = seat
 
-    def offers_moves(self, place: Place) -> bool:
+    def offers_moves(self, place: Cursor) -> bool:
         return place.is_end
 
 
@@ -101,14 +101,14 @@ class HostedSession(Session):
     referee: Referee
 
     def __init__(self, match: Match, referee: Referee, hosted: HostedTable) -> None:
-        super().__init__(Place(match, len(match.moves)), referee)
+        super().__init__(Cursor(match, len(match.moves)), referee)
         self._hosted, self._is_abandoned = hosted, False
 
     def abandon(self) -> None:
         """Ignore the bot that is thinking."""
         self._is_abandoned = True
 
-    def play(self, place: Place, move: Any, *, replies: bool = True) -> None:
+    def play(self, place: Cursor, move: Any, *, replies: bool = True) -> None:
         # The game's own words, in an error or a refusal, might speak of a rival's cards.
         try:
             is_legal = move in map(str, place.state.legal_moves())
@@ -118,14 +118,14 @@ class HostedSession(Session):
             raise ValueError("That is not a legal move.")
         super().play(place, move, replies=replies)
 
-    def go(self, place: Place) -> None:
+    def go(self, place: Cursor) -> None:
         if place.node is not self.latest.node:
             self._hosted.save_move(place.match)
         # Nobody may undo.
         self.past.clear()
         super().go(place)
 
-    def let_bots_reply(self, place: Place) -> None:
+    def let_bots_reply(self, place: Cursor) -> None:
         self.is_thinking = self.awaits_bot(place)
         try:
             self.go(place)
@@ -135,7 +135,7 @@ class HostedSession(Session):
         if self.is_thinking:
             Thread(target=self._think, args=[place], name="boardwidgets bot", daemon=True).start()
 
-    def _think(self, place: Place) -> None:
+    def _think(self, place: Cursor) -> None:
         try:
             move, state = next(self.referee.run(place.state, place.step))
         except Exception as error:
@@ -311,13 +311,13 @@ class HostedTable:
 
     def _open_session(self, match: Match) -> None:
         """Frames hold the players' names, so each change of seats starts the boards again."""
-        table = Referee(self._players(), match.game.players, match.seed)
+        referee = Referee(self._players(), match.game.players, match.seed)
         match = replace(match, seats=table.seats)
         if not self._game.is_over and (names := tuple(self._names(match))) != match.names:
             match = self._game.rename(match, names)
         if self._session:
             self._session.abandon()
-        self._session, self._boards = HostedSession(match, table, self), {}
+        self._session, self._boards = HostedSession(match, referee, self), {}
         self._is_stale, self.error = False, None
         self._session.let_bots_reply(self._session.latest)
         for page in self._pages:

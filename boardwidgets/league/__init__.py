@@ -2,5 +2,3 @@
 
 Users reach these through `bw`. The entries' processes import this package, so it imports nothing.
 """
-
-__all__: list[str] = []

@@ -4,7 +4,6 @@ An `attempt` is some moves of the solver's turn. A `key` says which are right, a
 one scored. `handed_in` finds the attempt in a match, and `storage` is the file.
 """
 
-from .feedback import Verdict
-from .puzzle import Puzzle, load_puzzle
-
-__all__ = ["Puzzle", "Verdict", "load_puzzle"]
+from .feedback import Verdict as Verdict
+from .puzzle import Puzzle as Puzzle
+from .puzzle import load_puzzle as load_puzzle

@@ -12,8 +12,6 @@ from .directive import BoardDirective, move_doctrees, withhold_files, withhold_s
 from .live import GoLive, add_scripts, write_scripts
 from .notebooks import adopt_boards
 
-__all__ = ["setup"]
-
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this for each name in `extensions`."""

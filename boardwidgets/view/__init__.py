@@ -1,3 +1,1 @@
 """From states to the page: sessions, their presenters, and exports. Standard library only."""
-
-__all__: list[str] = []

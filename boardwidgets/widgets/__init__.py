@@ -1,5 +1,3 @@
 """The Jupyter widget. Users reach it as `bw.Board`."""
 
-from .board import Board
-
-__all__ = ["Board"]
+from .board import Board as Board

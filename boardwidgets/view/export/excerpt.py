@@ -9,7 +9,7 @@ from ..presenter.puzzles import PuzzleCoach, present_puzzle
 from ..presenter.reviews import ReviewCoach
 from ..presenter.viewpoint import Viewer
 from ..session.opening import Opening, stretch
-from ..session.session import Place, Session
+from ..session.session import Cursor, Session
 
 
 def excerpt(
@@ -47,7 +47,7 @@ def excerpt(
         node.step: odds for node, odds in board.chances.items() if tree_of(match).holds(node)
     }
     is_stretch = steps is not None or board.is_stretch
-    session = Session(Place(match, first))
+    session = Session(Cursor(match, first))
     session.uncut = board.session.uncut or board.place.match
     return Presenter(
         Opening(session, first if is_stretch else None),

@@ -12,7 +12,7 @@ from ..presenter.frames import Frames, pack
 from ..presenter.presenter import Presenter
 from ..presenter.puzzles import AGAIN, HINT, SHOW, PuzzleCoach, coach_of
 from ..protocol import Practice, Press, Stop
-from ..session.session import Place
+from ..session.session import Cursor
 
 _NOTICE = "A practice page: the answer is in its source."
 
@@ -31,7 +31,7 @@ def practice_values(board: Presenter) -> dict[str, Any]:
     if failure := frames.draw(tree):
         raise failure
 
-    def pressed(button: str, place: Place) -> Press:
+    def pressed(button: str, place: Cursor) -> Press:
         after = coach.press(button, place._replace(match=match.follow(tree.nodes[place.node])))
         return {"frame": frames.indexes[after.node], "coaching": coach.coaching(after)}
 
@@ -60,11 +60,11 @@ def practice_values(board: Presenter) -> dict[str, Any]:
     return {**board.values, **own}
 
 
-def _ending_at(start: Place, node: Node) -> Place:
-    return Place(with_tree(start.match, replace(start.tree, ends=(node,))), node.step)
+def _ending_at(start: Cursor, node: Node) -> Cursor:
+    return Cursor(with_tree(start.match, replace(start.tree, ends=(node,))), node.step)
 
 
-def _ends(start: Place, coach: PuzzleCoach) -> list[Node]:
+def _ends(start: Cursor, coach: PuzzleCoach) -> list[Node]:
     """The last node of each try."""
     ends, waiting, count = [], [start.node], 0
     while waiting:

@@ -6,7 +6,7 @@ from boardwidgets.core import brief
 from boardwidgets.matches.records import to_text
 
 from ..protocol import REQUESTS, Choices, CoachButton, Coaching, Download, Mark
-from ..session.session import Place
+from ..session.session import Cursor
 
 #: What a coach may withhold, besides the kinds of request: choosing another viewer, and being
 #: told what a spot would score.
@@ -29,31 +29,31 @@ class Coach:
     #: Whether someone who is looking back stays there when the game goes on.
     keeps_step = False
 
-    def coaching(self, place: Place) -> Coaching | None:
+    def coaching(self, place: Cursor) -> Coaching | None:
         """What the page shows at this place. Make it with `say`."""
         return None
 
-    def offer(self, place: Place) -> CoachButton | None:
+    def offer(self, place: Cursor) -> CoachButton | None:
         """A button for the prompt, which needs no bar of its own."""
         return None
 
-    def press(self, button: str, place: Place) -> Place:
+    def press(self, button: str, place: Cursor) -> Cursor:
         """Where one of the buttons on show leads. The match there may have new lines."""
         return place
 
-    def offers_moves(self, place: Place) -> bool:
+    def offers_moves(self, place: Cursor) -> bool:
         """Whether the page may offer moves here."""
         return True
 
-    def check_move(self, place: Place) -> None:
+    def check_move(self, place: Cursor) -> None:
         """Raise `ValueError` if not even a program may move here."""
 
-    def download(self, place: Place) -> Download:
+    def download(self, place: Cursor) -> Download:
         """The file that the page saves."""
         name = f"{type(place.match.game).__name__.lower()}-match.json"
         return {"name": name, "text": to_text(place.match)}
 
-    def note_saved(self, place: Place) -> None:
+    def note_saved(self, place: Cursor) -> None:
         """The page has saved that file."""
 
     def check_request(self, kind: str) -> None:

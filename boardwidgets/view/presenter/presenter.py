@@ -14,7 +14,7 @@ from boardwidgets.matches.tree import Node
 
 from ..protocol import INPUTS, OVERLAYS, Answer, BoardRequest, Choices, Outline, Status
 from ..session.opening import Opening
-from ..session.session import Place
+from ..session.session import Cursor
 from .choices import choices_of, revised_turn
 from .coach import VIEWER, Coach
 from .frames import Frames, drawing_error
@@ -168,7 +168,7 @@ class Presenter:
             match, step = self.place
             if news.get("_line") in range(len(self.place.tree.ends)):
                 match = match.follow(news["_line"])
-            self.place = Place(
+            self.place = Cursor(
                 match, max(self.first, min(news.get("step", step), len(match.moves)))
             )
             self._forget_last_action()

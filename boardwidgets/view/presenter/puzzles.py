@@ -13,7 +13,7 @@ from boardwidgets.puzzles.puzzle import Judged
 
 from ..protocol import CoachButton, Coaching, Download
 from ..session.opening import Opening
-from ..session.session import Place, Session
+from ..session.session import Cursor, Session
 from .coach import PREVIEWS, VIEWER, Coach, button
 from .presenter import Presenter
 from .viewpoint import Viewer
@@ -35,7 +35,7 @@ class PuzzleCoach(Coach):
         self.puzzle = puzzle
         self._hinted: set[Node] = set()
 
-    def coaching(self, place: Place) -> Coaching:
+    def coaching(self, place: Cursor) -> Coaching:
         names, judged = place.match.names, self._judged(place)
         task = named(self.puzzle.task, names)
         if self._is_finished(judged):
@@ -47,7 +47,7 @@ class PuzzleCoach(Coach):
         verdict, words = ("Hint:", named(self.puzzle.hint, names)) if is_hinted else ("", "")
         return self.say(task, words, verdict=verdict, buttons=[*buttons, *self._way_out()])
 
-    def press(self, button: str, place: Place) -> Place:
+    def press(self, button: str, place: Cursor) -> Cursor:
         if button == HINT:
             self._hinted.add(place.node)
             return place
@@ -59,28 +59,28 @@ class PuzzleCoach(Coach):
             place = place._replace(match=place.match.comment(SHOWN, place.step))
         return place
 
-    def offers_moves(self, place: Place) -> bool:
+    def offers_moves(self, place: Cursor) -> bool:
         return not self._is_finished(self._judged(place))
 
-    def check_move(self, place: Place) -> None:
+    def check_move(self, place: Cursor) -> None:
         start, state = self.puzzle.state, place.state
         if (state.player, state.turn) != (start.player, start.turn):
             raise ValueError("The solver's turn is over. To try again, set board.step = 0.")
 
-    def _judged(self, place: Place) -> Judged:
+    def _judged(self, place: Cursor) -> Judged:
         return self.puzzle._judge(place.match.moves[: place.step])
 
     def _is_finished(self, judged: Judged) -> bool:
         attempt, right = judged
         return right is not None or attempt.ends_turn or len(attempt.moves) == self.puzzle._length
 
-    def _has_begun(self, place: Place) -> bool:
+    def _has_begun(self, place: Cursor) -> bool:
         return place.step > 0
 
     def _way_out(self) -> list[CoachButton]:
         return [button(SHOW, "Show me")]
 
-    def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
+    def _on_finished(self, task: str, judged: Judged, place: Cursor) -> Coaching:
         names, again = place.match.names, button(AGAIN, "Try again", primary=not judged.right)
         sentences = _sentences(judged, place)
         subject = f"{sentences} That" if sentences else quoted(judged.attempt)
@@ -101,23 +101,23 @@ class HandoutCoach(PuzzleCoach):
     #: The last position of the try that was saved.
     _saved: Node | None = None
 
-    def download(self, place: Place) -> Download:
+    def download(self, place: Cursor) -> Download:
         if not place.match.moves:
             raise ValueError("There is no answer to save yet. Make your move first.")
         return {"name": self._file_name, "text": answer_text(place.match)}
 
-    def note_saved(self, place: Place) -> None:
+    def note_saved(self, place: Cursor) -> None:
         self._saved = place.tree.end
 
-    def press(self, button: str, place: Place) -> Place:
+    def press(self, button: str, place: Cursor) -> Cursor:
         if button == AGAIN:
             return _start(self.puzzle, place.match.names)
         return super().press(button, place)
 
-    def offers_moves(self, place: Place) -> bool:
+    def offers_moves(self, place: Cursor) -> bool:
         return place.is_end and super().offers_moves(place)
 
-    def check_move(self, place: Place) -> None:
+    def check_move(self, place: Cursor) -> None:
         if not place.is_end or self._judged(place).attempt.ends_turn:
             raise ValueError("A handout holds one answer. To change it, call board.undo().")
 
@@ -125,17 +125,17 @@ class HandoutCoach(PuzzleCoach):
     def _file_name(self) -> str:
         return answer_name(self.puzzle._title, self.puzzle.state, self.puzzle.task)
 
-    def _judged(self, place: Place) -> Judged:
+    def _judged(self, place: Cursor) -> Judged:
         # The answer is the whole try, whichever of its steps is on show.
         return self.puzzle._judge(place.match.moves)
 
-    def _has_begun(self, place: Place) -> bool:
+    def _has_begun(self, place: Cursor) -> bool:
         return bool(place.match.moves)
 
     def _way_out(self) -> list[CoachButton]:
         return []
 
-    def _on_finished(self, task: str, judged: Judged, place: Place) -> Coaching:
+    def _on_finished(self, task: str, judged: Judged, place: Cursor) -> Coaching:
         buttons = [button(AGAIN, "Change it")]
         # Where it cannot be saved, it is copied, so it is spelt as `check` takes it.
         words = f"{quoted(judged.attempt)}."
@@ -150,7 +150,7 @@ class HandoutCoach(PuzzleCoach):
         return self.say(task, words, verdict="Your answer:", buttons=buttons)
 
 
-def _sentences(judged: Judged, place: Place) -> str:
+def _sentences(judged: Judged, place: Cursor) -> str:
     nodes = place.tree.path[1 : len(judged.attempt.moves) + 1]
     return " ".join(filter(None, (move_in_words(node, place.match.names) for node in nodes)))
 
@@ -175,6 +175,6 @@ def present_puzzle(
     return Presenter(opening, viewer=seat, coach=coach_of(puzzle), **options)
 
 
-def _start(puzzle: Puzzle, names: Sequence[str] | None) -> Place:
+def _start(puzzle: Puzzle, names: Sequence[str] | None) -> Cursor:
     # No bot is seated, so nothing happens after the solver's turn.
-    return Place(begin(puzzle.state, [EXPLORER] * puzzle.state.game.players, None, names), 0)
+    return Cursor(begin(puzzle.state, [EXPLORER] * puzzle.state.game.players, None, names), 0)

@@ -12,13 +12,14 @@ from boardwidgets.matches.tree import Node, Tree
 
 from ..protocol import Choices, CoachButton, Coaching, Mark
 from ..session.opening import Opening, renamed
-from ..session.session import Place, Session
+from ..session.session import Cursor, Session
 from .coach import VIEWER, Coach, button
 from .presenter import Presenter
+from .puzzles import AGAIN, SHOW
 from .viewpoint import Viewer
 from .words import move_in_words
 
-REVIEW, NEXT, AGAIN, SHOW, DONE = "review", "next", "again", "show", "done"
+REVIEW, NEXT, DONE = "review", "next", "done"
 
 _VERDICTS = {True: "Better.", False: "Not the best.", None: "Too close to call."}
 # Progress is told in steps of so many per cent, since each is a message to the page.
@@ -41,7 +42,7 @@ class ReviewCoach(Coach):
         self._retries: dict[Node, Retry] = {}
         self._shown: set[Node] = set()
 
-    def coaching(self, place: Place) -> Coaching:
+    def coaching(self, place: Cursor) -> Coaching:
         node, name = place.node, place.match.names[self._review.seat]
         verdict, right, words = "", None, ""
         if mistake := self._mistakes.get(node):
@@ -68,9 +69,9 @@ class ReviewCoach(Coach):
         ]
         return self.say(task, words, verdict=verdict, right=right, buttons=buttons, marks=marks)
 
-    def press(self, button: str, place: Place) -> Place:
+    def press(self, button: str, place: Cursor) -> Cursor:
         lines = (line for line in place.match.variations if tree_of(line).end is self._end)
-        game = Place(next(lines, self._review.match), self._end.step)
+        game = Cursor(next(lines, self._review.match), self._end.step)
         if button == NEXT:
             return game._replace(step=self._next_step(place))
         if button == AGAIN:
@@ -98,10 +99,10 @@ class ReviewCoach(Coach):
                 tree = _noted(tree, tree.end.at(node.step + 1), "A better move.")
         return with_tree(match, tree.follow(tree_of(match).following))
 
-    def offers_moves(self, place: Place) -> bool:
+    def offers_moves(self, place: Cursor) -> bool:
         return place.node in self._mistakes
 
-    def check_move(self, place: Place) -> None:
+    def check_move(self, place: Cursor) -> None:
         if not self.offers_moves(place):
             raise ValueError(
                 "A review takes a move only at a mistake. To explore, use bw.Board(review.match)."
@@ -114,7 +115,7 @@ class ReviewCoach(Coach):
     def _heading(self, node: Node) -> str:
         return f"Mistake {list(self._mistakes).index(node) + 1} of {len(self._mistakes)}:"
 
-    def _ways_on(self, place: Place, *, primary: bool = False) -> list[CoachButton]:
+    def _ways_on(self, place: Cursor, *, primary: bool = False) -> list[CoachButton]:
         """After the last mistake comes the way out, if there is one, and else the first again."""
         if any(node.step > self._reached(place) for node in self._mistakes):
             return [button(NEXT, "Next", primary=primary)]
@@ -123,11 +124,11 @@ class ReviewCoach(Coach):
         is_only = list(self._mistakes) in ([], [place.node], [place.node.parent])
         return [] if is_only else [button(NEXT, "First", primary=primary)]
 
-    def _reached(self, place: Place) -> int:
+    def _reached(self, place: Cursor) -> int:
         """The last step of the reviewed game on the way to this place."""
         return tree_of(self._review.match).fork(place.node)
 
-    def _next_step(self, place: Place) -> int:
+    def _next_step(self, place: Cursor) -> int:
         steps, reached = [node.step for node in self._mistakes], self._reached(place)
         return next((step for step in steps if step > reached), steps[0])
 
@@ -150,11 +151,11 @@ def _noted(tree: Tree, node: Node, note: str) -> Tree:
 class _Waiting(Coach):
     """Shows how far a review has come."""
 
-    def __init__(self, session: Session, place: Place) -> None:
+    def __init__(self, session: Session, place: Cursor) -> None:
         self._session, self._place = session, place
         self._percent: int | None = None
 
-    def coaching(self, place: Place) -> Coaching:
+    def coaching(self, place: Cursor) -> Coaching:
         return self.say(f"Reviewing… {self._percent or 0}%")
 
     def report(self, share: float) -> None:
@@ -173,10 +174,10 @@ class ReviewOffer(Coach):
         self._reviewer = reviewer
         self._reviews: dict[tuple[Node, int], Reviewed] = {}
 
-    def offer(self, place: Place) -> CoachButton | None:
+    def offer(self, place: Cursor) -> CoachButton | None:
         return button(REVIEW, "Review this game") if place.step and place.state.is_over else None
 
-    def press(self, button: str, place: Place) -> Place:
+    def press(self, button: str, place: Cursor) -> Cursor:
         seats, seat = [last_player(each) for each in place.match.seats], self.presenter.viewer
         if seat is None:
             seat = seats.index(HUMAN) if HUMAN in seats else 0
@@ -218,7 +219,7 @@ def present_review(
             f"A review shows what seat {review.seat} saw. For another view, use "
             "bw.Board(review.match, viewer=...)."
         )
-    session = Session(Place(renamed(review.match, names), _first_step(review)))
+    session = Session(Cursor(renamed(review.match, names), _first_step(review)))
     return Presenter(Opening(session), coach=ReviewCoach(review), **options)
 
 

@@ -9,7 +9,7 @@ from boardwidgets.matches.match import last_player
 from boardwidgets.matches.table import HUMAN
 from boardwidgets.matches.tree import Node, Tree
 
-from ..session.session import Place
+from ..session.session import Cursor
 
 
 class Viewer(Enum):
@@ -31,7 +31,7 @@ class _PassingChoice(NamedTuple):
 class Viewpoint:
     """The viewer follows the human to move, unless the user has chosen another."""
 
-    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Place) -> None:
+    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Cursor) -> None:
         self._humans, tree = humans, start.tree
         self._default = self._chosen = chosen
         self._passing: _PassingChoice | None = None
@@ -42,13 +42,13 @@ class Viewpoint:
         if humans and all(last_player(start.match.seats[seat]) == HUMAN for seat in humans):
             self._tried.update(tree.nodes)
 
-    def viewer(self, place: Place) -> int | None:
+    def viewer(self, place: Cursor) -> int | None:
         if self._passing and self._passing.end is place.tree.end:
             return self._passing.viewer
         self._passing = None
         return self._human(place) if self._chosen is Viewer.AUTO else self._chosen
 
-    def choose(self, viewer: int | None, place: Place) -> None:
+    def choose(self, viewer: int | None, place: Cursor) -> None:
         """A choice lasts, but not one of a human's seat, nor a look round a finished game."""
         end, is_human = place.tree.end, viewer in self._humans
         is_review = bool(self._humans) and end.state.is_over
@@ -60,7 +60,7 @@ class Viewpoint:
         if is_review or viewer != self.viewer(place):
             self._passing = _PassingChoice(viewer, end)
 
-    def needs_cover(self, place: Place) -> bool:
+    def needs_cover(self, place: Cursor) -> bool:
         """Whether several people share the screen, and still have secrets from each other."""
         takes_turns = self._chosen is Viewer.AUTO and len(self._humans) > 1
         return takes_turns and not self._is_game_over(place.tree) and _has_secrets(place.tree)
@@ -92,7 +92,7 @@ class Viewpoint:
             self._last = tree.end
         return tree.end.state.is_over and self._last in tree.ends
 
-    def _human(self, place: Place) -> int | None:
+    def _human(self, place: Cursor) -> int | None:
         """The human to move, or else the last one who did."""
         if not self._humans:
             return None

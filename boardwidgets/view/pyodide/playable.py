@@ -14,13 +14,12 @@ from boardwidgets.matches.records import to_record
 
 from ..presenter.frames import pack
 from ..presenter.presenter import Presenter
-from .engine import copied_takeover
+from .engine import _SMALLEST, copied_takeover
 from .rules_check import OtherRules, compare_rules
 
 #: The release that js/package.json names, and the tests run.
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
-_SMALLEST = 9
 _ID_DIGITS = 16
 _ADVICE = (
     "A page gets the game's source as it is now. Was a file edited after its import, or a method "
@@ -74,13 +73,13 @@ def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
     tree = tree_of(match)
     nodes = [node for node in tree.nodes if node.step >= first]
     indexes = {node: index for index, node in enumerate(nodes)}
-    positions = [None if n.state.is_over else _position(n.state, viewer) for n in nodes]
+    positions = [None if n.state.is_over else _dealt_again(n.state, viewer) for n in nodes]
     paths = (tree.follow(line).path for line in range(len(tree.ends)))
     lines = [[indexes[node] for node in path[first:]] for path in paths]
     return {"positions": positions, "lines": lines}
 
 
-def _position(state: State, viewer: int | None) -> dict[str, Any]:
+def _dealt_again(state: State, viewer: int | None) -> dict[str, Any]:
     """The fields, dealt again for the viewer or the seat to move, and how other seats' differ."""
 
     def fields_for(seat: int | None) -> dict[str, Any]:

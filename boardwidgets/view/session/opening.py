@@ -21,7 +21,7 @@ from boardwidgets.matches.match import (
 from boardwidgets.matches.playing import begin, rules_of, seat_names
 from boardwidgets.matches.table import HUMAN, Referee
 
-from .session import Place, Session
+from .session import Cursor, Session
 
 Source = Game | State | Match
 Seats = BotLike | Sequence[BotLike]
@@ -59,7 +59,7 @@ def open_session(
     if steps is not None:
         match, first = stretch(match, steps)
         step = len(match.moves) if referee else first
-    session = Session(Place(match, step), referee)
+    session = Session(Cursor(match, step), referee)
     session.uncut = None if steps is None else uncut
     if seats is not None or (steps is None and _may_play_on(match)):
         session.let_bots_reply(session.latest)

@@ -22,22 +22,22 @@ if TYPE_CHECKING:
     from .analysis.balance import balance
     from .analysis.challenges import restricted_play, skill_or_luck
     from .analysis.chances import rank_moves, win_chances
-    from .analysis.marking import mark
     from .analysis.plots import Analysis
     from .analysis.puzzles import find_puzzles
     from .analysis.review import review
     from .analysis.solving import solve
     from .analysis.study import Study, load_study, simulate
     from .analysis.variants import compare, sweep
+    from .board.widget import Board
+    from .classroom.hall.hosting import Hall, host
+    from .classroom.hall.results import Playtest, load_playtest
+    from .classroom.league.tournaments import tournament
+    from .classroom.marking import mark
     from .games.castles import Castle, Castles, Room
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
-    from .hall.hosting import Hall, host
-    from .hall.results import Playtest, load_playtest
-    from .league.tournaments import tournament
+    from .matches.puzzles import Puzzle, Verdict, load_puzzle
     from .paper import print_and_play
-    from .puzzles import Puzzle, Verdict, load_puzzle
-    from .widgets import Board
 
 __version__ = "0.2.0"
 
@@ -94,24 +94,24 @@ __all__ = [
 # Loaded on first use, so that importing the package needs only the standard library.
 _LAZY = {
     "Analysis": ".analysis.plots",
-    "Board": ".widgets",
+    "Board": ".board.widget",
     "Castle": ".games.castles",
     "Castles": ".games.castles",
-    "Hall": ".hall.hosting",
-    "Playtest": ".hall.results",
-    "Puzzle": ".puzzles",
+    "Hall": ".classroom.hall.hosting",
+    "Playtest": ".classroom.hall.results",
+    "Puzzle": ".matches.puzzles",
     "Room": ".games.castles",
     "Study": ".analysis.study",
-    "Verdict": ".puzzles",
+    "Verdict": ".matches.puzzles",
     "Wolves": ".games.wolves",
     "balance": ".analysis.balance",
     "compare": ".analysis.variants",
     "find_puzzles": ".analysis.puzzles",
-    "host": ".hall.hosting",
-    "load_playtest": ".hall.results",
-    "load_puzzle": ".puzzles",
+    "host": ".classroom.hall.hosting",
+    "load_playtest": ".classroom.hall.results",
+    "load_puzzle": ".matches.puzzles",
     "load_study": ".analysis.study",
-    "mark": ".analysis.marking",
+    "mark": ".classroom.marking",
     "print_and_play": ".paper",
     "rank_moves": ".analysis.chances",
     "read_rooms": ".games.castles.spreadsheet",
@@ -123,7 +123,7 @@ _LAZY = {
     "solve": ".analysis.solving",
     "sweep": ".analysis.variants",
     "testing": ".testing",
-    "tournament": ".league.tournaments",
+    "tournament": ".classroom.league.tournaments",
     "win_chances": ".analysis.chances",
     "write_rooms": ".games.castles.spreadsheet",
 }

@@ -9,7 +9,7 @@ const onlyCheck = process.argv.includes("--check");
 
 const COMMON = {
   absWorkingDir: fileURLToPath(new URL(".", import.meta.url)),
-  outdir: "../boardwidgets/view/static",
+  outdir: "../boardwidgets/board/static",
   write: !onlyCheck,
   bundle: true,
   minify: true,

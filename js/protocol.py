@@ -12,8 +12,8 @@ from typing import Any
 
 #: The file in src/ that is written from each module.
 FILES = {
-    "boardwidgets.view.protocol": "protocol.ts",
-    "boardwidgets.hall.pages": "hall/news.ts",
+    "boardwidgets.board.protocol": "protocol.ts",
+    "boardwidgets.classroom.hall.pages": "hall/news.ts",
 }
 
 _WORDS = {

@@ -9,8 +9,8 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 import boardwidgets as bw
+from tests.board.exports import contents
 from tests.sites import write
-from tests.view.exports import contents
 
 
 @pytest.fixture

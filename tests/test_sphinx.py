@@ -9,8 +9,8 @@ from sphinx.cmd.build import build_main
 
 import boardwidgets as bw
 from boardwidgets.core.sending import game_from_file
+from tests.board.exports import contents
 from tests.sites import build, notebook, write
-from tests.view.exports import contents
 
 
 def save(folder, seed=1):

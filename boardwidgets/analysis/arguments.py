@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
-from ..bots.base import BotLike, name_of
-from ..bots.names import resolve
+from ..bots.search import resolve
+from ..bots.simple import BotLike, name_of
 from ..core import Game, State, brief
-from ..matches.playing import rules_of
-from ..matches.table import HUMAN, seat_list
+from ..matches.match import rules_of
+from ..matches.referee import HUMAN, seat_list
 
 MAX_GAMES = 1_000_000
 

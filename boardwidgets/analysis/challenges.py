@@ -9,7 +9,7 @@ import numpy as np
 from pandas import DataFrame
 
 from ..bots import Search
-from ..bots.base import BotLike, name_of
+from ..bots.simple import BotLike, name_of
 from ..core import Game, check_seed, features_of
 from ..core.errors import nearest
 from .arguments import check_bot, game_only, named_bots

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..bots.base import BotLike, name_of
+from ..bots.simple import BotLike, name_of
 from ..core import Game, IllegalMove, State, brief, check_seed, check_viewer, stream
 from ..core.teams import teams_of
 from ..matches import Match

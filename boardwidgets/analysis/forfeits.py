@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from ..bots.base import BotLike
+from ..bots.simple import BotLike
 from ..core import Game, PlayError, State
 from ..core.errors import IllegalBotMove, shortened
 from ..core.teams import teams_of
-from ..matches.table import MAX_MOVES
+from ..matches.referee import MAX_MOVES
 from .runner import Forfeit, PlayedGame, Schedule
 
 # What went wrong in a bot, and where in its source.

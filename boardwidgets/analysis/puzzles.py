@@ -12,8 +12,8 @@ from typing import NamedTuple
 from ..bots.solver import Solver, Unsolvable, best_of
 from ..core import IllegalMove, State, brief, check_seed, counted, outlook, stream
 from ..matches import Match
-from ..puzzles import Puzzle
-from ..puzzles.attempts import MAX_TURN_MOVES, Attempt, Moves
+from ..matches.answers import MAX_TURN_MOVES, Attempt, Moves
+from ..matches.puzzles import Puzzle
 from .arguments import check_count
 from .study import Study
 from .wording import percent

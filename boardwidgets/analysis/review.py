@@ -19,7 +19,7 @@ from ..core import State, brief, check_seed, counted, draw_luck, features_of, st
 from ..core.game import check_seat
 from ..core.teams import Teams, teams_of
 from ..matches import Match
-from ..matches.mistakes import Mistake, Report, Retry
+from ..matches.match import Mistake, Report, Retry
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import check_count

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
 
-from ..bots.base import BotLike, BuiltIn, name_of
-from ..bots.names import resolve
+from ..bots.search import resolve
+from ..bots.simple import BotLike, BuiltIn, name_of
 from ..core import (
     Game,
     IllegalMove,
@@ -28,10 +28,9 @@ from ..core import (
     stream,
 )
 from ..matches import Match
-from ..matches.match import tree_of
-from ..matches.playing import begin, extended
+from ..matches.match import begin, extended, tree_of
 from ..matches.records import MAX_BYTES, MAX_MOVES
-from ..matches.table import Referee, game_error
+from ..matches.referee import Referee, game_error
 
 # The little that is kept of each game of a study, and replaying a game from it.
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..bots.base import BotLike, name_of
-from ..bots.names import resolve
-from ..bots.simple import Greedy, Random
+from ..bots.search import resolve
+from ..bots.simple import BotLike, Greedy, Random, name_of
 from ..core import State, features_of
 from ..matches import Match
-from ..matches.table import HUMAN
+from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
 from .stats import Array, Clusters
 from .study import Study

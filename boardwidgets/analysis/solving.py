@@ -11,7 +11,7 @@ from pandas import DataFrame
 
 from ..bots.solver import MAX_POSITIONS, Perfect, Solver, Start, best_of
 from ..core import Game, State, brief, draw_luck, stream
-from ..matches.playing import rules_of
+from ..matches.match import rules_of
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import check_count

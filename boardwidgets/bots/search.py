@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import operator
 import random
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf, isqrt
 from typing import Any
 
-from ..core import State, brief, choice, features_of, shuffled
-from .base import BuiltIn
-from .simple import rate
+from ..core import State, brief, choice, features_of, shuffled, unknown
+from .simple import BotLike, BuiltIn, Greedy, Random, rate
 from .tree import MAX_MOVES, Budget, Candidate, Information, best_move, policy_for
 
 # Proving wins where nothing is hidden: an AND/OR search, by iterative deepening.
@@ -247,3 +247,24 @@ def _shortlist(ranked: Sequence[Candidate]) -> list[Candidate]:
     for before, candidate in pairwise(ranked):
         (ties if candidate.gap - before.gap < _TIE else distinct).append(candidate)
     return distinct + ties[: max(_MAX_WITH_TIES - len(distinct), 0)]
+
+
+# Bots by name.
+
+_NAMED: dict[str, BuiltIn] = {"random": Random(), "greedy": Greedy(), "search": Search()}
+_SEARCH = re.compile(r"search\(playouts=(-?[0-9]{1,20})\)")
+
+
+def resolve(bot: BotLike) -> Callable[[Any, random.Random], Any]:
+    """The callable that a bot or its name stands for."""
+    if isinstance(bot, str):
+        if budget := _SEARCH.fullmatch(bot):
+            return Search(int(budget[1]))
+        if bot not in _NAMED:
+            raise ValueError(unknown("bot", bot, _NAMED))
+        return _NAMED[bot]
+    if isinstance(bot, type):
+        raise TypeError(f"{bot.__name__} is a class. Make a bot from it: {bot.__name__}().")
+    if not callable(bot):
+        raise TypeError(f"A bot is a name or a callable (state, rng) -> move, not {brief(bot)}.")
+    return bot

@@ -7,7 +7,7 @@ from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 from ..core import Game, State, add_up, choice, features_of, stream
-from .base import BuiltIn
+from .simple import BuiltIn
 from .solver_graph import NEVER, Evaluation, Explorer, Graph, distances, is_behind, is_same
 from .solver_rules import (
     LOSS,

@@ -1,7 +1,6 @@
 """Playing a game out, variations, and records. Users reach these through `bw`."""
 
-from .match import Match
-from .playing import play
+from .match import Match, play
 from .records import load
 
 __all__ = ["Match", "load", "play"]

@@ -1,19 +1,22 @@
-"""A game that was played, with its variations and comments."""
+"""A game that was played, with its variations and comments, and playing one out."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
-from ..core import Game, State, brief
+from ..bots.simple import BotLike
+from ..core import Game, State, brief, check_seed
 from ..core.files import FilePath
-from .table import HUMAN
-from .tree import Tree
+from .referee import HUMAN, Referee, game_error
+from .tree import Node, Tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# A game that was played, with its variations and comments.
 
 #: In `seats`, a person who moved for a seat that was not theirs, or for every seat.
 EXPLORER = "explorer"
@@ -187,3 +190,99 @@ def check_step(step: Any, last: int) -> int:
     if isinstance(step, bool) or step not in range(-last - 1, last + 1):
         raise IndexError(f"The steps are 0 to {last}, not {brief(step)}.")
     return int(step) % (last + 1)
+
+
+# Starting a match, and playing one out.
+
+
+def play(
+    game: Game | State,
+    bots: BotLike | Sequence[BotLike] = "greedy",
+    seed: int | None = None,
+    *,
+    names: Sequence[str] | None = None,
+) -> Match:
+    """Let bots play a game to its end, from the start or from a state.
+
+    `bots` is one bot for all seats, or a list. With no `seed`, the match gets a fresh one.
+    """
+    seed = check_seed(seed)
+    referee = Referee(bots, rules_of(game).players, seed)
+    if referee.humans:
+        raise ValueError(f"bw.play seats only bots. For a {HUMAN!r}, use bw.Board(game, seats=…).")
+    match = begin(game, referee.seats, seed, names)
+    return extended(match, referee.run(match.states[0]))
+
+
+def rules_of(start: object) -> Game:
+    """The game of a game or a state, with a clear error for anything else."""
+    game = start.game if isinstance(start, State) else start
+    if isinstance(game, type) and issubclass(game, Game):
+        raise TypeError(f"{game.__name__} is a class. Make a game from it: {game.__name__}().")
+    if not isinstance(game, Game):
+        raise TypeError(f"A game is a bw.Game, such as bw.Castles(players=3), not {brief(game)}.")
+    return game
+
+
+def begin(
+    start: Game | State, seats: Sequence[str], seed: int | None, names: Sequence[str] | None = None
+) -> Match:
+    """A match with no moves yet."""
+    game = rules_of(start)
+    called = seat_names(names, game.players)
+    try:
+        state = start if isinstance(start, State) else game.start(seed)
+    except Exception as error:
+        raise game_error(error, 0, 0, seed, "setup") from error
+    return Match(game, seed, tuple(seats), called, Tree((Node(state),), set_up=state is start))
+
+
+def seat_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:
+    """A name for each seat."""
+    if names is None:
+        return tuple(f"Seat {seat}" for seat in range(players))
+    listed = () if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
+    if len(listed) != players or not all(isinstance(name, str) for name in listed):
+        raise ValueError(f"names is a list of {players} texts, not {brief(names)}.")
+    return listed
+
+
+def extended(match: Match, played: Iterable[tuple[Any, State]]) -> Match:
+    """The match with these moves, each with the state after it, added to the end of its line."""
+    return with_tree(match, tree_of(match).extended(played))
+
+
+# What a review tells a board. The board needs none of the libraries that found it.
+
+#: Is told what share of the work is done.
+Report = Callable[[float], object]
+
+
+class Mistake(NamedTuple):
+    #: The index of the position in `match.states`, and of the move in `match.moves`.
+    step: int
+    move: str
+    better: str
+    #: The loss in words: "7.9 points (6.8 to 9.0)".
+    cost: str
+
+
+class Retry(NamedTuple):
+    """The verdict on another try at a decision."""
+
+    #: `None` if the playouts cannot tell.
+    right: bool | None
+    feedback: str
+
+
+@runtime_checkable
+class Reviewed(Protocol):
+    match: Match
+    seat: int
+    mistakes: Sequence[Mistake]
+
+    def check(self, step: int, move: Any) -> Retry: ...
+
+
+#: Reviews one seat of a match.
+Reviewer = Callable[[Match, int, Report], Reviewed]

@@ -14,8 +14,7 @@ from ..core.files import FilePath, check_nesting, write_atomically
 from ..core.formats import RECORD, read_file, warn_of_other_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
-from .match import Match, tree_of
-from .playing import begin
+from .match import Match, begin, tree_of
 from .tree import Branch, Node, Tree
 
 VERSION = 1

@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from ..board.protocol import HelpSection, Picture
 from ..scene import Box
 from ..scene.picture import BUNDLED_FONT, bundled_font_files
-from ..view.protocol import HelpSection, Picture
 from .layout import Paper
 from .pages import document
 

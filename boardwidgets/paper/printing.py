@@ -5,13 +5,13 @@ import re
 import warnings
 from pathlib import Path
 
+from ..board.choices import help_sections, sections_of
 from ..core import Game, brief, counted
 from ..core.features import lists_components
 from ..core.files import FilePath, write_atomically
 from ..games.castles import Castles
 from ..games.wolves import Wolves
-from ..matches.playing import rules_of
-from ..view.presenter.how_to_play import help_sections, sections_of
+from ..matches.match import rules_of
 from . import castles
 from .ink import grey_warning
 from .layout import lay_out, paper_named

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core import Game, PlayError, State, brief, shuffled, stream
-from ..matches.table import MAX_MOVES, Referee
+from ..matches.referee import MAX_MOVES, Referee
 
 # What a check says.
 

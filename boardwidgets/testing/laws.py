@@ -12,9 +12,9 @@ from ..core import IllegalMove, Line, RecordError, State, brief, features_of, ou
 from ..core.copying import mutable_fields
 from ..core.features import lists_components
 from ..core.files import parse_json
-from ..matches.playing import begin, extended
+from ..matches.match import begin, extended
 from ..matches.records import from_record, to_text
-from ..matches.table import MAX_MOVES, Referee
+from ..matches.referee import MAX_MOVES, Referee
 from ..paper.ink import grey_warning
 from ..paper.layout import PAPERS, lay_out
 from ..paper.pages import pages_of

@@ -10,7 +10,7 @@ import type { Model } from "./state/view";
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const DELAY_MS = 1000;
 
-/** sites/saved_widgets.py reads this. */
+/** publishing/notebooks.py reads this. */
 interface Saved {
   /** The id of the widget that the cell shows: the board, or a box around it. */
   shown_in: string;

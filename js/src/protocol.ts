@@ -1,4 +1,4 @@
-// Written from boardwidgets/view/protocol.py, which explains each field. Run: make bundle
+// Written from boardwidgets/board/protocol.py, which explains each field. Run: make bundle
 
 export interface Focus {
   piece: string;

@@ -8,7 +8,7 @@ interface WidgetHost {
   el: HTMLElement;
 }
 
-/** widgets/fallback.py puts a line of advice above a board, in case this script never runs. */
+/** board/widget.py puts a line of advice above a board, in case this script never runs. */
 function renderAndHideAdvice({ model, el }: WidgetHost): () => void {
   const hiding = h("style", {}, `.bw-advice-${model.get("layout")?.model_id}{display:none}`);
   document.head.append(hiding);

@@ -3,10 +3,10 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.puzzles import attempts
-from boardwidgets.view.export import practice
+from boardwidgets.board import export
+from boardwidgets.matches import answers
 from examples.games.nim import Nim
-from tests.puzzles.positions import BEST, Stall, nim, played, stall
+from tests.matches.puzzle_positions import BEST, Stall, nim, played, stall
 
 
 def hand_in(path, puzzle, *moves):
@@ -83,7 +83,7 @@ def test_found_puzzles_share_no_answer(seed):
 
 def test_the_handout_of_a_long_turn_asks_for_as_many_moves_as_the_answer(tmp_path, monkeypatch):
     # Four first moves, and three second ones after each.
-    for module in (attempts, practice):
+    for module in (answers, export):
         monkeypatch.setattr(module, "MAX_POSITIONS", 15)
     bw.Puzzle(stall().state, "Start well.", ["take plum"]).handout().save(tmp_path / "a.json")
     assert '"practice":' in bw.Board(bw.load_puzzle(tmp_path / "a.json", Stall)).to_html()

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.matches.playing import begin
+from boardwidgets.matches.match import begin
 from examples.games.connect_four import ConnectFour
 from examples.games.nim import Nim
 from examples.games.pig import Pig

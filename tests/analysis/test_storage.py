@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.matches.playing import begin
+from boardwidgets.matches.match import begin
 from tests.analysis.tiny import QUIET, Dice, Rolling, study_of
 
 GAME = Dice(best=3, rounds=2)

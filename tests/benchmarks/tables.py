@@ -16,8 +16,8 @@ from websockets.asyncio.client import connect
 
 import boardwidgets as bw
 from tests.benchmarks.report import Figure
-from tests.hall.clients import socket_of
-from tests.view import wire
+from tests.board import wire
+from tests.classroom.hall.clients import socket_of
 
 TABLES, SEATS, SECONDS = 40, 4, 60
 

@@ -6,7 +6,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.bots import Greedy, Search
-from boardwidgets.bots.names import resolve
+from boardwidgets.bots.search import resolve
 from boardwidgets.bots.tree import SearchTree
 from tests.benchmarks import strength
 from tests.core.toys import Guess, Heap, Nim, Stash, Stashing, Tossing

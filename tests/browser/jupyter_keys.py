@@ -5,7 +5,7 @@ from tests.browser.hands import at_step, press
 
 def check_plain_keys_leave_the_cell_alone_and_saving_works(notebook):
     page = notebook.page
-    notebook.execute("from tests.view.small import DrawnHeap, take_one")
+    notebook.execute("from tests.board.small import DrawnHeap, take_one")
     board = notebook.show("bw.Board(bw.play(DrawnHeap(), take_one), step=0)")
     press(board, "Zoom in")
     for key in ["r", "x", "m", "a", "d", "d", "Escape", "ArrowRight"]:

@@ -2,7 +2,7 @@
 
 import json
 
-from boardwidgets.view.export.assets import script, style
+from boardwidgets.board.export import script, style
 
 _PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">
 <title>Board</title><style>{style}</style><body style="margin:0;--bw-height:100dvh"><main></main>"""

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from boardwidgets.view.pyodide.playable import PYODIDE_URL
+from boardwidgets.board.playable import PYODIDE_URL
 
 _DOCS = (Path(__file__).parents[2] / "docs" / "embedding.md").read_text(encoding="utf-8")
 REPLAY, _PLAY = re.findall(r"```text\n(default-src[^`]*)```", _DOCS)

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.small import DrawnHeap, take_one
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
-from tests.view.small import DrawnHeap, take_one
 
 ALT, CTRL, SHIFT = 1, 2, 8
 

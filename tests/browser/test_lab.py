@@ -19,7 +19,7 @@ SCREEN = {"width": 1280, "height": 1000}
 PRELUDE = """
 import time
 from random import Random
-from tests.view.small import DrawnHeap, Heap, take_one
+from tests.board.small import DrawnHeap, Heap, take_one
 
 match = bw.play(bw.Castles(players=3), "greedy", seed=7)
 wolves = bw.play(bw.Wolves(players=4), "greedy", seed=7)

@@ -9,10 +9,10 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.scene import Grid, Panel, Scene
 from examples.low_tide import LowTide
+from tests.board.small import DrawnHeap, Heap, HeapState
 from tests.browser import hands, legibility
 from tests.browser.live import Live
 from tests.sweeps import swept
-from tests.view.small import DrawnHeap, Heap, HeapState
 
 SIZES = {"docs": (700, 560), "laptop": (1280, 720), "phone": (390, 720)}
 GAMES = {"castles": bw.Castles(players=4), "wolves": bw.Wolves(players=4), "low-tide": LowTide()}

@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 
 import boardwidgets as bw
 from boardwidgets.scene import Group
+from tests.board import wire
+from tests.board.small import Heap, HeapState, take_one
 from tests.browser.hands import at_step, press
 from tests.browser.pages import stop_painting
 from tests.scene.trees import tree
-from tests.view import wire
-from tests.view.small import Heap, HeapState, take_one
 
 # The panels on show that differ from a drawing made anew, and how many were compared. What a label
 # or a badge holds depends on the zoom.

@@ -6,11 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.small import DrawnHeap, Heap, take_one
 from tests.browser import hands
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
 from tests.browser.pages import open_page
-from tests.view.small import DrawnHeap, Heap, take_one
 
 TOUCH_SCREEN = {"viewport": {"width": 1140, "height": 720}, "has_touch": True}
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 import boardwidgets as bw
 from tests.browser.live import Live
-from tests.puzzles.positions import BEST, stall
+from tests.matches.puzzle_positions import BEST, stall
 
 
 def press(page, *names):

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.exports import Page
 from tests.browser import policies
 from tests.browser.pages import open_page
 from tests.browser.serving import PYODIDE, Handler, serve
-from tests.view.exports import Page
 
 SLOW = 180_000
 

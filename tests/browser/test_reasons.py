@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 import boardwidgets as bw
 from boardwidgets.scene import Circle, Group
+from tests.board.small import Heap, HeapState
 from tests.browser import axe, hands, legibility
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
-from tests.view.small import Heap, HeapState
 
 MATCH = bw.play(bw.Castles(players=2), "greedy", seed=8, names=["Ada", "Bo"])
 PLACED = [step + 1 for step, move in enumerate(MATCH.moves) if str(move).startswith("place")]

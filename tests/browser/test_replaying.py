@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.small import DrawnHeap, Heap
 from tests.browser import hands
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
-from tests.view.small import DrawnHeap, Heap
 
 
 def test_the_overlay_and_the_ledger_light_each_other(page):

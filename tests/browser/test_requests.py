@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.small import Heap, short_wolves, take_one
 from tests.browser.hands import at_step, press
 from tests.browser.live import Live
-from tests.view.small import Heap, short_wolves, take_one
 
 LONG_WAIT_MS = 10_000
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
+from tests.board.test_reviews import finished_board
 from tests.browser.live import Live
 from tests.browser.test_puzzles import press
-from tests.view.test_reviews import finished_board
 
 
 def test_a_student_reviews_a_finished_game(browser):

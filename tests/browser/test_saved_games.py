@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from boardwidgets.view.pyodide.takeover import Takeover
+from boardwidgets.board.takeover import Takeover
+from tests.board.exports import unpacked
 from tests.browser.pages import open_page
 from tests.browser.serving import serve
 from tests.browser.test_pyodide import downloaded, play_a_hint, press, take_over
-from tests.view.exports import unpacked
 
 WORKER = """Worker = class {
     async postMessage(data) {

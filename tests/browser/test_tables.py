@@ -10,11 +10,11 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board.small import short_wolves
 from tests.browser import hands
 from tests.browser.pages import open_page
-from tests.hall.clients import Client, in_plain_text
-from tests.hall.games import Bids
-from tests.view.small import short_wolves
+from tests.classroom.hall.clients import Client, in_plain_text
+from tests.classroom.hall.games import Bids
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "reduced_motion": "reduce"}
 LONGEST_RETRY_MS = 2000

@@ -7,8 +7,8 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.core.copying import private_copy
 from boardwidgets.testing import hash_order
+from tests.board import wire
 from tests.core.toys import Heap, Nim, Stash
-from tests.view import wire
 
 
 @dataclass(frozen=True)

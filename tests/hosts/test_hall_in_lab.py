@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tests.browser import hands
 from tests.browser.hosts import jupyter
 from tests.browser.pages import open_page
-from tests.hall import games
-from tests.hall.clients import Client
+from tests.classroom.hall import games
+from tests.classroom.hall.clients import Client
 
 CELL = 'hall = bw.host(Bids(), tables=4, records="class")\nhall'
 

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from tests.board import wire
 from tests.browser import hands, hosts, jupyter_keys
 from tests.browser.pages import open_page
-from tests.view import wire
 
 BOARD = 'bw.Board(bw.Wolves(players=2), seats=["greedy", "human"], seed=7)'
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from boardwidgets.view.pyodide.playable import PYODIDE_URL
+from boardwidgets.board.playable import PYODIDE_URL
 from tests.browser import hands, legibility
 from tests.browser.pages import open_page
 from tests.browser.serving import PYODIDE, serve

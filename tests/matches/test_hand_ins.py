@@ -7,11 +7,11 @@ from contextlib import ExitStack
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.league.entrants import read_entrants
+from boardwidgets.classroom.league.entrants import read_entrants
 from boardwidgets.matches import hand_ins
 from boardwidgets.matches.records import to_text
 from examples.games.nim import Nim
-from tests.puzzles.positions import nim, played
+from tests.matches.puzzle_positions import nim, played
 
 PUZZLES = [nim(6), nim(7)]
 RIGHT, WRONG = (to_text(played(nim(6).state, [take])) for take in (2, 1))

@@ -16,7 +16,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.cli import main
-from boardwidgets.sphinx.directive import BoardDirective
+from boardwidgets.sphinx import BoardDirective
 
 MANUALS = Path(__file__).with_name("manuals")
 PAGES = sorted(path for path in MANUALS.glob("*/*.py") if path.parent.name != "course")

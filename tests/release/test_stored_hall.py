@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import boardwidgets as bw
-from tests.hall.clients import Client
-from tests.hall.games import Bids
+from tests.classroom.hall.clients import Client
+from tests.classroom.hall.games import Bids
 
 STORED = Path(__file__).with_name("stored") / "hall"
 

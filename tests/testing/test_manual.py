@@ -5,10 +5,9 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.board.choices import choices_of, help_sections
 from boardwidgets.matches.tree import Node
 from boardwidgets.testing import hash_order
-from boardwidgets.view.presenter.choices import choices_of
-from boardwidgets.view.presenter.how_to_play import help_sections
 from tests.testing.manual import ROOT, blocks, low_tide, recipe, run_cell
 
 *STEPS, USE, CONTROLS, HOW_TO_PLAY = blocks("own-game.md")

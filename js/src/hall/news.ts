@@ -1,4 +1,4 @@
-// Written from boardwidgets/hall/pages.py, which explains each field. Run: make bundle
+// Written from boardwidgets/classroom/hall/pages.py, which explains each field. Run: make bundle
 
 export const MAX_NAME_LENGTH = 24 as const;
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scipy import stats
 
-from boardwidgets.bots.base import BuiltIn
-from boardwidgets.bots.names import resolve
+from boardwidgets.bots.search import resolve
+from boardwidgets.bots.simple import BuiltIn
 
 
 class Finding(NamedTuple):

@@ -8,9 +8,9 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import boardwidgets as bw
+from boardwidgets.board.choices import help_sections
 from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.adjacency import edges
-from boardwidgets.view.presenter.how_to_play import help_sections
 
 CASTLE = (
     bw.Castle()

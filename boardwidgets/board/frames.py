@@ -1,0 +1,395 @@
+"""Every position of a match as one viewer sees it, and the sentences that a board says."""
+
+import json
+import re
+import zlib
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from boardwidgets.core import Line, PlayError, State, stream
+from boardwidgets.core.features import features_of
+from boardwidgets.matches import Match
+from boardwidgets.matches.referee import game_error
+from boardwidgets.matches.tree import Node, Tree
+from boardwidgets.scene import Box, Group, Panel, Scene, Text
+from boardwidgets.scene.groups import element_of
+from boardwidgets.scene.guides import Item, Reason, Subject, Tray
+from boardwidgets.scene.names import named as named
+
+from . import protocol
+from .protocol import Batch, Frame
+
+# The sentences that a board says.
+
+SENTENCE_END = re.compile(r"(?<=[.!?])\s")
+
+
+def move_in_words(node: Node, names: Sequence[str]) -> str | None:
+    """How the mover's log begins on the move that led here, if the game has words of its own."""
+    if node.parent and type(state := node.parent.state).describe is not State.describe:
+        # If the game fails here, drawing the position has reported that.
+        with suppress(Exception):
+            sentence = SENTENCE_END.split(state.describe(node.move, state.player))[0]
+            return named(sentence, names) + "." * (not sentence.endswith((".", "!", "?")))
+    return None
+
+
+def result(state: State, names: Sequence[str]) -> str:
+    """Who won a game that is over."""
+    winners = [names[seat] for seat in state.winners()]
+    if not winners:
+        return "Nobody wins."
+    if len(names) == 1:
+        return f"The final score is {state.scores()[0]:g}."
+    if len(winners) == 1:
+        return f"{winners[0]} wins."
+    return f"{', '.join(winners[:-1])} and {winners[-1]} share the win."
+
+
+def error_in_words(
+    error: BaseException, viewer: int | None, names: Sequence[str], advice: str
+) -> str:
+    """An error as the page may show it: never with the seed, or with a rival's cards."""
+    if not isinstance(error, PlayError):
+        return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+    cause = error.__cause__ or error
+    who = f"The bot of {names[error.seat or 0]}" if error.blame == "bot" else "The game"
+    detail = f": {cause}" if viewer is None and cause is not error else ""
+    return (
+        f"{who} failed at move {error.step + 1} with {type(cause).__name__}{detail}. "
+        f"No move is lost. {advice}"
+    ).rstrip()
+
+
+# Every position of a match as one viewer sees it.
+
+# What someone with no seat may see. A game draws only for seats, so it is what they all see.
+
+#: In place of a seat, as a viewer.
+ONLOOKER = -1
+
+T = TypeVar("T")
+_GROUP_OPTIONS = ("x", "y", "scale", "turn", "opacity", "piece", "line", "title")
+
+
+def scene_for(state: State, viewer: int | None) -> Scene:
+    if viewer != ONLOOKER:
+        return Scene.of(state.draw(viewer))
+    features = features_of(state)
+    if features.secrets and not features.redeal and not state.is_over:
+        return Scene(Text(0, 0, "To be watched, a game with secrets needs a redeal method."))
+    seats, rng = range(state.game.players), stream(0, "onlooker")
+    # Two hands may hold the same card in the same place, so no true hand is drawn at all.
+    for seat in () if state.is_over else seats:
+        state = state.redeal(seat, rng)
+    scenes = [{panel.name: panel for panel in Scene.of(state.draw(s)).panels} for s in seats]
+    names = _common([list(scene) for scene in scenes])
+    panels = [_common_panel([scene[name] for scene in scenes]) for name in names]
+    return Scene(panels if any(panels) else Text(0, 0, "Each seat sees a table of its own."))
+
+
+def sentence_for(state: State, move: Any, viewer: int | None) -> str:
+    if viewer != ONLOOKER:
+        return state.describe(move, viewer)
+    told = [SENTENCE_END.split(state.describe(move, seat)) for seat in range(state.game.players)]
+    return " ".join(_common(told)) or f"Seat {state.player} moves."
+
+
+def _common(lists: Sequence[Sequence[T]]) -> list[T]:
+    return [item for item in lists[0] if all(item in other for other in lists[1:])]
+
+
+def _agreed(panels: Sequence[Panel], name: str, otherwise: object = None) -> Any:
+    first, *others = (getattr(panel, name, otherwise) for panel in panels)
+    return first if all(other == first for other in others) else otherwise
+
+
+def _common_panel(panels: Sequence[Panel]) -> Panel | None:
+    first = panels[0]
+    options = {
+        "seat": first.seat,
+        "title": _agreed(panels, "title", ""),
+        "note": _agreed(panels, "note", ""),
+        "reasons": _common([getattr(panel, "reasons", ()) for panel in panels]),
+    }
+    if isinstance(first, Tray):
+        items = _common([getattr(panel, "items", ()) for panel in panels])
+        return Tray(first.name, items, first.place, tab=first.tab, **options) if items else None
+    group, focus = _common_group([panel.group for panel in panels]), _agreed(panels, "focus")
+    if not group.shapes and first.place != "seat":
+        return None
+    return Subject(first.name, group, first.place, focus=focus, box=first.box, **options)
+
+
+def _common_group(groups: Sequence[Group]) -> Group:
+    first = groups[0]
+    if all(group == first for group in groups):
+        return first
+    shapes = []
+    for index, shape in enumerate(first.shapes):
+        if all(shape in group.shapes for group in groups):
+            shapes.append(shape)
+        elif isinstance(shape, Group):
+            versions = (group.shapes[index] for group in groups if index < len(group.shapes))
+            alike = [v for v in versions if isinstance(v, Group) and _options(v) == _options(shape)]
+            if len(alike) == len(groups):
+                shapes.append(_common_group(alike))
+    return Group(shapes, **_options(first))
+
+
+def _options(group: Group) -> dict[str, Any]:
+    return {name: getattr(group, name) for name in _GROUP_OPTIONS}
+
+
+# The parts that frames share. An equal part gets the same index, and is sent once.
+
+_Object = TypeVar("_Object")
+_Result = TypeVar("_Result")
+
+
+class Parts:
+    """Turns what a game draws and scores into indexes. Seats get their names on the way."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+        self._held: dict[type, list[Any]] = {kind: [] for kind in protocol.PARTS}
+        self._indexes: dict[type, dict[Any, int]] = {kind: {} for kind in protocol.PARTS}
+        self._lines: dict[Line, int] = {}
+        # By id, since drawings are slow to hash. Holding an object keeps its id from being reused.
+        self._objects: dict[int, tuple[Any, object]] = {}
+        self._older_objects: dict[int, tuple[Any, object]] = {}
+
+    def counts(self) -> Counter[str]:
+        return Counter({name: len(self._held[kind]) for kind, name in protocol.PARTS.items()})
+
+    def after(self, counts: Counter[str]) -> Any:
+        """The parts that were added since there were so many of each kind."""
+        return {
+            name: [part._asdict() for part in self._held[kind][counts[name] :]]
+            for kind, name in protocol.PARTS.items()
+        }
+
+    def forget_objects(self) -> None:
+        """Keep only those of the last drawings, which the next one is likely to use again."""
+        if self._objects:
+            self._older_objects, self._objects = self._objects, {}
+
+    def panel(self, panel: Panel) -> int:
+        return self._once(panel, self._panel)
+
+    def _panel(self, panel: Panel) -> int:
+        reasons: tuple[int, ...] = ()
+        tab, focus = "", None
+        if isinstance(panel, Tray):
+            items = [self._once(item, self._tray_item) for item in panel.items]
+            tab = panel.tab
+        else:
+            items = [self._item(panel.group, panel.box)]
+        if isinstance(panel, Subject) and panel.focus:
+            focus = self._add(panel.focus)
+        if isinstance(panel, Subject | Tray):
+            reasons = self._once(panel.reasons, self._reasons)
+        part = protocol.Panel(
+            panel.name,
+            panel.place,
+            panel.seat,
+            named(panel.title, self._names),
+            named(panel.note, self._names),
+            tuple(items),
+            isinstance(panel, Tray),
+            tab,
+            reasons,
+            focus,
+        )
+        return self._add(part)
+
+    def ledger(self, lines: Iterable[Line]) -> int:
+        return self._add(protocol.Ledger(tuple(map(self._line, lines))))
+
+    def added(self, before: int, now: int) -> int:
+        """A ledger of the lines that one ledger has, and an earlier one lacks."""
+        old, new = (self._held[protocol.Ledger][index].lines for index in (before, now))
+        known = set(old)
+        return self._add(protocol.Ledger(tuple([line for line in new if line not in known])))
+
+    def line_ids(self, ledger: int) -> list[str]:
+        return [
+            self._held[protocol.Line][at].id for at in self._held[protocol.Ledger][ledger].lines
+        ]
+
+    def _add(self, part: Any) -> int:
+        held = self._held[type(part)]
+        index = self._indexes[type(part)].setdefault(part, len(held))
+        if index == len(held):
+            held.append(part)
+        return index
+
+    def _once(self, value: _Object, convert: Callable[[_Object], _Result]) -> _Result:
+        """Games keep what has not changed, so the same object need not be converted again."""
+        if id(value) not in self._objects:
+            self._objects[id(value)] = self._older_objects.get(id(value)) or (convert(value), value)
+        result: _Result = self._objects[id(value)][0]
+        return result
+
+    def _item(self, group: Group, box: Box) -> int:
+        return self._add(protocol.Item(self._once(group, self._group), rounded(box)))
+
+    def _tray_item(self, item: Item) -> int:
+        return self._item(item.group, Box(0, 0, item.width, item.height))
+
+    def _group(self, group: Group) -> int:
+        transform, attributes, children = element_of(group)
+        inner = [c if isinstance(c, str) else self._once(c, self._group) for c in children]
+        return self._add(protocol.Group(transform, attributes, tuple(inner)))
+
+    def _reasons(self, reasons: Sequence[Reason]) -> tuple[int, ...]:
+        return tuple([self._once(reason, self._reason) for reason in reasons])
+
+    def _reason(self, reason: Reason) -> int:
+        piece, title, total, terms, notes, concerns = reason
+        names = self._names
+        rows = tuple([self._add(term._replace(label=named(term.label, names))) for term in terms])
+        notes = tuple([named(note, names) for note in notes])
+        return self._add(protocol.Reason(piece, named(title, names), total, rows, notes, concerns))
+
+    def _line(self, line: Line) -> int:
+        if type(line.pieces) is not tuple:
+            line = line._replace(pieces=tuple(line.pieces))
+        if line not in self._lines:
+            label, points = named(line.label, self._names), json_number(line.points)
+            part = protocol.Line(line.id, line.source, label, points, line.pieces)
+            self._lines[line] = self._add(part)
+        return self._lines[line]
+
+
+def rounded(box: Box) -> protocol.Box:
+    x, y, width, height = (json_number(round(length, 1)) for length in box)
+    return x, y, width, height
+
+
+def json_number(number: Any) -> float:
+    """A number of any type as a short JSON one."""
+    return int(number) if number == int(number) else round(float(number), 6)
+
+
+# A trait is always sent whole, so new frames travel apart until they have this many parts.
+_MAX_RECENT = 500
+_NOTICE_BOX = (-200, -60, 400, 120)
+
+
+class Frames:
+    """The frames drawn so far. They only grow, so an index always means the same position."""
+
+    def __init__(self, epoch: int, viewer: int | None, match: Match, first: int) -> None:
+        self.epoch, self.viewer = epoch, viewer
+        self.indexes: dict[Node, int] = {}
+        #: The nodes whose frames hold only a notice.
+        self.hidden: set[Node] = set()
+        self._names, self._seed, self._first = match.names, match.seed, first
+        self._frames: list[Frame] = []
+        self._parts = Parts(match.names)
+        #: The packed batch, and how many frames and parts of each kind need not be sent again.
+        self._packed, self._sent_frames, self._sent_parts = "", 0, self._parts.counts()
+
+    def draw(self, tree: Tree, hidden: Container[Node] = ()) -> PlayError | None:
+        """Draw the nodes that are new. Returns the first failure of the game's own code."""
+        failure = None
+        for node in tree.nodes:
+            if node.step >= self._first and node not in self.indexes:
+                frame = self._blank(node)
+                try:
+                    (self._hide if node in hidden else self._fill)(frame, node)
+                except Exception as error:
+                    # The move stands, even if its position cannot be shown.
+                    frame["panels"] = self._notice("This position could not be drawn.")
+                    failure = failure or drawing_error(error, node, self._seed)
+                self.indexes[node] = len(self._frames)
+                self._frames.append(frame)
+        self._parts.forget_objects()
+        return failure
+
+    def fresh_lines(self, node: Node) -> set[str]:
+        """The ids of the ledger lines that the turn leading here has added or changed."""
+        fresh = self._frames[self.indexes[node]]["fresh"]
+        return {line for ledger in fresh for line in self._parts.line_ids(ledger)}
+
+    def batches(self, repack: bool) -> tuple[str, Batch]:
+        """A large batch that seldom changes, packed, and a small one of what came after."""
+        recent = self._parts.counts() - self._sent_parts
+        if not self._packed or (repack and recent.total() > _MAX_RECENT):
+            self.packed()
+        return self._packed, self._batch()
+
+    def packed(self) -> str:
+        """All frames so far, with which a stream begins."""
+        self._sent_frames, self._sent_parts = 0, Counter()
+        self._packed = pack(self.unsent())
+        return self._packed
+
+    def unsent(self) -> Batch:
+        """The next batch of a stream: the frames since the last one."""
+        batch = self._batch()
+        self._sent_frames, self._sent_parts = len(self._frames), self._parts.counts()
+        return batch
+
+    def _batch(self) -> Batch:
+        after, parts = self._sent_frames, self._parts.after(self._sent_parts)
+        return {"epoch": self.epoch, "after": after, "frames": self._frames[after:], "parts": parts}
+
+    def _blank(self, node: Node) -> Frame:
+        empty = [self._parts.ledger(())] * len(self._names)
+        return {
+            "parent": self.indexes.get(node.parent) if node.parent else None,
+            "turn": node.state.turn,
+            "player": node.state.player,
+            "sentence": "",
+            "scores": [0] * len(self._names),
+            "panels": [],
+            "ledgers": empty,
+            "fresh": empty,
+            "ending": None,
+        }
+
+    def _notice(self, words: str) -> list[int]:
+        return [self._parts.panel(Panel("table", Text(0, 0, words), box=_NOTICE_BOX))]
+
+    def _hide(self, frame: Frame, node: Node) -> None:
+        self.hidden.add(node)
+        frame["panels"] = self._notice("This variation is hidden: it could show secret cards.")
+        frame["sentence"] = "A hidden move."
+        if frame["parent"] is not None:
+            frame["scores"] = self._frames[frame["parent"]]["scores"]
+
+    def _fill(self, frame: Frame, node: Node) -> None:
+        state, names, parts = node.state, self._names, self._parts
+        frame["panels"] = [parts.panel(panel) for panel in scene_for(state, self.viewer).panels]
+        frame["ledgers"] = [parts.ledger(state.ledger(seat)) for seat in range(len(names))]
+        frame["scores"] = [json_number(score) for score in state.scores()]
+        if node.parent and frame["parent"] is not None:
+            frame["sentence"] = named(
+                sentence_for(node.parent.state, node.move, self.viewer), names
+            )
+            before = self._turn_start(self._frames[frame["parent"]])["ledgers"]
+            frame["fresh"] = list(map(parts.added, before, frame["ledgers"]))
+        if state.is_over:
+            winners = [int(seat) for seat in state.winners()]
+            frame["ending"] = {"result": result(state, names), "winners": winners}
+
+    def _turn_start(self, frame: Frame) -> Frame:
+        while (at := frame["parent"]) is not None and self._frames[at]["turn"] == frame["turn"]:
+            frame = self._frames[at]
+        return frame
+
+
+def drawing_error(error: Exception, node: Node, seed: int | None) -> PlayError:
+    """The error for a game whose own code failed to show a position."""
+    return game_error(error, node.state.player, node.step, seed, doing="to draw its position")
+
+
+def pack(data: object, level: int = 5) -> str:
+    """JSON data, compressed by zlib, in base 64."""
+    text = json.dumps(data, separators=(",", ":"))
+    return b64encode(zlib.compress(text.encode(), level)).decode()

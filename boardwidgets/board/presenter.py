@@ -1,0 +1,569 @@
+"""One person's view of a session, as the values that a page needs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from enum import Enum
+from typing import Any, NamedTuple
+
+from boardwidgets.bots.search import resolve
+from boardwidgets.bots.simple import BotLike
+from boardwidgets.core import PlayError, brief, stream, unknown
+from boardwidgets.core.copying import private_copy
+from boardwidgets.core.features import features_of
+from boardwidgets.core.state import check_viewer
+from boardwidgets.matches.match import check_step, last_player
+from boardwidgets.matches.records import to_text
+from boardwidgets.matches.referee import HUMAN
+from boardwidgets.matches.tree import Node, Tree
+
+from .choices import choices_of, help_sections, hint_words, revised_turn
+from .frames import Frames, drawing_error, error_in_words
+from .protocol import (
+    INPUTS,
+    OVERLAYS,
+    REQUESTS,
+    Answer,
+    BoardRequest,
+    Choices,
+    CoachButton,
+    Coaching,
+    Download,
+    Mark,
+    Outline,
+    Status,
+)
+from .session import Cursor, Opening
+
+# A coach sets a task on a board, gives verdicts and offers buttons.
+
+#: What a coach may withhold, besides the kinds of request: choosing another viewer, and being
+#: told what a spot would score.
+VIEWER, PREVIEWS = "viewer", "previews"
+
+
+def all_but(*allowed: str) -> frozenset[str]:
+    """What to withhold, so that only these are allowed."""
+    return frozenset({*REQUESTS, VIEWER, PREVIEWS}) - set(allowed)
+
+
+class Coach:
+    """A presenter asks its coach about the place on show. This one stays out of the way."""
+
+    #: What the page neither offers nor may ask for.
+    withheld: frozenset[str] = frozenset()
+    #: The seat whose view is shown, whoever the viewer would otherwise be.
+    seat: int | None = None
+    lets_bots_reply = True
+    #: Whether someone who is looking back stays there when the game goes on.
+    keeps_step = False
+
+    def coaching(self, place: Cursor) -> Coaching | None:
+        """What the page shows at this place. Make it with `say`."""
+        return None
+
+    def offer(self, place: Cursor) -> CoachButton | None:
+        """A button for the prompt, which needs no bar of its own."""
+        return None
+
+    def press(self, button: str, place: Cursor) -> Cursor:
+        """Where one of the buttons on show leads. The match there may have new lines."""
+        return place
+
+    def offers_moves(self, place: Cursor) -> bool:
+        """Whether the page may offer moves here."""
+        return True
+
+    def check_move(self, place: Cursor) -> None:
+        """Raise `ValueError` if not even a program may move here."""
+
+    def download(self, place: Cursor) -> Download:
+        """The file that the page saves."""
+        name = f"{type(place.match.game).__name__.lower()}-match.json"
+        return {"name": name, "text": to_text(place.match)}
+
+    def note_saved(self, place: Cursor) -> None:
+        """The page has saved that file."""
+
+    def check_request(self, kind: str) -> None:
+        if kind in self.withheld or kind not in REQUESTS:
+            raise ValueError(f"This board does not allow {brief(kind)}.")
+
+    def shown_choices(self, choices: Choices) -> Choices:
+        """The choices, less what is withheld."""
+        placing = choices["placing"]
+        if not placing or PREVIEWS not in self.withheld:
+            return choices
+        spots = [{**spot, "note": ""} if spot["move"] else spot for spot in placing["spots"]]
+        return {**choices, "placing": {**placing, "spots": spots}}  # type: ignore[typeddict-item]
+
+    def say(
+        self,
+        task: str,
+        words: str = "",
+        *,
+        verdict: str = "",
+        right: bool | None = None,
+        buttons: Iterable[CoachButton] = (),
+        marks: Iterable[Mark] = (),
+    ) -> Coaching:
+        return {
+            "task": task,
+            "verdict": verdict,
+            "right": right,
+            "words": words,
+            "buttons": list(buttons),
+            "marks": list(marks),
+        }
+
+
+def button(name: str, label: str, *, primary: bool = False) -> CoachButton:
+    """A button. The one named "download" saves the record, and is not passed to `press`."""
+    return {"name": name, "label": label, "primary": primary}
+
+
+# Whose secrets are on show.
+
+
+class Viewer(Enum):
+    """The default viewer: the human's seat in play, and otherwise `None`."""
+
+    AUTO = "auto"
+
+    def __repr__(self) -> str:
+        return "auto"
+
+
+class _PassingChoice(NamedTuple):
+    """A viewer that was chosen only until the line gets another end."""
+
+    viewer: int | None
+    end: Node
+
+
+class Viewpoint:
+    """The viewer follows the human to move, unless the user has chosen another."""
+
+    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Cursor) -> None:
+        self._humans, tree = humans, start.tree
+        self._default = self._chosen = chosen
+        self._passing: _PassingChoice | None = None
+        #: The end of the game, once nobody has a line of it left to finish.
+        self._last = tree.ends[tree.played] if tree.finished_line == tree.played else None
+        #: The positions that were reached on this board, or earlier by the people who sit at it.
+        self._tried = set(tree.path if humans else ())
+        if humans and all(last_player(start.match.seats[seat]) == HUMAN for seat in humans):
+            self._tried.update(tree.nodes)
+
+    def viewer(self, place: Cursor) -> int | None:
+        if self._passing and self._passing.end is place.tree.end:
+            return self._passing.viewer
+        self._passing = None
+        return self._human(place) if self._chosen is Viewer.AUTO else self._chosen
+
+    def choose(self, viewer: int | None, place: Cursor) -> None:
+        """A choice lasts, but not one of a human's seat, nor a look round a finished game."""
+        end, is_human = place.tree.end, viewer in self._humans
+        is_review = bool(self._humans) and end.state.is_over
+        if is_human and self._default is Viewer.AUTO:
+            self._chosen = Viewer.AUTO
+        elif is_human or not is_review:
+            self._chosen = viewer
+        self._passing = None
+        if is_review or viewer != self.viewer(place):
+            self._passing = _PassingChoice(viewer, end)
+
+    def needs_cover(self, place: Cursor) -> bool:
+        """Whether several people share the screen, and still have secrets from each other."""
+        takes_turns = self._chosen is Viewer.AUTO and len(self._humans) > 1
+        return takes_turns and not self._is_game_over(place.tree) and _has_secrets(place.tree)
+
+    def note_try(self, node: Node, viewer: int | None) -> None:
+        """The moves that lead here were played. With nobody seated, only the viewer's count."""
+        while node.parent and (self._humans or node.parent.state.player == viewer):
+            self._tried.add(node)
+            node = node.parent
+
+    def hidden(self, tree: Tree, viewer: int | None, *, is_here: bool) -> set[Node]:
+        """The variations that a viewer did not play. They may show cards that the game did not.
+
+        Whoever is here, and not the reader of an export, has seen all that was played here.
+        """
+        if len(tree.ends) == 1 or viewer is None or not _has_secrets(tree):
+            return set()
+        line = tree.finished_line
+        shown = set(tree.ends[tree.played if line is None else line].back())
+        saw_play = viewer in self._humans or (is_here and bool(self._humans))
+        for node in filter(self._tried.__contains__, tree.nodes):
+            if node.parent in shown and (saw_play or node.parent.state.player == viewer):
+                shown.add(node)
+        return tree.nodes.keys() - shown
+
+    def _is_game_over(self, tree: Tree) -> bool:
+        """A finished line is not enough, since the real game may still be on in another."""
+        if all(end.state.is_over for end in tree.ends):
+            self._last = tree.end
+        return tree.end.state.is_over and self._last in tree.ends
+
+    def _human(self, place: Cursor) -> int | None:
+        """The human to move, or else the last one who did."""
+        if not self._humans:
+            return None
+        players = (node.state.player for node in place.node.back())
+        return next((seat for seat in players if seat in self._humans), self._humans[0])
+
+
+def _has_secrets(tree: Tree) -> bool:
+    return features_of(tree.end.state).secrets
+
+
+# Between a session and one page. A widget, a test or Pyodide can drive it.
+
+_TOO_LATE = "That click was made on an earlier position, so it was ignored."
+
+
+class Presenter:
+    """One person's view of a session. The keywords are those of `Board`.
+
+    `values` is all that the page gets. It is derived from the session and from the place, overlay,
+    selection and viewpoint held here, and each change to it is handed to `on_change`. If the frames
+    are `streamed`, they are not among the values, and the host takes them from `frames`.
+    """
+
+    def __init__(
+        self,
+        opening: Opening,
+        *,
+        step: int | None = None,
+        overlay: str = "last",
+        selection: str | None = None,
+        viewer: int | Viewer | None = Viewer.AUTO,
+        hint: BotLike = "greedy",
+        chances: Mapping[int, Sequence[float]] | None = None,
+        traceback_advice: str = "",
+        coach: Coach | None = None,
+        streamed: bool = False,
+        hides_variations: bool = True,
+    ) -> None:
+        self.coach, self._is_streamed = coach or Coach(), streamed
+        self._hides_variations = hides_variations
+        self.session, first, self._notice = opening
+        self.first, self.is_stretch = first or 0, first is not None
+        self.place = self.session.latest
+        if step is not None:
+            self.place = self.place._replace(step=self.checked_step(step))
+        match, path = self.place.match, self.place.tree.path
+        self.overlay, self.selection = check_overlay(overlay), selection
+        self.chances = {
+            path[at]: [round(float(chance), 3) for chance in by_seat]
+            for at, by_seat in (chances or {}).items()
+            if self.first <= at < len(path)
+        }
+        self.error: Exception | None = None
+        self.values: dict[str, Any] = {"_help": help_sections(match.game, match.names)}
+        self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
+
+        chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
+        self._viewpoint = Viewpoint(self.session.humans, chosen, self.place)
+        self.frames = Frames(1, self._viewer_due(), match, self.first)
+        self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
+        #: The epoch in which the cover was last lifted. Each change of viewer starts another.
+        self._uncovered = 0
+        self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
+        self._answered: str | None = None
+        self._answer: Answer = {}
+        self._is_answering = False
+        self._choices_at: dict[str, Choices] = {}
+        self._publish()
+        # Nobody is there to catch it for a stream, whose page shows it.
+        if self.error and not streamed:
+            raise self.error
+        self.session.listeners.append(self._follow_session)
+
+    @property
+    def viewer(self) -> int | None:
+        return self.frames.viewer
+
+    @property
+    def needs_cover(self) -> bool:
+        return self.coach.seat is None and self._viewpoint.needs_cover(self.place)
+
+    def hidden_from(self, viewer: int | None, *, is_here: bool = False) -> set[Node]:
+        """The positions of the variations that this viewer may not see."""
+        if not self._hides_variations:
+            return set()
+        return self._viewpoint.hidden(self.place.tree, viewer, is_here=is_here)
+
+    def checked_step(self, step: Any) -> int:
+        """The step as an index from 0, if it is on show."""
+        last = self.place.tree.end.step
+        index = check_step(step, last)
+        if index < self.first:
+            raise IndexError(f"The steps on show are {self.first} to {last}, not {brief(step)}.")
+        return index
+
+    def checked_viewer(self, viewer: Any) -> int | None:
+        """The viewer, if this person may choose it."""
+        seat = check_viewer(self.place.match.game, viewer)
+        if seat != self.viewer and VIEWER in self.coach.withheld:
+            raise ValueError(f"This board shows only what seat {self.viewer} sees.")
+        return seat
+
+    def play(self, move: Any) -> None:
+        """Make a move, and let the bots reply."""
+        with self._acting():
+            self.coach.check_move(self.place)
+            self._notice = ""
+            self.session.play(self.place, move, replies=self.coach.lets_bots_reply)
+
+    def undo(self) -> None:
+        with self._acting():
+            self.session.undo(self.place)
+
+    def redo(self) -> None:
+        with self._acting():
+            self.session.redo(self.place)
+
+    def receive(self, changes: Mapping[str, Any]) -> None:
+        """Take new values of any of `INPUTS`. An error shows on the board, and is not raised."""
+        with self.session.lock:
+            request = changes.get("_request")
+            known = {name: self.values[name] for name in INPUTS if name != "_request"}
+            news = {
+                name: changes[name]
+                for name in known
+                if changes.get(name, known[name]) != known[name]
+            }
+            # The sender holds these already, so only a correction goes back.
+            self.values.update(news)
+            try:
+                self._take(news)
+                if request and request["id"] != self._answered:
+                    self._answered, self._is_answering = request["id"], True
+                    self._forget_last_action()
+                    self._act(request)
+            except Exception as error:
+                self.error = error
+            finally:
+                self._is_answering = False
+            self._publish()
+
+    def report(self, error: Exception) -> None:
+        """Show an error on the board."""
+        self.error = error
+        self._publish()
+
+    def close(self) -> None:
+        """Stop following the session."""
+        self.session.listeners.remove(self._follow_session)
+
+    # What the page asks for.
+
+    def _take(self, news: Mapping[str, Any]) -> None:
+        if "_line" in news or "step" in news:
+            match, step = self.place
+            if news.get("_line") in range(len(self.place.tree.ends)):
+                match = match.follow(news["_line"])
+            self.place = Cursor(
+                match, max(self.first, min(news.get("step", step), len(match.moves)))
+            )
+            self._forget_last_action()
+        self.overlay = check_overlay(news.get("overlay", self.overlay))
+        if "viewer" in news:
+            self._viewpoint.choose(self.checked_viewer(news["viewer"]), self.place)
+        self._draw()
+        self.selection = news.get("selection", self.selection)
+        if news.get("_uncovered") == self.frames.epoch:
+            self._uncovered = self.frames.epoch
+
+    def _act(self, request: BoardRequest) -> None:
+        session, place, at = self.session, self.place, request["at"]
+        self.coach.check_request(request["kind"])
+        match request["kind"]:
+            case "undo":
+                session.undo(place)
+            case "redo":
+                session.redo(place)
+            case "download":
+                self._answer = {"download": self.coach.download(place)}
+            case "saved":
+                self.coach.note_saved(place)
+            case "comment":
+                self._comment(request["text"], at)
+            # These two name their line by its end.
+            case "promote" if at == self._name(place.tree.end):
+                session.promote(place)
+            case "delete" if at == self._name(place.tree.end):
+                session.delete(place)
+            case "resume" if at == self._name(place.node):
+                session.let_bots_reply(place)
+            case "move" | "hint" if at == self._name(place.node) and not self._may_move():
+                raise ValueError("It is not your move.")
+            case "move" if at == self._name(place.node):
+                self._move(request["text"])
+            case "hint" if at == self._name(place.node):
+                self._answer = self._hint()
+            case "coach" if at == self._name(place.node) and self._offers(request["text"]):
+                pressed = self.coach.press(request["text"], place)
+                if pressed.tree.ends != place.tree.ends:
+                    session.check_size(pressed.match)
+                self._viewpoint.note_try(pressed.node, self.viewer)
+                session.go(pressed)
+            case _:
+                raise ValueError(_TOO_LATE)
+
+    def _move(self, text: str) -> None:
+        choices = self._choices()
+        if choices and any(revision["move"] == text for revision in choices["revisions"]):
+            self.session.revise(self.place, revised_turn(self.place.node, text, self.first))
+        else:
+            self.play(text)
+
+    def _offers(self, button: str) -> bool:
+        coaching = self.coach.coaching(self.place)
+        offered = [self.coach.offer(self.place), *(coaching["buttons"] if coaching else ())]
+        return any(each and each["name"] == button for each in offered)
+
+    def _hint(self) -> Answer:
+        """The move that the bot would make here, knowing only what the seat knows."""
+        state, rng = self.place.state, stream(self.place.match.seed, f"hint {self.place.step}")
+        seen = private_copy(state.redeal(state.player or 0, rng))
+        move = str(state.find_move(self._hint_bot(seen, rng)))
+        choices, names = self._choices(), self.place.match.names
+        words = hint_words(state, move, choices, names, rng) if choices else move
+        return {"hint": move, "hint_words": words}
+
+    def _name(self, node: Node) -> str:
+        return f"{self.frames.epoch}:{self.frames.indexes[node]}"
+
+    def _comment(self, text: str, name: str) -> None:
+        """Typing takes time, so the position may be on another line by now, or of an old epoch."""
+        for epoch, indexes in self._indexes_by_epoch.items():
+            for node, index in indexes.items():
+                if name == f"{epoch}:{index}" and node in self.place.tree.nodes:
+                    return self.session.comment(self.place, text, node)
+        raise ValueError(f"That position is no longer in the game. Your comment on it was: {text}")
+
+    @contextmanager
+    def _acting(self) -> Iterator[None]:
+        with self.session.lock:
+            self._forget_last_action()
+            try:
+                yield
+            except PlayError as error:
+                self.report(error)
+                raise
+
+    def _forget_last_action(self) -> None:
+        self.error, self._answer = None, {}
+
+    # What the page is sent.
+
+    def _follow_session(self) -> None:
+        latest = self.session.latest
+        if latest.node is not self.place.node:
+            self._viewpoint.note_try(latest.node, self.viewer)
+        stays = self.coach.keeps_step and not self.place.is_end
+        self.place, self._answer = latest._replace(step=self.place.step) if stays else latest, {}
+        self._publish()
+
+    def _viewer_due(self) -> int | None:
+        return self._viewpoint.viewer(self.place) if self.coach.seat is None else self.coach.seat
+
+    def _draw(self) -> None:
+        viewer = self._viewer_due()
+        hidden, tree = self.hidden_from(viewer, is_here=True), self.place.tree
+        drawn = self.frames.indexes.keys()
+        if viewer != self.viewer or hidden & drawn != self.frames.hidden & tree.nodes.keys():
+            self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
+            self._indexes_by_epoch[self.frames.epoch] = self.frames.indexes
+            # These may name a card that the new viewer cannot see.
+            self.selection, self._answer = None, {}
+        self.error = self.frames.draw(tree, hidden) or self.error
+
+    def _publish(self) -> None:
+        self._draw()
+        values: dict[str, Any] = {
+            "step": self.place.step,
+            "_line": self.place.tree.following,
+            "overlay": self.overlay,
+            "selection": self.selection,
+            "viewer": self.viewer,
+            "_uncovered": self._uncovered,
+            "_outline": self._outline(),
+            "_status": self._status(),
+        }
+        if not self._is_streamed:
+            # Packing is slow, so it waits until a click has had its answer.
+            values["_frames"], values["_recent"] = self.frames.batches(not self._is_answering)
+        changes = {name: new for name, new in values.items() if self.values.get(name, ...) != new}
+        self.values.update(changes)
+        self.on_change(changes)
+
+    def _outline(self) -> Outline:
+        match, tree, indexes = self.place.match, self.place.tree, self.frames.indexes
+        shown = tree.nodes.keys() - self.frames.hidden
+        return {
+            "epoch": self.frames.epoch,
+            "game": type(match.game).__name__,
+            "names": list(match.names),
+            "seats": list((self.session.referee or match).seats),
+            "humans": list(self.session.humans),
+            "first": self.first,
+            "lines": [indexes[end] for end in tree.ends],
+            "comments": {str(indexes[n]): text for n, text in tree.comments.items() if n in shown},
+            "chances": {str(indexes[n]): odds for n, odds in self.chances.items() if n in shown},
+            "cover": self.needs_cover,
+            "withheld": sorted(self.coach.withheld),
+        }
+
+    def _status(self) -> Status:
+        session, choices = self.session, self._choices() if self._may_move() else None
+        awaits_bot = self.coach.lets_bots_reply and session.awaits_bot(self.place)
+        error = self._notice
+        if self.error:
+            error = error_in_words(
+                self.error, self.viewer, self.place.match.names, self._traceback_advice
+            )
+        return {
+            "at": self._name(self.place.node),
+            "answered": self._answered,
+            "choices": choices,
+            "bot": ("thinking" if session.is_thinking else "stopped") if awaits_bot else None,
+            "error": error,
+            "undo": bool(session.past),
+            "redo": bool(session.future),
+            "coaching": self.coach.coaching(self.place),
+            "offer": None if self._is_hidden() else self.coach.offer(self.place),
+            **self._answer,
+        }
+
+    def _is_hidden(self) -> bool:
+        return self.place.node in self.frames.hidden
+
+    def _may_move(self) -> bool:
+        """Whether the page may offer moves, which can themselves be secrets."""
+        if self._is_hidden() or not self.coach.offers_moves(self.place):
+            return False
+        player = self.place.state.player
+        is_seated = self.session.referee is None or player in self.session.humans
+        is_covered = self.needs_cover and self._uncovered != self.frames.epoch
+        return player is not None and is_seated and self.viewer in (None, player) and not is_covered
+
+    def _choices(self) -> Choices | None:
+        match, node = self.place.match, self.place.node
+        if (name := self._name(node)) not in self._choices_at:
+            try:
+                choices = choices_of(node, self.viewer, match.names, self.first)
+                self._choices_at = {name: self.coach.shown_choices(choices)}
+            except Exception as error:
+                self.error = self.error or drawing_error(error, node, match.seed)
+        return self._choices_at.get(name)
+
+
+def check_overlay(overlay: Any) -> str:
+    """The overlay's name, if there is such a one."""
+    if not isinstance(overlay, str):
+        raise ValueError(f"overlay is 'last', 'all' or 'off', not {brief(overlay)}.")
+    if overlay not in OVERLAYS:
+        raise ValueError(unknown("overlay", overlay, OVERLAYS))
+    return overlay

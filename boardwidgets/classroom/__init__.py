@@ -1,0 +1,1 @@
+"""What a teacher runs for a class: marking, the league and the hall."""

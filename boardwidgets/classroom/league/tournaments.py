@@ -1,0 +1,266 @@
+"""A tournament of bots and of students' files, and its ranking."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from numbers import Real
+from operator import attrgetter
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from pandas import DataFrame
+
+from ...analysis import charts
+from ...analysis.arguments import MIN_SEEDS, check_count, game_only
+from ...analysis.forfeits import BotFailure, TournamentGame, play_with_forfeits, with_wins
+from ...analysis.plots import Analysis, ForestPlot, height_for, ranking_plot
+from ...analysis.runner import PlayedGame, Schedule, first_seed
+from ...analysis.sample import WhoPlayed
+from ...analysis.stats import DIGITS, Array, Clusters, against_leader
+from ...analysis.study import Study
+from ...analysis.wording import listed, number, percent, shorten, with_range
+from ...analysis.workers import count_workers, run
+from ...bots.simple import BotLike
+from ...core import Game, brief, check_seed, counted
+from ...core.files import FilePath, without_formulas
+from .entrants import read_entrants
+from .report import ReportFacts, write_report
+
+# A tournament of bots, and of students' files.
+
+_GAMES_PER_BOT = 100
+# With entries, so many games are played at once unless `jobs` says otherwise, if there are cores.
+_GAMES_AT_ONCE = 4
+
+Entrant = BotLike | PathLike[str]
+
+
+@dataclass(eq=False, repr=False)
+class Tournament(Analysis):
+    #: Its games, less any that were endless. A forfeited one replays up to the move that failed.
+    study: Study = field(kw_only=True)
+    #: A row for each forfeited game, on its first forfeit: `game`, `seed`, `seat`, `bot`, `reason`.
+    forfeits: DataFrame = field(kw_only=True)
+    #: A row for each error of each bot: `bot`, `file`, `line`, `error`, `games` and a `seed`.
+    errors: DataFrame = field(kw_only=True)
+    #: What each entry printed, by its name.
+    prints: dict[str, str] = field(kw_only=True)
+    #: The entries that did not load or were withdrawn, each with the reason.
+    withdrawn: dict[str, str] = field(kw_only=True)
+    #: The seeds of the games that never ended.
+    endless: list[int] = field(kw_only=True)
+    _facts: ReportFacts = field(kw_only=True)
+
+    def report(self, folder: FilePath) -> dict[str, Path]:
+        """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""
+        return write_report(self._facts, folder)
+
+
+def tournament(
+    game: Game,
+    bots: FilePath | Mapping[str, Entrant] | Sequence[Entrant],
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+    seconds: float = 1,
+) -> Tournament:
+    """Rank any number of bots. One that raises or makes an illegal move forfeits that game.
+
+    `bots` is a folder of files that each have a function `bot`, or a list or a dict of folders,
+    files and bots. Each file runs in its own process, and has `seconds` for a move. That guards
+    against mistakes, but is no security sandbox. Other bots have no limit.
+
+    `games` counts all games: by default 100 for each bot, which then takes each seat 100 times.
+    """
+    game, seed = game_only(game), check_seed(seed)
+    seconds, workers = _check_seconds(seconds), count_workers(jobs)
+    if jobs is None:
+        workers = min(count_workers(-1), _GAMES_AT_ONCE)
+    with ExitStack() as stack:
+        entrants = read_entrants(bots, stack)
+        if games is not None:
+            games = check_count("games", games, _min_games(game, len(entrants.names)))
+        entries = {}
+        if entrants.files:
+            if sys.platform == "emscripten":
+                raise RuntimeError("A bot's file needs a process, and JupyterLite can start none.")
+            # Late, since other bots must play where there is no psutil.
+            from .entries import loaded_entries, playing
+
+            entries = stack.enter_context(loaded_entries(game, entrants.files, seconds))
+        named = [*entries.items(), *entrants.bots]
+        loaded = [(n, bot) for n, bot in named if n not in entries or not entries[n].withdrawn]
+        # With nobody else to play, those that did not load take their seats and forfeit.
+        schedule = Schedule(game, loaded if len(loaded) > 1 else named, first_seed(seed))
+        games = games or _GAMES_PER_BOT * len(schedule.bots)
+        count, task = games, partial(play_with_forfeits, schedule)
+
+        def study_of(results: list[TournamentGame]) -> Study:
+            played = [each.kept for each in sorted(results, key=attrgetter("seed")) if each.kept]
+            return Study(
+                game, played, seed, interrupted=len(results) < count, skipped=entrants.skipped
+            )
+
+        keep, minimum = ("study", study_of), _min_games(game, len(schedule.bots))
+        if entries:
+            with playing(schedule, games, workers) as play:
+                results = run(play, games, 1, progress, keep=keep, minimum=minimum)
+        else:
+            results = run(task, games, jobs, progress, keep=keep, minimum=minimum)
+        withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
+    study, results = study_of(results), with_wins(game, sorted(results, key=attrgetter("seed")))
+    ranked = standings(game, results, entrants.names, WhoPlayed.of(game.start(0), schedule.bots))
+    errors = _errors(results, withdrawn)
+    prints = {name: entry.prints for name, entry in entries.items()}
+    folders = {path.parent for path in entrants.files.values()}
+    return Tournament(
+        ranked.table,
+        ranked.finding + _left_out(withdrawn, entrants.skipped),
+        {"ranking": ranked.plot},
+        ranked.size,
+        study=study,
+        forfeits=without_formulas(forfeits_of(study._games)),
+        errors=without_formulas(errors),
+        prints=prints,
+        withdrawn={name: str(fault) for name, fault in withdrawn.items()},
+        endless=[result.seed for result in results if result.is_endless],
+        _facts=ReportFacts(game, results, ranked, errors, prints, set(withdrawn), folders),
+    )
+
+
+def _min_games(game: Game, bots: int) -> int:
+    return max(bots * math.ceil(MIN_SEEDS / game.players), MIN_SEEDS)
+
+
+def _check_seconds(seconds: Any) -> float:
+    advice = f"seconds is the time for a move, a number above 0, not {brief(seconds)}."
+    if isinstance(seconds, bool) or not isinstance(seconds, Real):
+        raise TypeError(advice)
+    if not float(seconds) > 0:
+        raise ValueError(advice)
+    return float(seconds)
+
+
+def _errors(results: Sequence[TournamentGame], withdrawn: Mapping[str, BotFailure]) -> DataFrame:
+    seeds: dict[tuple[str, BotFailure], list[int]] = {each: [] for each in withdrawn.items()}
+    for result in results:
+        for each in result.failures.items():
+            seeds.setdefault(each, []).append(result.seed)
+    rows = [
+        (bot, fault.file, fault.line, fault.error, len(games), games[0] if games else None)
+        for (bot, fault), games in seeds.items()
+    ]
+    errors = DataFrame(rows, columns=["bot", "file", "line", "error", "games", "seed"])
+    errors = errors.astype({"line": "Int64", "seed": "Int64"})
+    return errors.sort_values("bot", kind="stable", ignore_index=True)
+
+
+def _left_out(withdrawn: Mapping[str, BotFailure], skipped: Mapping[str, str]) -> str:
+    """Sentences to follow the finding."""
+    text = ""
+    if withdrawn:
+        text += f" Withdrawn: {listed([shorten(name) for name in withdrawn])} (see .errors)."
+    if skipped:
+        text += f" Skipped: {counted(len(skipped), 'other file')} (see .study.skipped)."
+    return text
+
+
+# Ranking the bots of a tournament.
+
+_COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
+
+
+class Standings(NamedTuple):
+    table: DataFrame
+    #: Who leads, and how clearly.
+    verdict: str
+    #: The verdict, and what else the tournament's owner should know.
+    finding: str
+    plot: ForestPlot
+    size: tuple[float, float]
+
+
+def standings(
+    game: Game, results: Sequence[TournamentGame], names: Sequence[str], who_played: WhoPlayed
+) -> Standings:
+    """Rank these bots. Those that played no game come last."""
+    clusters = Clusters.of([result.seed for result in results])
+    seated = np.array([result.bots for result in results], dtype=object)
+    wins = np.array([result.wins for result in results])
+    scores, scored = _scores(results, game.players)
+    is_contest = any(0 < len(r.whole.winners) < game.players for r in results if r.whole)
+    by_wins = is_contest or not scored.any()
+    sign = -1 if game.lowest_wins and not by_wins else 1
+    if not by_wins:
+        # Failing must not be a way to drop a bad game from one's mean.
+        worst = sign * (sign * scores[scored]).min()
+        scores, scored = np.where(scored, scores, worst), np.ones_like(scored)
+    forfeits = Counter(name for result in results for name in result.failures)
+    shares, means, lines = {}, {}, {}
+    for name in names:
+        sat = seated == name
+        shares[name], means[name] = clusters.share(wins, sat), clusters.mean(scores, sat & scored)
+        counts = int(sat.any(axis=1).sum()), forfeits[name]
+        lines[name] = (name, *shares[name].interval(), *means[name].interval(), *counts)
+    estimates = shares if by_wins else means
+    order = sorted(names, key=lambda name: np.nan_to_num(-sign * estimates[name].value, nan=np.inf))
+    table = DataFrame([lines[name] for name in order], columns=_COLUMNS)
+    ranks = table["win" if by_wins else "score"].mul(sign).round(DIGITS)
+    table.insert(0, "rank", ranks.rank(method="min", ascending=False, na_option="bottom"))
+    table["rank"] = table["rank"].astype(int)
+
+    order = [name for name in order if name in who_played.names]
+    style = percent if by_wins else number
+    gaps, close = against_leader(order, estimates)
+    title, label = (
+        f"{type(game).__name__}: the tournament",
+        "Share of wins" if by_wins else "Mean score",
+    )
+    plot = ranking_plot(title, label, order, gaps, style)
+    top = with_range(estimates[order[0]].interval(), style)
+    lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
+    if close:
+        standing = f"but the data cannot tell it from {listed([shorten(n) for n in close], 2)}."
+    else:
+        second = f"{shorten(order[1])}, on {style(gaps[1][0])}"
+        standing = f"clearly ahead of {'the next, ' * (len(order) > 2)}{second}."
+    verdict = (
+        f"In {len(results):,} games played by {who_played}, {shorten(order[0])} {lead}, {standing}"
+    )
+    finding = f"{verdict}{_forfeited(forfeits)}{_endless(results)}{who_played.caveat}"
+    return Standings(table, verdict, finding, plot, (charts.SIZE[0], height_for(len(order))))
+
+
+def forfeits_of(played_games: Sequence[PlayedGame]) -> DataFrame:
+    """A row for each forfeited game of a study."""
+    rows = [
+        (index, o.seed, o.forfeit.seat, o.bots[o.forfeit.seat], o.forfeit.reason)
+        for index, o in enumerate(played_games)
+        if o.forfeit
+    ]
+    return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])
+
+
+def _scores(results: Sequence[TournamentGame], players: int) -> tuple[Array, Array]:
+    """Each seat's score in each game, and whether its own bot played to the end for it."""
+    scores = [result.whole.scores if result.whole else (0,) * players for result in results]
+    scored = [[bool(r.whole) and bot not in r.failures for bot in r.bots] for r in results]
+    return np.array(scores, dtype=float), np.array(scored)
+
+
+def _forfeited(forfeits: Counter[str]) -> str:
+    counts = [f"{n:,} by {shorten(bot)}" for bot, n in forfeits.most_common()]
+    return f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""
+
+
+def _endless(results: Sequence[TournamentGame]) -> str:
+    count = sum(result.is_endless for result in results)
+    return f" {counted(count, 'game')} never ended (see .endless)." if count else ""

@@ -1,0 +1,246 @@
+"""The `board` directive, apart from the site builder that reads it."""
+
+import ast
+import linecache
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import chdir, contextmanager, nullcontext, suppress
+from hashlib import sha256
+from html import unescape
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urljoin
+
+import boardwidgets
+
+from ..board import export
+from ..board.coaches import present_puzzle
+from ..board.export import excerpt, read_viewer, still
+from ..board.presenter import Presenter
+from ..board.session import open_session
+from ..board.widget import Board, presenter_of
+from ..core import RecordError, brief, unknown
+from ..core.files import read_json
+from ..core.formats import PUZZLE, RECORD, kind_of_file
+from ..core.sending import NoteFile, game_from_file, importing_from
+from ..games import built_in_games
+from ..matches.puzzles import Puzzle, load_puzzle
+from ..matches.records import MAX_BYTES, load
+from ..scene.picture import to_png
+
+_CODE = "<board directive>"
+_PICTURE_WIDTH = 1440
+_LINK = re.compile(r"""<\w[^<>]*?\s(?:href|src)=("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
+
+
+def _text(text: str | None) -> str:
+    if not text or not text.strip():
+        raise ValueError("it needs a value")
+    return text.strip()
+
+
+def _flag(text: str | None) -> bool:
+    if text and text.strip():
+        raise ValueError(f"it takes no value, so not {brief(text)}")
+    return True
+
+
+def _step(text: str | None) -> int:
+    if not re.fullmatch(r"[-+]?\d+", _text(text)):
+        raise ValueError(f"step is a whole number, not {brief(text)}")
+    return int(_text(text))
+
+
+def _steps(text: str | None) -> tuple[int, int]:
+    found = re.fullmatch(r"\(?(-?\d+)(?: *[,:] *| +)(-?\d+)\)?", _text(text))
+    if not found:
+        raise ValueError(f"steps is a first and a last step, such as 10 20, not {brief(text)}")
+    return int(found[1]), int(found[2])
+
+
+def _height(text: str | None) -> int:
+    if not _text(text).isdecimal() or not int(_text(text)):
+        raise ValueError(f"height is a number of pixels, such as 560, not {brief(text)}")
+    return int(_text(text))
+
+
+#: What reads each option's text.
+OPTIONS: dict[str, Callable[[str | None], Any]] = {
+    "step": _step,
+    "steps": _steps,
+    "viewer": read_viewer,
+    "overlay": _text,
+    "playable": _flag,
+    "height": _height,
+    "game": _text,
+}
+
+
+class Directive(NamedTuple):
+    """A record or a saved puzzle, or else some Python, as an author wrote it on a page."""
+
+    record: Path | None
+    code: str
+    #: As `OPTIONS` reads them.
+    options: Mapping[str, Any]
+    #: The page's folder.
+    folder: Path
+
+
+class Embed(NamedTuple):
+    """A board for a page, and the picture that stands in for it."""
+
+    #: From `page.opening_tags`.
+    opening_tags: str
+    needs_engine: bool
+    svg: str
+    caption: str
+
+    @property
+    def picture_name(self) -> str:
+        return f"board-{sha256(self.svg.encode(errors='replace')).hexdigest()[:16]}.png"
+
+    def picture(self) -> bytes:
+        return to_png(self.svg, _PICTURE_WIDTH)
+
+
+def embed(directive: Directive, pyodide_url: str, note: NoteFile) -> Embed:
+    """Run a directive. The author's code may raise anything, which `fault` puts into words."""
+    options = directive.options
+    chosen = {key: options[key] for key in ("step", "steps", "viewer", "overlay") if key in options}
+    with _opened(directive, note) as whole:
+        board = excerpt(whole, **chosen)
+        values, play = export.board_data(board, "playable" in options, pyodide_url)
+        return Embed(
+            export.opening_tags(values, play), bool(play), still(board), export.caption(board)
+        )
+
+
+def frame_tag(height: int | None) -> str:
+    """An open `div` that sets a board apart from the text."""
+    return f'<div style="margin:1em 0{f";--bw-height:{height}px" if height else ""}">'
+
+
+def fault(error: BaseException) -> str:
+    """What went wrong in a directive, and where in its Python."""
+    if isinstance(error, SyntaxError):
+        where = "the Python" if error.filename == _CODE else error.filename
+        return f"SyntaxError in line {error.lineno} of {where}: {error.msg}"
+    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == _CODE]
+    if lines:
+        return f"{type(error).__name__} in line {lines[-1]} of the Python: {error}"
+    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
+
+
+def remove_unlinked(site: Path, address: str, files: Iterable[Path]) -> list[Path]:
+    """Delete those of a built site's files to which none of its pages links, and return them.
+
+    `address` is where the site will be, if that is known.
+    """
+    root = address.rstrip("/") + "/"
+
+    def address_of(path: Path) -> str:
+        return unquote(root) + path.relative_to(site).as_posix()
+
+    unlinked = {address_of(path): path for path in files if path.is_file()}
+    for html in site.rglob("*.html") if unlinked else ():
+        for link in _LINK.findall(html.read_text(encoding="utf-8", errors="replace")):
+            target = re.split("[?#]", unescape(link.strip("\"'")))[0]
+            # A malformed address links to nothing.
+            with suppress(ValueError):
+                unlinked.pop(urljoin(address_of(html), unquote(target)), None)
+    for path in unlinked.values():
+        path.unlink()
+    return list(unlinked.values())
+
+
+@contextmanager
+def _opened(directive: Directive, note: NoteFile) -> Iterator[Presenter]:
+    record, code, options, folder = directive
+    if bool(record) == bool(code.strip()):
+        raise ValueError("Give either a record's path or some Python.")
+    if record:
+        note(record)
+        game = str(folder / options["game"]) if "game" in options else None
+        with presented(record, game, option=":game:", note=note) as board:
+            yield board
+    elif "game" in options:
+        raise ValueError(":game: is for a record. In Python, import the game.")
+    else:
+        _note_named_files(code, folder, note)
+        with importing_from(folder, note), _evaluated(code, folder) as source:
+            yield _presenter(source)
+
+
+@contextmanager
+def _evaluated(text: str, folder: Path) -> Iterator[Any]:
+    """The value of the last line. The source stays at hand, for a playable game."""
+    code = ast.parse(text, _CODE)
+    last = code.body.pop() if code.body else None
+    if not isinstance(last, ast.Expr):
+        raise ValueError("The last line must be what to show, such as a match or a board.")
+    module = ModuleType("boardwidgets_directive")
+    vars(module).update(bw=boardwidgets, __file__=_CODE)
+    sys.modules[module.__name__] = module
+    linecache.cache[_CODE] = len(text), None, text.splitlines(keepends=True), _CODE
+    try:
+        with chdir(folder):
+            exec(compile(code, _CODE, "exec"), vars(module))
+            value = eval(compile(ast.Expression(last.value), _CODE, "eval"), vars(module))
+        yield value
+    finally:
+        del sys.modules[module.__name__]
+        linecache.cache.pop(_CODE, None)
+
+
+def _note_named_files(code: str, folder: Path, note: NoteFile) -> None:
+    for node in ast.walk(ast.parse(code, _CODE)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            path = folder / node.value
+            # Unlike Path.is_file, this takes any text without raising.
+            if os.path.isfile(path):  # noqa: PTH113
+                note(path)
+
+
+def _presenter(source: Any) -> Presenter:
+    if isinstance(source, Board):
+        source.close()
+        return presenter_of(source)
+    if isinstance(source, Puzzle):
+        return present_puzzle(source)
+    return Presenter(
+        open_session(source.sandbox() if isinstance(source, boardwidgets.Castle) else source)
+    )
+
+
+# A board of a saved record or puzzle.
+
+
+@contextmanager
+def presented(
+    path: Path, game: str | None, *, option: str, note: NoteFile | None = None
+) -> Iterator[Presenter]:
+    """`game` is the file of a game of one's own, which the author gives with `option`."""
+    kind = kind_of_file(path)
+    name = _game_named_in(path) if kind in (RECORD, PUZZLE) else None
+    if name and not game and name not in built_in_games():
+        advice = f"For a game of your own, give its file: {option} your_game.py"
+        raise RecordError(f"{path}: {unknown('game', name, built_in_games())} {advice}")
+    with game_from_file(game, name, note) if game else nullcontext() as cls:
+        if kind is PUZZLE:
+            yield present_puzzle(load_puzzle(path, cls))
+        else:
+            yield Presenter(open_session(load(path, cls)))
+
+
+def _game_named_in(path: Path) -> str | None:
+    # Loading the file will say what is wrong with it.
+    with suppress(RecordError):
+        match read_json(path, MAX_BYTES):
+            case {"game": str(name)}:
+                return name
+    return None

@@ -1,1 +1,0 @@
-"""What the command, Sphinx and MkDocs share: boards from an author's files and notebooks."""

@@ -1,1 +1,0 @@
-"""A board as a picture or as HTML."""

@@ -1,1 +1,0 @@
-"""What the players of one match share. It knows no viewer, step on show or host."""

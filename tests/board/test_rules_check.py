@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.engine import scoring
+from boardwidgets.games.castles import CastlesState
 from boardwidgets.games.wolves import WolvesState
 
 CLIMB = """
@@ -108,7 +108,7 @@ def test_a_replaced_method_of_a_built_in_game_is_refused(monkeypatch, keywords):
 
 
 def test_a_replaced_function_of_a_built_in_game_is_refused(monkeypatch):
-    monkeypatch.setattr(scoring, "scores", lambda state: (7, 7))
+    monkeypatch.setattr(CastlesState, "scores", lambda state: (7, 7))
     assert "is [7, 7] here, but [0, 1]" in refusal(bw.Board(bw.Castles(players=2).start(1)))
 
 

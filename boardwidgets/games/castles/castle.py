@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import reduce
-from typing import TYPE_CHECKING, Any
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
-from boardwidgets.core import Line
-from boardwidgets.core.schema import boolean, read_argument, whole
-from boardwidgets.scene import Scene, picture
+from boardwidgets.core import IllegalMove, Line, RuleError, brief
+from boardwidgets.core.chance import LUCK_LIMIT
+from boardwidgets.core.schema import Reader, boolean, list_of, read_argument, row, text, whole
+from boardwidgets.scene import Scene
+from boardwidgets.scene.picture import to_png, to_svg
 
-from .building.awards import to_line
-from .building.layout import BareCastle, Layout, castle_of, foyer_alone, layout_of
-from .building.plan import CastleRules
-from .drawing.floor_plan import draw_castle
-from .positions.sandboxes import read_site
-from .text.explanation import Row, explanation
+from .building.awards import (
+    Award,
+    completion_award,
+    placing_awards,
+    possible_awards,
+    to_line,
+    wall_tiles,
+    worth_of,
+)
+from .building.obstacles import Mismatch, near_misses, why_nowhere
+from .building.plan import CastleRules, Plan, Refusal
+from .tiles.poses import Pose
 from .tiles.room_table import RoomTable, room_table, rooms_code
-from .tiles.rooms import MAX_POINTS, ROOMS, Room
-from .tiles.tile import Door, Placement, Tile
+from .tiles.rooms import FOYER, MAX_POINTS, MAX_TILES, ROOMS, Room, pose_of
+from .tiles.tile import Door, Placement, Tile, lay, openings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +36,34 @@ if TYPE_CHECKING:
     from .sandbox import SandboxState
 
 
-class Castle(BareCastle):
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+
+#: Reads a stored count.
+COUNT: Reader[int] = whole(0, LUCK_LIMIT - 1)
+_COORDINATE = whole(-(10**9), 10**9)
+#: Reads stored placements.
+PLACEMENTS = list_of(
+    row(Placement, text, _COORDINATE, _COORDINATE, _COORDINATE), max_length=MAX_TILES, each="tile"
+)
+
+
+def per_castle(
+    function: Callable[Concatenate[Castle, _Arguments], _Answer],
+) -> Callable[Concatenate[Castle, _Arguments], _Answer]:
+    """Keep the function's answers on the castle itself, since an equal one may have other ids."""
+
+    @wraps(function)
+    def kept(castle: Castle, /, *given: _Arguments.args, **named: _Arguments.kwargs) -> _Answer:
+        key = (function, *given, *named.items())
+        if key not in castle._answers:
+            castle._answers[key] = function(castle, *given, **named)
+        return cast(_Answer, castle._answers[key])
+
+    return kept
+
+
+class Castle:
     """An immutable castle. `Castle()` is the foyer alone, and `place` gives a larger one.
 
     >>> Castle().place("study", 3, 0).place("parlor", 6, 0).score
@@ -50,65 +86,189 @@ class Castle(BareCastle):
             read_argument(boolean, stairs_connect_to_stairs, "stairs_connect_to_stairs"),
             read_argument(boolean, touch_across_levels, "touch_across_levels"),
         )
-        super().__init__(foyer_alone(room_table(rooms), rules))
+        self._fill(room_table(rooms), None, _foyer_plan(rules, None))
+
+    def _fill(
+        self,
+        table: RoomTable,
+        seat: int | None,
+        plan: Plan,
+        doors_left: tuple[int, ...] = (len(FOYER.doors),),
+        awards: tuple[Award, ...] = (),
+        just_completed: Sequence[int] = (),
+    ) -> Self:
+        self._table, self._plan, self._awards = table, plan, awards
+        # Whose it is, if it stands in a game.
+        self._seat = seat
+        # How many unconnected doors each tile has.
+        self._doors_left = doors_left
+        # The tiles that the last tile completed, perhaps with itself.
+        self._just_completed = just_completed
+        self._answers: dict[object, Any] = {}
+        return self
 
     @property
     def rooms(self) -> tuple[Room, ...]:
         """The market rooms that it can be built from."""
-        return layout_of(self).table.rooms
+        return self._table.rooms
 
     @property
     def tiles(self) -> tuple[Tile, ...]:
         """In the order built, the foyer first."""
-        return layout_of(self).tiles
+        return self._plan.tiles
 
     @property
     def score(self) -> int:
-        return layout_of(self).score
+        return sum([award.points for award in self._awards])
 
     @property
+    @per_castle
     def ledger(self) -> tuple[Line, ...]:
         """Where each point came from, in the order scored. A line keeps its place for good."""
-        return layout_of(self).ledger
+        return tuple(to_line(award, self.tiles) for award in self._awards)
 
     @property
     def external_entrances(self) -> int:
-        return len(layout_of(self).plan.entrances())
+        return len(self._plan.entrances())
 
     @property
     def area(self) -> int:
-        return layout_of(self).area
+        return sum(tile.kind.size for tile in self.tiles)
 
     @property
     def completed(self) -> tuple[Tile, ...]:
         """The tiles whose doors are all connected."""
-        return layout_of(self).completed
+        return tuple(t for t, left in zip(self.tiles, self._doors_left, strict=True) if not left)
+
+    @property
+    def _built(self) -> list[Placement]:
+        """The placements that made it from the foyer."""
+        return [tile.placement for tile in self.tiles[1:]]
 
     def room(self, room: str | Room) -> Room:
         """The row of the room table with this id; the foyer, hallways and stairs have one too."""
-        return layout_of(self).table.find(room)
+        return self._table.find(room)
 
     def doors(self, tile: Tile) -> tuple[Door, ...]:
         """The doors of one of its tiles, each marked as connected or not."""
-        return layout_of(self).doors(tile)
+        pairs = zip(tile.doors, openings(tile), strict=True)
+        return tuple(
+            door._replace(connected=at not in self._plan.unconnected) for door, at in pairs
+        )
 
-    def place(self, room: str | Room, x: int, y: int, turns: int = 0) -> Castle:
-        """The castle with one more tile, or IllegalMove with the rule that forbids it."""
-        return castle_of(Castle, layout_of(self).place(room, x, y, turns))
+    def first(self, tiles: int) -> Castle:
+        """The castle as it stood with this many tiles, the foyer included."""
+        return castle_of(
+            self._table, self._plan.rules, self._seat, self._built[: max(tiles - 1, 0)]
+        )
+
+    # Placing.
 
     def placements(self, room: str | Room) -> tuple[Placement, ...]:
         """Every legal placement of a room, each outline with its doors and fence once."""
-        layout = layout_of(self)
-        return tuple(layout.plan.placements(layout.buildable(room)))
+        return tuple(self._plan.placements(self._buildable(room)))
+
+    def place(self, room: str | Room, x: int, y: int, turns: int = 0) -> Castle:
+        """The castle with one more tile, or IllegalMove with the rule that forbids it."""
+        return self._extended(self._checked(room, x, y, turns, advise=True))
 
     def points(self, room: str | Room, x: int, y: int, turns: int = 0) -> int:
         """What a legal placement would add to the score."""
-        return layout_of(self).points(room, x, y, turns)
+        name, x, y, turns = self._checked(room, x, y, turns)
+        kind = self._table.by_id[name]
+        pose = pose_of(kind, turns)
+        awards, _ = self._outcome_at(kind, pose, x, y, self._plan.links(kind, pose, x, y))
+        return sum(award.points for award in awards)
 
     def preview(self, room: str | Room, x: int, y: int, turns: int = 0) -> tuple[Line, ...]:
         """The lines that a legal placement would add to the ledger."""
-        after = layout_of(self.place(room, x, y, turns))
-        return tuple(to_line(a, after.tiles) for a in after.awards[len(layout_of(self).awards) :])
+        return self.place(room, x, y, turns).ledger[len(self._awards) :]
+
+    def _buildable(self, room: str | Room) -> Room:
+        kind = self._table.find(room)
+        if kind is FOYER:
+            raise IllegalMove("A castle has one foyer, and starts with it.")
+        return kind
+
+    def _extended(self, placement: Placement) -> Castle:
+        """The castle after a placement that is known to be legal."""
+        name, x, y, turns = placement
+        room, plan = self._table.by_id[name], self._plan
+        pose = pose_of(room, turns)
+        links = plan.links(room, pose, x, y)
+        unconnected = plan.unconnected.copy()
+        left = [*self._doors_left, len(room.doors) - len(links)]
+        for number, index in links.items():
+            (side, level), dx, dy = pose.meetings[number]
+            del unconnected[x + dx, y + dy, side, level]
+            left[index] -= 1
+        for number, (dx, dy, side, level) in enumerate(pose.openings):
+            if number not in links:
+                unconnected[x + dx, y + dy, side, level] = len(self.tiles)
+        tiles = (*self.tiles, lay(room, x, y, turns, _piece_id(room, self._seat, self.tiles)))
+        after = Plan(tiles, unconnected, plan.rules, plan)
+        awards, done = self._outcome_at(room, pose, x, y, links)
+        every = (*self._awards, *awards)
+        return object.__new__(Castle)._fill(self._table, self._seat, after, (*left,), every, done)
+
+    def _possible_awards(self, room: Room) -> list[Award]:
+        """What the room would score if it were connected to every tile, and touched them all."""
+        return possible_awards([tile.kind for tile in self.tiles], room)
+
+    def _outcome(
+        self, room: Room, possible: list[Award], joined: Sequence[int], touched: Sequence[int]
+    ) -> tuple[list[Award], list[int]]:
+        """What a placement scores and completes. `joined` has a tile's index for each doorway."""
+        plan = self._plan
+        new = len(plan.tiles)
+        awards = placing_awards(possible, joined, touched)
+        done = sorted({i for i in joined if self._doors_left[i] == joined.count(i)})
+        if len(joined) == len(room.doors):
+            done.append(new)
+        for index in done:
+            kind = room if index == new else plan.tiles[index].kind
+            worth = worth_of(index, (*self._awards, *awards)) if kind.type == "living" else 0
+            awards += completion_award(kind, index, worth, plan.rules.activity_points)
+        return awards, done
+
+    def _outcome_at(
+        self, room: Room, pose: Pose, x: int, y: int, links: dict[int, int]
+    ) -> tuple[list[Award], list[int]]:
+        possible = self._possible_awards(room)
+        touched = self._plan.touched(wall_tiles(possible), room, pose.form, x, y)
+        return self._outcome(room, possible, [*links.values()], touched)
+
+    def _checked(
+        self, room: str | Room, x: int, y: int, turns: int, advise: bool = False
+    ) -> Placement:
+        kind = self._buildable(room)
+        x, y, turns = _whole("x", x), _whole("y", y), _whole("turns", turns)
+        pose = pose_of(kind, turns)
+        if reason := self._plan.refusal(kind, pose, x, y):
+            where = f"{brief(x)},{brief(y)} r{brief(turns)}"
+            why = self._why_refused(reason, kind, pose, x, y)
+            message = f"The {kind.name} cannot go at {where}: {reason} ({why})."
+            if advise and (spots := self._plan.placements(kind)):
+                near = min(
+                    spots, key=lambda p: (abs(p.x - x) + abs(p.y - y), p.turns != pose.turns)
+                )
+                message += f" It fits at {near.x}, {near.y}, turns={near.turns}."
+            elif advise:
+                message += f" It fits nowhere: {why_nowhere(self._plan, [kind])}."
+            raise IllegalMove(message)
+        return Placement(kind.id, x, y, turns)
+
+    def _why_refused(self, reason: Refusal, room: Room, pose: Pose, x: int, y: int) -> str:
+        form = pose.form
+        if reason is Refusal.OVERLAP and (tile := self._plan.overlapped(form, x, y)):
+            return f"it cuts into the {tile.kind.name}"
+        if reason is Refusal.FENCE and (tile := self._plan.across_fence(room, form, x, y)):
+            return f"one lies between it and the {tile.kind.name}"
+        if reason is Refusal.NO_ENTRANCE:
+            return "no door would lead out of the castle"
+        return near_misses(self._plan, room, pose).get((x, y), Mismatch.NO_DOOR)
+
+    # Showing and editing.
 
     def explain(self) -> DataFrame:
         """A table of its ledger, with a row for each line in the order scored.
@@ -125,19 +285,16 @@ class Castle(BareCastle):
         """
         import pandas as pd
 
-        table = pd.DataFrame(explanation(layout_of(self)), columns=Row._fields)
+        from .text.explanation import LedgerRow, explanation
+
+        table = pd.DataFrame(explanation(self), columns=LedgerRow._fields)
         return table.astype(dict.fromkeys(("step", "points", "running_total"), "int64"))
 
     def plot_adjacency(self, ax: Axes | None = None) -> Axes:
         """Plot it as a graph: each room with all that it scores, its doors and its shared walls."""
         from .drawing.adjacency import plot_adjacency
 
-        return plot_adjacency(layout_of(self), ax)
-
-    def first(self, tiles: int) -> Castle:
-        """The castle as it stood with this many tiles, the foyer included."""
-        own = layout_of(self)
-        return _rebuild(own.table, own.plan.rules, own.seat, own.built[: max(tiles - 1, 0)])
+        return plot_adjacency(self, ax)
 
     def sandbox(self, *, cut_off: Sequence[Tile | tuple[str, int, int, int]] = ()) -> SandboxState:
         """A position in which to edit it freely: `bw.Board(castle.sandbox())`.
@@ -145,25 +302,25 @@ class Castle(BareCastle):
         `cut_off` lays more rooms on the table, each a tile or `(room, x, y, turns)`. They need
         not be connected to anything, and those that can join the castle do.
         """
-        from .sandbox import CastleSandbox, SandboxState
+        from .sandbox import CastleSandbox, SandboxState, read_site
 
-        own = layout_of(self)
-        game = CastleSandbox(1, self.rooms, *own.plan.rules)
-        castle = _rebuild(own.table, own.plan.rules, None, own.built)
-        site = read_site(layout_of(castle), cut_off)
-        return SandboxState(game, castle_of(Castle, site.castle), cut_off=site.cut_off)
+        game = CastleSandbox(1, self.rooms, *self._plan.rules)
+        ownerless = castle_of(self._table, self._plan.rules, None, self._built)
+        return SandboxState(game, *read_site(ownerless, cut_off))
 
     def draw(self) -> Scene:
         """Its floor plan, with its score."""
-        return draw_castle(layout_of(self))
+        from .drawing.floor_plan import draw_castle
+
+        return draw_castle(self)
 
     def to_svg(self, *, theme: str = "light", overlay: bool = True) -> str:
         """Its floor plan as an SVG document, with every scoring mark if `overlay` is true."""
-        return picture.to_svg(self.draw(), theme, marks=None if overlay else ())
+        return to_svg(self.draw(), theme, marks=None if overlay else ())
 
     def to_png(self, *, theme: str = "light", overlay: bool = True, width: int = 1920) -> bytes:
         """The picture of `to_svg`, as a PNG."""
-        return picture.to_png(self.to_svg(theme=theme, overlay=overlay), width)
+        return to_png(self.to_svg(theme=theme, overlay=overlay), width)
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -171,18 +328,18 @@ class Castle(BareCastle):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Castle):
             return NotImplemented
-        a, b = layout_of(self), layout_of(other)
-        return (a.tiles, a.table, a.plan.rules) == (b.tiles, b.table, b.plan.rules)
+        same_box = (self._table, self._plan.rules) == (other._table, other._plan.rules)
+        return same_box and self.tiles == other.tiles
 
     def __hash__(self) -> int:
-        return hash(self.tiles)
+        # Castles are often cache keys, and the newest tile tells most of them apart.
+        return hash(self._plan.tiles[-1])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        own = layout_of(self)
-        return _rebuild, (own.table, own.plan.rules, own.seat, own.built)
+        return castle_of, (self._table, self._plan.rules, self._seat, self._built)
 
     def __repr__(self) -> str:
-        rules, defaults = layout_of(self).plan.rules, CastleRules._field_defaults
+        rules, defaults = self._plan.rules, CastleRules._field_defaults
         keywords = [f"{k}={v}" for k, v in rules._asdict().items() if v != defaults[k]]
         if self.rooms != ROOMS:
             keywords.insert(0, f"rooms={rooms_code(self.rooms)}")
@@ -193,7 +350,42 @@ class Castle(BareCastle):
         return f"bw.Castle({', '.join(keywords)}){''.join(steps)}"
 
 
-def _rebuild(
-    table: RoomTable, rules: CastleRules, seat: int | None, built: list[Placement]
+def castle_of(
+    table: RoomTable, rules: CastleRules, seat: int | None = None, built: Iterable[Placement] = ()
 ) -> Castle:
-    return castle_of(Castle, reduce(Layout.extended, built, foyer_alone(table, rules, seat)))
+    """The foyer, with placements that are known to be legal."""
+    foyer = object.__new__(Castle)._fill(table, seat, _foyer_plan(rules, seat))
+    return reduce(Castle._extended, built, foyer)
+
+
+def _foyer_plan(rules: CastleRules, seat: int | None) -> Plan:
+    foyer = lay(FOYER, id=_piece_id(FOYER, seat, ()))
+    return Plan((foyer,), dict.fromkeys(openings(foyer), 0), rules)
+
+
+def build(castle: Castle, placements: Iterable[Placement]) -> Castle:
+    """The castle with these tiles added, or a RuleError for the first that breaks a rule."""
+    owner = "The castle" if castle._seat is None else f"Seat {castle._seat}'s castle"
+    for count, placement in enumerate(placements, 1):
+        try:
+            castle = castle.place(*placement)
+        except IllegalMove as error:
+            raise RuleError(f"{owner}, tile {count}: {error}") from None
+    return castle
+
+
+def numbered_id(room: str, copies: int) -> str:
+    """The id of a tile that comes after so many copies of its room."""
+    return f"{room}-{copies + 1}" if copies else room
+
+
+def _piece_id(room: Room, seat: int | None, tiles: Sequence[Tile]) -> str:
+    """An id that no other tile has, in this castle or in a rival's."""
+    name = numbered_id(room.id, [tile.room for tile in tiles].count(room.id))
+    return name if room.in_market or seat is None else f"seat{seat}-{name}"
+
+
+def _whole(name: str, number: Any) -> int:
+    if isinstance(number, bool) or not hasattr(number, "__index__"):
+        raise IllegalMove(f"{name} must be a whole number, not {brief(number)}.")
+    return operator.index(number)

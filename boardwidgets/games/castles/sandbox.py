@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 from boardwidgets.core import (
     Chance,
@@ -16,24 +16,40 @@ from boardwidgets.core import (
     RuleError,
     State,
     check_seat,
+    schema,
 )
-from boardwidgets.scene import Controls, Scene, Shape, Target
+from boardwidgets.games.common import check_known
+from boardwidgets.scene import Controls, Scene, Shape
 
-from .building.layout import castle_of, layout_of
-from .building.site import Site
-from .castle import Castle
-from .drawing.sandbox_controls import palette, sandbox_controls
+from .building.refitting import Gap
+from .building.site import Site, by_name, clash, join
+from .castle import COUNT, PLACEMENTS, Castle, build
+from .drawing.sandbox_controls import sandbox_controls
 from .drawing.sandbox_help import sandbox_help
 from .drawing.sandbox_table import draw_sandbox
-from .engine.editing import TAKE_BACK, Editor, Lift
-from .model.moves import AnyMove, as_listed
-from .positions.sandboxes import editor_data, read_editor, read_fields
+from .model.moves import EDITS, PUT_BACK, PUT_DOWN, TAKE_BACK, AnyMove, Move, as_listed
 from .text.editing import refusal, sentence
-from .tiles.rooms import ROOMS, Room
+from .tiles.geometry import LONGEST
+from .tiles.rooms import MAX_TILES, ROOMS, Room
 from .tiles.tile import Placement, Tile
 
-# A turn ends with each change to the table. Taking a room in hand is a part of the next.
-_ENDS_A_TURN = ("turn", "remove", "swap")
+_VERSION = 2
+# No castle reaches farther from its foyer, in cells.
+_MAX_DISTANCE = LONGEST * (MAX_TILES + 1)
+
+_FIELDS = schema.fields(
+    {
+        "castle": schema.anything,
+        "cut_off": schema.anything,
+        "chosen": schema.optional(schema.text),
+        "lifted": schema.optional(schema.text),
+        "turn": COUNT,
+        "luck": COUNT,
+    },
+    # Version 1 has neither.
+    defaults={"cut_off": [], "lifted": None},
+    ignore_others=True,
+)
 
 
 @dataclass(frozen=True)
@@ -67,88 +83,159 @@ class CastleSandbox(Game):
             touch_across_levels=self.touch_across_levels,
         )
 
-    @cached_property
-    def palette(self) -> tuple[Target, ...]:
-        """A way to pick each room."""
-        return palette(self.rooms)
-
     def setup(self, chance: Chance) -> SandboxState:
         return SandboxState(self, self.foyer)
 
     def how_to_play(self) -> Mapping[str, Iterable[str | tuple[Shape, str]]]:
-        return sandbox_help(layout_of(self.foyer).plan.rules, for_puzzle=self.for_puzzle)
+        return sandbox_help(self.foyer._plan.rules, for_puzzle=self.for_puzzle)
 
     def from_data(self, data: Any) -> SandboxState:
-        values = read_fields(data)
+        schema.check_version(data, _VERSION, "sandbox")
+        values = schema.read(_FIELDS, data, "sandbox")
         try:
-            editor = read_editor(layout_of(self.foyer), values)
+            return _stored_state(self, values).replace(turn=values["turn"], luck=values["luck"])
         except (IllegalMove, RuleError) as error:
             raise RecordError(f"The sandbox is refused. {error}") from None
-        return _state(self, editor, values["turn"], values["luck"])
+
+
+class Lifted(NamedTuple):
+    """A tile that is off the table for now, with the site's rooms as they were."""
+
+    tile: Tile
+    rooms: tuple[Tile, ...]
 
 
 @dataclass(frozen=True, repr=False)
 class SandboxState(State):
-    """A castle, the tiles that are cut off from it, and the room in hand, if any."""
+    """A castle, the tiles that are cut off from it, and the room in hand, if any.
+
+    A room is picked if only `chosen` is set, is being replaced if only `lifted` is, and is being
+    moved if both are.
+    """
 
     game: CastleSandbox
     castle: Castle
+    cut_off: tuple[Tile, ...] = ()
     chosen: str | None = None
-    cut_off: tuple[Tile, ...] = field(default=(), kw_only=True)
-    _lift: Lift | None = field(default=None, kw_only=True)
+    lifted: Lifted | None = None
 
     counts_turns: ClassVar[bool] = True
-
-    def __repr__(self) -> str:
-        site = self._editor.at_rest
-        cut_off = [tuple(tile.placement) for tile in site.cut_off]
-        code = f"{castle_of(Castle, site.castle)!r}.sandbox({f'{cut_off=}' if cut_off else ''})"
-        if self._lift:
-            return f"{code}.play('{'lift' if self.chosen else 'replace'} {self._lift.tile.id}')"
-        return f"{code}.play('pick {self.chosen}')" if self.chosen else code
-
-    @cached_property
-    def _editor(self) -> Editor:
-        site = Site(layout_of(self.castle), self.cut_off)
-        return Editor(site, self.chosen, self._lift, self.game.for_puzzle)
 
     @property
     def castles(self) -> tuple[Castle]:
         return (self.castle,)
 
     @property
-    def heat(self) -> dict[Placement, int]:
-        """How the score would change at each legal spot. For a move, it is the net change."""
-        return self._editor.heat
+    def site(self) -> Site:
+        return Site(self.castle, self.cut_off)
+
+    @cached_property
+    def at_rest(self) -> Site:
+        """The site with a lifted tile back where it was."""
+        return self.site.rebuilt(self.lifted.rooms) if self.lifted else self.site
+
+    @cached_property
+    def editable(self) -> dict[str, Tile]:
+        """Every tile but the foyer, by id."""
+        return {tile.id: tile for tile in self.site.rooms}
+
+    @property
+    def is_replacing(self) -> bool:
+        return self.lifted is not None and self.chosen is None
+
+    @property
+    def must_place(self) -> bool:
+        return self.game.for_puzzle and bool(self.spots)
 
     @property
     def _is_halfway(self) -> bool:
-        return self._lift is not None
+        """A board undoes the next move together with the lift."""
+        return self.lifted is not None
+
+    @cached_property
+    def spots(self) -> list[Placement]:
+        return self.site.placements(self.chosen) if self.chosen else []
+
+    @cached_property
+    def heat(self) -> dict[Placement, int]:
+        """How the score would change at each legal spot. For a move, it is the net change."""
+        lost = self.at_rest.castle.score - self.castle.score
+        return {at: self.site.points(at) - lost for at in self.spots}
+
+    @cached_property
+    def replacements(self) -> dict[str, Tile]:
+        """Each room that fits in place of the one being replaced, as it would lie."""
+        if self.lifted is None or not self.is_replacing:
+            return {}
+        gap, old = Gap(self.at_rest, self.lifted.tile), self.lifted.tile.kind
+        tiles = (gap.filled(room) for room in by_name(self.castle.rooms) if room != old)
+        return {tile.room: tile for tile in tiles if tile}
 
     def legal_moves(self) -> tuple[Any, ...]:
-        return (*self._editor.building_moves, *self._editor.edits)
+        return (*self.building_moves, *self.edits)
 
-    def apply(self, move: AnyMove, chance: Chance) -> SandboxState:
-        ends_turn = isinstance(move, Placement) or move == TAKE_BACK or move.verb in _ENDS_A_TURN
-        return _state(self.game, self._editor.after(move), self.turn + ends_turn, self.luck)
+    @cached_property
+    def building_moves(self) -> tuple[AnyMove, ...]:
+        """The legal moves that name no tile on the table."""
+        if self.is_replacing:
+            return (PUT_BACK, *(Move("swap", room) for room in self.replacements))
+        if self.must_place:
+            return tuple(self.spots)
+        moves: list[AnyMove] = [*self.spots]
+        if self.lifted:
+            moves.append(PUT_BACK)
+        else:
+            moves += [TAKE_BACK] * (len(self.castle.tiles) > 1)
+            moves += [PUT_DOWN] * (self.chosen is not None)
+        if len(self.at_rest.rooms) < MAX_TILES:
+            moves += [Move("pick", room.id) for room in by_name(self.castle.rooms)]
+        return tuple(moves)
+
+    @cached_property
+    def edits(self) -> tuple[Move, ...]:
+        """The other legal moves. They need an empty hand."""
+        if self.chosen or self.lifted:
+            return ()
+        return tuple(
+            Move(verb, tile.id)
+            for tile in self.site.rooms
+            for verb in EDITS
+            if verb != "turn" or Gap(self.site, tile).turned()
+        )
 
     def find_move(self, move: Any) -> Any:
         # To list the edits, every tile must be tried at each turn. Most moves can do without.
-        building = self._editor.building_moves
-        move = as_listed(move, building, layout_of(self.castle).table)
-        text = str(move)
-        found = next((legal for legal in building if str(legal) == text), None)
+        move = as_listed(move, self.building_moves, self.castle._table)
+        spelt = str(move)
+        found = next((legal for legal in self.building_moves if str(legal) == spelt), None)
         return found or super().find_move(move)
 
-    def why_not(self, move: str) -> str | None:
-        text = " ".join(str(move).split())
-        return None if text in map(str, self.legal_moves()) else refusal(self._editor, text)
+    def apply(self, move: AnyMove, chance: Chance) -> Self:
+        site = self.site
+        if isinstance(move, Placement):
+            return self._changed(site.placed(move))
+        if move == TAKE_BACK:
+            last = self.castle.tiles[-1]
+            return self._changed(site.exchanged(last)).replace(chosen=last.room)
+        if move.verb in ("put", "pick"):
+            return self._holding(self.at_rest, move.what if move.verb == "pick" else None)
+        if self.lifted:
+            new = self.replacements[move.what]
+            return self._changed(self.at_rest.exchanged(self.lifted.tile, new))
+        tile = self.editable[move.what]
+        if move.verb == "turn":
+            return self._changed(site.exchanged(tile, Gap(site, tile).turned()))
+        if move.verb == "remove":
+            return self._changed(site.exchanged(tile))
+        chosen = tile.room if move.verb == "lift" else None
+        return self._holding(site.exchanged(tile), chosen, Lifted(tile, site.rooms))
 
-    def rate_moves(self) -> list[float]:
-        # A hint is about the room in hand. To rate each edit, the castle would be built again.
-        editor = self._editor
-        ratings: list[float] = [editor.after(m).site.castle.score for m in editor.building_moves]
-        return ratings + [min(ratings, default=0) - 1] * len(editor.edits)
+    def _holding(self, site: Site, chosen: str | None, lifted: Lifted | None = None) -> Self:
+        return self.replace(castle=site.castle, cut_off=site.cut_off, chosen=chosen, lifted=lifted)
+
+    def _changed(self, site: Site) -> Self:
+        """A turn ends with each change to the table. Taking a room in hand is part of the next."""
+        return self._holding(site, None).replace(turn=self.turn + 1)
 
     def scores(self) -> tuple[int]:
         return (self.castle.score,)
@@ -156,25 +243,88 @@ class SandboxState(State):
     def ledger(self, seat: int) -> tuple[Line, ...]:
         return self.castles[check_seat(self.game, seat)].ledger
 
+    def rate_moves(self) -> list[float]:
+        # A hint is about the room in hand. To rate each edit, the castle would be built again.
+        ratings: list[float] = [self.advance(move).castle.score for move in self.building_moves]
+        return ratings + [min(ratings, default=0) - 1] * len(self.edits)
+
+    def why_not(self, move: str) -> str | None:
+        spelt = " ".join(str(move).split())
+        return None if spelt in map(str, self.legal_moves()) else refusal(self, spelt)
+
     def describe(self, move: Any, viewer: int | None = None) -> str:
-        return sentence(self._editor, self.find_move(move))
+        return sentence(self, self.find_move(move))
 
     def draw(self, viewer: int | None = None) -> Scene:
-        return draw_sandbox(self._editor)
+        return draw_sandbox(self)
 
     def controls(self) -> Controls:
-        return sandbox_controls(self._editor)
+        return sandbox_controls(self)
 
     def to_data(self) -> dict[str, Any]:
-        return editor_data(self._editor) | {"turn": self.turn, "luck": self.luck}
+        """A lifted tile is stored in its old place, and named."""
+        return {
+            "version": _VERSION,
+            "castle": list(map(list, self.at_rest.castle._built)),
+            "chosen": self.chosen,
+            "cut_off": [list(tile.placement) for tile in self.at_rest.cut_off],
+            "lifted": self.lifted.tile.id if self.lifted else None,
+            "turn": self.turn,
+            "luck": self.luck,
+        }
 
-    def _without_clues(self) -> SandboxState:
+    def _without_clues(self) -> Self:
         """A puzzle starts from this, since the heat map would tell its answer."""
-        return replace(self, game=replace(self.game, for_puzzle=True))
+        return self.replace(game=replace(self.game, for_puzzle=True))
+
+    def __repr__(self) -> str:
+        cut_off = [tuple(tile.placement) for tile in self.at_rest.cut_off]
+        code = f"{self.at_rest.castle!r}.sandbox({f'{cut_off=}' if cut_off else ''})"
+        if self.lifted:
+            return f"{code}.play('{'lift' if self.chosen else 'replace'} {self.lifted.tile.id}')"
+        return f"{code}.play('pick {self.chosen}')" if self.chosen else code
 
 
-def _state(game: CastleSandbox, editor: Editor, turn: int, luck: int) -> SandboxState:
-    castle, cut_off = castle_of(Castle, editor.site.castle), editor.site.cut_off
-    return SandboxState(
-        game, castle, editor.chosen, cut_off=cut_off, _lift=editor.lift, turn=turn, luck=luck
-    )
+def _stored_state(game: CastleSandbox, values: dict[str, Any]) -> SandboxState:
+    """Undo `to_data`, or raise the RuleError or IllegalMove of the first fault."""
+    castle = build(game.foyer, schema.read_argument(PLACEMENTS, values["castle"], "castle"))
+    state = SandboxState(game, *read_site(castle, values["cut_off"]))
+    chosen, lifted = values["chosen"], values["lifted"]
+    if chosen is not None:
+        castle._buildable(chosen)
+    if lifted is None:
+        if chosen is not None and len(state.editable) == MAX_TILES:
+            raise RuleError(f"No room can be picked, since there are {MAX_TILES:,} tiles.")
+        return state.replace(chosen=chosen)
+    check_known("tile", [lifted], state.editable)
+    if chosen not in (None, state.editable[lifted].room):
+        raise RuleError(f"The tile {lifted!r} is lifted, so {chosen!r} cannot be picked.")
+    return state.advance(Move("lift" if chosen else "replace", lifted))
+
+
+def read_site(castle: Castle, cut_off: object) -> Site:
+    """The castle with more tiles about it. Those that can join it do."""
+    if isinstance(cut_off, list | tuple):
+        cut_off = list(map(_as_row, cut_off))
+    placements = schema.read_argument(PLACEMENTS, cut_off, "cut_off")
+    tiles = list(castle.tiles)
+    for number, at in enumerate(placements, 1):
+        try:
+            tile = Site(castle).lay(at)
+        except IllegalMove as error:
+            raise RuleError(f"cut_off, tile {number}: {error}") from None
+        fault = f"cut_off, tile {number}: The {tile.kind.name} cannot go at {at.x},{at.y}"
+        if len(tiles) > MAX_TILES:
+            raise RuleError(f"{fault}: a sandbox holds at most {MAX_TILES:,} tiles.")
+        if max(abs(at.x), abs(at.y)) > _MAX_DISTANCE:
+            raise RuleError(f"{fault}: the maximum is {_MAX_DISTANCE:,} cells from the foyer.")
+        if found := clash(tile, tiles, castle._plan.rules):
+            raise RuleError(f"{fault}: {found.rule} (with the {found.other.kind.name}).")
+        tiles.append(tile)
+    return join(castle, tiles[len(castle.tiles) :])
+
+
+def _as_row(tile: object) -> object:
+    """A tile or a placement as it is stored. Anything else is left for the reader to refuse."""
+    at = tile.placement if isinstance(tile, Tile) else tile
+    return list(at) if isinstance(at, tuple) else at

@@ -44,6 +44,7 @@ from .tiles.rooms import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+
 MAX_LINE_LENGTH = 250
 
 _EFFECT_COLUMNS = {"effect", "value", "targets"}

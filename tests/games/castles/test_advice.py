@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.advice import prospects, ratings
-from boardwidgets.games.castles.building.layout import layout_of
+from boardwidgets.games.castles.advice import ratings
+from boardwidgets.games.castles.advice.prospects import prospects
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def test_prices_are_rated_again_when_the_position_differs(pricing, change):
     changed = pricing.replace(**CHANGES[change](pricing))
     after = changed.rate_moves()
     ratings._market.cache_clear()
-    prospects.prospects.cache_clear()
+    prospects.cache_clear()
     assert after == changed.rate_moves() != before
 
 
@@ -49,8 +49,8 @@ def test_the_market_is_appraised_once_for_all_its_prices(pricing):
 
 @pytest.mark.parametrize("step", [1, 3, 7])
 def test_placements_by_turns_are_those_of_the_list(pricing, step):
-    castle = layout_of(pricing.castles[0])
+    castle = pricing.castles[0]
     for room in ("hallway", "stairs", pricing.market[0].room):
-        listed = castle.plan.placements(pricing.room(room))
+        listed = castle._plan.placements(pricing.room(room))
         grouped = [(room, x, y, turns) for turns, spots in listed.by_turns(step) for x, y in spots]
         assert grouped == list(listed)[::step] != []

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 import boardwidgets as bw
 from boardwidgets.board.choices import help_sections
-from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.adjacency import edges
 
 CASTLE = (
@@ -58,7 +57,7 @@ def test_a_foyer_alone_has_the_same_columns_and_a_plot():
 
 def test_the_graph_tells_doors_from_shared_walls():
     castle = bw.Castle().place("meat_locker", 0, 3, 1).place("vestibule", -4, -2, 1)
-    found = {edge[:2]: edge.is_connected for edge in edges(layout_of(castle))}
+    found = {edge[:2]: edge.is_connected for edge in edges(castle)}
     assert found == {(0, 1): True, (0, 2): True, (1, 2): False}
 
 

@@ -245,9 +245,9 @@ def test_each_edit_is_a_button_on_the_card_of_its_room():
     }
 
 
-def test_only_a_position_with_edits_needs_the_newer_format():
-    assert ROW.sandbox().to_data()["version"] == 1
-    assert played(ROW, "remove link").to_data()["version"] == 2
+def test_a_position_in_the_first_format_opens():
+    data = {"version": 1, "castle": [["link", 3, 1, 0]], "chosen": "end", "turn": 0, "luck": 0}
+    assert ROW.sandbox().game.from_data(data) == played(FOYER.place("link", 3, 1), "pick end")
 
 
 def test_a_board_undoes_edits_and_its_record_replays_them(tmp_path):

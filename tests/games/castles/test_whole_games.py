@@ -3,8 +3,8 @@
 import json
 import pickle
 from collections import Counter
-from dataclasses import replace
-from functools import cache
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -13,9 +13,9 @@ from statistics import mean
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.games.castles import CastlesState
 from boardwidgets.games.castles.model.goals import BONUS_CARDS
 from boardwidgets.games.castles.model.pieces import PHASES
-from boardwidgets.games.castles.model.position import looked_through
 from tests.games.castles.helpers import after, position, texts
 
 GAMES = [(1, "greedy", 1), (2, "random", 2), (3, "random", 11), (4, "random", 4), (3, "greedy", 7)]
@@ -153,7 +153,7 @@ def test_redeal_varies_each_secret_for_just_those_who_cannot_see_it():
         (drawing, lambda s: s.drawn),
         (kept, lambda s: s.bonus[0]),
         (kept, lambda s: s.bonus_deck[-1]),
-        (laid, lambda s: looked_through(s)),
+        (laid, lambda s: s._looked_through()),
         (laid, lambda s: s.laid),
     ]
     for state, read in own:
@@ -234,3 +234,35 @@ def test_odd_variants_play_to_the_end(rules):
     for state in match.states[::11]:
         assert abs(state.estimate(0)) < 1000
         assert game.from_data(state.to_data()) == state
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Taxed(CastlesState):
+    """Each pass pays 1 mark less."""
+
+    @cached_property
+    def wealth(self):
+        return sum(self.money)
+
+    def apply(self, move, chance):
+        after = super().apply(move, chance)
+        if str(move) != "pass":
+            return after
+        return after.replace(money=tuple(m - (s == self.player) for s, m in enumerate(after.money)))
+
+
+@dataclass(frozen=True, repr=False)
+class TaxedCastles(bw.Castles):
+    def setup(self, chance):
+        state = super().setup(chance)
+        return Taxed(**{field.name: getattr(state, field.name) for field in fields(state)})
+
+
+def test_a_subclass_has_its_apply_called_and_its_cached_properties_fresh():
+    game = TaxedCastles(players=1, max_rounds=3)
+    end = bw.play(game, lambda state, rng: state.legal_moves()[-1], seed=1).states[-1]
+    assert end.money == (15000 + 3 * 4999,)
+    state = game.position(market={})
+    assert state.wealth == 15000
+    assert state.advance(state.legal_moves()[-1]).wealth == 15000 + 4999
+    assert game.from_data(state.to_data()).play("pass").wealth == 15000 + 4999

@@ -12,7 +12,7 @@ from ..model.goals import SETS, BonusCard
 from ..model.moves import faces
 from ..tiles.rooms import SIZES, TYPES, shape_of
 from .prospects import LONG_GAME, TYPE_BUILT, Horizon, prospects
-from .sites import sites
+from .sites import spot_values
 from .situation import Situation
 
 TURN = 7.4  # what a turn brings, on average, beyond its cost
@@ -83,7 +83,7 @@ class Appraisal:
         self._components, self.game = situation.components, situation.components.rules
         self.castle = situation.castles[seat]
         estates = zip(situation.castles, situation.money, strict=True)
-        self._tallies = [tally_of(castle, money, self.game) for castle, money in estates]
+        self._tallies = [tally_of(castle, money, self._components) for castle, money in estates]
         self.prospects = prospects(self.castle, _horizon(self._components, self.rounds))
         self.cards = [self._components.bonus_cards[card] for card in cards]
         self._gains: dict[tuple[str, int], float] = {}
@@ -107,7 +107,7 @@ class Appraisal:
         values = []
         for face in faces(room):
             anywhere = self._wherever(face)
-            values += [anywhere + value for value in self._sites(face)]
+            values += [anywhere + value for value in self._by_spot(face)]
         return values
 
     def tile(self, room: str) -> float:
@@ -115,7 +115,7 @@ class Appraisal:
         room = self._components.by_id[room].id
         step, best = HALLWAY_SAMPLE if room == "hallway" else 1, -math.inf
         for face in faces(room):
-            if values := self._sites(face, step):
+            if values := self._by_spot(face, step):
                 best = max(best, self._wherever(face) + max(values))
         return best
 
@@ -153,9 +153,9 @@ class Appraisal:
             return float(left <= taken)
         return _likely((demand - left + taken + DEMAND_MARGIN) / math.sqrt(VARIANCE * demand))
 
-    def _sites(self, room: str, step: int = 1) -> list[float]:
+    def _by_spot(self, room: str, step: int = 1) -> list[float]:
         """The part of each placement's value that depends on the place."""
-        found = sites(self.prospects, self._components.table.by_id[room], step)
+        found = spot_values(self.prospects, self._components.table.by_id[room], step)
         completion, entrance = self._per_completion, self._per_entrance
         if not completion and not entrance:
             return found.values

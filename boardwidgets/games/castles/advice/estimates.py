@@ -1,22 +1,28 @@
 """A guess at each seat's final score."""
 
+from __future__ import annotations
+
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import add_up
 
 from ..model.pieces import Reward
-from ..model.position import Position, mover
 from ..tiles.rooms import shape_of
 from .appraisal import TURN, Appraisal
 from .ratings import rate_moves
 from .situation import situation_of
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 # Weights from fitting the estimate to the final scores of greedy games.
 MONEY_WEIGHT = 0.6
 CARDS_WEIGHT = 0.8
 
 
-def estimate(state: Position, seat: int) -> float:
+def estimate(state: CastlesState, seat: int) -> float:
     """The seat's likely final score."""
     score = state.scores()[seat]
     if state.is_over:
@@ -35,17 +41,17 @@ def estimate(state: Position, seat: int) -> float:
     return value + _under_way(state, own) if seat == state.player else value
 
 
-def _still_to_buy(state: Position, seat: int) -> bool:
+def _still_to_buy(state: CastlesState, seat: int) -> bool:
     """Whether the seat has a choice to buy or pass ahead of it in this round."""
     if state.phase in ("discard", "price"):
         return state.phase == "price"
     if seat == state.player:
         return state.phase == "buy" and not state.food_turn
-    order = [(other - state.builder - 1) % state.game.players for other in (mover(state), seat)]
+    order = [(other - state.builder - 1) % state.game.players for other in (state._seat, seat)]
     return order[0] < order[1]
 
 
-def _under_way(state: Position, own: Appraisal) -> float:
+def _under_way(state: CastlesState, own: Appraisal) -> float:
     """The tile in hand and the rewards that are still to be taken."""
     value = add_up(_reward(own, reward) for reward in state.pending)
     if state.phase in ("place", "keep", "choose", "take"):

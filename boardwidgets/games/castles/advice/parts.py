@@ -1,19 +1,21 @@
 """The rooms that were bought in a game, with what each cost and scored, for `study.parts()`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..building.awards import CASTLE_SOURCES
-from ..building.layout import layout_of
-from ..engine.legal import offer_of
 from ..engine.scoring import DOWNSTAIRS, track_lines
 from ..model.moves import AnyMove
-from ..model.position import Position
 from ..tiles.rooms import COLOURS
 from ..tiles.tile import Placement
 
+if TYPE_CHECKING:
+    from ..rules import CastlesState
 
-def part_uses(states: Sequence[Position], moves: Sequence[AnyMove]) -> Iterator[dict[str, Any]]:
+
+def part_uses(states: Sequence[CastlesState], moves: Sequence[AnyMove]) -> Iterator[dict[str, Any]]:
     """A room's points are those that it scores itself. Final goals belong to no one room.
 
     Most rewards, such as an extra turn, have no value in points. Rooms of one type have the same
@@ -22,10 +24,10 @@ def part_uses(states: Sequence[Position], moves: Sequence[AnyMove]) -> Iterator[
     prices = {}
     for state, move in zip(states, moves, strict=False):
         if not isinstance(move, Placement) and move.verb == "buy":
-            offer = offer_of(state, move.what)
+            offer = state._offer(move.what)
             prices[move.what] = (offer.price or 0) - offer.marks
     for seat, castle in enumerate(states[-1].castles):
-        rooms = {tile.id: tile.kind for tile in layout_of(castle).tiles}
+        rooms = {tile.id: tile.kind for tile in castle.tiles}
         uses: dict[str, dict[str, Any]] = {
             tile: {
                 "seat": seat,

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from boardwidgets.core import add_up
 
 from ..building.awards import worth_of
-from ..building.layout import Layout
+from ..castle import Castle
 from ..tiles.rooms import MAX_DOORS, TYPES, Room
 
 DOOR_USED = 0.65  # the chance that a given door is connected, in a long game
@@ -52,19 +52,19 @@ def _odds(rounds: int) -> tuple[float, ...]:
 
 # A castle is appraised for each decision, and changes only once in a round.
 @lru_cache(maxsize=64)
-def prospects(castle: Layout, horizon: Horizon) -> Prospects:
+def prospects(castle: Castle, horizon: Horizon) -> Prospects:
     return Prospects(castle, horizon)
 
 
 class Prospects:
     """One castle's free doors, and what its tiles may still earn."""
 
-    def __init__(self, castle: Layout, horizon: Horizon) -> None:
+    def __init__(self, castle: Castle, horizon: Horizon) -> None:
         self.castle, self.horizon = castle, horizon
         self.prizes = dict(zip(TYPES, horizon.prizes, strict=True))
         self._odds = _odds(horizon.rounds)
         self._time = min(1.0, horizon.rounds / LONG_GAME)
-        plan = castle.plan
+        plan = castle._plan
         #: The cells where nothing can be built, and those beside a tile.
         self.barred, self.rim = plan.taken | plan.by_fences, plan.grid.beside(plan.taken)
         # Each free door: the space before it, its tile, and whether it is upstairs.
@@ -77,8 +77,8 @@ class Prospects:
         self._under: dict[int, Doors] = {}
         self.free = free = self.doors_under(self._spaces)
         # For each tile that has a free door: what it has scored, and what it may still earn.
-        self.worths = {index: worth_of(index, castle.awards) for index in sorted(free.by_tile)}
-        kinds, left = [tile.kind for tile in castle.tiles], castle.doors_left
+        self.worths = {index: worth_of(index, castle._awards) for index in sorted(free.by_tile)}
+        kinds, left = [tile.kind for tile in castle.tiles], castle._doors_left
         self.potentials = {
             index: self.potential(kinds[index], worth, left[index], free.by_tile[index])
             for index, worth in self.worths.items()

@@ -1,19 +1,21 @@
 """How good each legal move looks, in points."""
 
+from __future__ import annotations
+
 import math
 from functools import lru_cache
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
-from ..engine.legal import offer_of, payee, prices_in_use
-from ..engine.turns import choice_points
 from ..model.moves import Move, read_stack
 from ..model.pieces import POINT_REWARDS, Offer
-from ..model.position import Position, mover
-from ..model.rules import components
 from ..tiles.rooms import shape_of
 from .appraisal import TURN, Appraisal
 from .pricing import Market, Table, rate_prices
 from .situation import Situation, situation_of
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 RIVALS_WEIGHT = 0.9  # how much a point for all rivals together hurts, beside a point of one's own
 INCOME_WEIGHT = 1.5  # how much the builder cares to be paid
@@ -26,27 +28,27 @@ _REWARD_ORDER = ("food", "downstairs", "corridor", "sleeping", "utility")
 _Unpriced = tuple[tuple[str, int], ...]  # each room in the market, with the marks that lie on it
 
 
-def rate_moves(state: Position) -> list[float]:
+def rate_moves(state: CastlesState) -> list[float]:
     """Points that each legal move is likely to bring. It reads nothing hidden from the mover."""
     if state.is_over:
         return []
     if state.phase == "price":
         return _rate_pricing(state)
-    own = Appraisal(situation_of(state), mover(state), state.bonus[mover(state)])
+    own = Appraisal(situation_of(state), state._seat, state.bonus[state._seat])
     if state.phase == "place":
         return own.placements(state.hand or "")
     return [_rate(state, own, move) for move in _moves(state)]
 
 
-def _moves(state: Position) -> tuple[Move, ...]:
+def _moves(state: CastlesState) -> tuple[Move, ...]:
     return cast("tuple[Move, ...]", state.legal_moves())
 
 
-def _rate(state: Position, own: Appraisal, move: Move) -> float:
+def _rate(state: CastlesState, own: Appraisal, move: Move) -> float:
     game, what = state.game, move.what
     match move.verb:
         case "buy":
-            offer = offer_of(state, what)
+            offer = state._offer(what)
             cash = _cash(own, offer.marks - (offer.price or 0))
             return _tile(state, own, what) + cash - _builders_gain(state, own, offer)
         case "pass":
@@ -54,13 +56,13 @@ def _rate(state: Position, own: Appraisal, move: Move) -> float:
         case "take":
             return _tile(state, own, what)
         case "discard":
-            return -own.card(components(game).bonus_cards[what])
+            return -own.card(game._components.bonus_cards[what])
         case "keep":
-            return own.card(components(game).bonus_cards[what])
+            return own.card(game._components.bonus_cards[what])
         case "reward":
             return _REWARD_ORDER.index(what)
         case "choose" if what in POINT_REWARDS:
-            return choice_points(state, what)
+            return state._choice_points(what)
         case "choose" if what == "outdoor":
             return _cash(own, game.outdoor_money)
         case "choose":
@@ -80,14 +82,14 @@ def _cash(own: Appraisal, marks: int, seat: int | None = None) -> float:
     return own.money(money + marks) - own.money(money)
 
 
-def _builders_gain(state: Position, own: Appraisal, offer: Offer) -> float:
+def _builders_gain(state: CastlesState, own: Appraisal, offer: Offer) -> float:
     """The harm in making the builder richer."""
-    if (seller := payee(state)) is None:
+    if (seller := state._payee()) is None:
         return 0.0
     return RIVALS_WEIGHT * _cash(own, offer.price or 0, seller) / (state.game.players - 1)
 
 
-def _tile(state: Position, own: Appraisal, room: str) -> float:
+def _tile(state: CastlesState, own: Appraisal, room: str) -> float:
     value = own.tile(room)
     if state.room(room).id == "stairs" and own.rounds and not own.prospects.leads_down:
         kinds = [state.room(offer.room).type for offer in state.market]
@@ -102,8 +104,8 @@ def _emptying(own: Appraisal, stack: int | str, rooms: int) -> float:
     return lead * own.game.empty_stack_points * (own.runs_out(stack, rooms) - own.runs_out(stack))
 
 
-def _rate_pricing(state: Position) -> list[float]:
-    seat, prices = mover(state), tuple(sorted(prices_in_use(state), reverse=True))
+def _rate_pricing(state: CastlesState) -> list[float]:
+    seat, prices = state._seat, tuple(sorted(state._prices_in_use(), reverse=True))
     offers = tuple([(offer.room, offer.marks) for offer in state.market])
     market = _market(situation_of(state), seat, state.bonus[seat], offers, prices)
     fixed = tuple([None if o.price is None else prices.index(o.price) for o in state.market])

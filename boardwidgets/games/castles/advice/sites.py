@@ -21,7 +21,7 @@ _FOYER_X, _FOYER_Y = lay(FOYER).centre
 Tiles = tuple[int, ...]  # by their indices
 
 
-class Sites(NamedTuple):
+class SpotValues(NamedTuple):
     """For each placement: its value before goals, the tiles it completes, the entrances it adds."""
 
     values: list[float]
@@ -29,53 +29,44 @@ class Sites(NamedTuple):
     entrances: list[int]
 
 
-class _Scored(NamedTuple):
-    """What a placement scores and completes, and the points that go to each tile."""
-
-    value: float
-    completes: int
-    gains: dict[int, int]
+# What a placement scores, how many tiles it completes, and the points that go to each tile.
+_Scored = tuple[float, int, dict[int, int]]
+# What a placement does to the castle, wherever it lies: an item of each list of `SpotValues`.
+_Change = tuple[float, int, int]
 
 
-class _Change(NamedTuple):
-    """What a placement does to the castle, wherever on the table it lies."""
-
-    value: float
-    completes: int
-    entrances: int
-
-
-def sites(prospects: Prospects, room: Room, step: int = 1) -> Sites:
+def spot_values(prospects: Prospects, room: Room, step: int = 1) -> SpotValues:
     """Those of all the castle's placements of the room, in order; or of one in every few."""
-    found: Sites | None = prospects.cache.get(key := (room.id, step))
+    found: SpotValues | None = prospects.cache.get(key := (room.id, step))
     if found is None:
         survey = _Survey(prospects, room)
-        for turns, spots in prospects.castle.plan.placements(room).by_turns(step):
+        for turns, spots in prospects.castle._plan.placements(room).by_turns(step):
             survey.add(pose_of(room, turns), spots)
-        found = prospects.cache[key] = survey.sites
+        found = prospects.cache[key] = survey.found
     return found
 
 
 class _Survey:
-    """The sites for one room in one castle."""
+    """The values of the spots for one room in one castle."""
 
     def __init__(self, prospects: Prospects, room: Room) -> None:
         self.castle, self.prospects, self.room = prospects.castle, prospects, room
-        self._possible = self.castle.possible_awards(room)
+        self._possible = self.castle._possible_awards(room)
         self._wall_tiles = wall_tiles(self._possible)
-        self.sites = Sites([], [], [])
+        self.found = SpotValues([], [], [])
         self._scores: dict[tuple[Tiles, Tiles], _Scored] = {}
         self._changes: dict[tuple[Tiles, Tiles, Doors, int, int], _Change] = {}
 
     def add(self, pose: Pose, spots: list[Cell]) -> None:
-        """Add the sites at which the room lies in this pose."""
+        """Add the spots at which the room lies in this pose."""
         prospects, room, form, among = self.prospects, self.room, pose.form, self._wall_tiles
-        plan = self.castle.plan
+        plan = self.castle._plan
         cells, barred, approaches = plan.grid.stencil(pose)
         half_width, half_height = form.width / 2, form.height / 2
-        values, completes, entrances = self.sites
+        values, completes, entrances = self.found
+        origin, stride = plan.grid.shift(0, 0), plan.grid.stride
         for x, y in spots:
-            shift = plan.grid.shift(x, y)
+            shift = origin + y * stride + x
             joined = tuple(plan.links(room, pose, x, y).values())
             touched = plan.touched(among, room, form, x, y) if among else ()
             in_the_way, free, upstairs = prospects.barred >> shift, 0, 0
@@ -103,22 +94,22 @@ class _Survey:
         if (scored := self._scores.get((joined, touched))) is None:
             scored = self._scores[joined, touched] = self._score(joined, touched)
         value, completes, gains = scored
-        upstairs += prospects.free.upstairs - lost.upstairs
+        tiles, had = castle.tiles, prospects.free
+        upstairs += had.upstairs - lost.upstairs
         for index, count in lost.by_tile.items():
             worth = prospects.worths[index] + gains.get(index, 0)
-            left = castle.doors_left[index] - joined.count(index)
-            kind = castle.tiles[index].kind
-            value += prospects.potential(kind, worth, left, prospects.free.by_tile[index] - count)
+            left = castle._doors_left[index] - joined.count(index)
+            value += prospects.potential(tiles[index].kind, worth, left, had.by_tile[index] - count)
             value -= prospects.potentials[index]
-        worth = gains.get(len(castle.tiles), 0)
+        worth = gains.get(len(tiles), 0)
         value += prospects.potential(room, worth, len(room.doors) - len(joined), free)
-        downstairs = prospects.free.count - lost.count + free - upstairs
+        downstairs = had.count - lost.count + free - upstairs
         value += prospects.access(upstairs, downstairs) - prospects.access_now
-        return _Change(value, completes, free * room.in_market - lost.count)
+        return value, completes, free * room.in_market - lost.count
 
     def _score(self, joined: Tiles, touched: Tiles) -> _Scored:
         tiles, room = self.castle.tiles, self.room
-        awards, done = self.castle.outcome(room, self._possible, joined, touched)
+        awards, done = self.castle._outcome(room, self._possible, joined, touched)
         value = self.prospects.growth(room)
         gains: dict[int, int] = {}
         for _, scorer, _, points in awards:
@@ -127,4 +118,4 @@ class _Survey:
         for index in done:
             kind = room.type if index == len(tiles) else tiles[index].kind.type
             value += self.prospects.prizes[kind] if kind != "activity" else 0
-        return _Scored(value, len(done), gains)
+        return value, len(done), gains

@@ -1,12 +1,15 @@
 """All that an appraisal may know of a position. For bots only."""
 
-import math
-from typing import NamedTuple
+from __future__ import annotations
 
-from ..building.layout import Layout, layout_of
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..castle import Castle
 from ..model.components import Components
-from ..model.position import Position
-from ..model.rules import components
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
 
 
 class Situation(NamedTuple):
@@ -16,7 +19,7 @@ class Situation(NamedTuple):
     """
 
     components: Components
-    castles: tuple[Layout, ...]
+    castles: tuple[Castle, ...]
     money: tuple[int, ...]
     favours: tuple[str, ...]
     #: About how many rounds come after this one.
@@ -30,10 +33,10 @@ class Situation(NamedTuple):
     deck: int
 
 
-def situation_of(state: Position) -> Situation:
+def situation_of(state: CastlesState) -> Situation:
     return Situation(
-        components(state.game),
-        tuple(map(layout_of, state.castles)),
+        state.game._components,
+        state.castles,
         state.money,
         state.favours,
         _rounds_left(state),
@@ -45,8 +48,8 @@ def situation_of(state: Position) -> Situation:
     )
 
 
-def _rounds_left(state: Position) -> int:
-    game, stalls = state.game, len(components(state.game).prices)
+def _rounds_left(state: CastlesState) -> int:
+    game, stalls = state.game, len(state.game._components.prices)
     drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
     # The first market is still to be played while the bonus cards are chosen.
     cards = len(state.cards) + (0 if state.round else len(state.market))

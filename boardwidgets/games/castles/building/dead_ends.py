@@ -2,7 +2,7 @@
 
 from ..tiles.geometry import SIDES
 from ..tiles.poses import Opening
-from ..tiles.rooms import HALLWAY, HALLWAY_DOWN, STAIRS, Room, poses_of
+from ..tiles.rooms import HALLWAY, HALLWAY_DOWN, STAIRS, Room
 from .plan import Plan
 
 # At each of its doors, every tile needs the space of one of these three.
@@ -11,7 +11,7 @@ _SMALLEST = {
     side: [
         (pose.form, dx, dy)
         for room in (STAIRS, _SQUARE, HALLWAY)
-        for pose in poses_of(room).distinct
+        for pose in room._poses.distinct
         for (meets, _), dx, dy in pose.meetings
         if meets == side
     ]

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from ..tiles.geometry import Cell, Form
 from ..tiles.poses import Pose
-from ..tiles.rooms import Room, pose_of, poses_of
+from ..tiles.rooms import Room, pose_of
 from ..tiles.tile import Placement
 from .plan import Plan, Refusal
 
@@ -66,7 +66,7 @@ def why_nowhere(plan: Plan, faces: Sequence[Room]) -> str:
     broken = {rule for room in faces for rule in refused_placements(plan, room).values()}
     if broken:
         return "it would " + " or ".join(words for rule, words in _WOULD.items() if rule in broken)
-    levels = {level for room in faces for level in poses_of(room).levels}
+    levels = {level for room in faces for level in room._poses.levels}
     doors = [door for door in plan.unconnected if door[3] in levels]
     where = "" if len(levels) > 1 else " downstairs" if "down" in levels else " upstairs"
     if not doors:

@@ -10,22 +10,12 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..tiles.geometry import LONGEST, Cell, Form, contact
+from ..tiles.geometry import Cell, Form, contact
 from ..tiles.poses import Facing, Opening, Pose
-from ..tiles.rooms import Room, poses_of
+from ..tiles.rooms import Room
 from ..tiles.tile import Tile, form_of, openings
 from .grid import Box, Grid, grid_round
 from .listing import Placements
-
-# By a door's side: the box that holds any tile built on it, with the cells by its fence, and the
-# step from the top left of that box to the cell in front of the door.
-_DEEP, _WIDE = LONGEST + 1, 2 * LONGEST + 1
-_GROUND = {
-    "N": (_WIDE, _DEEP, (LONGEST, LONGEST)),
-    "E": (_DEEP, _WIDE, (0, LONGEST)),
-    "S": (_WIDE, _DEEP, (LONGEST, 0)),
-    "W": (_DEEP, _WIDE, (LONGEST, LONGEST)),
-}
 
 
 class Refusal(StrEnum):
@@ -90,50 +80,31 @@ class Plan:
         # A tile that keeps off the solid cells and off these is sure to break no rule.
         self._risky = self.taken ^ self.solid | self.by_fences | self._way_out
         self._spreads: dict[Cell, tuple[int, int]] = {}
-        self._open_ground: dict[str, bool] | None = None
+        self._fits: dict[str, bool] = {}
 
     def aligned(self, room: Room) -> Placements:
         """Each placement in which a door meets a door that has a free cell in front."""
-        poses = poses_of(room).distinct
+        poses = room._poses.distinct
         return Placements(self.grid, [(room.id, p.turns, self._meeting(room, p)) for p in poses])
 
     def placements(self, *rooms: Room) -> Placements:
         """The legal placements of each room, by turns, then row, then column."""
-        grid, groups = self.grid, []
-        for room in rooms:
-            for pose in poses_of(room).distinct:
-                legal, doubtful = self._sift(room, pose)
-                for x, y in grid.cells(doubtful) if doubtful else ():
-                    if not self._aligned_refusal(room, pose, x, y):
-                        legal |= grid.cell(x, y)
-                if legal:
-                    groups.append((room.id, pose.turns, legal))
-        return Placements(grid, groups)
+        groups = [
+            (room.id, pose.turns, spots)
+            for room in rooms
+            for pose in room._poses.distinct
+            if (spots := self._legal_spots(room, pose))
+        ]
+        return Placements(self.grid, groups)
 
     def fits(self, room: Room) -> bool:
         """Whether a room has a legal placement."""
-        # Random games need this shortcut round `placements`: each purchase asks about every room.
-        if self._open_ground is None:
-            self._open_ground = self._find_open_ground()
-        ground = self._open_ground
-        poses = poses_of(room)
-        first, last = poses.levels[0], poses.levels[-1]
-        if poses.has_outer_door and (ground.get(first) or ground.get(last)):
-            return True
-        if first not in ground and last not in ground:
-            return False
-        in_doubt = []
-        for pose in poses.distinct:
-            legal, doubtful = self._sift(room, pose)
-            if legal:
-                return True
-            if doubtful:
-                in_doubt.append((pose, doubtful))
-        for pose, doubtful in in_doubt:
-            for x, y in self.grid.cells(doubtful):
-                if not self._aligned_refusal(room, pose, x, y):
-                    return True
-        return False
+        if (fits := self._fits.get(room.id)) is None:
+            poses = room._poses.distinct
+            # A spot that is surely legal is much quicker to find than one in doubt.
+            fits = any(self._sift(room, pose)[0] for pose in poses)
+            fits = self._fits[room.id] = fits or any(self._legal_spots(room, p) for p in poses)
+        return fits
 
     def refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         """The first rule that a placement breaks, or None."""
@@ -217,6 +188,13 @@ class Plan:
                 spots |= cells >> y * stride + x
         return spots
 
+    def _legal_spots(self, room: Room, pose: Pose) -> int:
+        legal, doubtful = self._sift(room, pose)
+        for x, y in self.grid.cells(doubtful) if doubtful else ():
+            if not self._aligned_refusal(room, pose, x, y):
+                legal |= self.grid.cell(x, y)
+        return legal
+
     def _sift(self, room: Room, pose: Pose) -> tuple[int, int]:
         """Of the spots at which doors meet: those surely legal, and those in doubt."""
         spots, form = self._meeting(room, pose), pose.form
@@ -238,18 +216,6 @@ class Plan:
             risky |= grid.moved(blocked | risky, (-dx, -dy))
         doubtful = spots & risky
         return spots ^ doubtful, doubtful
-
-    def _find_open_ground(self) -> dict[str, bool]:
-        """For each level that has a free door: whether one has space before it for any tile."""
-        grid, barred = self.grid, self.solid | self._risky
-        levels: dict[str, bool] = {}
-        for (side, level), fronts in self._fronts.items():
-            if fronts and not levels.get(level):
-                width, height, step = _GROUND[side]
-                crowded = grid.moved(grid.spread(barred, width, height), step)
-                crowded |= self._not_for_stairs.get((side, level), 0)
-                levels[level] = bool(self._way_out and fronts & crowded != fronts)
-        return levels
 
     def _aligned_refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         grid, form = self.grid, pose.form
@@ -282,4 +248,4 @@ class Plan:
 
 
 def _share_a_level(room: Room, other: Room) -> bool:
-    return not set(poses_of(room).levels).isdisjoint(poses_of(other).levels)
+    return not set(room._poses.levels).isdisjoint(other._poses.levels)

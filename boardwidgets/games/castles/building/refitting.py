@@ -4,7 +4,7 @@ import math
 
 from ..tiles.geometry import LONGEST
 from ..tiles.poses import Opening
-from ..tiles.rooms import Room, pose_of, poses_of
+from ..tiles.rooms import Room, pose_of
 from ..tiles.tile import Tile, lay, openings
 from .site import Site, clash, near
 
@@ -13,7 +13,7 @@ class Gap:
     """The place of one tile of a site, as if that tile were gone."""
 
     def __init__(self, site: Site, tile: Tile) -> None:
-        self._tile, self._rules = tile, site.castle.plan.rules
+        self._tile, self._rules = tile, site.castle._plan.rules
         others = (other for other in (*site.castle.tiles, *site.cut_off) if other != tile)
         self._around = near(tile, others, LONGEST)
         # The oldest neighbour's door comes first: it is the way in from the foyer.
@@ -35,7 +35,7 @@ class Gap:
 
     def filled(self, room: Room) -> Tile | None:
         """Another room in its place. It keeps a doorway of the old one, if that had any."""
-        turns = [pose.turns for pose in poses_of(room).distinct]
+        turns = [pose.turns for pose in room._poses.distinct]
         if not self._doorways:
             return self._first_free([self._in_middle(room, each) for each in turns])
         tiles = (tile for each in turns for tile in self._on_doorways(room, each))

@@ -15,9 +15,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..tiles.rooms import pose_of
+from ..castle import Castle, castle_of, numbered_id
+from ..tiles.rooms import CORRIDORS, Room, pose_of
 from ..tiles.tile import Placement, Tile, form_of, lay
-from .layout import Layout, foyer_alone, numbered_id
 from .plan import CastleRules, Plan, Refusal
 
 
@@ -31,7 +31,7 @@ class Clash(NamedTuple):
 class Site(NamedTuple):
     """A legal castle, and the tiles that lie about it but cannot join it."""
 
-    castle: Layout
+    castle: Castle
     cut_off: tuple[Tile, ...] = ()
 
     @property
@@ -40,31 +40,35 @@ class Site(NamedTuple):
         return (*self.castle.tiles[1:], *self.cut_off)
 
     def lay(self, at: Placement) -> Tile:
-        return lay(self.castle.buildable(at.room), at.x, at.y, at.turns)
+        return lay(self.castle._buildable(at.room), at.x, at.y, at.turns)
 
     def rebuilt(self, rooms: Iterable[Tile]) -> Site:
         """The site with these tiles in place of its `rooms`."""
-        return join(foyer_alone(self.castle.table, self.castle.plan.rules), rooms)
+        return join(castle_of(self.castle._table, self.castle._plan.rules), rooms)
+
+    def exchanged(self, old: Tile, new: Tile | None = None) -> Site:
+        """The site without a tile, or with another at the same place in the order of building."""
+        return self.rebuilt(filter(None, (new if tile == old else tile for tile in self.rooms)))
 
     def ground(self) -> Plan:
         """The space that all its tiles take, cut off or not. It knows no doors."""
-        plan = self.castle.plan
+        plan = self.castle._plan
         for tile in self.cut_off:
             plan = Plan((*plan.tiles, tile), {}, plan.rules, plan)
         return plan
 
     def in_the_way(self, at: Placement) -> Clash | None:
         """The cut-off tile that forbids a placement, if there is one."""
-        return clash(self.lay(at), self.cut_off, self.castle.plan.rules) if self.cut_off else None
+        return clash(self.lay(at), self.cut_off, self.castle._plan.rules) if self.cut_off else None
 
     def placements(self, room: str) -> list[Placement]:
         """Where the castle takes a room, and no cut-off tile is in the way."""
-        spots = self.castle.plan.placements(self.castle.buildable(room))
+        spots = self.castle._plan.placements(self.castle._buildable(room))
         return [at for at in spots if not self.in_the_way(at)]
 
     def placed(self, at: Placement) -> Site:
         """The site after one of `placements`. The new tile may be a bridge to cut-off tiles."""
-        return join(self.castle.extended(at), self.cut_off)
+        return join(self.castle._extended(at), self.cut_off)
 
     def points(self, at: Placement) -> int:
         """What one of `placements` adds to the score, with the tiles that it joins again."""
@@ -73,12 +77,12 @@ class Site(NamedTuple):
         return self.placed(at).castle.score - self.castle.score
 
 
-def join(castle: Layout, tiles: Iterable[Tile]) -> Site:
+def join(castle: Castle, tiles: Iterable[Tile]) -> Site:
     """Build on the castle with each of these tiles that can join it, as near in order as can be."""
     waiting = list(tiles)
     while ready := next((tile for tile in waiting if not why_cut_off(castle, tile)), None):
         waiting.remove(ready)
-        castle = castle.extended(ready.placement)
+        castle = castle._extended(ready.placement)
     # Copies of a room go on being numbered where the castle's stop.
     copies = Counter(tile.room for tile in castle.tiles)
     cut_off = []
@@ -89,10 +93,10 @@ def join(castle: Layout, tiles: Iterable[Tile]) -> Site:
     return Site(castle, tuple(cut_off))
 
 
-def why_cut_off(castle: Layout, tile: Tile) -> Refusal | None:
+def why_cut_off(castle: Castle, tile: Tile) -> Refusal | None:
     """The rule that keeps a tile of the site out of its castle."""
     at = (tile.kind, pose_of(tile.kind, tile.turns), tile.x, tile.y)
-    return castle.plan.refusal(*at) if castle.plan.links(*at) else Refusal.NO_CONNECTION
+    return castle._plan.refusal(*at) if castle._plan.links(*at) else Refusal.NO_CONNECTION
 
 
 def clash(tile: Tile, others: Sequence[Tile], rules: CastleRules) -> Clash | None:
@@ -124,3 +128,8 @@ def near(tile: Tile, others: Iterable[Tile], reach: int = 0) -> list[Tile]:
 @lru_cache(maxsize=2048)
 def _plan_of(tile: Tile, rules: CastleRules) -> Plan:
     return Plan((tile,), {}, rules)
+
+
+def by_name(rooms: tuple[Room, ...]) -> list[Room]:
+    """All that can be picked, in the order of the palette."""
+    return [*sorted(rooms, key=lambda room: room.name.casefold()), *CORRIDORS]

@@ -17,7 +17,7 @@ from boardwidgets.scene.themes import colour
 
 from ..building.awards import ADJACENT, CONNECTED
 from ..building.graph import connections
-from ..building.layout import Layout
+from ..castle import Castle
 from ..tiles.rooms import COLOURS, Room
 from ..tiles.tile import form_of
 
@@ -39,24 +39,24 @@ class Edge(NamedTuple):
     wall_points: tuple[int, ...]
 
 
-def edges(castle: Layout) -> list[Edge]:
+def edges(castle: Castle) -> list[Edge]:
     """One for each pair of tiles that are connected or share a wall."""
     connected = connections(castle)
 
     def points(source: str, *pair: int) -> tuple[int, ...]:
-        awards = (award for award in castle.awards if award.source == source)
+        awards = (award for award in castle._awards if award.source == source)
         return tuple(a.points for a in awards if a.scorer in pair and a.counted in pair)
 
     found = []
     for older, newer in combinations(range(len(castle.tiles)), 2):
         tile, is_connected = castle.tiles[newer], (older, newer) in connected
-        if is_connected or castle.plan.touched([older], tile.kind, form_of(tile), tile.x, tile.y):
+        if is_connected or castle._plan.touched([older], tile.kind, form_of(tile), tile.x, tile.y):
             door, wall = points(CONNECTED, older, newer), points(ADJACENT, older, newer)
             found.append(Edge(older, newer, is_connected, door, wall))
     return found
 
 
-def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
+def plot_adjacency(castle: Castle, ax: Axes | None) -> Axes:
     """Plot the rooms, with a line for each door and each shared wall."""
     centres = np.array([tile.centre for tile in castle.tiles])
     # Adding each room's rank keeps their order across and down, and parts those that are close.
@@ -80,7 +80,7 @@ def plot_adjacency(castle: Layout, ax: Axes | None) -> Axes:
         for edge in edges(castle):
             labels += _draw_edge(ax, edge, centres[[edge.older, edge.newer]])
         for index, tile in enumerate(castle.tiles):
-            points = sum(award.points for award in castle.awards if award.scorer == index)
+            points = sum(award.points for award in castle._awards if award.scorer == index)
             labels.append(_draw_room(ax, tile.kind, points, centres[index]))
     _shrink_until_apart(labels, ax.figure.dpi)
     return ax

@@ -18,7 +18,7 @@ _THUMBNAIL_SCALE = 0.265
 # A small room is drawn no larger than this, so that sizes can still be compared.
 _MAX_PICTURE_SCALE = 0.25
 _PICTURE = 31
-_FIGURES, _CHIP = 12, 15
+_ROW_FIGURES, _ROW_CHIP = 12, 15
 
 
 @lru_cache(maxsize=1024)
@@ -71,12 +71,12 @@ def _signs(points: int, effect: str, value: int, targets: tuple[str, ...], width
     x = 20.0
     if not 0 <= points <= 9:
         # More than one figure would be too small on a disc.
-        shapes = [Text(0, 0, signed(points), size=_FIGURES, bold=True, anchor="start")]
-        x = ems(signed(points), True) * _FIGURES + 6
+        shapes = [Text(0, 0, signed(points), size=_ROW_FIGURES, bold=True, anchor="start")]
+        x = ems(signed(points), True) * _ROW_FIGURES + 6
     if effect:
-        shapes.append(Text(x, 0, signed(value), size=_FIGURES, bold=True, anchor="start"))
-        x += ems(signed(value), True) * _FIGURES + 17
-        pitch = min(_CHIP, (width - x) / len(targets))
+        shapes.append(Text(x, 0, signed(value), size=_ROW_FIGURES, bold=True, anchor="start"))
+        x += ems(signed(value), True) * _ROW_FIGURES + 17
+        pitch = min(_ROW_CHIP, (width - x) / len(targets))
         shapes.append(icon(effect, x - 7.5, 0, 13))
         shapes += [chip(t, x + pitch * (i + 0.5), 0, pitch - 1) for i, t in enumerate(targets)]
     return Group(shapes)

@@ -1,28 +1,32 @@
 """How a person makes each decision on the table."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from itertools import product
+from typing import TYPE_CHECKING
 
-from boardwidgets.core import counted, signed
+from boardwidgets.core import capitalised, counted, signed
 from boardwidgets.scene import Controls, Shape, Spot, Target
 from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, Revision
 
-from ..building.layout import Layout
-from ..building.obstacles import Mismatch, near_misses, overlapping_spots
+from ..building.obstacles import Mismatch, near_misses, overlapping_spots, refused_placements
 from ..building.plan import Plan, Refusal
-from ..engine.legal import offer_of, payee, prices_in_use, stacks_to_look_at
+from ..castle import Castle
 from ..model.moves import DECLINE, DONE, PASS, Move, faces
 from ..model.pieces import CHOICES, CORRIDOR_STACKS
-from ..model.position import Position, mover, own_layout
-from ..model.rules import components
 from ..tiles.poses import Pose
-from ..tiles.rooms import SIZES, poses_of
-from . import ids
+from ..tiles.rooms import SIZES
 from .choices import reward_text
 from .floor_plan import room_face
+from .ids import castle_id, choice_id, price_id, stack_id
 from .shells import CELL
 
-_CORRIDOR_PIECES = {room: ids.stack(room) for room in CORRIDOR_STACKS}
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
+
+_CORRIDOR_PIECES = {room: stack_id(room) for room in CORRIDOR_STACKS}
 _REASONS = {
     Refusal.OVERLAP: "It would overlap another tile.",
     Refusal.FENCE: "Nothing may touch a fence.",
@@ -30,27 +34,27 @@ _REASONS = {
 }
 
 
-def controls(state: Position) -> Controls:
+def controls(state: CastlesState) -> Controls:
     return _BY_PHASE[state.phase](state)
 
 
-def placing(castle: Layout, rooms: tuple[str, ...], panel: str) -> GridPlacing:
+def placing(castle: Castle, rooms: tuple[str, ...], panel: str) -> GridPlacing:
     """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
-    plan = castle.plan
+    plan = castle._plan
     ghosts: list[Shape] = []
     spots: list[Spot] = []
     blocked = []
-    for room in map(castle.buildable, rooms):
+    for room in map(castle._buildable, rooms):
         # Turns that look alike are one pose, so a symmetric room has fewer ghosts.
         number = {}
-        for pose in poses_of(room).distinct:
+        for pose in room._poses.distinct:
             number[pose.turns] = len(ghosts)
             for (x, y), mismatch in near_misses(plan, room, pose).items():
                 spots.append(Spot(x * CELL, y * CELL, len(ghosts), _sentence(mismatch)))
             ghosts.append(room_face(room, pose.turns))
             blocked.append(overlaps(plan, pose))
         legal = [(at, signed(castle.points(*at)), at) for at in plan.placements(room)]
-        refused = [(at, _REASONS[r], None) for at, r in castle.refused_placements(room).items()]
+        refused = [(at, _REASONS[r], None) for at, r in refused_placements(plan, room).items()]
         for at, note, move in (*legal, *refused):
             spots.append(Spot(at.x * CELL, at.y * CELL, number[at.turns], note, move))
     return GridPlacing(
@@ -71,14 +75,14 @@ def overlaps(plan: Plan, pose: Pose) -> Region:
 
 
 def _sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+    return f"{capitalised(clause)}."
 
 
-def _options(state: Position, verb: str) -> list[Move]:
+def _options(state: CastlesState, verb: str) -> list[Move]:
     return [move for move in state.legal_moves() if isinstance(move, Move) and move.verb == verb]
 
 
-def _refusals(state: Position, verb: str, shown: dict[str, str]) -> list[tuple[str, str]]:
+def _refusals(state: CastlesState, verb: str, shown: dict[str, str]) -> list[tuple[str, str]]:
     """For each piece on show that the verb cannot take, the rule that says so."""
     reasons = ((piece, state.why_not(f"{verb} {what}")) for what, piece in shown.items())
     # A board puts the seat's name in place of "Seat 1".
@@ -87,23 +91,23 @@ def _refusals(state: Position, verb: str, shown: dict[str, str]) -> list[tuple[s
     return [(piece, _sentence(why)) for piece, why in named]
 
 
-def _bonus_card(state: Position) -> Controls:
+def _bonus_card(state: CastlesState) -> Controls:
     prompt, action = "Pick the bonus card to keep. The rest go under the deck.", "Keep"
     if state.phase == "discard":
         prompt, action = "Bonus cards score at the end. Pick one to give up.", "Give up"
-    cards = components(state.game).bonus_cards
+    cards = state.game._components.bonus_cards
     targets = [
-        Target(move, ids.choice(move.what), label=f"{action}: {cards[move.what].text}")
+        Target(move, choice_id(move.what), label=f"{action}: {cards[move.what].text}")
         for move in _options(state, state.phase)
     ]
     return Controls(prompt, targets)
 
 
-def _price(state: Position) -> Controls:
+def _price(state: CastlesState) -> Controls:
     targets = []
     for move in _options(state, "price"):
         label = f"{state.room(move.what).name} for {move.price:,}"
-        targets.append(Target(move, move.what, ids.price(move.price or 0), label=label))
+        targets.append(Target(move, move.what, price_id(move.price or 0), label=label))
     refusals = [
         (offer.room, f"The {state.room(offer.room).name} already has a price.")
         for offer in state.market
@@ -115,17 +119,17 @@ def _price(state: Position) -> Controls:
     return RevisableControls(prompt, targets, refusals=refusals, revisions=_repricings(state))
 
 
-def _repricings(state: Position) -> list[Revision]:
+def _repricings(state: CastlesState) -> list[Revision]:
     """A room may go to any other price. A room that lies there takes its place."""
     holders = {offer.price: offer.room for offer in state.market}
     revisions = []
-    for (room, old, _), new in product(state.market, prices_in_use(state)):
+    for (room, old, _), new in product(state.market, state._prices_in_use()):
         other = holders.get(new)
         if new != old and (other or old is not None):
             label = f"{state.room(room).name} for {new:,}"
             before = _pricings({room: old, other: new})
             after = _pricings({other: old, room: new})
-            revisions.append(Revision(room, ids.price(new), label, before, after))
+            revisions.append(Revision(room, price_id(new), label, before, after))
     return revisions
 
 
@@ -133,15 +137,15 @@ def _pricings(prices: dict[str | None, int | None]) -> tuple[Move, ...]:
     return tuple(Move("price", r, price) for r, price in prices.items() if r and price is not None)
 
 
-def _buy(state: Position) -> Controls:
+def _buy(state: CastlesState) -> Controls:
     shown, targets = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES, []
     for move in _options(state, "buy"):
-        offer = offer_of(state, move.what)
+        offer = state._offer(move.what)
         label = f"Buy the {state.room(move.what).name} for {offer.price:,}"
         label += f", with {offer.marks:,} on it" if offer.marks else ""
         targets.append(Target(move, shown[move.what], label=label))
-    seller = "the bank" if payee(state) is None else f"Seat {payee(state)}"
-    has = f"You have {counted(state.money[mover(state)], 'mark')}"
+    seller = "the bank" if state._payee() is None else f"Seat {state._payee()}"
+    has = f"You have {counted(state.money[state._seat], 'mark')}"
     prompt = f"{has}. Pick a room in the market to buy from {seller}."
     if not targets:
         prompt = f"{has}, and no room that you can pay for fits."
@@ -150,30 +154,30 @@ def _buy(state: Position) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "buy", shown))
 
 
-def _place(state: Position) -> Controls:
+def _place(state: CastlesState) -> Controls:
     room = state.room(state.hand or "")
     prompt = f"Place the {room.name} on a dot, door to door."
     if room.id == "hallway":
         prompt = "Place the Hallway on a dot, upstairs or downstairs."
-    spots = placing(own_layout(state), faces(room.id), ids.castle_panel(mover(state)))
+    spots = placing(state._castle, faces(room.id), castle_id(state._seat))
     return Controls(prompt, placing=spots)
 
 
-def _reward(state: Position) -> Controls:
+def _reward(state: CastlesState) -> Controls:
     prompt, kinds = "Your downstairs rooms earn a reward. Pick one.", CHOICES
     if state.phase == "reward":
         prompt = "You have several rewards. Pick the one to take first."
         kinds = tuple(reward.type for reward in state.pending)
     targets = [
-        Target(move, ids.choice(move.what), label=reward_text(state, move.what))
+        Target(move, choice_id(move.what), label=reward_text(state, move.what))
         for move in _options(state, state.phase)
     ]
-    shown = {kind: ids.choice(kind) for kind in kinds}
+    shown = {kind: choice_id(kind) for kind in kinds}
     return Controls(prompt, targets, refusals=_refusals(state, state.phase, shown))
 
 
-def _look(state: Position) -> Controls:
-    shown = {str(size): ids.stack(size) for size in (*SIZES, *stacks_to_look_at(state))}
+def _look(state: CastlesState) -> Controls:
+    shown = {str(size): stack_id(size) for size in (*SIZES, *state._stacks_to_look_at())}
     targets = [
         Target(move, shown[move.what], label=f"Look through the {move.what} stack")
         for move in _options(state, "look")
@@ -184,7 +188,7 @@ def _look(state: Position) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "look", shown))
 
 
-def _lay(state: Position) -> Controls:
+def _lay(state: CastlesState) -> Controls:
     targets = [
         Target(move, move.what, label=f"Lay the {state.room(move.what).name} on the deck")
         for move in _options(state, "lay")
@@ -195,7 +199,7 @@ def _lay(state: Position) -> Controls:
     return Controls(prompt, [*targets, Target(DONE, label=done)])
 
 
-def _take(state: Position) -> Controls:
+def _take(state: CastlesState) -> Controls:
     shown = _CORRIDOR_PIECES
     targets = [
         Target(move, shown[move.what], label=f"Take the {state.room(move.what).name} for free")
@@ -206,7 +210,7 @@ def _take(state: Position) -> Controls:
     return Controls(prompt, targets, refusals=_refusals(state, "take", shown))
 
 
-_BY_PHASE: dict[str, Callable[[Position], Controls]] = {
+_BY_PHASE: dict[str, Callable[[CastlesState], Controls]] = {
     "discard": _bonus_card,
     "keep": _bonus_card,
     "price": _price,

@@ -7,12 +7,12 @@ from boardwidgets.core import Line, counted
 from boardwidgets.scene import Box, Group, Panel, Scene
 from boardwidgets.scene.guides import Focus
 
-from ..building.layout import Layout
+from ..castle import Castle, per_castle
 from ..text.words import room_words
 from ..tiles.poses import Opening
 from ..tiles.rooms import Room, shape_of
 from ..tiles.tile import Door, Tile, openings
-from . import ids
+from .ids import stack_id
 from .labels import label
 from .overlay import marks
 from .shells import CELL, doorway, floor_colour, shell
@@ -23,7 +23,7 @@ _MIN_VIEW = (14, 10)
 _VIEW_MARGIN = 0.3
 
 
-def draw_castle(castle: Layout) -> Scene:
+def draw_castle(castle: Castle) -> Scene:
     """A castle on its own, with its score."""
     box = view_box(castle.tiles, (0, 0))
     note = counted(castle.score, "point")
@@ -38,21 +38,21 @@ def room_face(room: Room, turns: int) -> Group:
     return Group([shell(room, turns), label(room, turns).group])
 
 
-@lru_cache(maxsize=512)
-def castle_view(castle: Layout) -> Box:
+@per_castle
+def castle_view(castle: Castle) -> Box:
     """What the castle's panel shows on the table."""
     return view_box(castle.tiles)
 
 
-@lru_cache(maxsize=512)
-def newest_tile(castle: Layout) -> Focus | None:
+@per_castle
+def newest_tile(castle: Castle) -> Focus | None:
     """The tile placed last. It came from the hand or the market, or else from its stack."""
     if len(castle.tiles) == 1:
         return None
     tile, shape = castle.tiles[-1], shape_of(castle.tiles[-1].kind)
     box = Box(tile.x * CELL, tile.y * CELL, tile.width * CELL, tile.height * CELL)
     in_hand = tile.room if tile.kind.in_market else str(shape)
-    return Focus(tile.id, box, (in_hand, ids.stack(shape)))
+    return Focus(tile.id, box, (in_hand, stack_id(shape)))
 
 
 def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
@@ -64,8 +64,8 @@ def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
     return Box(left * CELL, top * CELL, across * CELL, down * CELL)
 
 
-@lru_cache(maxsize=512)
-def floor_plan(castle: Layout, rewards: tuple[Line, ...] = (), titled: bool = False) -> Group:
+@per_castle
+def floor_plan(castle: Castle, rewards: tuple[Line, ...] = (), titled: bool = False) -> Group:
     """The castle and its overlay. `rewards` are more lines, each about one of its rooms.
 
     A picture has no cards to explain its rooms, so there they are `titled`.
@@ -77,7 +77,7 @@ def floor_plan(castle: Layout, rewards: tuple[Line, ...] = (), titled: bool = Fa
         rooms.append(_laid(tile, tile.id, tile.id in done, titled))
         for door, opening in _doors(tile):
             other = waiting.setdefault((door.x, door.y, door.level), tile)
-            if other is not tile and opening not in castle.plan.unconnected:
+            if other is not tile and opening not in castle._plan.unconnected:
                 doorways.append(doorway(door, floor_colour(tile.kind), floor_colour(other.kind)))
     overlay = marks(castle.tiles, done, (*castle.ledger, *rewards))
     # Each layer grows at its end, so the page keeps what it has already drawn.

@@ -1,30 +1,35 @@
 """The Goals tab: the favours, and each seat's bonus cards."""
 
-from functools import lru_cache
+from __future__ import annotations
 
-from boardwidgets.core import signed
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import listed, signed
 from boardwidgets.scene import Group, Rect, Shape, Text
 from boardwidgets.scene.guides import Item, Reason, Tray
 
 from ..engine.counting import tallies
 from ..model.goals import BonusCard, favour_text
-from ..model.position import Position, shows_money
-from ..text.words import listed
 from ..tiles.rooms import TYPES
 from .cards import ROW_WIDTH
 from .icons import chip, icon, seat_disc, silhouette
 from .lettering import in_thousands, tray_size, wrapped
 
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
+
 GOALS_TAB = "Goals"
 
-_FAVOUR_HEIGHT, _CARD_HEIGHT = 37, 28
+_FAVOUR_HEIGHT, _BONUS_HEIGHT = 37, 28
 _SEAT_DISC = 15
 
 # How much each seat has for a favour, or None where the viewer may not see it.
 _Counts = tuple[int | None, ...]
 
 
-def goal_trays(state: Position, viewer: int | None, reasons: tuple[Reason, ...]) -> list[Tray]:
+def goal_trays(state: CastlesState, viewer: int | None, reasons: tuple[Reason, ...]) -> list[Tray]:
     """The favours, and the bonus cards, face down unless the viewer may see them.
 
     The reasons go with the first seat's cards, since a game may have no favours.
@@ -33,7 +38,7 @@ def goal_trays(state: Position, viewer: int | None, reasons: tuple[Reason, ...])
     if state.favours:
         counts = tuple(
             tuple(
-                has[favour] if favour != "money" or shows_money(state, seat, viewer) else None
+                has[favour] if favour != "money" or state._shows_money(seat, viewer) else None
                 for seat, has in enumerate(seats)
             )
             for favour in state.favours
@@ -113,13 +118,13 @@ def _bonus_cards(
 @lru_cache(maxsize=512)
 def _bonus_card(held: tuple[BonusCard, int] | None) -> Item:
     if held is None:
-        middle = _CARD_HEIGHT / 2
+        middle = _BONUS_HEIGHT / 2
         shapes = [
-            Rect(0, 0, ROW_WIDTH, _CARD_HEIGHT, 6, fill="accent"),
+            Rect(0, 0, ROW_WIDTH, _BONUS_HEIGHT, 6, fill="accent"),
             icon("crown", 11, middle, 15, "paper"),
             Text(23, middle, "A secret until the end", size=12, fill="paper", anchor="start"),
         ]
-        return Item(Group(shapes), ROW_WIDTH, _CARD_HEIGHT)
+        return Item(Group(shapes), ROW_WIDTH, _BONUS_HEIGHT)
     card, points = held
     face, _, height = _card_face(card)
     text, ink = signed(points), "gain" if points else "muted"
@@ -132,7 +137,7 @@ def _bonus_card(held: tuple[BonusCard, int] | None) -> Item:
 @lru_cache(maxsize=128)
 def _card_face(card: BonusCard) -> Item:
     words = wrapped(card.text, ROW_WIDTH - 56, 11)
-    height = max(_CARD_HEIGHT, round(words.height) + 4)
+    height = max(_BONUS_HEIGHT, round(words.height) + 4)
     shapes = [
         Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),
         goal_sign(card.id, 11, height / 2, 15),

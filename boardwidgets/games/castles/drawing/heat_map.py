@@ -13,7 +13,7 @@ from .shells import CELL
 
 # From the worst spots to the best.
 _HEAT = ("blue", "teal", "yellow", "orange", "red")
-_TEXT_SIZE, _FIGURE_WIDTH, _HEIGHT = 14, 8, 18
+_TEXT_SIZE, _FIGURE_WIDTH, _PILL_HEIGHT = 14, 8, 18
 # The board shows the first of these sizes that can be read at its zoom.
 _SCALES = (1, 1.4, 2, 2.8, 4)
 
@@ -45,12 +45,20 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
 @lru_cache(maxsize=256)
 def number_face(points: int, colour: str) -> Group:
     """A spot's points on a pill, about the origin."""
-    width, text = _width(points), Text(0, 0, signed(points), size=_TEXT_SIZE, bold=True)
-    pill = Rect(-width / 2, -_HEIGHT / 2, width, _HEIGHT, _HEIGHT / 2, fill=colour, stroke="ink")
+    width, text = _pill_width(points), Text(0, 0, signed(points), size=_TEXT_SIZE, bold=True)
+    pill = Rect(
+        -width / 2,
+        -_PILL_HEIGHT / 2,
+        width,
+        _PILL_HEIGHT,
+        _PILL_HEIGHT / 2,
+        fill=colour,
+        stroke="ink",
+    )
     return Group([pill, text])
 
 
-def _width(points: int) -> int:
+def _pill_width(points: int) -> int:
     return _FIGURE_WIDTH * len(signed(points)) + 4
 
 
@@ -59,8 +67,8 @@ def _numbers(middles: Mapping[Point, int], colours: dict[int, str], scale: float
     shown: dict[Point, int] = {}
     for (x, y), points in sorted(middles.items(), key=lambda middle: -middle[1]):
         if all(
-            abs(x - across) * CELL >= scale * (_width(points) + _width(other)) / 2
-            or abs(y - down) * CELL >= scale * _HEIGHT
+            abs(x - across) * CELL >= scale * (_pill_width(points) + _pill_width(other)) / 2
+            or abs(y - down) * CELL >= scale * _PILL_HEIGHT
             for (across, down), other in shown.items()
         ):
             shown[x, y] = points

@@ -1,13 +1,20 @@
 """The "?" page of Castles, with a game's own numbers and rulings."""
 
-from boardwidgets.core import counted
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import counted, listed
 from boardwidgets.scene import Circle, Group, Rect, Shape
 
-from ..model.rules import Rules, components
-from ..text import endgame
-from ..text.words import listed, reward_words
+from ..text.endgame import TIE_BREAK_WORDS, favour_rule, money_rule, stack_rule
+from ..text.words import reward_words
 from ..tiles.rooms import TYPES
 from .icons import chip, icon
+
+if TYPE_CHECKING:
+    from ..rules import Castles
+
 
 Rows = list[str | tuple[Shape, str]]
 
@@ -19,7 +26,7 @@ _EFFECTS = {
 }
 
 
-def how_to_play(rules: Rules) -> dict[str, Rows]:
+def how_to_play(rules: Castles) -> dict[str, Rows]:
     return {
         "The goal": [_goal(rules)],
         "A turn": _turn(rules),
@@ -30,7 +37,7 @@ def how_to_play(rules: Rules) -> dict[str, Rows]:
     }
 
 
-def _goal(rules: Rules) -> str:
+def _goal(rules: Castles) -> str:
     aim = "Score as much as you can." if rules.players == 1 else "The highest score wins."
     text = f"Buy rooms and build a castle. {aim}"
     text += f" You start with {counted(rules.starting_money, 'mark')} (the money)."
@@ -43,10 +50,10 @@ def _goal(rules: Rules) -> str:
     return text
 
 
-def _turn(rules: Rules) -> Rows:
+def _turn(rules: Castles) -> Rows:
     solo, column = rules.players == 1, rules.players - 1
     if not rules.builder_sets_prices[column]:
-        prices = listed([f"{price:,}" for price in components(rules).prices])
+        prices = listed([f"{price:,}" for price in rules._components.prices])
         market = f"Each round the market is filled with rooms. They cost {prices} marks."
     elif solo:
         market = "Each round you give each room in the market a price."
@@ -101,7 +108,7 @@ def _tick() -> Group:
     return Group([disc, icon("tick", 0, 0, _SIGN * 0.65, "black")])
 
 
-def _rewards(rules: Rules) -> Rows:
+def _rewards(rules: Castles) -> Rows:
     limits = {"corridor": f" (maximum {rules.corridors_per_turn} in a turn)"}
     if rules.downstairs_once_a_turn:
         limits["downstairs"] = " (maximum 1 in a turn)"
@@ -114,7 +121,7 @@ def _rewards(rules: Rules) -> Rows:
     return rows
 
 
-def _end(rules: Rules) -> Rows:
+def _end(rules: Castles) -> Rows:
     cards = counted(rules.room_cards[rules.players - 1], "room card")
     rows: Rows = [
         f"The market is filled from a deck of {cards}. The round that draws the last card is the "
@@ -122,13 +129,13 @@ def _end(rules: Rules) -> Rows:
     ]
     if favours := rules.favours[rules.players - 1]:
         what = f"{counted(favours, 'favour')}: open goals, such as the most round rooms."
-        rows.append((_sign("crown"), f"{what} {endgame.favour_rule(rules)}"))
+        rows.append((_sign("crown"), f"{what} {favour_rule(rules)}"))
     rows.append("Your bonus cards.")
     if rules.empty_stack_points:
-        rows.append(f"{endgame.stack_rule(rules)}.")
-    rows.append(f"{endgame.money_rule(rules)}.")
+        rows.append(f"{stack_rule(rules)}.")
+    rows.append(f"{money_rule(rules)}.")
     if rules.players > 1:
-        ways = [endgame.TIE_BREAK_WORDS[name] for name in dict.fromkeys(rules.tie_breaks)]
+        ways = [TIE_BREAK_WORDS[name] for name in dict.fromkeys(rules.tie_breaks)]
         tie = f"A tie goes to {', then to '.join(ways)}." if ways else "Tied players share the win."
         rows.append(tie)
     return rows

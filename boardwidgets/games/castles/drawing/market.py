@@ -1,22 +1,25 @@
 """The market. It opens out while its rooms matter to a decision, and is otherwise a strip."""
 
+from __future__ import annotations
+
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import counted
 from boardwidgets.scene import Circle, Group, Rect, Text
 from boardwidgets.scene.guides import Item, Reason, Tray
 
-from ..engine.legal import free_prices
 from ..model.components import Components
 from ..model.pieces import Offer
-from ..model.position import Position
-from ..model.rules import components
 from ..tiles.rooms import HALLWAY, STAIRS, Room
-from . import ids
 from .cards import ROW_HEIGHT, ROW_WIDTH, picture, room_row
+from .ids import price_id, stack_id
 from .lettering import in_thousands, tray_size
 from .reasons import room_reason
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 _TAG = 32
 # More figures than this leave no room on a tag for a plus sign.
@@ -33,17 +36,19 @@ class _Corridors(NamedTuple):
     price: int | None
 
 
-def market_tray(state: Position) -> Tray:
+def market_tray(state: CastlesState) -> Tray:
     price = None if state.phase == "take" else state.game.corridor_price
     corridors = _Corridors(state.hallways, state.stairs, price)
     unpriced = state.phase == "price" or (state.phase == "discard" and bool(state.market))
     is_open = unpriced or state.phase == "buy"
-    free = tuple(free_prices(state)) if unpriced else ()
-    return _tray(components(state.game), state.market, free, corridors, is_open, _note(state))
+    free = tuple(state._free_prices()) if unpriced else ()
+    return _market_tray(
+        state.game._components, state.market, free, corridors, is_open, _market_note(state)
+    )
 
 
 @lru_cache(maxsize=512)
-def _tray(
+def _market_tray(
     game: Components,
     market: tuple[Offer, ...],
     free: tuple[int, ...],
@@ -59,18 +64,18 @@ def _tray(
         if is_open or corridors.price is None:
             items.append(_corridor(room, left, corridors.price))
         elif left:
-            items.append(_small(room, corridors.price, ids.stack(room.id)))
-    reasons = _reasons(game, frozenset([offer.room for offer in market]))
+            items.append(_small(room, corridors.price, stack_id(room.id)))
+    reasons = _market_reasons(game, frozenset([offer.room for offer in market]))
     return Tray("market", items, title="Market", note=note, reasons=reasons)
 
 
 @lru_cache(maxsize=512)
-def _reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
-    corridors = [room_reason(room, game.rules, ids.stack(room.id)) for room in (HALLWAY, STAIRS)]
-    return corridors + [room_reason(game.find(room), game.rules, room) for room in sorted(rooms)]
+def _market_reasons(game: Components, rooms: frozenset[str]) -> list[Reason]:
+    corridors = [room_reason(room, game, stack_id(room.id)) for room in (HALLWAY, STAIRS)]
+    return corridors + [room_reason(game.find(room), game, room) for room in sorted(rooms)]
 
 
-def _note(state: Position) -> str:
+def _market_note(state: CastlesState) -> str:
     if not state.round:
         return "no prices yet" if state.market else "opens when the bonus cards are chosen"
     deck = counted(len(state.cards), "card")
@@ -115,7 +120,7 @@ def _price_tag(price: int, is_taken: bool, is_free: bool, has_coins: bool) -> Gr
         Rect(0, 0, ROW_WIDTH, ROW_HEIGHT, 6, fill=fill, stroke=edge, dash=3),
         Text(_TAG / 2, 11 if has_coins else ROW_HEIGHT / 2, text, size=size, bold=True, fill=ink),
     ]
-    return Group(shapes, piece=ids.price(price), title=counted(price, "mark"))
+    return Group(shapes, piece=price_id(price), title=counted(price, "mark"))
 
 
 @lru_cache(maxsize=1024)
@@ -164,7 +169,7 @@ def _corridor(room: Room, left: int, price: int | None) -> Item:
         Text((width + tag) / 2, 9, room.name, size=12),
         Text((width + tag) / 2, 22, count, size=11, fill="muted"),
     ]
-    return Item(Group(shapes, opacity=1 if left else 0.45, piece=ids.stack(room.id)), width, height)
+    return Item(Group(shapes, opacity=1 if left else 0.45, piece=stack_id(room.id)), width, height)
 
 
 @lru_cache(maxsize=1024)

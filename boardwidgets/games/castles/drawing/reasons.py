@@ -1,26 +1,27 @@
 """The cards that work a room's sum. Every number on them comes from the scorer."""
 
+from __future__ import annotations
+
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import Line, signed
 from boardwidgets.scene.guides import Reason, Term
 
 from ..building.awards import COMPLETION, EACH, ROOM, Award, completion_award, to_line, worth_of
 from ..building.dead_ends import is_dead_end
-from ..building.layout import Layout
 from ..building.plan import CastleRules
+from ..castle import Castle, per_castle
 from ..engine.scoring import DOWNSTAIRS, EXTRA_POINTS, START, final_lines, track_lines
 from ..model.components import Components
-from ..model.position import Position, layout_at
-from ..model.rules import Rules, components
-from ..text import sums
+from ..text.sums import completion_prospect, effect_prospect, gift_words, kind_words, term_words
 from ..text.words import effect_words, point_rewards, reward_words
 from ..tiles.rooms import Room
 from ..tiles.tile import Tile
-from .score_reasons import score_reasons
 
-__all__ = ["bare_castle_reasons", "castle_reasons", "room_reason", "score_reasons"]
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 # A game, or the rules of a castle alone. Either is a quick cache key.
 _Setting = Components | CastleRules
@@ -49,43 +50,38 @@ class _Standing(NamedTuple):
     dead_ends: int
 
 
-def castle_reasons(state: Position, seat: int) -> tuple[Reason, ...]:
+def castle_reasons(state: CastlesState, seat: int) -> tuple[Reason, ...]:
     """A card for each tile of a seat's castle. Their totals add up to its place on the track."""
-    castle, game = layout_at(state, seat), components(state.game)
+    castle, game = state.castles[seat], state.game._components
     if state.is_over:
         lines = [*_added_lines(state, seat), *final_lines(state, seat)]
         return _reasons(castle, game, lines, is_over=True)
     key = ("reasons", game, state.earned[seat])
-    reasons: tuple[Reason, ...] | None = castle.cache.get(key)
+    reasons: tuple[Reason, ...] | None = castle._answers.get(key)
     if reasons is None:
-        reasons = castle.cache[key] = _reasons(castle, game, _added_lines(state, seat))
+        reasons = castle._answers[key] = _reasons(castle, game, _added_lines(state, seat))
     return reasons
 
 
-@lru_cache(maxsize=64)
-def bare_castle_reasons(castle: Layout) -> tuple[Reason, ...]:
+@per_castle
+def bare_castle_reasons(castle: Castle) -> tuple[Reason, ...]:
     """A card for each tile of a castle outside a game."""
-    return _reasons(castle, castle.plan.rules, [])
-
-
-def room_reason(room: Room, rules: Rules | CastleRules, piece: str = "") -> Reason:
-    """The card for a tile that is not built yet. Its piece is the room's id, unless given."""
-    setting = components(rules) if isinstance(rules, Rules) else rules
-    return _on_offer(room, setting, piece or room.id)
+    return _reasons(castle, castle._plan.rules, [])
 
 
 @lru_cache(maxsize=1024)
-def _on_offer(room: Room, setting: _Setting, piece: str) -> Reason:
-    notes = [sums.kind_words(room)]
+def room_reason(room: Room, setting: _Setting, piece: str) -> Reason:
+    """The card for a tile that is not built yet."""
+    notes = [kind_words(room)]
     if room.effect:
         notes.append(f"It scores {effect_words(room)}.")
     if reward := _reward(room, setting):
         notes.append(f"Reward when all its doors are connected: {reward}.")
-    terms = (Term(sums.term_words(ROOM, None), room.points),) if room.points else ()
+    terms = (Term(term_words(ROOM, None), room.points),) if room.points else ()
     return Reason(piece, room.name, None, terms, tuple(notes))
 
 
-def _added_lines(state: Position, seat: int) -> list[Line]:
+def _added_lines(state: CastlesState, seat: int) -> list[Line]:
     return [
         line
         for line in track_lines(state, seat)
@@ -94,12 +90,12 @@ def _added_lines(state: Position, seat: int) -> list[Line]:
 
 
 def _reasons(
-    castle: Layout, setting: _Setting, added: list[Line], is_over: bool = False
+    castle: Castle, setting: _Setting, added: list[Line], is_over: bool = False
 ) -> tuple[Reason, ...]:
-    tiles, plan = castle.tiles, castle.plan
+    tiles, plan = castle.tiles, castle._plan
     scored: list[list[_Scored]] = [[] for _ in tiles]
     given: list[list[_Scored]] = [[] for _ in tiles]
-    for award in castle.awards:
+    for award in castle._awards:
         entry = _Scored(award, tiles[award.scorer], tiles[award.counted], to_line(award, tiles).id)
         scored[award.scorer].append(entry)
         if award.counted != award.scorer:
@@ -112,7 +108,7 @@ def _reasons(
             tuple(scored[index]),
             tuple(given[index]),
             tuple([line for line in added if tile.id in line.pieces]),
-            castle.doors_left[index] - dead_ends.count(index),
+            castle._doors_left[index] - dead_ends.count(index),
             dead_ends.count(index),
         )
         for index, tile in enumerate(tiles)
@@ -123,7 +119,7 @@ def _reasons(
 @lru_cache(maxsize=2048)
 def _built(standing: _Standing, setting: _Setting, is_over: bool) -> Reason:
     terms = [
-        Term(sums.term_words(award.source, None if by is of else of.kind), award.points, line)
+        Term(term_words(award.source, None if by is of else of.kind), award.points, line)
         for award, by, of, line in standing.scored
     ]
     notes = _gifts(standing.given)
@@ -141,7 +137,7 @@ def _built(standing: _Standing, setting: _Setting, is_over: bool) -> Reason:
         standing.room.name,
         sum([term.points for term in terms]),
         tuple(terms),
-        tuple(filter(None, [*notes, sums.kind_words(standing.room)])),
+        tuple(filter(None, [*notes, kind_words(standing.room)])),
         tuple([name for entry in standing.given for name in (entry.scorer.id, entry.line)]),
     )
 
@@ -152,7 +148,7 @@ def _gifts(given: tuple[_Scored, ...]) -> list[str]:
     for award, scorer, _, _ in given:
         whom = "other rooms" if award.source == EACH else "its neighbours"
         groups.setdefault((whom, award.points > 0), []).append((scorer.kind, award.points))
-    return [sums.gift_words(whom, gifts) for (whom, _), gifts in groups.items()]
+    return [gift_words(whom, gifts) for (whom, _), gifts in groups.items()]
 
 
 def _prospects(standing: _Standing, setting: _Setting) -> list[str]:
@@ -165,8 +161,8 @@ def _prospects(standing: _Standing, setting: _Setting) -> list[str]:
         for again in completion_award(room, index, worth_of(index, awards), 0):
             reward += f" ({signed(again.points)} so far)"
     return [
-        sums.effect_prospect(room, standing.open_doors),
-        sums.completion_prospect(standing.open_doors, standing.dead_ends, reward),
+        effect_prospect(room, standing.open_doors),
+        completion_prospect(standing.open_doors, standing.dead_ends, reward),
     ]
 
 

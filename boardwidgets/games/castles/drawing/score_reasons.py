@@ -1,74 +1,68 @@
 """The cards for all that is counted at the end, and for the result."""
 
-from functools import lru_cache
+from __future__ import annotations
 
-from boardwidgets.core import counted
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import counted, listed
 from boardwidgets.scene.guides import RESULT, Reason, Term, score_id
 
-from ..building.layout import Layout, layout_of
 from ..engine.counting import counted_pieces, tally
 from ..engine.scoring import MONEY, final_lines
 from ..model.components import Components
 from ..model.goals import BonusCard, Favour, favour_text
-from ..model.position import Position, shows_money
-from ..model.rules import Rules, components
-from ..text import endgame
-from ..text.words import listed
-from . import ids
+from ..text.endgame import favour_rule, money_rule, stack_rule, tie_words
+from .ids import stack_id
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 _PROVISIONAL = "It is counted at the end. These are the points if the game ended now."
 
 
-def score_reasons(state: Position, viewer: int | None) -> tuple[Reason, ...]:
+def score_reasons(state: CastlesState, viewer: int | None) -> tuple[Reason, ...]:
     """Cards for the scores, the favours, the bonus cards that the viewer may see, and the end."""
     if state.is_over:
         return _worked_out(state, viewer)
     # Most moves change nothing that a goal counts.
-    first, *others = map(layout_of, state.castles)
+    first, *others = state.castles
     counts_money = any("money" in goals for goals in (state.favours, *state.bonus))
     money = state.money if counts_money else ()
-    key = ("goals", components(state.game), viewer, state.favours, state.bonus, money, *others)
-    reasons: tuple[Reason, ...] | None = first.cache.get(key)
+    key = ("goals", state.game._components, viewer, state.favours, state.bonus, money, *others)
+    reasons: tuple[Reason, ...] | None = first._answers.get(key)
     if reasons is None:
-        reasons = first.cache[key] = _worked_out(state, viewer)
+        reasons = first._answers[key] = _worked_out(state, viewer)
     return reasons
 
 
-def _worked_out(state: Position, viewer: int | None) -> tuple[Reason, ...]:
-    game, seats, is_over = components(state.game), range(state.game.players), state.is_over
-    castles = [layout_of(castle) for castle in state.castles]
+def _worked_out(state: CastlesState, viewer: int | None) -> tuple[Reason, ...]:
+    game, seats, is_over = state.game._components, range(state.game.players), state.is_over
+    castles = state.castles
     reasons = list(_ending(state) if is_over else _still_to_count(game, bool(state.favours)))
     for favour in state.favour_standings:
-        if favour.id == "money" and not all(shows_money(state, seat, viewer) for seat in seats):
+        if favour.id == "money" and not all(state._shows_money(seat, viewer) for seat in seats):
             reasons.append(_secret_favour(favour.id, game))
         else:
-            pieces = tuple([_counted(favour.id, castle, game) for castle in castles])
+            pieces = tuple([counted_pieces(castle, favour.id, game) for castle in castles])
             reasons.append(_favour(favour, pieces, game, is_over))
     for seat in seats if viewer is None or is_over else (viewer,):
         has = tally(state, seat)
         for card in state.bonus_cards(seat):
-            pieces_of_card = _counted(card.id, castles[seat], game)
+            pieces_of_card = counted_pieces(castles[seat], card.id, game)
             reasons.append(_bonus_card(card, has[card.id], pieces_of_card, is_over))
     return tuple(reasons)
 
 
-def stack_reason(stack: int | str, left: int, rules: Rules) -> Reason:
-    """The card for a stack with so many tiles left."""
-    return _stack(stack, left, components(rules))
-
-
 @lru_cache(maxsize=512)
-def _stack(stack: int | str, left: int, game: Components) -> Reason:
+def stack_reason(stack: int | str, left: int, game: Components) -> Reason:
+    """The card for a stack with so many tiles left."""
     title = f"Rooms of size {stack}" if isinstance(stack, int) else f"The {stack} stack"
     notes = [f"{counted(left, 'tile')} left." if left else "This stack is empty."]
     if game.rules.empty_stack_points:
-        notes.append(f"At the end, a castle scores {endgame.stack_rule(game.rules)}.")
-    return Reason(ids.stack(stack), title, notes=tuple(notes))
-
-
-@lru_cache(maxsize=2048)
-def _counted(goal: str, castle: Layout, game: Components) -> tuple[str, ...]:
-    return counted_pieces(goal, castle, game.rules)
+        notes.append(f"At the end, a castle scores {stack_rule(game.rules)}.")
+    return Reason(stack_id(stack), title, notes=tuple(notes))
 
 
 @lru_cache(maxsize=16)
@@ -84,10 +78,10 @@ def _still_to_count(game: Components, has_favours: bool) -> tuple[Reason, ...]:
     return tuple(Reason(score_id(seat), "", notes=(note,)) for seat in range(rules.players))
 
 
-def _ending(state: Position) -> list[Reason]:
-    tie = tuple(endgame.tie_words(state))
+def _ending(state: CastlesState) -> list[Reason]:
+    tie = tuple(tie_words(state))
     reasons = [Reason(RESULT, "", notes=tie)] if tie else []
-    rule = f"Money scores {endgame.money_rule(state.game)}."
+    rule = f"Money scores {money_rule(state.game)}."
     for seat in range(state.game.players):
         for line in final_lines(state, seat):
             if line.source == MONEY:
@@ -104,14 +98,14 @@ def _favour(
         Term(f"Seat {seat} has {count:,}", points, seat=seat)
         for seat, (count, points) in enumerate(zip(favour.counts, favour.points, strict=True))
     )
-    rule = endgame.favour_rule(game.rules)
+    rule = favour_rule(game.rules)
     notes = (rule,) if is_over else (_PROVISIONAL, rule)
     return Reason(f"favour-{favour.id}", favour.text, None, terms, notes, sum(pieces, ()))
 
 
 @lru_cache(maxsize=16)
 def _secret_favour(favour: str, game: Components) -> Reason:
-    notes = ("Money is a secret until the end.", endgame.favour_rule(game.rules))
+    notes = ("Money is a secret until the end.", favour_rule(game.rules))
     return Reason(f"favour-{favour}", favour_text(favour), notes=notes)
 
 

@@ -1,18 +1,22 @@
 """The final scoring, as a score pad with a column for each seat."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from __future__ import annotations
 
-from boardwidgets.core import signed
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from boardwidgets.core import listed, signed
 from boardwidgets.scene import Group, Rect, Shape, Text
 from boardwidgets.scene.guides import Item, Tray
 
-from ..engine.scoring import BONUS, EMPTY_STACKS, FAVOURS, MONEY, final_lines, track_score
-from ..model.position import Position
-from ..text.words import listed
+from ..engine.scoring import BONUS, EMPTY_STACKS, FAVOUR_POINTS, MONEY, final_lines, track_score
 from .cards import ROW_WIDTH
 from .icons import icon, seat_disc
 from .lettering import ems, tray_size, wrapped
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 _HEAD, _CROWN = 23, 12
 _MIN_ROW = 21
@@ -27,19 +31,19 @@ class _Row(NamedTuple):
     is_total: bool = False
 
 
-def score_sheet(state: Position) -> Tray:
+def score_sheet(state: CastlesState) -> Tray:
     """Two tables, so that a phone can put them side by side: the sums, and each favour."""
     favours = [
         _Row(f.text.removeprefix("Most "), [*map(_plain, f.points)], f"favour-{f.id}")
         for f in state.favour_standings
     ]
-    tables = [_table("", _sums(state), state.winners())]
+    tables = [_score_table("", _sums(state), state.winners())]
     if favours:
-        tables.append(_table("For most…", favours, ()))
+        tables.append(_score_table("For most…", favours, ()))
     return Tray("scoring", tables, title="Final scoring", note=_result(state))
 
 
-def _table(heading: str, rows: list[_Row], crowned: Sequence[int]) -> Item:
+def _score_table(heading: str, rows: list[_Row], crowned: Sequence[int]) -> Item:
     seats = range(len(rows[0].points))
     needed = max(ems(points, True) for row in rows for points in row.points) * _LABEL + 2
     column = max(needed, min(_MAX_COLUMN, (ROW_WIDTH - _MIN_LABELS_WIDTH) / len(seats)))
@@ -71,7 +75,7 @@ def _cells(row: _Row, middles: list[float], y: float, width: float) -> list[Text
     ]
 
 
-def _result(state: Position) -> str:
+def _result(state: CastlesState) -> str:
     winners, scores = state.winners(), state.scores()
     if len(scores) == 1:
         return ""
@@ -80,7 +84,7 @@ def _result(state: Position) -> str:
     return f"{names} {'wins' if len(winners) == 1 else 'share the win'}{on_tie_break}"
 
 
-def _sums(state: Position) -> list[_Row]:
+def _sums(state: CastlesState) -> list[_Row]:
     seats = range(state.game.players)
     lines = [final_lines(state, seat) for seat in seats]
 
@@ -89,7 +93,7 @@ def _sums(state: Position) -> list[_Row]:
 
     return [
         _Row("Score track", [_plain(track_score(state, seat)) for seat in seats]),
-        *[_Row("Favours", points(FAVOURS))] * bool(state.favours),
+        *[_Row("Favours", points(FAVOUR_POINTS))] * bool(state.favours),
         _Row("Bonus cards", points(BONUS)),
         _Row("Empty stacks", points(EMPTY_STACKS)),
         _Row("Money", points(MONEY)),

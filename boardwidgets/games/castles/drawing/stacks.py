@@ -1,35 +1,40 @@
 """The ten stacks of rooms, and the deck of room cards."""
 
+from __future__ import annotations
+
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import counted
 from boardwidgets.scene import Group, Rect, Text
 from boardwidgets.scene.guides import Item, Tray
 
 from ..model.components import Components
-from ..model.position import Position
-from ..model.rules import components
 from ..tiles.rooms import SIZES
-from . import ids
 from .cards import ROW_WIDTH
 from .goals import GOALS_TAB
 from .icons import silhouette
+from .ids import stack_id
 from .score_reasons import stack_reason
 
-_WIDTH, _HEIGHT = 34, 46
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
+
+_STACK_WIDTH, _STACK_HEIGHT = 34, 46
 _DECK_HEIGHT = 22
 
 
-def stacks_tray(state: Position, viewer: int | None) -> Tray:
+def stacks_tray(state: CastlesState, viewer: int | None) -> Tray:
     """It is on the table only while someone must choose a stack."""
     counts, laid = tuple(map(len, state.stacks)), _laid_rooms(state, viewer)
     tab = "" if state.phase == "look" else GOALS_TAB
     unseen = tuple(sorted(state.cards + state.cards_aside))
-    return _tray(components(state.game), counts, len(state.cards), laid, unseen, tab)
+    return _stacks_tray(state.game._components, counts, len(state.cards), laid, unseen, tab)
 
 
 @lru_cache(maxsize=128)
-def _tray(
+def _stacks_tray(
     game: Components,
     counts: tuple[int, ...],
     cards: int,
@@ -40,7 +45,7 @@ def _tray(
     # A card whose stack is empty leaves no room behind, but all have seen it.
     drawn = [game.rules.cards_per_size - unseen.count(size) for size in SIZES]
     items = [*map(_stack, SIZES, counts, drawn), _deck(cards, laid)]
-    reasons = [stack_reason(*stack, game.rules) for stack in zip(SIZES, counts, strict=True)]
+    reasons = [stack_reason(*stack, game) for stack in zip(SIZES, counts, strict=True)]
     return Tray(
         "stacks", items, title="Stacks", note="rooms left, by size", tab=tab, reasons=reasons
     )
@@ -48,23 +53,23 @@ def _tray(
 
 @lru_cache(maxsize=256)
 def _stack(size: int, left: int, drawn: int) -> Item:
-    count = Text(_WIDTH / 2, 38, left, size=13, bold=True, fill="ink" if left else "loss")
+    count = Text(_STACK_WIDTH / 2, 38, left, size=13, bold=True, fill="ink" if left else "loss")
     title = None if left else f"{counted(drawn, 'room card')} of this size drawn so far."
-    stack = Group([_stack_back(size), count], piece=ids.stack(size), title=title)
-    return Item(stack, _WIDTH, _HEIGHT)
+    stack = Group([_stack_back(size), count], piece=stack_id(size), title=title)
+    return Item(stack, _STACK_WIDTH, _STACK_HEIGHT)
 
 
 @cache
 def _stack_back(size: int) -> Group:
     shapes = [
-        Rect(0, 0, _WIDTH, _HEIGHT, 4, fill="table"),
-        silhouette(size, _WIDTH / 2, 10.5),
-        Text(_WIDTH / 2, 25, size, size=11, fill="muted"),
+        Rect(0, 0, _STACK_WIDTH, _STACK_HEIGHT, 4, fill="table"),
+        silhouette(size, _STACK_WIDTH / 2, 10.5),
+        Text(_STACK_WIDTH / 2, 25, size, size=11, fill="muted"),
     ]
     return Group(shapes)
 
 
-def _laid_rooms(state: Position, viewer: int | None) -> tuple[str, ...]:
+def _laid_rooms(state: CastlesState, viewer: int | None) -> tuple[str, ...]:
     """The rooms lying on the deck: by name if the viewer laid them there, else by size."""
     rooms = ((state.room(laid.id), viewer is None or viewer == laid.seat) for laid in state.laid)
     return tuple(

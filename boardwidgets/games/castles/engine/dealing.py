@@ -1,29 +1,35 @@
 """Shuffling and dealing: the set-up, filling the market, and dealing the secrets again."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sized
 from functools import lru_cache
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from boardwidgets.core import Chance, draw_luck, shuffled
 
 from ..model.goals import BONUS_CARDS, FAVOURS
 from ..model.pieces import FaceDown, Offer
-from ..model.position import P, Position
-from ..model.rules import Rules, components
 from ..tiles.rooms import SIZES, SMALL
 
+if TYPE_CHECKING:
+    from ..rules import Castles, CastlesState
 
-def stack_height(rules: Rules, stack: int | str) -> int:
+
+_State = TypeVar("_State", bound="CastlesState")
+
+
+def stack_height(rules: Castles, stack: int | str) -> int:
     """How many tiles a stack starts with, if the table has that many."""
     if isinstance(stack, str):
         return (rules.hallways if stack == "hallway" else rules.stairs)[rules.players - 1]
     return (rules.small_stack if stack in SMALL else rules.large_stack)[rules.players - 1]
 
 
-def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
-    """The fields of a state in which the box has just been laid out, with layouts as castles."""
+def deal(rules: Castles, chance: Chance) -> dict[str, Any]:
+    """The fields of a state in which the box has just been laid out."""
     seats, column = range(rules.players), rules.players - 1
     # The goals are shuffled first, so that variants of the rooms keep them for each seed.
     bonus = iter(chance.shuffled(BONUS_CARDS))
@@ -31,10 +37,10 @@ def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
     # These two opposites never lie out together.
     later = max("completed", "incomplete", key=favours.index)
     cards = chance.shuffled(SIZES * rules.cards_per_size)
-    by_size = components(rules).table.by_size
+    by_size = rules._components.table.by_size
     piles = [(chance.shuffled(by_size[s]), stack_height(rules, s)) for s in SIZES]
     return {
-        "castles": tuple(map(components(rules).foyer, seats)),
+        "castles": tuple(map(rules._components.foyer, seats)),
         "money": (rules.starting_money,) * rules.players,
         "earned": ((),) * rules.players,
         "favours": tuple(f for f in favours if f != later)[: rules.favours[column]],
@@ -49,9 +55,9 @@ def deal(rules: Rules, chance: Chance) -> dict[str, Any]:
     }
 
 
-def fill_market(state: P, market: list[Offer], chance: Chance) -> P:
+def fill_market(state: _State, market: list[Offer], chance: Chance) -> _State:
     """Add rooms to these offers: first those on the deck, then by room cards."""
-    stalls = len(components(state.game).prices)
+    stalls = len(state.game._components.prices)
     free = stalls - len(market)
     market = market + [Offer(room.id) for room in state.laid[:free]]
     stacks, cards, drawn = list(state.stacks), state.cards + state.cards_aside, 0
@@ -71,31 +77,34 @@ def fill_market(state: P, market: list[Offer], chance: Chance) -> P:
     )
 
 
-def _room_cards(unused: tuple[int, ...], rules: Rules, chance: Chance) -> Iterator[int]:
+def _room_cards(unused: tuple[int, ...], rules: Castles, chance: Chance) -> Iterator[int]:
     """The cards in the order drawn. When they run out, all are shuffled."""
     yield from unused
     while True:
         yield from chance.shuffled(SIZES * rules.cards_per_size)
 
 
-def _draws_again(rules: Rules, stacks: list[tuple[str, ...]]) -> bool:
+def _draws_again(rules: Castles, stacks: list[tuple[str, ...]]) -> bool:
     return rules.last_market_reshuffles and any(stacks)
 
 
-def redeal(state: P, seat: int, rng: Random) -> P:
-    """Each pool of hidden things is sorted before its shuffle, so the old deal leaves no trace."""
+def redeal(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
+    """The fields that a seat cannot see, dealt again.
+
+    Each pool of hidden things is sorted before its shuffle, so the old deal leaves no trace.
+    """
     cards = tuple(shuffled(sorted(state.cards + state.cards_aside), rng))
-    return state.replace(
-        cards=cards[: len(state.cards)],
-        cards_aside=cards[len(state.cards) :],
-        luck=draw_luck(rng),
+    return {
+        "cards": cards[: len(state.cards)],
+        "cards_aside": cards[len(state.cards) :],
+        "luck": draw_luck(rng),
         **_redeal_rooms(state, seat, rng),
         **_redeal_bonus(state, seat, rng),
-    )
+    }
 
 
-def _redeal_rooms(state: Position, seat: int, rng: Random) -> dict[str, Any]:
-    rooms = components(state.game).table.by_id
+def _redeal_rooms(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
+    rooms = state.game._components.table.by_id
     stacks, boxed, laid = list(state.stacks), list(state.boxed), list(state.laid)
     on_deck: dict[int, list[int]] = {}
     for i, room in enumerate(laid):
@@ -115,7 +124,7 @@ def _redeal_rooms(state: Position, seat: int, rng: Random) -> dict[str, Any]:
     return {"stacks": tuple(stacks), "boxed": tuple(boxed), "laid": tuple(laid)}
 
 
-def _redeal_bonus(state: Position, seat: int, rng: Random) -> dict[str, Any]:
+def _redeal_bonus(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
     sees_drawn = state.player == seat
     hidden = [card.id for card in state.bonus_deck if card.seat != seat]
     # The final scoring shows every hand.

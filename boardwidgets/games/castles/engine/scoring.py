@@ -1,57 +1,43 @@
 """The scorer. A seat's ledger has its castle's lines, what the game adds, and the final scoring."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import Line
 
-from ..building.layout import layout_of
 from ..model.goals import Favour, favour_text
 from ..model.pieces import EXTRA
-from ..model.position import Position, layout_at
-from ..model.rules import Rules
 from ..tiles.rooms import shape_of
 from .counting import counted_pieces, tallies, tally
+
+if TYPE_CHECKING:
+    from ..rules import Castles, CastlesState
+
 
 START = "starting score"
 DOWNSTAIRS = "downstairs rewards"
 EXTRA_POINTS = "extra points"
-FAVOURS = "favours"
+FAVOUR_POINTS = "favours"
 BONUS = "bonus cards"
 EMPTY_STACKS = "empty stacks"
 MONEY = "money"
 
 
-def scores(state: Position) -> tuple[int, ...]:
-    totals = [track_score(state, seat) for seat in range(state.game.players)]
-    for seat in range(len(totals)) if state.is_over else ():
-        totals[seat] += sum(int(line.points) for line in final_lines(state, seat))
-    return tuple(totals)
-
-
-def ledger(state: Position, seat: int) -> tuple[Line, ...]:
-    return (*track_lines(state, seat), *(final_lines(state, seat) if state.is_over else ()))
-
-
-def tie_measures(state: Position) -> dict[str, tuple[int, ...]]:
+def tie_measures(state: CastlesState) -> dict[str, tuple[int, ...]]:
     """What each seat has for each tie-break."""
-    return {"area": tuple(layout_of(c).area for c in state.castles), "money": state.money}
+    return {"area": tuple(c.area for c in state.castles), "money": state.money}
 
 
-def winners(state: Position) -> tuple[int, ...]:
-    measures = tie_measures(state)
-    tie_breaks = [measures[name] for name in state.game.tie_breaks]
-    ranks = list(zip(state.scores(), *tie_breaks, strict=True))
-    return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))
-
-
-def track_score(state: Position, seat: int) -> int:
+def track_score(state: CastlesState, seat: int) -> int:
     """The seat's place on the score track, before the final scoring."""
     earned = sum([points for _, points in state.earned[seat]])
-    return state.game.starting_scores[seat] + layout_at(state, seat).score + earned
+    return state.game.starting_scores[seat] + state.castles[seat].score + earned
 
 
-def track_lines(state: Position, seat: int) -> list[Line]:
-    castle, start = layout_at(state, seat), state.game.starting_scores[seat]
+def track_lines(state: CastlesState, seat: int) -> list[Line]:
+    castle, start = state.castles[seat], state.game.starting_scores[seat]
     lines = [Line(START, "Starting score", start, (castle.tiles[0].id,))] if start else []
     lines += castle.ledger
     for reward, points in state.earned[seat]:
@@ -64,7 +50,7 @@ def track_lines(state: Position, seat: int) -> list[Line]:
     return lines
 
 
-def favour_standings(state: Position) -> tuple[Favour, ...]:
+def favour_standings(state: CastlesState) -> tuple[Favour, ...]:
     standings, seats = [], tallies(state)
     for favour in state.favours:
         counts = tuple(has[favour] for has in seats)
@@ -73,7 +59,7 @@ def favour_standings(state: Position) -> tuple[Favour, ...]:
     return tuple(standings)
 
 
-def _favour_points(counts: Sequence[int], rules: Rules) -> tuple[int, ...]:
+def _favour_points(counts: Sequence[int], rules: Castles) -> tuple[int, ...]:
     """Each seat's points from a favour, given how much each has."""
     points = []
     for count in counts:
@@ -84,18 +70,18 @@ def _favour_points(counts: Sequence[int], rules: Rules) -> tuple[int, ...]:
     return tuple(points)
 
 
-def final_lines(state: Position, seat: int) -> list[Line]:
+def final_lines(state: CastlesState, seat: int) -> list[Line]:
     """The final scoring, as if it came now. A goal's first piece is the favour or the card."""
-    game, castle, money = state.game, layout_at(state, seat), state.money[seat]
+    game, castle, money = state.game, state.castles[seat], state.money[seat]
     lines, has = [], tally(state, seat)
     for favour in state.favour_standings:
         if favour.points[seat]:
-            pieces = (f"favour-{favour.id}", *counted_pieces(favour.id, castle, game))
+            pieces = (f"favour-{favour.id}", *counted_pieces(castle, favour.id, game._components))
             label = f"{favour.text}: has {favour.counts[seat]:,}"
-            lines.append(Line(FAVOURS, label, favour.points[seat], pieces))
+            lines.append(Line(FAVOUR_POINTS, label, favour.points[seat], pieces))
     for card in state.bonus_cards(seat):
         count = has[card.id]
-        pieces = (f"bonus-{card.id}", *counted_pieces(card.id, castle, game))
+        pieces = (f"bonus-{card.id}", *counted_pieces(castle, card.id, game._components))
         lines.append(Line(BONUS, f"{card.text}: has {count:,}", card.score(count), pieces))
     for stack, left in state.stack_counts.items():
         pieces = () if left else tuple(t.id for t in castle.tiles if shape_of(t.kind) == stack)

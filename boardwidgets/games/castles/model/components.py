@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..building.layout import Layout, foyer_alone
 from ..building.plan import CastleRules
+from ..castle import Castle, castle_of
 from ..tiles.room_table import room_table
 from ..tiles.rooms import LARGE, ROUND, SIZES, SMALL, SQUARE, TYPES, Room, shape_of
 from .goals import SETS, BonusCard
 from .pieces import CORRIDOR_STACKS, corridor_id
 
 if TYPE_CHECKING:
-    from .rules import Rules
+    from ..rules import Castles
 
 
 class Components:
     """A game makes these once. They are equal only to themselves, so they are a quick cache key."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Castles) -> None:
         self.rules, self.table = rules, room_table(rules.rooms)
         #: The prices for this number of players.
         self.prices = rules.prices[rules.players - 1]
@@ -40,12 +40,12 @@ class Components:
             room
         )
 
-    def foyer(self, seat: int) -> Layout:
+    def foyer(self, seat: int) -> Castle:
         rules = CastleRules(*[getattr(self.rules, name) for name in CastleRules._fields])
-        return foyer_alone(self.table, rules, seat)
+        return castle_of(self.table, rules, seat)
 
 
-def _bonus_cards(rules: Rules) -> dict[str, BonusCard]:
+def _bonus_cards(rules: Castles) -> dict[str, BonusCard]:
     """The 27 cards by id, at the values that these rules give them."""
     cards = [
         *map(BonusCard, TYPES, rules.type_card_points),
@@ -63,7 +63,7 @@ def _bonus_cards(rules: Rules) -> dict[str, BonusCard]:
     return {card.id: card for card in cards}
 
 
-def _goal_counts(room: Room, rules: Rules) -> dict[str, int]:
+def _goal_counts(room: Room, rules: Castles) -> dict[str, int]:
     """What a tile adds to goals wherever it lies."""
     counts: dict[str, int] = {}
     if room.in_market or rules.type_goals_count_corridors:

@@ -24,6 +24,9 @@ class Move(NamedTuple):
 AnyMove = Move | Placement
 
 PASS, DONE, DECLINE = Move("pass"), Move("done"), Move("decline")
+# The sandbox has these, and the verbs in `EDITS`, which name a tile on the table.
+TAKE_BACK, PUT_DOWN, PUT_BACK = Move("take", "back"), Move("put", "down"), Move("put", "back")
+EDITS = ("lift", "turn", "replace", "remove")
 
 _NUMBER = r"(-?[0-9]{1,9})"
 _PLACEMENT = re.compile(rf"place (\S+) {_NUMBER} ?, ?{_NUMBER}(?: r{_NUMBER})?")

@@ -1,10 +1,12 @@
 """The small values that a state is made of."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..tiles.rooms import TYPES
 
-T = TypeVar("T")
+MAX_PLAYERS = 4
+MAX_MARKS = 10**9
+MAX_CARDS = 1000
 
 # What the seat to decide is doing, by phase.
 PHASES = {
@@ -57,13 +59,3 @@ EXTRA = Reward("extra", 0)
 def corridor_id(stack: str, left: int) -> str:
     """The id on the deck and in the market of the top tile of so many, such as "hallway-7"."""
     return f"{stack}-{left}"
-
-
-def with_item(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    return (*items[:index], item, *items[index + 1 :])
-
-
-def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
-    """Less the first that equals `item`."""
-    index = items.index(item)
-    return items[:index] + items[index + 1 :]

@@ -1,26 +1,29 @@
 """What the play before a set-up position has given, and whether it could have."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from boardwidgets.core import RuleError, brief, counted
+from boardwidgets.games.common import check_number
 
 from ..building.awards import worth_of
 from ..building.graph import completion_steps
-from ..building.layout import Layout
+from ..castle import Castle
 from ..engine.dealing import stack_height
-from ..model.pieces import EXTRA, Reward
-from ..model.position import Position, layout_at
-from ..model.rules import MAX_MARKS
+from ..model.pieces import EXTRA, MAX_MARKS, Reward
 from ..tiles.rooms import SIZES, shape_of
-from .checks import number
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
 
 
 def downstairs_rewards(
-    state: Position, seat: int, given: Sequence[Any]
+    state: CastlesState, seat: int, given: Sequence[Any]
 ) -> list[tuple[Reward, int]]:
     """Each is given as "activity", as a room that was scored again, or as (room, points)."""
-    castle, due = layout_at(state, seat), downstairs_due(state, seat)
+    castle, due = state.castles[seat], downstairs_due(state, seat)
     if len(given) > due:
         raise RuleError(
             f"Seat {seat}'s completed downstairs rooms earn {counted(due, 'reward')}, not "
@@ -45,15 +48,15 @@ def downstairs_rewards(
 
 
 def signed_points(name: str, points: Any) -> int:
-    return number(name, points, -MAX_MARKS, MAX_MARKS)
+    return check_number(name, points, -MAX_MARKS, MAX_MARKS)
 
 
-def check_finished(state: Position) -> None:
+def check_finished(state: CastlesState) -> None:
     """Refuse a table with more than a game of these rules can have put on it."""
     game, seats = state.game, range(state.game.players)
     if len(state.favours) > (favours := game.favours[game.players - 1]):
         raise RuleError(f"The game has {counted(favours, 'favour')}, not {len(state.favours)}.")
-    out = [shape_of(tile.kind) for seat in seats for tile in layout_at(state, seat).tiles]
+    out = [shape_of(tile.kind) for seat in seats for tile in state.castles[seat].tiles]
     out += [shape_of(state.room(offer.room)) for offer in state.market]
     for size in SIZES:
         if out.count(size) + len(state.stack(size)) > (height := stack_height(game, size)):
@@ -63,7 +66,7 @@ def check_finished(state: Position) -> None:
             )
     for seat in seats:
         as_points = sum(reward != EXTRA for reward, _ in state.earned[seat])
-        rewards = len(_completed(layout_at(state, seat), "utility"))
+        rewards = len(_completed(state.castles[seat], "utility"))
         rewards += downstairs_due(state, seat) - as_points
         if (held := len(state.bonus[seat])) > game.bonus_cards_kept + rewards:
             raise RuleError(
@@ -72,15 +75,15 @@ def check_finished(state: Position) -> None:
             )
 
 
-def _completed(castle: Layout, kind: str) -> list[int]:
-    pairs = enumerate(zip(castle.tiles, castle.doors_left, strict=True))
+def _completed(castle: Castle, kind: str) -> list[int]:
+    pairs = enumerate(zip(castle.tiles, castle._doors_left, strict=True))
     return [index for index, (tile, left) in pairs if tile.kind.type == kind and not left]
 
 
-def downstairs_due(state: Position, seat: int) -> int:
-    return len(_completed(layout_at(state, seat), "downstairs")) // state.game.downstairs_per_reward
+def downstairs_due(state: CastlesState, seat: int) -> int:
+    return len(_completed(state.castles[seat], "downstairs")) // state.game.downstairs_per_reward
 
 
-def _worth_when_completed(castle: Layout, tile: int) -> int:
+def _worth_when_completed(castle: Castle, tile: int) -> int:
     step = completion_steps(castle).get(tile, tile)
-    return worth_of(tile, [a for a in castle.awards if max(a.scorer, a.counted) <= step])
+    return worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])

@@ -1,16 +1,21 @@
 """The final scoring and the tie-breaks in words, with a game's own numbers."""
 
-from boardwidgets.core import counted
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from boardwidgets.core import counted, listed
 
 from ..engine.scoring import tie_measures
-from ..model.position import Position
-from ..model.rules import Rules
-from .words import listed
+
+if TYPE_CHECKING:
+    from ..rules import Castles, CastlesState
+
 
 TIE_BREAK_WORDS = {"area": "the larger castle", "money": "more money"}
 
 
-def favour_rule(rules: Rules) -> str:
+def favour_rule(rules: Castles) -> str:
     places = rules.favour_points[: rules.players]
     points = listed([*map(str, places[:-1]), counted(places[-1], "point")])
     text = f"From first to last, the places score {points}."
@@ -24,15 +29,15 @@ def favour_rule(rules: Rules) -> str:
     return text + minimum if rules.favour_minimum else text
 
 
-def stack_rule(rules: Rules) -> str:
+def stack_rule(rules: Castles) -> str:
     return f"{counted(rules.empty_stack_points, 'point')} for each tile whose stack is empty"
 
 
-def money_rule(rules: Rules) -> str:
+def money_rule(rules: Castles) -> str:
     return f"1 point for each full {counted(rules.marks_per_point, 'mark')}"
 
 
-def tie_words(state: Position) -> list[str]:
+def tie_words(state: CastlesState) -> list[str]:
     """What broke a tie for the highest score, or failed to. Nothing if there was none."""
     scores = state.scores()
     tied = [seat for seat, score in enumerate(scores) if score == max(scores)]

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from ..building.awards import COMPLETION, ROOM
 from ..building.graph import completion_steps
-from ..building.layout import Layout
+from ..castle import Castle
 from .sums import term_words
 
 
-class Row(NamedTuple):
+class LedgerRow(NamedTuple):
     """A row of `Castle.explain`, whose docstring says what each column holds."""
 
     step: int
@@ -24,14 +24,14 @@ class Row(NamedTuple):
     other_piece: str | None
 
 
-def explanation(castle: Layout) -> list[Row]:
+def explanation(castle: Castle) -> list[LedgerRow]:
     completed_at = completion_steps(castle)
     rows, total = [], 0
-    for source, scorer, counted, points in castle.awards:
+    for source, scorer, counted, points in castle._awards:
         tile, other = castle.tiles[scorer], castle.tiles[counted]
         has_other = source not in (ROOM, *COMPLETION)
         total += points
-        row = Row(
+        row = LedgerRow(
             step=completed_at.get(scorer, scorer) if source in COMPLETION else max(scorer, counted),
             room=tile.kind.name,
             type=tile.kind.type,

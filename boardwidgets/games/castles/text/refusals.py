@@ -1,14 +1,20 @@
 """Which rule refuses a move. No answer tells anything that the seat to decide cannot see."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from boardwidgets.core import IllegalMove, unknown
 
-from ..engine.legal import buildable, free_prices, offer_of
+from ..building.obstacles import why_nowhere
 from ..model.goals import BONUS_CARDS
 from ..model.moves import faces, read_placement
 from ..model.pieces import CHOICES, CORRIDOR_STACKS, PHASES
-from ..model.position import Position, mover, own_layout
-from ..model.rules import components
 from ..tiles.rooms import SIZES
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 # For each verb, its phase and an example.
 _VERBS = {
@@ -28,7 +34,7 @@ _VERBS = {
 }
 
 
-def why_not(state: Position, text: str) -> str | None:
+def why_not(state: CastlesState, text: str) -> str | None:
     if state.is_over:
         return "the game is over"
     verb, *words = text.split() or [""]
@@ -42,7 +48,7 @@ def why_not(state: Position, text: str) -> str | None:
             held = f"the tile in hand is the {state.room(state.hand or '').name}"
             return _unknown_room(state, placement.room) or held
         try:
-            own_layout(state).points(*placement)
+            state._castle.points(*placement)
         except IllegalMove as error:
             return str(error)
         return None
@@ -53,30 +59,34 @@ def why_not(state: Position, text: str) -> str | None:
     if verb in ("price", "buy", "lay", "take") and (fault := _unknown_room(state, words[0])):
         return fault
     if verb == "price":
-        return _price(state, *words)
-    return _tile(state, verb, words[0]) if verb in ("buy", "take") else _pick(state, verb, words[0])
+        return _against_pricing(state, *words)
+    return (
+        _against_taking(state, verb, words[0])
+        if verb in ("buy", "take")
+        else _against_choosing(state, verb, words[0])
+    )
 
 
-def _unknown_room(state: Position, room: str) -> str | None:
-    rooms = components(state.game).by_id
+def _unknown_room(state: CastlesState, room: str) -> str | None:
+    rooms = state.game._components.by_id
     return None if room in rooms else unknown("room", room, rooms)
 
 
-def _price(state: Position, room: str, price: str) -> str:
+def _against_pricing(state: CastlesState, room: str, price: str) -> str:
     name, prices = state.room(room).name, {o.room: o.price for o in state.market}
     if room not in prices:
         return f"the {name} is not in the market"
     if prices[room] is not None:
         return f"the {name} already has a price"
-    if price not in map(str, components(state.game).prices):
-        return unknown("price", price, map(str, free_prices(state)))
+    if price not in map(str, state.game._components.prices):
+        return unknown("price", price, map(str, state._free_prices()))
     if int(price) in prices.values():
         return f"one room goes under a price, and {int(price):,} is taken"
     return "with too few rooms, the dearest prices stay empty"
 
 
-def _tile(state: Position, verb: str, room: str) -> str:
-    name, offer = state.room(room).name, offer_of(state, room)
+def _against_taking(state: CastlesState, verb: str, room: str) -> str:
+    name, offer = state.room(room).name, state._offer(room)
     if room == "hallway_down":
         return f"a hallway has two faces: {verb} hallway, then place it as hallway_down"
     if room in CORRIDOR_STACKS:
@@ -86,15 +96,15 @@ def _tile(state: Position, verb: str, room: str) -> str:
         return "the corridor reward gives a hallway or stairs"
     elif offer not in state.market:
         return f"the {name} is not in the market"
-    if verb == "buy" and buildable(state, [room]):
+    if verb == "buy" and state._fitting([room]):
         marks = f", with {offer.marks:,} on it" if offer.marks else ""
-        has = f"seat {state.player} has only {state.money[mover(state)]:,} marks"
+        has = f"seat {state.player} has only {state.money[state._seat]:,} marks"
         return f"the {name} costs {offer.price:,}{marks}, and {has}"
-    why = own_layout(state).why_nowhere(*faces(state.room(room).id))
+    why = why_nowhere(state._castle._plan, [*map(state.room, faces(state.room(room).id))])
     return f"seat {state.player} cannot place the {name}, which fits nowhere: {why}"
 
 
-def _pick(state: Position, verb: str, what: str) -> str:
+def _against_choosing(state: CastlesState, verb: str, what: str) -> str:
     if verb == "lay" and isinstance(state.looking, str):
         return f"a tile of this stack is laid with 'lay {state.looking}'"
     if verb == "lay":

@@ -1,18 +1,21 @@
 """A sentence on each move. It never tells what chance brings next, nor another seat's secret."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import signed
 
 from ..building.awards import ADJACENT, COMPLETION, CONNECTED, EACH, ROOM, Award
-from ..engine.legal import offer_of, payee
-from ..engine.turns import choice_points, downstairs_due, new_rewards
 from ..model.moves import AnyMove
 from ..model.pieces import POINT_REWARDS
-from ..model.position import Position, own_layout
-from ..model.rules import components
 from ..tiles.tile import Placement, Tile
-from .words import listed, the
+from .words import the
+
+if TYPE_CHECKING:
+    from ..rules import CastlesState
+
 
 _REWARDS = {
     "sleeping": "a look through a stack",
@@ -24,66 +27,67 @@ _REWARDS = {
 _CORRIDORS = {"hallway": "a hallway", "hallway_down": "a downstairs hallway", "stairs": "stairs"}
 
 
-def describe(state: Position, move: AnyMove, viewer: int | None) -> str:
+def describe(state: CastlesState, move: AnyMove, viewer: int | None) -> str:
     if isinstance(move, Placement):
         return f"Seat {state.player} {_placing(state, move)}"
     sees = viewer is None or viewer == state.player
     return f"Seat {state.player} {_action(state, move.verb, move.what, move.price, sees)}."
 
 
-def _action(state: Position, verb: str, what: str, price: int | None, sees: bool) -> str:
+def _action(state: CastlesState, verb: str, what: str, price: int | None, sees: bool) -> str:
     match verb:
         case "price":
-            return f"prices {_tile(state, what)} at {price:,}"
+            return f"prices {_tile_words(state, what)} at {price:,}"
         case "buy":
-            offer, seller = offer_of(state, what), payee(state)
+            offer, seller = state._offer(what), state._payee()
             paid = f"paid to {'the bank' if seller is None else f'Seat {seller}'}"
             marks = f", and takes the {offer.marks:,} on it" if offer.marks else ""
-            return f"buys {_tile(state, what)} for {offer.price:,}, {paid}{marks}"
+            return f"buys {_tile_words(state, what)} for {offer.price:,}, {paid}{marks}"
         case "pass":
             return f"passes and takes {state.game.pass_money:,} marks"
         case "discard" | "keep":
             action = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
-            return f"{action}: {components(state.game).bonus_cards[what].text}" if sees else action
+            return f"{action}: {state.game._components.bonus_cards[what].text}" if sees else action
         case "reward":
             return f"takes the {what} reward next: {_REWARDS[what]}"
         case "choose":
             scores = what in POINT_REWARDS
-            gain = signed(choice_points(state, what)) if scores else _gain(state, what)
+            gain = signed(state._choice_points(what)) if scores else _gain(state, what)
             return f"chooses the {what} reward for the downstairs rooms: {gain}"
         case "look":
             return f"looks through the {what} stack"
         case "lay":
             sees = sees or what in _CORRIDORS
-            room = _tile(state, what) if sees else f"a room from the {state.looking} stack"
+            room = _tile_words(state, what) if sees else f"a room from the {state.looking} stack"
             return f"lays {room} on the deck"
         case "done":
             if isinstance(state.looking, str):
                 return f"puts the {state.looking} stack back"
             return f"shuffles the {state.looking} stack and puts it back"
         case "take":
-            return f"takes {_tile(state, what)} for free"
+            return f"takes {_tile_words(state, what)} for free"
     return "declines a free hallway or stairs"
 
 
-def _tile(state: Position, room: str) -> str:
+def _tile_words(state: CastlesState, room: str) -> str:
     return _CORRIDORS.get(state.room(room).id) or the(state.room(room).name)
 
 
-def _gain(state: Position, reward: str) -> str:
+def _gain(state: CastlesState, reward: str) -> str:
     return f"{state.game.outdoor_money:,} marks" if reward == "outdoor" else _REWARDS[reward]
 
 
-def _placing(state: Position, move: Placement) -> str:
-    before = own_layout(state)
-    after = before.extended(move)
-    awards = after.awards[len(before.awards) :]
-    parts = _points(awards, after.tiles)
-    text = f"places {_tile(state, move.room)}{': ' + listed(parts, ', and ') if parts else ''}."
-    rewards = new_rewards(state, after)
+def _placing(state: CastlesState, move: Placement) -> str:
+    before = state._castle
+    after = before._extended(move)
+    awards = after._awards[len(before._awards) :]
+    *parts, last = _points(awards, after.tiles) or [""]
+    points = f"{', '.join(parts)}, and {last}" if parts else last
+    text = f"places {_tile_words(state, move.room)}{': ' + points if points else ''}."
+    rewards = state._new_rewards(after)
     scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
     completed = []
-    for index in after.just_completed:
+    for index in after._just_completed:
         room = after.tiles[index].kind
         gain = f" ({signed(scored[index])})" if index in scored else ""
         if room.type not in POINT_REWARDS and (room.type, index) in rewards:
@@ -93,7 +97,7 @@ def _placing(state: Position, move: Placement) -> str:
         return text
     text += f" That completes {' and '.join(completed)}."
     given = sum(reward.type == "downstairs" for reward in rewards)
-    if given < downstairs_due(after, state.game.downstairs_per_reward):
+    if given < state._new_downstairs_rewards(after):
         text += " A turn gives only one downstairs reward."
     return text
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from boardwidgets.core import counted, signed
+from boardwidgets.core import counted, listed, signed
 
 from ..building.awards import ACTIVITY, ADJACENT, CONNECTED, EACH, LIVING, ROOM
 from ..tiles.rooms import Room
-from .words import effect_words, listed, the
+from .words import effect_words, the
 
 _TERMS = {
     ROOM: "printed",
@@ -43,7 +43,7 @@ def effect_prospect(room: Room, open_doors: int) -> str:
     if room.effect == "connected" and open_doors:
         doors = "Its open door" if open_doors == 1 else f"Each of its {open_doors} open doors"
         verb = "earn" if room.value > 0 else "cost"
-        types = listed(room.targets, " or ")
+        types = listed(room.targets, "or")
         return f"{doors} can {verb} {signed(room.value)}, with a new {types} room."
     return f"It scores {effect_words(room)}." if room.effect in ("adjacent", "each") else ""
 

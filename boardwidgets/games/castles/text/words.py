@@ -1,22 +1,22 @@
 """Rooms and rewards in words, for tooltips and labels."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from boardwidgets.core import counted, signed
+from typing import TYPE_CHECKING
 
-from ..model.rules import Rules
+from boardwidgets.core import counted, listed, signed
+
 from ..tiles.rooms import Room
+
+if TYPE_CHECKING:
+    from ..rules import Castles
+
 
 _EFFECTS = {
     "connected": "{value} for each {types} room connected to it",
     "adjacent": "{value} for each {types} room that shares a wall with it",
     "each": "{value} for each {types} room in the castle",
 }
-
-
-def listed(words: Sequence[str], last: str = " and ") -> str:
-    """Such as "food, living or sleeping"."""
-    return last.join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
 def the(name: str) -> str:
@@ -32,7 +32,7 @@ def room_words(room: Room) -> str:
 
 def effect_words(room: Room) -> str:
     """Such as "+1 for each living room connected to it"."""
-    types = listed(room.targets, " or ")
+    types = listed(room.targets, "or")
     return _EFFECTS[room.effect].format(value=signed(room.value), types=types)
 
 
@@ -41,7 +41,7 @@ def point_rewards(activity_points: int) -> dict[str, str]:
     return {"living": "Score the room again", "activity": counted(activity_points, "point")}
 
 
-def reward_words(kind: str, rules: Rules) -> str:
+def reward_words(kind: str, rules: Castles) -> str:
     """What completing a room of this type gives."""
     return {
         **point_rewards(rules.activity_points),

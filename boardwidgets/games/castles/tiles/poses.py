@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .geometry import SHAPES, SIDES, STEPS, Form, door_cell, form, turn_cell
+from .geometry import SIDES, STEPS, Form, door_cell, form, turn_cell
 
 # A door as the cell in front of it and the way it faces: (x, y, side, level). The hot path makes
 # these as keys, and a plain tuple is ten times as fast to make as a named one.
@@ -29,7 +29,6 @@ class Poses(NamedTuple):
     turned: tuple[Pose, ...]
     distinct: tuple[Pose, ...]
     levels: tuple[str, ...]  # of each door: "up" or "down"
-    has_outer_door: bool  # one that is not in the notch of an L
 
 
 def poses(shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fenced: bool) -> Poses:
@@ -39,9 +38,7 @@ def poses(shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fen
         pose = _pose(shape, doors, levels, fenced, turns)
         looks = (pose.form.cells, pose.form.fence_side, frozenset(pose.openings))
         turned.append(distinct.setdefault(looks, pose))
-    width, height, _ = SHAPES[shape]
-    outer = any(not (0 <= x < width and 0 <= y < height) for x, y, _, _ in turned[0].openings)
-    return Poses(tuple(turned), tuple(distinct.values()), levels, outer)
+    return Poses(tuple(turned), tuple(distinct.values()), levels)
 
 
 def _pose(

@@ -6,12 +6,11 @@ marzr/Castles-of-Mad-King-Ludwig.
 
 import csv
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import resources
 from numbers import Integral
-from typing import Any, ClassVar
+from typing import Any
 from unicodedata import category
 
 from boardwidgets.core import brief, unknown
@@ -35,6 +34,9 @@ COLOURS = {
     "downstairs": "slate",
 }
 MAX_ROOMS = 1000
+MAX_CORRIDORS = 100
+# Every room, hallway and stairs that a game can have.
+MAX_TILES = MAX_ROOMS + 2 * MAX_CORRIDORS
 MAX_POINTS = 1000
 MAX_NAME_LENGTH = 60
 _MAX_NAME_WITH_SPACES = 1000
@@ -65,8 +67,6 @@ class Room:
     value: int = 0
     targets: tuple[str, ...] = ()
     doors: tuple[str, ...] = ()
-
-    _repr_svg_: ClassVar[Callable[["Room"], str]]
 
     def __post_init__(self) -> None:
         for column in ("targets", "doors"):
@@ -101,6 +101,11 @@ class Room:
         data = {column: getattr(self, column) for column in COLUMNS}
         return data | {"targets": " ".join(self.targets), "doors": " ".join(self.doors)}
 
+    def _repr_svg_(self) -> str:
+        from ..drawing.lone_room import room_picture
+
+        return room_picture(self)
+
 
 COLUMNS = tuple(field.name for field in fields(Room))
 
@@ -112,18 +117,9 @@ STAIRS = Room("stairs", "Stairs", 75, "corridor", 0, doors=("W0", "E0"))
 CORRIDORS = (HALLWAY, HALLWAY_DOWN, STAIRS)
 
 
-def show_rooms_with(picture: Callable[[Room], str]) -> None:
-    """Give rooms their SVG for notebooks. The drawing imports this file, so it is handed in."""
-    Room._repr_svg_ = picture
-
-
 def shape_of(room: Room) -> int | str:
     """The size of a market room, else "foyer", "hallway" or "stairs". It names the stack."""
     return _CORRIDOR_SHAPES.get(room.id, room.size)
-
-
-def poses_of(room: Room) -> Poses:
-    return room._poses
 
 
 def pose_of(room: Room, turns: int = 0) -> Pose:

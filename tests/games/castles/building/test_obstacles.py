@@ -3,10 +3,9 @@ from itertools import product
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.building.layout import layout_of
+from boardwidgets.games.castles.building.obstacles import why_nowhere
 from boardwidgets.games.castles.drawing.controls import placing
 from boardwidgets.games.castles.drawing.shells import CELL
-from boardwidgets.games.castles.tiles.rooms import poses_of
 
 # What the ghost says, and what the error for the same spot says.
 IN_ERRORS = {
@@ -33,11 +32,11 @@ def one_entrance():
 
 def notes_on_the_table(castle, room):
     """The note for each spot round the castle, as the page finds it."""
-    offer = placing(layout_of(castle), (room,), "castle")
+    offer = placing(castle, (room,), "castle")
     listed = {(spot.x // CELL, spot.y // CELL, spot.turns): spot for spot in offer.spots}
     xs, ys = [t.x for t in castle.tiles], [t.y for t in castle.tiles]
     around = range(min(xs) - 8, max(xs) + 8), range(min(ys) - 8, max(ys) + 8)
-    for x, y, (ghost, pose) in product(*around, enumerate(poses_of(castle.room(room)).distinct)):
+    for x, y, (ghost, pose) in product(*around, enumerate(castle.room(room)._poses.distinct)):
         left, top, width, bits = offer.blocked[ghost]
         blocked = bits >> (y - top) * width + x - left & 1
         spot = listed.get((x, y, ghost))
@@ -75,8 +74,12 @@ def test_a_room_that_would_close_the_last_entrance_says_so_everywhere():
     assert reason in dict(state.controls().refusals)["broom_closet"]
 
 
+def nowhere(castle, room):
+    return why_nowhere(castle._plan, [castle.room(room)])
+
+
 def test_a_room_with_no_door_to_meet_says_which_is_lacking():
-    assert layout_of(bw.Castle()).why_nowhere("crypt") == "the castle has no free door downstairs"
-    below = layout_of(built(one_entrance(), "stairs"))
-    assert below.why_nowhere("parlor") == "the castle has no free door upstairs"
-    assert below.why_nowhere("stairs").startswith("only stairs have a free door")
+    assert nowhere(bw.Castle(), "crypt") == "the castle has no free door downstairs"
+    below = built(one_entrance(), "stairs")
+    assert nowhere(below, "parlor") == "the castle has no free door upstairs"
+    assert nowhere(below, "stairs").startswith("only stairs have a free door")

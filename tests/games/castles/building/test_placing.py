@@ -10,7 +10,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
-from boardwidgets.games.castles.building.layout import layout_of
+from boardwidgets.games.castles.building.obstacles import refused_placements
 from boardwidgets.games.castles.tiles.geometry import contact
 from boardwidgets.games.castles.tiles.tile import form_of, lay
 from tests.games.castles.building import slow_rules as slow
@@ -41,7 +41,7 @@ def grow(castle, rooms, rng, seen):
         listed = castle.placements(room.id)
         assert {slow.laid(room, *p[1:]).looks() for p in listed} == legal, (castle, room.id)
         assert len(listed) == len(legal)
-        assert layout_of(castle).plan.fits(castle.room(room.id)) == bool(legal)
+        assert castle._plan.fits(castle.room(room.id)) == bool(legal)
         if listed:
             # Near the foyer, so that the castle grows crowded.
             chosen = min(rng.choices(listed, k=3), key=lambda p: abs(p.x) + abs(p.y))
@@ -102,6 +102,6 @@ def test_the_short_cuts_agree_with_the_full_check_in_castles_from_games():
             castle = whole.first(len(whole.tiles) - 2 * seed)
             for room in (*ROOMS, *CORRIDORS):
                 listed = castle.placements(room.id)
-                aligned = layout_of(castle).plan.aligned(room)
-                assert {*listed} == {*aligned} - layout_of(castle).refused_placements(room).keys()
-                assert layout_of(castle).plan.fits(castle.room(room.id)) == bool(listed)
+                aligned = castle._plan.aligned(room)
+                assert {*listed} == {*aligned} - refused_placements(castle._plan, room).keys()
+                assert castle._plan.fits(castle.room(room.id)) == bool(listed)

@@ -5,11 +5,10 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
-from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.floor_plan import floor_plan, room_face
 from boardwidgets.games.castles.drawing.labels import label
 from boardwidgets.games.castles.drawing.shells import CELL, WALL, shell
-from boardwidgets.games.castles.tiles.rooms import CORRIDORS, FOYER, SIZES, poses_of
+from boardwidgets.games.castles.tiles.rooms import CORRIDORS, FOYER, SIZES
 from boardwidgets.games.castles.tiles.tile import lay
 from boardwidgets.scene import Box, Path, Polygon, Rect
 from tests.games.castles.drawing.looking import (
@@ -74,7 +73,7 @@ def test_a_room_shows_its_whole_name_its_points_and_its_effect():
 
 def test_no_built_in_name_is_broken_inside_a_word():
     for room in ROOMS:
-        for pose in poses_of(room).turned:
+        for pose in room._poses.turned:
             assert " ".join(words(room_face(room, pose.turns))).startswith(room.name)
 
 
@@ -93,7 +92,7 @@ def test_a_tooltip_says_it_in_words_and_tells_when_it_is_completed():
 
 def test_an_arrow_points_through_the_doorway_into_the_room_that_scores():
     castle = bw.Castle().place("study", 3, 0).place("parlor", 6, 0)
-    arrow = groups(floor_plan(layout_of(castle)), "line")["connections:study+parlor"]
+    arrow = groups(floor_plan(castle), "line")["connections:study+parlor"]
     assert words(arrow) == ["+1"]
     assert within(Box(6 * CELL, 1.5 * CELL, 0, 0), arrow.bounds())
     outline = next(shape for shape, *_ in walk(arrow) if isinstance(shape, Polygon))
@@ -103,7 +102,7 @@ def test_an_arrow_points_through_the_doorway_into_the_room_that_scores():
 def test_the_offending_stretch_of_wall_is_hatched():
     # The Billiards Room meets the south wall of the Buttery from x = 3 to 4.
     castle = bw.Castle().place("buttery", 3, 1).place("billiards_room", -1, 3)
-    hatching = groups(floor_plan(layout_of(castle)), "line")["shared walls:billiards_room+buttery"]
+    hatching = groups(floor_plan(castle), "line")["shared walls:billiards_room+buttery"]
     assert words(hatching) == ["−1"]
     assert hatching.shapes[0].bounds() == pytest.approx((3 * CELL, 3 * CELL - WALL, CELL, 2 * WALL))
 
@@ -111,7 +110,7 @@ def test_the_offending_stretch_of_wall_is_hatched():
 def test_a_ray_ends_at_each_room_that_a_downstairs_room_counts():
     castle = bw.Castle().place("study", 3, 0).place("parlor", 6, 0).place("stairs", -3, 1)
     castle = castle.place(*castle.placements("crypt")[0])
-    marks = groups(floor_plan(layout_of(castle)), "line")
+    marks = groups(floor_plan(castle), "line")
     for room, left in (("study", 3), ("parlor", 6)):
         [(text, box)] = texts(marks[f"whole castle:crypt+{room}"])
         assert text == "+1"
@@ -120,7 +119,7 @@ def test_a_ray_ends_at_each_room_that_a_downstairs_room_counts():
 
 def test_each_line_has_one_mark_that_shows_its_points_and_keeps_off_the_names():
     for castle in match().states[-1].castles:
-        plan = floor_plan(layout_of(castle))
+        plan = floor_plan(castle)
         marks = groups(plan, "line")
         assert set(marks) == {line.id for line in castle.ledger}
         pieces = groups(plan, "piece")
@@ -184,7 +183,7 @@ def test_the_doors_lie_within_the_floor_so_that_a_board_outlines_the_floor():
 def test_no_ray_or_painted_wall_crosses_a_name_at_any_zoom():
     rays = walls = 0
     for castle in match().states[-1].castles:
-        plan = floor_plan(layout_of(castle))
+        plan = floor_plan(castle)
         pieces = groups(plan, "piece").values()
         # The box of a text is taller than its letters.
         names = [

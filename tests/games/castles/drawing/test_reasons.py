@@ -4,13 +4,12 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles.building.dead_ends import is_dead_end
-from boardwidgets.games.castles.building.layout import layout_of
 from boardwidgets.games.castles.drawing.reasons import (
     bare_castle_reasons,
     castle_reasons,
     room_reason,
-    score_reasons,
 )
+from boardwidgets.games.castles.drawing.score_reasons import score_reasons
 from boardwidgets.games.castles.tiles.rooms import CORRIDORS
 from tests.games.castles.helpers import finished, position
 
@@ -30,7 +29,7 @@ def by_piece(reasons):
 
 
 def cards(*placements):
-    return by_piece(bare_castle_reasons(layout_of(built(*placements))))
+    return by_piece(bare_castle_reasons(built(*placements)))
 
 
 def sum_of(card):
@@ -83,12 +82,12 @@ def match():
 def test_no_tile_can_be_connected_to_a_dead_end():
     narrow = 0
     for castle in bw.play(bw.Castles(players=4), seed=3).states[-1].castles:
-        plan = layout_of(castle).plan
+        plan = castle._plan
         dead_ends = {door for door in plan.unconnected if is_dead_end(plan, door)}
         narrow += sum(not plan.taken & plan.grid.cell(x, y) for x, y, _, _ in dead_ends)
         for room in (*castle.rooms, *CORRIDORS):
             for spot in castle.placements(room):
-                assert dead_ends <= layout_of(castle).extended(spot).plan.unconnected.keys()
+                assert dead_ends <= castle._extended(spot)._plan.unconnected.keys()
     assert narrow, "No dead end here has a free cell in front."
 
 
@@ -119,7 +118,7 @@ def test_a_card_that_has_not_changed_is_the_same_object():
 
 def test_a_room_on_offer_has_the_games_own_reward():
     game = bw.Castles(outdoor_money=700)
-    card = room_reason(bw.Castle().room("porch"), game)
+    card = room_reason(bw.Castle().room("porch"), game._components, "porch")
     assert sum_of(card) == ([("printed", 1)], None)
     assert card.notes == (
         "Outdoor room, size 250, 2 doors.",

@@ -5,7 +5,6 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles.drawing.lettering import in_thousands
-from boardwidgets.games.castles.model.position import looked_through
 from boardwidgets.scene import Box
 from boardwidgets.scene.guides import Tray
 from tests.games.castles.drawing.looking import (
@@ -44,10 +43,10 @@ def test_only_the_seat_that_looks_through_a_stack_sees_it():
     )
     rival = state.next_player
     assert set(groups(panel(state, "choice", state.player).group, "piece")) == {
-        *looked_through(state)
+        *state._looked_through()
     }
     assert words(panel(state, "choice", rival).group) == []
-    room = state.room(looked_through(state)[0])
+    room = state.room(state._looked_through()[0])
     after = state.play(f"lay {room.id}")
     assert f"On the deck: {room.name}" in panel(after, "stacks", state.player).group.svg()
     assert f"On the deck: a room of size {room.size}" in panel(after, "stacks", rival).group.svg()

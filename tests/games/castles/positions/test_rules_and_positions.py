@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.model.rules import components
 from tests.games.castles.helpers import finished, texts
 
 GAME = bw.Castles(players=2)
@@ -86,7 +85,7 @@ def test_every_rule_is_in_the_docs():
 def test_rules_hold_every_count_of_players():
     assert len(replace(GAME, players=4).start(1).cards) == 44 - 7
     assert bw.Castles(room_cards=9).room_cards == (9, 9, 9, 9)
-    assert components(bw.Castles(prices=[5, 9])).prices == (5, 9)
+    assert bw.Castles(prices=[5, 9]).prices == ((5, 9),) * 4
 
 
 def test_a_game_comes_back_with_its_own_rooms(tmp_path):
@@ -187,6 +186,7 @@ def test_no_odd_value_gets_past_the_checks_of_a_position(name):
 
 def test_damaged_data_is_refused_or_else_plays():
     data = GAME.position(castles=[["study 3,0"]], market={"parlor": 4000}, cards=0).to_data()
+    del data["downstairs_used"]  # Files of a release may lack it.
     for name in data:
         with pytest.raises(bw.RecordError, match=name):
             GAME.from_data({key: value for key, value in data.items() if key != name})

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.shells import CELL
+from boardwidgets.games.castles.drawing.art import CELL
 from boardwidgets.scene import Circle, Controls, Panel, Placing, Rect, Spot
 from tests.browser import hands
 from tests.browser.live import Live

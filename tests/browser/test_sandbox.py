@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.shells import CELL
+from boardwidgets.games.castles.drawing.art import CELL
 from tests.browser.hands import at_step, middle
 from tests.browser.live import Live
 

@@ -8,9 +8,9 @@ from IPython.core.formatters import DisplayFormatter
 
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
-from boardwidgets.games.castles.drawing.lone_room import cut_out
-from boardwidgets.games.castles.drawing.shells import CELL
-from boardwidgets.games.castles.tiles.rooms import SIZES, TYPES
+from boardwidgets.games.castles.drawing.art import CELL
+from boardwidgets.games.castles.drawing.faces import cut_out
+from boardwidgets.games.castles.rooms import SIZES, TYPES
 from boardwidgets.scene import Card
 from boardwidgets.scene.themes import colour
 from tests.paper.sheets import DOTS, PAPERS, dots, extent, letters, printed, size, text_of, where

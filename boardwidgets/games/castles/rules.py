@@ -32,38 +32,41 @@ from boardwidgets.core.schema import boolean, list_of, read_argument
 from boardwidgets.games.common import with_item, without
 from boardwidgets.scene import Controls, Scene
 
-from .advice.estimates import estimate
-from .advice.parts import part_uses
-from .advice.ratings import rate_moves
-from .building.awards import worth_of
-from .castle import Castle
-from .drawing.controls import controls
-from .drawing.how_to_play import Rows, how_to_play
+from .advice import estimate, part_uses, rate_moves
+from .building import Castle, worth_of
+from .drawing.controls import Rows, controls, how_to_play
 from .drawing.table import draw
-from .engine.dealing import deal, fill_market, redeal
-from .engine.scoring import favour_standings, final_lines, tie_measures, track_lines, track_score
-from .model.components import Components
-from .model.goals import BONUS_CARDS, FAVOURS, BonusCard, Favour
-from .model.moves import DECLINE, DONE, PASS, AnyMove, Move, as_listed, faces, read_stack
-from .model.pieces import (
+from .pieces import (
+    BONUS_CARDS,
     CHOICES,
+    DECLINE,
+    DONE,
+    FAVOURS,
     MAX_CARDS,
     MAX_MARKS,
     MAX_PLAYERS,
+    PASS,
     PHASES,
     POINT_REWARDS,
     REWARD_PHASES,
+    AnyMove,
+    BonusCard,
+    Components,
     FaceDown,
+    Favour,
+    Move,
     Offer,
     Reward,
+    as_listed,
     corridor_id,
+    deal,
+    faces,
+    fill_market,
+    read_stack,
+    redeal,
 )
-from .positions.setting_up import set_up
-from .positions.storage import position_data, read_position
-from .text.refusals import why_not
-from .text.sentences import describe
-from .tiles.room_table import room_table, rooms_code
-from .tiles.rooms import (
+from .positions import position_data, read_position, set_up
+from .rooms import (
     COLUMNS,
     HALLWAY_DOWN,
     MAX_CORRIDORS,
@@ -72,10 +75,14 @@ from .tiles.rooms import (
     ROOMS,
     SIZES,
     TYPES,
+    Placement,
     Room,
     as_text,
+    room_table,
+    rooms_code,
 )
-from .tiles.tile import Placement
+from .scoring import favour_standings, final_lines, tie_measures, track_lines, track_score
+from .words import describe, why_not
 
 T = TypeVar("T")
 

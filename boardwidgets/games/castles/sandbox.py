@@ -21,17 +21,12 @@ from boardwidgets.core import (
 from boardwidgets.games.common import check_known
 from boardwidgets.scene import Controls, Scene, Shape
 
-from .building.refitting import Gap
-from .building.site import Site, by_name, clash, join
-from .castle import COUNT, PLACEMENTS, Castle, build
-from .drawing.sandbox_controls import sandbox_controls
-from .drawing.sandbox_help import sandbox_help
-from .drawing.sandbox_table import draw_sandbox
-from .model.moves import EDITS, PUT_BACK, PUT_DOWN, TAKE_BACK, AnyMove, Move, as_listed
-from .text.editing import refusal, sentence
-from .tiles.geometry import LONGEST
-from .tiles.rooms import MAX_TILES, ROOMS, Room
-from .tiles.tile import Placement, Tile
+from .building import COUNT, PLACEMENTS, Castle, build
+from .drawing.sandbox import draw_sandbox, sandbox_controls, sandbox_help
+from .editing import Gap, Site, by_name, clash, join, refusal, sentence
+from .geometry import LONGEST
+from .pieces import EDITS, PUT_BACK, PUT_DOWN, TAKE_BACK, AnyMove, Move, as_listed
+from .rooms import MAX_TILES, ROOMS, Placement, Room, Tile
 
 _VERSION = 2
 # No castle reaches farther from its foyer, in cells.

@@ -28,10 +28,10 @@ from boardwidgets.core.spreadsheets import (
     word,
 )
 
-from .tiles.room_table import MAX_FAULTS, room_table
-from .tiles.rooms import (
+from .rooms import (
     COLUMNS,
     EFFECTS,
+    MAX_FAULTS,
     MAX_POINTS,
     MAX_ROOMS,
     ROOMS,
@@ -39,6 +39,7 @@ from .tiles.rooms import (
     TYPES,
     Room,
     room_faults,
+    room_table,
 )
 
 if TYPE_CHECKING:

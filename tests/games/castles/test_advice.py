@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.advice import ratings
-from boardwidgets.games.castles.advice.prospects import prospects
+from boardwidgets.games.castles import advice
+from boardwidgets.games.castles.appraisal import prospects
 
 
 @pytest.fixture(scope="module")
@@ -32,18 +32,18 @@ def test_prices_are_rated_again_when_the_position_differs(pricing, change):
     before = pricing.rate_moves()
     changed = pricing.replace(**CHANGES[change](pricing))
     after = changed.rate_moves()
-    ratings._market.cache_clear()
+    advice._market.cache_clear()
     prospects.cache_clear()
     assert after == changed.rate_moves() != before
 
 
 def test_the_market_is_appraised_once_for_all_its_prices(pricing):
-    ratings._market.cache_clear()
+    advice._market.cache_clear()
     state = pricing
     while state.phase == "price":
         state.redeal(state.player, Random(state.turn + len(state.legal_moves()))).rate_moves()
         state = state.play(state.legal_moves()[0])
-    calls = ratings._market.cache_info()
+    calls = advice._market.cache_info()
     assert (calls.misses, calls.hits) == (1, len(pricing.market) - 1)
 
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import boardwidgets as bw
-from boardwidgets.games.castles.model.pieces import PHASES
+from boardwidgets.games.castles.pieces import PHASES
 
 fuzz = settings(max_examples=50, derandomize=True, deadline=None, database=None)
 

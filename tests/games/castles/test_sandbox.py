@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.shells import CELL
+from boardwidgets.games.castles.drawing.art import CELL
 from tests.games.castles.drawing.looking import ODD_NAME, groups, middle, panel, texts
 
 STUDY = bw.Castle().place("study", 3, 0)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.shells import CELL
+from boardwidgets.games.castles.drawing.art import CELL
 from tests.games.castles.drawing.looking import groups, panel
 
 # Squares of two cells by two, with no effects or rewards.

@@ -15,11 +15,8 @@ from boardwidgets.core import counted, signed
 from boardwidgets.core.errors import shortened
 from boardwidgets.scene.themes import colour
 
-from ..building.awards import ADJACENT, CONNECTED
-from ..building.graph import connections
-from ..castle import Castle
-from ..tiles.rooms import COLOURS, Room
-from ..tiles.tile import form_of
+from ..building import ADJACENT, CONNECTED, Castle, connections
+from ..rooms import COLOURS, Room, form_of
 
 _TEXT_SIZE, _MIN_TEXT_SIZE = 11, 5
 _NAME_COLUMNS, _NAME_LENGTH = 13, 30

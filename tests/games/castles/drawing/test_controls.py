@@ -1,6 +1,6 @@
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.shells import CELL
-from boardwidgets.games.castles.model.pieces import PHASES, Reward
+from boardwidgets.games.castles.drawing.art import CELL
+from boardwidgets.games.castles.pieces import PHASES, Reward
 from tests.games.castles.drawing.looking import groups, sample_states
 
 GAME = bw.Castles(players=2)

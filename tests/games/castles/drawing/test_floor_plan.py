@@ -5,11 +5,10 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
-from boardwidgets.games.castles.drawing.floor_plan import floor_plan, room_face
-from boardwidgets.games.castles.drawing.labels import label
-from boardwidgets.games.castles.drawing.shells import CELL, WALL, shell
-from boardwidgets.games.castles.tiles.rooms import CORRIDORS, FOYER, SIZES
-from boardwidgets.games.castles.tiles.tile import lay
+from boardwidgets.games.castles.drawing.art import CELL, WALL, shell
+from boardwidgets.games.castles.drawing.faces import label, room_face
+from boardwidgets.games.castles.drawing.floor_plan import floor_plan
+from boardwidgets.games.castles.rooms import CORRIDORS, FOYER, SIZES, lay
 from boardwidgets.scene import Box, Path, Polygon, Rect
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,

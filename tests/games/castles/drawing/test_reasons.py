@@ -3,14 +3,14 @@
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.building.dead_ends import is_dead_end
 from boardwidgets.games.castles.drawing.reasons import (
     bare_castle_reasons,
     castle_reasons,
     room_reason,
+    score_reasons,
 )
-from boardwidgets.games.castles.drawing.score_reasons import score_reasons
-from boardwidgets.games.castles.tiles.rooms import CORRIDORS
+from boardwidgets.games.castles.placing import is_dead_end
+from boardwidgets.games.castles.rooms import CORRIDORS
 from tests.games.castles.helpers import finished, position
 
 # The Parlor's four doors lead to the foyer, the Theater, a hallway and stairs.

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.drawing.lettering import in_thousands
+from boardwidgets.games.castles.drawing.art import in_thousands
 from boardwidgets.scene import Box
 from boardwidgets.scene.guides import Tray
 from tests.games.castles.drawing.looking import (

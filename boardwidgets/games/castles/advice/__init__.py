@@ -1,1 +1,0 @@
-"""Advice for bots and for the analysis. Nothing here changes the rules."""

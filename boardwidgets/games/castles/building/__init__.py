@@ -1,1 +1,0 @@
-"""One castle: where a tile may go, and what it scores there."""

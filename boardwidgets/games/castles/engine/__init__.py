@@ -1,1 +1,0 @@
-"""The rules at work: dealing, legal moves, turns and scoring."""

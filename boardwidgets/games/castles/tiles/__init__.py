@@ -1,1 +1,0 @@
-"""Rooms, their outlines and doors, and how two of them meet on the table."""

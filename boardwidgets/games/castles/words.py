@@ -1,0 +1,450 @@
+"""The game in words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from boardwidgets.core import IllegalMove, counted, listed, signed, unknown
+
+from .building import (
+    ACTIVITY,
+    ADJACENT,
+    COMPLETION,
+    CONNECTED,
+    EACH,
+    LIVING,
+    ROOM,
+    Award,
+    Castle,
+    completion_steps,
+)
+from .pieces import (
+    BONUS_CARDS,
+    CHOICES,
+    CORRIDOR_STACKS,
+    PHASES,
+    POINT_REWARDS,
+    AnyMove,
+    faces,
+    read_placement,
+)
+from .placing import why_nowhere
+from .rooms import SIZES, Placement, Room, Tile
+from .scoring import tie_measures
+
+if TYPE_CHECKING:
+    from .rules import Castles, CastlesState
+
+
+# Rooms and rewards in words, for tooltips and labels.
+
+_EFFECTS = {
+    "connected": "{value} for each {types} room connected to it",
+    "adjacent": "{value} for each {types} room that shares a wall with it",
+    "each": "{value} for each {types} room in the castle",
+}
+
+
+def the(name: str) -> str:
+    return name if name.startswith("The ") else f"the {name}"
+
+
+def room_words(room: Room) -> str:
+    """All that is printed on a room."""
+    doors = counted(len(room.doors), "door")
+    text = f"{room.name} ({room.type}, size {room.size}, {doors}): {counted(room.points, 'point')}"
+    return f"{text}, {effect_words(room)}." if room.effect else f"{text}."
+
+
+def effect_words(room: Room) -> str:
+    """Such as "+1 for each living room connected to it"."""
+    types = listed(room.targets, "or")
+    return _EFFECTS[room.effect].format(value=signed(room.value), types=types)
+
+
+def point_rewards(activity_points: int) -> dict[str, str]:
+    """The rewards that a castle scores even outside a game, by type."""
+    return {"living": "Score the room again", "activity": counted(activity_points, "point")}
+
+
+def reward_words(kind: str, rules: Castles) -> str:
+    """What completing a room of this type gives."""
+    return {
+        **point_rewards(rules.activity_points),
+        "sleeping": f"Pick {counted(rules.sleeping_rooms, 'room')} for the next market",
+        "outdoor": counted(rules.outdoor_money, "mark"),
+        "utility": f"Draw {counted(rules.utility_cards, 'bonus card')}, keep one",
+        "food": "Another turn",
+        "corridor": "A free hallway or stairs",
+        "downstairs": f"Any other reward, for every {rules.downstairs_per_reward} completed",
+    }[kind]
+
+
+# A sentence on each move. It never tells what chance brings next, nor another seat's secret.
+
+_REWARDS = {
+    "sleeping": "a look through a stack",
+    "utility": "a bonus card",
+    "food": "another turn",
+    "corridor": "a free hallway or stairs",
+    "downstairs": "a reward of choice",
+}
+_CORRIDORS = {"hallway": "a hallway", "hallway_down": "a downstairs hallway", "stairs": "stairs"}
+
+
+def describe(state: CastlesState, move: AnyMove, viewer: int | None) -> str:
+    if isinstance(move, Placement):
+        return f"Seat {state.player} {_placing(state, move)}"
+    sees = viewer is None or viewer == state.player
+    return f"Seat {state.player} {_action(state, move.verb, move.what, move.price, sees)}."
+
+
+def _action(state: CastlesState, verb: str, what: str, price: int | None, sees: bool) -> str:
+    match verb:
+        case "price":
+            return f"prices {_tile_words(state, what)} at {price:,}"
+        case "buy":
+            offer, seller = state._offer(what), state._payee()
+            paid = f"paid to {'the bank' if seller is None else f'Seat {seller}'}"
+            marks = f", and takes the {offer.marks:,} on it" if offer.marks else ""
+            return f"buys {_tile_words(state, what)} for {offer.price:,}, {paid}{marks}"
+        case "pass":
+            return f"passes and takes {state.game.pass_money:,} marks"
+        case "discard" | "keep":
+            action = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
+            return f"{action}: {state.game._components.bonus_cards[what].text}" if sees else action
+        case "reward":
+            return f"takes the {what} reward next: {_REWARDS[what]}"
+        case "choose":
+            scores = what in POINT_REWARDS
+            gain = signed(state._choice_points(what)) if scores else _gain(state, what)
+            return f"chooses the {what} reward for the downstairs rooms: {gain}"
+        case "look":
+            return f"looks through the {what} stack"
+        case "lay":
+            sees = sees or what in _CORRIDORS
+            room = _tile_words(state, what) if sees else f"a room from the {state.looking} stack"
+            return f"lays {room} on the deck"
+        case "done":
+            if isinstance(state.looking, str):
+                return f"puts the {state.looking} stack back"
+            return f"shuffles the {state.looking} stack and puts it back"
+        case "take":
+            return f"takes {_tile_words(state, what)} for free"
+    return "declines a free hallway or stairs"
+
+
+def _tile_words(state: CastlesState, room: str) -> str:
+    return _CORRIDORS.get(state.room(room).id) or the(state.room(room).name)
+
+
+def _gain(state: CastlesState, reward: str) -> str:
+    return f"{state.game.outdoor_money:,} marks" if reward == "outdoor" else _REWARDS[reward]
+
+
+def _placing(state: CastlesState, move: Placement) -> str:
+    before = state._castle
+    after = before._extended(move)
+    awards = after._awards[len(before._awards) :]
+    *parts, last = _points(awards, after.tiles) or [""]
+    points = f"{', '.join(parts)}, and {last}" if parts else last
+    text = f"places {_tile_words(state, move.room)}{': ' + points if points else ''}."
+    rewards = state._new_rewards(after)
+    scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
+    completed = []
+    for index in after._just_completed:
+        room = after.tiles[index].kind
+        gain = f" ({signed(scored[index])})" if index in scored else ""
+        if room.type not in POINT_REWARDS and (room.type, index) in rewards:
+            gain = f" ({_gain(state, room.type)})"
+        completed.append(the(room.name) + gain)
+    if not completed:
+        return text
+    text += f" That completes {' and '.join(completed)}."
+    given = sum(reward.type == "downstairs" for reward in rewards)
+    if given < state._new_downstairs_rewards(after):
+        text += " A turn gives only one downstairs reward."
+    return text
+
+
+def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:
+    """The new tile's points, then its effects, summed for each other room and kind of effect."""
+    new = len(tiles) - 1
+    sums: dict[str, int] = {}
+    for source, scorer, target, points in awards:
+        other = the(tiles[target if scorer == new else scorer].kind.name)
+        reason = {
+            ROOM: "",
+            CONNECTED: f" for {other} next door",
+            ADJACENT: f" for the wall shared with {other}",
+            EACH: " for the tiles it counts" if scorer == new else f" from {other}",
+        }.get(source)
+        if reason is not None:
+            sums[reason] = sums.get(reason, 0) + points
+    return [signed(points) + reason for reason, points in sums.items()]
+
+
+# Which rule refuses a move. No answer tells anything that the seat to decide cannot see.
+
+# For each verb, its phase and an example.
+_VERBS = {
+    "discard": ("discard", "discard living"),
+    "price": ("price", "price parlor 8000"),
+    "buy": ("buy", "buy parlor"),
+    "pass": ("buy", "pass"),
+    "place": ("place", "place parlor 6,0 r1"),
+    "reward": ("reward", "reward utility"),
+    "choose": ("choose", "choose living"),
+    "look": ("look", "look 300"),
+    "lay": ("lay", "lay parlor"),
+    "done": ("lay", "done"),
+    "keep": ("keep", "keep living"),
+    "take": ("take", "take hallway"),
+    "decline": ("take", "decline"),
+}
+
+
+def why_not(state: CastlesState, text: str) -> str | None:
+    if state.is_over:
+        return "the game is over"
+    verb, *words = text.split() or [""]
+    if verb not in _VERBS:
+        return unknown("move", verb, _VERBS)
+    phase, example = _VERBS[verb]
+    if phase != state.phase:
+        return f"seat {state.player} must now {PHASES[state.phase]}"
+    if verb == "place" and (placement := read_placement(text)):
+        if placement.room not in faces(state.hand or ""):
+            held = f"the tile in hand is the {state.room(state.hand or '').name}"
+            return _unknown_room(state, placement.room) or held
+        try:
+            state._castle.points(*placement)
+        except IllegalMove as error:
+            return str(error)
+        return None
+    if verb == "place" or len(words) != example.count(" "):
+        return f"this move is written like {example!r}"
+    if " ".join((verb, *words)) in map(str, state.legal_moves()):
+        return None
+    if verb in ("price", "buy", "lay", "take") and (fault := _unknown_room(state, words[0])):
+        return fault
+    if verb == "price":
+        return _against_pricing(state, *words)
+    return (
+        _against_taking(state, verb, words[0])
+        if verb in ("buy", "take")
+        else _against_choosing(state, verb, words[0])
+    )
+
+
+def _unknown_room(state: CastlesState, room: str) -> str | None:
+    rooms = state.game._components.by_id
+    return None if room in rooms else unknown("room", room, rooms)
+
+
+def _against_pricing(state: CastlesState, room: str, price: str) -> str:
+    name, prices = state.room(room).name, {o.room: o.price for o in state.market}
+    if room not in prices:
+        return f"the {name} is not in the market"
+    if prices[room] is not None:
+        return f"the {name} already has a price"
+    if price not in map(str, state.game._components.prices):
+        return unknown("price", price, map(str, state._free_prices()))
+    if int(price) in prices.values():
+        return f"one room goes under a price, and {int(price):,} is taken"
+    return "with too few rooms, the dearest prices stay empty"
+
+
+def _against_taking(state: CastlesState, verb: str, room: str) -> str:
+    name, offer = state.room(room).name, state._offer(room)
+    if room == "hallway_down":
+        return f"a hallway has two faces: {verb} hallway, then place it as hallway_down"
+    if room in CORRIDOR_STACKS:
+        if not state.stack_counts[room]:
+            return f"the {room} stack is empty"
+    elif verb == "take":
+        return "the corridor reward gives a hallway or stairs"
+    elif offer not in state.market:
+        return f"the {name} is not in the market"
+    if verb == "buy" and state._fitting([room]):
+        marks = f", with {offer.marks:,} on it" if offer.marks else ""
+        has = f"seat {state.player} has only {state.money[state._seat]:,} marks"
+        return f"the {name} costs {offer.price:,}{marks}, and {has}"
+    why = why_nowhere(state._castle._plan, [*map(state.room, faces(state.room(room).id))])
+    return f"seat {state.player} cannot place the {name}, which fits nowhere: {why}"
+
+
+def _against_choosing(state: CastlesState, verb: str, what: str) -> str:
+    if verb == "lay" and isinstance(state.looking, str):
+        return f"a tile of this stack is laid with 'lay {state.looking}'"
+    if verb == "lay":
+        return f"the {state.room(what).name} is not in the stack being looked through"
+    if verb == "look":
+        if what in CORRIDOR_STACKS and not state.game.sleeping_lays_corridors:
+            return "the sleeping reward takes no hallways or stairs"
+        stacks = [*map(str, SIZES), *CORRIDOR_STACKS * state.game.sleeping_lays_corridors]
+        return f"the {what} stack is empty" if what in stacks else unknown("stack", what, stacks)
+    if verb in ("discard", "keep"):
+        if what not in BONUS_CARDS:
+            return unknown("bonus card", what, BONUS_CARDS)
+        return f"seat {state.player} {'drew' if verb == 'keep' else 'holds'} no such card"
+    if verb == "reward":
+        waiting = any(reward.type == what for reward in state.pending)
+        return "a food turn comes after the other rewards" if waiting else "no such reward is due"
+    if what not in CHOICES:
+        return unknown("reward", what, CHOICES)
+    if what == "corridor" and state.corridors_taken >= state.game.corridors_per_turn:
+        return "this turn has had all the free corridors that it may"
+    return f"the {what} reward has nothing left to give"
+
+
+# A room's sum in words, and what the room could still earn. Cards and tables share them.
+
+_TERMS = {
+    ROOM: "printed",
+    CONNECTED: "door to {}",
+    ADJACENT: "wall shared with {}",
+    EACH: "counts {}",
+    LIVING: "completed, so all of it again",
+    ACTIVITY: "completed, so the activity reward",
+}
+
+
+def term_words(source: str, other: Room | None) -> str:
+    """Why a room scores. `other` is the tile that its effect counts, unless that is itself."""
+    return _TERMS[source].format(f"{the(other.name)} ({other.type})" if other else "itself")
+
+
+def kind_words(room: Room) -> str:
+    """Such as "Living room, size 150, 4 doors."."""
+    noun = "room" if room.in_market else "tile"
+    doors = counted(len(room.doors), "door")
+    return f"{room.type.capitalize()} {noun}, size {room.size}, {doors}."
+
+
+def gift_words(whom: str, gifts: Sequence[tuple[Room, int]]) -> str:
+    """What other rooms score for a room. The points are all gains or all losses."""
+    total = sum([points for _, points in gifts])
+    each = [f"{room.name} {signed(points)}" for room, points in gifts]
+    rooms = ", ".join(each) if len(gifts) > 1 else gifts[0][0].name
+    return f"It {'gives' if total > 0 else 'costs'} {whom} {signed(total)} ({rooms})."
+
+
+def effect_prospect(room: Room, open_doors: int) -> str:
+    """What a built room's effect can still bring, if anything."""
+    if room.effect == "connected" and open_doors:
+        doors = "Its open door" if open_doors == 1 else f"Each of its {open_doors} open doors"
+        verb = "earn" if room.value > 0 else "cost"
+        types = listed(room.targets, "or")
+        return f"{doors} can {verb} {signed(room.value)}, with a new {types} room."
+    return f"It scores {effect_words(room)}." if room.effect in ("adjacent", "each") else ""
+
+
+def completion_prospect(open_doors: int, dead_ends: int, reward: str) -> str:
+    """How near a built room is to its reward."""
+    if dead_ends:
+        doors = "One door is" if dead_ends == 1 else f"{dead_ends} doors are"
+        return f"{doors} blocked, so it can no longer be completed."
+    if not open_doors:
+        return f"It is completed. Reward: {reward}." if reward else "It is completed."
+    connect = f"Connect {counted(open_doors, 'more door')} to complete it."
+    return f"{connect} Reward: {reward}." if reward else connect
+
+
+# A castle's ledger as the rows of a table, in the words of its rooms' cards.
+
+
+class LedgerRow(NamedTuple):
+    """A row of `Castle.explain`, whose docstring says what each column holds."""
+
+    step: int
+    room: str
+    type: str
+    source: str
+    reason: str
+    other_room: str | None
+    other_type: str | None
+    points: int
+    running_total: int
+    piece: str
+    other_piece: str | None
+
+
+def explanation(castle: Castle) -> list[LedgerRow]:
+    completed_at = completion_steps(castle)
+    rows, total = [], 0
+    for source, scorer, target, points in castle._awards:
+        tile, other = castle.tiles[scorer], castle.tiles[target]
+        has_other = source not in (ROOM, *COMPLETION)
+        total += points
+        row = LedgerRow(
+            step=completed_at.get(scorer, scorer) if source in COMPLETION else max(scorer, target),
+            room=tile.kind.name,
+            type=tile.kind.type,
+            source=source,
+            reason=term_words(source, None if other is tile else other.kind),
+            other_room=other.kind.name if has_other else None,
+            other_type=other.kind.type if has_other else None,
+            points=points,
+            running_total=total,
+            piece=tile.id,
+            other_piece=other.id if has_other else None,
+        )
+        rows.append(row)
+    return rows
+
+
+# The final scoring and the tie-breaks in words, with a game's own numbers.
+
+TIE_BREAK_WORDS = {"area": "the larger castle", "money": "more money"}
+
+
+def favour_rule(rules: Castles) -> str:
+    places = rules.favour_points[: rules.players]
+    points = listed([*map(str, places[:-1]), counted(places[-1], "point")])
+    text = f"From first to last, the places score {points}."
+    if rules.players == 1:
+        text = f"It scores {points}."
+    elif rules.favour_ties_share:
+        text += " Tied players share their places' points, rounded down."
+    else:
+        text += " Tied players all score the higher place."
+    minimum = f" You need at least {rules.favour_minimum:,} to score."
+    return text + minimum if rules.favour_minimum else text
+
+
+def stack_rule(rules: Castles) -> str:
+    return f"{counted(rules.empty_stack_points, 'point')} for each tile whose stack is empty"
+
+
+def money_rule(rules: Castles) -> str:
+    return f"1 point for each full {counted(rules.marks_per_point, 'mark')}"
+
+
+def tie_words(state: CastlesState) -> list[str]:
+    """What broke a tie for the highest score, or failed to. Nothing if there was none."""
+    scores = state.scores()
+    tied = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    if len(tied) == 1:
+        return []
+    seats = listed([f"Seat {seat}" for seat in tied])
+    sentences = [f"{seats} tie on {counted(max(scores), 'point')}."]
+    measures = tie_measures(state)
+    for name in dict.fromkeys(state.game.tie_breaks):
+        has = measures[name]
+        best = max(has[seat] for seat in tied)
+        behind = [f"{has[seat]:,}" for seat in tied if has[seat] < best]
+        tied = [seat for seat in tied if has[seat] == best]
+        amount = f"area {best:,}" if name == "area" else counted(best, "mark")
+        if not behind:
+            sentences.append(f"Each has {amount}.")
+            continue
+        ahead = listed([f"Seat {seat}" for seat in tied])
+        verb = "has" if len(tied) == 1 else "have"
+        sentences.append(
+            f"{ahead} {verb} {TIE_BREAK_WORDS[name]}: {amount}, against {listed(behind)}."
+        )
+        if len(tied) == 1:
+            break
+    return sentences

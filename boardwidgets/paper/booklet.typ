@@ -1,5 +1,5 @@
-// The PDF: the sheets, and then how to play. pdf.py gives all content as JSON, and Typst never
-// reads a string as markup, so users' text stays text.
+// The PDF: the sheets, and then how to play. printing.py gives all content as JSON, and Typst
+// never reads a string as markup, so users' text stays text.
 #let data = json(bytes(sys.inputs.data))
 #let drawing(svg, ..size) = image(bytes(svg), format: "svg", ..size)
 

@@ -15,10 +15,8 @@ from ..core.files import parse_json
 from ..matches.match import begin, extended
 from ..matches.records import from_record, to_text
 from ..matches.referee import MAX_MOVES, Referee
-from ..paper.ink import grey_warning
-from ..paper.layout import PAPERS, lay_out
-from ..paper.pages import pages_of
-from ..paper.pieces import pieces_of
+from ..paper.pieces import grey_warning, pieces_of
+from ..paper.sheets import PAPERS, lay_out, pages_of
 from ..scene import Scene
 from .checkup import Breach, Checkup, check_unchanged, differences, move_texts
 

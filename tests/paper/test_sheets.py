@@ -11,8 +11,8 @@ import pytest
 import typst
 
 import boardwidgets as bw
-from boardwidgets.paper.layout import lay_out, paper_named
 from boardwidgets.paper.pieces import pieces_of
+from boardwidgets.paper.sheets import lay_out, paper_named
 from boardwidgets.scene import Card, Component, Group, Path, Rect, Token
 from boardwidgets.testing.checkup import Checkup
 from boardwidgets.testing.laws import components_can_be_printed

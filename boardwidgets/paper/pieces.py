@@ -9,7 +9,6 @@ from ..core import brief
 from ..scene import Component, Shape
 from ..scene.themes import write_out
 
-
 MAX_PIECES = 2000
 #: Scissors cannot do much with less.
 MIN_SIDE = 3

@@ -25,7 +25,6 @@ from . import castles
 from .pieces import Piece, grey_warning, pieces_of
 from .sheets import Paper, document, lay_out, pages_of, paper_named
 
-
 _NO_COPIES = "It is a published game, and print_and_play makes no copy of one."
 _WHAT_TO_WRITE = """Add a method like this to its class. All these names are in bw.scene.
 

@@ -68,7 +68,8 @@ def test_a_position_stored_during_the_discard_plays_on_under_either_rule():
     path = STORED / "castles-discard.match.json"
     stored, match = json.loads(path.read_text(encoding="utf-8"))["position"], bw.load(path)
     state = bw.Castles(players=2).from_data(stored)
-    assert (state.phase, state.market, state.to_data()) == ("discard", (), stored)
+    assert (state.phase, state.market) == ("discard", ())
+    assert state.to_data() == stored | {"downstairs_used": False}
     for move in match.moves:
         state = state.play(move)
     assert state.to_data() == match.states[-1].to_data()

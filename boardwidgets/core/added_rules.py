@@ -1,9 +1,9 @@
 """Rules that a game gained after some of its records were saved."""
 
 from dataclasses import field, fields
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+from .rule_values import T
 
 _BEFORE, _CORRECTION = "boardwidgets.before", "boardwidgets.correction"
 

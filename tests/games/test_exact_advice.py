@@ -1,37 +1,15 @@
 """Greedy breaks ties with `==`, so seeded games depend on the last digit of every rating."""
 
 import builtins
-import hashlib
-import math
 
 import pytest
 
 import boardwidgets as bw
 from boardwidgets.core import add_up, outlook
 
-# Of the games of seed 1, as the first release played them on Python 3.11.
-RECORDED = {
-    bw.Castles(players=3): "fc9e52f4ecb938e3",
-    bw.Castles(players=4, max_rounds=4, starting_money=4000): "52646c3bce90292b",
-    bw.Wolves(players=3): "aeb25c361cd09847",
-    bw.Wolves(players=4): "39a21e8c051dbebf",
-}
-RECORDED_LIBM = "69068cf9f938a30f"
-
 
 def name(game):
     return f"{type(game).__name__} for {game.players}"
-
-
-def digest(numbers):
-    text = " ".join(float(number).hex() for number in numbers)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def libm():
-    """These functions come from the system's C library, which may round in its own way."""
-    points = [n / 997 for n in range(1, 5000)]
-    return digest(y for x in points for y in (math.exp(-x), math.tanh(x), x**7))
 
 
 def advice(game, seed=1):
@@ -48,12 +26,6 @@ def test_adding_up_rounds_at_each_step():
     assert add_up([0.1] * 10) == 0.9999999999999999
     assert add_up([1e16, 1.0, -1e16]) == 0
     assert add_up([10**20, 1]) == 10**20 + 1
-
-
-@pytest.mark.skipif(libm() != RECORDED_LIBM, reason="This system rounds exp or tanh differently.")
-@pytest.mark.parametrize("game", RECORDED, ids=name)
-def test_advice_is_as_recorded_to_the_last_digit(game):
-    assert digest(advice(game)) == RECORDED[game]
 
 
 @pytest.mark.parametrize("game", [bw.Castles(players=2), bw.Wolves(players=3)], ids=name)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache
 from html import unescape
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import jinja2
 from pandas import DataFrame
@@ -23,7 +23,9 @@ from ...board.presenter import Presenter
 from ...board.session import Cursor, Opening, Session
 from ...core import Game, RecordError
 from ...core.files import FilePath, write_atomically
-from .tournaments import Standings
+
+if TYPE_CHECKING:
+    from .tournaments import Standings
 
 _CLASS_PAGE = "index"
 # Windows keeps these names for its devices, with any ending.
@@ -40,7 +42,7 @@ class ReportFacts(NamedTuple):
 
     game: Game
     results: Sequence[TournamentGame]
-    standings: Standings
+    standings: "Standings"
     errors: DataFrame
     prints: Mapping[str, str]
     withdrawn: Collection[str]

@@ -11,7 +11,7 @@ TWO_WORKERS := -n 2 --dist loadfile --no-loadscope-reorder
 # The tests start Python many times, and without bytecode each start compiles pandas again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab test hosts check format bundle bench strength docs pictures lessons lowest
+.PHONY: lab test sweeps hosts check format bundle bench strength docs pictures lessons lowest
 .PHONY: chromium $(CHECKS)
 
 # Opens a copy of the course. A lesson that is already in the copy stays as it is.
@@ -23,11 +23,13 @@ test:
 	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS) chromium
 	$(BIN)/pytest $(TWO_WORKERS) -m "not sweep"
 
+sweeps: chromium
+	$(BIN)/pytest -n 2 -m sweep
+
 hosts: .venv/.dev .venv/.hosts .venv/colab/.installed js/node_modules/.installed
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/python -m tests.hosts.drivers
 	$(BIN)/pytest tests/hosts
-	$(BIN)/pytest $(TWO_WORKERS) -m sweep
 
 check:
 	@$(MAKE) $(SIDE_BY_SIDE) $(CHECKS)

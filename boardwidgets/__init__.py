@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
     from .games.wolves import Wolves
     from .matches.puzzles import Puzzle, Verdict, load_puzzle
-    from .paper import print_and_play
+    from .publishing.paper import print_and_play
 
 __version__ = "0.2.0"
 
@@ -112,7 +112,7 @@ _LAZY = {
     "load_puzzle": ".matches.puzzles",
     "load_study": ".analysis.study",
     "mark": ".classroom.marking",
-    "print_and_play": ".paper",
+    "print_and_play": ".publishing.paper",
     "rank_moves": ".analysis.chances",
     "read_rooms": ".games.castles.spreadsheet",
     "restricted_play": ".analysis.challenges",

@@ -17,7 +17,7 @@ from mkdocs.structure.pages import Page
 from .board.export import SHARED_ENGINE, SHARED_SCRIPT, shared_engine, shared_script
 from .board.playable import PYODIDE_URL
 from .core import unknown
-from .core.formats import PUZZLE, RECORD, kind_of_file
+from .core.files import PUZZLE, RECORD, kind_of_file
 from .publishing.directive import (
     OPTIONS,
     Directive,

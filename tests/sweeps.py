@@ -1,4 +1,4 @@
-"""Cases that `make test` leaves to `make hosts`, since it runs a sample of their kind."""
+"""Cases that `make test` leaves to `make sweeps`, since it runs a sample of their kind."""
 
 import pytest
 

@@ -1,7 +1,9 @@
 """`boardwidgets examples`."""
 
+import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -66,6 +68,7 @@ def test_the_wheel_carries_the_course(tmp_path):
         archive.extractall(tmp_path / "site")
     # With -S, Python cannot fall back on the checkout.
     command = [sys.executable, "-S", "-m", "boardwidgets", "examples", "../course", "--solutions"]
-    subprocess.run(command, cwd=tmp_path / "site", check=True)
+    env = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}
+    subprocess.run(command, cwd=tmp_path / "site", env=env, check=True)
     assert len(files(tmp_path / "course")) == 21
     assert files(tmp_path / "course").items() <= files(EXAMPLES).items()

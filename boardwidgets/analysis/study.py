@@ -13,10 +13,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import Game, IllegalMove, PlayError, RecordError, RuleError, brief, check_seed, schema
-from ..core.added_rules import corrections
 from ..core.data import encode
-from ..core.files import FilePath, without_formulas, write_atomically
-from ..core.formats import RECORD, STUDY, read_file, rule_differences
+from ..core.files import (
+    RECORD,
+    STUDY,
+    FilePath,
+    read_file,
+    rule_differences,
+    without_formulas,
+    write_atomically,
+)
+from ..core.game import corrections
 from ..core.schema import checked, list_of, optional, text, whole
 from ..core.teams import Teams, teams_of
 from ..matches import Match, records

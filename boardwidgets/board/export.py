@@ -20,7 +20,7 @@ from boardwidgets.matches.answers import MAX_POSITIONS
 from boardwidgets.matches.match import tree_of, with_tree
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Panel, Scene, Text
-from boardwidgets.scene.guides import RESULT, Subject, Tray
+from boardwidgets.scene.panels import RESULT, Subject, Tray
 from boardwidgets.scene.picture import FONTS, SEPARATOR, to_svg
 from boardwidgets.scene.themes import css_variables
 

@@ -10,14 +10,14 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from boardwidgets.core import Line, PlayError, State, stream
-from boardwidgets.core.features import features_of
+from boardwidgets.core.state import features_of
 from boardwidgets.matches import Match
 from boardwidgets.matches.referee import game_error
 from boardwidgets.matches.tree import Node, Tree
 from boardwidgets.scene import Box, Group, Panel, Scene, Text
-from boardwidgets.scene.groups import element_of
-from boardwidgets.scene.guides import Item, Reason, Subject, Tray
-from boardwidgets.scene.names import named as named
+from boardwidgets.scene.panels import Item, Reason, Subject, Tray
+from boardwidgets.scene.picture import named as named
+from boardwidgets.scene.shapes import element_of
 
 from . import protocol
 from .protocol import Batch, Frame

@@ -19,10 +19,9 @@ from typing import Any, NamedTuple
 
 from boardwidgets.core import Game, State, brief, stream
 from boardwidgets.core.chance import choice
-from boardwidgets.core.copying import private_copy
-from boardwidgets.core.features import features_of
-from boardwidgets.core.secrecy import without_secrets
+from boardwidgets.core.data import private_copy
 from boardwidgets.core.sending import game_source
+from boardwidgets.core.state import features_of, without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import PlayError, brief, stream, unknown
-from boardwidgets.core.copying import private_copy
-from boardwidgets.core.features import features_of
-from boardwidgets.core.state import check_viewer
+from boardwidgets.core.data import private_copy
+from boardwidgets.core.state import check_viewer, features_of
 from boardwidgets.matches.match import check_step, last_player
 from boardwidgets.matches.records import to_text
 from boardwidgets.matches.referee import HUMAN

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
-from boardwidgets.scene.guides import Focus, Term
+from boardwidgets.scene.panels import Focus, Term
 
 #: The values that the page may change.
 INPUTS = ("_line", "step", "overlay", "selection", "viewer", "_uncovered", "_request")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from ..core import Chance, Game, State, brief
 from ..core.chance import Script
-from ..core.keys import frozen
+from ..core.data import frozen
 from ..core.teams import teams_of
 
 # Why a game cannot be solved, and what to use instead.

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..core import State, choice, draw_luck, features_of, shuffled
-from ..core.keys import frozen
+from ..core.data import frozen
 from .simple import Greedy
 
 # What a seat knows, as a key under which the search can find a position again.

@@ -1,14 +1,10 @@
 """The engine contract and its defaults, chance, and errors. Users reach these through `bw`."""
 
-from .added_rules import added_rule
-from .arithmetic import add_up
-from .chance import Chance, check_seed, choice, draw_luck, shuffled, stream
+from .chance import Chance, add_up, check_seed, choice, draw_luck, shuffled, stream
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
-from .features import Features, features_of
-from .game import Game, check_seat
+from .game import Game, added_rule, between, check_seat
 from .ledger import Line, capitalised, counted, listed, signed
-from .rule_values import between
-from .state import State, check_viewer, outlook
+from .state import Features, State, check_viewer, features_of, outlook
 
 __all__ = [
     "Chance",

@@ -1,17 +1,19 @@
-"""Plain JSON data for the values that rules and states hold.
-
-A tuple is a JSON list. Any other container is an object that names its `type`. A class is looked
-up among those that the caller offers, and never imported.
-"""
+"""The values that rules and states hold: as JSON data, as keys and as copies."""
 
 import dataclasses
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import fields, is_dataclass
 from enum import Enum
-from types import NoneType
-from typing import Any
+from types import MappingProxyType, NoneType
+from typing import Any, TypeVar
 
 from .errors import RecordError, brief
+
+# Plain JSON data for the values that rules and states hold.
+# A tuple is a JSON list. Any other container is an object that names its `type`. A class is looked
+# up among those that the caller offers, and never imported.
 
 SCALARS = frozenset({NoneType, bool, int, float, str})
 
@@ -98,3 +100,66 @@ def classes_held(value: Any) -> Iterator[type]:
     yield type(value)
     for item in contents(value):
         yield from classes_held(item)
+
+
+# Dictionary keys for positions that hold lists or dicts.
+
+
+def frozen(value: Any, stand_in: Callable[[Any], Hashable] = lambda _: object()) -> Hashable:
+    """A key that is equal only for equal values.
+
+    `stand_in` gives the key of any other unhashable part, such as a NumPy array. By default, such
+    a part is equal to nothing.
+    """
+    if isinstance(value, set):
+        return frozenset(value)
+    kind: Any = type(value)
+    if isinstance(value, list | tuple):
+        parts = value
+    elif isinstance(value, dict):
+        parts = list(value.items())
+    elif is_dataclass(value) and not isinstance(value, type):
+        parts = [getattr(value, field.name) for field in fields(value)]
+    else:
+        return kind, value if isinstance(value, Hashable) else stand_in(value)
+    return kind, *[frozen(part, stand_in) for part in parts]
+
+
+# A state should never change. One that holds lists still can, so a user's bot gets a copy.
+
+T = TypeVar("T")
+
+
+def private_copy(state: T) -> T:
+    """A state that shares nothing mutable with this one. An immutable one is its own copy."""
+    # The states of our own games are immutable, and large.
+    if type(state).__module__.startswith("boardwidgets."):
+        return state
+    values = (*vars(state).values(), *(contents(state) if hasattr(state, "__slots__") else ()))
+    if _is_fixed(values):
+        return state
+    # Sharing the rest is faster, and keeps pieces that are compared with `is`.
+    return deepcopy(state, {id(part): part for part in _fixed_parts(values, set())})
+
+
+def mutable_fields(holder: Any) -> list[str]:
+    """The fields of a state or a game that hold a list, a dict, a set or the like, at any depth."""
+    return [field.name for field in fields(holder) if not _is_fixed(getattr(holder, field.name))]
+
+
+def _is_fixed(value: object) -> bool:
+    """Python refuses a hash to what is mutable, and to each tuple or dataclass that holds it."""
+    try:
+        hash(value)
+    except TypeError:
+        return isinstance(value, MappingProxyType)
+    return True
+
+
+def _fixed_parts(value: object, visited: set[int]) -> Iterator[object]:
+    if _is_fixed(value):
+        yield value
+    elif id(value) not in visited:
+        visited.add(id(value))
+        for part in contents(value):
+            yield from _fixed_parts(part, visited)

@@ -4,22 +4,142 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import operator
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import Field, dataclass, fields, is_dataclass
+from enum import Enum
+from itertools import count
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ..scene import Component, Shape
 from . import schema
-from .added_rules import values_before
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
-from .data import encode
+from .data import SCALARS, encode
 from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
-from .rule_values import between, rule_value
 
 if TYPE_CHECKING:
     from .state import State
+
+# The value of a rule: within its range, and in a form that can be hashed and stored.
+
+T = TypeVar("T")
+
+#: How many items are taken from ranges, generators and the like, which may have no end.
+MAX_ITEMS = 1_000_000
+
+_RANGE = "boardwidgets.range"
+_SIMPLE = {
+    "int": ((), "a whole number"),
+    "float": ((int, float), "a number"),
+    "bool": ((bool,), "True or False"),
+    "str": ((str,), "text"),
+}
+# Iterable, but with no order, or more than a list of its items.
+_NOT_LISTS = (str, bytes, set, frozenset, Mapping, tuple, Enum)
+
+
+def between(minimum: int, maximum: int, *, default: T) -> T:
+    """A rule with a range: `hand_size: int = between(1, 10, default=5)`.
+
+    If the rule holds tuples, the range is that of each number in them. A subclass that gives the
+    rule another default keeps its range.
+    """
+    return dataclasses.field(default=default, metadata={_RANGE: (minimum, maximum)})
+
+
+def rule_value(game: object, rule: Field[Any]) -> Any:
+    """The game's value with its lists as tuples, if it fits the rule's annotation and range."""
+    value = _typed(rule, getattr(game, rule.name))
+    for cls in type(game).__mro__:
+        declared = getattr(cls, "__dataclass_fields__", {}).get(rule.name)
+        if declared and _RANGE in declared.metadata:
+            return _within(rule, value, *declared.metadata[_RANGE])
+    return value
+
+
+def _within(rule: Field[Any], value: Any, minimum: int, maximum: int) -> Any:
+    if isinstance(value, tuple):
+        return tuple([_within(rule, item, minimum, maximum) for item in value])
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        value = operator.index(value)
+    elif not (isinstance(value, float) and "float" in str(rule.type)):
+        raise RuleError(f"{rule.name} takes whole numbers, not {brief(value)}.")
+    if not minimum <= value <= maximum:
+        raise RuleError(f"{rule.name} must be from {minimum:,} to {maximum:,}, not {brief(value)}.")
+    return value
+
+
+def _typed(rule: Field[Any], value: Any) -> Any:
+    if type(value) not in SCALARS:
+        levels = str(rule.type).lower().count("tuple") or int(type(rule.default) is tuple)
+        try:
+            value = _as_tuples(rule.name, value, levels, count(1))
+        except RecursionError:
+            raise RuleError(f"{rule.name} is nested too deeply.") from None
+    kind = str(getattr(rule.type, "__name__", rule.type))
+    if kind == "int" and hasattr(value, "__index__") and not isinstance(value, bool):
+        return operator.index(value)
+    if kind in _SIMPLE:
+        types, wanted = _SIMPLE[kind]
+        if not isinstance(value, types):
+            raise RuleError(f"{rule.name} must be {wanted}, not {brief(value)}.")
+    return value
+
+
+def _as_tuples(name: str, value: Any, levels: int, taken: Iterator[int]) -> Any:
+    """Lists and arrays always become tuples, and other iterables in the outer `levels`."""
+    if type(value) in SCALARS:
+        return value
+    if type(value) is not tuple and type(value) is not list:
+        if type(value).__module__ == "numpy":
+            return _as_tuples(name, value.tolist(), levels, taken)
+        if levels <= 0 or not _is_list(value):
+            return value
+        value = _limited(name, value, taken)
+    elif SCALARS.issuperset(map(type, value)):
+        return tuple(value)
+    return tuple([_as_tuples(name, item, levels - 1, taken) for item in value])
+
+
+def _is_list(value: Any) -> bool:
+    return hasattr(type(value), "__iter__") and not (
+        isinstance(value, _NOT_LISTS) or is_dataclass(value)
+    )
+
+
+def _limited(name: str, items: Iterable[Any], taken: Iterator[int]) -> Iterator[Any]:
+    for item in items:
+        if next(taken) > MAX_ITEMS:
+            raise RuleError(f"{name} is too long: the limit is {MAX_ITEMS:,} items.")
+        yield item
+
+
+# Rules that a game gained after some of its records were saved.
+
+_BEFORE, _CORRECTION = "boardwidgets.before", "boardwidgets.correction"
+
+
+def added_rule(default: T, *, before: T, correction: bool = False) -> T:
+    """A rule field that older files lack. They get `before`, and new games get `default`.
+
+    Write it as the field's default: `storms: int = bw.added_rule(2, before=0)`. A `correction`
+    only fixes a mistake, so games with either value count as having the same rules in a study.
+    """
+    metadata = {_BEFORE: before, _CORRECTION: correction}
+    return dataclasses.field(default=default, kw_only=True, metadata=metadata)
+
+
+def values_before(game: Any) -> dict[str, Any]:
+    """For each added rule of a game or its class, the value for a file that lacks it."""
+    return {f.name: f.metadata[_BEFORE] for f in fields(game) if _BEFORE in f.metadata}
+
+
+def corrections(game: Any) -> list[str]:
+    """The names of the added rules that only fix a mistake."""
+    return [f.name for f in fields(game) if f.metadata.get(_CORRECTION)]
+
 
 _MAKING_A_STATE = (
     "A state takes the game first, as in MyState(self, ...). Its class needs "

@@ -5,20 +5,20 @@ from __future__ import annotations
 import dataclasses
 import dis
 import inspect
+import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from random import Random
 from types import CodeType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from ..scene import Controls, Panel, Scene, Shape
+from ..scene import Controls, Panel, Scene, Shape, Text
 from ..scene.picture import to_png, to_svg
-from .arithmetic import add_up
-from .chance import Chance, draw_luck, next_luck
+from .chance import Chance, add_up, draw_luck, next_luck, stream
 from .data import encode
-from .default_drawing import declared, draw_fields
-from .errors import IllegalMove, brief, nearest
+from .errors import IllegalMove, brief, nearest, unknown
 from .game import Game, check_field_names
 from .ledger import Line
 
@@ -299,3 +299,146 @@ def _plain_fields(cls: type[State]) -> frozenset[str] | None:
     if is_special or not all(field.init for field in fields):
         return None
     return frozenset(field.name for field in fields)
+
+
+# What a game offers beyond its rules. A game declares each by writing the method for it.
+
+
+class Features(NamedTuple):
+    """Which of the contract's defaults a game has replaced."""
+
+    #: Something may be hidden from a seat: the game has `redeal`, or shows seats different things.
+    secrets: bool
+    #: `State.redeal`: it can deal again what a seat cannot see.
+    redeal: bool
+    #: `State.estimate`: it can guess the final scores.
+    estimate: bool
+    #: `State.rate_moves`: it can tell good moves from bad without making them.
+    ratings: bool
+    #: `State.draw`: it has a drawing of its own.
+    drawing: bool
+    #: `Game.part_uses`: it lists the cards or tiles that each seat had.
+    parts: bool
+
+
+def features_of(state: State) -> Features:
+    """What the game of this state offers."""
+    # Not cached, since a notebook's cell may give a class a method after it was first used.
+    cls = type(state)
+    return Features(
+        secrets=has_secrets(state),
+        redeal=cls.redeal is not State.redeal,
+        estimate=cls.estimate is not State.estimate,
+        ratings=cls.rate_moves is not State.rate_moves,
+        drawing=cls.draw is not State.draw,
+        parts=type(state.game).part_uses is not Game.part_uses,
+    )
+
+
+def lists_components(game: Game) -> bool:
+    """Whether the game has written `Game.paper_components`. Printing needs no state."""
+    return type(game).paper_components is not Game.paper_components
+
+
+# A position that is safe to hand to one seat, as data.
+
+
+def without_secrets(state: State, viewer: int | None, holder: str) -> State:
+    """The position with all that the viewer cannot see dealt again. `holder` will be given it."""
+    features = features_of(state)
+    if viewer is not None and features.secrets and not features.redeal:
+        raise ValueError(
+            f"{type(state).__name__} may hide things from seat {viewer}, but has no redeal method, "
+            f"so {holder} would give them away. Write redeal(self, seat, rng). If nothing is "
+            "hidden, set seen_by_all = True in the class."
+        )
+    # Nothing of the match goes into this generator. With the same one for every position,
+    # neighbours are alike and pack well.
+    rng = stream(0, "export")
+    seat = viewer if viewer is not None else state.player or 0
+    return state.redeal(seat, rng).replace(luck=draw_luck(rng))
+
+
+# The drawing of a game that has none: its fields, written out.
+
+_ROW_HEIGHT = 24
+_LABEL_WIDTH = 150
+# The panel grows in steps, so that it does not change size at every move.
+_WIDTH_STEP = 160
+_MIN_ROWS = 6
+_MAX_ROWS_PER_FIELD = 8
+_LETTERS_PER_ROW = 52
+_HOW_TO_DECLARE = (
+    "",
+    "To show open fields, name them in the state:",
+    'seen_by_all = "pot points"',
+    "If each seat sees only its own item:",
+    'seen_by_owner = "hands"',
+)
+
+
+def draw_fields(state: State, viewer: int | None) -> Scene:
+    """One row for each field. A seat gets `?` for all that is not declared open to it."""
+    rows = list(fields_seen(state, viewer).items())
+    if viewer is not None and state.seen_by_all is None and state.seen_by_owner is None:
+        rows += [("", line) for line in _HOW_TO_DECLARE]
+    shapes = []
+    row = 0
+    for name, shown in rows:
+        label = name.replace("_", " ")
+        shapes.append(Text(0, row * _ROW_HEIGHT, label, fill="muted", anchor="end", size=15))
+        lines = textwrap.wrap(
+            shown, _LETTERS_PER_ROW, max_lines=_MAX_ROWS_PER_FIELD, placeholder=" …"
+        )
+        for line in lines or [""]:
+            fill = "ink" if name else "muted"
+            shapes.append(Text(14, row * _ROW_HEIGHT, line, fill=fill, anchor="start", size=16))
+            row += 1
+    height = max(row + 1, _MIN_ROWS) * _ROW_HEIGHT
+    right = max((text.bounds().x + text.bounds().width for text in shapes), default=1)
+    width = _LABEL_WIDTH + _WIDTH_STEP * math.ceil(right / _WIDTH_STEP)
+    return Scene(Panel("table", shapes, box=(-_LABEL_WIDTH, -_ROW_HEIGHT, width, height)))
+
+
+def fields_seen(state: State, viewer: int | None) -> dict[str, str]:
+    """Each of the game's own fields, written out as the viewer may see it."""
+    names = [field.name for field in dataclasses.fields(state)]
+    names = [name for name in names if name not in ("game", "player", "turn", "luck")]
+    public = names if state.seen_by_all is True else declared(state.seen_by_all)
+    owned = declared(state.seen_by_owner)
+    for name in (*public, *owned):
+        if name not in names:
+            raise ValueError(unknown("field in seen_by_all or seen_by_owner:", name, names))
+    seen = dict.fromkeys(names, "?")
+    for name in names:
+        if viewer is not None and name in owned:
+            seen[name] = _own_item(state, name, viewer)
+        elif viewer is None or name in public:
+            seen[name] = _written(getattr(state, name))
+    return seen
+
+
+def declared(names: bool | str | Iterable[str] | None) -> list[str]:
+    """The words of a declaration, which is a text such as "pot points" or a tuple of texts."""
+    if names is None or isinstance(names, bool):
+        return []
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)
+
+
+def _own_item(state: State, name: str, viewer: int) -> str:
+    items = getattr(state, name)
+    if not isinstance(items, tuple | list) or len(items) > state.game.players:
+        raise ValueError(
+            f"seen_by_owner names {name}, so it must be a tuple with an item for each seat, not "
+            f"{brief(items)}."
+        )
+    return _written([item if seat == viewer else "?" for seat, item in enumerate(items)])
+
+
+def _written(value: Any, nested: bool = False) -> str:
+    if type(value) in (tuple, list):
+        items = ", ".join(_written(item, nested=True) for item in value)
+        return f"({items})" if nested or not value else items
+    if isinstance(value, set | frozenset):
+        return "{" + ", ".join(sorted(map(str, value))) + "}"
+    return "–" if value is None else str(value)

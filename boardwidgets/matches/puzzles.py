@@ -15,10 +15,17 @@ from typing import Any, NamedTuple
 
 from ..core import Game, IllegalMove, RecordError, State, brief, schema, stream
 from ..core.errors import MAX_ERROR_LENGTH, shortened
-from ..core.files import FilePath, check_nesting, write_atomically
-from ..core.formats import PUZZLE, RECORD, read_file, warn_of_other_rules
+from ..core.files import (
+    PUZZLE,
+    RECORD,
+    FilePath,
+    check_nesting,
+    read_file,
+    warn_of_other_rules,
+    write_atomically,
+)
 from ..core.schema import anything, boolean, fields, list_of, optional, text, whole
-from ..core.secrecy import without_secrets
+from ..core.state import without_secrets
 from . import records
 from .answers import (
     MAX_ANSWER_MOVES,

@@ -10,8 +10,14 @@ from typing import Any
 from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
 from ..core.data import encode
 from ..core.errors import MAX_ERROR_LENGTH, shortened
-from ..core.files import FilePath, check_nesting, write_atomically
-from ..core.formats import RECORD, read_file, warn_of_other_rules
+from ..core.files import (
+    RECORD,
+    FilePath,
+    check_nesting,
+    read_file,
+    warn_of_other_rules,
+    write_atomically,
+)
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
 from .match import Match, begin, tree_of

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, is_ours, name_of
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
-from ..core.copying import private_copy
+from ..core.data import private_copy
 from ..core.errors import IllegalBotMove
 
 HUMAN = "human"

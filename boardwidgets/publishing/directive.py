@@ -24,8 +24,7 @@ from ..board.presenter import Presenter
 from ..board.session import open_session
 from ..board.widget import Board, presenter_of
 from ..core import RecordError, brief, unknown
-from ..core.files import read_json
-from ..core.formats import PUZZLE, RECORD, kind_of_file
+from ..core.files import PUZZLE, RECORD, kind_of_file, read_json
 from ..core.sending import NoteFile, game_from_file, importing_from
 from ..games import built_in_games
 from ..matches.puzzles import Puzzle, load_puzzle

@@ -1,11 +1,9 @@
 """What a game draws with: shapes, parts and panels in theme roles. It knows no game."""
 
-from .components import Component
 from .controls import Controls, Placing, Spot, Target
-from .groups import Group
 from .panels import Panel, Scene
-from .parts import Card, Column, Die, Paragraph, Row, Token
-from .shapes import Box, Circle, Path, Polygon, Rect, Shape, Text
+from .parts import Card, Column, Component, Die, Paragraph, Row, Token
+from .shapes import Box, Circle, Group, Path, Polygon, Rect, Shape, Text
 from .spaces import Grid, HexGrid, Track
 from .themes import seat_colour
 

@@ -1,17 +1,83 @@
-"""Ready-made parts for small games. Each is a `Group`, put at `(x, y)` by its top left corner.
-
-A part takes a group's keywords, so `move=` makes a click on it play. Where a part holds other
-things, each may be a shape, or any value, which is written as text.
-"""
+"""Ready-made parts for small games. Each is a `Group`, put at `(x, y)` by its top left corner."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
+from math import inf
+from numbers import Integral, Real
 from typing import Literal, TypedDict, Unpack
 
-from .arguments import explained
-from .fitting import LINE_SPACING, fitted, wrapped
-from .groups import Group
-from .shapes import Circle, Polygon, Rect, Shape, Text
+from .shapes import Circle, Group, Polygon, Rect, Shape, Text, explained, text_width
 from .themes import seat_colour
+
+# Fitting a label into a box.
+
+LINE_SPACING = 1.3
+_MIN_TEXT_SIZE = 8
+
+
+def fitted(
+    item: object,
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    size: float,
+    *,
+    bold: bool = True,
+    ink: str = "ink",
+) -> Group:
+    """The item in the middle of a box, made smaller if it would not fit."""
+    if item is None or item == "":
+        return Group((), x, y)
+    room = max(width - 8, 1)
+    if not isinstance(item, Shape):
+        item = _label(str(item), room, height, size, bold, ink)
+    box = item.bounds()
+    scale = min(1, (room + 1) / max(box.width, 1), max(height - 4, 1) / max(box.height, 1))
+    left = x + width / 2 - scale * (box.x + box.width / 2)
+    top = y + height / 2 - scale * (box.y + box.height / 2)
+    return Group(item, left, top, scale=scale)
+
+
+@lru_cache(maxsize=1024)
+def _label(text: str, width: float, height: float, size: float, bold: bool, ink: str) -> Group:
+    """Centred lines, as large as fit. A word is broken only if it would be too small to read."""
+    longest = max((text_width(word, 1, bold) for word in text.split()), default=1)
+    size = max(min(size, (width - 0.01) / longest), min(size, _MIN_TEXT_SIZE))
+    lines = wrapped(text, width, size, bold)
+    while len(lines) * size * LINE_SPACING > height and size > _MIN_TEXT_SIZE:
+        size -= 1
+        lines = wrapped(text, width, size, bold)
+    return Group(
+        Text(0, row * size * 1.15, line, size=size, fill=ink, bold=bold)
+        for row, line in enumerate(lines)
+    )
+
+
+def wrapped(text: str, width: float, size: float, bold: bool) -> list[str]:
+    """Lines no wider than `width`. A longer word is broken, as Chinese has no spaces."""
+    lines = []
+    for paragraph in text.splitlines():
+        line = ""
+        for word in paragraph.split():
+            if line and text_width(f"{line} {word}", size, bold) <= width:
+                line += f" {word}"
+                continue
+            lines += [line] if line else []
+            line = ""
+            for letter in word:
+                if line and text_width(line + letter, size, bold) > width:
+                    lines.append(line)
+                    line = ""
+                line += letter
+        lines.append(line)
+    return lines
+
+
+# Ready-made parts for small games. Each is a `Group`, put at `(x, y)` by its top left corner.
+# A part takes a group's keywords, so `move=` makes a click on it play. Where a part holds other
+# things, each may be a shape, or any value, which is written as text.
 
 _TOKEN_SIZE = 30
 _DIE_SIZE = 48
@@ -213,3 +279,37 @@ def _as_shapes(items: Iterable[object]) -> list[Shape]:
         for item in items
         if item is not None
     ]  # fmt: skip
+
+
+# A drawing as a thing to print and cut out.
+
+
+@explained
+@dataclass(frozen=True)
+class Component:
+    """A card, a token or a board, for `Game.paper_components`.
+
+    One unit of `front` is printed as a millimetre, so a `Card` is 64 by 88 mm. With `width`, it is
+    scaled to be that many millimetres wide. `back` is scaled to fit behind it.
+    """
+
+    front: Shape
+    back: Shape | None = None
+    _: KW_ONLY
+    copies: int = 1
+    width: float | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.front, Shape):
+            raise TypeError(f"A front is one shape, such as a Card, not {self.front!r:.60}.")
+        if not isinstance(self.back, Shape | None):
+            raise TypeError(
+                f"A back is one shape, such as Card(face_up=False), not {self.back!r:.60}. "
+                "Give copies and width by name."
+            )
+        copies: object = self.copies
+        if not isinstance(copies, Integral) or self.copies < 0:
+            raise ValueError(f"copies is a whole number from 0, not {self.copies!r:.60}.")
+        width: object = self.width
+        if width is not None and not (isinstance(width, Real) and 0 < float(width) < inf):
+            raise ValueError(f"width is a number of millimetres above 0, not {width!r:.60}.")

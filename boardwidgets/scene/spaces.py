@@ -5,11 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .arguments import explained
-from .fitting import fitted
-from .groups import Group
-from .parts import Row, Token
-from .shapes import Polygon, Rect, Shape
+from .parts import Row, Token, fitted
+from .shapes import Group, Polygon, Rect, Shape, explained
 
 # A hexagon is this much wider than the square for its label, so that the label's corners fit.
 _HEXAGON_TO_SQUARE = 1.25

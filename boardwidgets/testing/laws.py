@@ -9,14 +9,14 @@ from math import sqrt
 from numbers import Real
 
 from ..core import IllegalMove, Line, RecordError, State, brief, features_of, outlook
-from ..core.copying import mutable_fields
-from ..core.features import lists_components
+from ..core.data import mutable_fields
 from ..core.files import parse_json
+from ..core.state import lists_components
 from ..matches.match import begin, extended
 from ..matches.records import from_record, to_text
 from ..matches.referee import MAX_MOVES, Referee
-from ..paper.pieces import grey_warning, pieces_of
-from ..paper.sheets import PAPERS, lay_out, pages_of
+from ..publishing.paper.pieces import grey_warning, pieces_of
+from ..publishing.paper.sheets import PAPERS, lay_out, pages_of
 from ..scene import Scene
 from .checkup import Breach, Checkup, check_unchanged, differences, move_texts
 

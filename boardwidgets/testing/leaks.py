@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core import Chance, Game, State, brief, choice, features_of, shuffled, stream
 from ..core.data import fields_of
-from ..core.default_drawing import declared, fields_seen
+from ..core.state import declared, fields_seen
 from ..scene import Scene
 from .checkup import Breach, Checkup, Step, differences, differing, facts, move_texts
 

@@ -8,7 +8,7 @@ from base64 import b64decode
 from boardwidgets.board.presenter import Presenter
 from boardwidgets.board.session import open_session
 from boardwidgets.scene import Scene
-from boardwidgets.scene.guides import Tray
+from boardwidgets.scene.panels import Tray
 
 _ids = itertools.count()
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.core.copying import private_copy
+from boardwidgets.core.data import private_copy
 from boardwidgets.testing import hash_order
 from tests.board import wire
 from tests.core.toys import Heap, Nim, Stash

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 
 import boardwidgets as bw
 from boardwidgets.scene import Group, Panel, Rect, Scene, Text
-from boardwidgets.scene.guides import Item, Tray
+from boardwidgets.scene.panels import Item, Tray
 from boardwidgets.scene.picture import to_png, to_svg
 from boardwidgets.scene.shapes import text_width
 

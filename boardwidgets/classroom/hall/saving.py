@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...bots.simple import name_of
 from ...core import RecordError, schema
-from ...core.files import move_file, write_atomically
-from ...core.formats import RECORD, read_file, rule_differences
+from ...core.files import RECORD, move_file, read_file, rule_differences, write_atomically
 from ...core.schema import fields, list_of, number, optional, row, text, whole
 from ...matches import Match, records
 from ...matches.match import begin, tree_of

@@ -21,8 +21,7 @@ from ...bots.search import resolve
 from ...bots.simple import BotLike, name_of
 from ...core import Game, RecordError, brief, check_seed, schema, stream
 from ...core.chance import draw_luck
-from ...core.files import write_atomically
-from ...core.formats import HALL, read_file, rule_differences
+from ...core.files import HALL, read_file, rule_differences, write_atomically
 from ...core.schema import dict_of, fields, list_of, optional, text, whole
 from ...games import built_in_games
 from ...matches.records import from_record, read_game

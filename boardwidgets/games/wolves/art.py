@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from ...core import listed, signed
 from ...scene import Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
-from ...scene.groups import Detail
+from ...scene.shapes import Detail
 from .rules import COLOURS, Card, Floor, Wolves
 from .words import value_name
 

@@ -24,8 +24,8 @@ from ...scene import (
     Text,
     seat_colour,
 )
-from ...scene.groups import Badge, Detail
-from ...scene.guides import Item, Reason, Subject, Tray
+from ...scene.panels import Item, Reason, Subject, Tray
+from ...scene.shapes import Badge, Detail
 from . import art, words
 from .rules import (
     COLOURS,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...core import Line, capitalised, counted, listed, signed
-from ...scene.guides import RESULT, Reason, Term, score_id
+from ...scene.panels import RESULT, Reason, Term, score_id
 from .rules import (
     B3,
     DECISIONS,

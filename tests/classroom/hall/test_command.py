@@ -16,7 +16,7 @@ def test_the_options_name_the_rules_the_variants_and_the_seats(monkeypatch, sit,
             sit(links)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(cli.host, "_serve", serve)
+    monkeypatch.setattr(cli, "_serve", serve)
     options = "castles --seats human random random --variant market_before_discard=False --records"
     assert cli.main(["host", *options.split(), str(tmp_path)]) == 0
     usual, variant = (bw.load(path) for path in sorted(tmp_path.glob("table*")))
@@ -28,10 +28,10 @@ def test_the_options_name_the_rules_the_variants_and_the_seats(monkeypatch, sit,
 def test_the_command_tunes_its_own_process():
     code = """
         import gc, resource, sys
-        from boardwidgets.cli import host
+        from boardwidgets import cli
 
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000))
-        host._tune_process()
+        cli._tune_process()
         files = resource.getrlimit(resource.RLIMIT_NOFILE)
         print(sys.getswitchinterval(), gc.get_threshold()[2], files)
     """

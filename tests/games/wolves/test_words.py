@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from boardwidgets.games.wolves import Wolves
-from boardwidgets.scene.guides import RESULT, score_id
+from boardwidgets.scene.panels import RESULT, score_id
 from tests.games.wolves.tables import PROMOS, VARIANTS, inspected, states
 
 GREENS = (

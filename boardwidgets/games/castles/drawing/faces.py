@@ -17,8 +17,8 @@ from boardwidgets.scene import (
     Shape,
     Text,
 )
-from boardwidgets.scene.groups import Detail
 from boardwidgets.scene.picture import to_svg
+from boardwidgets.scene.shapes import Detail
 
 from ..geometry import Form, Point
 from ..rooms import CORRIDORS, FOYER, Room, pose_of, room_faults

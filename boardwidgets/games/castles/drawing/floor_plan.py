@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from boardwidgets.core import Line, counted, signed
 from boardwidgets.scene import Box, Group, Panel, Path, Polygon, Rect, Scene, Shape, Text
-from boardwidgets.scene.groups import Badge
-from boardwidgets.scene.guides import Focus
+from boardwidgets.scene.panels import Focus
+from boardwidgets.scene.shapes import Badge
 
 from ..building import CONNECTED, EACH, ROOM, Castle, per_castle
 from ..geometry import STEPS, Opening, Point, Segment

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import Line, counted, listed, signed
-from boardwidgets.scene.guides import RESULT, Reason, Term, score_id
+from boardwidgets.scene.panels import RESULT, Reason, Term, score_id
 
 from ..building import (
     COMPLETION,

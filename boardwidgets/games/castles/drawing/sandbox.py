@@ -24,8 +24,8 @@ from boardwidgets.scene import (
     Text,
 )
 from boardwidgets.scene.controls import Action, Cancel
-from boardwidgets.scene.groups import Detail
-from boardwidgets.scene.guides import Item, Reason, Subject, Tray
+from boardwidgets.scene.panels import Item, Reason, Subject, Tray
+from boardwidgets.scene.shapes import Detail
 
 from ..editing import Site, by_name, cut_off_words
 from ..geometry import Cell, Point

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import Line, counted, listed, signed
 from boardwidgets.scene import Circle, Group, Panel, Rect, Scene, Shape, Text
-from boardwidgets.scene.guides import Item, Reason, Subject, Tray
+from boardwidgets.scene.panels import Item, Reason, Subject, Tray
 
 from ..building import Castle
 from ..pieces import CHOICES, BonusCard, Components, Offer, favour_text

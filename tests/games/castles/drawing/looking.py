@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import boardwidgets as bw
 from boardwidgets.scene import Box, Group, Text
-from boardwidgets.scene.groups import Detail
+from boardwidgets.scene.shapes import Detail
 
 ODD_NAME = "<b>&\"三隻小狼' a very long name that goes on and on and on"
 EVERY_TYPE = "living activity sleeping outdoor utility food corridor downstairs"

@@ -6,7 +6,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.games.castles.drawing.art import in_thousands
 from boardwidgets.scene import Box
-from boardwidgets.scene.guides import Tray
+from boardwidgets.scene.panels import Tray
 from tests.games.castles.drawing.looking import (
     EVERY_TYPE,
     ODD_NAME,

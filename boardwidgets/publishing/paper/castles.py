@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from numbers import Real
 from typing import cast
 
-from ..core import brief, listed
-from ..games.castles import ROOMS, Castles, Room
-from ..games.castles.drawing.faces import cut_out
-from ..games.castles.rules import BY_PLAYERS
-from ..games.castles.words import room_words
+from ...core import brief, listed
+from ...games.castles import ROOMS, Castles, Room
+from ...games.castles.drawing.faces import cut_out
+from ...games.castles.rules import BY_PLAYERS
+from ...games.castles.words import room_words
 from .pieces import Piece, pieces_of
 
 #: In millimetres. The default is a guess, since we have measured no box. At the maximum, the

@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..core import unknown
-from ..scene import Box, Group, Polygon, Shape, Text
-from ..scene.names import fitted
-from ..scene.picture import BUNDLED_FONT
-from ..scene.shapes import Point, number
+from ...core import unknown
+from ...scene import Box, Group, Polygon, Shape, Text
+from ...scene.picture import BUNDLED_FONT, fitted
+from ...scene.shapes import Point, number
 from .pieces import Piece, has_backs, inked
 
 # Where each piece lies on which sheet. Lengths are in millimetres, from the top left corner.

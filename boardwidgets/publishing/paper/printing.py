@@ -11,16 +11,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ..board.choices import help_sections, sections_of
-from ..board.protocol import HelpSection, Picture
-from ..core import Game, brief, counted
-from ..core.features import lists_components
-from ..core.files import FilePath, write_atomically
-from ..games.castles import Castles
-from ..games.wolves import Wolves
-from ..matches.match import rules_of
-from ..scene import Box
-from ..scene.picture import BUNDLED_FONT, bundled_font_files
+from ...board.choices import help_sections, sections_of
+from ...board.protocol import HelpSection, Picture
+from ...core import Game, brief, counted
+from ...core.files import FilePath, write_atomically
+from ...core.state import lists_components
+from ...games.castles import Castles
+from ...games.wolves import Wolves
+from ...matches.match import rules_of
+from ...scene import Box
+from ...scene.picture import BUNDLED_FONT, bundled_font_files
 from . import castles
 from .pieces import Piece, grey_warning, pieces_of
 from .sheets import Paper, document, lay_out, pages_of, paper_named
@@ -129,7 +129,7 @@ def to_pdf(pages: Iterable[str], rulebook: Rulebook, paper: Paper) -> bytes:
     }
     # A lone surrogate is not text, and Typst would refuse it.
     text = json.dumps(data, ensure_ascii=False).encode(errors="replace").decode()
-    template = resources.files("boardwidgets.paper").joinpath("booklet.typ").read_bytes()
+    template = resources.files(__package__).joinpath("booklet.typ").read_bytes()
     # Typst takes only whole folders, and matplotlib's also holds fonts that must not stand in for
     # other scripts, such as one with a box for every letter.
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

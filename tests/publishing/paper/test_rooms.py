@@ -13,7 +13,17 @@ from boardwidgets.games.castles.drawing.faces import cut_out
 from boardwidgets.games.castles.rooms import SIZES, TYPES
 from boardwidgets.scene import Card
 from boardwidgets.scene.themes import colour
-from tests.paper.sheets import DOTS, PAPERS, dots, extent, letters, printed, size, text_of, where
+from tests.publishing.paper.sheets import (
+    DOTS,
+    PAPERS,
+    dots,
+    extent,
+    letters,
+    printed,
+    size,
+    text_of,
+    where,
+)
 
 LIBRARY = bw.Room("library", "Library", 200, "living", 2, "connected", 2, "sleeping", "W0 E1")
 BUTTERY, LARDER, *OTHERS = ROOMS

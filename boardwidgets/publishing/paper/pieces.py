@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
-from ..core import brief
-from ..scene import Component, Shape
-from ..scene.themes import write_out
+from ...core import brief
+from ...scene import Component, Shape
+from ...scene.themes import write_out
 
 MAX_PIECES = 2000
 #: Scissors cannot do much with less.

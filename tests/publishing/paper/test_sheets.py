@@ -11,12 +11,12 @@ import pytest
 import typst
 
 import boardwidgets as bw
-from boardwidgets.paper.pieces import pieces_of
-from boardwidgets.paper.sheets import lay_out, paper_named
+from boardwidgets.publishing.paper.pieces import pieces_of
+from boardwidgets.publishing.paper.sheets import lay_out, paper_named
 from boardwidgets.scene import Card, Component, Group, Path, Rect, Token
 from boardwidgets.testing.checkup import Checkup
 from boardwidgets.testing.laws import components_can_be_printed
-from tests.paper.sheets import (
+from tests.publishing.paper.sheets import (
     BLUE,
     DOTS,
     GREEN,

@@ -52,7 +52,7 @@ class _Allowed(dict[str, type]):
 
 def _is_storable(item: object) -> bool:
     return isclass(item) and (
-        dataclasses.is_dataclass(item) or issubclass(item, Enum) or hasattr(item, "_fields")
+        dataclasses.is_dataclass(item) or issubclass(item, Enum) or hasattr(item, "_asdict")
     )
 
 

@@ -24,7 +24,7 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or a named tuple, and `None` for anything else."""
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
-    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+    if hasattr(type(value), "_asdict"):
         return dict(value._asdict())
     return None
 

@@ -19,9 +19,9 @@ from .matches import Match, load, play
 
 if TYPE_CHECKING:
     from . import testing
-    from .analysis.balance import balance
     from .analysis.challenges import restricted_play, skill_or_luck
     from .analysis.chances import rank_moves, win_chances
+    from .analysis.fairness import balance
     from .analysis.plots import Analysis
     from .analysis.puzzles import find_puzzles
     from .analysis.review import review
@@ -104,7 +104,7 @@ _LAZY = {
     "Study": ".analysis.study",
     "Verdict": ".matches.puzzles",
     "Wolves": ".games.wolves",
-    "balance": ".analysis.balance",
+    "balance": ".analysis.fairness",
     "compare": ".analysis.variants",
     "find_puzzles": ".analysis.puzzles",
     "host": ".classroom.hall.hosting",

@@ -13,10 +13,10 @@ from ..bots.simple import BotLike, name_of
 from ..core import Game, check_seed, features_of
 from ..core.errors import nearest
 from .arguments import check_bot, game_only, named_bots
-from .plots import Analysis, ForestPlot, Panel, height_for
+from .plots import Analysis, ForestPlot, height_for
 from .runner import Ban, PrefixBan, Restricted, Schedule, TremblingHand, first_seed, read_ban
 from .sample import Sample, WhoPlayed
-from .stats import DIGITS, Estimate, misses
+from .stats import DIGITS, misses
 from .study import Study, play_paired
 from .wording import (
     Interval,
@@ -31,49 +31,28 @@ from .wording import (
 )
 from .workers import attach
 
-# What changes for one seat when another bot takes it, on the same seeds and against the same.
-
-
-class Challenge(NamedTuple):
-    """How the challenger fares, and how the usual bot does in its place."""
-
-    win: Estimate
-    usual_win: Estimate
-    score: Estimate
-    usual_score: Estimate
-    is_contest: bool
-
-    @classmethod
-    def of(cls, name: str, challenged: Study, usual: Study) -> "Challenge":
-        after, before = Sample(challenged), Sample(usual)
-        seat = after.bots == name
-        return cls(
-            after.clusters.share(after.wins, seat),
-            after.clusters.share(before.wins, seat),
-            after.clusters.mean(after.scores, seat),
-            after.clusters.mean(before.scores, seat),
-            after.is_contest or before.is_contest,
-        )
-
-    @property
-    def win_change(self) -> Estimate:
-        return self.win - self.usual_win
-
-    @property
-    def score_change(self) -> Estimate:
-        return self.score - self.usual_score
-
-    def row(self, tests: int) -> tuple[float, ...]:
-        """The values of `CHALLENGE_COLUMNS`."""
-        estimates = self.win, self.win_change, self.score_change
-        return tuple(end for estimate in estimates for end in estimate.interval(tests))
-
-
-CHALLENGE_COLUMNS = (
+_COLUMNS = (
     *("win", "low", "high"),
     *("change", "change_low", "change_high"),
     *("score_change", "score_change_low", "score_change_high"),
 )
+
+
+class _Challenge:
+    """How the bot of this name fares, beside the usual bot in its place on the same seeds."""
+
+    def __init__(self, name: str, after: Sample, before: Sample) -> None:
+        seat, clusters = after.bots == name, after.clusters
+        self.win = clusters.share(after.wins, seat)
+        self.usual_win = clusters.share(before.wins, seat)
+        self.win_change = self.win - self.usual_win
+        self.score_change = clusters.mean(after.scores, seat) - clusters.mean(before.scores, seat)
+        self.is_contest = after.is_contest or before.is_contest
+
+    def row(self, tests: int) -> tuple[float, ...]:
+        """The values of `_COLUMNS`."""
+        estimates = self.win, self.win_change, self.score_change
+        return tuple(end for estimate in estimates for end in estimate.interval(tests))
 
 
 # Does this option matter? Restricted play, after Jaffe and others (2012).
@@ -120,25 +99,17 @@ def restricted_play(
     except ValueError as error:
         attach(error, "studies", played, len(free), "seed")
         raise
+    usual, tests = Sample(free), 2 * len(bans)
     challenges = {
-        name: Challenge.of("restricted", study, free)
+        name: _Challenge("restricted", Sample(study), usual)
         for name, study in zip(bans, studies, strict=True)
     }
-    tests = 2 * len(challenges)
-    table = DataFrame(
-        [
-            (
-                name,
-                *challenge.row(tests),
-                challenge.win_change.is_clear(tests) or challenge.score_change.is_clear(tests),
-            )
-            for name, challenge in challenges.items()
-        ],
-        columns=["forbidden", *CHALLENGE_COLUMNS, "clear"],
-    )
     names = [f"No “{name}”" for name in challenges]
     wins = [challenge.win_change.interval(tests) for challenge in challenges.values()]
     scores = [challenge.score_change.interval(tests) for challenge in challenges.values()]
+    rows = [(name, *challenge.row(tests)) for name, challenge in challenges.items()]
+    table = DataFrame(rows, columns=["forbidden", *_COLUMNS])
+    table["clear"] = [misses(win) or misses(score) for win, score in zip(wins, scores, strict=True)]
     panels = {
         "wins": ForestPlot(
             "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
@@ -161,9 +132,8 @@ def _check_spelling(ban: Ban, study: Study) -> None:
     if not isinstance(ban, PrefixBan):
         return
     unseen, seen = list(ban.prefixes), set[str]()
-    for index in range(len(study)):
-        states = study.match(index).states[:-1]
-        texts = {f"{move} " for state in states for move in state.legal_moves()}
+    for match in study.matches():
+        texts = {f"{move} " for state in match.states[:-1] for move in state.legal_moves()}
         unseen = [words for words in unseen if not any(text.startswith(words) for text in texts)]
         if not unseen:
             return
@@ -177,7 +147,11 @@ def _check_spelling(ban: Ban, study: Study) -> None:
 
 
 def _finding(
-    challenges: dict[str, Challenge], tests: int, games: int, unchanged: bool, who_played: WhoPlayed
+    challenges: dict[str, _Challenge],
+    tests: int,
+    games: int,
+    unchanged: bool,
+    who_played: WhoPlayed,
 ) -> str:
     everything = listed([quoted(name) for name in challenges])
     if unchanged:
@@ -187,11 +161,9 @@ def _finding(
     effects = []
     for name, challenge in sorted(challenges.items(), key=lambda item: -item[1].win_change.clarity):
         if challenge.win_change.is_clear(tests):
-            wins, usual = (
-                with_range(challenge.win.interval(tests), percent),
-                challenge.usual_win.value,
-            )
-            effects.append(f"without {quoted(name)} wins {wins}, not {percent(usual)}")
+            wins = with_range(challenge.win.interval(tests), percent)
+            usual = percent(challenge.usual_win.value)
+            effects.append(f"without {quoted(name)} wins {wins}, not {usual}")
         elif challenge.score_change.is_clear(tests):
             points = with_range(challenge.score_change.interval(tests), signed, "points")
             effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
@@ -213,6 +185,7 @@ _PLAYOUTS = 24
 _GAMES_WATCHED = 20
 # With more rungs, the finding leaves their numbers to the plot.
 _MAX_TOLD = 2
+_NO_SHARE = (0.0, 0.0, 0.0)
 
 
 @dataclass(eq=False, repr=False)
@@ -235,7 +208,7 @@ class _Rung(NamedTuple):
 class _Scale(NamedTuple):
     """What the rungs of a ladder are measured in."""
 
-    #: The name of a `Challenge`'s estimate.
+    #: The name of a `_Challenge`'s estimate.
     measure: str
     label: str
     style: Style
@@ -286,41 +259,36 @@ def skill_or_luck(
             schedules[f"rung {number}, {role}"] = Schedule.one_against(
                 game, ("challenger", bot), ("usual", lower), start
             )
-    first, second, *studies = play_paired(schedules, games, seed, jobs, progress).values()
+    played = play_paired(schedules, games, seed, jobs, progress)
+    first, second, *samples = map(Sample, played.values())
     challenges = [
-        Challenge.of("challenger", *pair) for pair in zip(studies[::2], studies[1::2], strict=True)
+        _Challenge("challenger", *pair) for pair in zip(samples[::2], samples[1::2], strict=True)
     ]
     by_wins = any(challenge.is_contest for challenge in challenges)
-    scale, line = _sharpest_scale(challenges, studies) if by_wins else (_SCORE_CHANGE, 0)
+    scale, line = _sharpest_scale(challenges, samples) if by_wins else (_SCORE_CHANGE, 0)
     better = -1 if game.lowest_wins and not by_wins else 1
-    rungs = []
+    rungs, rows = [], []
     for ((below, _), (above, _)), challenge in zip(pairs, challenges, strict=True):
-        interval = getattr(challenge, scale.measure).interval(len(challenges))
+        interval = getattr(challenge, scale.measure).interval(len(pairs))
         verdict = misses(interval, line) * (better if interval[0] > line else -better)
         rungs.append(_Rung(above, below, interval, verdict))
-    table = DataFrame(
-        [
-            (rung.upper, rung.lower, *challenge.row(len(challenges)), bool(rung.verdict))
-            for rung, challenge in zip(rungs, challenges, strict=True)
-        ],
-        columns=["bot", "against", *CHALLENGE_COLUMNS, "clear"],
-    )
-    sample = Sample(first)
-    luck, later_luck = _intraclass_correlation(sample, Sample(second), by_wins), _has_luck(sample)
+        rows.append((above, below, *challenge.row(len(pairs)), bool(verdict)))
+    table = DataFrame(rows, columns=["bot", "against", *_COLUMNS, "clear"])
+    names = [f"{shorten(rung.upper, 19)} v {shorten(rung.lower, 12)}" for rung in rungs]
+    ends = [rung.interval for rung in rungs]
+    luck, later_luck = _luck_of_the_seed(first, second, by_wins), _has_luck(first)
     result = "who wins" if by_wins else "the score"
-    panels: dict[str, Panel] = {
-        "skill": _ladder_plot(rungs, scale, line),
-        "luck": _luck_plot(luck, later_luck, result),
-    }
+    skill = ForestPlot("Skill: the ladder", scale.label, names, ends, scale.style, line, "even")
+    panels = {"skill": skill, "luck": _luck_plot(luck, later_luck, result)}
     finding = (
-        f"On {len(sample):,} seeds, {_skill(rungs, scale, later_luck)}. "
+        f"On {len(first):,} seeds, {_skill(rungs, scale, later_luck)}. "
         f"With {shorten(name_of(luck_bot))} in every seat, {_luck(luck, later_luck, result)}."
         f"{WhoPlayed.of(game.start(0), [*ladder, (name_of(luck_bot), luck_bot)]).caveat}"
     )
-    return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=_as_share(luck))
+    return Ladder(table, finding, panels, (5.8, height_for(len(rungs))), luck=luck or _NO_SHARE)
 
 
-def _sharpest_scale(challenges: list[Challenge], studies: list[Study]) -> tuple[_Scale, float]:
+def _sharpest_scale(challenges: list[_Challenge], samples: list[Sample]) -> tuple[_Scale, float]:
     """The measure of wins with the smaller errors, and what a bot that adds nothing gets on it.
 
     Pairing the games helps where the deal decides much, and elsewhere it only adds noise.
@@ -330,7 +298,7 @@ def _sharpest_scale(challenges: list[Challenge], studies: list[Study]) -> tuple[
         for scale in (_WINS, _WIN_CHANGE)
     )
     # An even share is known only if every game hands out as much of a win.
-    evens = np.concatenate([Sample(study).wins.mean(axis=1) for study in studies]).round(DIGITS)
+    evens = np.concatenate([sample.wins.mean(axis=1) for sample in samples]).round(DIGITS)
     if alone <= paired and not np.ptp(evens):
         return _WINS, float(evens[0])
     return _WIN_CHANGE, 0
@@ -344,32 +312,23 @@ def _has_luck(sample: Sample) -> bool:
     )
 
 
-def _intraclass_correlation(first: Sample, second: Sample, by_wins: bool) -> Estimate:
-    """The correlation of a seat's results in two plays of one deal, less that seat's mean."""
+def _luck_of_the_seed(first: Sample, second: Sample, by_wins: bool) -> Interval | None:
+    """The intraclass correlation of a seat's results in two plays of a deal, if they ever vary."""
     once, again = (first.wins, second.wins) if by_wins else (first.scores, second.scores)
     usual = (once + again).mean(axis=0) / 2
     once, again = (once - usual).round(12), (again - usual).round(12)
-    return first.clusters.ratio(once * again, (once**2 + again**2) / 2)
-
-
-def _as_share(luck: Estimate) -> Interval:
+    luck = first.clusters.ratio(once * again, (once**2 + again**2) / 2)
     if not luck.seeds:
-        return 0.0, 0.0, 0.0
+        return None
     # A correlation below 0 is noise, and no reason for a narrower interval.
     value, low, high = replace(luck, value=max(luck.value, 0.0)).interval()
     return value, max(low, 0.0), min(high, 1.0)
 
 
-def _ladder_plot(rungs: list[_Rung], scale: _Scale, line: float) -> ForestPlot:
-    names = [f"{shorten(rung.upper, 19)} v {shorten(rung.lower, 12)}" for rung in rungs]
-    intervals = [rung.interval for rung in rungs]
-    return ForestPlot("Skill: the ladder", scale.label, names, intervals, scale.style, line, "even")
-
-
-def _luck_plot(luck: Estimate, later_luck: bool, result: str) -> ForestPlot:
+def _luck_plot(luck: Interval | None, later_luck: bool, result: str) -> ForestPlot:
     """The bots are equal, so no part of the variation is skill."""
-    share = value, low, high = _as_share(luck)
-    rest = (1 - value, 1 - high, 1 - low) if luck.seeds else share
+    share = value, low, high = luck or _NO_SHARE
+    rest = (1 - value, 1 - high, 1 - low) if luck else share
     return ForestPlot(
         "Luck, between equal bots",
         f"Share of the variation in {result}",
@@ -398,9 +357,9 @@ def _step(rung: _Rung, scale: _Scale, in_full: bool) -> str:
     return f"{step}, {scale.verb} {with_range(rung.interval, scale.style, scale.unit)}"
 
 
-def _luck(luck: Estimate, later_luck: bool, result: str) -> str:
-    if not luck.seeds:
+def _luck(luck: Interval | None, later_luck: bool, result: str) -> str:
+    if luck is None:
         return f"{result} never varied"
     rest = "later luck" if later_luck else "its random moves"
-    seed = f"the seed decides {with_range(_as_share(luck), percent)} of {result}"
-    return seed if round(luck.value, DIGITS) == 1 else f"{seed}, and {rest} the rest"
+    seed = f"the seed decides {with_range(luck, percent)} of {result}"
+    return seed if round(luck[0], DIGITS) == 1 else f"{seed}, and {rest} the rest"

@@ -1,17 +1,17 @@
 """The chance to win, by playouts: along a match, and after each move of a position."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..bots.simple import BotLike, name_of
-from ..core import Game, IllegalMove, State, brief, check_seed, check_viewer, stream
+from ..core import IllegalMove, State, brief, check_seed, check_viewer, stream
 from ..core.teams import teams_of
 from ..matches import Match
 from ..scene.themes import seat_colour
@@ -25,41 +25,32 @@ from .stats import DIGITS, Array, Clusters, Estimate, against_leader
 from .wording import listed, number, percent, quoted, shorten, with_range
 from .workers import run
 
-# How many playouts ended, from each of several starts.
-
 T = TypeVar("T")
 
 
-class Endings(NamedTuple):
-    """The wins and the scores, by playout, start and seat."""
-
-    clusters: Clusters
-    wins: Array
-    scores: Array
-
-    @classmethod
-    def of(cls, game: Game, playouts: Sequence[Sequence[Ending]]) -> "Endings":
-        teams = teams_of(game, (winners for row in playouts for _, winners in row))
-        wins = np.array([[teams.win_shares(winners) for _, winners in row] for row in playouts])
-        scores = np.array([[scores for scores, _ in row] for row in playouts], dtype=float)
-        return cls(Clusters.of(list(range(len(playouts)))), wins, scores)
-
-
-def analyse_playouts(
-    task: Playouts, playouts: int, jobs: int | None, progress: bool, analyse: Callable[[Endings], T]
+def _analyse_playouts(
+    task: Playouts,
+    playouts: int,
+    jobs: int | None,
+    progress: bool,
+    analyse: Callable[[Clusters, Array, Array, WhoPlayed], T],
 ) -> T:
-    """Play, and analyse. An error carries the `analysis` of the playouts before it."""
-    game = task.starts[0][0].game
+    """Play, and analyse the wins and the scores, which are by playout, start and seat.
 
-    def analysis(results: list[list[Ending]]) -> T:
-        return analyse(Endings.of(game, results))
+    An error carries the `analysis` of the playouts before it.
+    """
+    state = task.starts[0][0]
+    who_played = WhoPlayed.of(state, [(name_of(task.bot), task.bot)])
+
+    def analysis(rows: list[list[Ending]]) -> T:
+        teams = teams_of(state.game, (winners for row in rows for _, winners in row))
+        wins = np.array([[teams.win_shares(winners) for _, winners in row] for row in rows])
+        scores = np.array([[scores for scores, _ in row] for row in rows], dtype=float)
+        return analyse(Clusters.of(range(len(rows))), wins, scores, who_played)
 
     count = check_count("playouts", playouts, MIN_SEEDS)
-    keep = "analysis", lambda results: analysis(results) if len(results) >= MIN_SEEDS else None
+    keep = "analysis", lambda rows: analysis(rows) if len(rows) >= MIN_SEEDS else None
     return analysis(run(task, count, jobs, progress, keep=keep, unit="playout", minimum=MIN_SEEDS))
-
-
-# Where was this game won? The chances along a match.
 
 
 @dataclass(eq=False, repr=False)
@@ -100,33 +91,22 @@ def win_chances(
         check_bot(bot),
         first_seed(check_seed(match.seed if seed is None else seed)),
     )
-    who_played = WhoPlayed.of(match.states[0], [(name_of(bot), bot)])
-    analyse = partial(_chances, match, turns, steps, who_played)
-    return analyse_playouts(task, playouts, jobs, progress, analyse)
 
+    def analyse(clusters: Clusters, wins: Array, _: Array, who_played: WhoPlayed) -> Chances:
+        chances = [[clusters.share(wins[:, at, seat]) for seat in seats] for at in range(count)]
+        lines, by_step = [], {}
+        for turn, step, row in zip(turns, steps, chances, strict=True):
+            by_step[step] = tuple(chance.value for chance in row)
+            for seat, chance in enumerate(row):
+                interval = (chance.value,) * 3 if match.states[step].is_over else chance.interval()
+                lines.append((step, turn, seat, *interval))
+        table = DataFrame(lines, columns=["step", "turn", "seat", "chance", "low", "high"])
+        course, swing = _turning_point(match, turns, steps, chances, is_contest(wins))
+        finding = f"With {clusters.count:,} playouts a position by {who_played}, {course}."
+        panels = {"chances": partial(_plot, match, table, swing)}
+        return Chances(table, finding + who_played.caveat, panels, match=match, by_step=by_step)
 
-def _chances(
-    match: Match, turns: list[int], steps: list[int], who_played: WhoPlayed, endings: Endings
-) -> Chances:
-    clusters, wins, _ = endings
-    seats = range(match.game.players)
-    chances = [[clusters.share(wins[:, at, seat]) for seat in seats] for at in range(len(steps))]
-    lines = []
-    for turn, step, row in zip(turns, steps, chances, strict=True):
-        for seat, chance in enumerate(row):
-            interval = (chance.value,) * 3 if match.states[step].is_over else chance.interval()
-            lines.append((step, turn, seat, *interval))
-    table = DataFrame(lines, columns=["step", "turn", "seat", "chance", "low", "high"])
-    by_step = {
-        step: tuple(chance.value for chance in row)
-        for step, row in zip(steps, chances, strict=True)
-    }
-    course, swing = _turning_point(match, turns, steps, chances, is_contest(wins))
-    finding = (
-        f"With {clusters.count:,} playouts a position by {who_played}, {course}.{who_played.caveat}"
-    )
-    panels = {"chances": partial(_plot, match, table, swing)}
-    return Chances(table, finding, panels, match=match, by_step=by_step)
+    return _analyse_playouts(task, playouts, jobs, progress, analyse)
 
 
 def _turning_point(
@@ -139,9 +119,9 @@ def _turning_point(
     if all(chance.value == course[0].value and not chance.standard_error for chance in course):
         return f"{whose} is {percent(course[0].value)} throughout", None
     swings = [after - before for before, after in pairwise(course)]
-    clear = [at for at, swing in enumerate(swings) if swing.is_clear(len(swings))]
     # The game was won by a rise for the seat that ends ahead, or lost by a fall for all.
     direction = 1 if course[-1].value >= course[0].value else -1
+    clear = [at for at, swing in enumerate(swings) if swing.is_clear(len(swings))]
     clear = [at for at in clear if direction * swings[at].value > 0]
     if not clear:
         return (
@@ -173,9 +153,6 @@ def _plot(match: Match, table: DataFrame, swing: tuple[int, int] | None, ax: Axe
     charts.whole_ticks(ax.xaxis)
     charts.percent_ticks(ax.yaxis)
     charts.legend(ax, handles, names)
-
-
-# Which move is best here? A ranking of a position's moves.
 
 
 @dataclass(eq=False, repr=False)
@@ -210,12 +187,9 @@ def rank_moves(
         ratings = ratings_seen(state, stream(seed, "shortlist"))
         best_first = sorted(ratings, key=lambda text: -ratings[text])
         texts, skipped = best_first[: check_count("moves", moves)], {}
-    starts = [(state, text) for text in texts]
-    task = Playouts(starts, [seat], check_bot(bot), first_seed(seed))
-    analyse = partial(
-        _rank, state, seat, texts, skipped, WhoPlayed.of(state, [(name_of(bot), bot)])
-    )
-    return analyse_playouts(task, playouts, jobs, progress, analyse)
+    task = Playouts([(state, text) for text in texts], [seat], check_bot(bot), first_seed(seed))
+    analyse = partial(_rank, state, seat, texts, skipped)
+    return _analyse_playouts(task, playouts, jobs, progress, analyse)
 
 
 def _legal_among(state: State, moves: Iterable[Any]) -> tuple[list[str], dict[str, str]]:
@@ -237,10 +211,11 @@ def _rank(
     seat: int,
     texts: list[str],
     skipped: dict[str, str],
+    clusters: Clusters,
+    wins: Array,
+    scores: Array,
     who_played: WhoPlayed,
-    endings: Endings,
 ) -> Ranking:
-    clusters, wins, scores = endings
     shares = {text: clusters.share(wins[:, at, seat]) for at, text in enumerate(texts)}
     means = {text: clusters.mean(scores[:, at, seat]) for at, text in enumerate(texts)}
     sign = -1 if state.game.lowest_wins else 1
@@ -255,21 +230,18 @@ def _rank(
     gaps, close = against_leader(order, estimates)
     title, label = f"Seat {seat}’s moves, best first", "Chance to win" if by_wins else "Final score"
     top, colour = estimates[order[0]].interval(), seat_colour(seat)
-    if len(order) > 1:
-        plot = ranking_plot(title, label, order, gaps, style, colour)
-    else:
-        plot = ForestPlot(
-            title, f"{label}, with 95% interval", order, [top], style, colours=[colour]
-        )
     result = f"{'winning' if by_wins else 'scoring'} {with_range(top, style)}"
     best, legal = quoted(order[0]), len(state.legal_moves())
     if len(order) > 1:
+        plot = ranking_plot(title, label, order, gaps, style, colour)
         tried = f"{len(order)} tried among {legal}" if len(order) < legal else f"the {legal}"
         standing = "clearly ahead"
         if close:
             standing = f"but the data cannot tell it from {listed([quoted(t) for t in close], 2)}"
         found = f"{best} does best of {tried} legal moves, {result}, {standing}."
     else:
+        label += ", with 95% interval"
+        plot = ForestPlot(title, label, order, [top], style, colours=[colour])
         which = "legal move" if legal == 1 else f"move tried among {legal}"
         found = f"{best} is the only {which}, {result}."
     if skipped:

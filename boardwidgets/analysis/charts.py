@@ -17,7 +17,7 @@ from ..core import State, brief
 from ..scene.themes import colour, seat_colour
 from .wording import NAME_LENGTH, shorten
 
-# What all plots share: type large enough for a slide, and users' text kept as text.
+# Type is large enough for a slide, and users' text is kept as text.
 # A plot takes the user's colours and fonts. It ignores their other settings, and changes none.
 
 SIZE = (9.0, 5.0)
@@ -142,17 +142,13 @@ def label_axes(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") 
 def even_line(ax: Axes, share: float) -> None:
     """A dashed line across the axes at an even share of the wins, with its name."""
     ax.axhline(share, color=paint(ax, MUTED), linestyle="--", zorder=1)
-    ax.annotate(
-        "even",
-        (1, share),
-        (0, -4),
-        xycoords=("axes fraction", "data"),
-        textcoords="offset points",
-        ha="right",
-        va="top",
-        color=paint(ax, MUTED),
-        **text_style(SMALL),
-    )
+    write(ax, "even", (1, share), (0, -4), ax.get_yaxis_transform(), ha="right", va="top")
+
+
+def write(ax: Axes, text: str, at: Any, offset: Any, coordinates: Any, **look: Any) -> None:
+    """Write so many points away from a place. By default the text is small and muted."""
+    look = {"color": paint(ax, MUTED), **text_style(SMALL), **look}
+    ax.annotate(text, at, offset, xycoords=coordinates, textcoords="offset points", **look)
 
 
 def name_ticks(axis: Any, names: Sequence[object], length: int = NAME_LENGTH, **slant: Any) -> None:
@@ -188,9 +184,6 @@ def legend(ax: Axes, handles: Sequence[Any], names: Sequence[object]) -> None:
         text.set(text=shorten(name), color=ink(ax), **text_style(SMALL))
 
 
-# A match, turn by turn. A turn may take several moves.
-
-
 def turn_steps(states: Sequence[State]) -> list[int]:
     """The steps that open a turn, and the last step. The item at `n` comes after `n` turns."""
     last = len(states) - 1
@@ -205,11 +198,11 @@ def plot_scores(states: Sequence[State], names: Sequence[str], ax: Axes | None) 
         with house_style():
             ax = figure.add_subplot()
     with drawing_on(check_axes(ax)):
-        _draw(states, names, ax)
+        _draw_scores(states, names, ax)
     return ax
 
 
-def _draw(states: Sequence[State], names: Sequence[str], ax: Axes) -> None:
+def _draw_scores(states: Sequence[State], names: Sequence[str], ax: Axes) -> None:
     game = states[0].game
     scores = [states[step].scores() for step in turn_steps(states)]
     lines = [

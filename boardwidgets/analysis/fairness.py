@@ -1,21 +1,29 @@
-"""Is it fair?"""
+"""Is it fair, and which value of a rule makes the seats most even?"""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..bots.simple import Greedy
-from ..core import PlayError, RecordError, features_of
+from ..core import Game, PlayError, RecordError, check_seed, features_of
 from ..scene.themes import seat_colour
 from . import charts
+from .arguments import MIN_SEEDS, Bots, check_count
 from .plots import Analysis, ForestPlot, height_for
-from .sample import Sample
-from .stats import Array, misses
-from .wording import Interval, listed, percent, with_range
+from .sample import Sample, WhoPlayed
+from .stats import DIGITS, Array, Estimate, misses
+from .study import Study, play_paired
+from .variants import MAX_NAME, Comparison, Measure, Settings, plot_along, schedules_of, settings_of
+from .wording import Interval, listed, percent, shorten, with_range
 
-_COLUMNS = ("seat", "win", "low", "high", "score", "score_low", "score_high", "clear")
+_SEAT_COLUMNS = ("seat", "win", "low", "high", "score", "score_low", "score_high", "clear")
 # A bot counts as evenly seated if it has one seat more often than another only this seldom.
 _GAMES_PER_EXTRA_SEATING = 50
 # How many games are replayed to see how the bot chose in each seat.
@@ -26,7 +34,7 @@ def seat_advantage(sample: Sample) -> Analysis:
     if sample.players == 1:
         raise ValueError("A game for one player has one seat, so no seat can have an advantage.")
     seats = range(sample.players)
-    wins, even = seat_wins(sample), sample.even
+    wins, even = sample.seat_wins(), sample.even
     clear = np.array([misses(interval, even) for interval in wins])
     scores = [sample.clusters.mean(sample.scores[:, seat]).interval() for seat in seats]
     rows = [(seat, *wins[seat], *scores[seat], clear[seat]) for seat in seats]
@@ -42,18 +50,7 @@ def seat_advantage(sample: Sample) -> Analysis:
     )
     finding = _finding(sample, wins, clear) + sample.who_played.caveat
     size = (charts.SIZE[0], height_for(sample.players, each=0.7))
-    return Analysis(DataFrame(rows, columns=_COLUMNS), finding, {"wins": plot}, size)
-
-
-def seat_wins(sample: Sample, looks: int = 1) -> list[Interval]:
-    """Each seat's share of the wins. The intervals hold together, at so many looks at the games."""
-    tests = looks * seat_tests(sample)
-    return [sample.clusters.share(column).interval(tests) for column in sample.wins.T]
-
-
-def seat_tests(sample: Sample) -> int:
-    # Partners are one test, and so are two teams, which mirror each other.
-    return sample.teams.count if sample.teams.count > 2 else 1
+    return Analysis(DataFrame(rows, columns=_SEAT_COLUMNS), finding, {"wins": plot}, size)
 
 
 def _finding(sample: Sample, wins: list[Interval], clear: Array) -> str:
@@ -121,3 +118,151 @@ def _evenly_seated(sample: Sample) -> bool:
         np.ptp([count[bot] for count in counts]) <= max(1, len(sample) // _GAMES_PER_EXTRA_SEATING)
         for bot in set(sample.bots.flat)
     )
+
+
+# A race between the values of a rule: one that is clearly less even than another stops playing.
+# Every test and interval allows for all the looks that the race takes at its games (Bonferroni), so
+# it holds whenever a value stops.
+
+# Each round doubles the games. More looks would stop sooner, but widen every interval.
+_MAX_LOOKS, _MIN_FIRST_ROUND = 4, 40
+_BALANCE_COLUMNS = ("setting", "seat", "win", "low", "high", "games", "close")
+_MAX_LISTED = 5
+
+
+@dataclass(eq=False, repr=False)
+class Balance(Comparison):
+    #: The value at which the seats were most even.
+    value: Any = field(kw_only=True)
+    #: The values that the data cannot tell from it, with itself, in the order given.
+    close: tuple[Any, ...] = field(kw_only=True)
+
+
+def balance(
+    game: Game,
+    rule: str,
+    values: Iterable[Any],
+    bots: Bots = "greedy",
+    games: int = 2000,
+    seed: int | None = None,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+) -> Balance:
+    """Find the value of one rule at which the seats' shares of the wins are most even.
+
+    All values play on the same seeds. The close ones play `games` of them, and any other stops as
+    soon as it is clearly less even.
+    """
+    settings, seed = settings_of(game, rule, values), check_seed(seed)
+    if any(variant.players == 1 for variant in settings.games.values()):
+        raise ValueError("A game for one player has no seats to balance. Try bw.sweep.")
+    schedules = schedules_of(settings.games, bots, seed)
+    totals = [check_count("games", games, MIN_SEEDS)]
+    while len(totals) < _MAX_LOOKS and totals[0] // 2 >= _MIN_FIRST_ROUND:
+        totals.insert(0, totals[0] // 2)
+    close, tests = list(schedules), len(totals) * (len(schedules) - 1)
+    studies: dict[str, Study] = {}
+    for total in totals:
+        playing = {name: schedules[name] for name in close}
+        studies = play_paired(playing, total, seed, jobs, progress, studies)
+        close = _still_close({name: Sample(studies[name]) for name in close}, tests)
+        if studies[close[0]].interrupted:
+            break
+
+    samples = {name: Sample(study) for name, study in studies.items()}
+    value_of, best = dict(zip(samples, settings.values, strict=True)), close[0]
+    wins = {name: sample.seat_wins(len(totals)) for name, sample in samples.items()}
+    rows = [
+        (value_of[name], seat, *win, len(samples[name]), name in close)
+        for name in samples
+        for seat, win in enumerate(wins[name])
+    ]
+    verdict = "the seats always won, lost or tied together, so there is nothing to balance."
+    if any(sample.is_contest for sample in samples.values()):
+        verdict = _verdict(samples, wins, close) + _rivals(settings, close) + _edge(settings, best)
+    who_played = WhoPlayed.of(schedules[best].game.start(0), schedules[best].bots)
+    return Balance(
+        DataFrame(rows, columns=_BALANCE_COLUMNS),
+        f"In {samples[best].games} played by {who_played}, {verdict}{who_played.caveat}",
+        {"wins": partial(_plot_balance, settings, samples, wins, close)},
+        studies=studies,
+        value=value_of[best],
+        close=tuple(value for name, value in value_of.items() if name in close),
+    )
+
+
+def _still_close(samples: dict[str, Sample], tests: int) -> list[str]:
+    """Those that are not clearly less even than any other, on the same seeds. The best is first."""
+    gaps = {name: _gaps_to_even(sample) for name, sample in samples.items()}
+    order = sorted(gaps, key=lambda name: max(gap.value for gap in gaps[name]))
+
+    def is_behind(name: str, rival: str) -> bool:
+        all_tests = tests * samples[name].seat_tests
+        return any(_is_beyond(gap, gaps[rival], all_tests) for gap in gaps[name])
+
+    return [
+        name
+        for place, name in enumerate(order)
+        if not any(is_behind(name, rival) for rival in order[:place])
+    ]
+
+
+def _gaps_to_even(sample: Sample) -> list[Estimate]:
+    """How far each seat's share of the wins is from an even share."""
+    excess = sample.wins - sample.wins.mean(axis=1, keepdims=True)
+    return [abs(sample.clusters.mean(column)) for column in excess.T]
+
+
+def _is_beyond(gap: Estimate, others: list[Estimate], tests: int) -> bool:
+    """Whether a gap is clearly wider than each of the others, on whichever side they truly lie."""
+    margins = (gap - side for other in others for side in (other, -other))
+    return all(margin.value > 0 and margin.is_clear(tests) for margin in margins)
+
+
+def _verdict(samples: dict[str, Sample], wins: dict[str, list[Interval]], close: list[str]) -> str:
+    best, shares, name = samples[close[0]], wins[close[0]], shorten(close[0], MAX_NAME)
+    if not best.is_contest:
+        return f"the seats are even at {name}, but only because no seat ever beat another."
+    seat = max(range(best.players), key=lambda s: round(abs(shares[s][0] - best.even), DIGITS))
+    told = f"seat {seat} wins {with_range(shares[seat], percent)}, and {percent(best.even)} is even"
+    if all(any(misses(share, samples[each].even) for share in wins[each]) for each in close):
+        return f"no value makes the seats even. The nearest is {name}, where {told}."
+    return f"the seats are most even at {name}, where {told}."
+
+
+def _rivals(settings: Settings, close: list[str]) -> str:
+    if len(close) == 1:
+        return " Every other value is clearly less even."
+    if len(close) == len(settings.games) > 2:
+        return " The data cannot tell any other value from it: play more games."
+    others = [name.partition("=")[2] for name in settings.games if name in close[1:]]
+    return f" The data cannot tell it from {listed(others, _MAX_LISTED, 'or')}."
+
+
+def _edge(settings: Settings, best: str) -> str:
+    places = settings.places
+    place = places[list(settings.games).index(best)]
+    if isinstance(place, str) or min(places) < place < max(places):
+        return ""
+    side = "lower" if place == min(places) else "higher"
+    return f" It is at the edge of the range, so a {side} value may be better."
+
+
+def _plot_balance(
+    settings: Settings,
+    samples: dict[str, Sample],
+    wins: dict[str, list[Interval]],
+    close: list[str],
+    ax: Axes,
+) -> None:
+    """A sweep's plot of the wins, with a band behind the close values."""
+    seats = range(min(sample.players for sample in samples.values()))
+    by_seat = {Measure.of_seat(seat): [row[seat] for row in wins.values()] for seat in seats}
+    x = plot_along(settings.places, by_seat, [sample.even for sample in samples.values()], ax)
+    half, paint = np.diff(np.sort(x)).min() / 2, charts.paint(ax, charts.FAINT)
+    for name in close:
+        place, strength = x[list(samples).index(name)], 0.35 if name == close[0] else 0.14
+        ax.axvspan(place - half, place + half, color=paint, alpha=strength, lw=0, zorder=0)
+    label = settings.rule + " (shaded: the best, and those too close to call)" * (len(close) > 1)
+    charts.label_axes(ax, f"Most even: {shorten(close[0], MAX_NAME)}", label, "Share of wins")

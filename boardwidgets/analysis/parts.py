@@ -21,8 +21,6 @@ from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
 from .wording import Interval, quoted, shorten, signed, with_range
 
-# Reading what a game says of its parts, through its method `part_uses`.
-
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | Real) and math.isfinite(value)
@@ -53,7 +51,7 @@ _KEYS = {
 }
 
 
-def read_uses(sample: Sample) -> Iterator[tuple[int, Mapping[str, Any]]]:
+def _read_uses(sample: Sample) -> Iterator[tuple[int, Mapping[str, Any]]]:
     """Each time that a seat had a part, with the game's row in the sample."""
     name = type(sample.game).__name__
     for row, match in enumerate(sample.matches()):
@@ -88,7 +86,7 @@ _MAX_SCATTER_LEFT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Purchases:
+class _Purchases:
     """A row for each use of a part that has both a price and points."""
 
     clusters: Clusters
@@ -184,7 +182,7 @@ _AMONG_PEERS = _Scale(
 
 
 def parts(sample: Sample, part: str | None) -> Analysis:
-    uses = DataFrame([{**use, "with": None, "row": row} for row, use in read_uses(sample)])
+    uses = DataFrame([{**use, "with": None, "row": row} for row, use in _read_uses(sample)])
     if uses.empty:
         raise ValueError(f"No seat had a part in these {len(sample):,} games.")
     purchases = _purchases(sample, uses)
@@ -207,6 +205,7 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
     table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
     drawn = drawn.reset_index(drop=True)
+    drawn["short"] = [shorten(name, _NAME_LENGTH) for name in drawn["name"]]
 
     chosen = None if named is None else drawn["part"].tolist().index(named)
     if chosen is None:
@@ -214,22 +213,19 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     else:
         finding = _verdict(drawn, chosen, scale, better)
     panels: dict[str, Panel] = {}
-    if scale is _AMONG_PEERS:
-        panels["prices"] = partial(plot_surpluses, drawn, scale.label, chosen)
-    elif scale is _SURPLUS:
-        line = np.polyfit(purchases.price[purchases.fitted], purchases.points[purchases.fitted], 1)
-        panels["prices"] = partial(plot_prices, drawn, line, chosen)
+    if scale is not _WORTH:
+        panels["prices"] = partial(_plot_prices, drawn, scale, purchases, chosen)
     elif "number" in drawn:
-        panels["numbers"] = partial(plot_by_number, drawn, scale.label, chosen)
+        panels["numbers"] = partial(_plot_by_number, drawn, scale.label, chosen)
     ranking = panels["ranking"] = _ranking(drawn, scale, chosen)
     size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
     return Analysis(table, f"{sample.opening}, {finding}{sample.who_played.caveat}", panels, size)
 
 
-def _purchases(sample: Sample, uses: DataFrame) -> Purchases:
+def _purchases(sample: Sample, uses: DataFrame) -> _Purchases:
     priced = uses.reindex(columns=["row", "part", "peers", "price", "points"])
     priced = priced.dropna(subset=["price", "points"])
-    return Purchases(
+    return _Purchases(
         sample.clusters[priced["row"].to_numpy(int)],
         priced["price"].to_numpy(float),
         priced["points"].to_numpy(float),
@@ -239,7 +235,7 @@ def _purchases(sample: Sample, uses: DataFrame) -> Purchases:
 
 
 def _measure(
-    sample: Sample, uses: DataFrame, purchases: Purchases
+    sample: Sample, uses: DataFrame, purchases: _Purchases
 ) -> dict[str, dict[str, Estimate]]:
     """For each measure that the uses allow, each part's estimate."""
     games, seats = uses["row"].to_numpy(int), uses["seat"].to_numpy(int)
@@ -282,10 +278,6 @@ def _find(part: Any, table: DataFrame, sample: Sample) -> str:
     raise ValueError(f"{unknown('part', part, table['part'])} {advice}")
 
 
-def _name(row: Any) -> str:
-    return shorten(row["name"], _NAME_LENGTH)
-
-
 def _interval(row: Any, scale: _Scale) -> Interval:
     return row[scale.column], row[f"{scale.column}_low"], row[f"{scale.column}_high"]
 
@@ -302,7 +294,7 @@ def _extremes(table: DataFrame, scale: _Scale, better: int) -> str:
     above = better * clear[scale.column] > 0
     strong, weak = clear[above], clear[~above]
     ends = [
-        f"the {word} is {_name(end.iloc[at])}, at {_strength(end.iloc[at], scale)}"
+        f"the {word} is {end.iloc[at]['short']}, at {_strength(end.iloc[at], scale)}"
         for word, end, at in (("strongest", strong, 0), ("weakest", weak, -1))
         if not end.empty
     ]
@@ -324,7 +316,7 @@ def _verdict(table: DataFrame, chosen: int, scale: _Scale, better: int) -> str:
         verdict += ", and beyond the best of the rest." if beyond else "."
     uses = counted(int(row["uses"]), "use")
     return (
-        f"{_name(row)}, with {uses}, ranks {chosen + 1} of {len(table)}, "
+        f"{row['short']}, with {uses}, ranks {chosen + 1} of {len(table)}, "
         f"at {_strength(row, scale)} {scale.words}, {verdict}"
     )
 
@@ -351,33 +343,30 @@ def _ranking(table: DataFrame, scale: _Scale, chosen: int | None) -> ForestPlot:
 _MAX_TICKS = 15
 
 
-def plot_prices(table: DataFrame, line: Array, chosen: int | None, ax: Axes) -> None:
+def _plot_prices(
+    table: DataFrame, scale: _Scale, purchases: _Purchases, chosen: int | None, ax: Axes
+) -> None:
     """Each part's points against its price, and the line of what a price usually buys."""
-    prices = np.array([table["price"].min(), table["price"].max()])
-    usual = ax.plot(
-        prices, np.polyval(line, prices), color=charts.paint(ax, charts.MUTED), linestyle="--"
-    )
-    charts.label_axes(
-        ax, "Points against price", "Mean price paid", "Mean points, with 95% interval"
-    )
-    # The intervals are those of the surpluses, so that a clear one misses the line.
-    ends = {
-        f"points_{end}": table["points"] + table[f"surplus_{end}"] - table["surplus"]
-        for end in ("low", "high")
-    }
-    _scatter(ax, table.assign(**ends), table["price"], "points", chosen, {"usual": usual[0]})
-    ax.locator_params(axis="x", nbins=4)
-
-
-def plot_surpluses(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
-    """The same where each group of peers has a line of its own, with all those laid on one."""
-    usual = ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
+    dashed: dict[str, Any] = {"color": charts.paint(ax, charts.MUTED), "linestyle": "--"}
+    if scale is _AMONG_PEERS:
+        # Each group of peers has a line of its own, so all those are laid on one.
+        usual, measure, label = ax.axhline(0, **dashed), "surplus", scale.label
+    else:
+        line = np.polyfit(purchases.price[purchases.fitted], purchases.points[purchases.fitted], 1)
+        prices = np.array([table["price"].min(), table["price"].max()])
+        (usual,) = ax.plot(prices, np.polyval(line, prices), **dashed)
+        measure, label = "points", "Mean points, with 95% interval"
+        # The intervals are those of the surpluses, so that a clear one misses the line.
+        below = table["points"] - table["surplus"]
+        table = table.assign(
+            points_low=below + table["surplus_low"], points_high=below + table["surplus_high"]
+        )
     charts.label_axes(ax, "Points against price", "Mean price paid", label)
-    _scatter(ax, table, table["price"], "surplus", chosen, {"usual": usual})
+    _scatter(ax, table, table["price"], measure, chosen, {"usual": usual})
     ax.locator_params(axis="x", nbins=4)
 
 
-def plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
+def _plot_by_number(table: DataFrame, label: str, chosen: int | None, ax: Axes) -> None:
     """Each part's worth against the number printed on it."""
     ax.axhline(0, color=charts.paint(ax, charts.MUTED), linestyle="--")
     charts.label_axes(ax, "Worth by number", "Number", label)
@@ -430,7 +419,7 @@ _COLOUR_MAP = LinearSegmentedColormap.from_list(
 
 def part_pairs(sample: Sample) -> Analysis:
     points: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(len(sample)))
-    for row, use in read_uses(sample):
+    for row, use in _read_uses(sample):
         for other, scored in use.get("with", {}).items():
             points[use.get("kind", use["part"]), other][row] += scored / sample.players
     if not points:
@@ -455,26 +444,20 @@ def part_pairs(sample: Sample) -> Analysis:
         finding += f", but the data cannot tell it from {close[0]}"
     finding += f".{sample.who_played.caveat}"
     matrix = table["points"].to_numpy().reshape(len(kinds), -1)
-    plot = partial(_plot, f"{type(sample.game).__name__}: points by pair of kinds", kinds, matrix)
+    title = f"{type(sample.game).__name__}: points by pair of kinds"
+    plot = partial(_plot_pairs, title, kinds, matrix)
     side = max(len(kinds), 6)
     return Analysis(table, finding, {"pairs": plot}, (2.5 + 0.8 * side, 2.2 + 0.45 * side))
 
 
-def _plot(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
+def _plot_pairs(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
     largest = np.abs(matrix).max() or 1
     digits = 2 if largest < 10 else 1 if largest < 100 else 0
     ax.imshow(matrix, _COLOUR_MAP, vmin=-largest, vmax=largest, aspect="auto")
+    small = charts.text_style(charts.SMALL)
     for (row, column), points in np.ndenumerate(matrix):
         text = f"{points:+.{digits}f}".replace("-", "−") if points else "·"
-        ax.text(
-            column,
-            row,
-            text,
-            ha="center",
-            va="center",
-            color="black",
-            **charts.text_style(charts.SMALL),
-        )
+        ax.text(column, row, text, ha="center", va="center", color="black", **small)
     x = "… for this kind (mean points a seat in a game)"
     charts.label_axes(ax, title, x, "This kind scores …", grid=None)
     charts.name_ticks(ax.xaxis, kinds, 14, rotation=30, ha="right", rotation_mode="anchor")

@@ -17,8 +17,6 @@ from . import charts
 from .stats import DIGITS, Array
 from .wording import Interval, Style, number, percent, percent_change, shorten
 
-# What every analysis gives back.
-
 Panel = Callable[[Axes], None]
 
 # Of the figure's width. A line of wide letters needs the rest.
@@ -129,39 +127,22 @@ class ForestPlot:
     colours: Sequence[str] = ()
 
     def __call__(self, ax: Axes) -> None:
+        by_row, by_value = ("axes fraction", "data"), ("data", "axes fraction")
+        bold = {"va": "center", "weight": "bold", "color": charts.ink(ax), **charts.text_style()}
         for row, interval in enumerate(self.intervals):
             paint = charts.paint(ax, self.colours[row] if self.colours else charts.MAIN)
             value, arms = error_bars([interval])
             ax.errorbar(value, [row], xerr=arms, fmt="o", color=paint, ms=10, lw=3, capsize=5)
-            ax.annotate(
-                self.style(interval[0]),
-                (1, row),
-                (8, 0),
-                xycoords=("axes fraction", "data"),
-                textcoords="offset points",
-                va="center",
-                fontweight="bold",
-                color=charts.ink(ax),
-                **charts.text_style(),
-            )
+            charts.write(ax, self.style(interval[0]), (1, row), (8, 0), by_row, **bold)
         headroom = 0.0
         if self.mark is not None:
             ax.axvline(self.mark, color=charts.paint(ax, charts.MUTED), linestyle="--", zorder=1)
         if self.mark is not None and self.mark_name:
             headroom = 0.5
             low, high = ax.get_xlim()
-            side = 1 if self.mark - low < 0.7 * (high - low) else -1
-            ax.annotate(
-                self.mark_name,
-                (self.mark, 1),
-                (5 * side, -2),
-                xycoords=("data", "axes fraction"),
-                textcoords="offset points",
-                ha="left" if side > 0 else "right",
-                va="top",
-                color=charts.paint(ax, charts.MUTED),
-                **charts.text_style(charts.SMALL),
-            )
+            shift, side = (5, "left") if self.mark - low < 0.7 * (high - low) else (-5, "right")
+            at = (self.mark, 1)
+            charts.write(ax, self.mark_name, at, (shift, -2), by_value, ha=side, va="top")
         charts.label_axes(ax, self.title, self.label, grid="x")
         charts.name_ticks(ax.yaxis, self.names, 34)
         ax.set_ylim(len(self.names) - 0.5, -0.5 - headroom)

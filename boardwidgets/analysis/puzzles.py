@@ -18,10 +18,8 @@ from .arguments import check_count
 from .study import Study
 from .wording import percent
 
-# Whether one turn of a position is clearly the best, and not obvious.
-
-#: The best move must add this much to the share of the win, or score so many more points.
-MIN_SHARE_GAP, MIN_POINTS_GAP = 0.1, 1
+# The best move must add this much to the share of the win, or score so many more points.
+_MIN_SHARE_GAP, _MIN_POINTS_GAP = 0.1, 1
 # A guess must not be likely to hit it.
 _MAX_CHANCE_OF_GUESS = 0.5
 _MIN_TURNS_PER_ANSWER = 4
@@ -32,7 +30,7 @@ _MAX_TURNS = 400
 _HORIZONS = {MAX_TURN_MOVES: "this turn", 1: "with your next move", 2: "with your next two moves"}
 
 
-class Find(NamedTuple):
+class _Find(NamedTuple):
     state: State
     task: str
     answers: list[Moves]
@@ -42,7 +40,7 @@ class Find(NamedTuple):
     is_exact: bool = False
 
 
-def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
+def _solved_find(state: State, solver: Solver, rng: Random) -> _Find | None:
     """The moves that are best under perfect play, unless looking one move ahead finds them."""
     seat, moves = state.player or 0, state.legal_moves()
     worths = solver.rate(state, moves)
@@ -56,7 +54,7 @@ def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
         values = [1 - value for value in values]
     top = max(values)
     second = max(v for move, v in zip(moves, values, strict=True) if str(move) not in best)
-    if top - second < (MIN_SHARE_GAP if is_share else MIN_POINTS_GAP):
+    if top - second < (_MIN_SHARE_GAP if is_share else _MIN_POINTS_GAP):
         return None
     rated = dict(zip(map(str, moves), state.redeal(seat, rng).rate_moves(), strict=True))
     highest = max(rated.values())
@@ -70,10 +68,10 @@ def solved_find(state: State, solver: Solver, rng: Random) -> Find | None:
         )
     answers: list[Moves] = [(move,) for move in rated if move in best]
     interest = (top - second) * log(len(moves)) / len(best)
-    return Find(state, "Find the best move.", answers, explanation, interest, is_exact=True)
+    return _Find(state, "Find the best move.", answers, explanation, interest, is_exact=True)
 
 
-def scoring_find(state: State, rng: Random, redeals: int) -> Find | None:
+def _scoring_find(state: State, rng: Random, redeals: int) -> _Find | None:
     """The turn that scores best on every redeal, if the game's estimate agrees."""
     starts = [Attempt.of(state.redeal(state.player or 0, rng)) for _ in range(redeals)]
     for horizon, when in _HORIZONS.items():
@@ -104,7 +102,7 @@ class _TooManyTurns(Exception):
     pass
 
 
-def _best_turn(state: State, turns: Sequence[_Turn], when: str) -> Find | None:
+def _best_turn(state: State, turns: Sequence[_Turn], when: str) -> _Find | None:
     # A turn that ends the game would get the final scoring, which is not its own doing.
     if len({turn.attempts[0].state.is_over for turn in turns}) > 1:
         return None
@@ -114,14 +112,14 @@ def _best_turn(state: State, turns: Sequence[_Turn], when: str) -> Find | None:
     if len(turns) < _MIN_TURNS_PER_ANSWER * len(right):
         return None
     gap = top - max(turn.high for turn in wrong)
-    if gap < MIN_POINTS_GAP or max(t.outlook for t in right) <= max(t.outlook for t in wrong):
+    if gap < _MIN_POINTS_GAP or max(t.outlook for t in right) <= max(t.outlook for t in wrong):
         return None
     answers = list(dict.fromkeys(_decisive_moves(turn, wrong) for turn in right))
     if len(answers) > _MAX_ANSWERS:
         return None
     task = f"Score the {'fewest' if state.game.lowest_wins else 'most'} points {when}."
     explanation = f"The next best is worse by {counted(round(gap, 2), 'point')}."
-    return Find(state, task, answers, explanation, gap * log(len(wrong)) / len(answers))
+    return _Find(state, task, answers, explanation, gap * log(len(wrong)) / len(answers))
 
 
 def _decisive_moves(turn: _Turn, wrong: Sequence[_Turn]) -> Moves:
@@ -230,7 +228,7 @@ def _may_repeat(one: State, other: State) -> bool:
 def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Candidate]:
     """The most promising first. A turn gives only one, or its later move would tell the earlier."""
 
-    def interest(step: int, find: Find) -> float:
+    def interest(step: int, find: _Find) -> float:
         played = tuple(map(str, match.moves[step:]))
         was_missed = all(played[: len(moves)] != moves for moves in find.answers)
         return find.interest * (_IF_MISSED if was_missed else 1)
@@ -240,7 +238,7 @@ def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Can
         state, rng = rough.state, stream(seed, f"confirm {step}")
         if state.turn in turns:
             continue
-        if find := rough if rough.is_exact else scoring_find(state, rng, _REDEALS):
+        if find := rough if rough.is_exact else _scoring_find(state, rng, _REDEALS):
             # The true deal may be one of the few on which the answer cannot be played.
             with suppress(IllegalMove):
                 answers = [list(moves) for moves in find.answers]
@@ -249,18 +247,18 @@ def _candidates(match: Match, solver: Solver | None, seed: int) -> Iterator[_Can
                 yield _Candidate(interest(step, find), puzzle)
 
 
-def _finds(match: Match, solver: Solver | None, seed: int) -> Iterator[tuple[int, Find]]:
+def _finds(match: Match, solver: Solver | None, seed: int) -> Iterator[tuple[int, _Find]]:
     """From the end backwards, since an ending can often be solved when the whole game cannot."""
     for step, state in reversed(list(enumerate(match.states))):
         if state.is_over or len(state.legal_moves()) < 2:
             continue
         rng, find = stream(seed, f"puzzle {step}"), None
         try:
-            find = None if solver is None else solved_find(state, solver, rng)
+            find = None if solver is None else _solved_find(state, solver, rng)
         except Unsolvable:
             solver = None
         if solver is None:
             # One deal rules out most positions, at a fraction of the cost.
-            find = scoring_find(state, rng, 1)
+            find = _scoring_find(state, rng, 1)
         if find:
             yield step, find

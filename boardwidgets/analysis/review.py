@@ -1,6 +1,6 @@
 """Where did I go wrong? One seat's costliest decisions in a match."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +8,6 @@ from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
@@ -28,8 +27,13 @@ from .stats import DIGITS, Clusters, misses
 from .wording import Interval, number, percent, quoted, shorten, with_range
 from .workers import progress_bar
 
-# What a decision cost: exactly, by the solver, or else by short playouts.
-
+_PLAYOUTS = 40
+# With fewer, even playouts that all agree would hardly pass the test.
+_MIN_PLAYOUTS, _MAX_PLAYOUTS = 12, 10_000
+# How many decisions get a first look, and how many other moves in each.
+_WITH_RATINGS, _WITHOUT_RATINGS = (24, 3), (30, 8)
+# Each test allows for every decision of the longest shortlist (Bonferroni).
+_COMPARISONS = _WITHOUT_RATINGS[0]
 # So many decisions are put to the test. Past the minimum, it stops when a few in a row pass.
 _MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 14, 2
 # The first look, which picks the tests, takes this share of a test's playouts for each move.
@@ -46,21 +50,14 @@ _MIN_ESTIMATED_POINTS = 0.5
 _MAX_WAITING = 30_000
 
 
-class Decision(NamedTuple):
+class _Decision(NamedTuple):
     step: int
     state: State
     move: str
 
 
-class Loss(NamedTuple):
-    """By how much a move is worse than another."""
-
-    interval: Interval
-    is_clear: bool
-
-
-class CostlyMove(NamedTuple):
-    decision: Decision
+class _CostlyMove(NamedTuple):
+    decision: _Decision
     better: str
     loss: Interval
 
@@ -86,19 +83,7 @@ def ratings_seen(state: State, rng: Random) -> dict[str, float]:
     return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
 
 
-class _Breadth(NamedTuple):
-    """How many decisions get a first look, and how many other moves in each."""
-
-    decisions: int
-    moves: int
-
-
-_WITH_RATINGS, _WITHOUT_RATINGS = _Breadth(24, 3), _Breadth(30, 8)
-# Each test allows for every decision of the longest shortlist (Bonferroni).
-_COMPARISONS = max(_WITH_RATINGS.decisions, _WITHOUT_RATINGS.decisions)
-
-
-class ExactJudge:
+class _ExactJudge:
     """Judges by perfect play. It raises `Unsolvable` for a game that cannot be solved."""
 
     name = "perfect play"
@@ -112,37 +97,31 @@ class ExactJudge:
         """Whether losses are shares of the win, and not points."""
         return not (self._solver.goal and self._solver.goal.sign)
 
-    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
+    def costly_moves(self, decisions: Sequence[_Decision], report: Report) -> Iterator[_CostlyMove]:
         for done, decision in enumerate(decisions):
             state, share = self._seen(decision), done / len(decisions)
             if not done:
                 self._solver.starts(state, lambda _: report(0))
             report(share)
             better = str(self._solver.quickest(state, state.legal_moves())[0])
-            if (loss := self.loss(decision, decision.move, better)).is_clear:
-                yield CostlyMove(decision, better, loss.interval)
+            if loss := self.loss(decision, decision.move, better):
+                yield _CostlyMove(decision, better, loss)
 
-    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+    def loss(self, decision: _Decision, move: str, better: str) -> Interval | None:
+        """By how much a move is worse than another, if it is."""
         state, sign = self._seen(decision), -1 if self._seat else 1
         worse, best = (
             sign * self._solver.rate(state, [state.find_move(text)])[0].value
             for text in (move, better)
         )
         gap = round(best - worse, DIGITS)
-        return Loss((gap, gap, gap), gap > 0 and not is_same(best, worse))
+        return (gap, gap, gap) if gap > 0 and not is_same(best, worse) else None
 
-    def _seen(self, decision: Decision) -> State:
+    def _seen(self, decision: _Decision) -> State:
         return decision.state.redeal(self._seat, stream(0, "review"))
 
 
-class _Suspect(NamedTuple):
-    decision: Decision
-    #: How far the game's rating puts the move behind its best.
-    gap: float
-    rivals: list[str]
-
-
-class PlayoutJudge:
+class _PlayoutJudge:
     """Judges by the search's short playouts. The moves of a decision all get the same deals."""
 
     def __init__(self, start: State, seat: int, teams: Teams, seed: int, playouts: int) -> None:
@@ -157,61 +136,65 @@ class PlayoutJudge:
         self.ran_out_of_tests = False
         self.name = f"{'random' if self._policy.is_random else 'greedy'} playouts"
 
-    def costly_moves(self, decisions: Sequence[Decision], report: Report) -> Iterator[CostlyMove]:
+    def costly_moves(self, decisions: Sequence[_Decision], report: Report) -> Iterator[_CostlyMove]:
         """A first look picks the likeliest mistakes. New playouts then test them without bias."""
         suspects = self._shortlist(decisions)
         deals = max(round(_FIRST_LOOK * self._playouts), 2)
-        work = deals * sum(len(suspect.rivals) + 1 for suspect in suspects)
+        work = deals * sum(len(moves) for _, moves in suspects)
         work += 2 * self._playouts * min(len(suspects), _MAX_TESTED)
         looks, done = [], 0
-        for decision, _, rivals in suspects:
-            moves = [decision.move, *rivals]
-            looks.append({move: self._play(decision, move, "look", deals) for move in moves})
+        for decision, moves in suspects:
+            looks.append((decision, {m: self._play(decision, m, "look", deals) for m in moves}))
             done += deals * len(moves)
             report(done / work)
-        self._choose_unit([each for look in looks for row in look.values() for each in row])
-        guesses = [self._guess(s.decision, look) for s, look in zip(suspects, looks, strict=True)]
-        guesses.sort(key=lambda guess: -guess.loss[0])
+        self._choose_unit([end for _, look in looks for ends in look.values() for end in ends])
+        guesses = []
+        for decision, look in looks:
+            means = {move: fmean(map(self._worth, ends)) for move, ends in look.items()}
+            own = means.pop(decision.move)
+            better = max(means, key=means.__getitem__)
+            guesses.append((means[better] - own, decision, better))
         passes = 0
-        for tested, (decision, better, _) in enumerate(guesses):
+        for tested, (_, decision, better) in enumerate(sorted(guesses, key=lambda row: -row[0])):
             if tested >= _MIN_TESTED and passes >= _PASSES_TO_STOP:
                 return
             if tested == _MAX_TESTED:
                 self.ran_out_of_tests = True
                 return
             loss = self.loss(decision, decision.move, better)
-            passes = 0 if loss.is_clear else passes + 1
-            if loss.is_clear:
-                yield CostlyMove(decision, better, loss.interval)
+            passes = 0 if loss else passes + 1
+            if loss:
+                yield _CostlyMove(decision, better, loss)
             done += 2 * self._playouts
             report(done / work)
 
-    def loss(self, decision: Decision, move: str, better: str) -> Loss:
+    def loss(self, decision: _Decision, move: str, better: str) -> Interval | None:
+        """By how much a move is worse than another, if it clearly is."""
         worse, best = (self._test(decision, text) for text in (move, better))
-        deals = Clusters.of(list(range(self._playouts)))
+        deals = Clusters.of(range(self._playouts))
         mean = deals.share if self.counts_wins else deals.mean
         gap = (mean(best) - mean(worse)).interval(_COMPARISONS)
         floor = _MIN_ESTIMATED_POINTS if self._policy.has_estimate and not self.counts_wins else 0
-        return Loss(gap, gap[0] > floor and misses(gap))
+        return gap if gap[0] > floor and misses(gap) else None
 
-    def _shortlist(self, decisions: Sequence[Decision]) -> list[_Suspect]:
-        """The decisions that are rated worst. Of equals the later, which are easier to judge."""
-        breadth = _WITH_RATINGS if self._has_ratings else _WITHOUT_RATINGS
-        suspects = []
+    def _shortlist(self, decisions: Sequence[_Decision]) -> list[tuple[_Decision, list[str]]]:
+        """The decisions that are rated worst, each with its own move and then its best rivals."""
+        most_decisions, most_rivals = _WITH_RATINGS if self._has_ratings else _WITHOUT_RATINGS
+        suspects, gaps = [], {}
+        # Of equals the later come first, since they are easier to judge.
         for decision in reversed(decisions):
-            ratings = ratings_seen(
-                decision.state, stream(self._seed, f"review rate {decision.step}")
-            )
-            own = ratings.pop(decision.move)
+            step, state, played = decision
+            ratings = ratings_seen(state, stream(self._seed, f"review rate {step}"))
+            own = ratings.pop(played)
             # The default rating looks one move ahead, which is too little to rule a move out.
             rivals = [move for move in ratings if ratings[move] > own or not self._has_ratings]
             rivals.sort(key=lambda move: -ratings[move])
             if rivals:
-                gap = max(ratings[rivals[0]] - own, 0)
-                suspects.append(_Suspect(decision, gap, rivals[: breadth.moves]))
-        return sorted(suspects, key=lambda suspect: -suspect.gap)[: breadth.decisions]
+                gaps[step] = max(ratings[rivals[0]] - own, 0)
+                suspects.append((decision, [played, *rivals[:most_rivals]]))
+        return sorted(suspects, key=lambda suspect: -gaps[suspect[0].step])[:most_decisions]
 
-    def _play(self, decision: Decision, move: str, stage: str, deals: int) -> list[_PlayoutEnd]:
+    def _play(self, decision: _Decision, move: str, stage: str, deals: int) -> list[_PlayoutEnd]:
         rng, ends = stream(self._seed, f"review {stage} {decision.step}"), []
         for _ in range(deals):
             deal = decision.state.redeal(self._seat, rng)
@@ -222,7 +205,7 @@ class PlayoutJudge:
             ends.append(self._end_at(playout.state))
         return ends
 
-    def _test(self, decision: Decision, move: str) -> list[float]:
+    def _test(self, decision: _Decision, move: str) -> list[float]:
         if (key := (decision.step, move)) not in self._tested:
             self._tested[key] = self._play(decision, move, "test", self._playouts)
         return list(map(self._worth, self._tested[key]))
@@ -249,19 +232,9 @@ class PlayoutJudge:
         # A game that goes on counts as shared.
         return 1 / max(self._teams.count, 2) if end.win is None else end.win
 
-    def _guess(self, decision: Decision, look: Mapping[str, Sequence[_PlayoutEnd]]) -> CostlyMove:
-        means = {move: fmean(map(self._worth, ends)) for move, ends in look.items()}
-        own = means.pop(decision.move)
-        better = max(means, key=means.__getitem__)
-        return CostlyMove(decision, better, (means[better] - own, -np.inf, np.inf))
 
+_Judge = _ExactJudge | _PlayoutJudge
 
-Judge = ExactJudge | PlayoutJudge
-
-
-_PLAYOUTS = 40
-# With fewer, even playouts that all agree would hardly pass the test.
-_MIN_PLAYOUTS, _MAX_PLAYOUTS = 12, 10_000
 _MAX_PLOTTED = 12
 _COLUMNS = {"step": int, "move": str, "better": str, "loss": float, "low": float, "high": float}
 _BAR = "{l_bar}{bar}| {elapsed}"
@@ -273,7 +246,7 @@ class Review(Analysis):
     seat: int = field(kw_only=True)
     #: The rows of the table, each with its loss in words.
     mistakes: Sequence[Mistake] = field(kw_only=True)
-    _judge: Judge = field(kw_only=True)
+    _judge: _Judge = field(kw_only=True)
 
     def check(self, step: int, move: Any) -> Retry:
         """Judge another move at one of the table's steps."""
@@ -281,7 +254,7 @@ class Review(Analysis):
         if mistake is None:
             steps = sorted(each.step for each in self.mistakes)
             raise ValueError(f"The mistakes are at steps {brief(steps)}, not {brief(step)}.")
-        decision = Decision(mistake.step, self.match.states[mistake.step], mistake.move)
+        decision = _Decision(mistake.step, self.match.states[mistake.step], mistake.move)
         tried = str(decision.state.find_move(move))
         if tried == mistake.better:
             return Retry(True, f"It gains {mistake.cost}.")
@@ -292,11 +265,11 @@ class Review(Analysis):
             gain = self._judge.loss(decision, mistake.move, tried)
         except Unsolvable:
             return Retry(None, "That move leads to too many positions to solve.")
-        if loss.is_clear:
-            start = "It beats the move of the game, but still" if gain.is_clear else "It"
-            return Retry(False, f"{start} loses {_cost(loss.interval, self._judge)}.")
-        if gain.is_clear:
-            return Retry(True, f"It gains {_cost(gain.interval, self._judge)}.")
+        if loss:
+            start = "It beats the move of the game, but still" if gain else "It"
+            return Retry(False, f"{start} loses {_cost(loss, self._judge)}.")
+        if gain:
+            return Retry(True, f"It gains {_cost(gain, self._judge)}.")
         return Retry(None, "It is not clearly better than the move of the game.")
 
 
@@ -324,20 +297,17 @@ def reviewed(
     """`review`, for a caller that shows the progress itself."""
     match = match.played
     decisions = [
-        Decision(step, state, str(move))
+        _Decision(step, state, str(move))
         for step, (state, move) in enumerate(zip(match.states, match.moves, strict=False))
         if state.player == seat and len(state.legal_moves()) > 1
     ]
     judge, costly_moves = _judged(match, seat, decisions, report, playouts, seed)
     report(1)
     costly_moves.sort(key=lambda costly: (-costly.loss[0], costly.decision.step))
+    rows = [(at.step, at.move, better, *loss) for at, better, loss in costly_moves]
     mistakes = tuple(
-        Mistake(decision.step, decision.move, better, _cost(loss, judge))
-        for decision, better, loss in costly_moves
+        Mistake(at.step, at.move, better, _cost(loss, judge)) for at, better, loss in costly_moves
     )
-    rows = [
-        (decision.step, decision.move, better, *loss) for decision, better, loss in costly_moves
-    ]
     name = shorten(match.names[seat])
     return Review(
         DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS),
@@ -352,28 +322,33 @@ def reviewed(
 
 
 def _judged(
-    match: Match, seat: int, decisions: Sequence[Decision], report: Report, playouts: int, seed: int
-) -> tuple[Judge, list[CostlyMove]]:
+    match: Match,
+    seat: int,
+    decisions: Sequence[_Decision],
+    report: Report,
+    playouts: int,
+    seed: int,
+) -> tuple[_Judge, list[_CostlyMove]]:
     start = decisions[0].state if decisions else match.states[0]
-    judge: Judge
+    judge: _Judge
     with suppress(Unsolvable):
-        judge = ExactJudge(start, seat)
+        judge = _ExactJudge(start, seat)
         return judge, list(judge.costly_moves(decisions, report))
     teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
-    judge = PlayoutJudge(start, seat, teams, seed, playouts)
+    judge = _PlayoutJudge(start, seat, teams, seed, playouts)
     return judge, list(judge.costly_moves(decisions, report))
 
 
-def _cost(loss: Interval, judge: Judge) -> str:
+def _cost(loss: Interval, judge: _Judge) -> str:
     if judge.counts_wins:
         return with_range(loss, percent, "of the win")
     return with_range(loss, number, "points")
 
 
-def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: Judge) -> str:
+def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: _Judge) -> str:
     if not decisions:
         return f"{name} has had no decision to review."
-    kind = "mistake" if isinstance(judge, ExactJudge) else "clear mistake"
+    kind = "mistake" if isinstance(judge, _ExactJudge) else "clear mistake"
     count = counted(len(mistakes), kind) if mistakes else f"no {kind}"
     if judge.ran_out_of_tests:
         count = f"at least {count}"
@@ -392,14 +367,14 @@ def _caveat(match: Match) -> str:
     return ""
 
 
-def _plot(name: str, seat: int, costly_moves: Sequence[CostlyMove], judge: Judge) -> Panel:
+def _plot(name: str, seat: int, costly_moves: Sequence[_CostlyMove], judge: _Judge) -> Panel:
     title = f"{name}: the costliest decisions"
     if not costly_moves:
         return partial(_plot_nothing, title)
     unit = "Share of the win" if judge.counts_wins else "Points"
     return ForestPlot(
         title,
-        f"{unit} lost{'' if isinstance(judge, ExactJudge) else ', with 95% interval'}",
+        f"{unit} lost{'' if isinstance(judge, _ExactJudge) else ', with 95% interval'}",
         [f"Step {costly.decision.step}: {costly.decision.move}" for costly in costly_moves],
         [costly.loss for costly in costly_moves],
         percent if judge.counts_wins else number,

@@ -5,34 +5,26 @@ from __future__ import annotations
 import json
 import math
 import operator
+import traceback
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, name_of
-from ..core import (
-    Game,
-    IllegalMove,
-    PlayError,
-    RecordError,
-    State,
-    brief,
-    choice,
-    draw_luck,
-    schema,
-    shuffled,
-    stream,
-)
-from ..matches import Match
+from ..core import Game, State, brief, choice, draw_luck, schema, shuffled, stream
+from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, shortened
+from ..core.teams import teams_of
+from ..matches import Match, records
 from ..matches.match import begin, extended, tree_of
-from ..matches.records import MAX_BYTES, MAX_MOVES
-from ..matches.referee import Referee, game_error
+from ..matches.referee import MAX_MOVES, Referee, game_error
 
-# The little that is kept of each game of a study, and replaying a game from it.
+# Short enough to type, and far enough apart that two studies almost never share a game.
+_SEEDS = 10**12
 
 #: A finished game's scores, and its winners.
 Ending = tuple[tuple[float, ...], tuple[int, ...]]
@@ -44,7 +36,7 @@ class Forfeit(NamedTuple):
 
 
 class PlayedGame(NamedTuple):
-    """How a game went. A forfeited one has no scores."""
+    """The little that a study keeps of a game. A forfeited one has no scores."""
 
     seed: int
     bots: tuple[str, ...]
@@ -64,7 +56,7 @@ def ending_of(state: State, step: int, seed: int) -> Ending:
     """The scores and winners of a last state, as plain numbers."""
     players = state.game.players
     try:
-        scores = tuple(map(_plain, state.scores()))
+        scores = tuple(int(s) if hasattr(s, "__index__") else float(s) for s in state.scores())
         if len(scores) != players or not all(map(math.isfinite, scores)):
             raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}")
         winners = tuple(sorted(set(map(operator.index, state.winners()))))
@@ -84,22 +76,18 @@ def played_game(match: Match, file: str) -> PlayedGame:
         raise RecordError("The game is unfinished.")
     scores, winners = ending_of(match.states[-1], len(match.moves), match.seed)
     turns = len({state.turn for state in match.states[:-1]})
-    moves, origin = compress_moves([str(move) for move in match.moves]), (file, *match.names)
+    moves, origin = compress_moves(match.moves), (file, *match.names)
     return PlayedGame(match.seed, match.seats, scores, winners, turns, moves, None, origin)
 
 
-def _plain(score: Any) -> float:
-    return int(score) if hasattr(score, "__index__") else float(score)
-
-
-def compress_moves(texts: Sequence[str]) -> bytes:
-    return zlib.compress(json.dumps(texts, separators=(",", ":")).encode())
+def compress_moves(moves: Iterable[Any]) -> bytes:
+    return zlib.compress(json.dumps(list(map(str, moves)), separators=(",", ":")).encode())
 
 
 def _decompress_moves(packed: bytes) -> Sequence[str]:
     try:
-        texts = json.loads(zlib.decompressobj().decompress(packed, MAX_BYTES))
-        return schema.list_of(schema.text, max_length=MAX_MOVES)(texts)
+        texts = json.loads(zlib.decompressobj().decompress(packed, records.MAX_BYTES))
+        return schema.list_of(schema.text, max_length=records.MAX_MOVES)(texts)
     except (zlib.error, ValueError, RecursionError, schema.Invalid):
         raise RecordError("its moves are damaged") from None
 
@@ -129,12 +117,6 @@ def replay(game: Game, played: PlayedGame) -> Match:
                 f"not on {played.scores} with {played.winners}"
             )
     return extended(match, steps)
-
-
-# Which seed and which bots each game of a study has, and playing it.
-
-# Short enough to type, and far enough apart that two studies almost never share a game.
-_SEEDS = 10**12
 
 
 class GameInPlay:
@@ -167,7 +149,7 @@ class GameInPlay:
     def played(self, forfeit: Forfeit | None = None) -> PlayedGame:
         """What a study keeps of it, once it has ended or a bot has forfeited."""
         scores, winners = ((), ()) if forfeit else self.ending()
-        moves = compress_moves([str(move) for move in self.moves])
+        moves = compress_moves(self.moves)
         return PlayedGame(self.seed, self.names, scores, winners, len(self._turns), moves, forfeit)
 
 
@@ -198,18 +180,15 @@ class Schedule:
         """One bot among copies of another. It has the same seats in any such schedule."""
         return cls(game, [one, *[rest] * (game.players - 1)], first_seed)
 
-    def seating(self, index: int) -> list[int]:
-        """For each seat of game `index`, its bot's place in `bots`."""
+    def seated(self, index: int) -> tuple[tuple[str, ...], tuple[BotLike, ...]]:
+        """The names and the bots in the seats of game `index`."""
         count = len(self.bots)
         round_, start = divmod(index, count)
         ring = list(range(count))
         if round_ and count > 2:
             ring = shuffled(ring, stream(self.first_seed + round_, "seating"))
-        return [ring[(start + seat) % count] for seat in range(self.game.players)]
-
-    def seated(self, index: int) -> tuple[tuple[str, ...], tuple[BotLike, ...]]:
-        """The names and the bots in the seats of game `index`."""
-        names, bots = zip(*(self.bots[place] for place in self.seating(index)), strict=True)
+        places = [ring[(start + seat) % count] for seat in range(self.game.players)]
+        names, bots = zip(*(self.bots[place] for place in places), strict=True)
         return names, bots
 
     def deal(self, index: int) -> tuple[GameInPlay, tuple[BotLike, ...]]:
@@ -229,12 +208,9 @@ def play_each(schedules: Sequence[Schedule], index: int) -> list[PlayedGame]:
     return [schedule(index) for schedule in schedules]
 
 
-# Playing on from a position, with all that is hidden dealt again (determinization).
-
-
 @dataclass(frozen=True)
 class Playouts:
-    """Playout `i` from each start. They share a seed, so that their differences are steadier."""
+    """Playout `i` from each start, redealt. They share a seed, to steady their differences."""
 
     #: Each a state, and the text of a move to make first, if there is one.
     starts: Sequence[tuple[State, str | None]]
@@ -265,6 +241,8 @@ Ban = Callable[[Any, Any], object]
 
 # How often a bot that cannot be handed fewer moves is asked for another.
 _TRIES = 10
+# The share of its moves that a trembling hand makes at random.
+_SLIPS = 0.1
 
 
 @dataclass(frozen=True)
@@ -318,9 +296,159 @@ class TremblingHand:
     """A bot that now and then moves at random, so that it does not play one deal the same twice."""
 
     bot: BotLike
-    epsilon: float = 0.1
 
     def __call__(self, state: State, rng: Random) -> Any:
-        if rng.random() < self.epsilon:
+        if rng.random() < _SLIPS:
             return choice(state.legal_moves(), rng)
         return resolve(self.bot)(state, rng)
+
+
+# A tournament's games, which neither a failing bot nor an endless game may stop.
+
+# It takes over the seats of a bot that fails, so that the others are still compared.
+_STAND_IN = "random"
+_MAX_REASON = 1000
+
+
+class BotFailure(NamedTuple):
+    """As text: `ada.py, line 3: ZeroDivisionError: division by zero`."""
+
+    error: str
+    file: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}, line {self.line}"
+        return f"{place}: {self.error}" if place else self.error
+
+
+class BotFailed(Exception):
+    """An isolated bot gave no move, through its own fault."""
+
+    def __init__(self, fault: BotFailure) -> None:
+        super().__init__(fault)
+        self.fault = fault
+
+
+class IsolatedBot:
+    """A bot whose code runs in another process. It answers with a move's text, or `BotFailed`."""
+
+    file: str
+    #: Where its function begins.
+    line: int | None = None
+
+    def __call__(self, state: State, rng: Random) -> str:
+        raise NotImplementedError
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        # One process plays all its games.
+        return self
+
+
+def described(error: BaseException) -> str:
+    """An exception in words, even if its own `__str__` fails."""
+    if isinstance(error, SystemExit):
+        return "It called exit()."
+    try:
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+    except Exception:
+        message = ""
+    return shortened(f"{type(error).__name__}: {message}".removesuffix(": "), _MAX_REASON)
+
+
+def line_in(file: str, error: BaseException) -> int | None:
+    """The last line of this file that ran before the exception."""
+    if isinstance(error, SyntaxError) and error.filename == file:
+        return error.lineno or None
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return lines[-1] if lines else None
+
+
+class TournamentGame(NamedTuple):
+    """How one game of a tournament went."""
+
+    seed: int
+    bots: tuple[str, ...]
+    #: The game to its end, with any stand-ins. `None` if it was endless, or every bot failed.
+    whole: PlayedGame | None
+    #: The game up to its first forfeit, if it had one.
+    forfeited: PlayedGame | None
+    #: The seats that count as winners. A bot that failed holds none of them.
+    winners: tuple[int, ...]
+    #: Why each bot that failed did so, by its name.
+    failures: dict[str, BotFailure]
+    #: Each seat's share of the win, from `with_wins`.
+    wins: Sequence[float] = ()
+
+    @property
+    def kept(self) -> PlayedGame | None:
+        """What a study keeps: only moves that the bots made themselves."""
+        return self.forfeited or self.whole
+
+    @property
+    def is_endless(self) -> bool:
+        return self.whole is None and bool(set(self.bots) - set(self.failures))
+
+
+def with_wins(game: Game, results: Sequence[TournamentGame]) -> list[TournamentGame]:
+    """The results with their shares of the win, which depend on the teams that all of them show."""
+    teams = teams_of(game, (result.whole.winners for result in results if result.whole))
+    return [result._replace(wins=teams.win_shares(result.winners)) for result in results]
+
+
+def play_with_forfeits(schedule: Schedule, index: int) -> TournamentGame:
+    """Play game `index`. A bot that fails cannot win it, and the others play on."""
+    game, bots = schedule.deal(index)
+    names, failures = game.names, dict[str, BotFailure]()
+    whole = forfeited = None
+    while whole is None and set(names) - set(failures):
+        seats = [
+            _STAND_IN if name in failures else bot for name, bot in zip(names, bots, strict=True)
+        ]
+        try:
+            # After a forfeit, the bots must not be handed the same chance a second time.
+            game.play(seats, f"forfeit {len(failures)}" if failures else "")
+        except PlayError as error:
+            if len(game.moves) >= MAX_MOVES:
+                break
+            if error.blame != "bot":
+                raise
+            seat = game.state.player or 0
+            failure = failures[names[seat]] = _failure(error, bots[seat])
+            where = f"seat {seat}, move {len(game.moves) + 1}, seed {game.seed}"
+            reason = shortened(f"Bot {names[seat]!r} failed ({where}): {failure}", _MAX_REASON)
+            forfeited = forfeited or game.played(Forfeit(seat, reason))
+        else:
+            whole = game.played()
+    sound = [seat for seat, name in enumerate(names) if name not in failures]
+    winners = _winners_among(sound, whole, schedule.game) if whole else tuple(sound)
+    forfeited = forfeited and forfeited._replace(winners=winners)
+    return TournamentGame(game.seed, names, whole, forfeited, winners, failures)
+
+
+def _winners_among(seats: Sequence[int], whole: PlayedGame, game: Game) -> tuple[int, ...]:
+    """Those of the seats that won. If only stand-ins did, those with the next best score."""
+    winners = tuple(seat for seat in whole.winners if seat in seats)
+    if winners or not whole.winners:
+        return winners
+    best = (min if game.lowest_wins else max)(whole.scores[seat] for seat in seats)
+    return tuple(seat for seat in seats if whole.scores[seat] == best)
+
+
+def _failure(error: PlayError, bot: BotLike) -> BotFailure:
+    cause = error.__cause__ or error
+    if isinstance(cause, BotFailed):
+        return cause.fault
+    is_illegal = isinstance(error, IllegalBotMove)
+    text = f"It made an illegal move. {cause}" if is_illegal else described(cause)
+    if isinstance(bot, IsolatedBot):
+        if not is_illegal:
+            # It is we who failed, in sending the position or in starting the process.
+            raise cause
+        return BotFailure(text, bot.file, bot.line)
+    code = getattr(bot, "__code__", None) or getattr(type(bot).__call__, "__code__", None)
+    if code is None:
+        return BotFailure(text)
+    line = line_in(code.co_filename, cause) or code.co_firstlineno
+    return BotFailure(text, Path(code.co_filename).name, line)

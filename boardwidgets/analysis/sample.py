@@ -14,16 +14,14 @@ from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
 from .stats import Array, Clusters
 from .study import Study
-from .wording import listed, shorten
+from .wording import Interval, listed, shorten
 from .workers import progress_bar
-
-# Who played. A finding holds for these players, and may not hold for others.
 
 _MAX_NAMED = 6
 
 
 class WhoPlayed(NamedTuple):
-    """As text, it is the players' names: `greedy and random`."""
+    """A finding holds only for these players. As text, it is their names: `greedy and random`."""
 
     names: tuple[str, ...]
     #: Whether a greedy bot played with nothing to go by but the score so far.
@@ -65,10 +63,9 @@ class WhoPlayed(NamedTuple):
         return f" Greedy had no estimate to go by: give the state an estimate method{other_way}."
 
 
-# The finished games of a study, as arrays with a row for each game and a column for each seat.
-
-
 class Sample:
+    """A study's finished games, as arrays with a row for each game and a column for each seat."""
+
     def __init__(self, study: Study, games: int | None = None) -> None:
         """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
         limit = None if games is None else check_count("games", games, MIN_SEEDS)
@@ -129,6 +126,15 @@ class Sample:
         rest = np.where(won, -np.inf, points).max(axis=1)
         decided = won.any(axis=1) & ~won.all(axis=1)
         return np.where(decided, tops - rest, 0.0)
+
+    @property
+    def seat_tests(self) -> int:
+        # Partners are one test, and so are two teams, which mirror each other.
+        return self.teams.count if self.teams.count > 2 else 1
+
+    def seat_wins(self, looks: int = 1) -> list[Interval]:
+        """Each seat's share of the wins. The intervals hold together, at so many looks at them."""
+        return [self.clusters.share(wins).interval(looks * self.seat_tests) for wins in self.wins.T]
 
     def matches(self) -> Iterator[Match]:
         """Each game, replayed."""

@@ -19,28 +19,27 @@ from .plots import Analysis, Panel
 from .wording import listed, quoted
 from .workers import progress_bar
 
-# The plots of a solved game.
-
+_MAX_MAX_POSITIONS = 100_000_000
+# Value iteration is good to about this many decimal places.
+_DIGITS = 11
+_MAX_MOVES_PLOTTED, _MAX_NEW_FOR_A_PLOT = 40, 2_000
 _MAX_BARS, _BINS = 12, 21
 # Room beyond 0% and 100%, so that a mark there shows whole.
 _PAD = 0.05
 
 
-class Scale(NamedTuple):
+class _Scale(NamedTuple):
     """How a solver's values are shown: as shares of the win, or else as scores."""
 
     #: 0 for shares. Otherwise a value is a score times this.
     sign: int
-    digits: int
 
     @property
     def column(self) -> str:
         return "score" if self.sign else "win"
 
     def shown(self, value: float, seat: int | None = 0) -> float:
-        return (
-            round(self.sign * value if self.sign else 1 - value if seat else value, self.digits) + 0
-        )
+        return round(self.sign * value if self.sign else 1 - value if seat else value, _DIGITS) + 0
 
     def text(self, shown: float) -> str:
         if self.sign:
@@ -54,78 +53,13 @@ class Scale(NamedTuple):
         return "Expected score" if self.sign else f"Seat {seat}’s share of the win"
 
 
-class PerfectMove(NamedTuple):
+class _PerfectMove(NamedTuple):
     """A decision in a game of best play."""
 
     seat: int
     value: float
     #: The value after each legal move.
     options: Sequence[float]
-
-
-def plot_moves(table: DataFrame, seat: int, scale: Scale, ax: Axes) -> None:
-    """A bar for each first move, the best first."""
-    rows = table.sort_values(scale.column, ascending=scale.sign < 0, kind="stable")[:_MAX_BARS]
-    values = rows[scale.column]
-    colours = [charts.paint(ax, seat_colour(seat) if best else charts.FAINT) for best in rows.best]
-    bars = ax.barh(range(len(rows)), values, 0.6, color=colours)
-    texts = [scale.text(v) + ", best" * best for v, best in zip(values, rows.best, strict=True)]
-    ax.bar_label(bars, texts, padding=5, color=charts.ink(ax), **charts.text_style(charts.SMALL))
-    title = "First moves" if len(rows) == len(table) else f"{len(rows)} of {len(table)} first moves"
-    charts.label_axes(ax, title, scale.label(seat), grid="x")
-    charts.name_ticks(ax.yaxis, list(rows.move))
-    ax.set_ylim(len(rows) - 0.4, -0.6)
-    if scale.sign:
-        ax.margins(x=0.4)
-    else:
-        charts.percent_ticks(ax.xaxis)
-        ax.set_xticks([0, 0.5, 1])
-        ax.set_xlim(0, max(1, 1.4 * values.max()))
-
-
-def plot_deals(table: DataFrame, scale: Scale, ax: Axes) -> None:
-    """How much the deal decides."""
-    span = None if scale.sign else (-0.5 / (_BINS - 1), 1 + 0.5 / (_BINS - 1))
-    paint = charts.paint(ax, charts.MAIN)
-    ax.hist(
-        table[scale.column], _BINS, range=span, weights=table.probability, color=paint, rwidth=0.9
-    )
-    charts.label_axes(ax, "What the deal decides", scale.label(), "Share of deals")
-    charts.percent_ticks(ax.yaxis)
-    if not scale.sign:
-        charts.percent_ticks(ax.xaxis)
-
-
-def plot_game(decisions: Sequence[PerfectMove], scale: Scale, ax: Axes) -> None:
-    """The value along one game, and where each other move would have taken it."""
-    values = [decision.value for decision in decisions]
-    handles: list[Any] = ax.plot(range(1, len(values) + 1), values, ".-", color=charts.ink(ax))
-    names = ["Best play"]
-    for seat in sorted({decision.seat for decision in decisions}):
-        mistakes = [
-            (step, decision.value, option)
-            for step, decision in enumerate(decisions, 1)
-            for option in set(decision.options)
-            if decision.seat == seat and scale.text(option) != scale.text(decision.value)
-        ]
-        if mistakes:
-            steps, best, worse = zip(*mistakes, strict=True)
-            paint = charts.paint(ax, seat_colour(seat))
-            ax.vlines(steps, best, worse, color=paint, alpha=0.4, zorder=1)
-            handles += ax.plot(steps, worse, charts.marker(seat), color=paint)
-            names.append(f"Seat {seat} mistake")
-    charts.label_axes(ax, "What a mistake would cost", "Move of one game", scale.label())
-    charts.whole_ticks(ax.xaxis)
-    if not scale.sign:
-        charts.percent_ticks(ax.yaxis)
-        ax.set_ylim(-_PAD, 1 + _PAD)
-    charts.legend(ax, handles, names)
-
-
-_MAX_MAX_POSITIONS = 100_000_000
-# Value iteration is good to about this many decimal places.
-_DIGITS = 11
-_MAX_MOVES_PLOTTED, _MAX_NEW_FOR_A_PLOT = 40, 2_000
 
 
 @dataclass(eq=False, repr=False)
@@ -161,7 +95,7 @@ def solve(
     with progress_bar(desc="Solving", unit=" positions", shown=progress) as bar:
         starts = solver.starts(game if isinstance(game, State) else None, bar.update)
     assert solver.goal is not None
-    scale, bot = Scale(solver.goal.sign, _DIGITS), Perfect(solver)
+    scale, bot = _Scale(solver.goal.sign), Perfect(solver)
     value = scale.shown(sum(start.probability * start.value for start in starts))
     chances: tuple[float, ...] = (value, round(1 - value, _DIGITS))[: solver.game.players]
     if scale.sign:
@@ -170,14 +104,14 @@ def solve(
     panels: dict[str, Panel] = {}
     if len(starts) > 1 or first.is_over:
         table = _table_of_deals(starts, scale)
-        panels["deals"] = partial(plot_deals, table, scale)
+        panels["deals"] = partial(_plot_deals, table, scale)
         advice = f" The result is the mean of {len(starts):,} deals." * (len(starts) > 1)
     else:
         table = _table_of_moves(solver, first, scale)
-        panels["moves"] = partial(plot_moves, table, first.player or 0, scale)
+        panels["moves"] = partial(_plot_moves, table, first.player or 0, scale)
         advice = _advice(table, len(first.legal_moves()))
     if decisions := _one_game(solver, bot, first, scale):
-        panels["game"] = partial(plot_game, decisions, scale)
+        panels["game"] = partial(_plot_game, decisions, scale)
     where = " from this position" if isinstance(game, State) else ""
     finding = (
         f"With perfect play{where}, {_verdict(solver, value, scale)}.{advice}"
@@ -195,14 +129,14 @@ def solve(
     )
 
 
-def _table_of_moves(solver: Solver, state: State, scale: Scale) -> DataFrame:
+def _table_of_moves(solver: Solver, state: State, scale: _Scale) -> DataFrame:
     moves = solver.rate(state, state.legal_moves())
     best = {str(rated.move) for rated in best_of(moves, state.player)}
     rows = [(str(m.move), scale.shown(m.value, state.player), str(m.move) in best) for m in moves]
     return DataFrame(rows, columns=["move", scale.column, "best"])
 
 
-def _table_of_deals(starts: Sequence[Start], scale: Scale) -> DataFrame:
+def _table_of_deals(starts: Sequence[Start], scale: _Scale) -> DataFrame:
     first = starts[0].state
     dealt = [
         name
@@ -220,19 +154,19 @@ def _table_of_deals(starts: Sequence[Start], scale: Scale) -> DataFrame:
     return DataFrame(rows, columns=["deal", "probability", scale.column])
 
 
-def _one_game(solver: Solver, bot: Perfect, state: State, scale: Scale) -> list[PerfectMove]:
+def _one_game(solver: Solver, bot: Perfect, state: State, scale: _Scale) -> list[_PerfectMove]:
     """The start of a game of best play, with the value of every move on the way."""
     rng = stream(0, "best play")
-    state, decisions = state.replace(luck=draw_luck(rng)), list[PerfectMove]()
+    state, decisions = state.replace(luck=draw_luck(rng)), list[_PerfectMove]()
     while state.player is not None and len(decisions) < _MAX_MOVES_PLOTTED:
         moves = state.legal_moves()
         options = [scale.shown(m.value) for m in solver.rate(state, moves, _MAX_NEW_FOR_A_PLOT)]
-        decisions.append(PerfectMove(state.player, scale.shown(solver.value(state)), options))
+        decisions.append(_PerfectMove(state.player, scale.shown(solver.value(state)), options))
         state = state.advance(bot.choose(state, moves, rng))
     return decisions
 
 
-def _verdict(solver: Solver, value: float, scale: Scale) -> str:
+def _verdict(solver: Solver, value: float, scale: _Scale) -> str:
     if scale.sign:
         aim = "lowest" if scale.sign < 0 else "highest"
         return (
@@ -258,7 +192,7 @@ def _advice(table: DataFrame, legal: int) -> str:
     return f" The best first {'move is' if len(best) == 1 else 'moves are'} {listed(best)}."
 
 
-def _conventions(solver: Solver, scale: Scale) -> str:
+def _conventions(solver: Solver, scale: _Scale) -> str:
     """How results that the rules leave open were counted, if the game has any."""
     assert solver.goal is not None
     rivals = solver.game.players == 2
@@ -268,3 +202,62 @@ def _conventions(solver: Solver, scale: Scale) -> str:
     if scale.sign:
         return f" Endless play counts as a score of {scale.text(scale.shown(solver.goal.endless))}."
     return f"{told} Endless play counts as a {'draw' if rivals else 'loss'}."
+
+
+def _plot_moves(table: DataFrame, seat: int, scale: _Scale, ax: Axes) -> None:
+    """A bar for each first move, the best first."""
+    rows = table.sort_values(scale.column, ascending=scale.sign < 0, kind="stable")[:_MAX_BARS]
+    values = rows[scale.column]
+    colours = [charts.paint(ax, seat_colour(seat) if best else charts.FAINT) for best in rows.best]
+    bars = ax.barh(range(len(rows)), values, 0.6, color=colours)
+    texts = [scale.text(v) + ", best" * best for v, best in zip(values, rows.best, strict=True)]
+    ax.bar_label(bars, texts, padding=5, color=charts.ink(ax), **charts.text_style(charts.SMALL))
+    title = "First moves" if len(rows) == len(table) else f"{len(rows)} of {len(table)} first moves"
+    charts.label_axes(ax, title, scale.label(seat), grid="x")
+    charts.name_ticks(ax.yaxis, list(rows.move))
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    if scale.sign:
+        ax.margins(x=0.4)
+    else:
+        charts.percent_ticks(ax.xaxis)
+        ax.set_xticks([0, 0.5, 1])
+        ax.set_xlim(0, max(1, 1.4 * values.max()))
+
+
+def _plot_deals(table: DataFrame, scale: _Scale, ax: Axes) -> None:
+    """How much the deal decides."""
+    span = None if scale.sign else (-0.5 / (_BINS - 1), 1 + 0.5 / (_BINS - 1))
+    paint = charts.paint(ax, charts.MAIN)
+    ax.hist(
+        table[scale.column], _BINS, range=span, weights=table.probability, color=paint, rwidth=0.9
+    )
+    charts.label_axes(ax, "What the deal decides", scale.label(), "Share of deals")
+    charts.percent_ticks(ax.yaxis)
+    if not scale.sign:
+        charts.percent_ticks(ax.xaxis)
+
+
+def _plot_game(decisions: Sequence[_PerfectMove], scale: _Scale, ax: Axes) -> None:
+    """The value along one game, and where each other move would have taken it."""
+    values = [decision.value for decision in decisions]
+    handles: list[Any] = ax.plot(range(1, len(values) + 1), values, ".-", color=charts.ink(ax))
+    names = ["Best play"]
+    for seat in sorted({decision.seat for decision in decisions}):
+        mistakes = [
+            (step, decision.value, option)
+            for step, decision in enumerate(decisions, 1)
+            for option in set(decision.options)
+            if decision.seat == seat and scale.text(option) != scale.text(decision.value)
+        ]
+        if mistakes:
+            steps, best, worse = zip(*mistakes, strict=True)
+            paint = charts.paint(ax, seat_colour(seat))
+            ax.vlines(steps, best, worse, color=paint, alpha=0.4, zorder=1)
+            handles += ax.plot(steps, worse, charts.marker(seat), color=paint)
+            names.append(f"Seat {seat} mistake")
+    charts.label_axes(ax, "What a mistake would cost", "Move of one game", scale.label())
+    charts.whole_ticks(ax.xaxis)
+    if not scale.sign:
+        charts.percent_ticks(ax.yaxis)
+        ax.set_ylim(-_PAD, 1 + _PAD)
+    charts.legend(ax, handles, names)

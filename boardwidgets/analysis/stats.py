@@ -8,7 +8,7 @@ There is no test but the interval: a difference is clear if its interval leaves 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -152,7 +152,7 @@ class Clusters:
     count: int
 
     @classmethod
-    def of(cls, seeds: list[int]) -> Clusters:
+    def of(cls, seeds: Iterable[int]) -> Clusters:
         numbers: dict[int, int] = {}
         rows = [numbers.setdefault(seed, len(numbers)) for seed in seeds]
         return cls(np.array(rows, dtype=int), len(numbers))

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from ..core import Game, IllegalMove, PlayError, RecordError, RuleError, brief, check_seed, schema
+from ..core import Game, brief, check_seed, counted, schema
 from ..core.data import encode
+from ..core.errors import IllegalMove, PlayError, RecordError, RuleError
 from ..core.files import (
     RECORD,
     STUDY,
@@ -104,8 +105,27 @@ class Study:
         return map(self.match, range(len(self)))
 
     def save(self, path: FilePath) -> None:
-        """Write the study, which `bw.load_study` opens."""
-        _save(self, path)
+        """Write the study, with a game on each line, for `bw.load_study` to open."""
+        data = {
+            "format": STUDY.tag,
+            "version": VERSION,
+            "game": type(self.game).__name__,
+            "rules": self.game.to_rules(),
+            "seed": self.seed,
+            "interrupted": self.interrupted,
+            "skipped": self.skipped,
+        }
+        rows = [_to_row(played) for played in self._games]
+        data["checksum"] = _checksum({**data, "games": rows})
+        head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in data.items())
+        games = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+        content = f'{{\n{head}"games": [\n{games}\n]\n}}\n'
+        if len(content) > MAX_BYTES:
+            raise RecordError(
+                f"The study is too large to save: the limit is {MAX_BYTES:,} bytes. "
+                "study.results.to_csv(path) keeps the results without the moves."
+            )
+        write_atomically(path, content)
 
     # Each question is imported late, since it needs SciPy.
 
@@ -117,13 +137,13 @@ class Study:
 
     def point_sources(self, *, games: int = REPLAYS) -> Analysis:
         """Where do points come from? The ledger's sources, in the first `games` games."""
-        from .sources import point_sources
+        from .scoring import point_sources
 
         return point_sources(self._sample(games))
 
     def tension(self, *, games: int = REPLAYS) -> Analysis:
         """Is it tense? Lead changes, comebacks, margins, length and choices."""
-        from .tension import tension
+        from .scoring import tension
 
         return tension(self._sample(games))
 
@@ -151,8 +171,8 @@ class Study:
     def __repr__(self) -> str:
         bots = list(dict.fromkeys(bot for played in self._games for bot in played.bots))
         facts: list[Any] = [
-            f"{len(self):,} game{'s' * (len(self) != 1)}",
-            f"{self.game.players} player{'s' * (self.game.players != 1)}",
+            counted(len(self), "game"),
+            counted(self.game.players, "player"),
             " v ".join(bots) if len(bots) <= _MAX_BOTS_NAMED else f"{len(bots)} bots",
             self.seed is not None and f"seed {self.seed}",
             self.interrupted and "interrupted",
@@ -239,30 +259,6 @@ VERSION = 1
 MAX_BYTES = 300_000_000
 
 
-def _save(study: Study, path: FilePath) -> None:
-    """Write a study, with a game on each line. What cannot be loaded is not written."""
-    data = {
-        "format": STUDY.tag,
-        "version": VERSION,
-        "game": type(study.game).__name__,
-        "rules": study.game.to_rules(),
-        "seed": study.seed,
-        "interrupted": study.interrupted,
-        "skipped": study.skipped,
-    }
-    rows = [_to_row(played) for played in study._games]
-    data["checksum"] = _checksum({**data, "games": rows})
-    head = "".join(f"{json.dumps(key)}: {json.dumps(value)},\n" for key, value in data.items())
-    games = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
-    content = f'{{\n{head}"games": [\n{games}\n]\n}}\n'
-    if len(content) > MAX_BYTES:
-        raise RecordError(
-            f"The study is too large to save: the limit is {MAX_BYTES:,} bytes. "
-            "study.results.to_csv(path) keeps the results without the moves."
-        )
-    write_atomically(path, content)
-
-
 def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
     """Read a study. A game's moves are checked only when it is replayed."""
     data = read_file(path, STUDY, MAX_BYTES)
@@ -335,28 +331,23 @@ def _from_base64(data: Any) -> bytes:
 # A study made from a folder of records, such as a class's own games.
 
 
-class _Record(NamedTuple):
-    game: Game
-    played: PlayedGame
-
-
 def _load_folder(folder: Path, game: type[Game] | Game | None, rescore: bool) -> Study:
     """Use the finished records of a folder or a zip that share their rules, and name the rest."""
-    usable: dict[File, _Record] = {}
+    usable: dict[File, tuple[Game, PlayedGame]] = {}
     with unpacked(folder) as download:
         skipped = download.skipped
         for file in download.files:
             try:
                 data = read_file(file.path, RECORD, records.MAX_BYTES)
                 match = records.from_record(data, game, rescore=rescore)
-                usable[file] = _Record(match.game, played_game(match, file.name))
+                usable[file] = match.game, played_game(match, file.name)
             except (RecordError, PlayError, OSError) as error:
                 skipped[file.name] = str(error)
         skipped |= replaced(download, usable)
     found = [record for file, record in usable.items() if file.name not in skipped]
     used: list[PlayedGame] = []
     if found:
-        chosen = game if isinstance(game, Game) else _commonest([record.game for record in found])
+        chosen = game if isinstance(game, Game) else _commonest([rules for rules, _ in found])
         for rules, played in found:
             if _same_rules(rules, chosen):
                 used.append(played._replace(rules=_own_corrections(rules, chosen) or None))

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,77 +16,19 @@ from ..core.errors import UnknownRule
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import Bots, game_only, named_bots
-from .fairness import seat_wins
-from .plots import Analysis, ForestPlot, Panel, error_bars, height_for
+from .plots import Analysis, ForestPlot, error_bars, height_for
 from .runner import Schedule, first_seed
 from .sample import Sample, WhoPlayed
-from .stats import DIGITS, Estimate, measured_from, misses
+from .stats import DIGITS, Array, Estimate, measured_from, misses
 from .study import Study, play_paired
 from .wording import Interval, listed, number, percent, percent_change, shorten, signed, with_range
 
-# What is measured in each variant of a game, and how it changes from one to another.
-
 _COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
-
-
-class Measure(NamedTuple):
-    panel: str
-    name: str
-    #: Whose wins these are.
-    who: str = ""
-    seat: int | None = None
-
-
-#: For each measure, its estimate in each variant.
-Estimates = dict[Measure, list[Estimate]]
-
-
-def measure_all(played: dict[str, Study]) -> Estimates:
-    samples = [Sample(games) for games in played.values()]
-    found = {Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
-    if any(sample.is_contest for sample in samples):
-        for seat in range(min(sample.players for sample in samples)):
-            measure = Measure("wins", f"seat {seat} wins", f"Seat {seat}", seat)
-            found[measure] = [s.clusters.share(s.wins[:, seat]) for s in samples]
-        bots = list(dict.fromkeys(samples[0].bots[0]))
-        for bot in bots if len(bots) > 1 else ():
-            shares = [s.clusters.share(s.wins, s.bots == bot) for s in samples]
-            found[Measure("wins", f"{bot} wins", bot)] = shares
-        found[Measure("margin", "margin")] = [s.clusters.mean(s.margins) for s in samples]
-    elif any(s.teams.count < s.players or not s.wins.all() for s in samples):
-        won = [s.clusters.share(s.wins.any(axis=1)) for s in samples]
-        found[Measure("wins", "games won", "Games won")] = won
-    found[Measure("turns", "turns")] = [s.clusters.mean(s.turns) for s in samples]
-    return found
-
-
-def panels_of(found: Iterable[Measure]) -> list[str]:
-    return list(dict.fromkeys(measure.panel for measure in found))
-
-
-def count_tests(found: Estimates) -> int:
-    return sum(len(estimates) - 1 for estimates in found.values())
-
-
-def table_of(column: str, keys: Sequence[Any], found: Estimates, base: int) -> DataFrame:
-    rows = []
-    for index, key in enumerate(keys):
-        for measure, estimates in found.items():
-            change = estimates[index] - estimates[base]
-            tested = (0.0, 0.0, 0.0) if index == base else change.interval(count_tests(found))
-            rows.append((key, measure.name, *estimates[index].interval(), *tested, misses(tested)))
-    return DataFrame(rows, columns=[column, *_COLUMNS])
-
-
-def clear_changes(found: Estimates, index: int, base: int) -> dict[Measure, Estimate]:
-    changes = {measure: estimates[index] - estimates[base] for measure, estimates in found.items()}
-    return {measure: each for measure, each in changes.items() if each.is_clear(count_tests(found))}
-
-
-_MAX_VARIANTS = 50
+_MAX_VARIANTS, _MAX_EFFECTS = 50, 3
 # With a longer one, the variants are numbered.
-_MAX_NAME, _MAX_VALUE_NAME = 40, 30
+MAX_NAME, _MAX_VALUE_NAME = 40, 30
 _TITLES = {"score": "Mean score", "wins": "Wins", "margin": "Winning margin", "turns": "Turns"}
+_PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": "the length"}
 
 
 @dataclass(eq=False, repr=False)
@@ -98,6 +40,7 @@ class Comparison(Analysis):
 class Settings(NamedTuple):
     """The values of a rule that are tried."""
 
+    rule: str
     values: list[Any]
     #: The game with each value, by a name such as `goal=30`.
     games: dict[str, Game]
@@ -118,17 +61,19 @@ def compare(
 
     `variants` is a list of games, or a dict from names to games.
     """
-    return comparison(*_play(_named(variants), bots, games, check_seed(seed), jobs, progress))
+    seed = check_seed(seed)
+    schedules = schedules_of(_named(variants), bots, seed)
+    return comparison(play_paired(schedules, games, seed, jobs, progress), who_plays(schedules))
 
 
-def comparison(played: dict[str, Study], who_played: WhoPlayed) -> Comparison:
+def comparison(studies: dict[str, Study], who_played: WhoPlayed) -> Comparison:
     """How variants differ from the first. Each has games on the same seeds, in the same order."""
-    names, found = list(played), measure_all(played)
-    panels = {panel: _changes_plot(panel, names, found) for panel in panels_of(found)}
+    changes = _Changes(studies, base=0)
+    panels = {panel: _changes_plot(changes, panel) for panel in changes.panels}
     rows = max(len(plot.names) for plot in panels.values())
     size = (5.8, height_for(rows, each=0.35, minimum=2.8))
-    finding = finding_of(played, who_played, differences(names, found, 0))
-    return Comparison(table_of("variant", names, found, 0), finding, panels, size, played)
+    finding = _finding(studies, who_played, _differences(changes))
+    return Comparison(changes.table("variant", changes.names), finding, panels, size, studies)
 
 
 def sweep(
@@ -146,19 +91,14 @@ def sweep(
 
     Changes are measured from the game's own value if it is among them, and else from the first.
     """
-    tried, named, places = settings_of(game, rule, values)
-    variants = list(named.values())
-    played, who_played = _play(named, bots, games, check_seed(seed), jobs, progress)
-    found, base = measure_all(played), variants.index(game) if game in variants else 0
-    samples = {name: Sample(games) for name, games in played.items()}
-    evens = [sample.even for sample in samples.values()]
-    panels: dict[str, Panel] = {
-        panel: partial(_plot_changes_along, panel, rule, places, found, evens, base)
-        for panel in panels_of(found)
-    }
-    finding = finding_of(played, who_played, trend(samples, found, base))
-    table = table_of("setting", tried, found, base)
-    return Comparison(table, finding, panels, (5.8, 3.6), played)
+    settings, seed = settings_of(game, rule, values), check_seed(seed)
+    schedules, variants = schedules_of(settings.games, bots, seed), list(settings.games.values())
+    studies = play_paired(schedules, games, seed, jobs, progress)
+    changes = _Changes(studies, base=variants.index(game) if game in variants else 0)
+    panels = {panel: partial(_plot_sweep, settings, changes, panel) for panel in changes.panels}
+    finding = _finding(studies, who_plays(schedules), _trend(changes))
+    table = changes.table("setting", settings.values)
+    return Comparison(table, finding, panels, (5.8, 3.6), studies)
 
 
 def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
@@ -182,7 +122,7 @@ def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
         labels = [f"values[{index}]" for index in range(len(tried))]
     named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
     places = tried if all(type(value) in (int, float) for value in tried) else labels
-    return Settings(tried, named, places)
+    return Settings(rule, tried, named, places)
 
 
 def _check_variant_count(count: int) -> None:
@@ -208,42 +148,102 @@ def _named(variants: Any) -> dict[str, Game]:
         rules = [field.name for field in dataclasses.fields(games[0])]
         varied = [r for r in rules if any(getattr(g, r) != getattr(games[0], r) for g in games)]
         names = [", ".join(f"{r}={getattr(game, r)!r}" for r in varied) for game in games]
-    if len(set(names)) < len(names) or max(map(len, names)) > _MAX_NAME:
+    if len(set(names)) < len(names) or max(map(len, names)) > MAX_NAME:
         names = [f"variant {index}" for index in range(len(games))]
     return dict(zip(names, games, strict=True))
 
 
-def _play(
-    named: dict[str, Game], bots: Bots, games: int, seed: int, jobs: int | None, progress: bool
-) -> tuple[dict[str, Study], WhoPlayed]:
-    schedules = {
+def schedules_of(variants: dict[str, Game], bots: Bots, seed: int) -> dict[str, Schedule]:
+    return {
         name: Schedule(game, named_bots(bots, game.players), first_seed(seed))
-        for name, game in named.items()
+        for name, game in variants.items()
     }
-    played = play_paired(schedules, games, seed, jobs, progress)
-    who_played = [WhoPlayed.of(each.game.start(0), each.bots) for each in schedules.values()]
+
+
+def who_plays(schedules: dict[str, Schedule]) -> WhoPlayed:
+    found = [WhoPlayed.of(each.game.start(0), each.bots) for each in schedules.values()]
     # The variants may be games of different classes, of which only some give an estimate.
-    return played, max(who_played, key=lambda each: (each.saw_secrets, each.unguided))
+    return max(found, key=lambda each: (each.saw_secrets, each.unguided))
 
 
-def _changes_plot(panel: str, names: list[str], found: Estimates) -> ForestPlot:
-    measures = [measure for measure in found if measure.panel == panel]
+# What is measured in each variant, and how it changes from one to another.
+
+
+class Measure(NamedTuple):
+    panel: str
+    name: str
+    #: Whose wins these are.
+    who: str = ""
+    seat: int | None = None
+
+    @classmethod
+    def of_seat(cls, seat: int) -> "Measure":
+        return cls("wins", f"seat {seat} wins", f"Seat {seat}", seat)
+
+
+def _measure(samples: list[Sample]) -> dict[Measure, list[Estimate]]:
+    """For each measure, its estimate in each variant."""
+    found = {Measure("score", "score"): [s.clusters.mean(s.scores) for s in samples]}
+    if any(sample.is_contest for sample in samples):
+        for seat in range(min(sample.players for sample in samples)):
+            found[Measure.of_seat(seat)] = [s.clusters.share(s.wins[:, seat]) for s in samples]
+        bots = list(dict.fromkeys(samples[0].bots[0]))
+        for bot in bots if len(bots) > 1 else ():
+            shares = [s.clusters.share(s.wins, s.bots == bot) for s in samples]
+            found[Measure("wins", f"{bot} wins", bot)] = shares
+        found[Measure("margin", "margin")] = [s.clusters.mean(s.margins) for s in samples]
+    elif any(s.teams.count < s.players or not s.wins.all() for s in samples):
+        won = [s.clusters.share(s.wins.any(axis=1)) for s in samples]
+        found[Measure("wins", "games won", "Games won")] = won
+    found[Measure("turns", "turns")] = [s.clusters.mean(s.turns) for s in samples]
+    return found
+
+
+class _Changes:
+    """How each variant differs from the one at the place `base`."""
+
+    def __init__(self, studies: dict[str, Study], base: int) -> None:
+        self.names, self.base = list(studies), base
+        self.samples = [Sample(study) for study in studies.values()]
+        self.estimates = _measure(self.samples)
+        self.panels = list(dict.fromkeys(measure.panel for measure in self.estimates))
+        self.tests = len(self.estimates) * (len(studies) - 1)
+
+    def of(self, measure: Measure, variant: int) -> Estimate:
+        return self.estimates[measure][variant] - self.estimates[measure][self.base]
+
+    def interval(self, measure: Measure, variant: int) -> Interval:
+        if variant == self.base:
+            return 0.0, 0.0, 0.0
+        return self.of(measure, variant).interval(self.tests)
+
+    def clear(self, variant: int) -> list[Measure]:
+        return [measure for measure in self.estimates if misses(self.interval(measure, variant))]
+
+    def table(self, column: str, keys: Sequence[Any]) -> DataFrame:
+        rows = []
+        for at, key in enumerate(keys):
+            for measure, estimates in self.estimates.items():
+                change = self.interval(measure, at)
+                rows.append((key, measure.name, *estimates[at].interval(), *change, misses(change)))
+        return DataFrame(rows, columns=[column, *_COLUMNS])
+
+
+def _changes_plot(changes: _Changes, panel: str) -> ForestPlot:
+    names, measures = changes.names, [each for each in changes.estimates if each.panel == panel]
     rows = [(measure, index) for index in range(1, len(names)) for measure in measures]
     labels = [
         ", ".join(filter(None, [names[i] if len(names) > 2 or not m.who else "", m.who]))
         for m, i in rows
     ]
-    start = found[measures[0]][0].value
+    start = changes.estimates[measures[0]][0].value
     shares = panel == "wins"
     return ForestPlot(
         _TITLES[panel],
         f"Change from {shorten(names[0])}\n"
         + ("(in percentage points)" if shares else f"(which gives {number(start)})"),
         labels,
-        [
-            (found[measure][index] - found[measure][0]).interval(count_tests(found))
-            for measure, index in rows
-        ],
+        [changes.interval(*row) for row in rows],
         percent_change if shares else signed,
         0,
         colours=[_colour(measure) for measure, _ in rows],
@@ -256,31 +256,24 @@ def _colour(measure: Measure) -> str:
     return charts.MUTED if measure.who else charts.MAIN
 
 
-def _plot_changes_along(
-    panel: str,
-    rule: str,
-    places: list[Any],
-    found: Estimates,
-    evens: list[float],
-    base: int,
-    ax: Axes,
-) -> None:
-    """A sweep's panel. The interval of a clear change misses the dotted line of the base."""
+def _plot_sweep(settings: Settings, changes: _Changes, panel: str, ax: Axes) -> None:
+    """The interval of a clear change misses the dotted line of the base."""
     intervals = {}
-    for measure, estimates in found.items():
+    for measure, estimates in changes.estimates.items():
         if measure.panel == panel:
-            start = estimates[base]
-            intervals[measure] = [measured_from(start, e, count_tests(found)) for e in estimates]
+            start = estimates[changes.base]
+            intervals[measure] = [measured_from(start, each, changes.tests) for each in estimates]
             ax.axhline(start.value, color=charts.paint(ax, _colour(measure)), linestyle=":", lw=1)
-    plot_along(places, intervals, evens, ax)
-    label = f"{rule}\n(95% intervals of the change from {shorten(places[base], 12)})"
+    plot_along(settings.places, intervals, [sample.even for sample in changes.samples], ax)
+    base = shorten(settings.places[changes.base], 12)
+    label = f"{settings.rule}\n(95% intervals of the change from {base})"
     charts.label_axes(ax, _TITLES[panel], label)
 
 
 def plot_along(
     places: list[Any], intervals: dict[Measure, list[Interval]], evens: list[float], ax: Axes
-) -> None:
-    """Some measures of one panel, against the values of a rule."""
+) -> Array:
+    """Some measures of one panel, against the values of a rule. Returns where each value is."""
     measures = list(intervals)
     numeric = not isinstance(places[0], str)
     x = np.array(places if numeric else range(len(places)), dtype=float)
@@ -313,73 +306,52 @@ def plot_along(
         charts.percent_ticks(ax.yaxis)
     if len(names) > 1:
         charts.legend(ax, handles, names)
+    return x
 
 
-# The words for how variants of a game differ.
-
-_MAX_EFFECTS = 3
-_NAME_LENGTH = 40
-_PHRASES = {"score": "the mean score", "margin": "the winning margin", "turns": "the length"}
-
-
-def finding_of(played: dict[str, Study], who_played: WhoPlayed, found: str) -> str:
-    first, *others = (games._games for games in played.values())
+def _finding(studies: dict[str, Study], who_played: WhoPlayed, found: str) -> str:
+    first, *others = (study._games for study in studies.values())
     if all(games == first for games in others):
-        found = f"every game went exactly alike in all {len(played)} variants."
+        found = f"every game went exactly alike in all {len(studies)} variants."
     return f"On the same {len(first):,} seeds, played by {who_played}, {found}{who_played.caveat}"
 
 
-def differences(names: list[str], found: Estimates, base: int, only: str = "") -> str:
+def _differences(changes: _Changes, only: str = "") -> str:
     """How the variants differ from the base, in all panels or `only` in one."""
-    names = [shorten(name, _NAME_LENGTH) for name in names]
-    clear = [clear_changes(found, index, base) for index in range(len(names))]
-    clear = [{m: each for m, each in row.items() if only in ("", m.panel)} for row in clear]
-    if not any(clear):
+    names, base = [shorten(name, MAX_NAME) for name in changes.names], changes.base
+    clarities = [
+        {m: changes.of(m, at).clarity for m in changes.clear(at) if only in ("", m.panel)}
+        for at in range(len(names))
+    ]
+    if not any(clarities):
         rivals = listed(names[:base] + names[base + 1 :], link="or")
-        return (
-            f"the data cannot tell {rivals} from {names[base]} "
-            f"in {listed(panels_of(found), 4, 'or')}."
-        )
-    clearest = max(
-        range(len(names)), key=lambda at: sum(each.clarity**2 for each in clear[at].values())
-    )
-    changes = clear[clearest]
-    # One seat's gain is the others' loss, so each panel speaks once.
-    told = [
-        max(
-            (m for m in changes if m.panel == panel),
-            key=lambda m: round(changes[m].clarity, DIGITS),
-        )
-        for panel in panels_of(changes)
-    ][:_MAX_EFFECTS]
-    effects = listed(
-        [_effect(measure, changes[measure].interval(count_tests(found))) for measure in told]
-    )
+        panels = listed(changes.panels, 4, "or")
+        return f"the data cannot tell {rivals} from {names[base]} in {panels}."
+    clearest = max(range(len(names)), key=lambda at: sum(c**2 for c in clarities[at].values()))
+    clarity, effects = clarities[clearest], []
+    for _, measures in groupby(clarity, lambda measure: measure.panel):
+        # One seat's gain is the others' loss, so each panel speaks once.
+        told = max(measures, key=lambda measure: round(clarity[measure], DIGITS))
+        effects.append(_effect(told, changes.interval(told, clearest)))
     which = " differs most clearly, and" if len(names) > 2 else ""
-    return f"{names[clearest]}{which} changes {effects}, against {names[base]}."
-
-
-def trend(samples: dict[str, Sample], found: Estimates, base: int) -> str:
-    """What a sweep shows. If the rule moves wins between the seats, the fairest value leads."""
-    names = list(samples)
-    changed = [measure for at in range(len(names)) for measure in clear_changes(found, at, base)]
-    same_seats = len({sample.players for sample in samples.values()}) == 1
-    if same_seats and any(measure.seat is not None for measure in changed):
-        return f"{_fairest(samples)}; {differences(names, found, base, only='wins')}"
-    return differences(names, found, base)
-
-
-def _fairest(samples: dict[str, Sample]) -> str:
-    def farthest(name: str) -> float:
-        return float(np.abs(samples[name].wins.mean(axis=0) - samples[name].even).max())
-
-    name = min(samples, key=farthest)
-    wins = seat_wins(samples[name])
-    seat = max(range(len(wins)), key=lambda seat: wins[seat][0])
-    still = "still " if misses(wins[seat], samples[name].even) else ""
     return (
-        f"the seats are closest to even at {shorten(name, _NAME_LENGTH)}, "
-        f"where seat {seat} {still}wins {with_range(wins[seat], percent)}"
+        f"{names[clearest]}{which} changes {listed(effects[:_MAX_EFFECTS])}, against {names[base]}."
+    )
+
+
+def _trend(changes: _Changes) -> str:
+    """What a sweep shows. If the rule moves wins between the seats, the fairest value leads."""
+    samples = changes.samples
+    moves_wins = any(m.seat is not None for at in range(len(samples)) for m in changes.clear(at))
+    if not moves_wins or len({sample.players for sample in samples}) > 1:
+        return _differences(changes)
+    fairest = np.argmin([np.abs(each.wins.mean(axis=0) - each.even).max() for each in samples])
+    wins = samples[fairest].seat_wins()
+    seat = max(range(len(wins)), key=lambda seat: wins[seat][0])
+    still = "still " if misses(wins[seat], samples[fairest].even) else ""
+    return (
+        f"the seats are closest to even at {shorten(changes.names[fairest], MAX_NAME)}, where seat "
+        f"{seat} {still}wins {with_range(wins[seat], percent)}; {_differences(changes, 'wins')}"
     )
 
 

@@ -13,8 +13,6 @@ from typing import Any, NamedTuple, TextIO, TypeVar
 from ..core import PlayError, brief, counted
 from ..core.sending import Packed, pack
 
-# Progress bars. They are text, since a widget's would be dead in a saved notebook.
-
 _NOTEBOOKS = ("ipykernel", "marimo", "pyodide_kernel")
 _SECONDS_BETWEEN_UPDATES = 0.25
 
@@ -26,7 +24,7 @@ def status_stream() -> TextIO:
 
 
 def progress_bar(items: Iterable[Any] | None = None, *, shown: bool = True, **options: Any) -> Any:
-    """A tqdm bar with these options."""
+    """A tqdm bar. It is text, since a widget would be dead in a saved notebook."""
     from tqdm import tqdm
 
     if sys.platform == "emscripten":
@@ -76,7 +74,7 @@ def run(
     An interrupt gives fewer results, if `minimum` tasks are done. An error carries the work before
     it: `keep` names the attribute, and makes its value from the results.
     """
-    batches = _batches(task, range(first, count), _check_jobs(jobs))
+    batches = _batches(task, range(first, count), count_workers(jobs))
     results: list[T] = []
     try:
         with closing(batches), progress_bar(total=count - first, unit=unit, shown=progress) as bar:
@@ -112,24 +110,18 @@ def count_workers(jobs: int | None) -> int:
     """How many workers `jobs` stands for."""
     from joblib import Parallel, effective_n_jobs
 
-    return int(effective_n_jobs(Parallel(n_jobs=_check_jobs(jobs)).n_jobs))
-
-
-def _check_jobs(jobs: Any) -> int | None:
-    if jobs is None:
-        return None
-    advice = f"jobs is a number of processes, or -1 for one on each core, not {brief(jobs)}."
-    if isinstance(jobs, bool) or not hasattr(jobs, "__index__"):
-        raise TypeError(advice)
-    if jobs == 0:
-        raise ValueError(advice)
-    return int(jobs)
+    if jobs is not None:
+        advice = f"jobs is a number of processes, or -1 for one on each core, not {brief(jobs)}."
+        if isinstance(jobs, bool) or not hasattr(jobs, "__index__"):
+            raise TypeError(advice)
+        if jobs == 0:
+            raise ValueError(advice)
+    return int(effective_n_jobs(Parallel(n_jobs=jobs and int(jobs)).n_jobs))
 
 
 def _batches(
-    task: Callable[[int], T], indices: range, jobs: int | None
+    task: Callable[[int], T], indices: range, workers: int
 ) -> Generator[list[T], None, None]:
-    workers = count_workers(jobs)
     if workers == 1:
         yield from ([task(index)] for index in indices)
         return
@@ -142,8 +134,7 @@ def _batches(
             yield range(start, end)
             start = end
 
-    packed = pack(task)
-    with closing(_answers(packed, ranges(), jobs, workers)) as batches:
+    with closing(_answers(pack(task), ranges(), workers)) as batches:
         for batch in batches:
             per_second = len(batch.results) / max(batch.seconds, 1e-6)
             size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
@@ -156,7 +147,7 @@ def _batches(
 
 
 def _answers(
-    packed: Packed, ranges: Iterator[range], jobs: int | None, workers: int
+    packed: Packed, ranges: Iterator[range], workers: int
 ) -> Generator[_Batch, None, None]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
@@ -164,11 +155,11 @@ def _answers(
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
         # It answers only when all its calls are done, so it gets a few at a time.
-        with Parallel(n_jobs=jobs, batch_size=1) as parallel:
+        with Parallel(n_jobs=workers, batch_size=1) as parallel:
             while some := list(islice(calls, _BATCHES_LEFT * workers)):
                 yield from parallel(some)
         return
-    answers = Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(calls)
+    answers = Parallel(n_jobs=workers, return_as="generator", batch_size=1)(calls)
     try:
         # Not `yield from`, which would close the answers before the warnings are off.
         for answer in answers:  # noqa: UP028

@@ -10,9 +10,6 @@ from .checkup import Breach, Checkup, ContractError, Report, play_out
 
 __all__ = ["ContractError", "Report", "check_game"]
 
-
-# Running every check on a game.
-
 # After a fault in one stage, the later ones would report only its echoes.
 _STAGES = (
     (play_out,),

@@ -15,8 +15,6 @@ from typing import Any
 from ..core import Game, PlayError, State, brief, shuffled, stream
 from ..matches.referee import MAX_MOVES, Referee
 
-# What a check says.
-
 
 class Breach(Exception):
     """One broken law: what is wrong, and how to fix it."""
@@ -79,19 +77,6 @@ def differences(one: dict[str, Any], other: dict[str, Any]) -> str:
     """`differing`, in words."""
     parts = differing(one, other) or ["luck"]
     return ", ".join(parts[:_MAX_NAMED]) + (" and more" if len(parts) > _MAX_NAMED else "")
-
-
-def facts(data: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """What is where in the data: each value at its place, and each item as being in its pile."""
-    if isinstance(data, dict):
-        for key, value in data.items():
-            yield from facts(value, f"{path}.{key}" if path else key)
-    elif isinstance(data, list):
-        for index, item in enumerate(data):
-            yield path, f"holds {item!r}"
-            yield from facts(item, f"{path}[{index}]")
-    else:
-        yield path, repr(data)
 
 
 def _differing(name: str, one: Any, other: Any) -> list[str]:

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from itertools import islice
-from math import sqrt
 from numbers import Real
 
 from ..core import IllegalMove, Line, RecordError, State, brief, features_of, outlook
@@ -19,8 +18,6 @@ from ..publishing.paper.pieces import grey_warning, pieces_of
 from ..publishing.paper.sheets import PAPERS, lay_out, pages_of
 from ..scene import Scene
 from .checkup import Breach, Checkup, check_unchanged, differences, move_texts
-
-# The laws of the contract that concern no secret.
 
 _ENDS_DRAWN = 3
 # Greedy bots may take so many moves, or so many times the longest random game if that is more.
@@ -253,9 +250,6 @@ def greedy_finishes(checkup: Checkup) -> None:
         )
 
 
-# Whether what a game lists for `print_and_play` can be printed.
-
-
 def components_can_be_printed(checkup: Checkup) -> None:
     """Each is a shape with a size. What depends on the paper or the printer is only a note."""
     if not lists_components(checkup.game):
@@ -277,9 +271,6 @@ def components_can_be_printed(checkup: Checkup) -> None:
             checkup.notes.append(f"It cannot be printed on {paper.name}. {error}")
         else:
             list(pages_of(sheets, paper, ""))  # An unknown colour is found only when it is drawn.
-
-
-# Fields that are lawful, or nearly, and yet seldom what their author meant.
 
 
 def note_mutable_fields(checkup: Checkup) -> None:
@@ -315,14 +306,16 @@ def greedy_beats_random(checkup: Checkup) -> None:
     players = checkup.game.players
     is_contest = any(len({outlook(end, seat) for seat in range(players)}) > 1 for end in ends)
     even = 1 / players if is_contest else 0.5
-    trial = _Trial(checkup)
+    endings: set[object] = set()
     games, lead, squares = 0, 0.0, 0.0
-    for share in trial.against_rivals() if is_contest else trial.against_itself():
+    for share, finished in _greedy_games(checkup, is_contest):
+        endings.update((*end.scores(), *end.winners()) for end in finished)
         games, lead, squares = games + 1, lead + share - even, squares + (share - even) ** 2
-        if lead > _CLEAR_LEAD * sqrt(squares):
+        if lead > _CLEAR_LEAD * math.sqrt(squares):
             return
-    margin = _INTERVAL * sqrt(squares)
-    if games < _MIN_GAMES or len(trial.results) == 1:
+    margin = _INTERVAL * math.sqrt(squares)
+    # If there is only one ending, no bot could do better than another.
+    if games < _MIN_GAMES or len(endings) == 1:
         return
     if lead < margin and (lead + margin) / games < _USEFUL_LEAD:
         did = "won" if is_contest else "did better than random in"
@@ -341,46 +334,31 @@ def _advice(state: State) -> str:
     return "Write estimate(self, seat), a guess at the seat's final score"
 
 
-class _Trial:
-    """Greedy's share of each of some games, while the budget lasts."""
+def _greedy_games(checkup: Checkup, is_contest: bool) -> Iterator[tuple[float, list[State]]]:
+    """Greedy's share of each of some deals, with their last states, while the budget lasts.
 
-    def __init__(self, checkup: Checkup) -> None:
-        self._sample, self._players = checkup, checkup.game.players
-        self._positions_left = _MAX_POSITIONS
-        #: The different endings. If there is only one, no bot could do better than another.
-        self.results: set[object] = set()
-
-    def against_rivals(self) -> Iterator[float]:
-        """Greedy takes each seat in turn, among random bots."""
-        for index in range(_MAX_GAMES):
-            seat = index % self._players
-            bots = ["greedy" if other == seat else "random" for other in range(self._players)]
-            if (end := self._play(bots, index)) is None:
+    In a contest it takes each seat in turn, among random bots. For one player or one team, each
+    deal is played by greedy bots, and by random ones.
+    """
+    players, positions_left = checkup.game.players, _MAX_POSITIONS
+    for index in range(_MAX_GAMES):
+        seat, seed, ends = index % players, checkup.seed + index, []
+        for greedy_seats in [[seat]] if is_contest else [list(range(players)), []]:
+            bots = ["greedy" if each in greedy_seats else "random" for each in range(players)]
+            checkup.where = f"seed {seed}, with the bots {', '.join(bots)}"
+            state = checkup.game.start(seed)
+            for _, after in islice(Referee(bots, players, seed).run(state), MAX_MOVES):
+                rated = len(state.legal_moves()) if state.player in greedy_seats else 0
+                positions_left -= 1 + rated
+                if positions_left < 0:
+                    return
+                state = after
+            if not state.is_over:
                 return
-            winners = list(end.winners())
-            yield (seat in winners) / len(winners) if winners else 1 / self._players
-
-    def against_itself(self) -> Iterator[float]:
-        """For one player or one team: each deal is played by greedy bots, and by random ones."""
-        for index in range(_MAX_GAMES):
-            greedy = self._play(["greedy"] * self._players, index)
-            random = self._play(["random"] * self._players, index)
-            if greedy is None or random is None:
-                return
-            ours, theirs = outlook(greedy, 0), outlook(random, 0)
-            yield 0.5 if ours == theirs else float(ours > theirs)
-
-    def _play(self, bots: list[str], index: int) -> State | None:
-        seed = self._sample.seed + index
-        self._sample.where = f"seed {seed}, with the bots {', '.join(bots)}"
-        state = self._sample.game.start(seed)
-        for _, after in islice(Referee(bots, self._players, seed).run(state), MAX_MOVES):
-            is_greedy = bots[state.player or 0] == "greedy"
-            self._positions_left -= 1 + (len(state.legal_moves()) if is_greedy else 0)
-            if self._positions_left < 0:
-                return None
-            state = after
-        if not state.is_over:
-            return None
-        self.results.add((*state.scores(), *state.winners()))
-        return state
+            ends.append(state)
+        if is_contest:
+            winners = list(ends[0].winners())
+            yield (seat in winners) / len(winners) if winners else 1 / players, ends
+        else:
+            greedy, random = (outlook(end, 0) for end in ends)
+            yield 0.5 if greedy == random else float(greedy > random), ends

@@ -10,7 +10,7 @@ from ..core import Chance, Game, State, brief, choice, features_of, shuffled, st
 from ..core.data import fields_of
 from ..core.state import declared, fields_seen
 from ..scene import Scene
-from .checkup import Breach, Checkup, Step, differences, differing, facts, move_texts
+from .checkup import Breach, Checkup, Step, differences, differing, move_texts
 
 # Whatever `redeal` changes for a seat is a secret from it, and must not show.
 
@@ -35,7 +35,7 @@ _FIXES = {
 }
 
 
-class Transition(NamedTuple):
+class _Transition(NamedTuple):
     """What a move led to, and the sentence on it that a seat read."""
 
     #: The move's place in the list of legal moves.
@@ -44,7 +44,7 @@ class Transition(NamedTuple):
     sentence: str
 
 
-def observation(state: State, seat: int) -> dict[str, object]:
+def _observation(state: State, seat: int) -> dict[str, object]:
     """All that a board shows a seat of one position."""
     panels = Scene.of(state.draw(seat)).panels
     seen: dict[str, object] = {
@@ -60,34 +60,29 @@ def observation(state: State, seat: int) -> dict[str, object]:
     return seen
 
 
-def declares_fields(state: State) -> bool:
+def _declares_fields(state: State) -> bool:
     return state.seen_by_all is not None or state.seen_by_owner is not None
 
 
-def declares_moves(state: State) -> bool:
-    """Whether the game has said which of its moves are open."""
-    return type(state).describe is not State.describe or state.moves_seen_by_all is not None
-
-
-def determinize(state: State, seat: int) -> State:
+def _determinize(state: State, seat: int) -> State:
     """A fixed redeal: equal for all positions that `redeal` says a seat cannot tell apart."""
     return state.redeal(seat, stream(0, "known"))
 
 
-def _transition(state: State, index: int, seat: int) -> Transition:
+def _transition(state: State, index: int, seat: int) -> _Transition:
     """Play the move at this place in the list, which in a redealt state may be another move."""
     moves = state.legal_moves()
     move = moves[index % len(moves)]
-    return Transition(index, state.advance(move), state.describe(move, seat))
+    return _Transition(index, state.advance(move), state.describe(move, seat))
 
 
-def viewers(step: Step) -> list[int]:
+def _viewers(step: Step) -> list[int]:
     """The seats to check at a step: the one to decide, and its neighbours."""
     players, seat = step.state.game.players, step.state.player or 0
     return list(dict.fromkeys((seat + ahead) % players for ahead in range(-1, _MAX_SEATS - 1)))
 
 
-def possible_transitions(step: Step, seat: int, rng: Random) -> Iterator[Transition]:
+def _possible_transitions(step: Step, seat: int, rng: Random) -> Iterator[_Transition]:
     """How the step went, and then how it might have gone, for all that `seat` knew before it."""
     texts = move_texts(step.state)
     played = texts.index(str(step.move))
@@ -120,7 +115,7 @@ def dice_are_renewed(checkup: Checkup) -> None:
     rng = checkup.rng("dice")
     for step in checkup.steps():
         if step.after.luck != step.state.luck:
-            for seat in viewers(step):
+            for seat in _viewers(step):
                 if step.state.redeal(seat, rng).luck == step.state.luck:
                     raise Breach(
                         f"Bots can foresee the dice: redeal leaves the chance still to come as it "
@@ -129,18 +124,18 @@ def dice_are_renewed(checkup: Checkup) -> None:
                     )
 
 
-def redeal_forgets(checkup: Checkup) -> None:
+def _redeal_forgets(checkup: Checkup) -> None:
     """A redeal depends on its generator, and not on where the hidden cards lay."""
     rng = checkup.rng("forgetting")
     for step in checkup.some_steps():
-        for seat in viewers(step):
-            once = determinize(step.state, seat)
-            if determinize(step.state, seat) != once:
+        for seat in _viewers(step):
+            once = _determinize(step.state, seat)
+            if _determinize(step.state, seat) != once:
                 raise Breach(
                     f"redeal gives different results from equal generators ({step.where}).",
                     "take all its randomness from bw.Chance(rng).",
                 )
-            twice = determinize(step.state.redeal(seat, rng), seat)
+            twice = _determinize(step.state.redeal(seat, rng), seat)
             if twice != once:
                 raise Breach(
                     f"redeal does not forget: what it gives seat {seat} for "
@@ -156,7 +151,7 @@ def declarations_are_true(checkup: Checkup) -> None:
     rng, left = checkup.rng("declarations"), _MAX_OTHER_MOVES
     for step in checkup.some_steps():
         state = step.state
-        for seat in viewers(step) if declares_fields(state) else ():
+        for seat in _viewers(step) if _declares_fields(state) else ():
             redealt = fields_seen(state.redeal(seat, rng), seat)
             for name, seen in fields_seen(state, seat).items():
                 if seen != redealt[name]:
@@ -189,12 +184,13 @@ def note_undeclared(checkup: Checkup) -> None:
             f"{name} may show the seats different things, so a board takes it to have secrets. "
             "Write redeal, or bots will know them. If nothing is hidden, set seen_by_all = True."
         )
-    if not features.drawing and not declares_fields(state):
+    if not features.drawing and not _declares_fields(state):
         checkup.notes.append(
             f'A board shows a seat no field of {name}. Set seen_by_all = "pot points" for the open '
             'ones, and seen_by_owner = "hands" for those with an item for each seat.'
         )
-    if not declares_moves(state) and checkup.game.players > 1:
+    has_describe = type(state).describe is not State.describe
+    if not has_describe and state.moves_seen_by_all is None and checkup.game.players > 1:
         checkup.notes.append(
             f"The log tells a seat none of its rivals' moves. In {name}, set moves_seen_by_all to "
             "True or to the first words of the open moves, or write describe."
@@ -205,9 +201,9 @@ def views_keep_secrets(checkup: Checkup) -> None:
     """A seat is shown the same, wherever the cards that it cannot see lie."""
     rng = checkup.rng("views")
     for step in checkup.some_steps():
-        for seat in viewers(step):
-            seen, redealt = observation(step.state, seat), step.state.redeal(seat, rng)
-            for part, shown in observation(redealt, seat).items():
+        for seat in _viewers(step):
+            seen, redealt = _observation(step.state, seat), step.state.redeal(seat, rng)
+            for part, shown in _observation(redealt, seat).items():
                 if shown != seen.get(part):
                     raise Breach(
                         f"Something hidden leaks to seat {seat} through the {part}, which changed "
@@ -226,8 +222,8 @@ def sentences_keep_secrets(checkup: Checkup) -> None:
             raise Breach(
                 f"describe returns {brief(sentence)} ({step.where}).", "return a sentence."
             )
-        for seat in viewers(step):
-            real, *others = possible_transitions(step, seat, rng)
+        for seat in _viewers(step):
+            real, *others = _possible_transitions(step, seat, rng)
             for other in others:
                 if tests[verb] >= _MAX_TESTS_PER_VERB or tests.total() >= _MAX_TESTS:
                     break
@@ -241,17 +237,17 @@ def _alike(one: State, other: State, seat: int) -> bool:
     """Whether two positions differ, and only in secrets."""
     if one.is_over or other.is_over or one.replace(luck=other.luck) == other:
         return False
-    return determinize(one, seat) == determinize(other, seat)
+    return _determinize(one, seat) == _determinize(other, seat)
 
 
 def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random) -> None:
     """Replay the step on many redeals, and raise if its sentence foretells a secret."""
-    target = determinize(step.after, seat)
+    target = _determinize(step.after, seat)
     by_sentence: dict[str, list[set[Any]]] = defaultdict(list)
     for trial in range(_TRIALS):
         _, after, sentence = _transition(step.state.redeal(seat, rng), indices[trial % 2], seat)
-        if not after.is_over and determinize(after, seat) == target:
-            by_sentence[sentence].append(set(facts(after.to_data())))
+        if not after.is_over and _determinize(after, seat) == target:
+            by_sentence[sentence].append(set(_facts(after.to_data())))
     trials = [trial for group in by_sentence.values() for trial in group]
     counts = Counter(fact for trial in trials for fact in trial)
     for sentence, group in by_sentence.items():
@@ -264,6 +260,19 @@ def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random)
                     "keep the move out of moves_seen_by_all, and in describe name a secret only if "
                     "viewer is None or may know it. If the seat may know it, have redeal leave it.",
                 )
+
+
+def _facts(data: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """What is where in the data: each value at its place, and each item as being in its pile."""
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield from _facts(value, f"{path}.{key}" if path else key)
+    elif isinstance(data, list):
+        for index, item in enumerate(data):
+            yield path, f"holds {item!r}"
+            yield from _facts(item, f"{path}[{index}]")
+    else:
+        yield path, repr(data)
 
 
 # Whatever a seat is not shown, `redeal` must deal again.
@@ -298,90 +307,84 @@ class _OneNumberChanged(Random):
         return (value + 0.5) % 1 if self.drawn - 1 == self.changed else value
 
 
-class _DrawingBudget:
-    """Drawing is slow, so each kind of difference between two states gets only a few."""
-
-    def __init__(self) -> None:
-        self._taken = Counter[object]()
-
-    def allow(self, one: State, other: State, seat: int) -> bool:
-        parts = differing(fields_of(one) or {}, fields_of(other) or {})
-        self._taken[seat, *parts] += 1
-        return one != other and self._taken[seat, *parts] <= _DRAWINGS_PER_KIND
-
-
 def redeal_covers_the_unseen(checkup: Checkup) -> None:
     """Positions of one information set, at the deal or after a move, are redealt alike."""
     # Only a redeal that forgets can be compared so.
-    redeal_forgets(checkup)
+    _redeal_forgets(checkup)
     first = checkup.playouts[0][0].state
     features = features_of(first)
     # Until the game says what is open, the default drawing shows all or nothing.
-    draws = features.drawing or declares_fields(first)
+    draws = features.drawing or _declares_fields(first)
     _check_dealt_names(checkup, draws)
     _note_pick_names(checkup)
     if draws:
-        _check_deals(checkup)
-        _check_moves(checkup, checkup.some_steps())
+        _check_pairs(_other_deals(checkup))
+        _check_pairs(_other_outcomes(checkup, checkup.some_steps()))
     elif features.secrets and not features.redeal:
-        _check_moves(checkup, checkup.steps(), only_other_moves=True)
+        _check_pairs(_other_outcomes(checkup, checkup.steps(), only_other_moves=True))
 
 
-def _check_deals(checkup: Checkup) -> None:
-    checkup.where = "at the start"
-    budget = _DrawingBudget()
-    for first, others in _deals(checkup):
-        for seat in viewers(checkup.playouts[0][0]):
-            seen, knowledge = observation(first, seat), determinize(first, seat)
-            for other in others:
-                if (
-                    budget.allow(knowledge, determinize(other, seat), seat)
-                    and observation(other, seat) == seen
-                ):
-                    raise _cheating(first, other, seat, "at the start")
+#: A position, others that might have been in its place, the seat that looks, and where it is.
+_Pairs = Iterator[tuple[State, list[State], int, str]]
 
 
-def _deals(checkup: Checkup) -> Iterator[tuple[State, list[State]]]:
+def _check_pairs(pairs: _Pairs) -> None:
+    """Raise if two positions look the same to a seat, and yet `redeal` tells them apart."""
+    # Drawing is slow, so each kind of difference between two states gets only a few.
+    drawings = Counter[object]()
+    for real, others, seat, where in pairs:
+        known, seen = _determinize(real, seat), None
+        for other in others:
+            dealt = _determinize(other, seat)
+            kind = seat, *differing(fields_of(known) or {}, fields_of(dealt) or {})
+            drawings[kind] += 1
+            if dealt != known and drawings[kind] <= _DRAWINGS_PER_KIND:
+                seen = seen or _observation(real, seat)
+                if _observation(other, seat) == seen:
+                    raise _cheating(real, other, seat, where)
+
+
+def _other_deals(checkup: Checkup) -> _Pairs:
     """Starts, each with others that differ from it a little."""
-    game = checkup.game
+    game, seats, left = checkup.game, _viewers(checkup.playouts[0][0]), _MAX_DEALS
+    where = checkup.where = "at the start"
     if type(game).setup is Game.setup:
         first, *others = (playout[0].state for playout in checkup.playouts)
-        yield first, others
+        yield from ((first, others, seat, where) for seat in seats)
         return
-    left = _MAX_DEALS
     for seed in range(checkup.seed, checkup.seed + _SEEDS):
         rng = _OneNumberChanged(seed)
         first = game.setup(Chance(rng))
         places = shuffled(range(rng.drawn), checkup.rng("deals"))[:left]
         others = [game.setup(Chance(_OneNumberChanged(seed, place))) for place in places]
-        yield first, others
+        yield from ((first, others, seat, where) for seat in seats)
         left -= len(others)
         if left <= 0:
             return
 
 
-def _check_moves(checkup: Checkup, steps: Iterable[Step], only_other_moves: bool = False) -> None:
-    """With no drawing to go by, only another move that the log hides is known to be unseen."""
-    rng, budget = checkup.rng("moves"), _DrawingBudget()
+def _other_outcomes(
+    checkup: Checkup, steps: Iterable[Step], only_other_moves: bool = False
+) -> _Pairs:
+    """Where each step led, with where else it might have led under the same line of the log.
+
+    With no drawing to go by, only another move that the log hides is known to be unseen.
+    """
+    rng = checkup.rng("moves")
     for step in steps:
-        if step.after.is_over:
-            continue
-        for seat in viewers(step):
-            real, *others = possible_transitions(step, seat, rng)
-            knowledge = determinize(real.after, seat)
-            for move, after, sentence in others:
-                if after.is_over or sentence != real.sentence:
-                    continue
-                if only_other_moves and move == real.move:
-                    continue
-                if not budget.allow(knowledge, determinize(after, seat), seat):
-                    continue
-                if observation(after, seat) == observation(real.after, seat):
-                    raise _cheating(real.after, after, seat, f"after {step.where}")
+        for seat in () if step.after.is_over else _viewers(step):
+            real, *possible = _possible_transitions(step, seat, rng)
+            others = [
+                other.after
+                for other in possible
+                if other.sentence == real.sentence and not other.after.is_over
+                if other.move != real.move or not only_other_moves
+            ]
+            yield real.after, others, seat, f"after {step.where}"
 
 
 def _cheating(one: State, other: State, seat: int, where: str) -> Breach:
-    dealt, other_dealt = determinize(one, seat).to_data(), determinize(other, seat).to_data()
+    dealt, other_dealt = _determinize(one, seat).to_data(), _determinize(other, seat).to_data()
     # What is dealt from the cards left over differs too, but is not the cause.
     changed = differing(one.to_data(), dealt)
     names = [name for name in differing(dealt, other_dealt) if name not in changed]

@@ -154,7 +154,7 @@ def test_a_cells_game_with_caches_reaches_the_workers():
 def test_workers_need_no_heavy_library():
     code = (
         "import sys, boardwidgets as bw\n"
-        "from boardwidgets.analysis import forfeits, runner, workers\n"
+        "from boardwidgets.analysis import runner, workers\n"
         "bw.simulate(bw.Wolves(), 'random', 1)\n"
         "print({'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
     )

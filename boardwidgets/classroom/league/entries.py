@@ -15,14 +15,14 @@ from typing import IO, NamedTuple
 
 import psutil
 
-from ...analysis.forfeits import (
+from ...analysis.runner import (
     BotFailed,
     BotFailure,
     IsolatedBot,
+    Schedule,
     TournamentGame,
     play_with_forfeits,
 )
-from ...analysis.runner import Schedule
 from ...core import Game, State, draw_luck, listed
 from ...core.sending import PositionPacker
 from ...matches.hand_ins import printable

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import jinja2
 from pandas import DataFrame
 
-from ...analysis.forfeits import TournamentGame
+from ...analysis.runner import TournamentGame
 from ...analysis.study import Study
 from ...analysis.wording import number, percent, with_range
 from ...board.export import HEAD_TAGS, to_html

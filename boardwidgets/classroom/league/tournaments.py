@@ -18,9 +18,16 @@ from pandas import DataFrame
 
 from ...analysis import charts
 from ...analysis.arguments import MIN_SEEDS, check_count, game_only
-from ...analysis.forfeits import BotFailure, TournamentGame, play_with_forfeits, with_wins
 from ...analysis.plots import Analysis, ForestPlot, height_for, ranking_plot
-from ...analysis.runner import PlayedGame, Schedule, first_seed
+from ...analysis.runner import (
+    BotFailure,
+    PlayedGame,
+    Schedule,
+    TournamentGame,
+    first_seed,
+    play_with_forfeits,
+    with_wins,
+)
 from ...analysis.sample import WhoPlayed
 from ...analysis.stats import DIGITS, Array, Clusters, against_leader
 from ...analysis.study import Study

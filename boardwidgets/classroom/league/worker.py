@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any, NamedTuple, NoReturn
 
-from ...analysis.forfeits import described, line_in
+from ...analysis.runner import described, line_in
 from ...core import schema
 from ...core.sending import Packed, PositionUnpacker
 from .processes import kill_family

@@ -156,7 +156,7 @@ class _Purchases:
         return float(sum(off[rows].sum() ** 2 / len(rows) for rows in self.rows.values()))
 
 
-# Which parts are strong?
+# The ranking of the parts.
 
 _SHOWN_AT_EACH_END = 6
 _NAME_LENGTH = 40

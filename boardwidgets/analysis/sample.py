@@ -10,6 +10,7 @@ from ..bots.search import resolve
 from ..bots.simple import BotLike, Greedy, Random, name_of
 from ..core import State, features_of
 from ..matches import Match
+from ..matches.match import EXPLORER
 from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
 from .stats import Array, Clusters
@@ -18,6 +19,7 @@ from .wording import Interval, listed, shorten
 from .workers import progress_bar
 
 _MAX_NAMED = 6
+_PEOPLE = {HUMAN, EXPLORER}
 
 
 class WhoPlayed(NamedTuple):
@@ -40,16 +42,18 @@ class WhoPlayed(NamedTuple):
     def of_names(cls, state: State, names: Iterable[str]) -> "WhoPlayed":
         """The players of a study, which keeps only their names."""
         unique, features = tuple(dict.fromkeys(names)), features_of(state)
-        unguided = Greedy().name in unique and not (features.estimate or features.ratings)
-        bots_look = bool(set(unique) - {HUMAN, Random().name})
+        # A seat that changed hands names all who moved for it, as in "human+greedy".
+        movers = {mover for name in unique for mover in name.split("+")}
+        unguided = Greedy().name in movers and not (features.estimate or features.ratings)
+        bots_look = bool(movers - _PEOPLE - {Random().name})
         return cls(unique, unguided, bots_look and features.secrets and not features.redeal)
 
     def __str__(self) -> str:
-        if len(self.names) > _MAX_NAMED:
-            bots = f"{len(set(self.names) - {HUMAN})} bots"
-            return f"people and {bots}" if HUMAN in self.names else bots
-        names = ["people" if name == HUMAN else shorten(name) for name in self.names]
-        return listed(names, _MAX_NAMED)
+        names = dict.fromkeys("people" if name in _PEOPLE else name for name in self.names)
+        if len(names) > _MAX_NAMED:
+            bots = f"{len(set(self.names) - _PEOPLE)} bots"
+            return f"people and {bots}" if _PEOPLE & set(self.names) else bots
+        return listed([shorten(name) for name in names], _MAX_NAMED)
 
     @property
     def caveat(self) -> str:

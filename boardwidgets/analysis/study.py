@@ -42,6 +42,9 @@ if TYPE_CHECKING:
 #: How many games an analysis replays, unless it is told otherwise.
 REPLAYS = 2000
 
+# Of a saved study.
+VERSION, MAX_BYTES = 1, 300_000_000
+
 _COLUMNS = ("game", "seat", "bot", "score", "win", "seed", "turns")
 _MAX_BOTS_NAMED = 4
 
@@ -200,9 +203,6 @@ def load_study(
         raise RecordError(f"{path}: {error}") from error.__cause__
 
 
-# Playing many games.
-
-
 def simulate(
     game: Game,
     bots: Bots = "greedy",
@@ -254,9 +254,6 @@ def play_paired(
 
 
 # A study as JSON. docs/studies.md describes the format.
-
-VERSION = 1
-MAX_BYTES = 300_000_000
 
 
 def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:

@@ -82,6 +82,17 @@ def test_each_finding_says_if_the_bots_were_handed_secrets():
     assert "secret" not in study_of(game, "random", 6).tension().finding
 
 
+def test_a_person_who_moves_for_every_seat_is_not_taken_for_a_bot():
+    study = study_of(Peeked(best=2), dict.fromkeys(["human", "explorer"], "random"), 6)
+    finding = study.tension().finding
+    assert "played by people," in finding and "secret" not in finding
+
+
+def test_greedy_is_known_in_a_seat_that_it_took_over():
+    study = study_of(Shop(best=2), dict.fromkeys(["human", "human+greedy"], "random"), 6)
+    assert "Greedy had no estimate" in study.tension().finding
+
+
 def test_many_bots_with_long_names_still_make_a_short_finding():
     bots = {f"{'a very long name ' * 9}{number}": "random" for number in range(31)}
     finding = bw.tournament(Dice(), bots, 93, **QUIET).finding

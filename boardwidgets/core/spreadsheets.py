@@ -8,9 +8,11 @@ import io
 import os
 import re
 import unicodedata
+import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from decimal import Decimal, ExtendedContext, localcontext
+from contextlib import contextmanager
+from decimal import ExtendedContext, localcontext
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -18,22 +20,27 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from .errors import RuleError, brief, unknown
+from .errors import RuleError, brief, shortened, unknown
+from .files import FORMULA
+from .ledger import counted
 
 MAX_BYTES = 2_000_000
 MAX_FRAME_CELLS = 2_000_000
 MAX_FILLED_CELLS = 100_000
 MAX_CELL_LENGTH = 500
+_MAX_LINES, _MAX_LINE_LENGTH = 20, 250
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\s*"?sep=([^"\r\n])', re.IGNORECASE)
 # The header is looked for in the first rows, and the separator in the first characters.
 _TITLE_ROWS = 100
 _TITLE_CHARACTERS = 100_000
-_MIN_HEADER_COLUMNS = 3
 _XLSX_START, _XLS_START, _DOS_END = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", "\x1a"
 _SAVE_AGAIN = "Save it as .xlsx, without a password, or as .csv."
-_NAME_THE_ENCODING = "Save it as 'CSV UTF-8' or .xlsx, or name its encoding: encoding=\"big5\"."
+_NAME_THE_ENCODING = (
+    "Save it as 'CSV UTF-8' or .xlsx, or name its encoding, such as encoding=\"cp1250\", "
+    'encoding="big5" or, for a file from a Mac, encoding="mac_roman".'
+)
 
 
 class Row(NamedTuple):
@@ -49,45 +56,82 @@ class Row(NamedTuple):
         return {place: heading for place, heading in found if heading}
 
 
-class Table(NamedTuple):
-    header: Row
-    #: The rows below the header that are not empty.
-    rows: list[Row]
-    #: The encoding that was taken for a file that is not Unicode and has none given.
-    guess: str | None = None
+class Table:
+    """The rows below the header, and the faults and doubts that are found in them."""
+
+    def __init__(self, header: Row, *rows: Row) -> None:
+        self.header, self.headings = header, header.headings()
+        self.rows = [row for row in rows if row.headings() != self.headings]
+        self.faults: list[str] = []
+        self.doubts: list[str] = []
+
+    def fault(self, row: Row, column: str, why: object) -> None:
+        self.faults.append(f"row {row.number}, column {column}: {why}")
+
+    def leave_out(self, row: Row, noun: str) -> None:
+        remark = brief(text(list(row.cells.values())))
+        self.doubts.append(f"row {row.number} is taken for a remark, not a {noun}: {remark}")
 
 
-def read_table(
-    source: Any, columns: Collection[str], sheet: str | None = None, encoding: str | None = None
-) -> Table:
-    """The table in a path, an open file, bytes or a DataFrame.
+@contextmanager
+def reading(
+    source: Any, columns: Collection[str], needed: int, sheet: str | None, encoding: str | None
+) -> Iterator[Table]:
+    """The table in a path, an open file, bytes or a DataFrame. The block's end reports on it.
 
-    `columns` are the headings to expect, in lower case. They tell the header from a title above
-    it, and show which separator or sheet is meant.
+    `columns` are the headings to expect, in lower case, and a header has at least `needed` of them.
+    They tell the header from a title above it, and show which separator or sheet is meant.
     """
+    where = f"{source}: " if isinstance(source, str | os.PathLike) else ""
+    try:
+        rows, guess = _rows(source, columns, sheet, encoding)
+        if not rows:
+            raise RuleError("The table is empty.")
+        known = _known_columns(rows, columns)
+        if max(known) < needed:
+            raise RuleError(f"No row is a header with columns such as {', '.join(columns)}.")
+        yield (table := Table(*rows[known.index(max(known)) :]))
+        # The warnings come first, since a wrong guess may be the cause of a fault.
+        if table.doubts:
+            doubts = _listed("Check how these rows were read:", table.doubts)
+            warnings.warn(where + doubts, stacklevel=4)
+        if guess:
+            cells = (text(cell) for row in rows for cell in row.cells.values())
+            sample = next((cell for cell in cells if not cell.isascii()), "")
+            warnings.warn(
+                f"{where}The file is not Unicode, so its encoding was guessed: {guess}. "
+                f"That gives {brief(sample)}. If this is wrong: {_NAME_THE_ENCODING}",
+                stacklevel=4,
+            )
+        if table.faults:
+            title = f"The table has {counted(len(table.faults), 'fault')}:"
+            raise RuleError(_listed(title, table.faults))
+    except RuleError as error:
+        raise RuleError(f"{where}{error}") from error.__cause__
+
+
+def _listed(title: str, lines: list[str]) -> str:
+    shown = [shortened(line, _MAX_LINE_LENGTH) for line in lines[:_MAX_LINES]]
+    rest = [f"… and {len(lines) - _MAX_LINES:,} more."] if len(lines) > _MAX_LINES else []
+    return "\n".join((title, *shown, *rest))
+
+
+def _rows(
+    source: Any, columns: Collection[str], sheet: str | None, encoding: str | None
+) -> tuple[list[Row], str | None]:
+    """The rows that are not empty, and the file's encoding if that is a guess."""
     content, guess = None if hasattr(source, "itertuples") else _content(source), None
     if isinstance(content, bytes) and content.startswith(_XLSX_START):
-        rows = _workbook_rows(content, columns, sheet)
-    elif sheet is not None:
+        return _workbook_rows(content, columns, sheet), None
+    if sheet is not None:
         raise RuleError("Only an .xlsx file has sheets.")
-    elif content is None:
-        rows = _limited(_frame_rows(source))
-    elif not content:
-        rows = []
-    elif isinstance(content, str):
-        rows = _text_rows(content, columns)
-    elif content.startswith(_XLS_START):
-        raise RuleError(f"This is an .xls workbook, or has a password. {_SAVE_AGAIN}")
-    else:
-        decoded, guess = (_decoded(content, encoding), None) if encoding else _detected(content)
-        rows = _text_rows(decoded, columns)
-    if not rows:
-        raise RuleError("The table is empty.")
-    known = _known_columns(rows, columns)
-    if max(known) < min(_MIN_HEADER_COLUMNS, len(columns)):
-        raise RuleError(f"No row is a header with the columns {', '.join(columns)}.")
-    header, *below = rows[known.index(max(known)) :]
-    return Table(header, below, guess)
+    if content is None:
+        return _limited(_frame_rows(source)), None
+    if isinstance(content, bytes):
+        if content.startswith(_XLS_START):
+            raise RuleError(f"This is an .xls workbook, or has a password. {_SAVE_AGAIN}")
+        content, guess = _decoded(content, encoding)
+    return _text_rows(content, columns), guess
 
 
 def check_size(size: int, limit: int, unit: str) -> None:
@@ -149,45 +193,43 @@ def _frame_rows(frame: Any) -> Iterator[Row]:
 # Text files.
 
 
-def _detected(content: bytes) -> tuple[str, str | None]:
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str | None]:
     """The text, and its encoding if that is a guess."""
     from bs4 import UnicodeDammit
 
-    # It tries a byte order mark, then UTF-8, then chardet. The zero bytes of UTF-16 are legal in
-    # UTF-8 too, but no table has them.
-    found = UnicodeDammit(content, user_encodings=[] if b"\0" in content else ["utf-8"])
-    if found.contains_replacement_characters:
-        raise RuleError(f"The file's encoding cannot be told. {_NAME_THE_ENCODING}")
-    encoding = found.original_encoding or ""
-    return found.unicode_markup or "", None if encoding.startswith("utf") else encoding
-
-
-def _decoded(content: bytes, encoding: str) -> str:
     try:
-        return content.decode(encoding)
+        if encoding or not content:
+            return content.decode(encoding or "utf-8"), None
     except LookupError:
         raise RuleError(f"There is no encoding {brief(encoding)}.") from None
     except ValueError as error:
         raise RuleError(
             f"This is not a table in the encoding {brief(encoding)}: {error}. {_NAME_THE_ENCODING}"
         ) from None
+    found = UnicodeDammit(content, user_encodings=["utf-8"])
+    if found.contains_replacement_characters:
+        raise RuleError(f"The file's encoding cannot be told. {_NAME_THE_ENCODING}")
+    taken = found.original_encoding or ""
+    return found.unicode_markup or "", None if taken.startswith("utf") else taken
 
 
 def _text_rows(text: str, columns: Collection[str]) -> list[Row]:
     if "\0" in text:
-        raise RuleError(f"This is not a table in text. {_SAVE_AGAIN}")
+        raise RuleError(f"This is not a table in text. {_NAME_THE_ENCODING}")
     text = text.lstrip("\ufeff").rstrip(_DOS_END)
     stated = _SEPARATOR_LINE.match(text)
     separator = max(
         stated[1] + _SEPARATORS if stated else _SEPARATORS,
         key=lambda mark: max(_known_columns(_split(text[:_TITLE_CHARACTERS], mark), columns)),
     )
-    rows = _limited(_split(text, separator))
+    rows, end = _limited(_split(text, separator)), 0
     for row in rows:
-        # An open quote in a column that is not read would swallow the next rows unseen.
-        later = (line for cell in row.cells.values() for line in cell.splitlines()[1:])
-        if any(line.count(separator) >= len(columns) - 1 for line in later):
-            raise RuleError(f'A quote (") opens in row {row.number} and is not closed in that row.')
+        # An open quote would swallow the next rows unseen.
+        for cell in (cell for cell in row.cells.values() if "\n" in cell or "\r" in cell):
+            end = text.find('"' + cell.replace('"', '""') + '"', end)
+            later = cell.splitlines()[1:]
+            if end < 0 or any(line.count(separator) >= len(columns) - 1 for line in later):
+                raise RuleError(f'A quote (") opens in row {row.number} and is not closed there.')
     return rows
 
 
@@ -376,7 +418,9 @@ _UNSAVED, _DATE = "#UNSAVED!", "#DATE!"
 _ERRORS = re.compile(r"#(NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC|ERROR)!)|Err:5[0-9][0-9]")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff\u00ad\u200e\u200f]")
 _NOTHING = ("", "-", "–", "—", "n/a", "#n/a", "na", "nan", "none", "null")
-_NUMBER = re.compile(r"[+-]?[0-9]{1,9}([.,][0-9]*)?(e[+-]?[0-9]{1,2})?")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,9}([.,][0-9]*)?|\.[0-9]+)(e[+-]?[0-9]{1,2})?")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_BE_CLEAR = "write it without the sign, or with another number of decimals"
 # An accountant writes (1) or 1- for a number below zero.
 _NEGATIVE = re.compile(r"\((.+)\)|(.+)-")
 
@@ -405,6 +449,12 @@ def word(cell: object) -> str:
     return "" if plain in _NOTHING else plain
 
 
+def unguarded(cell: object) -> str:
+    """The cell as text, without the apostrophe that keeps it from being run as a formula."""
+    written = text(cell)
+    return written[1:] if written.startswith("'") and FORMULA.match(written) else written
+
+
 def check_cell(cell: object) -> None:
     """Raise a ValueError that says why, if the cell has no value that can be used."""
     if len(_written(cell)) > MAX_CELL_LENGTH:
@@ -418,16 +468,21 @@ def check_cell(cell: object) -> None:
         raise ValueError(f"its formula gives the error {written}")
 
 
-def whole_number(cell: object, maximum: int) -> int:
-    """The number, or a ValueError. `maximum` tells whether 1.000 could mean a thousand."""
-    written = re.sub("[−–—]", "-", word(cell)).lstrip("'")
+def number(cell: object, maximum: float) -> int | float | None:
+    """The number, if the cell holds one. `maximum` tells whether 1.000 could mean a thousand."""
+    written = re.sub("[−–—]", "-", word(cell)).lstrip("'").strip("$€£¥ ")
     written = re.sub("^([+-]) ", r"\1", written)
     if negative := _NEGATIVE.fullmatch(written):
         written = f"-{negative[1] or negative[2]}"
-    number = Decimal(written.replace(",", ".")) if _NUMBER.fullmatch(written) else None
-    if number is None or number != int(number):
+    if not _NUMBER.fullmatch(written):
+        return None
+    value = float(written.replace(",", "."))
+    if isinstance(cell, str) and _THOUSANDS.fullmatch(written) and abs(value) * 1000 <= maximum:
+        raise ValueError(f"{written!r} could be {value:g} or {value * 1000:.0f}: {_BE_CLEAR}")
+    return int(value) if value.is_integer() else value
+
+
+def whole_number(cell: object, maximum: float) -> int:
+    if not isinstance(value := number(cell, maximum), int):
         raise ValueError(f"{brief(text(cell))} is not a whole number")
-    whole = int(number)
-    if written.endswith((".000", ",000")) and 0 < abs(whole) * 1000 <= maximum:
-        raise ValueError(f"{written!r} could be {whole} or {whole * 1000}: write one of those")
-    return whole
+    return value

@@ -7,13 +7,13 @@ from math import inf
 from numbers import Integral, Real
 from typing import Literal, TypedDict, Unpack
 
-from .shapes import Circle, Group, Polygon, Rect, Shape, Text, explained, text_width
+from .shapes import Box, Circle, Group, Rect, Shape, Text, explained
+from .text import block, size_that_fits, wrapped
 from .themes import seat_colour
 
 # Fitting a label into a box.
 
 LINE_SPACING = 1.3
-_MIN_TEXT_SIZE = 8
 
 
 def fitted(
@@ -42,37 +42,9 @@ def fitted(
 
 @lru_cache(maxsize=1024)
 def _label(text: str, width: float, height: float, size: float, bold: bool, ink: str) -> Group:
-    """Centred lines, as large as fit. A word is broken only if it would be too small to read."""
-    longest = max((text_width(word, 1, bold) for word in text.split()), default=1)
-    size = max(min(size, (width - 0.01) / longest), min(size, _MIN_TEXT_SIZE))
-    lines = wrapped(text, width, size, bold)
-    while len(lines) * size * LINE_SPACING > height and size > _MIN_TEXT_SIZE:
-        size -= 1
-        lines = wrapped(text, width, size, bold)
-    return Group(
-        Text(0, row * size * 1.15, line, size=size, fill=ink, bold=bold)
-        for row, line in enumerate(lines)
-    )
-
-
-def wrapped(text: str, width: float, size: float, bold: bool) -> list[str]:
-    """Lines no wider than `width`. A longer word is broken, as Chinese has no spaces."""
-    lines = []
-    for paragraph in text.splitlines():
-        line = ""
-        for word in paragraph.split():
-            if line and text_width(f"{line} {word}", size, bold) <= width:
-                line += f" {word}"
-                continue
-            lines += [line] if line else []
-            line = ""
-            for letter in word:
-                if line and text_width(line + letter, size, bold) > width:
-                    lines.append(line)
-                    line = ""
-                line += letter
-        lines.append(line)
-    return lines
+    """Centred lines, as large as fit."""
+    size = size_that_fits(text, width, height - 4, size, bold)
+    return block(text, Box(0, 0, width, height), size, ink, bold)
 
 
 # Ready-made parts for small games. Each is a `Group`, put at `(x, y)` by its top left corner.
@@ -88,7 +60,7 @@ _EDGE_WIDTH = 1.5
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 
 
-class _Options(TypedDict, total=False):
+class Options(TypedDict, total=False):
     scale: float
     turn: float
     opacity: float
@@ -96,34 +68,6 @@ class _Options(TypedDict, total=False):
     move: object
     line: str | None
     title: str | None
-
-
-@explained
-class Card(Group):
-    """A card with a large label, and a smaller `note` beneath. Face down, it holds neither."""
-
-    def __init__(
-        self,
-        label: object = "",
-        x: float = 0,
-        y: float = 0,
-        *,
-        note: str = "",
-        fill: str = "paper",
-        face_up: bool = True,
-        width: float = 64,
-        height: float = 88,
-        **options: Unpack[_Options],
-    ) -> None:
-        shapes: list[Shape] = [_tile(width, height, fill if face_up else "blue", "ink")]
-        if not face_up:
-            shapes.append(_card_back(width, height))
-        elif note:
-            shapes.append(fitted(label, 0, 4, width, height * 0.5, 26))
-            shapes.append(fitted(note, 0, height * 0.5, width, height * 0.47, 12, bold=False))
-        else:
-            shapes.append(fitted(label, 0, 0, width, height, 28))
-        super().__init__(shapes, x, y, **options)
 
 
 @explained
@@ -138,7 +82,7 @@ class Token(Group):
         *,
         seat: int | None = None,
         fill: str = "yellow",
-        **options: Unpack[_Options],
+        **options: Unpack[Options],
     ) -> None:
         fill, edge, ink = (fill, "ink", "ink") if seat is None else _seat_paints(seat)
         radius = _TOKEN_SIZE / 2
@@ -168,9 +112,9 @@ class Die(Group):
         y: float = 0,
         *,
         fill: str = "paper",
-        **options: Unpack[_Options],
+        **options: Unpack[Options],
     ) -> None:
-        shapes: list[Shape] = [_tile(_DIE_SIZE, _DIE_SIZE, fill, "ink", radius=10)]
+        shapes: list[Shape] = [outlined(_DIE_SIZE, _DIE_SIZE, fill, radius=10)]
         if type(value) is int and value in _PIPS:
             for pip in _PIPS[value]:
                 row, column = divmod(int(pip), 3)
@@ -195,7 +139,7 @@ class Paragraph(Group):
         size: float = 14,
         fill: str = "ink",
         bold: bool = False,
-        **options: Unpack[_Options],
+        **options: Unpack[Options],
     ) -> None:
         shapes = [
             Text(0, (0.6 + row * LINE_SPACING) * size, line, size=size, fill=fill, bold=bold,
@@ -216,7 +160,7 @@ class Row(Group):
         y: float = 0,
         *,
         gap: float = 10,
-        **options: Unpack[_Options],
+        **options: Unpack[Options],
     ) -> None:
         shapes = _as_shapes(items)
         height = max((shape.bounds().height for shape in shapes), default=0)
@@ -240,7 +184,7 @@ class Column(Group):
         *,
         gap: float = 14,
         align: Literal["start", "middle"] = "start",
-        **options: Unpack[_Options],
+        **options: Unpack[Options],
     ) -> None:
         if align not in ("start", "middle"):
             raise ValueError(f"align is 'start' or 'middle', not {align!r}.")
@@ -259,15 +203,8 @@ def _seat_paints(seat: int) -> tuple[str, str, str]:
     return seat_colour(seat), "paper", "paper"
 
 
-def _tile(width: float, height: float, fill: str, edge: str, radius: float = 7) -> Shape:
-    return Rect(0, 0, width, height, radius, fill=fill, stroke=edge, stroke_width=_EDGE_WIDTH)
-
-
-def _card_back(width: float, height: float) -> Shape:
-    x, y, reach = width / 2, height / 2, min(width, height) / 5
-    diamond = [(x, y - 1.4 * reach), (x + reach, y), (x, y + 1.4 * reach), (x - reach, y)]
-    frame = Rect(6, 6, width - 12, height - 12, 4, stroke="ink")
-    return Group([frame, Polygon(diamond, fill="ink")], opacity=0.45)
+def outlined(width: float, height: float, fill: str, radius: float = 7) -> Shape:
+    return Rect(0, 0, width, height, radius, fill=fill, stroke="ink", stroke_width=_EDGE_WIDTH)
 
 
 def _as_shapes(items: Iterable[object]) -> list[Shape]:

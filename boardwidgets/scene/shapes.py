@@ -85,6 +85,13 @@ _BASELINE, _LINE_HEIGHT = 0.35, 1.2
 _BOLD_WIDENING = 1.12
 # The categories of accents that sit on a letter, and of invisible controls.
 _NO_WIDTH = ("Mn", "Cf")
+# An emoji: a flag, or a sign with all that is joined to it.
+_EMOJI = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}|(?:[\u231a-\u23ff\u2600-\u27bf\u2b50\U0001f000-\U0001faff]|.\ufe0f)"
+    "(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*"
+)
+_EMOJI_WIDTH = 1.28
+_WIDE_LETTERS = frozenset("mwMW%@—…æœÆŒжмфшщыюЖМФШЩЫЮ")
 
 
 def escape(text: object) -> str:
@@ -99,15 +106,17 @@ def number(value: float) -> str:
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """About how wide the text is in DejaVu Sans, the widest font that a board may get."""
+    text, emoji = (text, 0) if text.isascii() else _EMOJI.subn("", text)
     ems = sum(
-        1.0 if unicodedata.east_asian_width(letter) in "WF" or letter in "mwMW"
+        1.0 if letter in _WIDE_LETTERS or unicodedata.east_asian_width(letter) in "WF"
         else 0.34 if letter in " iIjlftr.,:;'!|()"
         else 0.7 if letter.isupper()
         else 0.0 if letter >= "\u0300" and unicodedata.category(letter) in _NO_WIDTH
+        else 0.95 if "\u0b80" <= letter < "\u0e00"  # The scripts of South India are wide.
         else 0.62
         for letter in text
     )  # fmt: skip
-    return ems * size * (_BOLD_WIDENING if bold else 1.0)
+    return size * (ems * (_BOLD_WIDENING if bold else 1.0) + emoji * _EMOJI_WIDTH)
 
 
 class Box(NamedTuple):

@@ -3,6 +3,7 @@
 from .areas import Area, Cell, Placement
 from .game import Position, Tabletop
 from .pieces import Piece
+from .spreadsheet import read_pieces
 from .table import Seat, Table
 from .zones import Deck, Hand, Pile
 
@@ -18,4 +19,5 @@ __all__ = [
     "Seat",
     "Table",
     "Tabletop",
+    "read_pieces",
 ]

@@ -5,25 +5,25 @@ from __future__ import annotations
 import csv
 import io
 import numbers
-import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from boardwidgets.core import RuleError, brief, unknown
-from boardwidgets.core.errors import shortened
 from boardwidgets.core.files import FORMULA, FilePath, write_atomically
 from boardwidgets.core.spreadsheets import (
     Row,
     Table,
     check_cell,
     check_size,
-    read_table,
+    reading,
     text,
+    unguarded,
     whole_number,
     word,
 )
@@ -31,7 +31,6 @@ from boardwidgets.core.spreadsheets import (
 from .rooms import (
     COLUMNS,
     EFFECTS,
-    MAX_FAULTS,
     MAX_POINTS,
     MAX_ROOMS,
     ROOMS,
@@ -45,9 +44,7 @@ from .rooms import (
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-
-MAX_LINE_LENGTH = 250
-
+_MIN_COLUMNS = 3
 _EFFECT_COLUMNS = {"effect", "value", "targets"}
 _DOORS = re.compile(r"[NESW][0-9]+( [A-Z][0-9]+)*")
 _BETWEEN = re.compile(r"""[\s,;/|+&、()\[\]'"]+""")
@@ -65,59 +62,25 @@ def read_rooms(
     Give them to `Castles(rooms=…)` or `Castle(rooms=…)`. A `RuleError` lists the faults, with their
     rows and columns. `sheet` and `encoding` are needed only when an error or a warning says so.
     """
-    where = f"{source}: " if isinstance(source, str | os.PathLike) else ""
-    try:
-        reading = _Reading(read_table(source, COLUMNS, sheet, encoding))
-        # These come first, since a wrong guess may be the cause of a fault.
-        for message in reading.warnings():
-            warnings.warn(where + message, stacklevel=2)
-        return reading.result()
-    except RuleError as error:
-        raise RuleError(f"{where}{error}") from error.__cause__
+    with reading(source, COLUMNS, _MIN_COLUMNS, sheet, encoding) as table:
+        rooms = _Reading(table).rooms
+        if not (rooms or table.faults):
+            raise RuleError("The table has a header, but no rooms.")
+    return rooms
 
 
 class _Reading:
     """One pass over a table. It finds rooms, faults, and doubts that the user should hear of."""
 
     def __init__(self, table: Table) -> None:
-        self.table = table
-        self.header = table.header
-        self.headings = self.header.headings()
-        self.faults: list[str] = []
-        self.doubts: list[str] = []
+        self.table, self.header, self.headings = table, table.header, table.headings
         self.places = self._find_columns()
-        self.last_heading = max(self.headings)
         self.first_row_with_id: dict[str, object] = {}
         rows = [row for row in table.rows if self._is_entry(row)]
         while rows and self._is_footer(rows[-1]):
-            self._leave_out(rows.pop())
+            table.leave_out(rows.pop(), "room")
         check_size(len(rows), MAX_ROOMS, "rooms")
         self.rooms = tuple(map(self._room, rows))
-
-    def warnings(self) -> list[str]:
-        found = [_listed("Check how these rows were read:", self.doubts)] if self.doubts else []
-        if self.table.guess:
-            cells = (cell for row in (self.header, *self.table.rows) for cell in row.cells.values())
-            samples = (*(room.name for room in self.rooms), *cells)
-            sample = next((sample for sample in samples if not sample.isascii()), "")
-            found.append(
-                f"The file is not Unicode, so its encoding was guessed: {self.table.guess}. "
-                f"That gives {brief(sample)}. If this is wrong, save the table as 'CSV UTF-8', or "
-                'name the encoding, such as encoding="cp1250", encoding="big5" or, for a file '
-                'from a Mac, encoding="mac_roman".'
-            )
-        return found
-
-    def result(self) -> tuple[Room, ...]:
-        if count := len(self.faults):
-            title = f"The table has {count:,} fault{'s' * (count > 1)}:"
-            raise RuleError(_listed(title, self.faults))
-        if not self.rooms:
-            raise RuleError("The table has a header, but no rooms.")
-        return self.rooms
-
-    def _fault(self, row: Row, column: str, why: str) -> None:
-        self.faults.append(f"row {row.number}, column {column}: {why}")
 
     def _find_columns(self) -> dict[str, int]:
         places = {}
@@ -127,12 +90,12 @@ class _Reading:
             if len(found) == 1:
                 places[column] = found[0]
             elif found:
-                self._fault(self.header, column, f"{len(found)} columns have this heading")
+                self.table.fault(self.header, column, f"{len(found)} columns have this heading")
             else:
                 hint = "".join(
                     f". Is it {near!r}?" for near in get_close_matches(column, others, 1)
                 )
-                self._fault(self.header, column, "it is missing" + hint)
+                self.table.fault(self.header, column, "it is missing" + hint)
         return places
 
     def _texts(self, row: Row) -> list[str]:
@@ -151,8 +114,8 @@ class _Reading:
         )
 
     def _is_entry(self, row: Row) -> bool:
-        """False for an empty row, the header again, and a remark after `# `."""
-        if not self._texts(row) or row.headings() == self.headings:
+        """False for an empty row, and a remark after `# `."""
+        if not self._texts(row):
             return False
         if text(row.cells.get(0)).partition(" ")[0] != "#":
             return True
@@ -160,7 +123,7 @@ class _Reading:
         if first not in COLUMNS and is_room:
             return True  # The `# ` starts a note beside the room.
         if first not in COLUMNS or (first == "name" and is_room):
-            self._leave_out(row)
+            self.table.leave_out(row, "room")
         return False
 
     def _is_footer(self, row: Row) -> bool:
@@ -169,10 +132,6 @@ class _Reading:
         min_words = 2 if len(self._texts(row)) == 1 else 3
         is_sentence = len(first.split()) >= min_words or ":" in first
         return (is_sentence or first == "total") and not self._looks_like_room(row)
-
-    def _leave_out(self, row: Row) -> None:
-        remark = brief(text(list(row.cells.values())))
-        self.doubts.append(f"row {row.number} is taken for a remark, not a room: {remark}")
 
     def _room(self, row: Row) -> Room:
         values: dict[str, Any] = dict.fromkeys(COLUMNS, "") | {"points": 0, "value": 0}
@@ -199,7 +158,7 @@ class _Reading:
             self.first_row_with_id[room.id] = row.number
         faults += [(column, why) for column, why in room_faults(room) if column not in unread]
         for column, why in sorted(faults, key=lambda fault: COLUMNS.index(fault[0])):
-            self._fault(row, column, why)
+            self.table.fault(row, column, why)
         return room
 
     def _spilled_doors(self, row: Row) -> tuple[str, ...]:
@@ -207,8 +166,8 @@ class _Reading:
         start = self.places["doors"]
         cells = (cell for place, cell in sorted(row.cells.items()) if place > start)
         spilled = " ".join(takewhile(_DOORS.fullmatch, filter(None, map(_door_list, cells))))
-        if spilled and start == self.last_heading:
-            self.doubts.append(
+        if spilled and start == max(self.headings):
+            self.table.doubts.append(
                 f"row {row.number}: {brief(spilled)} has no heading, and is added to the doors. "
                 "Put it in the doors cell, or give its column a heading"
             )
@@ -216,12 +175,6 @@ class _Reading:
         if spilled and row.width > self.header.width:
             raise ValueError(f"{brief(spilled)} stands in the next column: put the list in quotes")
         return ()
-
-
-def _listed(title: str, lines: list[str]) -> str:
-    shown = [shortened(line, MAX_LINE_LENGTH) for line in lines[:MAX_FAULTS]]
-    rest = [f"… and {len(lines) - MAX_FAULTS:,} more."] if len(lines) > MAX_FAULTS else []
-    return "\n".join((title, *shown, *rest))
 
 
 # What a cell means in each column.
@@ -240,8 +193,7 @@ def _id(cell: object) -> str:
 def _name(cell: object) -> str:
     if not isinstance(cell, str | numbers.Real | None):
         raise ValueError(f"{brief(text(cell))} is not text: format the cell as text")
-    name = text(cell)
-    return name[1:] if name.startswith("'") and FORMULA.match(name) else name
+    return unguarded(cell)
 
 
 def _number(cell: object) -> int:
@@ -302,11 +254,14 @@ def write_rooms(path: FilePath, rooms: Iterable[Room] | None = None) -> None:
 
 def _is_edited(path: FilePath) -> bool:
     """Whether the file is a room table, with or without faults, other than the built-in one."""
-    try:
-        reading = _Reading(read_table(path, COLUMNS))
-    except (OSError, RuleError):
-        return False
-    return reading.rooms != ROOMS or bool(reading.faults)
+    is_edited = False
+    with (
+        warnings.catch_warnings(action="ignore"),
+        suppress(OSError, RuleError),
+        reading(path, COLUMNS, _MIN_COLUMNS, None, None) as table,
+    ):
+        is_edited = _Reading(table).rooms != ROOMS or bool(table.faults)
+    return is_edited
 
 
 def _rows(rooms: Iterable[Room] | None, typed: bool) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from tests.games.castles.spreadsheet.samples import CLEAN, ROOMS, read_with_warn
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 BUILT_IN = bw.rooms_table().to_csv(index=False)
 
 
@@ -58,6 +58,13 @@ def test_a_guess_is_shown_and_can_be_replaced(name, encoding):
 def test_a_guess_is_shown_also_when_the_table_is_refused():
     with pytest.warns(UserWarning, match="not Unicode"):
         assert "column size" in refusal(CLEAN.replace("150", "15").encode("cp1252"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_its_mark_is_read_once_it_is_named(encoding):
+    content = CLEAN.replace("Café Süd", "Cafe").encode(encoding)
+    assert "name its encoding" in refusal(content)
+    assert bw.read_rooms(content, encoding=encoding)[1] == ROOMS[1]
 
 
 def test_an_encoding_that_does_not_fit():

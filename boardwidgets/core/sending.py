@@ -475,16 +475,47 @@ class _Gathered:
     def _add_constant(self, name: str, value: Any, known: _Globals) -> None:
         # Its present value is surer than the statements that built it.
         try:
-            data = encode(value)
+            self.statements.append(f"{name} = {self._written_out(value, known)}")
         except TypeError:
             self._add_statement(_statement(name, known, None), known)
-            return
+
+    def _written_out(self, value: Any, known: _Globals) -> str:
+        data = encode(value)
         for cls in classes_held(value):
             if cls.__module__ != "builtins":
                 self.add(cls.__name__, cls, known)
-        self.statements.append(f"{name} = _decode({data!r}, globals())")
+        return f"_decode({data!r}, globals())"
+
+    def _replace_file_reading(self, statement: ast.stmt, known: _Globals) -> None:
+        """A page has no files, so it gets what a call such as `read_pieces(...)` has given."""
+
+        def calls_in(node: ast.AST) -> list[ast.Call]:
+            calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
+            return [call for call in calls if _reads_a_file(_named(call.func, known))]
+
+        if isinstance(statement, ast.ClassDef):
+            present = vars(self._values[statement.name])
+            for line in statement.body:
+                name = next(iter(_defined_by(line)), "")
+                if (
+                    isinstance(line, ast.Assign | ast.AnnAssign)
+                    and name in present
+                    and calls_in(line)
+                ):
+                    line.value = ast.parse(
+                        self._written_out(present[name], known), mode="eval"
+                    ).body
+        for call in calls_in(statement):
+            try:
+                result = eval(ast.unparse(call), known)
+            except (NameError, OSError) as error:
+                raise _Missing(
+                    f"it reads a file as it plays ({error}). Read it into a rule"
+                ) from None
+            vars(call).update(vars(ast.parse(self._written_out(result, known), mode="eval").body))
 
     def _add_statement(self, statement: ast.stmt, known: _Globals) -> None:
+        self._replace_file_reading(statement, known)
         text = ast.unparse(statement)
         used = [use for use in _globals(compile(text, "<game>", "exec")) if use[0] in known]
         for name, at_once in used:
@@ -493,6 +524,19 @@ class _Gathered:
         self.statements.append(text)
         for name, _ in used:
             self.add(name, known[name], known)
+
+
+def _reads_a_file(value: Any) -> bool:
+    return isfunction(value) and hasattr(value, "reads_a_file")
+
+
+def _named(node: ast.expr, known: _Globals) -> Any:
+    """What a global name stands for, perhaps through modules, as in `tabletop.read_pieces`."""
+    if isinstance(node, ast.Attribute) and isinstance(
+        module := _named(node.value, known), ModuleType
+    ):
+        return getattr(module, node.attr, None)
+    return known.get(node.id) if isinstance(node, ast.Name) else None
 
 
 def _globals(code: CodeType, at_once: bool = True) -> Iterator[tuple[str, bool]]:

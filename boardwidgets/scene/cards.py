@@ -286,7 +286,7 @@ class _Face(NamedTuple):
             head = Box(_MARGIN, _MARGIN, across, size * 1.2 * (lines.count("\n") + 1))
             window = self._body(head.y + head.height + 1, size)
             title = block(lines, head, size, self.ink, bold=True)
-            has_room = window.height > 1.3 * size
+            has_room = window.height > 1.3 * size + 2
             yield Group([title, self._window(window) if has_room else None, self._numbers(size)])
         yield Group(self._window(Box(0, 0, self.width, self.height).padded(-_MARGIN)))
 

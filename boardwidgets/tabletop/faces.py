@@ -86,7 +86,7 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
             if text:
                 fitting = size_that_fits(text, side, height, name_size, bold)
                 shapes.append(block(text, next(boxes), fitting, ink, bold))
-        y, room = side / 2 - 0.55 * name_size, side / (2 if piece.points and _cost(piece) else 1)
+        y, room = side / 2 - 0.65 * name_size, side / (2 if piece.points and _cost(piece) else 1)
         shapes += number_tag(_cost(piece) or None, inner.x, y, name_size, room, is_cost=True)
         return shapes + number_tag(piece.points or None, -inner.x, y, name_size, room, False)
 

@@ -103,6 +103,7 @@ def _placing(placing: Placing) -> protocol.Placing:
         "panel": placing.panel,
         "ghosts": [picture(ghost) for ghost in placing.ghosts],
         "spots": [_spot(spot) for spot in spots],
+        "within": placing.within,
         "grid": grid,
     }
 

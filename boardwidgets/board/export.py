@@ -20,7 +20,7 @@ from boardwidgets.matches.answers import MAX_POSITIONS
 from boardwidgets.matches.match import tree_of, with_tree
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Panel, Scene, Text
-from boardwidgets.scene.panels import RESULT, Subject, Tray
+from boardwidgets.scene.panels import RESULT
 from boardwidgets.scene.picture import FONTS, SEPARATOR, to_svg
 from boardwidgets.scene.themes import css_variables
 
@@ -155,8 +155,7 @@ def _caption(state: State, scene: Scene) -> str:
     caption = SEPARATOR.join(f"{seat}: {score:g}" for seat, score in scores)
     if not state.is_over:
         return caption
-    panels = [panel for panel in scene.panels if isinstance(panel, Subject | Tray)]
-    why = next((r.notes for panel in panels for r in panel.reasons if r.piece == RESULT), ())
+    why = next((r.notes for panel in scene.panels for r in panel.reasons if r.piece == RESULT), ())
     return f"{caption}\n{' '.join([result(state, seats), *why])}"
 
 

@@ -16,6 +16,7 @@ from boardwidgets.matches.referee import game_error
 from boardwidgets.matches.tree import Node, Tree
 from boardwidgets.scene import Box, Group, Panel, Scene, Text
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
+from boardwidgets.scene.picture import captioned
 from boardwidgets.scene.picture import named as named
 from boardwidgets.scene.shapes import element_of
 
@@ -76,7 +77,7 @@ _GROUP_OPTIONS = ("x", "y", "scale", "turn", "opacity", "piece", "line", "title"
 
 
 def scene_for(state: State, viewer: int | None) -> Scene:
-    if viewer != ONLOOKER:
+    if viewer != ONLOOKER or state.draws_for_onlookers:
         return Scene.of(state.draw(viewer))
     features = features_of(state)
     if features.secrets and not features.redeal and not state.is_over:
@@ -113,7 +114,7 @@ def _common_panel(panels: Sequence[Panel]) -> Panel | None:
         "seat": first.seat,
         "title": _agreed(panels, "title", ""),
         "note": _agreed(panels, "note", ""),
-        "reasons": _common([getattr(panel, "reasons", ()) for panel in panels]),
+        "reasons": _common([panel.reasons for panel in panels]),
     }
     if isinstance(first, Tray):
         items = _common([getattr(panel, "items", ()) for panel in panels])
@@ -181,17 +182,18 @@ class Parts:
         return self._once(panel, self._panel)
 
     def _panel(self, panel: Panel) -> int:
-        reasons: tuple[int, ...] = ()
+        arrivals: tuple[int, ...] = ()
         tab, focus = "", None
         if isinstance(panel, Tray):
             items = [self._once(item, self._tray_item) for item in panel.items]
             tab = panel.tab
         else:
             items = [self._item(panel.group, panel.box)]
-        if isinstance(panel, Subject) and panel.focus:
-            focus = self._add(panel.focus)
-        if isinstance(panel, Subject | Tray):
-            reasons = self._once(panel.reasons, self._reasons)
+        if isinstance(panel, Subject):
+            focus = self._add(panel.focus) if panel.focus else None
+            arrivals = tuple(map(self._add, panel.arrivals))
+            if upright := panel.upright and panel.upright():
+                items.append(self._item(upright.group, upright.box))
         part = protocol.Panel(
             panel.name,
             panel.place,
@@ -201,8 +203,9 @@ class Parts:
             tuple(items),
             isinstance(panel, Tray),
             tab,
-            reasons,
+            self._once(panel.reasons, self._reasons),
             focus,
+            arrivals,
         )
         return self._add(part)
 
@@ -242,7 +245,10 @@ class Parts:
 
     def _group(self, group: Group) -> int:
         transform, attributes, children = element_of(group)
-        inner = [c if isinstance(c, str) else self._once(c, self._group) for c in children]
+        inner = [
+            captioned(child, self._names) if isinstance(child, str) else self._once(child, self._group)
+            for child in children
+        ]
         return self._add(protocol.Group(transform, attributes, tuple(inner)))
 
     def _reasons(self, reasons: Sequence[Reason]) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
-from boardwidgets.scene.panels import Focus, Term
+from boardwidgets.scene.panels import Arrival, Focus, Term
 
 #: The values that the page may change.
 INPUTS = ("_line", "step", "overlay", "selection", "viewer", "_uncovered", "_request")
@@ -65,13 +65,15 @@ class Panel(NamedTuple):
     seat: int | None
     title: str
     note: str
-    #: A tray has many, which wrap. Any other panel has one, which is scaled.
+    #: A tray has many, which wrap. Any other panel has one, which is scaled, and may have a
+    #: second to show in its place on an upright screen.
     items: tuple[int, ...]
     is_tray: bool
     #: The tab that it waits in, if it is not always on show.
     tab: str
     reasons: tuple[int, ...]
     focus: int | None
+    arrivals: tuple[int, ...]
 
 
 class Line(NamedTuple):
@@ -107,6 +109,7 @@ class Parts(TypedDict):
     reasons: list[Reason]
     terms: list[Term]
     focuses: list[Focus]
+    arrivals: list[Arrival]
 
 
 #: The name of the list that holds each kind of part.
@@ -230,6 +233,8 @@ class Placing(TypedDict):
     #: The piece's picture, by quarter turns.
     ghosts: list[Picture]
     spots: list[Spot]
+    #: The piece that it is placed on, if the spots are in that piece's units.
+    within: str | None
     grid: Grid | None
 
 

@@ -40,6 +40,8 @@ class State:
 
     #: Set this if `apply` counts `turn` itself. Otherwise it rises when `player` changes.
     counts_turns: ClassVar[bool] = False
+    #: Set this if `draw(-1)` shows what all seats see. Otherwise their drawings are compared.
+    draws_for_onlookers: ClassVar[bool] = False
 
     #: In a game with secrets, the fields that the default drawing shows to every seat, as in
     #: `"pot points"`. `True` says that nothing is hidden.

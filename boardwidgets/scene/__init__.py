@@ -2,8 +2,9 @@
 
 from .cards import Card
 from .controls import Controls, Placing, Spot, Target
-from .panels import Panel, Scene
 from .parts import Column, Component, Die, Paragraph, Row, Token
+from .panels import Panel, Reason, Scene, Term, Tray
+from .piles import Fan, Mark, Stack
 from .shapes import Box, Circle, Group, Path, Polygon, Rect, Shape, Text
 from .spaces import Grid, HexGrid, Track
 from .themes import seat_colour
@@ -16,22 +17,28 @@ __all__ = [
     "Component",
     "Controls",
     "Die",
+    "Fan",
     "Grid",
     "Group",
     "HexGrid",
+    "Mark",
     "Panel",
     "Paragraph",
     "Path",
     "Placing",
     "Polygon",
+    "Reason",
     "Rect",
     "Row",
     "Scene",
     "Shape",
     "Spot",
+    "Stack",
     "Target",
+    "Term",
     "Text",
     "Token",
     "Track",
+    "Tray",
     "seat_colour",
 ]

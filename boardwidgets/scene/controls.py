@@ -57,11 +57,13 @@ class Placing:
     """A piece that follows the pointer over a panel, and snaps to a legal spot that is near.
 
     `ghosts[turns]` is the piece so turned, drawn at the origin. A spot moves it by `(x, y)`.
+    With `within`, it is placed on the group that has this `piece`, and in that group's units.
     """
 
     panel: str
     ghosts: Sequence[Shape]
     spots: Sequence[Spot]
+    within: str | None = None
 
 
 class Region(NamedTuple):

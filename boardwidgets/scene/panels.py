@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
@@ -27,6 +27,7 @@ class Panel:
 
     A panel with a `seat` in any other place than `"seat"` shows only while that seat is in focus.
     `title` and `note` are written above it. `box` is what it shows: by default, all its shapes.
+    `reasons` are the cards that a board shows for its pieces.
     """
 
     name: str
@@ -36,6 +37,7 @@ class Panel:
     title: str
     note: str
     box: Box
+    reasons: Sequence[Reason]
 
     def __init__(
         self,
@@ -47,6 +49,7 @@ class Panel:
         title: str = "",
         note: str = "",
         box: tuple[float, float, float, float] | None = None,
+        reasons: Sequence[Reason] = (),
     ) -> None:
         if place not in get_args(Place):
             raise ValueError(f"A panel's place is one of {get_args(Place)}, not {place!r}.")
@@ -55,8 +58,9 @@ class Panel:
         group = shapes if isinstance(shapes, Group) else Group(shapes)
         shown = Box(*box) if box else group.bounds().padded(_MARGIN)
         vars(self).update(
-            name=name, group=group, place=place, seat=seat, title=title, note=note, box=shown
-        )
+            name=name, group=group, place=place, seat=seat, title=title, note=note, box=shown,
+            reasons=reasons,
+        )  # fmt: skip
 
 
 @dataclass(frozen=True, init=False)
@@ -142,11 +146,20 @@ class Focus(NamedTuple):
     sources: tuple[str, ...] = ()
 
 
+class Arrival(NamedTuple):
+    """A piece that the last move brought. It travels from the first source that was on show."""
+
+    piece: str
+    sources: tuple[str, ...]
+
+
 class Subject(Panel):
     """A panel that can be the large one."""
 
-    reasons: Sequence[Reason]
     focus: Focus | None
+    arrivals: Sequence[Arrival]
+    #: Draws the same pieces for a screen that is upright, such as a phone's.
+    upright: Callable[[], Panel] | None
 
     def __init__(
         self,
@@ -154,12 +167,13 @@ class Subject(Panel):
         shapes: Shape | Iterable[object],
         place: Place = "main",
         *,
-        reasons: Sequence[Reason] = (),
         focus: Focus | None = None,
+        arrivals: Sequence[Arrival] = (),
+        upright: Callable[[], Panel] | None = None,
         **options: Any,
     ) -> None:
         super().__init__(name, shapes, place, **options)
-        vars(self).update(reasons=reasons, focus=focus)
+        vars(self).update(focus=focus, arrivals=arrivals, upright=upright)
 
 
 class Item(NamedTuple):
@@ -169,12 +183,19 @@ class Item(NamedTuple):
     width: float
     height: float
 
+    @classmethod
+    def of(cls, thing: Item | Shape) -> Item:
+        """A shape, with room round it for its outline."""
+        if isinstance(thing, Item):
+            return thing
+        x, y, width, height = Group(thing).bounds().padded(1)
+        return cls(Group(thing, -x, -y), width, height)
+
 
 class Tray(Panel):
     """A panel whose items keep their size, and wrap as words do. With a `tab` it is a tap away."""
 
     items: Sequence[Item]
-    reasons: Sequence[Reason]
     tab: str
     #: A still picture shows all panels at once, so it leaves out one that only repeats others.
     repeats: bool
@@ -182,16 +203,15 @@ class Tray(Panel):
     def __init__(
         self,
         name: str,
-        items: Iterable[Item],
+        items: Iterable[Item | Shape],
         place: Place = "side",
         *,
-        reasons: Sequence[Reason] = (),
         tab: str = "",
         repeats: bool = False,
         **options: Any,
     ) -> None:
         super().__init__(name, (), place, box=(0, 0, 0, 0), **options)
-        vars(self).update(items=tuple(items), reasons=reasons, tab=tab, repeats=repeats)
+        vars(self).update(items=tuple(map(Item.of, items)), tab=tab, repeats=repeats)
         # Only a still picture needs these two, so they are worked out when they are asked for.
         del vars(self)["group"], vars(self)["box"]
 

@@ -62,6 +62,7 @@ _PANELS_PER_ROW = {"top": 1, "main": 1, "seat": 3, "bottom": 2, "side": 4}
 _TEXT = re.compile(
     r"(?P<start><text [^>]*?font-size=')(?P<size>[\d.]+)(?P<rest>'[^>]*>)(?P<words>[^<]*)"
 )
+_CAPTION_TEXT = re.compile(r" data-ems='(?P<ems>[\d.]+)'>(?P<words>[^<]*)")
 # Where a line may break: not inside "Seat 0".
 _SPACE = re.compile(r"(?<!\b[Ss]eat) ")
 
@@ -164,6 +165,15 @@ def _markup(group: Group, marks: Container[str] | None) -> str:
     return element.markup(lambda inner: _markup(inner, marks))
 
 
+def captioned(markup: str, names: Sequence[str]) -> str:
+    """The markup with the seats' names in each `Caption`."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        return ">" + escape(fitted(named(unescape(found["words"]), names), float(found["ems"])))
+
+    return _CAPTION_TEXT.sub(rewritten, markup) if " data-ems=" in markup else markup
+
+
 def _with_names(markup: str, names: Sequence[str]) -> str:
     """Put the names into drawn text, which shrinks so as to take no more space than it had."""
     short = [fitted(name, _DRAWN_NAME_EMS) for name in names]
@@ -175,7 +185,7 @@ def _with_names(markup: str, names: Sequence[str]) -> str:
         size = float(found["size"]) * min(1, text_width(old, 1) / max(text_width(new, 1), 1))
         return f"{found['start']}{number(size)}{found['rest']}{escape(new)}"
 
-    return _TEXT.sub(rewritten, markup) if names else markup
+    return _TEXT.sub(rewritten, captioned(markup, names)) if names else markup
 
 
 def _rows(panels: Sequence[Panel], width: float) -> list[list[_Cell]]:

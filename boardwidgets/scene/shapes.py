@@ -291,6 +291,17 @@ class Text(Shape):
         return Box(left, self.y - height / 2, width, height)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Caption(Text):
+    """A text in which "Seat 0" becomes that seat's name. It is then cut to fit `width`."""
+
+    width: float
+
+    def svg(self) -> str:
+        ems = self.width / self.size / (_BOLD_WIDENING if self.bold else 1)
+        return super().svg().replace(">", f" data-ems='{number(ems + 0.01)}'>", 1)
+
+
 def flatten(shapes: Shape | Iterable[object] | None) -> Iterator[Shape]:
     """The shapes in nested lists, leaving out each `None`."""
     if isinstance(shapes, Shape):
@@ -307,7 +318,7 @@ def flatten(shapes: Shape | Iterable[object] | None) -> Iterator[Shape]:
 
 # Groups of shapes, as few SVG elements, since each element slows every step in the page.
 
-_ONE_ELEMENT = {Circle, Path, Polygon, Rect, Text}
+_ONE_ELEMENT = {Caption, Circle, Path, Polygon, Rect, Text}
 _DETAIL = " data-detail=''"
 
 

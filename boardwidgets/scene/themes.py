@@ -8,6 +8,7 @@ THEMES = ("light", "dark")
 ROLES: dict[str, tuple[str, str]] = {
     # Surfaces, and what is written on them.
     "table": ("#ece4d3", "#1b1f26"),
+    "felt": ("#b9d8c2", "#1c3d35"),
     "paper": ("#fbf8f1", "#272c35"),
     "faint": ("#d6ccb8", "#3f4754"),
     "muted": ("#625a4c", "#aab2c0"),

@@ -19,6 +19,7 @@ import type { Values } from "./protocol";
 import { layoutFor } from "./state/layout";
 import type { Model } from "./state/view";
 import { View } from "./state/view";
+import { widthOfSides } from "./table/fitting";
 import { createHighlights } from "./table/highlights";
 import { createMotion } from "./table/motion";
 import { createOutlines } from "./table/outlines";
@@ -137,7 +138,7 @@ function fitLayout(view: View, root: HTMLElement): boolean {
   const strips = new Set(
     view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
   );
-  const layout = layoutFor({ width, height }, controls, strips.size);
+  const layout = layoutFor({ width, height }, controls, strips.size, widthOfSides(view));
   setAttribute(root, "data-shape", layout.shape);
   root.style.setProperty("--bw-column", `${layout.column}px`);
   root.style.setProperty("--bw-zoom", String(layout.zoom));

@@ -1,5 +1,10 @@
 // Written from boardwidgets/board/protocol.py, which explains each field. Run: make bundle
 
+export interface Arrival {
+  piece: string;
+  sources: string[];
+}
+
 export interface Focus {
   piece: string;
   box: Box;
@@ -47,6 +52,7 @@ export interface Panel {
   tab: string;
   reasons: number[];
   focus: number | null;
+  arrivals: number[];
 }
 
 export interface Line {
@@ -79,6 +85,7 @@ export interface Parts {
   reasons: Reason[];
   terms: Term[];
   focuses: Focus[];
+  arrivals: Arrival[];
 }
 
 export interface Ending {
@@ -173,6 +180,7 @@ export interface Placing {
   panel: string;
   ghosts: Picture[];
   spots: Spot[];
+  within: string | null;
   grid: Grid | null;
 }
 

@@ -12,8 +12,8 @@ import { createPicker, type Picker } from "./picking";
 import { createPlacer, type Placer } from "./placing";
 
 const DOUBLE_TAP_MS = 350;
-/** A piece beside the subject that one click would play. */
-const ON_OFFER = ".bw-small .bw-target:not(.bw-movable,.bw-taking)";
+/** A piece that one click would play. */
+const ON_OFFER = ".bw-target:not(.bw-movable,.bw-taking)";
 const NEXT_ON_TABLE = ".bw-editable,.bw-placing,.bw-target:not(.bw-resting,.bw-revising)";
 
 export interface MoveInput {
@@ -72,8 +72,10 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
 
   /** A finger cannot point. So its first tap on a piece on offer shows the card, if there is one. */
   function showsCardFirst(event: MouseEvent): boolean {
-    const piece = closest(event, ON_OFFER)?.dataset.piece;
-    if (!byTouch || !piece || !sumFor(view, piece)) return false;
+    const el = closest(event, ON_OFFER);
+    const piece = el?.dataset.piece;
+    const saysAll = !el?.closest(".bw-small") && !el?.querySelector(".bw-abridged");
+    if (!byTouch || !piece || saysAll || !sumFor(view, piece)) return false;
     const isFirstTap = view.get("selection") !== piece;
     picker.reset();
     view.toggleSelection(piece);

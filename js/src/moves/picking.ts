@@ -162,8 +162,9 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
     update() {
       if (positionChanged(view.positionId)) reset();
       const { choices, status } = view;
+      const { shape, isUpright } = view.layout;
       // Another seat in focus brings other panels, which matters only if there are moves.
-      const onShow = choices && [view.seat, view.pinnedSeat, view.tab, view.layout.shape].join();
+      const onShow = choices && [view.seat, view.pinnedSeat, view.tab, shape, isUpright].join();
       if (targetsChanged(choices, onShow, inHand, destination, status?.hint)) markTargets();
     },
   };

@@ -2,6 +2,7 @@
 //
 // A spot is chosen by a tap, a key, a button, a hint, or the mouse resting on it. When the mouse
 // leaves the panel the ghost goes back to that spot, so the way to a button changes nothing.
+import { closest, pieceSelector } from "../dom/elements";
 import { keyName } from "../dom/keyboard";
 import { DRAG_THRESHOLD, pixelsBetween, pointIn } from "../dom/pointer";
 import type { Point } from "../geometry";
@@ -19,6 +20,7 @@ import {
   nextToward,
   nextTurned,
   rectAt,
+  scaled,
   snap,
 } from "./spots";
 
@@ -62,6 +64,8 @@ export function createPlacer(
   play: (move: string) => void,
 ): Placer {
   let panel: Drawing | undefined;
+  /** In the panel's own units. */
+  let placing: Placing | undefined;
   let chosen: Ghost | undefined;
   let hovered: Ghost | undefined;
   /** Until the player chooses, the ghost waits on the first legal spot. */
@@ -72,6 +76,7 @@ export function createPlacer(
   /** Whether a key has moved the ghost since then. */
   let isHeld = false;
   const positionChanged = changeDetector();
+  const offerChanged = changeDetector();
   const hintChanged = changeDetector();
   const spotsChanged = changeDetector();
   const ghostChanged = changeDetector();
@@ -84,11 +89,12 @@ export function createPlacer(
   }
 
   function isOnPanel(event: Event): boolean {
-    return Boolean(view.choices?.placing && panel?.svg.contains(event.target as Node));
+    if (!placing || !panel?.svg.contains(event.target as Node)) return false;
+    const { within } = placing;
+    return !within || event.target === panel.svg || Boolean(closest(event, pieceSelector(within)));
   }
 
   function ghostUnder(event: MouseEvent, pixels: number): Ghost | undefined {
-    const placing = view.choices?.placing;
     if (!placing || !panel || placing.ghosts.length === 0) return undefined;
     const { x, y } = pointIn(panel.svg, event);
     const aim = { x, y, reach: pixels / (panel.svg.getScreenCTM()?.a ?? 1) };
@@ -117,7 +123,7 @@ export function createPlacer(
   }
 
   function turn(): void {
-    const [placing, ghost] = [view.choices?.placing, shown()];
+    const ghost = shown();
     if (!placing || !ghost) return;
     // With no mouse to stay under, the piece may swing round the door that it is at.
     const { width, height } = rectAt(placing, ghost.spot);
@@ -129,7 +135,6 @@ export function createPlacer(
   }
 
   function nextSpot(): void {
-    const placing = view.choices?.placing;
     if (!placing) return;
     const legal = legalSpots(placing);
     const index = legal.findIndex(({ move }) => move === shown()?.spot.move);
@@ -186,7 +191,7 @@ export function createPlacer(
   }
 
   function press(event: KeyboardEvent): boolean {
-    const [placing, ghost] = [view.choices?.placing, shown()];
+    const ghost = shown();
     if (!placing || !ghost || isAway()) return false;
     const key = keyName(event);
     const direction = DIRECTIONS[event.key];
@@ -206,12 +211,14 @@ export function createPlacer(
   }
 
   function update(): void {
-    const placing = view.choices?.placing;
+    const offer = view.choices?.placing ?? undefined;
+    const { isUpright } = view.layout;
     const before = panel;
-    panel = placing ? table.panel(placing.panel)?.drawing : undefined;
+    panel = offer && table.panel(offer.panel)?.drawing;
+    if (offerChanged(offer, panel, isUpright)) placing = offer && inUnitsOf(panel, offer);
     if (before && before !== panel) showSpots(before, null);
 
-    if (positionChanged(view.positionId, !placing)) {
+    if (positionChanged(view.positionId, !placing, placing?.within && isUpright)) {
       chosen = placing ? ghostOn(placing, legalSpots(placing).at(0)) : undefined;
       hovered = arrival = undefined;
       hasChosen = isTurned = false;
@@ -262,4 +269,12 @@ export function createPlacer(
     press,
     update,
   };
+}
+
+/** This lays the page out, if the placing is within a piece. */
+function inUnitsOf(panel: Drawing | undefined, placing: Placing): Placing {
+  const selector = placing.within && pieceSelector(placing.within);
+  const ofPiece = selector && panel?.art.querySelector<SVGGElement>(selector)?.getScreenCTM();
+  const ofPanel = ofPiece && panel?.art.getScreenCTM();
+  return ofPiece && ofPanel ? scaled(placing, ofPanel.inverse().multiply(ofPiece)) : placing;
 }

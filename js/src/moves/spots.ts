@@ -16,6 +16,18 @@ export function legalSpots(placing: Placing): Spot[] {
   return placing.spots.filter((spot) => spot.move);
 }
 
+/** The same placing in other units. The matrix may only scale and move. */
+export function scaled(placing: Placing, { a, e, f }: DOMMatrix): Placing {
+  return {
+    ...placing,
+    spots: placing.spots.map((spot) => ({ ...spot, x: a * spot.x + e, y: a * spot.y + f })),
+    ghosts: placing.ghosts.map(({ svg, box: [x, y, width, height] }) => ({
+      svg: `<g transform='scale(${a})'>${svg}</g>`,
+      box: [a * x, a * y, a * width, a * height],
+    })),
+  };
+}
+
 /** The box of the ghost. */
 export function rectAt(placing: Placing, spot: Spot): Rect {
   const box = rectOf(placing.ghosts[spot.turns].box);

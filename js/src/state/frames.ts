@@ -1,5 +1,16 @@
 // The frames that Python drew.
-import type { Batch, Focus, Frame, Group, Item, Line, Panel, Parts, Term } from "../protocol";
+import type {
+  Arrival,
+  Batch,
+  Focus,
+  Frame,
+  Group,
+  Item,
+  Line,
+  Panel,
+  Parts,
+  Term,
+} from "../protocol";
 
 /** Read JSON that was compressed by zlib and written in base 64. */
 export function decompress<Data>(text: string): Promise<Data> {
@@ -45,6 +56,10 @@ export class Frames {
 
   focus({ focus }: Panel): Focus | null {
     return focus === null ? null : this.#part("focuses", focus);
+  }
+
+  arrivals(panel: Panel): Arrival[] {
+    return panel.arrivals.map((index) => this.#part("arrivals", index));
   }
 
   reason(panel: Panel, piece: string): Sum | undefined {

@@ -6,6 +6,7 @@ import type {
   Choices,
   Coaching,
   Frame,
+  Item,
   Line,
   Outline,
   Panel,
@@ -121,6 +122,12 @@ export class View {
 
   frameAt(at: number): Frame {
     return this.frames.frame(this.route[at]);
+  }
+
+  /** The drawing of a large panel. It may have another for an upright screen. */
+  itemOf(panel: Panel): Item {
+    const [usual, upright = usual] = this.frames.items(panel);
+    return this.layout.isUpright && !panel.is_tray ? upright : usual;
   }
 
   /** The last place in the route. */

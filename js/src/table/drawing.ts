@@ -1,5 +1,5 @@
 // One SVG drawing, whose labels show as much detail as can be read at its scale.
-import { findAll, h, setAttribute } from "../dom/elements";
+import { findAll, h, setAttribute, setClass } from "../dom/elements";
 import { type Rect, viewBoxOf } from "../geometry";
 import type { Child, Item } from "../protocol";
 import { changeDetector } from "../state/changes";
@@ -39,6 +39,7 @@ export class Drawing {
       const version = children.find((each) => pixels * smallestText(frames, each) >= MIN_TEXT);
       if (version === this.#versions.get(el)) continue;
       this.#versions.set(el, version);
+      setClass(el, "abridged", version !== children[0]);
       el.innerHTML = version === undefined ? "" : markup(frames, version);
     }
   }

@@ -1,7 +1,8 @@
 // The scale at which the small panels are drawn.
-import { rectOf, type Size } from "../geometry";
+import { rectOf, type Size, scaleToFit } from "../geometry";
 import type { Item, Panel } from "../protocol";
 import type { Frames } from "../state/frames";
+import type { View } from "../state/view";
 import { minScale } from "./drawing";
 
 /** In pixels, as in the style sheet. */
@@ -16,6 +17,26 @@ const MIN_TRAY_SCALE = 0.92;
 /** The scale that is wanted, or the larger one that the item needs. */
 export function scaleOfItem(frames: Frames, panel: Panel, item: Item, wanted: number): number {
   return Math.max(wanted, minScale(frames, item), panel.is_tray ? MIN_TRAY_SCALE : 0);
+}
+
+/** A side panel that is no tray cannot wrap, so it is never drawn larger than its column. */
+export function largestScale({ layout }: View, panel: Panel, item: Item): number {
+  if (!isPlainSide(panel)) return Infinity;
+  const height = layout.shape === "phone" ? Infinity : layout.bodyHeight - 2 * HEADING_HEIGHT;
+  return scaleToFit(rectOf(item.box), { width: layout.column - PANEL_PADDING - 1, height });
+}
+
+/** The width of a column in which the text of those panels can be read, now and at the end. */
+export function widthOfSides(view: View): number {
+  const { frames, panels, last } = view;
+  const sides = [...panels, ...frames.panels(view.frameAt(last))].filter(isPlainSide);
+  const items = sides.flatMap((panel) => frames.items(panel));
+  const widths = items.map((item) => rectOf(item.box).width * minScale(frames, item));
+  return Math.max(0, ...widths) + PANEL_PADDING + 2;
+}
+
+function isPlainSide({ place, is_tray }: Panel): boolean {
+  return place === "side" && !is_tray;
 }
 
 /** The largest scale, up to `largest`, at which panels fit a space one above the other. */

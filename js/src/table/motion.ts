@@ -1,13 +1,16 @@
-// After a step forward, the piece travels to its place, and then its points appear one by one.
+// After a step forward, pieces travel to their places, and then their points appear one by one.
 import { findAll, pieceSelector } from "../dom/elements";
 import { floatingCopy } from "../dom/floating";
 import { centreOf, scaleToFit, toPixelsOf } from "../geometry";
-import type { Focus } from "../protocol";
+import type { Arrival, Focus } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import type { Subject } from "./subject";
 
 const TRAVEL_MS = 420;
+/** Pieces set off one after another, and all within this time. */
+const SETTING_OFF_MS = 360;
+const MAX_PAUSE_MS = 120;
 const POINT_MS = 240;
 /** Many points come faster, so that they are all there before the next turn is played. */
 const MAX_POINTS_MS = 800;
@@ -15,8 +18,15 @@ const MAX_APPEARING = 12;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+interface Journey {
+  piece: string;
+  from: DOMRect;
+  /** Whether it joins others of its kind, which stay on show. */
+  joins: boolean;
+}
+
 export interface Motion {
-  /** Note where the piece is, before the table is drawn again. */
+  /** Note where the pieces are, before the table is drawn again. */
   prepare(): void;
   /** Place the badges, or start the motion that will. Call it once the table is drawn. */
   finish(): void;
@@ -32,7 +42,7 @@ export function createMotion(
   const running: Animation[] = [];
   /** A step is first painted with its news hidden. All that needs measuring comes after that. */
   let phase: "due" | "painting" | "none" = "none";
-  let journey: { piece: string; from: DOMRect } | undefined;
+  let journeys: Journey[] = [];
 
   function stop(): void {
     for (const animation of running.splice(0)) animation.finish();
@@ -43,28 +53,40 @@ export function createMotion(
     stop();
     phase = view.steppedFrom !== null && !reducedMotion.matches ? "due" : "none";
     // A piece that a person has just put down is there already.
-    const focus =
-      phase === "due" && !root.querySelector(".bw-placing") ? newFocus(view) : undefined;
-    const source = focus?.sources.map((id) => find(".bw-panel", id)).find(Boolean);
-    const from = source?.getBoundingClientRect();
-    journey = focus && from?.width ? { piece: focus.piece, from } : undefined;
+    const arrivals = phase === "due" && !root.querySelector(".bw-placing") ? arrivalsOf(view) : [];
+    journeys = arrivals.flatMap(({ piece, sources }) => {
+      const source = sources.map((id) => find(".bw-panel", id)).find(Boolean);
+      const from = source?.getBoundingClientRect();
+      const joins = !sources.includes(piece) && !hasFocus() && find(".bw-main", piece) !== null;
+      return from?.width ? [{ piece, from, joins }] : [];
+    });
+  }
+
+  function hasFocus(): boolean {
+    return view.panels.some(({ focus }) => focus !== null);
   }
 
   function find(within: string, piece: string): SVGGraphicsElement | null {
     return root.querySelector(`${within} ${pieceSelector(piece)}`);
   }
 
-  function travel(piece: SVGGraphicsElement, from: DOMRect): void {
+  function travel(piece: SVGGraphicsElement, from: DOMRect, delay: number): void {
     const to = piece.getBoundingClientRect();
     const copy = floatingCopy(piece, root);
-    for (const text of findAll(copy, "text")) text.remove();
+    // A focus grows from a small picture, at whose size its text could not be read.
+    for (const text of hasFocus() ? findAll(copy, "text") : []) text.remove();
     const toPixels = toPixelsOf(root);
     const [start, end] = [from, to].map((rect) => toPixels.transformPoint(centreOf(rect)));
     copy.style.transformOrigin = `${end.x}px ${end.y}px`;
     root.append(copy);
     const scale = Math.min(1, scaleToFit(to, from));
     const away = `translate(${start.x - end.x}px,${start.y - end.y}px)scale(${scale})`;
-    const timing = { duration: TRAVEL_MS, easing: "ease-in-out" };
+    const timing = {
+      duration: TRAVEL_MS,
+      easing: "ease-in-out",
+      delay,
+      fill: "backwards",
+    } as const;
     const flight = copy.animate({ transform: [away, "none"] }, timing);
     flight.finished.finally(() => copy.remove());
     running.push(flight);
@@ -84,17 +106,23 @@ export function createMotion(
   /** In a game that names no focus, what is new fades in, unless all was drawn again. */
   function fadeInChanges(): boolean {
     const changes = subject.changes.filter((el) => !el.closest("[data-line]"));
-    if (changes.length > MAX_APPEARING || view.panels.some(({ focus }) => focus !== null))
-      return false;
+    if (changes.length > MAX_APPEARING || hasFocus()) return false;
     running.push(...changes.map((el) => el.animate([{ opacity: 0, offset: 0 }], TRAVEL_MS)));
     return changes.length > 0;
   }
 
   function start(): void {
     const { positionId } = view;
-    const piece = journey && find(".bw-main", journey.piece);
-    const wait = piece || fadeInChanges() ? TRAVEL_MS : 0;
-    if (piece) running.push(piece.animate({ opacity: [0, 0] }, TRAVEL_MS));
+    const pause = Math.min(MAX_PAUSE_MS, SETTING_OFF_MS / journeys.length);
+    const flights = journeys.flatMap((journey, index) => {
+      const el = find(".bw-main", journey.piece);
+      return el ? [{ ...journey, el, delay: index * pause }] : [];
+    });
+    const last = flights.at(-1);
+    const wait = last || fadeInChanges() ? TRAVEL_MS + (last?.delay ?? 0) : 0;
+    for (const { el, joins, delay } of flights) {
+      if (!joins) running.push(el.animate({ opacity: [0, 0] }, TRAVEL_MS + delay));
+    }
     showInOrder(".bw-main .bw-on[data-line]", wait);
     subject.hideBadges();
     phase = "painting";
@@ -103,7 +131,7 @@ export function createMotion(
       phase = "none";
       subject.placeBadges();
       showInOrder(".bw-badge", wait);
-      if (piece && journey) travel(piece, journey.from);
+      for (const { el, from, delay } of flights) travel(el, from, delay);
     });
   }
 
@@ -118,6 +146,15 @@ export function createMotion(
 
 function afterPaint(action: () => void): void {
   requestAnimationFrame(() => setTimeout(action));
+}
+
+/** What has arrived since the last position on show, which may be several moves ago. */
+function arrivalsOf(view: View): Arrival[] {
+  const { frames, steppedFrom, at, route } = view;
+  const steps = route.slice((steppedFrom ?? at) + 1, at + 1);
+  const panels = steps.flatMap((index) => frames.panels(frames.frame(index)));
+  const focus = newFocus(view);
+  return focus ? [focus] : panels.flatMap((panel) => frames.arrivals(panel));
 }
 
 /** The focus that this step has brought. */

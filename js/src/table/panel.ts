@@ -6,7 +6,7 @@ import type { Panel } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import { Drawing } from "./drawing";
-import { scaleOfItem } from "./fitting";
+import { largestScale, scaleOfItem } from "./fitting";
 
 /** The subject is the large panel. A thumbnail is a seat's panel while it is not the subject. */
 export type Role = "large" | "thumb" | "small";
@@ -49,11 +49,12 @@ export class PanelView {
   /** Show every item whole, at this scale or at the larger one that its text needs. */
   showWhole(view: View, panel: Panel, wanted: number): void {
     this.showHeading(view, panel);
-    if (!this.#itemsChanged(panel.items.join(), wanted)) return;
+    if (!this.#itemsChanged(panel.items.join(), wanted, view.layout)) return;
     const drawings = view.frames.items(panel).map((item, index) => {
       const drawing = this.#drawings[index] ?? new Drawing();
       const box = rectOf(item.box);
-      const scale = scaleOfItem(view.frames, panel, item, wanted);
+      const readable = scaleOfItem(view.frames, panel, item, wanted);
+      const scale = Math.min(readable, largestScale(view, panel, item));
       drawing.show(view.frames, item, box, scale);
       setAttribute(drawing.svg, "width", Math.ceil(box.width * scale));
       setAttribute(drawing.svg, "height", Math.ceil(box.height * scale));

@@ -66,7 +66,7 @@ export class Subject {
     if (panelView !== this.#shown) this.#take(panelView);
     if (!panel || !panelView) return;
     const { frames } = this.#view;
-    const [item] = frames.items(panel);
+    const item = this.#view.itemOf(panel);
     const camera = this.#camera;
     const draw = () => panelView.drawing.show(frames, item, camera.window, camera.scale);
     panelView.showHeading(this.#view, panel);
@@ -133,7 +133,8 @@ export class Subject {
     const placing = choices?.placing?.panel === panel.name ? choices.placing : undefined;
     const shot = { name: panel.name, whole: rectOf(item.box), minScale: minScale(frames, item) };
     // Whoever places a piece needs to see every spot.
-    if (placing) return { ...shot, whole: around([shot.whole, ...ghosts(placing)]), focus: null };
+    if (placing && !placing.within)
+      return { ...shot, whole: around([shot.whole, ...ghosts(placing)]), focus: null };
     return { ...shot, focus: this.#lineInFocus(item) ?? this.#newsInFocus(panel, item) };
   }
 

@@ -102,7 +102,7 @@ export function createTable(view: View, signal: AbortSignal): Table {
   function reusable(panel: Panel, large: Panel | undefined): PanelView[] {
     const panelView = panelViews.get(`large ${panel.name}`);
     if (!panelView || panel === large) return panelView ? [panelView] : [];
-    const isRight = panelView.drawing.holds(view.frames.items(panel)[0]);
+    const isRight = panelView.drawing.holds(view.itemOf(panel));
     return isRight && !view.choices && panelView.el.isConnected ? [panelView] : [];
   }
 

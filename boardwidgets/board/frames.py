@@ -246,7 +246,9 @@ class Parts:
     def _group(self, group: Group) -> int:
         transform, attributes, children = element_of(group)
         inner = [
-            captioned(child, self._names) if isinstance(child, str) else self._once(child, self._group)
+            captioned(child, self._names)
+            if isinstance(child, str)
+            else self._once(child, self._group)
             for child in children
         ]
         return self._add(protocol.Group(transform, attributes, tuple(inner)))

@@ -2,8 +2,8 @@
 
 from .cards import Card
 from .controls import Controls, Placing, Spot, Target
-from .parts import Column, Component, Die, Paragraph, Row, Token
 from .panels import Panel, Reason, Scene, Term, Tray
+from .parts import Column, Component, Die, Paragraph, Row, Token
 from .piles import Fan, Mark, Stack
 from .shapes import Box, Circle, Group, Path, Polygon, Rect, Shape, Text
 from .spaces import Grid, HexGrid, Track

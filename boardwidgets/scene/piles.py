@@ -29,14 +29,16 @@ class Fan(Group):
 class Stack(Group):
     """A pile: its top card, on as many as `count` says. With none, only its outline is left."""
 
-    def __init__(self, top: Shape, count: int, x: float = 0, y: float = 0) -> None:
+    def __init__(
+        self, top: Shape, count: int, x: float = 0, y: float = 0, *, is_flat: bool = False
+    ) -> None:
         left, upper, width, height = box = top.bounds()
         corner = min(width, height) / 10
         if not count:
             super().__init__(Rect(*box, corner, stroke="muted", dash=3), x, y)
             return
         layer = Rect(*box, corner, fill="paper", stroke="muted")
-        depths = range(sum(count >= least for least in _LAYERS), 0, -1)
+        depths = range(sum(count >= least for least in _LAYERS if not is_flat), 0, -1)
         layers = [Group(layer, depth * _LAYER_STEP, depth * _LAYER_STEP) for depth in depths]
         number = Group(count_tag(count), left + width + 3, upper + height + 3)
         super().__init__([layers, top, number], x, y)

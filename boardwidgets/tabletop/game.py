@@ -17,11 +17,15 @@ from ..core import Chance, Game, Line, RecordError, RuleError, State, add_up, br
 from ..core.chance import LUCK_LIMIT
 from ..core.data import decode, encode
 from ..core.errors import MAX_ERROR_LENGTH
+from ..core.state import check_viewer
+from ..scene import Controls, Scene, Shape
+from . import drawing
 from .areas import Placement
-from .events import EVERYONE, Event, Moved, Swapped, ZoneInfo, all_seen_by
+from .events import EVERYONE, Ended, Event, Moved, Revealed, Swapped, ZoneInfo, all_seen_by
 from .memory import Memories, Memory
 from .pieces import Piece, in_order
 from .redealing import redealt
+from .sight import Sight, with_ids
 from .table import Seat, Table
 from .turns import Link, Start, Turn, play_on
 from .words import sentences
@@ -66,6 +70,17 @@ class Tabletop(Game):
         Lines that come after a look at a secret are kept from the scores until the game is over.
         """
         return ()
+
+    def draw_piece(self, piece: Piece) -> Shape | None:
+        """Your own drawing of a piece, on the board and on paper. `None` keeps the usual one."""
+        return None
+
+    def draw_zone(self, name: str, pieces: Any) -> Shape | None:
+        """Your own drawing of the zone of this name. `None` keeps the usual one.
+
+        `pieces` has `None` for each that the viewer does not see. An area's is a dict by cell.
+        """
+        return None
 
     def setup(self, chance: Chance) -> Position:
         memories = Memories(self.players, {EVERYONE: Memory()})
@@ -119,7 +134,7 @@ class Position(State):
 
     _now: Turn = field(repr=False)
 
-    counts_turns = True
+    counts_turns = draws_for_onlookers = True
 
     @classmethod
     def at(cls, now: Turn) -> Self:
@@ -165,7 +180,7 @@ class Position(State):
         return [add_up(line.points for line in ledger) for ledger in self._ledgers]
 
     def ledger(self, seat: int) -> list[Line]:
-        return list(self._ledgers[seat])
+        return [with_ids(line, seat, self._now.zones) for line in self._ledgers[seat]]
 
     def estimate(self, seat: int) -> float:
         """The seat's points, with its secret ones. A bot asks this of a redealt position."""
@@ -213,6 +228,32 @@ class Position(State):
     def _noun(self) -> str:
         return "tile" if any(zone and zone.kind == "area" for zone in self._now.zones) else "card"
 
+    # Showing.
+
+    def draw(self, viewer: int | None = None) -> Scene:
+        is_onlooker = viewer == EVERYONE
+        return drawing.draw(Sight(self, viewer if is_onlooker else check_viewer(self.game, viewer)))
+
+    def controls(self) -> Controls:
+        sight = Sight(self, self.player)
+        return sight.controls(drawing.placing(sight, self._gain))
+
+    def _gain(self, placement: Placement) -> float:
+        """The points that a placement is sure to bring, by what the seat to decide knows."""
+        now, before = self._guess
+        outcomes = [*now.outcomes, placement]
+        after = _Preview(self.game, now.start, outcomes, now.events).run()
+        return self._open_points(after) - before
+
+    @cached_property
+    def _guess(self) -> tuple[Turn, float]:
+        now = redealt(self._now, self.player or 0, Random(0))
+        return now, self._open_points(now)
+
+    def _open_points(self, now: Turn) -> float:
+        memory = now.start.memories.after(now.events).of(EVERYONE)
+        return add_up(line.points for line in _open_ledger(now, memory, self.player or 0))
+
     # Storing.
 
     def to_data(self) -> dict[str, Any]:
@@ -224,6 +265,24 @@ class Position(State):
             "luck": self.luck,
         }
         return {name: encode(value) for name, value in stored.items()}
+
+
+class _Preview(Turn):
+    """After its last answer, it stops at the first thing that chance or a secret decides."""
+
+    def read(self, number: int) -> tuple[Any, ...]:
+        is_new = self.is_open and self.answered and len(self.events) > len(self._past)
+        if is_new and self.answered and not self.zones[number].is_open_to(self.answered.seat):
+            self._stop()
+        return super().read(number)
+
+    def record(self, event: Event) -> None:
+        if isinstance(event, Ended | Revealed) and len(self.events) > len(self._past):
+            self._stop()
+        super().record(event)
+
+    def _dice(self) -> NoReturn:
+        self._stop()
 
 
 def _open_ledger(now: Turn, memory: Memory, seat: int) -> list[Line]:

@@ -114,6 +114,7 @@ class Turn:
         #: The last answer, and the zones that the rules have read since.
         self.answered: Answered | None = None
         self.looked_at: set[int] = set()
+        self.last_read: int | None = None
         self.is_open = False
         self._given, self._past, self._chance = outcomes, past, chance
         self._handles: dict[int, Any] = {}
@@ -339,6 +340,7 @@ class Turn:
         self.tick()
         if self.is_open or self._is_counting:
             self.looked_at.add(number)
+            self.last_read = number
         return self.contents[number]
 
     def hide(self, pieces: Sequence[Piece]) -> None:

@@ -75,7 +75,7 @@ def _one_line(message: str) -> str:
 
 # Copying the course out of the package.
 
-_LESSONS = ("*.ipynb", "*.py", "games/*.py")
+_LESSONS = ("*.ipynb", "*.py", "games/*.py", "games/*.csv")
 _SOLUTIONS = ("solutions/*.ipynb",)
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-from boardwidgets.core import RecordError, RuleError, brief, unknown
+from boardwidgets.core import RecordError, RuleError, brief, signed, unknown
 from boardwidgets.core.chance import LUCK_LIMIT
 from boardwidgets.core.schema import read_argument, whole
 
@@ -28,6 +28,16 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     rest = list(items)
     rest.remove(item)
     return tuple(rest)
+
+
+def figure(points: float) -> str:
+    """Points with a true minus sign, and no plus."""
+    return signed(points).removeprefix("+")
+
+
+def is_flat(value: object) -> bool:
+    """Whether a rule's value is a list that holds no lists."""
+    return isinstance(value, tuple) and not any(isinstance(item, tuple) for item in value)
 
 
 def require(holds: object, fault: str) -> None:

@@ -4,13 +4,18 @@ The forecast goes by how far each house can still grow. Its weights are fitted b
 the final scores of games between greedy bots.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import exp, hypot, sqrt, tanh
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..common import without
-from .rules import EMPTY_PLOT, WHITE, Card, House, Move, WolvesState, built_on
+from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, built_on
+
+if TYPE_CHECKING:
+    from .rules import WolvesState
 
 # The floors that a house can expect from each card in hand, and from each draw.
 _FLOORS_PER_CARD = 0.89
@@ -343,10 +348,4 @@ def part_uses(states: Sequence[WolvesState]) -> Iterator[dict[str, Any]]:
             for card in hand:
                 holders.setdefault(card, seat)
     for card, seat in holders.items():
-        yield {
-            "seat": seat,
-            "part": str(card),
-            "kind": card.colour,
-            "colour": card.colour,
-            "number": card.number,
-        }
+        yield {"seat": seat, "part": str(card), "kind": card.colour, **card._asdict()}

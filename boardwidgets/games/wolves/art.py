@@ -1,12 +1,17 @@
 """The pictures that the table is made of. They know nothing of a position."""
 
+from __future__ import annotations
+
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from ...core import listed, signed
 from ...scene import Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
 from ...scene.shapes import Detail
-from .rules import COLOURS, Card, Floor, Wolves
-from .words import value_name
+from .pieces import COLOURS, Card, Floor, value_name
+
+if TYPE_CHECKING:
+    from .rules import Wolves
 
 #: Text of this size can still be read when the whole street is as narrow as a phone.
 LARGE_TEXT = 18

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...core import capitalised, counted, listed, signed
 from ...scene import (
@@ -27,21 +27,11 @@ from ...scene import (
 from ...scene.panels import Item, Reason, Subject, Tray
 from ...scene.shapes import Badge, Detail
 from . import art, words
-from .rules import (
-    COLOURS,
-    LETTERS,
-    PIGS,
-    WHITE,
-    Award,
-    Card,
-    House,
-    Move,
-    Verdict,
-    Wolves,
-    WolvesState,
-    awards,
-)
+from .pieces import COLOURS, LETTERS, PIGS, WHITE, Award, Card, House, Move, Verdict
 from .words import Power, card_id, house_id, next_plot, pig_id, waiting_id, wolf_id
+
+if TYPE_CHECKING:
+    from .rules import Wolves, WolvesState
 
 
 def draw(state: WolvesState, viewer: int | None) -> Scene:
@@ -247,7 +237,7 @@ def _residents(verdict: Verdict, width: float, eaves: float) -> list[Group]:
 def _marks(game: Wolves, verdict: Verdict, site: Site) -> Group:
     """The points of each ledger line, by the part of the tower that earns them."""
     eaves = -_floors_drawn(game, verdict.house) * site.floor_height
-    marks = [_mark(verdict, award, site, eaves) for award in awards(game, verdict)]
+    marks = [_mark(verdict, award, site, eaves) for award in game._awards(verdict)]
     return Group(marks, site.x, site.ground)
 
 

@@ -1,20 +1,32 @@
-"""What comes from outside a game, and its checks: rules, and positions set up by hand or stored."""
+"""Positions that do not come from play: set up by hand, dealt again or stored, and their checks."""
+
+from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from itertools import islice, pairwise
-from typing import Any
+from random import Random
+from typing import TYPE_CHECKING, Any
 
-from ...core import Chance, RuleError, brief, check_seed, schema, stream
+from ...core import Chance, RuleError, brief, check_seed, draw_luck, schema, stream
 from ...core.chance import LUCK_LIMIT
 from ...core.classes import decode_fields
 from ...core.data import encode
 from ...core.schema import Reader, list_of, optional, whole
-from ..common import by_seat, check_known, check_number, check_once, reading_position, require
-from .rules import (
+from ..common import (
+    BySeat,
+    by_seat,
+    check_known,
+    check_number,
+    check_once,
+    is_flat,
+    reading_position,
+    require,
+)
+from .pieces import (
     AUTOMATIC,
     COLOURS,
     DECISIONS,
@@ -27,29 +39,26 @@ from .rules import (
     House,
     Step,
     Wolf,
-    Wolves,
-    WolvesState,
     all_cards,
     in_order,
-    make_deck,
     new_turn,
+    read_value,
+    value_name,
 )
-from .words import read_value, value_name
+
+if TYPE_CHECKING:
+    from .rules import Wolves, WolvesState
 
 # Whether a game can be played with these rules. Each number's range stands beside its rule.
 
 _MAX_WOLVES = 5
 
 
-def sorted_values(name: str, values: Any) -> tuple[int, ...]:
-    """The values of wolves or tokens, lowest first."""
-    is_list = isinstance(values, tuple) and not any(isinstance(v, tuple) for v in values)
-    require(is_list, f"{name} is a list of whole numbers, not {brief(values)}.")
-    return tuple(sorted(values))
-
-
 def check_box(game: Wolves) -> None:
     """Refuse rules whose pigs, tokens, wolves and cards do not fit together."""
+    for name in ("wolves", "pig_tokens"):
+        values = getattr(game, name)
+        require(is_flat(values), f"{name} is a list of whole numbers, not {brief(values)}.")
     pigs, tokens, wolves = game.pigs, game.pig_tokens, len(game.wolves)
     if not isinstance(pigs, tuple) or not pigs:
         raise RuleError(f"pigs is a list of names from {list(PIGS)}, not {brief(pigs)}.")
@@ -73,17 +82,28 @@ def check_box(game: Wolves) -> None:
 
 def set_up(
     game: Wolves,
-    hands: object,
-    houses: object,
-    player: int | None,
-    discards: object,
-    deck: object,
-    cards_left: int | None,
-    pigs: object,
-    turns_left: int | None,
-    seed: int,
+    *,
+    hands: BySeat[Any] | None = None,
+    houses: BySeat[Any] | None = None,
+    player: int | None = 0,
+    discards: str | Sequence[Card | str] = "",
+    deck: str | Sequence[Card | str] = "",
+    cards_left: int | None = None,
+    pigs: Sequence[str] | None = None,
+    turns_left: int | None = None,
+    seed: int = 0,
 ) -> WolvesState:
-    """The position that `Wolves.position` describes."""
+    """A position set up by hand, at the start of `player`'s turn. `None` ends the game.
+
+    `hands` and `houses` have an entry for each seat, or are dicts from some of the seats. A
+    hand is written `"red 4 7, white 2"`. Houses are written from the bottom, with `/` between
+    them: `"red B2 4 9 as 5, pig 3 / green 6, wolf 5 of seat 1"`.
+
+    Hands that are not given are dealt from `seed`. `deck` is the top of the deck, such as
+    `"red 3, pig left"`. The other cards lie beneath it, or with `cards_left`, so many floor
+    cards are in the deck and the rest are discarded. `pigs` names the pig cards drawn so far,
+    and `turns_left` counts the turns after this one, once all are drawn.
+    """
     seats, max_turns = range(game.players), game.final_turns * game.players
     if player is not None:
         player = check_number("player", player, 0, game.players - 1)
@@ -101,7 +121,7 @@ def set_up(
         turns_left = 0 if player is None else max(max_turns - 1, 0)
     size = game.hand_size
     for pig in drawn[: len(game.pigs) - 1]:
-        size = _hand_sizes(game).get(pig, size)
+        size = {"poki": game.poki_hand_size, "smoox": game.smoox_hand_size}.get(pig, size)
     housed = sum(house.pig is not None for house in standing)
 
     on_top = [card for card in top if isinstance(card, Card)]
@@ -123,13 +143,15 @@ def set_up(
         beneath = check_number("cards_left", cards_left, fewest, fewest + len(rest)) - fewest
     unseen = [pig for pig in game.pigs if pig not in drawn and pig not in top]
 
-    start = Wolves.setup(game, Chance(0))  # A variant's own `setup` may call `position`.
-    state = start.replace(
+    state = game.state_class(
+        game,
         player=player,
         hands=in_order(held[seat] for seat in seats),
         houses=built,
-        waiting=tuple(_waiting(game, seat, standing) for seat in seats),
-        deck=top + make_deck(game, rest[:beneath], unseen, chance),
+        waiting=tuple(
+            tuple((Counter(game.wolves) - _housed(s, standing)).elements()) for s in seats
+        ),
+        deck=top + game._deck(rest[:beneath], unseen, chance),
         discards=(*rest[beneath:], *discarded),
         pigs=drawn,
         tokens=game.pig_tokens[len(drawn) if game.homeless_token_leaves else housed :],
@@ -137,13 +159,9 @@ def set_up(
         active=player or 0,
         agenda=() if player is None else new_turn(player),
         turns_left=turns_left,
+        passed=((),) * game.players,
     )
     return _checked(state)
-
-
-def _hand_sizes(game: Wolves) -> dict[str, int]:
-    """The pigs that change the hand size, and what each makes it."""
-    return {"poki": game.poki_hand_size, "smoox": game.smoox_hand_size}
 
 
 def _read_houses(given: object) -> tuple[House, ...]:
@@ -175,9 +193,36 @@ def _pigs_drawn(
     return tuple(pigs)
 
 
-def _waiting(game: Wolves, seat: int, houses: list[House]) -> tuple[int, ...]:
-    housed = Counter(wolf.value for house in houses for wolf in house.wolves if wolf.owner == seat)
-    return tuple((Counter(game.wolves) - housed).elements())
+def _housed(seat: int, houses: list[House]) -> Counter[int]:
+    """The values of the seat's wolves that have moved in."""
+    return Counter(wolf.value for house in houses for wolf in house.wolves if wolf.owner == seat)
+
+
+def redeal(state: WolvesState, seat: int, rng: Random) -> dict[str, Any]:
+    """The fields that a seat cannot see, dealt again: other hands, the deck and rivals' picks."""
+    game, chance = state.game, Chance(rng)
+    known = [state.known_cards(seat, holder) for holder in range(game.players)]
+    hidden = set(state.deck).union(*state.hands).difference(*known)
+    pool = iter(chance.shuffled([c for c in all_cards(game.highest_card) if c in hidden]))
+    hands = in_order(
+        [*kept, *islice(pool, len(hand) - len(kept))]
+        for kept, hand in zip(known, state.hands, strict=True)
+    )
+    passing: list[Card] = []
+    for holder, hand in enumerate(state.hands if state.passing else ()):
+        picked = [card for card in hand if card in state.passing]
+        passing += picked if holder == seat else chance.shuffled(hands[holder])[: len(picked)]
+    return {
+        "luck": draw_luck(rng),
+        "hands": hands,
+        "deck": game._deck(list(pool), [p for p in game.pigs if p not in state.pigs], chance),
+        "passing": tuple(sorted(passing)),
+        # What the others passed is a secret too, unless it came to this seat.
+        "passed": tuple(
+            cards if giver == seat else tuple([card for card in cards if card in hands[seat]])
+            for giver, cards in enumerate(state.passed)
+        ),
+    }
 
 
 # A position as readable JSON data, and back.
@@ -187,32 +232,22 @@ _MAX_ITEMS = 100
 
 
 def to_data(state: WolvesState) -> dict[str, Any]:
-    return {
-        "version": _VERSION,
-        "player": state.player,
-        "turn": state.turn,
-        "active": state.active,
-        "turns_left": state.turns_left,
+    """Cards and houses are written as text. Any fields that a subclass adds are stored too."""
+    written = {
         "agenda": [list(step) for step in state.agenda],
         "hands": [_pile_text(hand) for hand in state.hands],
         "houses": [[_house_text(house) for house in owned] for owned in state.houses],
-        "waiting": [list(wolves) for wolves in state.waiting],
         "deck": _pile_text(state.deck),
         "discards": _pile_text(state.discards),
-        "pigs": list(state.pigs),
-        "tokens": list(state.tokens),
-        "hand_size": state.hand_size,
         "passing": _pile_text(state.passing),
         "passed": [_pile_text(cards) for cards in state.passed],
-        "luck": state.luck,
-        **_added_fields(state),
     }
-
-
-def _added_fields(state: WolvesState) -> dict[str, Any]:
-    """The fields that a subclass of the state has added, as data."""
-    ours = {field.name for field in fields(WolvesState)}
-    return {f.name: encode(getattr(state, f.name)) for f in fields(state) if f.name not in ours}
+    others = [field.name for field in fields(state) if field.name not in ("game", *written)]
+    return {
+        "version": _VERSION,
+        **{name: encode(getattr(state, name)) for name in others},
+        **written,
+    }
 
 
 @reading_position()
@@ -220,8 +255,7 @@ def from_data(game: Wolves, data: Any) -> WolvesState:
     schema.check_version(data, _VERSION, "position")
     players, start, text = game.players, game.start(0), schema.text
     seat, number = whole(0, players - 1), whole(0, LUCK_LIMIT)
-    hand = _sorted(_read_cards)
-    values = _sorted(list_of(number, max_length=_MAX_ITEMS))
+    hand, values = _sorted(_read_cards), _sorted(list_of(number, max_length=_MAX_ITEMS))
     readers: dict[str, Reader[Any]] = {
         "player": optional(seat),
         "turn": number,
@@ -240,7 +274,9 @@ def from_data(game: Wolves, data: Any) -> WolvesState:
         "passed": list_of(hand, length=players),
         "luck": number,
     }
-    added = _added_fields(start)
+    added = {
+        name: value for name, value in to_data(start).items() if name not in ("version", *readers)
+    }
     every_field = {"version": number, **readers, **dict.fromkeys(added, schema.anything)}
     stored = schema.read(schema.fields(every_field, defaults=added), data, "position")
     own = decode_fields({name: stored[name] for name in added}, type(start), start)
@@ -298,12 +334,8 @@ def _read_house(given: object) -> House:
     colour = next((floor.colour for floor in floors if floor.colour != WHITE), None)
     if isinstance(given, House) and given.colour != colour:
         raise RuleError(f"The colour of {brief(text)} is {colour!r}, not {brief(given.colour)}.")
-    return House(
-        colour,
-        floors,
-        tuple(item for item in items if isinstance(item, Wolf)),
-        int(pigs[0]) if pigs else None,
-    )
+    wolves = tuple(item for item in items if isinstance(item, Wolf))
+    return House(colour, floors, wolves, int(pigs[0]) if pigs else None)
 
 
 def _read_deck(given: object) -> tuple[Card | str, ...]:
@@ -385,7 +417,9 @@ def _checked(state: WolvesState) -> WolvesState:
         _check_houses(state.game, seat, owned)
     houses = [house for owned in state.houses for house in owned]
     _check_cards(state, houses)
-    _check_wolves(state, houses)
+    for seat, waiting in enumerate(state.waiting):
+        own, box = sorted([*waiting, *_housed(seat, houses).elements()]), list(state.game.wolves)
+        require(own == box, f"Seat {seat}'s wolves are worth {box}, but it has {brief(own)}.")
     _check_pigs(state, houses)
     _check_agenda(state)
     return state
@@ -432,20 +466,11 @@ def _check_cards(state: WolvesState, houses: list[House]) -> None:
     for card in all_cards(game.highest_card):
         require(card in cards, f"The {card} is missing from the position.")
     require(max(map(len, state.hands)) <= _MAX_HAND, "A hand holds too many cards.")
-    sizes = (game.hand_size, *_hand_sizes(game).values())
+    sizes = (game.hand_size, game.poki_hand_size, game.smoox_hand_size)
     require(state.hand_size in sizes, f"The hand size cannot be {state.hand_size}.")
     require(Counter(state.passing) <= Counter(held), "Only a card in a hand is passed, once.")
     for passed in state.passed:
         require(set(passed) <= set(cards) - set(state.deck), "A passed card must have been dealt.")
-
-
-def _check_wolves(state: WolvesState, houses: list[House]) -> None:
-    game = state.game
-    housed = [wolf for house in houses for wolf in house.wolves]
-    for seat, waiting in enumerate(state.waiting):
-        own = sorted([*waiting, *(wolf.value for wolf in housed if wolf.owner == seat)])
-        worth = f"Seat {seat}'s wolves are worth {list(game.wolves)}"
-        require(own == list(game.wolves), f"{worth}, but the position has {brief(own)}.")
 
 
 def _check_pigs(state: WolvesState, houses: list[House]) -> None:

@@ -1,151 +1,42 @@
 """All the rules of Three Little Wolves, to be read from the top.
 
-First come the pieces and the moves. Then `Wolves` holds the numbers, deals, and knows the powers of
-the cards, and `awards` gives the points. `WolvesState` is the table at one decision: it lists the
-moves, plays one, and inspects the street. A state never changes, so playing gives a new one.
+`Wolves` holds the numbers, deals, and knows the powers of the cards and what a house scores.
+`WolvesState` is the table at one decision: it lists the moves, plays one, and inspects the street.
+A state never changes, so playing gives a new one. The cards, houses and moves are in pieces.py.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice, product
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Self, cast
+from typing import Any, ClassVar, Self, cast
 
-from ...core import Chance, Game, Line, State, between, check_seat, check_viewer, draw_luck
+from ...core import Chance, Game, Line, State, between, check_seat, check_viewer
 from ...scene import Controls, Scene, Shape
-from ..common import BySeat, with_item, without
-
-# The pieces.
-
-WHITE = "white"
-HOUSE_COLOURS = ("red", "green", "yellow")
-COLOURS = (*HOUSE_COLOURS, WHITE)
-#: Houses are lettered along the whole street. A house's place in it is its plot: 0 is house A.
-LETTERS = "ABCDEFGHIJKLMNOP"
-#: The deepest basement, which makes room for more wolves.
-B3 = -3
-#: Each pig card, and what a sentence calls it.
-PIGS = {
-    "left": "the pass-left pig",
-    "right": "the pass-right pig",
-    "wolves": "the wolves’ pig",
-    "poki": "Poki",
-    "smoox": "Smoox",
-}
-
-
-class Card(NamedTuple):
-    """A floor card."""
-
-    colour: str
-    number: int
-
-    def __str__(self) -> str:
-        return f"{self.colour} {self.number}"
-
-
-class Floor(NamedTuple):
-    """A card in a house. A basement is played as a value below zero."""
-
-    colour: str
-    number: int
-    played_as: int
-
-    @property
-    def card(self) -> Card:
-        return Card(self.colour, self.number)
-
-    def __str__(self) -> str:
-        if self.played_as == self.number:
-            return str(self.card)
-        return f"{self.card} as {words.value_name(self.played_as)}"
-
-
-class Wolf(NamedTuple):
-    """A wolf that has moved in."""
-
-    owner: int
-    value: int
-
-
-class House(NamedTuple):
-    """Floors from the bottom, and who lives there. `colour` is `None` while all are white."""
-
-    colour: str | None
-    floors: tuple[Floor, ...]
-    wolves: tuple[Wolf, ...] = ()
-    pig: int | None = None
-
-
-EMPTY_PLOT = House(None, ())
-# This stands in a move that uses no card, so that `move.card` needs no check.
-NO_CARD = Card("", 0)
-
-
-@cache
-def all_cards(highest: int) -> tuple[Card, ...]:
-    return tuple(sorted(Card(c, number) for c in COLOURS for number in range(1, highest + 1)))
-
-
-def in_order(piles: Iterable[Iterable[Card]]) -> tuple[tuple[Card, ...], ...]:
-    """Each seat's cards, sorted, so that the order of a hand tells nothing."""
-    return tuple([tuple(sorted(pile)) for pile in piles])
-
-
-def built_on(house: House, move: Move) -> House:
-    """The house with one more floor. Its first coloured card gives it its colour."""
-    colour, floors, wolves, pig = house
-    floor = Floor(*move.card, move.value)
-    if floor.colour != WHITE:
-        colour = floor.colour
-    floors = (floor, *floors) if move.kind == "under" else (*floors, floor)
-    return House(colour, floors, wolves, pig)
-
-
-# The moves.
-
-
-@dataclass(frozen=True, slots=True, repr=False)
-class Move:
-    """One decision. `value` is what the card is played as, or the wolf's worth.
-
-    `plot` counts houses along the street: 0 is house A.
-    """
-
-    text: str
-    kind: str
-    card: Card = NO_CARD
-    value: int = 0
-    plot: int = -1
-
-    def __str__(self) -> str:
-        return self.text
-
-    def __repr__(self) -> str:
-        return f"<Move {self.text}>"
-
-
-@cache
-def spelled(kind: str, card: Card = NO_CARD, value: int = 0, plot: int = -1) -> Move:
-    """A move of one of these kinds, with its text."""
-    floor, house = Floor(*card, value), f"house {LETTERS[plot]}"
-    texts = {
-        "start": f"start {floor}",
-        "top": f"build {floor} on {house}",
-        "under": f"build {floor} under {house}",
-        "discard": f"discard {card}",
-        "wolf": f"wolf {value} to {house}",
-        "no wolf": "no wolf",
-        "pass": f"pass {card}",
-        "pig": f"pig to {house}",
-    }
-    return Move(texts[kind], kind, card, value, plot)
-
-
-# The game.
+from ..common import with_item, without
+from . import advice, art, drawing, positions, words
+from .pieces import (
+    B3,
+    EMPTY_PLOT,
+    HOUSE_COLOURS,
+    NO_CARD,
+    WHITE,
+    Award,
+    Card,
+    House,
+    Move,
+    Step,
+    Verdict,
+    Wolf,
+    all_cards,
+    built_on,
+    in_order,
+    new_turn,
+    spelled,
+)
 
 
 @dataclass(frozen=True)
@@ -215,9 +106,9 @@ class Wolves(Game):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("wolves", "pig_tokens"):  # Both are kept lowest first.
-            object.__setattr__(self, name, positions.sorted_values(name, getattr(self, name)))
         positions.check_box(self)
+        for name in ("wolves", "pig_tokens"):  # Both are kept lowest first.
+            object.__setattr__(self, name, tuple(sorted(getattr(self, name))))
 
     @property
     def state_class(self) -> type[WolvesState]:
@@ -232,12 +123,25 @@ class Wolves(Game):
             hands=tuple(hands),
             houses=((),) * self.players,
             waiting=(self.wolves,) * self.players,
-            deck=make_deck(self, list(cards), self.pigs, chance),
+            deck=self._deck(list(cards), self.pigs, chance),
             tokens=self.pig_tokens,
             hand_size=self.hand_size,
             agenda=new_turn(0),
             passed=((),) * self.players,
         )
+
+    def _deck(
+        self, cards: Sequence[Card], pigs: Sequence[str], chance: Chance
+    ) -> tuple[Card | str, ...]:
+        """The shuffled cards, with one pig among the bottom cards and the others above those."""
+        deck: list[Card | str] = list(cards)
+        if pigs:
+            last, *others = chance.shuffled(pigs)
+            above = max(len(cards) - self.bottom_cards, 0)
+            deck.insert(above + chance.roll(len(cards) - above + 1) - 1, last)
+            for placed, pig in enumerate(others):
+                deck.insert(chance.roll(above + placed + 1) - 1, pig)
+        return tuple(deck)
 
     # The powers of the special cards.
 
@@ -275,38 +179,30 @@ class Wolves(Game):
             return max(self.wolves_with_b3, self.wolves_per_house)
         return self.wolves_per_house
 
+    def _awards(self, verdict: Verdict) -> Iterator[Award]:
+        """All that one house gives or costs. The scores, ledger and marks all come from it."""
+        owner, _, house, _, stands, tallest = verdict
+        if stands:
+            yield Award(owner, "standing house", self.standing_points)
+            if points := self.top_points(house):
+                yield Award(owner, "top card", points)
+        else:
+            yield Award(owner, "fallen house", self.fallen_points)
+        if tallest:
+            yield Award(owner, "tallest", self.tallest_points)
+        if house.pig is not None:
+            yield Award(owner, "pig", house.pig if stands else self.fallen_pig_points)
+        for index, wolf in enumerate(house.wolves):
+            yield Award(
+                wolf.owner, "wolf", wolf.value if stands else self.fallen_wolf_points, index
+            )
+
     # What follows is not rules, and the other files do the work.
 
     def start(self, seed: int | None = None) -> WolvesState:
         return cast(WolvesState, super().start(seed))
 
-    def position(
-        self,
-        *,
-        hands: BySeat[Any] | None = None,
-        houses: BySeat[Any] | None = None,
-        player: int | None = 0,
-        discards: str | Sequence[Card | str] = "",
-        deck: str | Sequence[Card | str] = "",
-        cards_left: int | None = None,
-        pigs: Sequence[str] | None = None,
-        turns_left: int | None = None,
-        seed: int = 0,
-    ) -> WolvesState:
-        """A position set up by hand, at the start of `player`'s turn. `None` ends the game.
-
-        `hands` and `houses` have an entry for each seat, or are dicts from some of the seats. A
-        hand is written `"red 4 7, white 2"`. Houses are written from the bottom, with `/` between
-        them: `"red B2 4 9 as 5, pig 3 / green 6, wolf 5 of seat 1"`.
-
-        Hands that are not given are dealt from `seed`. `deck` is the top of the deck, such as
-        `"red 3, pig left"`. The other cards lie beneath it, or with `cards_left`, so many floor
-        cards are in the deck and the rest are discarded. `pigs` names the pig cards drawn so far,
-        and `turns_left` counts the turns after this one, once all are drawn.
-        """
-        return positions.set_up(
-            self, hands, houses, player, discards, deck, cards_left, pigs, turns_left, seed
-        )
+    position = positions.set_up
 
     def from_data(self, data: Any) -> WolvesState:
         return positions.from_data(self, data)
@@ -318,93 +214,6 @@ class Wolves(Game):
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterator[dict[str, Any]]:
         """Each card that was dealt or drawn in a match, for `study.parts()`."""
         return advice.part_uses(states)
-
-
-def make_deck(
-    game: Wolves, cards: Sequence[Card], pigs: Sequence[str], chance: Chance
-) -> tuple[Card | str, ...]:
-    """A deck from shuffled cards: one pig among the bottom cards, and the others above those."""
-    deck: list[Card | str] = list(cards)
-    if pigs:
-        last, *others = chance.shuffled(pigs)
-        above = max(len(cards) - game.bottom_cards, 0)
-        deck.insert(above + chance.roll(len(cards) - above + 1) - 1, last)
-        for placed, pig in enumerate(others):
-            deck.insert(chance.roll(above + placed + 1) - 1, pig)
-    return tuple(deck)
-
-
-# The points.
-
-
-class Verdict(NamedTuple):
-    """What the pigs would say of one house."""
-
-    owner: int
-    plot: int
-    house: House
-    height: int
-    stands: bool
-    tallest: bool
-
-
-class Award(NamedTuple):
-    """Points for a seat from one house. If a wolf earns them, `wolf` is its index there."""
-
-    seat: int
-    source: str
-    points: int
-    wolf: int = 0
-
-
-def awards(game: Wolves, verdict: Verdict) -> Iterator[Award]:
-    """All that one house gives or costs. The scores, the ledger and the marks all come from it."""
-    owner, _, house, _, stands, tallest = verdict
-    if stands:
-        yield Award(owner, "standing house", game.standing_points)
-        if points := game.top_points(house):
-            yield Award(owner, "top card", points)
-    else:
-        yield Award(owner, "fallen house", game.fallen_points)
-    if tallest:
-        yield Award(owner, "tallest", game.tallest_points)
-    if house.pig is not None:
-        yield Award(owner, "pig", house.pig if stands else game.fallen_pig_points)
-    for index, wolf in enumerate(house.wolves):
-        yield Award(wolf.owner, "wolf", wolf.value if stands else game.fallen_wolf_points, index)
-
-
-# The course of play.
-
-
-class Step(NamedTuple):
-    """Something still to happen in this turn, and the pig card that caused it, if one did.
-
-    A turn is an agenda of steps. A pig puts more steps at its front, so nothing else has to
-    remember where play was interrupted.
-    """
-
-    kind: str
-    seat: int
-    pig: str = ""
-
-
-#: Each kind of step at which a seat decides, and what it must do.
-DECISIONS = {
-    "act": "build with a card or discard one",
-    "wolf": "move a wolf in, or play 'no wolf'",
-    "pass": "pick a card to pass",
-    "shed": "discard down to the hand size",
-    "token": "choose a house for the pig",
-}
-#: These steps play themselves: drawing up to the hand size, drawing one card for Poki, starting a
-#: pig's effect, and handing over the cards that were picked for passing.
-AUTOMATIC = ("draw", "extra card", "effect", "arrive")
-
-
-@cache
-def new_turn(seat: int) -> tuple[Step, ...]:
-    return (Step("act", seat), Step("draw", seat))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -543,18 +352,26 @@ class WolvesState(State):
 
     def after_move(self, move: Move) -> Self:
         """The state right after a seat's decision."""
-        seat = self.agenda[0].seat
-        if move.kind in ("start", "top", "under"):
-            return self._build(seat, move)
-        if move.kind == "discard":
-            return self._discard(seat, move.card)
-        if move.kind == "wolf":
-            return self._move_wolf_in(Wolf(seat, move.value), move.plot)
-        if move.kind == "pass":
+        step, kind = self.agenda[0], move.kind
+        if kind == "wolf":
+            return self._move_wolf_in(Wolf(step.seat, move.value), move.plot)
+        if kind == "no wolf":
+            return self._then()
+        if kind == "pass":
             return self._then(passing=tuple(sorted([*self.passing, move.card])))
-        if move.kind == "pig":
+        if kind == "pig":
             return self._move_pig_in(move.plot)
-        return self._then()
+        seat = step.seat
+        hands = with_item(self.hands, seat, without(self.hands[seat], move.card))
+        if kind == "discard":
+            # A discard earns a wolf's move, unless it only brings the hand down to its size.
+            step = step if step.kind == "shed" else Step("wolf", seat)
+            return self._then(step, hands=hands, discards=(*self.discards, move.card))
+        if kind == "start":
+            houses = with_item(self.houses, seat, (*self.houses[seat], built_on(EMPTY_PLOT, move)))
+        else:
+            houses = self._houses_with(move.plot, built_on(self.house_at(move.plot), move))
+        return self._then(hands=hands, houses=houses)
 
     def after_step(self) -> Self:
         """The state right after a step that plays itself."""
@@ -588,19 +405,6 @@ class WolvesState(State):
             **changes,
         )
 
-    def _build(self, seat: int, move: Move) -> Self:
-        if move.kind == "start":
-            houses = with_item(self.houses, seat, (*self.houses[seat], built_on(EMPTY_PLOT, move)))
-        else:
-            houses = self._houses_with(move.plot, built_on(self.house_at(move.plot), move))
-        return self._then(hands=self._hands_without(seat, move.card), houses=houses)
-
-    def _discard(self, seat: int, card: Card) -> Self:
-        """A discard earns a wolf's move, unless it only brings the hand down to its size."""
-        step = self.agenda[0] if self.agenda[0].kind == "shed" else Step("wolf", seat)
-        hands = self._hands_without(seat, card)
-        return self._then(step, hands=hands, discards=(*self.discards, card))
-
     def _move_wolf_in(self, wolf: Wolf, plot: int) -> Self:
         house, seat = self.house_at(plot), wolf.owner
         return self._then(
@@ -618,9 +422,6 @@ class WolvesState(State):
         hands = with_item(self.hands, seat, tuple(sorted([*self.hands[seat], card])))
         again = [Step("draw", seat)] if wanted > 1 else []
         return self._then(*again, hands=hands, deck=self.deck[1:])
-
-    def _hands_without(self, seat: int, card: Card) -> tuple[tuple[Card, ...], ...]:
-        return with_item(self.hands, seat, without(self.hands[seat], card))
 
     def _houses_with(self, plot: int, house: House) -> tuple[tuple[House, ...], ...]:
         owner, index = divmod(plot, self.game.max_houses)
@@ -706,6 +507,10 @@ class WolvesState(State):
             verdicts.append(Verdict(owner, plot, house, height, stands, tallest))
         return tuple(verdicts)
 
+    @cached_property
+    def _awards(self) -> list[tuple[Verdict, Award]]:
+        return [(v, award) for v in self.verdicts for award in self.game._awards(v)]
+
     def scores(self) -> tuple[int, ...]:
         """The points of an inspection held now."""
         return self.points_from()
@@ -713,10 +518,9 @@ class WolvesState(State):
     def points_from(self, source: str | None = None) -> tuple[int, ...]:
         """Each seat's points: all of them, or those from one source."""
         totals = [0] * self.game.players
-        for verdict in self.verdicts:
-            for award in awards(self.game, verdict):
-                if source in (None, award.source):
-                    totals[award.seat] += award.points
+        for _, award in self._awards:
+            if source in (None, award.source):
+                totals[award.seat] += award.points
         return tuple(totals)
 
     def winners(self) -> tuple[int, ...]:
@@ -738,33 +542,10 @@ class WolvesState(State):
         hand = self.hands[holder]
         return list(hand) if holder == seat else [c for c in self.passed[seat] if c in hand]
 
-    def redeal(self, seat: int, rng: Random) -> Self:
-        """The same position, with the other hands, the deck and rivals' picks dealt again."""
-        game, chance, seat = self.game, Chance(rng), check_seat(self.game, seat)
-        known = [self.known_cards(seat, holder) for holder in range(game.players)]
-        hidden = set(self.deck).union(*self.hands).difference(*known)
-        pool = iter(chance.shuffled([c for c in all_cards(game.highest_card) if c in hidden]))
-        hands = in_order(
-            [*kept, *islice(pool, len(hand) - len(kept))]
-            for kept, hand in zip(known, self.hands, strict=True)
-        )
-        passing: list[Card] = []
-        for holder, hand in enumerate(self.hands if self.passing else ()):
-            picked = [card for card in hand if card in self.passing]
-            passing += picked if holder == seat else chance.shuffled(hands[holder])[: len(picked)]
-        return self.replace(
-            luck=draw_luck(rng),
-            hands=hands,
-            deck=make_deck(game, list(pool), [p for p in game.pigs if p not in self.pigs], chance),
-            passing=tuple(sorted(passing)),
-            # What the others passed is a secret too, unless it came to this seat.
-            passed=tuple(
-                cards if giver == seat else tuple([card for card in cards if card in hands[seat]])
-                for giver, cards in enumerate(self.passed)
-            ),
-        )
-
     # What follows is not rules, and the other files do the work.
+
+    def redeal(self, seat: int, rng: Random) -> Self:
+        return self.replace(**positions.redeal(self, check_seat(self.game, seat), rng))
 
     def describe(self, move: Move | str, viewer: int | None = None) -> str:
         return words.describe(self, self.find_move(move), check_viewer(self.game, viewer))
@@ -789,7 +570,3 @@ class WolvesState(State):
 
     def to_data(self) -> dict[str, Any]:
         return positions.to_data(self)
-
-
-# These files use the names above, so they are imported last.
-from . import advice, art, drawing, positions, words  # noqa: E402

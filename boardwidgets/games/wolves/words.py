@@ -1,13 +1,16 @@
 """The game in words: names, the sentence on a move, refusals, reasons, and how to play."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...core import Line, capitalised, counted, listed, signed
 from ...scene.panels import RESULT, Reason, Term, score_id
-from .rules import (
+from ..common import figure
+from .pieces import (
     B3,
     DECISIONS,
     LETTERS,
@@ -19,10 +22,12 @@ from .rules import (
     House,
     Move,
     Verdict,
-    Wolves,
-    WolvesState,
-    awards,
+    read_value,
+    value_name,
 )
+
+if TYPE_CHECKING:
+    from .rules import Wolves, WolvesState
 
 # Names. The ids tie together the drawing, the ledger and the controls.
 
@@ -45,16 +50,6 @@ def waiting_id(seat: int, index: int) -> str:
 
 def pig_id(plot: int) -> str:
     return f"pig-{LETTERS[plot]}"
-
-
-def value_name(value: int) -> str:
-    """A floor's value as the cards print it: `5`, or `B2` for −2."""
-    return f"B{-value}" if value < 0 else str(value)
-
-
-def read_value(text: str) -> int:
-    """Undo `value_name`."""
-    return int(text.lower().replace("b", "-"))
 
 
 def full_value_name(value: int) -> str:
@@ -220,19 +215,15 @@ def _against_building(
             return f"a {house.colour} house takes only {house.colour} and white cards"
     elif card.colour not in (WHITE, *state.free_colours(seat)):
         return f"a player has at most {counted(game.houses_per_colour, f'{card.colour} house')}"
-    return _against_value(house, value, under) if house else None
-
-
-def _against_value(house: House, value: int, under: bool) -> str | None:
-    bottom, top = house.floors[0].played_as, house.floors[-1].played_as
-    name = value_name(value)
-    if not under and value <= top:
-        return f"values must rise, and {name} is not higher than the {value_name(top)} on top"
+    if house is None:
+        return None
     if under and value > 0:
         return "only a basement may go beneath a house"
-    if under and value >= bottom:
-        lowest = value_name(bottom)
-        return f"values must rise, and {name} is not lower than the {lowest} at the bottom"
+    name, end = value_name(value), house.floors[0 if under else -1].played_as
+    if under and value >= end:
+        return f"values must rise, and {name} is not lower than the {value_name(end)} at the bottom"
+    if not under and value <= end:
+        return f"values must rise, and {name} is not higher than the {value_name(end)} on top"
     return None
 
 
@@ -276,7 +267,7 @@ def what_fits(state: WolvesState, house: House | None) -> str:
     return f"this house takes {cards} above {value_name(top)}{beneath * bool(game.basements)}"
 
 
-# Why a house stands or falls, and what broke a tie.
+# Why a house stands or falls.
 
 
 def _rivals_of(verdict: Verdict, verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -322,7 +313,8 @@ def _falls(fallen: list[Verdict], verdicts: Sequence[Verdict], provisional: bool
     """A sentence for each cause."""
     by_cause: dict[str, list[Verdict]] = {}
     for verdict in fallen:
-        by_cause.setdefault(_cause(verdict, verdicts), []).append(verdict)
+        cause = f"the {'shortest' if _rivals_of(verdict, verdicts) else 'only one'} of its colour"
+        by_cause.setdefault(cause if verdict.house.colour else "all white", []).append(verdict)
     sentences = []
     for cause, group in by_cause.items():
         is_one = len(group) == 1
@@ -331,35 +323,9 @@ def _falls(fallen: list[Verdict], verdicts: Sequence[Verdict], provisional: bool
     return sentences
 
 
-def _cause(verdict: Verdict, verdicts: Sequence[Verdict]) -> str:
-    if verdict.house.colour is None:
-        return "all white"
-    return f"the {'shortest' if _rivals_of(verdict, verdicts) else 'only one'} of its colour"
-
-
 def _letters(verdicts: Sequence[Verdict]) -> str:
     """What follows the word "house": ` A`, or `s A and D`."""
     return f"{'s' * (len(verdicts) > 1)} {listed(LETTERS[v.plot] for v in verdicts)}"
-
-
-def _tie_break(state: WolvesState) -> str | None:
-    """What settled a tie for the highest score, if there is one."""
-    totals = state.scores()
-    leaders = [seat for seat, total in enumerate(totals) if total == max(totals)]
-    if len(leaders) == 1:
-        return None
-    from_wolves = state.points_from("wolf")
-    best, *others = sorted((from_wolves[seat] for seat in leaders), reverse=True)
-    tie = f"{listed(f'Seat {seat}' for seat in leaders)} tie on {counted(max(totals), 'point')}"
-    if best == others[-1]:
-        return f"{tie}, and also on points from wolves: {_number(best)} each."
-    against = listed(map(_number, others))
-    return f"{tie}, so points from wolves decide: {_number(best)} against {against}."
-
-
-def _number(points: int) -> str:
-    """Points with a true minus sign, and no plus."""
-    return str(points).replace("-", "−")
 
 
 # The ledger, and the cards that explain each house, its residents and the scores.
@@ -387,91 +353,70 @@ def line_for(verdict: Verdict, award: Award) -> Line:
 
 def ledger(state: WolvesState, seat: int) -> tuple[Line, ...]:
     """A seat's lines: its own houses, and then its wolves."""
-    lines = [
-        line_for(verdict, award)
-        for verdict in state.verdicts
-        for award in awards(state.game, verdict)
-        if award.seat == seat
-    ]
+    lines = [line_for(verdict, award) for verdict, award in state._awards if award.seat == seat]
     return tuple(sorted(lines, key=lambda line: line.source == "wolf"))
 
 
 _PROVISIONAL = "These points are provisional: only the inspection at the end counts."
-
-
-class Rival(NamedTuple):
-    """Another house of the same colour."""
-
-    piece: str
-    height: int
+_RESIDENTS = {
+    "wolf": "A wolf scores for the player who sent it.",
+    "pig": "A pig scores for the owner of its house.",
+}
 
 
 def street_reasons(game: Wolves, verdicts: Sequence[Verdict], is_over: bool) -> list[Reason]:
     seats = () if is_over else range(game.players)
     reasons = [Reason(score_id(seat), "", notes=(_PROVISIONAL,)) for seat in seats]
     for verdict in verdicts:
-        rivals = tuple([Rival(house_id(v.plot), v.height) for v in _rivals_of(verdict, verdicts)])
+        rivals = tuple([(v.plot, v.height) for v in _rivals_of(verdict, verdicts)])
         reasons += _house_and_residents(game, verdict, rivals, is_over)
     return reasons
 
 
 def result_reasons(state: WolvesState) -> tuple[Reason, ...]:
     """What broke a tie, for the result and for the scores that tied."""
-    if not (why := _tie_break(state)):
+    totals, from_wolves = state.scores(), state.points_from("wolf")
+    tied = [seat for seat, total in enumerate(totals) if total == max(totals)]
+    if len(tied) == 1:
         return ()
-    totals = state.scores()
-    tied = [score_id(seat) for seat, total in enumerate(totals) if total == max(totals)]
-    return tuple(Reason(piece, "", notes=(why,)) for piece in (RESULT, *tied))
+    best, *others = map(figure, sorted((from_wolves[seat] for seat in tied), reverse=True))
+    why = f"{listed(f'Seat {seat}' for seat in tied)} tie on {counted(max(totals), 'point')}"
+    if best == others[-1]:
+        why += f", and also on points from wolves: {best} each."
+    else:
+        why += f", so points from wolves decide: {best} against {listed(others)}."
+    return tuple(Reason(piece, "", notes=(why,)) for piece in (RESULT, *map(score_id, tied)))
 
 
 @lru_cache(maxsize=1024)
 def _house_and_residents(
-    game: Wolves, verdict: Verdict, rivals: tuple[Rival, ...], is_over: bool
+    game: Wolves, verdict: Verdict, rivals: tuple[tuple[int, int], ...], is_over: bool
 ) -> tuple[Reason, ...]:
-    heights = [rival.height for rival in rivals]
+    """`rivals` has the plot and the height of each other house of its colour."""
+    house, name = verdict.house, house_name(verdict.house, verdict.plot)
+    heights, concerns = [height for _, height in rivals], tuple([house_id(p) for p, _ in rivals])
     fate = "stand" if verdict.stands else "fall"
     fate = f"{fate}s" if is_over else f"would {fate} now"
     because = f"{fate}, because it is {_rank(verdict, heights)}."
-    concerns = tuple([rival.piece for rival in rivals])
-    terms, notes, residents = _sum(game, verdict)
-    if verdict.stands and not verdict.tallest and verdict.height == max(heights, default=None):
-        notes = ("It ties for the tallest, so it gets no bonus.", *notes)
-    title = f"Seat {verdict.owner}’s {house_name(verdict.house, verdict.plot)}"
-    total = sum(term.points for term in terms)
-    home = house_id(verdict.plot)
-    return (
-        Reason(home, title, total, terms, (f"It {because}", *notes), concerns),
-        *(
-            resident._replace(notes=(*resident.notes, f"The house {because}"), concerns=concerns)
-            for resident in residents
-        ),
-    )
-
-
-class _Sum(NamedTuple):
-    """The part of a house's cards that does not depend on its rivals."""
-
-    terms: tuple[Term, ...]
-    notes: tuple[str, ...]
-    residents: tuple[Reason, ...]
-
-
-@lru_cache(maxsize=512)
-def _sum(game: Wolves, verdict: Verdict) -> _Sum:
-    terms, notes, residents = [], [], []
-    shares: dict[int, int] = {}
-    for award in awards(game, verdict):
-        line = line_for(verdict, award).id
-        terms.append(Term(_label(verdict.house, award), award.points, line, award.seat))
+    terms, residents, shares = [], [], dict[int, int]()
+    for award in game._awards(verdict):
+        line, label = line_for(verdict, award), _label(house, award)
+        terms.append(Term(label, award.points, line.id, award.seat))
         shares[award.seat] = shares.get(award.seat, 0) + award.points
-        if award.source in ("wolf", "pig"):
-            residents.append(_resident(verdict, award, terms[-1]))
-    if (height := top_height(game, verdict.house, at_end=True)) > 1:
-        top = verdict.house.floors[-1].number
-        notes.append(f"The {top} on top counts as {counted(height, 'floor')}.")
+        if rule := _RESIDENTS.get(award.source):
+            term, why = terms[-1]._replace(label=f"in {name}"), (rule, f"The house {because}")
+            residents.append(
+                Reason(line.pieces[-1], capitalised(label), award.points, (term,), why, concerns)
+            )
+    notes = [f"It {because}"]
+    if verdict.stands and not verdict.tallest and verdict.height == max(heights, default=None):
+        notes.append("It ties for the tallest, so it gets no bonus.")
+    if (height := top_height(game, house, at_end=True)) > 1:
+        notes.append(f"The {house.floors[-1].number} on top counts as {counted(height, 'floor')}.")
     if len(shares) > 1:
         notes.append(listed(f"Seat {seat} gets {signed(n)}" for seat, n in shares.items()) + ".")
-    return _Sum(tuple(terms), tuple(notes), tuple(residents))
+    title, total = f"Seat {verdict.owner}’s {name}", sum(shares.values())
+    return Reason(house_id(verdict.plot), title, total, (*terms,), (*notes,), concerns), *residents
 
 
 def _label(house: House, award: Award) -> str:
@@ -489,15 +434,6 @@ def _label(house: House, award: Award) -> str:
 def top_height(game: Wolves, house: House, at_end: bool) -> int:
     """How many floors the house's top card counts as."""
     return game.height(House(house.colour, house.floors[-1:]), at_end)
-
-
-def _resident(verdict: Verdict, award: Award, term: Term) -> Reason:
-    if award.source == "wolf":
-        piece, rule = wolf_id(verdict.plot, award.wolf), "A wolf scores for the player who sent it."
-    else:
-        piece, rule = pig_id(verdict.plot), "A pig scores for the owner of its house."
-    where = term._replace(label=f"in {house_name(verdict.house, verdict.plot)}")
-    return Reason(piece, capitalised(term.label), award.points, (where,), (rule,))
 
 
 # The powers of cards, and how to play, with the numbers and rulings of one game.
@@ -536,69 +472,48 @@ def card_notes(card: Card, its_powers: tuple[Power, ...]) -> tuple[str, ...]:
 
 
 def rules_in_short(game: Wolves) -> dict[str, list[str]]:
+    wolf = "one of your wolves" if game.any_wolf else "your lowest wolf"
+    effects = ", or ".join(pig_effect(game, pig) for pig in game.pigs)
     return {
         "The goal": [
             "Build tall houses, and send your wolves to live in other players’ houses. "
             "At the end, the shortest house of each colour falls. The highest score wins."
         ],
-        "A turn": _turn(game),
-        "Scoring": _scoring(game),
-        "Pigs": _pigs(game),
-        "The end": _end(game),
+        "A turn": [
+            f"Build with one card, or discard one. Then you draw until you hold {game.hand_size}.",
+            "Build: start a house, or put the card on one of your houses. Numbers must go up. "
+            "A house has one colour, and white cards fit any house. "
+            f"You may have {counted(game.max_houses, 'house')}: "
+            f"no more than {game.houses_per_colour} of each colour.",
+            f"Discard: you may then send {wolf} into another player’s house. It stays there. "
+            f"A house has room for {counted(game.wolves_per_house, 'wolf', 'wolves')}.",
+        ],
+        "Scoring": [
+            f"A house that stands: {signed(game.standing_points)}. "
+            f"If it alone is the tallest of its colour: {signed(game.tallest_points)} more.",
+            "In a house that stands, a pig scores its number for the owner, "
+            "and a wolf scores its number for the player who sent it.",
+            f"A house that falls: {signed(game.fallen_points)}. "
+            f"A pig in it: {signed(game.fallen_pig_points)}. "
+            f"A wolf in it: {signed(game.fallen_wolf_points)}.",
+            "Until the end, all scores are provisional.",
+        ],
+        "Pigs": [
+            f"The deck hides {counted(len(game.pigs), 'pig')}. When one is drawn, the next pig "
+            f"token ({', then '.join(map(str, game.pig_tokens))}) moves into the tallest house "
+            "that has no pig.",
+            *[f"Each pig but the last also has an effect: {effects}."] * (len(game.pigs) > 1),
+        ],
+        "The end": [
+            "After the last pig nobody draws, and everyone has "
+            f"{counted(game.final_turns, 'more turn')}. Then the pigs inspect the street.",
+            "The shortest house of each colour falls, and so does every all-white house. "
+            f"Houses that tie for shortest all {'fall' if game.tied_shortest_fall else 'stand'}. "
+            f"The only house of its colour {'stands' if game.only_house_stands else 'falls'}.",
+            "If scores tie, the player with more points from wolves wins.",
+        ],
         "Special cards": _special_cards(game),
     }
-
-
-def _turn(game: Wolves) -> list[str]:
-    wolf = "one of your wolves" if game.any_wolf else "your lowest wolf"
-    room = counted(game.wolves_per_house, "wolf", "wolves")
-    return [
-        f"Build with one card, or discard one. Then you draw until you hold {game.hand_size}.",
-        "Build: start a house, or put the card on one of your houses. Numbers must go up. "
-        "A house has one colour, and white cards fit any house. "
-        f"You may have {counted(game.max_houses, 'house')}: "
-        f"no more than {game.houses_per_colour} of each colour.",
-        f"Discard: you may then send {wolf} into another player’s house. It stays there. "
-        f"A house has room for {room}.",
-    ]
-
-
-def _scoring(game: Wolves) -> list[str]:
-    return [
-        f"A house that stands: {signed(game.standing_points)}. "
-        f"If it alone is the tallest of its colour: {signed(game.tallest_points)} more.",
-        "In a house that stands, a pig scores its number for the owner, "
-        "and a wolf scores its number for the player who sent it.",
-        f"A house that falls: {signed(game.fallen_points)}. "
-        f"A pig in it: {signed(game.fallen_pig_points)}. "
-        f"A wolf in it: {signed(game.fallen_wolf_points)}.",
-        "Until the end, all scores are provisional.",
-    ]
-
-
-def _pigs(game: Wolves) -> list[str]:
-    tokens = ", then ".join(map(str, game.pig_tokens))
-    hidden = (
-        f"The deck hides {counted(len(game.pigs), 'pig')}. When one is drawn, the next pig token "
-        f"({tokens}) moves into the tallest house that has no pig."
-    )
-    effects = ", or ".join(pig_effect(game, pig) for pig in game.pigs)
-    if len(game.pigs) == 1:
-        return [hidden]
-    return [hidden, f"Each pig but the last also has an effect: {effects}."]
-
-
-def _end(game: Wolves) -> list[str]:
-    tied = "all fall" if game.tied_shortest_fall else "all stand"
-    alone = "stands" if game.only_house_stands else "falls"
-    turns = counted(game.final_turns, "more turn")
-    return [
-        f"After the last pig nobody draws, and everyone has {turns}. "
-        "Then the pigs inspect the street.",
-        "The shortest house of each colour falls, and so does every all-white house. "
-        f"Houses that tie for shortest {tied}. The only house of its colour {alone}.",
-        "If scores tie, the player with more points from wolves wins.",
-    ]
 
 
 def _special_cards(game: Wolves) -> list[str]:

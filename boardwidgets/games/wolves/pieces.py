@@ -1,0 +1,200 @@
+"""The plain values that the rules work with: pieces, moves, the steps of a turn, and points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+# The pieces.
+
+WHITE = "white"
+HOUSE_COLOURS = ("red", "green", "yellow")
+COLOURS = (*HOUSE_COLOURS, WHITE)
+#: Houses are lettered along the whole street. A house's place in it is its plot: 0 is house A.
+LETTERS = "ABCDEFGHIJKLMNOP"
+#: The deepest basement, which makes room for more wolves.
+B3 = -3
+#: Each pig card, and what a sentence calls it.
+PIGS = {
+    "left": "the pass-left pig",
+    "right": "the pass-right pig",
+    "wolves": "the wolves’ pig",
+    "poki": "Poki",
+    "smoox": "Smoox",
+}
+
+
+class Card(NamedTuple):
+    """A floor card."""
+
+    colour: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.colour} {self.number}"
+
+
+class Floor(NamedTuple):
+    """A card in a house. A basement is played as a value below zero."""
+
+    colour: str
+    number: int
+    played_as: int
+
+    @property
+    def card(self) -> Card:
+        return Card(self.colour, self.number)
+
+    def __str__(self) -> str:
+        if self.played_as == self.number:
+            return str(self.card)
+        return f"{self.card} as {value_name(self.played_as)}"
+
+
+class Wolf(NamedTuple):
+    """A wolf that has moved in."""
+
+    owner: int
+    value: int
+
+
+class House(NamedTuple):
+    """Floors from the bottom, and who lives there. `colour` is `None` while all are white."""
+
+    colour: str | None
+    floors: tuple[Floor, ...]
+    wolves: tuple[Wolf, ...] = ()
+    pig: int | None = None
+
+
+EMPTY_PLOT = House(None, ())
+# This stands in a move that uses no card, so that `move.card` needs no check.
+NO_CARD = Card("", 0)
+
+
+def value_name(value: int) -> str:
+    """A floor's value as the cards print it: `5`, or `B2` for −2."""
+    return f"B{-value}" if value < 0 else str(value)
+
+
+def read_value(text: str) -> int:
+    """Undo `value_name`."""
+    return int(text.lower().replace("b", "-"))
+
+
+@cache
+def all_cards(highest: int) -> tuple[Card, ...]:
+    return tuple(sorted(Card(c, number) for c in COLOURS for number in range(1, highest + 1)))
+
+
+def in_order(piles: Iterable[Iterable[Card]]) -> tuple[tuple[Card, ...], ...]:
+    """Each seat's cards, sorted, so that the order of a hand tells nothing."""
+    return tuple([tuple(sorted(pile)) for pile in piles])
+
+
+def built_on(house: House, move: Move) -> House:
+    """The house with one more floor. Its first coloured card gives it its colour."""
+    colour, floors, wolves, pig = house
+    floor = Floor(*move.card, move.value)
+    if floor.colour != WHITE:
+        colour = floor.colour
+    floors = (floor, *floors) if move.kind == "under" else (*floors, floor)
+    return House(colour, floors, wolves, pig)
+
+
+# The moves.
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Move:
+    """One decision. `value` is what the card is played as, or the wolf's worth.
+
+    `plot` counts houses along the street: 0 is house A.
+    """
+
+    text: str
+    kind: str
+    card: Card = NO_CARD
+    value: int = 0
+    plot: int = -1
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Move {self.text}>"
+
+
+@cache
+def spelled(kind: str, card: Card = NO_CARD, value: int = 0, plot: int = -1) -> Move:
+    """A move of one of these kinds, with its text."""
+    floor, house = Floor(*card, value), f"house {LETTERS[plot]}"
+    texts = {
+        "start": f"start {floor}",
+        "top": f"build {floor} on {house}",
+        "under": f"build {floor} under {house}",
+        "discard": f"discard {card}",
+        "wolf": f"wolf {value} to {house}",
+        "no wolf": "no wolf",
+        "pass": f"pass {card}",
+        "pig": f"pig to {house}",
+    }
+    return Move(texts[kind], kind, card, value, plot)
+
+
+# The steps of a turn.
+
+
+class Step(NamedTuple):
+    """Something still to happen in this turn, and the pig card that caused it, if one did.
+
+    A turn is an agenda of steps. A pig puts more steps at its front, so nothing else has to
+    remember where play was interrupted.
+    """
+
+    kind: str
+    seat: int
+    pig: str = ""
+
+
+#: Each kind of step at which a seat decides, and what it must do.
+DECISIONS = {
+    "act": "build with a card or discard one",
+    "wolf": "move a wolf in, or play 'no wolf'",
+    "pass": "pick a card to pass",
+    "shed": "discard down to the hand size",
+    "token": "choose a house for the pig",
+}
+#: These steps play themselves: drawing up to the hand size, drawing one card for Poki, starting a
+#: pig's effect, and handing over the cards that were picked for passing.
+AUTOMATIC = ("draw", "extra card", "effect", "arrive")
+
+
+@cache
+def new_turn(seat: int) -> tuple[Step, ...]:
+    return (Step("act", seat), Step("draw", seat))
+
+
+# The inspection.
+
+
+class Verdict(NamedTuple):
+    """What the pigs would say of one house."""
+
+    owner: int
+    plot: int
+    house: House
+    height: int
+    stands: bool
+    tallest: bool
+
+
+class Award(NamedTuple):
+    """Points for a seat from one house. If a wolf earns them, `wolf` is its index there."""
+
+    seat: int
+    source: str
+    points: int
+    wolf: int = 0

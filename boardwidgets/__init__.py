@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .analysis.challenges import restricted_play, skill_or_luck
     from .analysis.chances import rank_moves, win_chances
     from .analysis.fairness import balance
+    from .analysis.learning import learn
     from .analysis.plots import Analysis
     from .analysis.puzzles import find_puzzles
     from .analysis.review import review
@@ -68,6 +69,7 @@ __all__ = [
     "compare",
     "find_puzzles",
     "host",
+    "learn",
     "load",
     "load_playtest",
     "load_puzzle",
@@ -108,6 +110,7 @@ _LAZY = {
     "compare": ".analysis.variants",
     "find_puzzles": ".analysis.puzzles",
     "host": ".classroom.hall.hosting",
+    "learn": ".analysis.learning",
     "load_playtest": ".classroom.hall.results",
     "load_puzzle": ".matches.puzzles",
     "load_study": ".analysis.study",

@@ -139,10 +139,10 @@ def label_axes(ax: Axes, title: str, x: str = "", y: str = "", grid: Any = "y") 
         ax.grid(axis=grid, color=paint(ax, FAINT), alpha=0.3)
 
 
-def even_line(ax: Axes, share: float) -> None:
+def even_line(ax: Axes, share: float, name: str = "even") -> None:
     """A dashed line across the axes at an even share of the wins, with its name."""
     ax.axhline(share, color=paint(ax, MUTED), linestyle="--", zorder=1)
-    write(ax, "even", (1, share), (0, -4), ax.get_yaxis_transform(), ha="right", va="top")
+    write(ax, name, (1, share), (0, -4), ax.get_yaxis_transform(), ha="right", va="top")
 
 
 def write(ax: Axes, text: str, at: Any, offset: Any, coordinates: Any, **look: Any) -> None:

@@ -192,6 +192,16 @@ class State:
         seat = self.player or 0
         return [outlook(self.advance(move), seat) for move in self.legal_moves()]
 
+    def to_observation(self, seat: int | None, rng: Random) -> dict[str, Any]:
+        """What `bw.learn` reads: a redeal's fields and scores, or for `None` the bare fields.
+
+        A game may give other values, but only from what the seat knows.
+        """
+        state = self if seat is None else self.redeal(seat, rng)
+        names = [f.name for f in dataclasses.fields(state) if f.name not in ("game", "luck")]
+        observation = {name: getattr(state, name) for name in names}
+        return observation if seat is None else observation | {"scores": tuple(state.scores())}
+
     # Showing and storing.
 
     def draw(self, viewer: int | None = None) -> Scene | Panel | Shape | Iterable[object]:

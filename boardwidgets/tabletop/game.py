@@ -20,15 +20,26 @@ from ..core.errors import MAX_ERROR_LENGTH
 from ..core.state import check_viewer
 from ..scene import Controls, Scene, Shape
 from . import drawing
-from .areas import Placement
-from .events import EVERYONE, Ended, Event, Moved, Revealed, Swapped, ZoneInfo, all_seen_by
+from .areas import Placement, squares_of
+from .events import (
+    EVERYONE,
+    SECRET,
+    Answered,
+    Ended,
+    Event,
+    Moved,
+    Revealed,
+    Swapped,
+    ZoneInfo,
+    all_seen_by,
+)
 from .memory import Memories, Memory
 from .pieces import Piece, in_order
 from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
 from .turns import Link, Start, Turn, play_on
-from .words import sentences
+from .words import sentences, value_in_words
 from .zones import as_held
 
 _STORED = {cls.__name__: cls for cls in (Piece, Placement, ZoneInfo, Link, Memory)}
@@ -213,6 +224,31 @@ class Position(State):
         if zone.kind == "hand":
             return (*as_held(zone, known), *[None] * (len(entries) - len(known)))
         return tuple(entry if isinstance(entry, Piece) else None for entry in entries)
+
+    def to_observation(self, seat: int | None, rng: Random) -> dict[str, Any]:
+        """The zones and values by name. This is much quicker than a redeal."""
+        now, seats = self._now, range(self.game.players)
+        held = {key: value for key, value in now.values.items() if type(value) is not Link}
+        for zone in filter(None, now.zones):
+            pieces: Any = now.contents[zone.number]
+            if zone.kind == "area":
+                pieces = tuple(squares_of(pieces).items())
+            elif seat is not None and not zone.is_open_to(seat):
+                pieces = self._memories.of(seat).likely_in(zone.number)
+            held[zone.owner, zone.name or zone.kind] = pieces
+        observation = {
+            name: value if owner is None else tuple([held.get((each, name)) for each in seats])
+            for (owner, name), value in held.items()
+        }
+        if seat is None:
+            return observation
+        answers = all_seen_by([each for each in now.events if type(each) is Answered], seat)
+        told: list[Any] = [each for each in answers if each.answer is not SECRET]  # type: ignore[union-attr]
+        return observation | {
+            "this turn": frozenset([f"{e.verb} {value_in_words(e.answer)}" for e in told]),
+            "turn": self.turn,
+            "scores": tuple(self.scores()),
+        }
 
     def redeal(self, seat: int, rng: Random) -> Self:
         state = super().redeal(seat, rng)

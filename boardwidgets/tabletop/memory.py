@@ -7,6 +7,7 @@ A memory follows from the events as the viewer saw them, and never looks at the 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -23,6 +24,15 @@ class Memory(NamedTuple):
     zones: tuple[tuple[int, tuple[Piece | int, ...]], ...] = ()
     #: A group may be larger than its places, if some of it has left the game unseen.
     groups: tuple[tuple[Piece, ...], ...] = ()
+
+    def likely_in(self, zone: int) -> dict[Piece, float]:
+        """How many of each piece the viewer expects a deck or a hand to hold."""
+        likely: dict[Piece, float] = {}
+        for entry, places in Counter(dict(self.zones)[zone]).items():
+            group = (entry,) if isinstance(entry, Piece) else self.groups[entry]
+            for piece, copies in Counter(group).items():
+                likely[piece] = likely.get(piece, 0) + places * copies / len(group)
+        return likely
 
 
 class Follower:

@@ -1,0 +1,186 @@
+"""bw.learn, on games whose best play can be worked out by hand."""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass
+from random import Random
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.analysis import training
+from examples.games.nightfall import Nightfall
+from examples.games.pig import Pig
+from tests.trials.deduction import Backstage
+
+
+@dataclass(frozen=True)
+class Weather(bw.Game):
+    """Dress for the sky, four times each. A right choice scores, but only at the end."""
+
+    for_rain: str = "take umbrella"
+
+    def setup(self, chance):
+        return Day(self, chance.choice(["rain", "sun"]), (0,) * self.players)
+
+
+@dataclass(frozen=True)
+class Day(bw.State):
+    sky: str
+    right: tuple
+
+    def legal_moves(self):
+        return ["take umbrella", "take hat", "take skis"]
+
+    def apply(self, move, chance):
+        is_right = move == (self.game.for_rain if self.sky == "rain" else "take hat")
+        right = tuple(n + (is_right and seat == self.player) for seat, n in enumerate(self.right))
+        player = None if self.turn + 1 == 4 * self.game.players else self.next_player
+        return self.replace(sky=chance.choice(["rain", "sun"]), right=right, player=player)
+
+    def scores(self):
+        return self.right if self.is_over else (0,) * self.game.players
+
+
+@dataclass(frozen=True)
+class Shells(bw.Game):
+    """Each guesses once where the pea is. Only a cheat can do better than chance."""
+
+    def setup(self, chance):
+        return Pea(self, chance.choice(["left", "right"]), (0, 0))
+
+
+@dataclass(frozen=True)
+class Pea(bw.State):
+    under: str
+    points: tuple
+
+    def legal_moves(self):
+        return ["left", "right"]
+
+    def apply(self, move, chance):
+        points = [*self.points]
+        points[self.player] += move == self.under
+        under, player = chance.choice(["left", "right"]), None if self.player else 1
+        return self.replace(under=under, points=tuple(points), player=player)
+
+    def scores(self):
+        return self.points
+
+    def redeal(self, seat, rng):
+        return super().redeal(seat, rng).replace(under=bw.Chance(rng).choice(["left", "right"]))
+
+
+def learn(game, games, **options):
+    return bw.learn(game, games=games, seed=1, progress=False, **options)
+
+
+def favourite(bot, game, sky):
+    state = game.start(0).replace(sky=sky)
+    return max(zip(bot.rate_moves(state), state.legal_moves(), strict=True))[1]
+
+
+@pytest.fixture(scope="module")
+def weather():
+    return learn(Weather(), 400)
+
+
+def test_it_learns_which_move_suits_which_position(weather):
+    assert favourite(weather.bot, Weather(), "rain") == "take umbrella"
+    assert favourite(weather.bot, Weather(), "sun") == "take hat"
+    match = bw.play(Weather(), [weather.bot, "random"], seed=5)
+    assert (match.states[-1].scores()[0], match.seats[0]) == (4, "learned")
+
+
+def test_the_table_and_the_finding_tell_it_in_the_games_words(weather):
+    table = weather.table.set_index("move")
+    assert table.at_first["take skis"] == pytest.approx(1 / 3)
+    assert table.chosen["take skis"] < 0.02
+    assert table.when["take umbrella"] in ("sky: rain > 0", "sky: sun ≤ 0")
+    assert table.then["take umbrella"] > 0.95
+    assert weather.has_learned and "avoid “take skis”" in weather.finding
+    assert weather.panels == ("curve", "moves") and weather._repr_png_()
+
+
+def test_it_goes_on_learning_under_a_variant_and_leaves_the_first_bot_alone(weather):
+    variant = Weather(for_rain="take skis")
+    bot = learn(variant, 600, start=weather.bot).bot
+    assert (bot.games, weather.bot.games) == (1000, 400)
+    assert favourite(bot, variant, "rain") == "take skis"
+    assert favourite(weather.bot, variant, "rain") == "take umbrella"
+
+
+def test_one_player_learns_for_the_score_even_if_the_lowest_wins():
+    class Worst(Weather):
+        lowest_wins = True
+
+    best, worst = learn(Weather(players=1), 400), learn(Worst(players=1), 400)
+    assert favourite(best.bot, Weather(players=1), "sun") == "take hat"
+    assert favourite(worst.bot, Worst(players=1), "sun") != "take hat"
+    assert best.has_learned and worst.has_learned and "scores" in best.finding
+
+
+def test_it_learns_nothing_from_a_secret_and_says_so():
+    result = learn(Shells(), 1500)
+    assert not result.has_learned and "learned nothing" in result.finding
+
+
+@pytest.mark.parametrize("game", [Backstage(players=2), Nightfall(nights=1), bw.Wolves()], ids=type)
+def test_it_rates_alike_the_positions_that_its_seat_cannot_tell_apart(game):
+    course = training.Training(game, 4, 1, None, None)
+    assert list(course) == [1]
+    rated = set()
+    for state in bw.play(game, "random", seed=2).states[:-1][:20]:
+        ratings = course.bot.rate_moves(state)
+        assert ratings == course.bot.rate_moves(state.redeal(state.player, Random(7)))
+        rated.update(ratings)
+    assert len(rated) > 10
+
+
+def test_a_game_that_hides_things_but_cannot_redeal_is_refused(monkeypatch):
+    monkeypatch.setattr(Day, "seen_by_owner", "right")
+    with pytest.raises(ValueError, match="Write redeal"):
+        learn(Weather(), 10)
+
+
+def test_a_seed_repeats_for_any_number_of_jobs():
+    one, two = learn(Pig(), 12), learn(Pig(), 12, jobs=2)
+    assert one.bot.weights and (one.bot.weights, one.finding) == (two.bot.weights, two.finding)
+
+
+def test_the_default_budget_is_a_count(monkeypatch):
+    monkeypatch.setattr(training, "_WORK_OF_A_ROUND", 2000)
+    short, long = (learn(Pig(goal=goal), None).bot.games for goal in (6, 30))
+    assert short > 2 * long
+
+
+def test_an_interrupt_keeps_the_bot(monkeypatch, capsys):
+    play = training._self_play
+
+    def interrupted(game, bot, seed, index):
+        if index == 10:
+            raise KeyboardInterrupt
+        return play(game, bot, seed, index)
+
+    monkeypatch.setattr(training, "_self_play", interrupted)
+    assert learn(Weather(), 100).bot.games == 8
+    assert "keeping the bot that learned from 8 games" in capsys.readouterr().err
+
+
+def test_the_bot_can_be_sent_to_a_python_with_only_the_standard_library():
+    bot = learn(Pig(), 40).bot
+    script = (
+        "import pickle, sys, boardwidgets as bw; from examples.games.pig import Pig;"
+        "print(bw.play(Pig(), pickle.load(sys.stdin.buffer), seed=3).moves)"
+    )
+    command = [sys.executable, "-S", "-c", script]
+    done = subprocess.run(command, input=pickle.dumps(bot), capture_output=True, check=True)
+    assert done.stdout.decode().strip() == str(bw.play(Pig(), bot, seed=3).moves)
+
+
+def test_bad_arguments_are_named():
+    with pytest.raises(ValueError, match="games must be"):
+        learn(Pig(), 0)
+    with pytest.raises(TypeError, match="start is the"):
+        learn(Pig(), 5, start="greedy")

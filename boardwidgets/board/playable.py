@@ -3,10 +3,11 @@
 import ast
 import builtins
 import json
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -27,6 +28,7 @@ from boardwidgets.matches import Match
 from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
 from boardwidgets.matches.tree import Node
+from boardwidgets.scene.cards import embedded
 
 from . import takeover
 from .frames import pack
@@ -305,6 +307,7 @@ def _moves(state: State) -> list[str]:
 PYODIDE_URL = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/"
 
 _ID_DIGITS = 16
+_IMAGE_FILE = re.compile(r"\.(png|jpe?g|gif|webp)$", re.IGNORECASE)
 _ADVICE = (
     "A page gets the game's source as it is now. Was a file edited after its import, or a method "
     "or constant replaced? Write the change into your class, or into a subclass of one of our "
@@ -319,6 +322,7 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     match, first = board.place.match, board.first
     cls = type(match.game)
     game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls)}
+    game["images"] = _images_named(f"{game['source']}\n{match.game.to_rules()!r}")
     # A record tells every secret, and its seed tells what comes after a stretch.
     redealt = board.viewer is not None or board.is_stretch
     if redealt:
@@ -336,6 +340,16 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     }
 
 
+def _images_named(code: str) -> dict[str, str]:
+    """The picture files that the game names, since a page cannot read them."""
+    images: dict[str, str] = {}
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Constant) and _IMAGE_FILE.search(name := str(node.value)):
+            with suppress(ValueError):
+                images[name] = images.get(name) or embedded(name)
+    return images
+
+
 def pyodide_folder(url: str) -> str:
     """The address as the page needs it, with a slash at its end."""
     if not isinstance(url, str) or not url.strip():
@@ -348,7 +362,9 @@ def _id_of(game: dict[str, Any]) -> str:
     record = game.get("record", {})
     # A board of a position gets a new seed each time that its site is built.
     lasting = record | {"comments": None} | ({"seed": None} if record.get("position") else {})
-    text = json.dumps(game | {"record": lasting})
+    text = json.dumps(
+        {name: value for name, value in game.items() if name != "images"} | {"record": lasting}
+    )
     return sha256(text.encode()).hexdigest()[:_ID_DIGITS]
 
 

@@ -14,6 +14,7 @@ from boardwidgets.matches import Match
 from boardwidgets.matches.match import EXPLORER, begin
 from boardwidgets.matches.records import from_record, to_record
 from boardwidgets.matches.referee import HUMAN
+from boardwidgets.scene.cards import SENT_IMAGES
 
 from .frames import pack
 from .presenter import Presenter
@@ -50,6 +51,7 @@ class Takeover:
 
     def __init__(self, game: str, send: Callable[[str], None]) -> None:
         self._game, self._send = _unpack(game), send
+        SENT_IMAGES.update(self._game["images"])
         self._request = 0
         self._last_saved: Match | None = None
 

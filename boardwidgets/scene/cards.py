@@ -12,7 +12,19 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from .parts import Options, fitted, outlined
-from .shapes import Box, Circle, Detail, Group, Polygon, Rect, Shape, Text, escape, explained
+from .shapes import (
+    Box,
+    Circle,
+    Detail,
+    Group,
+    Polygon,
+    Rect,
+    Shape,
+    Text,
+    escape,
+    explained,
+    text_width,
+)
 from .text import block, cut, letters, size_that_fits
 from .themes import ROLES, THEMES, colour
 
@@ -43,7 +55,7 @@ def paint_named(name: object) -> str | None:
     if (shade := _SHADE.fullmatch(name)) and (base := paint_named(shade[2])):
         # A role's paint is pale in the light theme, and deep in the dark one.
         toward = 255 if shade[1] == "light" else 0
-        mixed = ((2 * part + toward) // 3 for part in _channels(base, shade[1]))
+        mixed = ((2 * part + toward) // 3 for part in channels(base, shade[1]))
         return "#" + bytes(mixed).hex()
     return _USUAL_COLOURS.get(name)
 
@@ -61,14 +73,15 @@ def ink_on(paint: str) -> str:
     return max(("paper", "white", "#000"), key=contrast)
 
 
-def _channels(paint: str, theme: str) -> bytes:
+def channels(paint: str, theme: str = "light") -> bytes:
+    """The red, green and blue of a role or a `#hex`."""
     digits = (colour(paint, theme) if paint in ROLES else paint)[1:]
     return bytes.fromhex(digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
 
 
 def _light(paint: str, theme: str) -> float:
     """WCAG's relative luminance, with the 0.05 that its contrast adds."""
-    shares = (part / 255 for part in _channels(paint, theme))
+    shares = (part / 255 for part in channels(paint, theme))
     red, green, blue = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
@@ -162,13 +175,14 @@ def _emblem(name: str, box: Box, ink: str) -> list[Shape]:
 _WIDTH, _MARGIN = 64, 3.5
 _TITLE_SIZE, _NOTE_SIZE, _NUMBER_SIZE = 11, 8, 11
 #: A title as short as a playing card's rank is written larger.
-_MAX_RANK_LENGTH, _RANK_SIZE = 2, 17
+_MAX_RANK_EMS, _RANK_SIZE = 1.4, 17
 #: A note takes room from the picture until it has this size.
 _EASY_NOTE_SIZE = 5.5
 #: A note that can be this large needs no box of its own, and is read on any board.
 _PLAIN_NOTE_SIZE = 10.1
 #: The sizes of the title on a card that is too small for its note.
-_SMALL_CARD_SIZES = (11, 15, 21)
+_SMALL_CARD_SIZES = (11, 13, 16, 21)
+_MAX_TWO_LINE_SIZE = 13
 
 
 @explained
@@ -244,7 +258,7 @@ class _Face(NamedTuple):
     height: float
 
     def with_note(self, has_picture: bool) -> Group:
-        is_rank = isinstance(self.label, Shape) or len(str(self.label)) <= _MAX_RANK_LENGTH
+        is_rank = isinstance(self.label, Shape) or text_width(str(self.label), 1) <= _MAX_RANK_EMS
         note, title_size = str(self.note), _RANK_SIZE if is_rank else _TITLE_SIZE
         top = _MARGIN if self.label in ("", None) else 1.2 * title_size + 6
         body = self._body(top, _NUMBER_SIZE, bool(self.kind) and has_picture)
@@ -281,11 +295,13 @@ class _Face(NamedTuple):
             yield self.with_note(has_picture=False)
         name, across = str(self.label), self.width - 2 * _MARGIN
         for size in _SMALL_CARD_SIZES:
-            rows = 2 if size < _SMALL_CARD_SIZES[-1] else 1
-            lines = cut(name, across, size, rows)
+            # Plain letters are narrower, so more of a name is left.
+            is_bold = text_width(name, size, True) <= across
+            lines = cut(name, across, size, 2 if size <= _MAX_TWO_LINE_SIZE else 1, is_bold)
             head = Box(_MARGIN, _MARGIN, across, size * 1.2 * (lines.count("\n") + 1))
-            window = self._body(head.y + head.height + 1, size)
-            title = block(lines, head, size, self.ink, bold=True)
+            # The numbers lie half over the picture.
+            window = self._body(head.y + head.height + 1, size / 2)
+            title = block(lines, head, size, self.ink, is_bold)
             has_room = window.height > 1.3 * size + 2
             yield Group([title, self._window(window) if has_room else None, self._numbers(size)])
         yield Group(self._window(Box(0, 0, self.width, self.height).padded(-_MARGIN)))
@@ -314,7 +330,7 @@ def number_tag(
         return []
     words, half = f"{value:g}" if isinstance(value, float) else str(value), 0.65 * size
     words = re.sub("^-", "−", words)
-    wide = min(max(2 * half, Text(0, 0, words, size=size, bold=True).bounds().width + 3), room)
+    wide = min(max(2 * half, text_width(words, size, True) + 3), room)
     box = Box(edge if is_cost else edge - wide, y - half, wide, 2 * half)
     size = size_that_fits(words, wide - 1, box.height, size, True)
     if is_cost:

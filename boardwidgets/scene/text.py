@@ -14,8 +14,10 @@ _MIN_WHOLE_WORD_SIZE = 5
 
 # Not every space, since a no-break space holds two words together.
 _SPACES = re.compile(r"[^\S\xa0\u202f]+")
-# Thai, Lao, Burmese, Khmer, Chinese and Japanese have no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uff00-\uffef]")
+# Chinese and Japanese have no spaces, and break anywhere. Thai and Lao have few, and break where a
+# vowel shows that a syllable starts or ends.
+_BREAKS_BEFORE = re.compile("[\u2e80-\u9fff\uff00-\uffefเ-ไເ-ໄ]")
+_BREAKS_AFTER = re.compile("[\u2e80-\u9fff\uff00-\uffef\u200bะำๆະຳ]")
 # What joins the next letter: a zero-width joiner, a virama, and a vowel that is written first.
 _JOINS_NEXT = re.compile("[\u200d\u094d\u09cd\u0acd\u0c4d\u0ccd\u0d4d\u1039\u17d2เ-ไເ-ໄ]")
 # What joins the letter before: a joiner, a skin tone, a flag's tag, and a vowel of Thai or Lao.
@@ -59,7 +61,8 @@ def _may_break(before: str, after: str) -> bool:
     opens, closes = unicodedata.category(before[0]), unicodedata.category(after[0])
     if opens in ("Ps", "Pi") or closes in ("Pe", "Pf", "Po"):
         return False
-    return before == "\u200b" or opens == closes == "So" or bool(_UNSPACED.search(before + after))
+    are_signs = opens == closes == "So"
+    return are_signs or bool(_BREAKS_AFTER.search(before) or _BREAKS_BEFORE.match(after))
 
 
 def wrapped(text: str, width: float, size: float, bold: bool) -> list[str]:
@@ -116,18 +119,18 @@ def block(text: str, box: Box, size: float, ink: str, bold: bool = False) -> Gro
     )
 
 
-def cut(name: str, width: float, size: float, rows: int) -> str:
-    """A bold name in at most so many lines. A line that is too long is cut, and gets a dot."""
+def cut(name: str, width: float, size: float, rows: int, bold: bool = True) -> str:
+    """A name in at most so many lines. A line that is too long is cut, and gets a dot."""
 
     def short(line: str) -> str:
         kept, end = letters(line)[: int(3 * width / size)], ""
-        while len(kept) > 1 and text_width("".join(kept) + end, size, True) > width:
+        while len(kept) > 1 and text_width("".join(kept) + end, size, bold) > width:
             kept, end = kept[:-1], "."
         return "".join(kept) + end
 
     lines: list[str] = []
     for word in _words(" ".join(name.split())):
-        if lines and (len(lines) == rows or text_width(lines[-1] + word, size, True) <= width):
+        if lines and (len(lines) == rows or text_width(lines[-1] + word, size, bold) <= width):
             lines[-1] += word
         else:
             lines.append(word.lstrip())

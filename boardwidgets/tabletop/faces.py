@@ -23,6 +23,7 @@ from .pieces import Piece
 _DRAWN = ("name", "text", "cost", "points", "colour", "color", "image", "owner", "cells")
 #: Pieces that have no colour share one if they agree in the first of these that they have.
 _FAMILIES = ("suit", "kind", "type", "terrain")
+_RANKS = ("rank", "number", "value")
 _PAINTS = ("orange", "teal", "purple", "yellow", "blue", "green", "pink", "brown", "red")
 #: The paint that players expect of some kinds of card and tile.
 _EXPECTED = {
@@ -42,9 +43,11 @@ _SUITS = {
     "clubs": ("♣", "green"),
     "spades": ("♠", "blue"),
 }
+_SIGN = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff]")
 _WORD = re.compile(r"[^\W\d]+|\d+|[♥♦♣♠]")
 #: A square is laid out at this size, and then scaled.
 _SIDE = 56
+_FEW_LETTERS = 12
 
 
 @lru_cache(maxsize=1024)
@@ -75,26 +78,36 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
     ink, side = ink_on(paint), _SIDE * (0.78 if hex else 0.9)
     inner = Box(-side / 2, -side / 2, side, side)
     picture = picture_of(image, piece.name) if image else None
+    # The rules need a tile's numbers for longer than its name, which its colour also tells.
+    numbers = " ".join(re.findall(r"-?\d+(?:\.\d+)?", " ".join(_values_in_words(piece))))
 
     def version(name: str, words: str, name_size: float) -> list[object]:
+        words_size = name_size if words == numbers else 0.7 * name_size
         has_numbers = bool(piece.points or _cost(piece))
-        parts = [part for part in (picture, name, words) if part]
-        height = (side - has_numbers * name_size) / max(len(parts), 1)
-        boxes = (Box(inner.x, inner.y + row * height, side, height) for row in range(len(parts)))
-        shapes: list[object] = [picture_in(picture, next(boxes).padded(2), ink)] if picture else []
-        for text, bold in ((name, True), (words, False)):
+        shares = [
+            3 * bool(picture),
+            2 * bool(name),
+            2 * bool(words) + 3 * (len(words) > _FEW_LETTERS),
+        ]
+        step = (side - has_numbers * 1.3 * name_size) / max(sum(shares), 1)
+        above, middle, below = (
+            Box(inner.x, inner.y + step * sum(shares[:row]), side, step * share)
+            for row, share in enumerate(shares)
+        )
+        shapes: list[object] = [picture_in(picture, above.padded(1), ink)] if picture else []
+        for text, box, bold in ((name, middle, True), (words, below, False)):
             if text:
-                fitting = size_that_fits(text, side, height, name_size, bold)
-                shapes.append(block(text, next(boxes), fitting, ink, bold))
+                fitting = size_that_fits(
+                    text, side, box.height, name_size if bold else words_size, bold
+                )
+                shapes.append(block(text, box, fitting, ink, bold))
         y, room = side / 2 - 0.65 * name_size, side / (2 if piece.points and _cost(piece) else 1)
         shapes += number_tag(_cost(piece) or None, inner.x, y, name_size, room, is_cost=True)
         return shapes + number_tag(piece.points or None, -inner.x, y, name_size, room, False)
 
-    # The rules need a tile's numbers for longer than its name, which its colour also tells.
-    numbers = " ".join(re.findall(r"-?\d+(?:\.\d+)?", " ".join(_values_in_words(piece))))
     versions = [version(piece.name, _all_words(piece).partition("\n")[2], 12)]
     for text_size in (12, 17, 24):
-        is_told = picture or (numbers and text_size > 17)
+        is_told = (picture and text_size > 12) or (numbers and text_size > 17)
         name = "" if is_told else cut(piece.name, side, text_size, rows=1)
         versions.append(version(name, numbers, text_size))
     versions += [[picture_in(picture, inner, ink)]] if picture else []
@@ -207,22 +220,25 @@ def _all_words(piece: Piece) -> str:
 
 
 def _values_in_words(piece: Piece) -> list[str]:
-    """The game's own values, unless they are blank or the name tells them: words, then numbers."""
+    """The game's own values that nothing else on the piece tells: its words, then its numbers."""
     values = {key: value for key, value in piece._asdict().items() if key not in _DRAWN}
-    told = [*_WORD.findall(piece.name.lower()), piece.name.lower(), _kind(piece).lower()]
-    told += [] if piece.image else _SUITS
-    words, numbers = [], []
+    in_name, in_text = (_WORD.findall(str(each).lower()) for each in (piece.name, piece.text))
+    told = [*in_name, piece.name.lower(), _kind(piece).lower(), *([] if piece.image else _SUITS)]
+    told += [_EXPECTED.get(piece.name.lower(), "")]
     # Colour never carries a meaning alone, and a card with nothing else may be one of a suit.
     is_bare = not (piece.text or piece.image or any(isinstance(v, str) for v in values.values()))
     if (colour := str(_colour(piece) or "#"))[0] != "#" and (is_bare or not paint_named(colour)):
-        values = {"colour": colour} | values
+        values = {"suit": colour} | values
+    words, numbers = [], []
     for key, value in values.items():
         label = key.replace("_", " ").strip()
-        if not value or (isinstance(value, str) and value.lower() in told):
+        # Rules text tells the rest, but not a number that it holds in neither digits nor signs.
+        may_be_untold = type(value) in (int, float) and not _SIGN.search(str(piece.text))
+        if not value or (piece.text and key not in (*_RANKS, "suit") and not may_be_untold):
             continue
         if isinstance(value, str | bool):
-            words.append(label if value is True else str(value))
-        elif not (key in ("rank", "number", "value") and str(value) in told):
+            words += [label if value is True else str(value)] * (str(value).lower() not in told)
+        elif str(value).lstrip("-") not in (in_name if key in _RANKS else in_text):
             numbers.append(f"{label}\xa0{_written(value)}")
     return [", ".join(part) for part in (words, numbers) if part]
 

@@ -100,7 +100,7 @@ def _entries(table: Table) -> list[Row]:
     # Where pieces have only names, a long name is no sentence.
     while rows and len(filled(rows[0])) > 1:
         first, *others = filled(rows[-1])
-        is_sentence = len(first.split()) >= _MIN_SENTENCE_WORDS or ":" in first
+        is_sentence = len(first.split()) >= _MIN_SENTENCE_WORDS or ":" in first or first == "```"
         if first.lower().rstrip(":") != "total" and (others or not is_sentence):
             break
         table.leave_out(rows.pop(), "piece")

@@ -1,12 +1,13 @@
 """The pieces that a game lists, at their true size and in ink. Lengths are in millimetres."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
 from ...core import brief
 from ...scene import Component, Shape
+from ...scene.cards import channels
 from ...scene.themes import write_out
 
 MAX_PIECES = 2000
@@ -70,13 +71,9 @@ def _measured(number: int, component: Component) -> Piece:
     return Piece(number, component.front, component.back, width, height)
 
 
-def has_backs(pieces: Sequence[Piece]) -> bool:
-    return any(piece.back is not None for piece in pieces)
-
-
 # The colours of a drawing on paper, and whether they can be told apart in grey.
 
-_COLOUR = re.compile(r"(?:fill|stroke)='#(\w+)'")
+_COLOUR = re.compile(r"(?:fill|stroke)='(#\w+)'")
 # What only a board uses, and paper does not show.
 _UNPRINTED = re.compile(r" data-\w+='[^']*'|<title>[^<]*</title>")
 # The share of red, green and blue in a grey (ITU-R BT.601).
@@ -113,6 +110,5 @@ def _without_colour(shape: Shape) -> tuple[str, tuple[float, ...]]:
     return _COLOUR.sub("#", markup), tuple(map(_grey, _COLOUR.findall(markup)))
 
 
-def _grey(digits: str) -> float:
-    channels = bytes.fromhex(digits if len(digits) == 6 else "".join(2 * d for d in digits))
-    return sum(share * channel for share, channel in zip(_LUMA, channels, strict=True))
+def _grey(colour: str) -> float:
+    return sum(share * part for share, part in zip(_LUMA, channels(colour), strict=True))

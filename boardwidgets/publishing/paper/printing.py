@@ -1,15 +1,18 @@
 """What is printed for a game, and writing it to a PDF."""
 
+import cmath
 import dataclasses
 import json
+import math
 import re
 import shutil
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
 
 from ...board.choices import help_sections, sections_of
 from ...board.protocol import HelpSection, Picture
@@ -20,7 +23,11 @@ from ...games.castles import Castles
 from ...games.wolves import Wolves
 from ...matches.match import rules_of
 from ...scene import Box
+from ...scene.cards import channels
 from ...scene.picture import BUNDLED_FONT, bundled_font_files
+from ...scene.shapes import text_width
+from ...tabletop import Tabletop
+from ...tabletop.components import components
 from . import castles
 from .pieces import Piece, grey_warning, pieces_of
 from .sheets import Paper, document, lay_out, pages_of, paper_named
@@ -48,9 +55,9 @@ def print_and_play(
 ) -> None:
     """Write a PDF of sheets to cut out, at true size. It ends with how to play.
 
-    `paper` is `"A4"` or `"Letter"`. A game of your own lists what to print in `paper_components`.
-    For Castles it prints only the rooms that were added or changed, to use with the box. `cell` is
-    then the side of a cell in millimetres, by default 15.
+    `paper` is `"A4"` or `"Letter"`. A `Tabletop` game needs no more code, and any other lists
+    what to print in `paper_components`. For Castles it prints only the rooms that were added or
+    changed, to use with the box. `cell` is then the side of a cell in millimetres, by default 15.
     """
     game, size = rules_of(game), paper_named(paper)
     if Path(path).suffix.lower() != ".pdf":
@@ -81,6 +88,8 @@ def _pieces(game: Game, cell: float | None) -> list[Piece]:
         return pieces
     if lists_components(game):
         raise ValueError(f"{name}.paper_components lists nothing to print.")
+    if isinstance(game, Tabletop):
+        return pieces_of(components(game))
     if isinstance(game, Wolves):
         raise ValueError(f"Play Three Little Wolves with the box. {_NO_COPIES}")
     raise TypeError(f"{name} does not say what to print. {_WHAT_TO_WRITE}")
@@ -93,21 +102,31 @@ def _rulebook(game: Game) -> Rulebook:
         changes = sections_of(castles.changes(game), ())
         return Rulebook(title, f"{players} · You also need the box.", changes + sections)
     # The rules' values tell the prints of two variants apart.
+    rules = {
+        field.name: getattr(game, field.name) for field in dataclasses.fields(game) if field.repr
+    }
     values = (
-        f"{field.name.replace('_', ' ')}: {brief(getattr(game, field.name))}"
-        for field in dataclasses.fields(game)
-        if field.repr and field.name != "players"
+        f"{name.replace('_', ' ')}: {brief(value)}"
+        for name, value in rules.items()
+        if name != "players" and "Piece(" not in brief(value)
     )
     return Rulebook(title, " · ".join([players, *values]), sections)
 
 
-# The sheets and the rules as one PDF, by Typst, which keeps our SVG as lines and text.
+# The sheets and the rules as one PDF, by Typst.
 
 MAX_RULES_LENGTH = 100_000
 # The pictures of a key, in millimetres: the size of a unit, and the maximum for a whole picture.
 _KEY_SCALE, _MAX_KEY_WIDTH, _MAX_KEY_HEIGHT = 0.26, 60, 24
 # In units. A shape's bounds leave out half of its outline.
 _OUTLINE = 2
+
+# Typst's SVG reader overlaps the letters of some scripts, and prints boxes where a line needs two
+# fonts. So text with more than the alphabets of Europe is lifted out, and set by Typst itself.
+_NEEDS_SETTING = re.compile("[^\0-\u04ff\u2010-\u2027−]")
+_SVG = "{http://www.w3.org/2000/svg}"
+_STEP = re.compile(r"(translate|rotate|scale)\(([^ )]+) ?([^)]*)\)")
+_ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 
 
 def to_pdf(pages: Iterable[str], rulebook: Rulebook, paper: Paper) -> bytes:
@@ -124,7 +143,7 @@ def to_pdf(pages: Iterable[str], rulebook: Rulebook, paper: Paper) -> bytes:
         **paper._asdict(),
         **rulebook._asdict(),
         "sections": _sections(rulebook.sections),
-        "pages": list(pages),
+        "pages": [_drawing(page, 1) for page in pages],
         "font": BUNDLED_FONT,
     }
     # A lone surrogate is not text, and Typst would refuse it.
@@ -136,7 +155,60 @@ def to_pdf(pages: Iterable[str], rulebook: Rulebook, paper: Paper) -> bytes:
         for font in bundled_font_files():
             shutil.copyfile(font, Path(folder, Path(font).name))
         fonts = typst.Fonts(font_paths=[folder])
+        _warn_of_missing_letters(text, fonts)
         return typst.compile(template, font_paths=fonts, sys_inputs={"data": text})
+
+
+def _warn_of_missing_letters(text: str, fonts: Any) -> None:
+    """The standard PDF/A allows no box in place of a letter, so Typst names the first."""
+    import typst
+
+    given = {"x": " ".join(sorted(filter(_NEEDS_SETTING.match, set(text))))}
+    try:
+        typst.compile(b"#sys.inputs.x", font_paths=fonts, sys_inputs=given, pdf_standards="a-2b")
+    except typst.TypstError as error:
+        if missing := re.search('"(.+?)".* could not be displayed', str(error)):
+            warnings.warn(
+                f"No font on this computer has {missing[1]}, so it and letters like it are printed "
+                "as boxes. Install a font for them, such as a Noto font, and print again.",
+                stacklevel=4,
+            )
+
+
+def _drawing(svg: str, scale: float) -> dict[str, object]:
+    """An SVG at so many millimetres to a unit, and the lines of text that are set over it."""
+    root = ElementTree.fromstring(svg)
+    x, y, width, height = (scale * float(length) for length in root.attrib["viewBox"].split())
+    lines = list(_lifted(root, -complex(x, y), scale, 1))
+    svg = ElementTree.tostring(root, "unicode")
+    return {"svg": svg, "width": width, "height": height, "lines": lines}
+
+
+def _lifted(
+    element: ElementTree.Element, origin: complex, unit: complex, opacity: float
+) -> Iterator[dict[str, object]]:
+    """A point is a complex number here, so that one product both turns and scales it."""
+    get = element.attrib.get
+    for step, first, second in _STEP.findall(get("transform", "")):
+        if step == "translate":
+            origin += unit * complex(float(first), float(second))
+        else:
+            unit *= float(first) if step == "scale" else cmath.rect(1, math.radians(float(first)))
+    opacity *= float(get("opacity", 1))
+    for child in element:
+        yield from _lifted(child, origin, unit, opacity)
+    if element.tag == _SVG + "title":
+        element.text = ""
+    if element.tag == _SVG + "text" and _NEEDS_SETTING.search(words := element.text or ""):
+        element.text, weight = "", int(get("font-weight", 400))
+        at = origin + unit * complex(float(get("x", 0)), float(get("y", 0)))
+        size = abs(unit) * float(get("font-size", 0))
+        yield {
+            "text": " ".join(words.split()), "x": at.real, "y": at.imag, "angle": cmath.phase(unit),
+            "size": size, "weight": weight, "anchor": _ANCHORS[get("text-anchor", "middle")],
+            "fill": (channels(get("fill", "black")) + bytes([round(255 * opacity)])).hex(),
+            "room": text_width(words, size, weight > 400),
+        }  # fmt: skip
 
 
 def _sections(sections: Sequence[HelpSection]) -> list[dict[str, object]]:
@@ -156,4 +228,4 @@ def _key(picture: Picture | None) -> dict[str, object] | None:
         return None
     box = Box(*picture["box"]).padded(_OUTLINE)
     scale = min(_KEY_SCALE, _MAX_KEY_WIDTH / box.width, _MAX_KEY_HEIGHT / box.height)
-    return {"svg": document(picture["svg"], box), "width": box.width * scale}
+    return _drawing(document(picture["svg"], box), scale)

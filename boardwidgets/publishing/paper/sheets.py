@@ -8,7 +8,7 @@ from ...core import unknown
 from ...scene import Box, Group, Polygon, Shape, Text
 from ...scene.picture import BUNDLED_FONT, fitted
 from ...scene.shapes import Point, number
-from .pieces import Piece, has_backs, inked
+from .pieces import Piece, inked
 
 # Where each piece lies on which sheet. Lengths are in millimetres, from the top left corner.
 # Pieces of one size lie edge to edge in a block, so that one straight cut serves a whole row.
@@ -66,6 +66,10 @@ class Block(NamedTuple):
     @property
     def box(self) -> Box:
         return Box(self.x, self.y, self.columns * self.size.width, self.rows * self.size.height)
+
+    @property
+    def has_backs(self) -> bool:
+        return any(piece.back for piece in self.pieces)
 
     def places(self) -> Iterator[tuple[Piece, Box]]:
         width, height, _ = self.size
@@ -161,7 +165,7 @@ _MAX_TITLE_EMS = 18
 
 def pages_of(sheets: Sequence[Sheet], paper: Paper, title: str) -> Iterator[str]:
     """If any piece has a back, every sheet has two pages, so that all can be printed in one go."""
-    two_sided = any(has_backs(block.pieces) for sheet in sheets for block in sheet.blocks)
+    two_sided = any(block.has_backs for sheet in sheets for block in sheet.blocks)
     advice = "Print at 100%" + (", on both sides. Flip on the long edge." if two_sided else ".")
     page = Box(0, 0, paper.width, paper.height)
     for count, sheet in enumerate(sheets, 1):
@@ -169,7 +173,7 @@ def pages_of(sheets: Sequence[Sheet], paper: Paper, title: str) -> Iterator[str]
         fronts = "".join(_fronts(block, paper) for block in sheet.blocks)
         yield document(fronts + _ruler(paper).svg() + _footer(paper, name, advice).svg(), page)
         if two_sided:
-            backs = "".join(_backs(block, paper) for block in sheet.blocks)
+            backs = "".join(_backs(block, paper) for block in sheet.blocks if block.has_backs)
             yield document(backs + _footer(paper, name, "Back. Cut from the front.").svg(), page)
 
 
@@ -190,8 +194,6 @@ def _fronts(block: Block, paper: Paper) -> str:
 
 def _backs(block: Block, paper: Paper) -> str:
     """Flipping a sheet on its long edge swaps left and right, and so the way of a turn too."""
-    if not has_backs(block.pieces):
-        return ""
     turn = -90 * block.size.turned
     pieces = "".join(
         _placed(piece.back, _mirrored(box, paper), turn)

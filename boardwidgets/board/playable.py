@@ -40,6 +40,7 @@ _PACKAGE = "boardwidgets"
 _ROOT = Path(__file__).parents[__name__.count(".")]
 #: The copy lies beneath the package, so that it still knows its own classes from a user's.
 _COPY = f"{_PACKAGE}._as_in_a_page"
+_TABLETOP = f"{_PACKAGE}.tabletop"
 _SMALLEST = 9
 
 
@@ -65,7 +66,7 @@ def _packed(game_module: str | None) -> str:
 def _modules_for(game_module: str | None) -> set[str]:
     """What `takeover` and the game import, and what their functions import that a page can have."""
     ours = {cls.__module__ for cls in built_in_games().values()}
-    sent = _loaded_with(takeover.__name__, *([game_module] if game_module else ours))
+    sent = _loaded_with(takeover.__name__, *([game_module] if game_module else [*ours, _TABLETOP]))
     other_games, waiting = ours - sent, list(sent)
     while waiting:
         for name in _read(waiting.pop()).late_imports - sent:
@@ -322,7 +323,8 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     match, first = board.place.match, board.first
     cls = type(match.game)
     game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls)}
-    game["images"] = _images_named(f"{game['source']}\n{match.game.to_rules()!r}")
+    if images := _images_named(f"{game['source']}\n{match.game.to_rules()!r}"):
+        game["images"] = images
     # A record tells every secret, and its seed tells what comes after a stretch.
     redealt = board.viewer is not None or board.is_stretch
     if redealt:
@@ -362,9 +364,7 @@ def _id_of(game: dict[str, Any]) -> str:
     record = game.get("record", {})
     # A board of a position gets a new seed each time that its site is built.
     lasting = record | {"comments": None} | ({"seed": None} if record.get("position") else {})
-    text = json.dumps(
-        {name: value for name, value in game.items() if name != "images"} | {"record": lasting}
-    )
+    text = json.dumps(game | {"record": lasting})
     return sha256(text.encode()).hexdigest()[:_ID_DIGITS]
 
 

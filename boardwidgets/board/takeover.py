@@ -51,7 +51,7 @@ class Takeover:
 
     def __init__(self, game: str, send: Callable[[str], None]) -> None:
         self._game, self._send = _unpack(game), send
-        SENT_IMAGES.update(self._game["images"])
+        SENT_IMAGES.update(self._game.get("images", {}))
         self._request = 0
         self._last_saved: Match | None = None
 

@@ -147,9 +147,9 @@ class Focus(NamedTuple):
 
 
 class Arrival(NamedTuple):
-    """A piece that the last move brought. It travels from the first source that was on show."""
+    """A piece that the last move brought: from the first source on show, to the first target."""
 
-    piece: str
+    targets: tuple[str, ...]
     sources: tuple[str, ...]
 
 

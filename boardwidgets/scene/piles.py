@@ -9,7 +9,7 @@ from .themes import seat_colour
 _COUNT_SIZE = 11
 # A stack looks thicker from each of these counts on.
 _LAYERS = (2, 6, 16)
-_LAYER_STEP = 1.3
+_LAYER_STEP = 1
 
 
 @explained
@@ -29,27 +29,30 @@ class Fan(Group):
 class Stack(Group):
     """A pile: its top card, on as many as `count` says. With none, only its outline is left."""
 
-    def __init__(
-        self, top: Shape, count: int, x: float = 0, y: float = 0, *, is_flat: bool = False
-    ) -> None:
-        left, upper, width, height = box = top.bounds()
-        corner = min(width, height) / 10
+    def __init__(self, top: Shape, count: int, x: float = 0, y: float = 0) -> None:
+        box = top.bounds()
+        corner = min(box.width, box.height) / 10
         if not count:
             super().__init__(Rect(*box, corner, stroke="muted", dash=3), x, y)
             return
-        layer = Rect(*box, corner, fill="paper", stroke="muted")
-        depths = range(sum(count >= least for least in _LAYERS if not is_flat), 0, -1)
+        # A board outlines the largest shape, which must be the top card.
+        layer = Rect(*box.padded(-0.3), corner, fill="paper", stroke="muted")
+        depths = range(sum(count >= least for least in _LAYERS), 0, -1)
         layers = [Group(layer, depth * _LAYER_STEP, depth * _LAYER_STEP) for depth in depths]
-        number = Group(count_tag(count), left + width + 3, upper + height + 3)
-        super().__init__([layers, top, number], x, y)
+        super().__init__([layers, with_count(top, count)], x, y)
+
+
+def with_count(shape: Shape, count: int) -> Group:
+    """The shape, with a number on the middle of its bottom edge."""
+    x, y, width, height = shape.bounds()
+    return Group([shape, Group(_count_tag(count), x + width / 2, y + height + 1)])
 
 
 @lru_cache(maxsize=256)
-def count_tag(count: int) -> Group:
-    """How many there are, on a tag whose bottom right corner is the origin."""
-    width = max(text_width(str(count), _COUNT_SIZE, bold=True) + 5, 14)
-    tag = Rect(-width, -14, width, 14, 7, fill="ink", stroke="paper")
-    return Group([tag, Text(-width / 2, -7, count, size=_COUNT_SIZE, fill="paper", bold=True)])
+def _count_tag(count: int) -> Group:
+    half = max(text_width(str(count), _COUNT_SIZE) / 2 + 2.5, 6.5)
+    tag = Rect(-half, -6, 2 * half, 12, 6, fill="paper", stroke="ink", stroke_width=0.7)
+    return Group([tag, Text(0, 0, count, size=_COUNT_SIZE, bold=True)])
 
 
 @explained

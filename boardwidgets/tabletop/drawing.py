@@ -5,8 +5,10 @@ It is laid out twice, for a wide screen and for an upright one. A unit is at lea
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
@@ -31,31 +33,36 @@ from ..scene import (
     seat_colour,
 )
 from ..scene.panels import Subject
-from ..scene.shapes import Caption, text_width
+from ..scene.piles import with_count
+from ..scene.shapes import Caption, Detail, text_width
 from . import faces
-from .areas import Cell, Placement, cells_of
+from .areas import Cell, Placement, cells_of, squares_of
 from .events import ZoneInfo
 from .pieces import Piece
-from .sight import TABLE, Heap, Place, Sight, cell_id, piece_id, seat_id, zone_id
+from .sight import TABLE, Heap, Place, Sight, cell_id, laid_id, piece_id, seat_id, zone_id
 
-_WIDE, _UPRIGHT = (680, 350), (372, 366)
-_TEXT, _ROW, _GAP, _PAD = 11, 16, 4, 4
-#: The widths that a card may have. Few steps keep the table still.
-_SIZES = (88, 78, 68, 60, 53, 47, 42, 36, 30)
+_WIDE, _UPRIGHT = (680, 350), (368, 332)
+_TEXT, _ROW, _GAP, _PAD = 11, 18, 4, 4
+#: Each width that a card may have, with how many kinds of zone are then folded into a word.
+_ROOMY = [(size, 0) for size in (88, 78, 68, 60, 53, 47)]
+_MIDDLE_TRIES = [*_ROOMY, (47, 1), (42, 0), (42, 1), (36, 1), (30, 1)]
+_MAT_TRIES = [*_ROOMY, (42, 0), (42, 1), (36, 1), (30, 1), (42, 2), (36, 2), (30, 2)]
 #: The widest cards of the viewer's hand, of the table, and of any other seat.
 _NEAR, _MIDDLE, _FAR = 88, 78, 53
 #: An area is drawn with cells of this size, and then scaled.
 _CELL = 56
 _MIN_CELL, _MAX_CELL = 9, 84
 _DIMMED = 0.5
+#: The room beneath a stack for its count, and in a mat's bar for its name and its state.
+_FOOT, _NAME = 6, 150
 #: How far the wood runs past the cloth, to fill a panel of any shape.
 _BLEED = 600
-_MAX_DICE = 6
+_MAX_DICE, _MAX_RINGED = 6, 7
 
 
 def draw(sight: Sight) -> Scene:
-    painter, mover = _Painter(sight), sight.now.start.seat
-    shapes, box = painter.table(*_WIDE)
+    mover = sight.now.start.seat
+    shapes, box = _Painter(sight).table(*_WIDE)
     title = "The start" if mover is None else f"Seat {mover}’s turn"
     subject = Subject(
         TABLE,
@@ -64,7 +71,7 @@ def draw(sight: Sight) -> Scene:
         title="The end" if sight.position.is_over else title,
         note=sight.news(),
         reasons=sight.reasons(),
-        arrivals=sight.arrivals(painter.boxes),
+        arrivals=sight.arrivals(),
         upright=partial(_upright, sight),
     )
     return Scene(subject)
@@ -93,7 +100,7 @@ def placing(sight: Sight, gain: Callable[[Placement], float]) -> Placing | None:
         )
         for move, way in ways.items()
     ]
-    ghosts = [_Painter(sight).tile(way, on_area=False) for way in looks]
+    ghosts = [_plain(_Painter(sight).tile(way, on_area=False)) for way in looks]
     return Placing(TABLE, ghosts, spots, within=f"cells-{area}")
 
 
@@ -153,8 +160,8 @@ def _centred(block: _Block, width: float, height: float) -> _Block:
     return _Block(width, height, lambda x, y: block.draw(x + left, y + top))
 
 
-def _fixed(shape: Shape) -> _Block:
-    left, top, width, height = shape.bounds()
+def _fixed(shape: Shape, box: Box | None = None) -> _Block:
+    left, top, width, height = box or shape.bounds()
     return _Block(width, height, lambda x, y: Group(shape, x - left, y - top))
 
 
@@ -174,37 +181,54 @@ class _Painter:
         has_own_areas = any(area.owner is not None for area in self.areas)
         side = (0.32 if has_own_areas and self.near is None else 0.215) * width
         middle = width - (side + _GAP) * (bool(left) + bool(right))
-        # A hand gets the whole width. An area needs height, so it stays between the side mats.
-        reach = middle if self.areas else width
-        share = 0.36 if self.near is None else 0.3 if has_own_areas else 0.25
+        # A hand gets the whole width, unless the side mats need the whole height.
+        is_between = bool(self.areas) or self._is_crowded
+        reach = middle if is_between else width
+        share = 0.3 if has_own_areas or self.near is None else 0.25
         above = self._seats(top, middle, share * height)
         room = height - above.height - _GAP * bool(top) - _GAP * bool(bottom)
-        claim = 0.24 if has_own_areas and not self._has_area(None) else 0.62
-        least = self._zones(None, middle, claim * room, _FAR if claim < 0.5 else 60).height
-        below = self._seats(bottom, reach, share * height if self.near is None else room - least)
+        limit = room - self._claim(middle, room) if self.near is not None else share * height
+        below = self._seats(bottom, reach, limit)
         room -= below.height
         centre = _centred(self._zones(None, middle, room, _MIDDLE), middle, room)
-        inner = _column([above, centre, below if self.areas else _NOTHING])
+        inner = _column([above, centre, below if is_between else _NOTHING])
         sides = [self._side(seats, side, inner.height) for seats in (left, right)]
-        whole = _column([_row([sides[0], inner, sides[1]]), _NOTHING if self.areas else below])
+        whole = _column([_row([sides[0], inner, sides[1]]), _NOTHING if is_between else below])
         shapes = whole.draw(0, 0)
-        box = Box(0, 0, whole.width, whole.height).padded(_GAP)
+        box = Box(0, 0, whole.width, whole.height).padded(_GAP + 2)
         return [_cloth(box), shapes, self._marks()], box
+
+    def _claim(self, width: float, room: float) -> float:
+        """The height that the middle keeps from the viewer's mat: more if the choice lies there."""
+        is_live = any(place.is_live for place in self._places(None))
+        if self._has_area(self.near) and not self._has_area(None):
+            share, size = (0.42, _MIDDLE) if is_live else (0.24, _FAR)
+        else:
+            share, size = (0.7, _MIDDLE) if is_live or self._has_area(None) else (0.58, 60)
+        return self._zones(None, width, share * room, size).height
+
+    @cached_property
+    def _is_crowded(self) -> bool:
+        """Whether the middle holds an area or a supply, and so needs the width."""
+        places = self._places(None)
+        stacks = sum(heap.pieces > 1 for place in places for heap in place.heaps)
+        return self._has_area(None) or max(stacks, len(places)) > 8
 
     def _seating(self, is_wide: bool) -> tuple[list[int], list[int], list[int], list[int]]:
         """The seats at the left, the top, the right and the bottom. Play goes clockwise."""
         count = self.game.players
         seats = [(at + (self.near or 0)) % count for at in range(count)]
-        if self.near is None and is_wide and self.areas:
-            return seats[: ceil(count / 2)][::-1], [], seats[ceil(count / 2) :], []
+        half = ceil(count / 2)
+        if self.near is None and is_wide and (self.areas or self._is_crowded):
+            return seats[:half][::-1], [], seats[half:], []
         if self.near is None:
-            return [], seats[max(count // 2, 1) :], [], seats[: max(count // 2, 1)][::-1]
-        rivals = seats[1:]
-        heaps = sum(len(place.heaps) for place in self._places(None))
-        if not is_wide or (len(rivals) == 1 and not self.areas):
+            return [], seats[half:], [], seats[:half][::-1]
+        rivals, top = seats[1:], 0
+        if not is_wide:
             return [], rivals, [], seats[:1]
-        top = len(rivals) % 2 if heaps < 9 and not self.areas else 0
-        left = ceil((len(rivals) - top) / 2)
+        if not self.areas and not self._is_crowded:
+            top = len(rivals) % 2
+        left = len(rivals) if self._is_crowded and count <= 4 else ceil((len(rivals) - top) / 2)
         return rivals[:left][::-1], rivals[left : left + top], rivals[left + top :], seats[:1]
 
     def _seats(self, seats: list[int], width: float, height: float) -> _Block:
@@ -221,8 +245,10 @@ class _Painter:
         return _column([_row(mats[at : at + across]) for at in range(0, len(mats), across)])
 
     def _side(self, seats: list[int], width: float, height: float) -> _Block:
+        """Mats one above another, each in the middle of its share of the height."""
         height = (height + _GAP) / max(len(seats), 1) - _GAP
-        return _column([self._mat(s, self._inside(s, width, height), width, height) for s in seats])
+        mats = [self._mat(seat, self._inside(seat, width, height), width, 0) for seat in seats]
+        return _column([_centred(mat, width, height) for mat in mats])
 
     def _inside(self, seat: int, width: float, height: float) -> _Block:
         largest = _NEAR if seat == self.near else _FAR
@@ -236,9 +262,16 @@ class _Painter:
         has_won = position.is_over and seat in position.winners()
         state = "wins" if has_won else "out" if is_out else "to move" * (seat == position.player)
 
+        values = _row(self._chips(seat, width - 2 * _PAD)[0], 2)
+
         def drawn(x: float, y: float) -> Group:
-            self.boxes[at] = Box(x, y, width, _ROW)
-            mat = Group(_bare_mat(seat, width, height, state), x, y)
+            self.boxes[at] = Box(x, y, min(width, _NAME), _ROW)
+            room = _NAME - 56 if values.width else width
+            mat = [
+                _halo(Box(x, y, width, height)) if at in self.sight.choosable else None,
+                Group(_bare_mat(seat, width, height, state, room), x, y),
+                values.draw(x + max(room + 2, (width - values.width) / 2), y + 1.5),
+            ]
             held = Group([inside.draw(x + _PAD, y + _ROW + _PAD)], opacity=0.45 if is_out else 1)
             return Group([mat, held], piece=at if at in self.sight.choosable else None)
 
@@ -252,16 +285,23 @@ class _Painter:
     def _has_area(self, owner: int | None) -> bool:
         return any(area.owner == owner for area in self.areas)
 
+    def _chips(self, owner: int | None, width: float) -> tuple[list[_Block], list[_Block]]:
+        """Its values: those in a mat's bar, if all fit there, and those beneath."""
+        chips = [_chip(*value, width) for value in self.sight.values(owner)]
+        fit = owner is not None and _row(chips, 2).width <= width - _NAME
+        return (chips, []) if fit else ([], chips)
+
     def _zones(self, owner: int | None, width: float, height: float, largest: float) -> _Block:
         """All that it holds, as large as fits. Areas get what its other zones leave."""
         areas = [p for p in self._places(owner) if p.zone.kind == "area" and not p.own]
         stacks = [place for place in self._places(owner) if place not in areas]
+        stacked = partial(self._stacks, owner, self._chips(owner, width)[1], stacks)
         if not areas:
-            return self._stacks(owner, stacks, width, height, largest)
+            return stacked(width, height, largest)
 
         def arranged(is_beside: bool) -> tuple[float, _Block]:
-            room = (0.36 * width, height) if is_beside else (width, 0.4 * height)
-            rest = self._stacks(owner, stacks, *room, min(largest, 68))
+            room = (0.3 * width, height) if is_beside else (width, 0.4 * height)
+            rest = stacked(*room, min(largest, 60))
             across = (width - is_beside * (rest.width + _GAP)) / len(areas) - _GAP
             down = height - (not is_beside) * (rest.height + _GAP)
             boards = _row([self._area(place, across, down) for place in areas])
@@ -269,16 +309,22 @@ class _Painter:
             fits = whole.width <= width + 1 and whole.height <= height + 1
             return fits * boards.height - whole.height / 1000, whole
 
-        return max(arranged(True), arranged(False), key=lambda pair: pair[0])[1]
+        ways = (True, False) if width > _NAME + 50 else (False,)
+        return max(map(arranged, ways), key=lambda pair: pair[0])[1]
 
     def _stacks(
-        self, owner: int | None, places: list[Place], width: float, height: float, largest: float
+        self,
+        owner: int | None,
+        chips: list[_Block],
+        places: list[Place],
+        width: float,
+        height: float,
+        largest: float,
     ) -> _Block:
         """Cards shrink until they fit. Then zones fold into a word, those with no faces first."""
-        sizes = [size for size in _SIZES if size <= largest]
-        tries = [(size, 0) for size in sizes[:-2]] + [(size, 1) for size in sizes[-4:]]
-        tries += [(size, 2) for size in sizes[-4:]] if owner is not None else []
-        chips = [_fixed(_chip(*value, width)) for value in self.sight.values(owner)]
+        tries = [
+            each for each in (_MIDDLE_TRIES if owner is None else _MAT_TRIES) if each[0] <= largest
+        ]
         rolls = self.sight.dice()[-_MAX_DICE:] if owner is None else []
         dice = [_fixed(Die(n if sides == 6 else str(n), scale=0.7)) for sides, n in rolls]
         for size, folds in tries:
@@ -294,47 +340,52 @@ class _Painter:
         return whole
 
     def _folded(self, place: Place, width: float) -> _Block:
-        chip = _fixed(_chip(place.label.lower(), str(len(place.seen)), width, is_zone=True))
+        chip = _chip(place.label.lower(), str(len(place.seen)), width, is_zone=True)
         return self._named(chip, zone_id(place.zone.number), self.sight.contents(place))
 
     def _zone(self, place: Place, size: float, width: float) -> _Block:
         zone = place.zone
-        if zone.owner == self.near is not None and zone.kind != "hand" and not place.is_live:
-            size = min(size, max(0.62 * size, 42))
+        is_aside = place.is_stack if zone.owner is None else zone.kind != "hand"
+        if is_aside and not place.is_live:
+            size = min(size, max(0.66 * size, 42))
+        if zone.owner not in (None, self.near) and not any(heap.top for heap in place.heaps):
+            size = min(size, max(size - 12, 30))
         if place.own:
             box = place.own.bounds()
             scale = min(width / max(box.width, 1), 2 * size / max(box.height, 1), size / 64)
             held = _fixed(Group(place.own, scale=scale))
         else:
             heaps = [self._heap(place, heap, size) for heap in place.heaps or [Heap(None, 0)]]
-            rows = ceil(len(heaps) / max((width + _GAP) // (heaps[0].width + _GAP), 1))
-            across = ceil(len(heaps) / rows) * (max(heap.width for heap in heaps) + _GAP)
-            held = _wrapped(heaps, min(across, width))
-        labelled = _column([_fixed(_label(place.label, width)), held], 1)
+            step = max(heap.width for heap in heaps) + _PAD + 1
+            rows = ceil(len(heaps) / max((width + _PAD + 1) // step, 1))
+            held = _wrapped(heaps, min(ceil(len(heaps) / rows) * step, width), _PAD + 1)
+        labelled = _column(
+            [_NOTHING if zone.name == "hand" else _label(place.label, width), held], 1
+        )
         return self._named(labelled, zone_id(zone.number), self.sight.contents(place))
 
-    def _named(self, block: _Block, at: str, title: str = "", opacity: float = 1) -> _Block:
+    def _named(self, block: _Block, at: str, title: str = "", is_dim: bool = False) -> _Block:
         """The block as a piece with this id, which is clicked anywhere in its box."""
 
         def drawn(x: float, y: float) -> Group:
             self.boxes[at] = box = Box(x, y, block.width, block.height)
-            ground = Rect(*box.padded(2), 5, fill="paper", opacity=0) if "zone" in at else None
-            return Group([ground, block.draw(x, y)], piece=at, title=title or None, opacity=opacity)
+            ground = Rect(*box, 5, fill="paper", opacity=0)
+            shapes = [_halo(box) if at in self.sight.choosable else ground, block.draw(x, y)]
+            return Group(shapes, piece=at, title=title or None, opacity=_DIMMED if is_dim else 1)
 
         return block._replace(draw=drawn)
 
     def _heap(self, place: Place, heap: Heap, size: float) -> _Block:
-        at = piece_id(place.zone.number, heap.top)
-        own = heap.top and self.game.draw_piece(heap.top)
-        # Where a game has an area, a piece that has cells or lies on it is no card.
-        area = next((area for area in self.areas if self._is_tile(heap.top, area)), None)
-        drawn = _heap_of if own is None else _heap_of.__wrapped__
-        block = _fixed(drawn(heap, size, place.zone.kind, area and area.hex, own))
+        at, top = piece_id(place.zone.number, heap.top), heap.top
+        # Where a game has an area, a piece with no rules to read is a tile.
+        is_tile = top and self.areas and (len(top.cells) > 1 or not (top.text or top.cost))
+        look = ("hex" if self.areas[0].hex else "square") if is_tile else place.zone.kind
+        own = top and self.game.draw_piece(top)
+        block = _usual_heap(heap, size, look) if own is None else _heap(heap, size, look, own)
         is_dim = place.is_live and not {at, zone_id(place.zone.number)} & self.sight.choosable
-        return self._named(block, at, opacity=_DIMMED if is_dim else 1) if heap.pieces else block
-
-    def _is_tile(self, piece: Piece | None, area: ZoneInfo) -> bool:
-        return piece is not None and (len(piece.cells) > 1 or not (piece.text or piece.cost))
+        has_foot = place.zone.kind != "hand" or any(each.pieces > 1 for each in place.heaps)
+        block = block._replace(height=block.height + _FOOT * has_foot)
+        return self._named(block, at, is_dim=is_dim) if heap.pieces else block
 
     # Areas.
 
@@ -342,11 +393,11 @@ class _Painter:
         zone, number = place.zone, place.zone.number
         filled = {cell for laid in place.seen for cell in laid.cells}
         wanted = self.sight.open_cells(number)
-        # With no edge, it shows a ring of free cells. On a small mat there is no room for that.
-        has_ring = zone.owner in (None, self.near) or not filled
+        # An area with no edge starts with a ring of free cells, until it has a shape of its own.
+        has_ring = len(filled) < _MAX_RINGED and wanted <= filled
         cells = _cells(zone, frozenset(filled | wanted), frozenset(filled) if has_ring else None)
         grid, box = _grid(cells, zone.hex)
-        name = _fixed(_label(place.label, width)) if zone.owner is None else _NOTHING
+        name = _label(place.label, width) if zone.owner is None else _NOTHING
         fit = min(width / box.width, (height - name.height - 1) / box.height)
         scale = min(max(fit, _MIN_CELL / _CELL), _MAX_CELL / _CELL)
 
@@ -368,23 +419,26 @@ class _Painter:
     def _laid(self, place: Place, free: set[Cell]) -> list[Group]:
         """The tiles, then the pawns that stand on them, and the free cells that can be clicked."""
         number, hex = place.zone.number, place.zone.hex
-        shapes, on_top = [], dict[Cell, list[Piece]]()
+        shapes, on_top = [], dict[Cell, list[Placement]]()
         for laid in place.seen:
             if laid.piece.owner is not None and (cell := Cell(laid[1:3])) in on_top:
-                on_top[cell].append(laid.piece)
+                on_top[cell].append(laid)
             else:
-                shapes.append(Group(self.tile(laid), piece=piece_id(number, laid.piece)))
+                tile = Group(self.tile(laid), piece=piece_id(number, laid.piece))
+                shapes.append(Group(tile, piece=laid_id(laid)))
                 on_top |= {cell: [] for cell in laid.cells}
         for cell, pawns in on_top.items():
             x, y = faces.centre_of(cell, _CELL, hex)
-            size = _CELL * min(0.5, 0.9 / max(len(pawns), 1))
-            for index, pawn in enumerate(pawns):
+            size = _CELL * min(0.42, 0.9 / max(len(pawns), 1))
+            for index, laid in enumerate(pawns):
+                pawn = laid.piece
                 drawn = self._own(pawn, size) or faces.pawn(pawn, size)
                 at = piece_id(number, pawn)
                 # A click on a pawn is one on its cell, unless the pawn itself can be chosen.
                 at = cell_id(number, cell) if cell_id(number, cell) in self.sight.choosable else at
                 across = _CELL / 2 - (index + 0.5) * size
-                shapes.append(Group(drawn, x + across, y + (size - _CELL) / 2, piece=at))
+                drawn = Group(drawn, x + across, y + (size - _CELL) / 2, piece=at)
+                shapes.append(Group(drawn, piece=laid_id(laid)))
         for cell in sorted(free):
             if (at := cell_id(number, cell)) in self.sight.choosable:
                 outline = faces.cell_outline("paper", hex, _CELL - 6)
@@ -397,10 +451,17 @@ class _Painter:
                 self._own(square, _CELL) or faces.square(square, _CELL, laid.hex),
                 *faces.centre_of(cell, _CELL, laid.hex),
                 piece=cell_id(laid.area, cell) if on_area else None,
+                opacity=_DIMMED if on_area and self._is_passed_over(cell) else 1,
             )
             for cell, square in laid.cells.items()
         ]
-        return Group(squares)
+        return Group([squares, _border(tuple(laid.cells), laid.hex) if squares[1:] else None])
+
+    def _is_passed_over(self, cell: Cell) -> bool:
+        """Whether some of the tiles on its area can be chosen, and this one cannot."""
+        filled = squares_of(self.sight.position.seen(self.sight.now.zones[cell._area], None))
+        chosen = [part for part in self.sight.parts if isinstance(part, Cell) and part in filled]
+        return cell not in chosen and any(part._area == cell._area for part in chosen)
 
     def _own(self, piece: Piece, size: float) -> Group | None:
         own = self.game.draw_piece(piece)
@@ -428,9 +489,11 @@ class _Painter:
 def _folds_at(place: Place) -> int:
     """How short of room a mat must be before this zone is only a word."""
     has_faces = any(heap.top for heap in place.heaps) or place.own
-    if place.is_live or (has_faces and place.zone.kind == "hand"):
+    if place.is_live or (
+        has_faces and (place.zone.is_hidden or (place.zone.owner is None and not place.is_done))
+    ):
         return 3
-    return 2 if has_faces else 1
+    return 2 if has_faces and not place.is_done else 1
 
 
 def _cost(width: float) -> Callable[[_Block], tuple[bool, float]]:
@@ -456,52 +519,69 @@ def _cloth(box: Box) -> Group:
 
 
 @lru_cache(maxsize=256)
-def _bare_mat(seat: int, width: float, height: float, state: str) -> Group:
+def _bare_mat(seat: int, width: float, height: float, state: str, room: float) -> Group:
     paint, y = "muted" if state == "out" else seat_colour(seat), _ROW / 2
-    taken = text_width(state, _TEXT) + 8 if state else 2
+    # On a narrow mat the name comes first, since its heavy edge tells whose move it is.
+    words = "▶" if state == "to move" and width < _NAME else state
+    room = min(room, width - text_width(words, _TEXT) - 8) - 20
+    name = Caption(
+        20, y, f"Seat {seat}", size=_TEXT, fill="paper", bold=True, anchor="start", width=room
+    )
     weight = 2.2 if state in ("to move", "wins") else 0.8
-    style = {"size": _TEXT, "fill": "paper"}
     return Group(
         [
-            Rect(0, 0, width, height, 8, fill="paper", opacity=0.35 if state == "out" else 0.8),
+            Rect(0, 0, width, height, 8, fill="paper", opacity=0.35 if state == "out" else 0.65),
             Path(f"M0 {_ROW}V8a8 8 0 0 1 8-8H{width - 8:g}a8 8 0 0 1 8 8V{_ROW}z", fill=paint),
             Rect(0, 0, width, height, 8, stroke=paint, stroke_width=weight),
             Circle(10, y, 6.5, fill="paper"),
             Text(10, y, seat, size=_TEXT, fill=paint, bold=True),
-            Caption(
-                20, y, f"Seat {seat}", width=width - 22 - taken, bold=True, anchor="start", **style
-            ),  # type: ignore[arg-type]
-            Text(width - 6, y, state, anchor="end", **style) if state else None,  # type: ignore[arg-type]
+            name,
+            Text(width - 6, y, words, size=_TEXT, fill="paper", anchor="end") if words else None,
         ]
     )
 
 
+def _halo(box: Box) -> Shape:
+    """What lies behind a thing that can be chosen."""
+    return Rect(*box.padded(1.6), 7, fill="white")
+
+
 @lru_cache(maxsize=512)
-def _label(words: str, room: float) -> Shape:
+def _label(words: str, room: float) -> _Block:
     width = min(text_width(words, _TEXT), room)
-    label = Caption(0, 0, words, size=_TEXT, width=width)
-    return _boxed(label, Box(-width / 2, -6.5, width, 13))
+    return _fixed(Caption(0, 0, words, size=_TEXT, width=width), Box(-width / 2, -6, width, 13))
 
 
 @lru_cache(maxsize=1024)
-def _chip(name: str, words: str, room: float, is_zone: bool = False) -> Group:
+def _chip(name: str, words: str, room: float, is_zone: bool = False) -> _Block:
     """A value on a tag. A zone that is folded away has square corners, as its cards have."""
-    left = min(text_width(name, _TEXT), room * 0.6) + 8
+    left = min(text_width(name, _TEXT), room * (0.7 if words else 0.9)) + 7
     width = min(left + (text_width(words, _TEXT, bold=True) + 4 if words else 0), room)
     fill, corner = ("blue", 3) if is_zone else ("paper" if words else "yellow", 7.5)
     shapes = [
         Rect(0, 0, width, 15, corner, fill=fill, stroke="muted", stroke_width=0.6),
-        Caption(4, 7.5, name, size=_TEXT, anchor="start", width=left - 8),
-        Caption(left, 7.5, words, size=_TEXT, anchor="start", bold=True, width=width - left - 4),
+        Caption(4, 7.5, name, size=_TEXT, anchor="start", width=left - 7),
+        Caption(
+            left,
+            7.5,
+            words,
+            size=_TEXT,
+            anchor="start",
+            bold=True,
+            width=max(width - left - 4, _TEXT),
+        ),
     ]
-    return _boxed(Group(shapes[: 2 + bool(words)], title=f"{name} {words}"), Box(0, 0, width, 15))
+    return _fixed(Group(shapes[: 2 + bool(words)], title=f"{name} {words}"), Box(0, 0, width, 15))
 
 
-def _boxed(shape: Shape, box: Box) -> Group:
-    """The shape, taking up this box and no other."""
-    group = Group(shape)
-    vars(group)["_bounds"] = box
-    return group
+def _plain(shape: Shape) -> Shape:
+    """The shape with the least detail, which can be read at any size that a ghost may have."""
+    if isinstance(shape, Detail):
+        return shape.shapes[-1]
+    if isinstance(shape, Group):
+        inner = map(_plain, shape.shapes)
+        return Group(inner, shape.x, shape.y, scale=shape.scale, turn=shape.turn)
+    return shape
 
 
 def _fitted(shape: Shape, width: float, height: float) -> Group:
@@ -513,25 +593,29 @@ def _fitted(shape: Shape, width: float, height: float) -> Group:
     return Group(drawn, x, y, scale=scale)
 
 
-@lru_cache(maxsize=2048)
-def _heap_of(heap: Heap, size: float, kind: str, hex: bool | None, own: Shape | None) -> Group:
-    """With `hex` true or false, the piece is a tile for such an area."""
+def _heap(heap: Heap, size: float, look: str, own: Shape | None = None) -> _Block:
+    """`look` is the kind of its zone, or for a tile the shape of its cells."""
     top, count = heap
+    is_flat = True
     if own is not None:
         face = _fitted(own, size, size * 1.375)
     elif top and top.owner is not None and not (top.text or top.cost or len(top.cells) > 1):
         face = faces.pawn(top, 0.62 * max(size, 40))
-    elif top and (hex is not None or len(top.cells) > 1):
-        side = size if len(top.cells) == 1 else 0.7 * size
-        face = _fitted(faces.tile(top, _CELL, bool(hex)), 2 * side, side)
+    elif top and (look in ("hex", "square") or len(top.cells) > 1):
+        side = size if len(top.cells) == 1 else 0.75 * size
+        face = _fitted(faces.tile(top, _CELL, look == "hex"), 2 * side, size)
     else:
-        face = Group(faces.face(top), scale=size / 64)
-    if (count == 1 and kind != "deck") or (count == 1 and top):
-        return face
-    if kind == "hand" and count > 1 and not top:
-        face = Fan([face] * min(count, 6), width=1.5 * size)
-        return _boxed(Stack(face, count, is_flat=True), face.bounds())
-    return _boxed(Stack(face, count), face.bounds())
+        face, is_flat = Group(faces.face(top), scale=size / 64), False
+    if look == "hand" and count > 1 and not top:
+        face, is_flat = Fan([face] * min(count, 7), width=1.6 * size), True
+    if count == 1 and top and any(square for _, square in top.cells):
+        return _column([_fixed(face), _label(top.name, face.bounds().width)], 0)
+    if count == 1 and (top or look != "deck"):
+        return _fixed(face)
+    return _fixed(with_count(face, count) if is_flat else Stack(face, count), face.bounds())
+
+
+_usual_heap = lru_cache(maxsize=2048)(_heap)
 
 
 def _cells(
@@ -544,13 +628,27 @@ def _cells(
     return used | {Cell((x + dx, y + dy)) for x, y in centres for dx, dy in steps}
 
 
+def _rings(cells: Iterable[Cell], hex: bool, size: float) -> list[list[tuple[int, int]]]:
+    """The corners of each cell."""
+    outline = faces.cell_outline("none", hex, size)
+    corners = outline.points if isinstance(outline, Polygon) else outline.bounds().corners()
+    centres = (faces.centre_of(cell, _CELL, hex) for cell in sorted(cells))
+    return [[(round(x + dx), round(y + dy)) for dx, dy in corners] for x, y in centres]
+
+
 @lru_cache(maxsize=64)
 def _grid(cells: frozenset[Cell], hex: bool) -> tuple[Shape, Box]:
     """The empty cells as one shape, and their box."""
-    outline = faces.cell_outline("none", hex, _CELL - 3)
-    corners = outline.points if isinstance(outline, Polygon) else outline.bounds().corners()
-    centres = [faces.centre_of(cell, _CELL, hex) for cell in sorted(cells)]
-    rings = [[(x + dx, y + dy) for dx, dy in corners] for x, y in centres]
-    data = "".join("M" + " ".join(f"{x:.0f} {y:.0f}" for x, y in ring) + "z" for ring in rings)
-    box = Box.around(point for ring in rings for point in ring).padded(2)
+    rings = _rings(cells, hex, _CELL - 4)
+    data = "".join("M" + " ".join(f"{x} {y}" for x, y in ring) + "z" for ring in rings)
+    box = Box.around(point for ring in rings for point in ring).padded(3)
     return Path(data, fill="muted", opacity=0.16), box
+
+
+@lru_cache(maxsize=1024)
+def _border(cells: tuple[Cell, ...], hex: bool) -> Shape:
+    """A heavy line round a tile of several cells: the sides that no two of them share."""
+    rings = _rings(cells, hex, _CELL)
+    sides = Counter(tuple(sorted(s)) for ring in rings for s in pairwise([*ring, ring[0]]))
+    data = "".join(f"M{a[0]} {a[1]} {b[0]} {b[1]}" for (a, b), n in sides.items() if n == 1)
+    return Path(data, stroke="black", stroke_width=3)

@@ -5,7 +5,6 @@ All secrets come through `Position.seen` and `seen_by`. Ids are made only of wha
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -19,6 +18,7 @@ from .events import (
     GO_ON,
     Answered,
     Moved,
+    Placed,
     Revealed,
     Rolled,
     Said,
@@ -42,7 +42,7 @@ _OFFER = -1
 #: A pile with more kinds than this shows only its top. A supply, with its copies, may have more.
 _MAX_SPREAD, _MAX_SUPPLY = 10, 24
 #: So does one whose name says that its pieces are done with.
-_DONE_WITH = re.compile(r"trash|scrap|waste|past|taken|used|spent|compost|grave|burn")
+_DONE_WITH = frozenset({"trash", "scrap", "waste", "past", "taken", "used", "spent", "compost"})
 _MAX_SINGLE_CARDS, _MAX_KNOWN_IN_DECK, _MAX_NEWS, _MAX_ARRIVALS = 8, 3, 3, 8
 
 
@@ -57,6 +57,10 @@ def piece_id(zone: int, piece: Piece | None) -> str:
 
 def cell_id(area: int, cell: tuple[int, int]) -> str:
     return f"{area}-at-{cell[0]},{cell[1]}"
+
+
+def laid_id(laid: Placement) -> str:
+    return f"{piece_id(laid.area, laid.piece)}-at-{laid.x},{laid.y}"
 
 
 def seat_id(seat: int) -> str:
@@ -105,6 +109,15 @@ class Place(NamedTuple):
     own: Group | None
     #: Whether there is something to choose in it.
     is_live: bool
+
+    @property
+    def is_done(self) -> bool:
+        return _is_done(self.zone)
+
+    @property
+    def is_stack(self) -> bool:
+        """Whether it is a deck, or a pile of which only the top is drawn."""
+        return self.zone.kind == "deck" or self.is_done or len(self.heaps) < len(set(self.seen))
 
     @property
     def label(self) -> str:
@@ -203,7 +216,7 @@ class Sight:
         kinds = [Heap(*pair) for pair in Counter(known).items()]
         if zone.kind == "pile":
             most = _MAX_SUPPLY if len(seen) >= 2 * len(kinds) else _MAX_SPREAD
-            is_stack = len(kinds) > most or _DONE_WITH.search(zone.name) or self._refills(zone)
+            is_stack = len(kinds) > most or _is_done(zone) or self._refills(zone)
             return [Heap(seen[-1], len(seen))] if seen and is_stack and not is_live else kinds
         if zone.kind == "deck" and not is_live:
             known = [] if self.viewer is None else known[:_MAX_KNOWN_IN_DECK]
@@ -218,7 +231,8 @@ class Sight:
     def values(self, owner: int | None) -> Iterator[tuple[str, str]]:
         """The name and the words of each plain value. A truth shows only while it holds."""
         for (holder, name), value in self.now.values.items():
-            if holder == owner and value is not None and value is not False and _is_plain(value):
+            is_shown = value is not None and value is not False and name != "out"
+            if holder == owner and is_shown and _is_plain(value):
                 words = "" if value is True else value_in_words(value)
                 yield name.replace("_", " "), words
 
@@ -232,7 +246,7 @@ class Sight:
             event
             for at, event in enumerate(self.events)
             if isinstance(event, Said | Revealed)
-            or (isinstance(event, Answered) and at not in moved)
+            or (isinstance(event, Answered) and at not in moved and event.answer is not None)
         ]
         words = list(filter(None, sentences(told, 0, self.position._noun)))
         # The viewer's own secret answers stay, however much has been said since.
@@ -241,18 +255,20 @@ class Sight:
         recent = len(words) - _MAX_NEWS
         return " ".join(text for at, text in enumerate(words) if at >= recent or text in own)
 
-    def arrivals(self, drawn: Iterable[str]) -> list[Arrival]:
-        """The pieces that the last move brought to where they are now drawn."""
-        arrivals: dict[str, Arrival] = {}
-        for event in all_seen_by(self.position.events(), self.viewer):
-            for moved in event if isinstance(event, Swapped) else [event]:
-                for piece in moved.pieces if isinstance(moved, Moved) else ():
-                    start, end = moved.source.number, moved.target.number
-                    sources = piece_id(start, piece), piece_id(start, None), zone_id(start)
-                    ends = piece_id(end, piece), piece_id(end, None)
-                    if found := next((each for each in ends if each in drawn), None):
-                        arrivals.setdefault(found, Arrival(found, sources))
-        return list(arrivals.values())[-_MAX_ARRIVALS:]
+    def arrivals(self) -> list[Arrival]:
+        """The pieces that the last move brought. Where one is not drawn, its zone stands in."""
+        arrivals: dict[tuple[str, ...], tuple[str, ...]] = {}
+        sources: tuple[str, ...] = ()
+        events = all_seen_by(self.position.events(), self.viewer)
+        for event in (each for e in events for each in (e if isinstance(e, Swapped) else [e])):
+            if isinstance(event, Placed):
+                arrivals[(laid_id(event.placement),)], sources = sources, ()
+            elif isinstance(event, Moved):
+                for piece in event.pieces:
+                    sources = _stand_ins(event.source, piece)
+                    if event.target.kind != "area":
+                        arrivals[_stand_ins(event.target, piece)], sources = sources, ()
+        return [Arrival(*ends) for ends in arrivals.items()][-_MAX_ARRIVALS:]
 
     # Reasons.
 
@@ -273,12 +289,14 @@ class Sight:
 
     def _by_name(self, seat: int) -> dict[str, str]:
         """The id of a piece of each name: the seat's own if it shows one, or else the table's."""
-        places = [place for place in self.places if place.zone.owner in (seat, None)]
+        places = [p for p in self.places if p.zone.owner in (seat, None) and not p.is_done]
         lying = {}
         for place in sorted(places, key=lambda p: (p.zone.owner == seat, not p.zone.is_hidden)):
-            is_area = place.zone.kind == "area"
-            for piece in [p.piece for p in place.seen] if is_area else [h.top for h in place.heaps]:
-                if piece:
+            # A stack in the middle is a supply, which scores for nobody.
+            pieces = [top for top, count in place.heaps if count == 1 or place.zone.owner == seat]
+            pieces += [laid.piece for laid in place.seen if isinstance(laid, Placement)]
+            for piece in pieces:
+                if piece and piece.owner in (seat, None):
                     lying[f"{seat}:{piece}"] = piece_id(place.zone.number, piece)
         return lying
 
@@ -304,9 +322,10 @@ class Sight:
             reasons.append(reason(zone_id(zone.number), title, contents))
             for top, count in place.heaps:
                 at = piece_id(zone.number, top)
-                is_mixed = top is None or count > place.seen.count(top)
-                about = (title, contents) if is_mixed else (top.name, *_notes(top))  # type: ignore[union-attr, arg-type]
-                reasons.append(reason(at, *about))
+                if top is None or count > place.seen.count(top):
+                    reasons.append(reason(at, title, contents))
+                else:
+                    reasons.append(reason(at, top.name, *_notes(top)))
         return reasons
 
     def count(self, place: Place) -> str:
@@ -370,6 +389,14 @@ class Sight:
             case int() | float() if not isinstance(option, bool):
                 return "a number"
         return "what"
+
+
+def _stand_ins(zone: ZoneInfo, piece: Piece | None) -> tuple[str, ...]:
+    return piece_id(zone.number, piece), piece_id(zone.number, None), zone_id(zone.number)
+
+
+def _is_done(zone: ZoneInfo) -> bool:
+    return not _DONE_WITH.isdisjoint(zone.name.split("_"))
 
 
 def _name_of(piece: Piece) -> str:

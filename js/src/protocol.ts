@@ -1,7 +1,7 @@
 // Written from boardwidgets/board/protocol.py, which explains each field. Run: make bundle
 
 export interface Arrival {
-  piece: string;
+  targets: string[];
   sources: string[];
 }
 

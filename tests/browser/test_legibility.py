@@ -8,6 +8,8 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.scene import Grid, Panel, Scene
+from examples.games.moonbase import Moonbase
+from examples.games.reef import Reef
 from examples.low_tide import LowTide
 from tests.board.small import DrawnHeap, Heap, HeapState
 from tests.browser import hands, legibility
@@ -15,8 +17,14 @@ from tests.browser.live import Live
 from tests.sweeps import swept
 
 SIZES = {"docs": (700, 560), "laptop": (1280, 720), "phone": (390, 720)}
-GAMES = {"castles": bw.Castles(players=4), "wolves": bw.Wolves(players=4), "low-tide": LowTide()}
-SAMPLE = [("castles", "docs"), ("wolves", "phone"), ("low-tide", "laptop")]
+GAMES = {
+    "castles": bw.Castles(players=4),
+    "wolves": bw.Wolves(players=4),
+    "low-tide": LowTide(),
+    "moonbase": Moonbase(players=3, rounds=6),
+    "reef": Reef(rounds=6),
+}
+SAMPLE = [("castles", "docs"), ("wolves", "phone"), ("low-tide", "laptop"), ("moonbase", "phone")]
 SCROLLING = """() => {
     const {scrollWidth, scrollHeight} = document.documentElement;
     return [scrollWidth - innerWidth, scrollHeight - innerHeight];

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from ...core import listed, signed
+from ...core import listed
 from ...scene import Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
+from ...scene.piles import points_tag
 from ...scene.shapes import Detail
 from .pieces import COLOURS, Card, Floor, value_name
 
@@ -330,14 +331,6 @@ def sign(colour: str, height: int, stands: bool, tallest: bool) -> Group:
             Detail(texts),
         ]
     )
-
-
-@lru_cache(maxsize=128)
-def points_tag(points: int, seat: int) -> Group:
-    half = 13 if abs(points) < 10 else 17
-    paint = seat_colour(seat)
-    tag = Rect(-half, -9, 2 * half, 18, 9, fill=paint, stroke="paper", stroke_width=1.5)
-    return Group([tag, Text(0, 0, signed(points), size=13, fill="paper", bold=True)])
 
 
 @lru_cache(maxsize=16)

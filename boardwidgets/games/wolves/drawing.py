@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core import capitalised, counted, listed, signed
@@ -15,17 +14,23 @@ from ...scene import (
     Box,
     Circle,
     Controls,
+    Fan,
     Group,
+    Mark,
+    Panel,
     Path,
+    Reason,
     Rect,
     Scene,
     Shape,
+    Stack,
     Target,
     Text,
+    Tray,
     seat_colour,
 )
-from ...scene.panels import Item, Reason, Subject, Tray
-from ...scene.shapes import Badge, Detail
+from ...scene.panels import Item
+from ...scene.shapes import Detail
 from . import art, words
 from .pieces import COLOURS, LETTERS, PIGS, WHITE, Award, Card, House, Move, Verdict
 from .words import Power, card_id, house_id, next_plot, pig_id, waiting_id, wolf_id
@@ -86,7 +91,7 @@ class Layout(NamedTuple):
         return self.left(seat) + (index + 0.5) * self.plot_width
 
 
-def _street(state: WolvesState) -> Subject:
+def _street(state: WolvesState) -> Panel:
     game = state.game
     layout = Layout.of(game)
     verdicts = state.verdicts
@@ -98,7 +103,7 @@ def _street(state: WolvesState) -> Subject:
         title, note = "Final scores", words.inspection(verdicts)
         reasons += words.result_reasons(state)
     box = Box(0, 0, layout.width, _HEIGHT)
-    return Subject("street", shapes, reasons=reasons, title=title, note=note, box=box)
+    return Panel("street", shapes, reasons=reasons, title=title, note=note, box=box)
 
 
 @lru_cache(maxsize=256)
@@ -252,29 +257,18 @@ def _mark(verdict: Verdict, award: Award, site: Site, eaves: float) -> Group:
         x, y = 24, eaves - art.HEADROOM + art.CROWN / 2
     elif award.source == "top card":
         y = -(_floors_above_ground(house) - 0.5) * site.floor_height
-    return _badge(words.line_for(verdict, award).id, award.points, award.seat, x, y)
-
-
-@lru_cache(maxsize=1024)
-def _badge(line: str, points: int, seat: int, x: float, y: float) -> Group:
-    return Group(Badge(art.points_tag(points, seat), x, y), line=line)
+    return Mark(words.line_for(verdict, award).id, award.points, x, y, seat=award.seat)
 
 
 # Hands: one in the strip beneath the street, with its waiting wolves, and all of them in a tab.
 
 _TAB = "Hands"
 _WOLF_WIDTH = 32
-#: Room round a piece for its outline.
-_EDGE = 1
-_SLOT_WIDTH, _SLOT_HEIGHT = art.CARD_WIDTH + 2 * _EDGE, art.CARD_HEIGHT + 2 * _EDGE
-_SMALL_STEP, _SMALL_ROW, _SMALL_PER_ROW = art.SMALL_WIDTH + 2, art.SMALL_HEIGHT + 2, 6
-_NO_CARD = Item(
-    Group(
-        Rect(_EDGE, _EDGE, art.CARD_WIDTH, art.CARD_HEIGHT, art.CARD_CORNER, stroke="faint", dash=4)
-    ),
-    _SLOT_WIDTH,
-    _SLOT_HEIGHT,
+_SLOT_HEIGHT = art.CARD_HEIGHT + 2
+_NO_CARD = Item.of(
+    Rect(0, 0, art.CARD_WIDTH, art.CARD_HEIGHT, art.CARD_CORNER, stroke="faint", dash=4)
 )
+_FAN_WIDTH = 4 * art.SMALL_WIDTH
 
 
 def _hands(state: WolvesState, viewer: int | None) -> list[Tray]:
@@ -289,7 +283,7 @@ def _hands(state: WolvesState, viewer: int | None) -> list[Tray]:
         if viewer != seat:
             known = hand if viewer is None else tuple(state.known_cards(viewer, seat))
             has_strip = viewer is None
-            rows.append(_row(seat, game.hand_size, len(hand), known, waiting, passed_to, has_strip))
+            rows.append(_row(seat, len(hand), known, waiting, passed_to, has_strip))
     return strips + rows
 
 
@@ -340,7 +334,7 @@ def _card(
         shapes.append(Group(art.passing_tag(passed_to), art.CARD_WIDTH / 2, 34))
     piece, name = card_id(card), str(card).capitalize()
     name += "" if giver is None else f", from Seat {giver}"
-    item = Item(Group(shapes, _EDGE, _EDGE, piece=piece, title=name), _SLOT_WIDTH, _SLOT_HEIGHT)
+    item = Item.of(Group(shapes, piece=piece, title=name))
     return item, Reason(piece, name, notes=words.card_notes(card, its_powers))
 
 
@@ -371,7 +365,6 @@ def _wolves(
 @lru_cache(maxsize=256)
 def _row(
     seat: int,
-    places: int,
     size: int,
     known: tuple[Card, ...],
     waiting: tuple[int, ...],
@@ -379,26 +372,19 @@ def _row(
     has_strip: bool,
 ) -> Tray:
     """A hand as the viewer knows it: backs, and then the cards that it can see."""
-    hand = [*[None] * (size - len(known)), *_by_colour(known)]
-    drawn = Group([_small_card(card, place) for place, card in enumerate(hand)])
-    places = max(places, size)
-    rows = ceil(places / _SMALL_PER_ROW)
-    item = Item(drawn, min(places, _SMALL_PER_ROW) * _SMALL_STEP, rows * _SMALL_ROW)
+    backs = [Fan([art.small_back()] * (size - len(known)), width=_FAN_WIDTH)] * (size > len(known))
+    items = [*backs, *map(_small_card, _by_colour(known))]
     note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
         note = f"is passing to Seat {passed_to}"
     return Tray(
-        f"cards-{seat}", [item], tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note
+        f"cards-{seat}", items, tab=_TAB, repeats=has_strip, title=f"Seat {seat}", note=note
     )
 
 
 @lru_cache(maxsize=512)
-def _small_card(card: Card | None, place: int) -> Group:
-    row, column = divmod(place, _SMALL_PER_ROW)
-    x, y = _EDGE + column * _SMALL_STEP, _EDGE + row * _SMALL_ROW
-    if card is None:
-        return Group(art.small_back(), x, y)
-    return Group(art.small_face(card), x, y, title=str(card).capitalize())
+def _small_card(card: Card) -> Item:
+    return Item.of(Group(art.small_face(card), title=str(card).capitalize()))
 
 
 # The tray with the deck, the discard pile and the pigs.
@@ -406,9 +392,7 @@ def _small_card(card: Card | None, place: int) -> Group:
 _DECK_ID, _DISCARD_ID = "deck", "discard-pile"
 _PILE_WIDTH, _PIG_WIDTH = 52, 42
 _PIG_STEP = _PIG_WIDTH + 2
-# The deck looks thicker for every so many cards.
-_CARDS_PER_LAYER, _MAX_LAYERS = 14, 3
-_PILE_LEFT, _PILE_TOP = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 5
+_PILE_CORNER = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 2
 
 
 def _supply(state: WolvesState) -> Tray:
@@ -439,13 +423,13 @@ def _place(width: int, caption: str, fill: str = "paper", stroke: str | None = N
     outline = Rect(
         1, 1, width - 2, art.CARD_HEIGHT, art.CARD_CORNER, fill=fill, stroke=stroke, dash=dash
     )
-    return Group([outline, Text(width / 2, _SLOT_HEIGHT - 9, caption, size=art.SMALL_TEXT)])
+    return Group([outline, Text(width / 2, _SLOT_HEIGHT - 7.5, caption, size=art.SMALL_TEXT)])
 
 
 @lru_cache(maxsize=256)
 def _deck(size: int, pigs_left: int, final_turns: int) -> tuple[Item, Reason]:
-    layers = _layers(min(ceil(size / _CARDS_PER_LAYER), _MAX_LAYERS))
-    drawn = Group([_place(_PILE_WIDTH, f"Deck {size}"), layers], piece=_DECK_ID)
+    cards = Stack(art.small_back(), size, *_PILE_CORNER)
+    drawn = Group([_place(_PILE_WIDTH, "Deck"), cards], piece=_DECK_ID)
     note = "The last pig has been drawn, so nobody draws again."
     if pigs_left:
         note = (
@@ -456,15 +440,9 @@ def _deck(size: int, pigs_left: int, final_turns: int) -> tuple[Item, Reason]:
     return Item(drawn, _PILE_WIDTH, _SLOT_HEIGHT), reason
 
 
-@lru_cache(maxsize=_MAX_LAYERS + 1)
-def _layers(count: int) -> Group:
-    layers = [Group(art.small_back(), -1.5 * depth, -1.5 * depth) for depth in range(count)]
-    return Group(layers, _PILE_LEFT + 1, _PILE_TOP)
-
-
 @lru_cache(maxsize=128)
 def _discard_pile(discards: tuple[Card, ...]) -> tuple[Item, Reason]:
-    top = Group(art.small_face(discards[-1]), _PILE_LEFT, _PILE_TOP) if discards else None
+    top = Stack(art.small_face(discards[-1]), len(discards), *_PILE_CORNER) if discards else None
     drawn = Group([_place(_PILE_WIDTH, "Discard", stroke="muted"), top], piece=_DISCARD_ID)
     notes = ["Put a card here instead of building. Then you may send a wolf into a rival’s house."]
     for colour in COLOURS:

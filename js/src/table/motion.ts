@@ -19,10 +19,10 @@ const MAX_APPEARING = 12;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 interface Journey {
-  piece: string;
+  targets: string[];
   from: DOMRect;
-  /** Whether it joins others of its kind, which stay on show. */
-  joins: boolean;
+  /** The targets that were on show before. A piece that joins one does not hide it. */
+  joined: string[];
 }
 
 export interface Motion {
@@ -54,11 +54,11 @@ export function createMotion(
     phase = view.steppedFrom !== null && !reducedMotion.matches ? "due" : "none";
     // A piece that a person has just put down is there already.
     const arrivals = phase === "due" && !root.querySelector(".bw-placing") ? arrivalsOf(view) : [];
-    journeys = arrivals.flatMap(({ piece, sources }) => {
+    journeys = arrivals.flatMap(({ targets, sources }) => {
       const source = sources.map((id) => find(".bw-panel", id)).find(Boolean);
       const from = source?.getBoundingClientRect();
-      const joins = !sources.includes(piece) && !hasFocus() && find(".bw-main", piece) !== null;
-      return from?.width ? [{ piece, from, joins }] : [];
+      const joined = hasFocus() ? [] : targets.filter((id) => find(".bw-main", id));
+      return from?.width ? [{ targets, from, joined }] : [];
     });
   }
 
@@ -114,9 +114,10 @@ export function createMotion(
   function start(): void {
     const { positionId } = view;
     const pause = Math.min(MAX_PAUSE_MS, SETTING_OFF_MS / journeys.length);
-    const flights = journeys.flatMap((journey, index) => {
-      const el = find(".bw-main", journey.piece);
-      return el ? [{ ...journey, el, delay: index * pause }] : [];
+    const flights = journeys.flatMap(({ targets, from, joined }, index) => {
+      const el = targets.map((id) => find(".bw-main", id)).find(Boolean);
+      const joins = joined.includes(el?.dataset.piece ?? "");
+      return el ? [{ el, from, joins, delay: index * pause }] : [];
     });
     const last = flights.at(-1);
     const wait = last || fadeInChanges() ? TRAVEL_MS + (last?.delay ?? 0) : 0;
@@ -154,7 +155,9 @@ function arrivalsOf(view: View): Arrival[] {
   const steps = route.slice((steppedFrom ?? at) + 1, at + 1);
   const panels = steps.flatMap((index) => frames.panels(frames.frame(index)));
   const focus = newFocus(view);
-  return focus ? [focus] : panels.flatMap((panel) => frames.arrivals(panel));
+  return focus
+    ? [{ targets: [focus.piece], sources: focus.sources }]
+    : panels.flatMap((panel) => frames.arrivals(panel));
 }
 
 /** The focus that this step has brought. */

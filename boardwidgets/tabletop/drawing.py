@@ -380,7 +380,7 @@ class _Painter:
         # Where a game has an area, a piece with no rules to read is a tile.
         is_tile = top and self.areas and (len(top.cells) > 1 or not (top.text or top.cost))
         look = ("hex" if self.areas[0].hex else "square") if is_tile else place.zone.kind
-        own = top and self.game.draw_piece(top)
+        own = self.game.draw_piece(top) if top else None
         block = _usual_heap(heap, size, look) if own is None else _heap(heap, size, look, own)
         is_dim = place.is_live and not {at, zone_id(place.zone.number)} & self.sight.choosable
         has_foot = place.zone.kind != "hand" or any(each.pieces > 1 for each in place.heaps)

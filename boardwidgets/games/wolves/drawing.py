@@ -372,8 +372,9 @@ def _row(
     has_strip: bool,
 ) -> Tray:
     """A hand as the viewer knows it: backs, and then the cards that it can see."""
-    backs = [Fan([art.small_back()] * (size - len(known)), width=_FAN_WIDTH)] * (size > len(known))
-    items = [*backs, *map(_small_card, _by_colour(known))]
+    items: list[Item | Shape] = [_small_card(card) for card in _by_colour(known)]
+    if size > len(known):
+        items.insert(0, Fan([art.small_back()] * (size - len(known)), width=_FAN_WIDTH))
     note = f"{'wolves' if len(waiting) > 1 else 'wolf'} {listed(waiting)}" if waiting else ""
     if passed_to is not None:
         note = f"is passing to Seat {passed_to}"

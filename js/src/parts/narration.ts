@@ -17,11 +17,14 @@ const LETTER = 0.58;
 /** What the buttons beside the words take, in pixels. */
 const BUTTONS_WIDTH = { replay: 180, live: 330 };
 
+/** A move in which much happens may take this many times the room, before its words are cut. */
+const OVERRUN = { asking: 3.4, watching: 1.5 };
+
 export function createNarration(view: View): Part {
   const el = h("div.said", { role: "status" });
   const changed = changeDetector();
 
-  /** The end of the last turn. Its last sentence is always there, and the log has the rest. */
+  /** The end of the last turn. Its last move is always there, and the log has the rest. */
   function lastTurnInWords(letters: number): string {
     const { first } = view.outline;
     const turn = view.route.slice(view.previousTurn + 1, view.at + 1);
@@ -45,15 +48,22 @@ export function createNarration(view: View): Part {
     }));
     const smallest = sizes[sizes.length - 1];
     const lettersLeft = smallest.letters - `${ending?.result ?? ""}${comment ?? ""}`.length;
+    const most = smallest.letters * OVERRUN[isAsking ? "asking" : "watching"];
     setChildren(
       el,
       ending && h("b", {}, `${ending.result} `),
       comment && h("span.comment", {}, comment),
-      !view.covered && (reasons.join(" ") || lastTurnInWords(lettersLeft)),
+      !view.covered && (reasons.join(" ") || cut(lastTurnInWords(lettersLeft), most)),
     );
     const { pixels } = sizes.find(({ letters }) => el.textContent.length <= letters) ?? smallest;
     el.style.fontSize = `${pixels * zoom}px`;
   }
 
   return { el, update };
+}
+
+/** The first sentences that fit in so many letters. */
+function cut(words: string, letters: number): string {
+  const end = words.length > letters ? words.lastIndexOf(". ", letters) : -1;
+  return end < 0 ? words : `${words.slice(0, end + 1)} …`;
 }

@@ -11,12 +11,15 @@ from ..core import RecordError, brief
 from ..core.files import FilePath, without_formulas
 from ..matches.hand_ins import (
     File,
+    Tasks,
+    UnclearLayout,
     by_student,
     is_download,
     list_skipped,
     newest,
     printable,
     unpacked,
+    words_in,
 )
 from ..matches.match import begin
 from ..matches.puzzles import Puzzle, Verdict, read_answer
@@ -49,7 +52,9 @@ def mark(puzzles: Puzzle | Sequence[Puzzle] | Mapping[str, Puzzle], folder: File
                 answers[file] = _checked(file, named)
             except RecordError as error:
                 skipped[file.name] = str(error)
-        students = by_student(download, {f: each.puzzle for f, each in answers.items()}, ".json")
+        tasks = {file: answer.puzzle for file, answer in answers.items()}
+        students = by_student(download, tasks, ".json")
+    _check_apart(students, tasks)
     rows = []
     for student, files in students.items():
         marks, notes = [], []
@@ -100,6 +105,20 @@ def _checked(file: File, puzzles: Mapping[str, Puzzle]) -> _Answer:
         if tries := puzzle._tries(match):
             return _Answer(name, *puzzle._check_tries(tries), saved_at)
     raise RecordError("The record is not of a puzzle that is being marked.")
+
+
+def _check_apart(students: Mapping[str, list[File]], tasks: Tasks) -> None:
+    """Refuse files such as "ada-1" and "ada-2" for two puzzles, or "ada" and "ada-final"."""
+    done = {
+        name: {tasks[file] for file in files if file in tasks}
+        for name, files in students.items()
+        if all(file.stem == name and name not in file.parts[:-1] for file in files)
+    }
+    for one, other in permutations(filter(done.get, done), 2):
+        is_longer = other.startswith(one) and not other[len(one)].isalnum()
+        if is_longer or (done[one].isdisjoint(done[other]) and words_in(one) & words_in(other)):
+            pair = f"{students[one][0].name} and {students[other][0].name}"
+            raise UnclearLayout(f"{pair} may be of one student or of two.")
 
 
 def _verdict_that_counts(given: Mapping[File, _Answer], skipped: dict[str, str]) -> Verdict:

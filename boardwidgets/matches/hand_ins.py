@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from email.utils import parsedate
-from itertools import combinations, takewhile
+from itertools import filterfalse, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, NamedTuple
@@ -52,14 +52,13 @@ _PLATFORMS = {
 _COPY = re.compile(r"(?: ?\((\d{1,3})\)| - Copy| copy)+$")
 # The names that a board gives to what it saves.
 _SAVED = re.compile(r"\w+-match|.+-answer-[0-9a-f]{4}")
-# Names that are made of these words and small numbers are nobody's.
-_CLASS_WORDS = re.compile(
-    r"(?:puzzle|assignment|homework|exercise|download|lesson|week)s?|answers|submissions|entries"
-    r"|bots|files|hw|lab|unit|round|section|period|class|course|export|archive|late|students"
+# A name that is made of these words and numbers is no student's. docs/teaching.md says so.
+_FOLDER_WORDS = re.compile(
+    r"(?:puzzle|assignment|homework|exercise|download|lesson|week)s?|answers|submissions|entries|bots"
+    r"|files|hw|lab|unit|round|section|period|class|course|export|archive|late|students|version"
 )
-_FILE_WORDS = re.compile(r"answer|bot|entry|game|handout|match|my|solution|submission|untitled")
-_VAGUE_WORDS = re.compile(
-    r"[a-z]|one|two|three|first|second|third|old|new|final|try|draft|right|wrong|version|work"
+_FILE_WORDS = re.compile(
+    rf"{_FOLDER_WORDS.pattern}|answer|bot|entry|game|handout|match|my|solution|submission|untitled"
 )
 
 
@@ -76,9 +75,28 @@ class File(NamedTuple):
         return re.sub(r"(?i)\.zip/", "/", name).split("/")
 
     @property
+    def stem(self) -> str:
+        """Its own name, less the ending and the number of a copy."""
+        # Some browsers add ".txt" to what they save.
+        return _split_copy(Path(re.sub(r"(\.\w+)\.txt$", r"\1", self.parts[-1])).stem)[0]
+
+    @property
+    def platform(self) -> tuple[str, re.Match[str]] | None:
+        """The platform that wrote a name in its path, and where. A student chose those inside."""
+        path = "/".join(self.parts)
+        for start in (0, *(slash.end() for slash in re.finditer("/", path))):
+            for platform, pattern in _PLATFORMS.items():
+                if found := re.compile(pattern).match(path, start):
+                    return platform, found
+        return None
+
+    def folder(self, depth: int) -> str:
+        return "".join(f"{part}/" for part in self.parts[:depth])
+
+    @property
     def attempt(self) -> tuple[int, ...]:
         """Greater for a later submission, and empty if the platform does not tell."""
-        found = named[1].groupdict() if (named := _platform_of(self)) else {}
+        found = named[1].groupdict() if (named := self.platform) else {}
         if date := found.get("date"):
             # Brightspace writes "Sep 24, 2024 926 PM".
             clock = re.search(r" (\d\d?)[:_ ]?(\d\d)\s*([AP]M)?$", date)
@@ -131,32 +149,28 @@ class _Lister:
         if folder.resolve() in self._seen:
             return
         self._seen.add(folder.resolve())
+        files, others, skipped = self.download
         held = [path for path in sorted(folder.iterdir()) if not _LITTER.fullmatch(path.name)]
         if folder / "Submitted files" in held:
             # Teams keeps the drafts beside them.
             held = [path for path in held if path.name != "Working files"]
         if prefix and not held:
-            self.download.others.append(File(prefix, folder))
+            others.append(File(prefix, folder))
         for path in held:
             file = File(prefix + path.name, path)
             try:
-                self._add(file, zips)
+                if path.is_dir():
+                    self.add_folder(path, f"{file.name}/", zips)
+                elif not path.is_file():
+                    # Opening a pipe would wait for ever.
+                    raise RecordError("It is not a file that can be read.")
+                elif path.suffix.lower() != ".zip":
+                    (others if _RECEIPT.fullmatch(path.name) else files).append(file)
+                elif not _is_beside(contents := self.unzip(path, zips), path):
+                    self.add_folder(contents, f"{file.name}/", zips + 1)
             except (RecordError, OSError) as error:
-                self.download.others.append(file)
-                self.download.skipped[file.name] = getattr(error, "strerror", None) or str(error)
-
-    def _add(self, file: File, zips: int) -> None:
-        if file.path.is_dir():
-            self.add_folder(file.path, f"{file.name}/", zips)
-        elif not file.path.is_file():
-            # Opening a pipe would wait for ever.
-            raise RecordError("It is not a file that can be read.")
-        elif _RECEIPT.fullmatch(file.path.name):
-            self.download.others.append(file)
-        elif file.path.suffix.lower() != ".zip":
-            self.download.files.append(file)
-        elif not _is_beside(folder := self.unzip(file.path, zips), file.path):
-            self.add_folder(folder, f"{file.name}/", zips + 1)
+                others.append(file)
+                skipped[file.name] = getattr(error, "strerror", None) or str(error)
 
     def unzip(self, path: Path, zips: int) -> Path:
         """A new folder with what the zip holds."""
@@ -174,20 +188,16 @@ class _Lister:
                     )
                 self._bytes, self._files = size, self._files + len(members)
                 for member in members:
-                    member.filename = _path_in_zip(member.filename)
+                    # macOS writes UTF-8 without saying so, and Windows tools may write backslashes.
+                    with suppress(UnicodeError):
+                        member.filename = member.filename.encode("cp437").decode()
+                    member.filename = member.filename.replace("\\", "/")
                     if not member.is_dir() and (folder / member.filename.lstrip("/")).exists():
                         raise ValueError(f"it holds {brief(member.filename)} twice")
                     archive.extract(member, folder)
         except Exception as error:  # Each kind of compression has errors of its own.
             raise RecordError(f"The zip cannot be unpacked: {str(error).rstrip('.')}.") from None
         return folder
-
-
-def _path_in_zip(name: str) -> str:
-    # macOS writes UTF-8 without saying so, and some Windows tools write their own separator.
-    with suppress(UnicodeError):
-        name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
 
 
 def _is_beside(contents: Path, archive: Path) -> bool:
@@ -222,20 +232,17 @@ def newest(files: Sequence[File], saved_at: Callable[[File], Any] = lambda _: No
         if files and all(map(order, files)):
             last = max(map(order, files))
             files = [file for file in files if order(file) == last]
-    copies = {file: _split_copy(_name_as_saved(file)) for file in files}
+    # Canvas gives each file a number of its own.
+    names = {file: re.sub(r"(_\d+_)\d{3,}_", r"\1", file.name, count=1) for file in files}
+    copies = {f: _split_copy(name.removesuffix(f.path.suffix)) for f, name in names.items()}
     latest = dict(sorted(copies.values()))
     return [file for file, (name, number) in copies.items() if number == latest[name]]
 
 
-def _name_as_saved(file: File) -> str:
-    """Its path, less the ending and the number that Canvas gives each file."""
-    name = re.sub(r"(_\d+_)\d{3,}_", r"\1", file.name.removesuffix(file.path.suffix), count=1)
-    # Safari and Canvas count copies with a dash.
-    return re.sub(r"(-match|-answer-[0-9a-f]{4})-(\d{1,3})$", r"\1 (\2)", name)
-
-
 def _split_copy(stem: str) -> tuple[str, int]:
     """Of "match (2)", "match" and 2."""
+    # Safari and Canvas count copies with a dash.
+    stem = re.sub(r"(-match|-answer-[0-9a-f]{4})-(\d{1,3})$", r"\1 (\2)", stem)
     found = _COPY.search(stem, 1)
     return (stem[: found.start()], int(found[1] or 0)) if found else (stem, 0)
 
@@ -249,7 +256,7 @@ class UnclearLayout(ValueError):
     def __init__(self, why: str) -> None:
         super().__init__(
             f"The students cannot be told apart. {printable(why)} Give each student a folder "
-            "with their name, and pass the folder that holds those."
+            "with their name and their newest work, and pass the folder that holds those."
         )
 
 
@@ -263,28 +270,26 @@ class _Student(NamedTuple):
 
 
 _Found = dict[_Student, list[File]]
-#: The platform, and where its pattern matched.
-_PlatformName = tuple[str, re.Match[str]]
+#: The task that each usable file is for. One task under two names is a sign of two students.
+Tasks = Mapping[File, str]
 
 
-def by_student(download: Download, tasks: Mapping[File, str], suffix: str) -> dict[str, list[File]]:
+def by_student(download: Download, tasks: Tasks, suffix: str) -> dict[str, list[File]]:
     """Each student's files, in order of name. Raises `UnclearLayout` where it would have to guess.
 
-    `tasks` says which task each usable file is for, since two files for one task are a sign of two
-    students. Whoever handed in only a damaged file with the `suffix` is still a student.
+    Whoever handed in only a damaged file with the `suffix` is still a student.
     """
     files = sorted([*download.files, *download.others])
-    found, rest = _named_by_platforms(files, tasks)
-    sorter = _Sorter(tasks, suffix)
-    if found:
-        # A teacher may add a file that came by mail, but a folder elsewhere is no student.
-        for place in {student.place for student in found}:
-            beside = [file for file in rest if _folder(file, place.count("/")) == place]
-            deeper = tuple({s.place for s in found if len(s.place) > len(place)})
-            sorter.add([f for f in beside if not _path(f).startswith(deeper)], place.count("/"))
-    else:
-        sorter.add(rest, 0)
-    students = _with_labels(found | sorter.found, tasks)
+    found = _named_by_platforms(files, tasks)
+    rest = sorted(set(files).difference(*found.values()))
+    # A teacher may add a file that came by mail, but a folder elsewhere is no student.
+    for place in sorted({student.place for student in found} or {""}, reverse=True):
+        depth = place.count("/")
+        beside = [file for file in rest if file.folder(depth) == place]
+        rest = [file for file in rest if file.folder(depth) != place]
+        for student, file in _named_by_people(beside, depth, tasks, suffix):
+            found[student].append(file)
+    students = _with_labels(found, tasks)
     for file in set(tasks).difference(*students.values()):
         download.skipped[file.name] = "It is not among the students' files."
     return students
@@ -297,8 +302,7 @@ def replaced(download: Download, usable: Iterable[File]) -> dict[str, str]:
     """
     tasks = dict.fromkeys(usable, "any")
     reasons: dict[str, str] = {}
-    found, _ = _named_by_platforms([*download.files, *download.others], tasks)
-    for files in found.values():
+    for files in _named_by_platforms([*download.files, *download.others], tasks).values():
         attempts = {file: file.attempt for file in files if file in tasks and file.attempt}
         last = max(attempts.values(), default=())
         older = (file.name for file, attempt in attempts.items() if attempt < last)
@@ -306,68 +310,48 @@ def replaced(download: Download, usable: Iterable[File]) -> dict[str, str]:
     return reasons
 
 
-def _path(file: File) -> str:
-    return "/".join(file.parts)
-
-
-def _folder(file: File, depth: int) -> str:
-    return "".join(f"{part}/" for part in file.parts[:depth])
-
-
-def _platform_of(file: File) -> _PlatformName | None:
-    """The outermost name that a platform wrote. A student chose those inside it."""
-    path = _path(file)
-    for start in (0, *(slash.end() for slash in re.finditer("/", path))):
-        for platform, pattern in _PLATFORMS.items():
-            if found := re.compile(pattern).match(path, start):
-                return platform, found
-    return None
-
-
-def _platform_names(files: list[File], tasks: Mapping[File, str]) -> dict[File, _PlatformName]:
-    """The name that a platform wrote in each path, less those that only look like one."""
-    named = {file: each for file in files if (each := _platform_of(file))}
-    # A student's own "ada/game_2027_0102_a.json" or "ada/submission_1/" looks like a platform's.
-    # But a platform names most of the files, and puts several students in one folder.
-    doubtful = {
-        file: (match.string[: match.start()], match["name"])
-        for file, (platform, match) in named.items()
-        if match.start() and platform in ("Canvas", "Gradescope")
-    }
-    places = [place for place, _ in set(doubtful.values())]
-    is_minority = 2 * len(named.keys() & tasks.keys()) <= len(tasks)
-    has_one_each = len(places) == len(set(places)) > 1 and len(doubtful) == len(named)
-    if is_minority or (has_one_each and not any(_is_title(Path(p).name) for p in places)):
-        named = {file: each for file, each in named.items() if file not in doubtful}
-    # "nim_2027_0102_ada.json" and "nim_2027_0102_bo.json" are not one student called nim.
-    canvas = {f: match for f, (kind, match) in named.items() if kind == "Canvas" and f in tasks}
-    own_names = [(tasks[f], [_stem(m.string[m.end() :])]) for f, m in canvas.items()]
-    if len({match["name"] for match in canvas.values()}) == 1 and _count_people(own_names) > 1:
-        named = {file: each for file, each in named.items() if file not in canvas}
-    return named
-
-
-def _named_by_platforms(files: list[File], tasks: Mapping[File, str]) -> tuple[_Found, list[File]]:
-    """The students that a platform named, and the other files."""
-    named = _platform_names(files, tasks)
-    found: _Found = defaultdict(list)
-    usernames = _blackboard_usernames(named)
+def _named_by_platforms(files: list[File], tasks: Tasks) -> _Found:
+    """The students whom a platform named in the paths."""
+    named: dict[str, dict[File, re.Match[str]]] = defaultdict(dict)
+    for file in files:
+        if written := file.platform:
+            named[written[0]][file] = written[1]
+    if not _is_canvas(named["Canvas"], tasks):
+        del named["Canvas"]
+    usernames = _blackboard_usernames({f: m["name"] for f, m in named["Blackboard"].items()})
     submitters = _gradescope_submitters(files)
-    for file, (platform, match) in named.items():
-        fields, place = match.groupdict(), match.string[: match.start()]
-        name = usernames[file] if platform == "Blackboard" else fields["name"]
-        if platform in ("Teams", "nbgrader"):
-            place = match.string[: match.start("name")]
-        student_id = name if platform == "Blackboard" else fields.get("id", "")
-        student = _Student(name.strip() or student_id, place, student_id, fields.get("number", ""))
-        for owner in submitters.get(place + name, [student]):
-            found[owner].append(file)
-    return dict(found), [file for file in files if file not in named]
+    found: _Found = defaultdict(list)
+    for platform, matches in named.items():
+        for file, match in matches.items():
+            start = match.start("name") if platform in ("Teams", "nbgrader") else match.start()
+            fields, place = match.groupdict(), match.string[:start]
+            name, own_id = usernames.get(file, match["name"]), fields.get("id", "")
+            owners = [_Student(name.strip() or own_id, place, own_id, fields.get("number", ""))]
+            if platform == "Blackboard":
+                owners = [_Student(name, place, name)]
+            elif platform == "Gradescope":
+                owners = submitters.get(place + name, [])
+            for owner in owners:
+                found[owner].append(file)
+    return found
 
 
-def _blackboard_usernames(named: Mapping[File, _PlatformName]) -> dict[File, str]:
-    """Its names begin "assignment_username", and each of the two may hold underscores."""
-    starts = {file: match["name"] for file, (kind, match) in named.items() if kind == "Blackboard"}
+def _is_canvas(named: Mapping[File, re.Match[str]], tasks: Tasks) -> bool:
+    """Whether Canvas wrote these names. A date in a student's own name looks just like them."""
+    students = {(match.string[: match.start()], match["name"]) for match in named.values()}
+    places = {place for place, _ in students}
+    ends = {file: file.stem.removeprefix(match[0]) for file, match in named.items()}
+    own_names = {file: (end,) for file, end in ends.items() if not _is_title(end)}
+    # "nim_2027_0102_ada.json" and "nim_2027_0102_bo.json" are not one student called nim.
+    if len({name for _, name in students}) == 1 and _count_names(own_names, tasks) > 1:
+        return False
+    # Canvas names most of the files, and puts several students in one folder.
+    is_class = len(students) > len(places) and 2 * len(named) > len(tasks)
+    return is_class or all(not place or _is_heading(Path(place).name) for place in places)
+
+
+def _blackboard_usernames(starts: Mapping[File, str]) -> dict[File, str]:
+    """Its names start "assignment_username", and each of the two may hold underscores."""
     told = {}
     for file, start in starts.items():
         if _RECEIPT.fullmatch(file.path.name) and file.path.is_file():
@@ -390,7 +374,7 @@ def _gradescope_submitters(files: Iterable[File]) -> dict[str, list[_Student]]:
         if file.path.name == _GRADESCOPE_LIST and file.path.is_file():
             import yaml
 
-            place = _folder(file, -1)
+            place = file.folder(-1)
             try:
                 for folder, facts in yaml.load(file.path.read_bytes(), yaml.BaseLoader).items():
                     submitters[place + folder] = [
@@ -399,140 +383,102 @@ def _gradescope_submitters(files: Iterable[File]) -> dict[str, list[_Student]]:
                     ]
             except (yaml.YAMLError, AttributeError, KeyError, TypeError):
                 raise UnclearLayout(f"{file.name}, which names them, is damaged.") from None
-    return {folder: students for folder, students in submitters.items() if students}
+    return submitters
 
 
-class _Sorter:
-    """Finds the students where people, and not a platform, named the folders and files."""
-
-    def __init__(self, tasks: Mapping[File, str], suffix: str) -> None:
-        self.found: _Found = defaultdict(list)
-        self._tasks, self._suffixes = tasks, (suffix, ".zip", ".rar", ".7z")
-
-    def add(self, files: Sequence[File], depth: int) -> None:
-        """Add the students of the folder that these files share, which is so deep."""
-        loose = [
-            file
-            for file in files
-            if len(file.parts) == depth + 1
-            and (file in self._tasks or file.name.lower().endswith(self._suffixes))
-        ]
-        for file, name in self._names_of_loose(loose).items():
-            self.found[_Student(name, _folder(file, depth))].append(file)
-        folders: dict[str, list[File]] = defaultdict(list)
-        for file in files:
-            if len(file.parts) > depth + 1:
-                folders[file.parts[depth]].append(file)
-        classes = self._classes(folders, depth, any(file in self._tasks for file in loose))
-        for name, held in folders.items():
-            if name in classes:
-                self.add(held, depth + 1)
-            else:
-                self.found[_Student(name, _folder(held[0], depth))] += held
-
-    def _names_of_loose(self, files: Sequence[File]) -> dict[File, str]:
-        stems = {file: _stem(file.parts[-1]) for file in files}
-        named = self._without_titles(stems)
-        usable = [file for file in files if file in self._tasks and file not in named]
-        for one, other in combinations(usable, 2):
-            pair = f"{one.name} and {other.name}"
-            if stems[one] == stems[other]:
-                if _is_title(stems[one]):
-                    raise UnclearLayout(f"{pair} do not say whose they are.")
-            elif self._tasks[one] != self._tasks[other] and (
-                _words(stems[one]) & _words(stems[other]) or _is_title(stems[one])
-            ):
-                raise UnclearLayout(f"{pair} may be of one student or of two.")
-        return stems | named
-
-    def _without_titles(self, stems: Mapping[File, str]) -> dict[File, str]:
-        """The students in Google Classroom's "puzzle - Ada Lee" or "Ada Lee - puzzle"."""
-        joined = {file: stem.split(" - ") for file, stem in stems.items() if " - " in stem}
-        if 2 * len(joined) <= len(stems):
-            return {}
-
-        def signs_of_title(side: Mapping[File, str]) -> tuple[int, int]:
-            done = {(name, self._tasks.get(file)) for file, name in side.items()}
-            return sum(map(_is_vague, side.values())), len(side) - len(done)
-
-        starts, ends = ({f: _split_copy(p[at])[0] for f, p in joined.items()} for at in (0, -1))
-        if signs_of_title(starts) == signs_of_title(ends):
-            return {}
-        return min(starts, ends, key=signs_of_title)
-
-    def _classes(self, folders: Mapping[str, list[File]], depth: int, has_loose: bool) -> set[str]:
-        """The folders that hold several students, and are not one student's own."""
-        usable = {name: [f for f in held if f in self._tasks] for name, held in folders.items()}
-        usable = {name: held for name, held in usable.items() if held}
-        classes, doubtful = set(), []
-        for name, held in usable.items():
-            paths = [_below(file, depth) for file in held]
-            people = _count_people(zip(map(self._tasks.get, held), paths, strict=True))
-            has_folder_each = all(len(path) > 1 for path in paths)
-            is_alone = len(usable) == 1 and not has_loose
-            if _is_made_of(name, _CLASS_WORDS):
-                is_class = not all(_is_title(part) for path in paths for part in path)
-            else:
-                # Two names may be a student's two tries, so there must be other signs too.
-                has_class_word = any(map(_CLASS_WORDS.fullmatch, _words(name)))
-                signs = [people > 2, has_folder_each, is_alone, is_alone and has_class_word]
-                is_class = people > 1 and sum(signs) > 1
-            inner = {path[0] for path in paths if len(path) > 1 and not _is_vague(path[0])}
-            if is_class:
-                classes.add(name)
-            elif (people > 1 and (has_folder_each or not has_loose)) or (
-                is_alone and len(inner) > 1
-            ):
-                doubtful.append(_folder(held[0], depth + 1))
-        # Among many plain folders, a strange one is a student's too.
-        if 2 * len(doubtful) > len(usable) - len(classes):
-            raise UnclearLayout(f"{doubtful[0]} may be one student's folder, or hold several.")
-        return classes
+def _named_by_people(
+    files: list[File], depth: int, tasks: Tasks, suffix: str
+) -> Iterator[tuple[_Student, File]]:
+    """The student of each file, where people chose the names. The files share a folder so deep."""
+    loose, folders = [], defaultdict(list)
+    for file in files:
+        if len(file.parts) > depth + 1:
+            folders[file.parts[depth]].append(file)
+        elif file in tasks or file.name.lower().endswith((suffix, ".zip", ".rar", ".7z")):
+            loose.append(file)
+    for file, name in _names_of_loose(loose, tasks).items():
+        yield _Student(name, file.folder(depth)), file
+    classes = _classes(folders, depth, tasks, has_loose=any(file in tasks for file in loose))
+    for name, held in folders.items():
+        if name in classes:
+            yield from _named_by_people(held, depth + 1, tasks, suffix)
+        else:
+            yield from ((_Student(name, file.folder(depth)), file) for file in held)
 
 
-def _count_people(done: Iterable[tuple[str | None, Sequence[str]]]) -> int:
-    """Of tasks and their paths: under how many names that could be people's one task is done."""
-    names = defaultdict(set)
-    for task, path in done:
-        if named := tuple(part for part in path if not _is_vague(part)):
-            names[task].add(named)
-    return max(map(len, names.values()), default=0)
+def _names_of_loose(files: list[File], tasks: Tasks) -> dict[File, str]:
+    """A file's stem, or the student in Google Classroom's "puzzle - Ada" or "Ada - puzzle"."""
+
+    def signs_of_title(side: Mapping[File, str]) -> tuple[int, int]:
+        done = {(name, tasks.get(file)) for file, name in side.items()}
+        return sum(map(_is_title, side.values())), len(side) - len(done)
+
+    names = {file: file.stem for file in files}
+    joined = {file: name.split(" - ") for file, name in names.items() if " - " in name}
+    starts, ends = ({f: _split_copy(p[at])[0] for f, p in joined.items()} for at in (0, -1))
+    if 2 * len(joined) > len(files) and signs_of_title(starts) != signs_of_title(ends):
+        names |= min(starts, ends, key=signs_of_title)
+    copies = defaultdict(list)
+    for file in filter(tasks.__contains__, files):
+        copies[names[file]].append(file)
+    for name, held in copies.items():
+        # In any language, a name with more tries than the folder has names is the work's.
+        tries = max(Counter(map(tasks.get, held)).values())
+        if len(held) > 1 and (_is_title(name) or tries > max(2, len(copies))):
+            raise UnclearLayout(f"{held[0].name} and {held[1].name} do not say whose they are.")
+    return names
 
 
-def _below(file: File, depth: int) -> list[str]:
-    """The names on its path, inside the folder at this depth."""
-    *folders, name = file.parts[depth + 1 :]
-    return [*folders, _stem(name)]
+def _classes(
+    folders: Mapping[str, list[File]], depth: int, tasks: Tasks, *, has_loose: bool
+) -> set[str]:
+    """The folders that hold several students, and are not one student's own."""
+    usable = {name: [file for file in held if file in tasks] for name, held in folders.items()}
+    classes = {name for name, held in usable.items() if held and _is_heading(name)}
+    others = {name: held for name, held in usable.items() if held and name not in classes}
+    is_alone = len(others) == 1 and not classes and not has_loose
+    crowded = 0
+    for name, held in others.items():
+        inner = {f: tuple(filterfalse(_is_heading, f.parts[depth + 1 : -1])) for f in held}
+        paths = {f: inner[f] if _is_title(f.stem) else (*inner[f], f.stem) for f in held}
+        people, has_folder_each = _count_names(paths, tasks), _count_names(inner, tasks) > 1
+        has_heading = any(map(_FOLDER_WORDS.fullmatch, words_in(name)))
+        if is_alone and (has_folder_each or people > 2 or (people > 1 and has_heading)):
+            return {name}
+        # Two files may be one student's tries, but only among folders that are plainly students'.
+        crowded += people > 1
+        if (
+            has_folder_each
+            or (people > 1 and (has_loose or 2 * crowded > len(others)))
+            or (is_alone and len({path[0] for path in inner.values() if path}) > 1)
+        ):
+            folder = held[0].folder(depth + 1)
+            raise UnclearLayout(f"{folder} may be one student's folder, or hold several.")
+    return classes
 
 
-def _stem(name: str) -> str:
-    # Some browsers add ".txt" to what they save.
-    return _split_copy(Path(re.sub(r"(\.\w+)\.txt$", r"\1", name)).stem)[0]
+def _count_names(names: Mapping[File, tuple[str, ...]], tasks: Tasks) -> int:
+    """Under how many of these names one task is done."""
+    done = {(tasks[file], name) for file, name in names.items() if name and file in tasks}
+    return max(Counter(task for task, _ in done).values(), default=0)
 
 
-def _words(name: str) -> set[str]:
+def words_in(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", name.casefold()))
 
 
-def _is_made_of(name: str, *kinds: re.Pattern[str]) -> bool:
-    words = _words(name)
-    return bool(words) and all(any(kind.fullmatch(word) for kind in kinds) for word in words)
+def _is_heading(name: str) -> bool:
+    """Whether a folder's name, such as "Week 3", says that it is no student's."""
+    return bool(words := words_in(name)) and all(map(_FOLDER_WORDS.fullmatch, words))
 
 
 def _is_title(name: str) -> bool:
-    """Whether it names the work, and so not the student."""
-    return bool(_SAVED.fullmatch(name)) or _is_made_of(name, _CLASS_WORDS, _FILE_WORDS)
+    """Whether a file's name is that of the work. A long number in it may be a student's."""
+    words = set() if re.search(r"\d{3}", name) else words_in(name)
+    return bool(_SAVED.fullmatch(name) or (words and all(map(_FILE_WORDS.fullmatch, words))))
 
 
-def _is_vague(name: str) -> bool:
-    """Whether it is unlikely to be a student's name or number."""
-    is_count = name.isdigit() and len(name) < 3
-    is_number = bool(re.search(r"\d{3}", name)) and not _SAVED.fullmatch(name)
-    is_plain = _is_title(name) or _is_made_of(name, _CLASS_WORDS, _FILE_WORDS, _VAGUE_WORDS)
-    return is_count or (is_plain and not is_number)
-
-
-def _with_labels(found: _Found, tasks: Mapping[File, str]) -> dict[str, list[File]]:
+def _with_labels(found: _Found, tasks: Tasks) -> dict[str, list[File]]:
     """Join a student's files from several folders, and label those who share a name."""
     namesakes: dict[str, dict[_Student, list[File]]] = defaultdict(dict)
     firsts: dict[tuple[str, str], _Student] = {}

@@ -211,9 +211,15 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
         ({"al.json": RIGHT, "al (1).json": SECOND, "bo.json": WRONG}, [("al", 2), ("bo", 0)]),
         ({"Week 3/al.json": RIGHT, "Week 3/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
         ({f"Nim/{n}.json": RIGHT for n in ("al", "bo", "cy")}, [("al", 1), ("bo", 1), ("cy", 1)]),
+        ({"al.json": RIGHT, "late/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
+        ({"Semaine 3/al/a.json": RIGHT, "Semaine 3/bo/a.json": WRONG}, [("al", 1), ("bo", 0)]),
         (
-            {f"Mon/{n}/a.json": RIGHT for n in ("al", "bo", "cy")} | {"di/a.json": WRONG},
-            [("al", 1), ("bo", 1), ("cy", 1), ("di", 0)],
+            {"export/submission_1/match.json": RIGHT, "export/submission_2/match.json": WRONG},
+            [("submission_1", 1), ("submission_2", 0)],
+        ),
+        (
+            {"Week 3/answer_1001.json": RIGHT, "Week 3/answer_1002.json": WRONG},
+            [("answer_1001", 1), ("answer_1002", 0)],
         ),
         (
             {"al/idea.json": RIGHT, "al/again.json": RIGHT, "bo/a.json": WRONG},
@@ -262,16 +268,31 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
         ({"Nim/al/a.json": RIGHT, "Nim/bo/a.json": SECOND}, "Nim/ may be one student's folder"),
         (
             {f"{day}/{name}.json": RIGHT for day in ("Mon", "Tue") for name in ("al", "bo")},
-            "Mon/ may be one student's folder",
+            "Tue/ may be one student's folder",
         ),
         ({"al - red.json": RIGHT, "al - blue.json": SECOND}, "may be of one student or of two"),
         ({"Nim/al/a.json": RIGHT, "Nim/bo/a.json": RIGHT, "cy.json": RIGHT}, "Nim/ may be one"),
+        (
+            {f"{path}/a.json": RIGHT for path in ("Mon/al", "Mon/bo", "cy", "di", "ed")},
+            "Mon/ may be one student's folder",
+        ),
+        ({"al.json": RIGHT, "Mon/bo.json": RIGHT, "Mon/cy.json": RIGHT}, "Mon/ may be one"),
+        ({f"Lösung{copy}.json": RIGHT for copy in ("", " (1)", " (2)")}, "do not say whose"),
+        ({"al.json": WRONG, "al-final.json": RIGHT}, "may be of one student or of two"),
+        ({"Week 3/match.json": RIGHT, "Week 3/match (1).json": RIGHT}, "do not say whose"),
         ({"submission_1/a.json": RIGHT, "submission_metadata.yml": "["}, "is damaged"),
     ],
 )
 def test_an_unclear_layout_is_refused(tmp_path, files, why):
     with pytest.raises(ValueError, match=why):
         bw.mark(PUZZLES, write(tmp_path, files))
+
+
+def test_a_bot_that_came_by_mail_joins_a_platforms_folders(tmp_path):
+    paths = ["Al_1_assignsubmission_file/bot.py", "bo.py", "old/bo.py", "old/cy.py"]
+    with ExitStack() as stack:
+        entrants = read_entrants(write(tmp_path, dict.fromkeys(paths, "bot = 1")), stack)
+    assert (entrants.names, list(entrants.skipped)) == (["Al", "bo"], ["old"])
 
 
 def test_a_bad_zip_costs_only_its_student(tmp_path, monkeypatch):

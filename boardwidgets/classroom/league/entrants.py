@@ -82,16 +82,19 @@ def _enter(entrants: Entrants, name: Any, item: str | os.PathLike[str], stack: E
     download.files[:] = [f for f in download.files if not re.search(r"(^|/)__", f.name)]
     sources = [file for file in download.files if file.path.suffix.lower() == ".py"]
     bots = {file for file in sources if _DEFINES_BOT.search(_code_of(file))}
-    students = by_student(download, dict.fromkeys(bots, "bot"), ".py")
+    count, skipped = len(entrants.files), download.skipped
     # Beside files that are named by their students, a folder holds data or older work.
-    has_file_each = any(file.path.stem in students and "/" not in file.name for file in bots)
-    count, skipped = len(entrants.files), dict(download.skipped)
+    if any("/" not in file.name and not file.platform for file in bots):
+        for files in (download.files, download.others):
+            aside = {f for f in files if re.match(r"[^/]*(?<!\.zip)/", f.name) and not f.platform}
+            why = "It is a folder, and the entries beside it are files."
+            skipped |= {file.parts[0]: why for file in aside}
+            files[:] = [file for file in files if file not in aside]
+    students = by_student(download, {f: "bot" for f in download.files if f in bots}, ".py")
     for student, files in students.items():
         own = [file for file in files if file in sources]
         chosen = _entries_among(own, bots)
-        if has_file_each and all(re.match(r"[^/]*(?<!\.zip)/", file.name) for file in files):
-            skipped[student] = "It is a folder, and the entries beside it are files."
-        elif len(chosen) == 1:
+        if len(chosen) == 1:
             whole_name = chosen[0].name.partition("/")[0]
             entrants.files[_free_name(student, whole_name, entrants.names)] = chosen[0].path
             unused = (f.name for f in own if f != chosen[0] and (f in bots or "/" not in f.name))

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -22,17 +22,11 @@ from .core import PlayError, unknown
 from .core.files import write_atomically
 from .core.sending import game_from_file
 from .games import built_in_games
-from .publishing.directive import presented
+from .publishing.directive import fault, presented
 from .scene.picture import to_png
 
 if TYPE_CHECKING:
     from .classroom.hall.hosting import Hall
-
-_SUMMARIES = {
-    "examples": "copy the course's notebooks and games into a folder, keeping any that are there",
-    "export": "write a record, a puzzle or a saved notebook as a page or a picture",
-    "host": "open tables at which people play on their own phones",
-}
 
 
 class _Parser(ArgumentParser):
@@ -45,47 +39,56 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="boardwidgets", description="Board games for teaching game design.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, add_arguments, run in (
-        ("examples", _examples_arguments, _examples),
-        ("export", _export_arguments, _export),
-        ("host", _host_arguments, _host),
-    ):
-        summary = _SUMMARIES[name]
+
+    def command(name: str, run: Callable[[Namespace], None], summary: str) -> ArgumentParser:
         own_parser = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
         own_parser.set_defaults(run=run)
-        add_arguments(own_parser)
+        return own_parser
+
+    summary = "copy the course's notebooks and games into a folder, keeping any that are there"
+    _examples_arguments(command("examples", _examples, summary))
+    summary = "write a record, a puzzle or a saved notebook as a page or a picture"
+    _export_arguments(command("export", _export, summary))
+    _host_arguments(command("host", _host, "open tables at which people play on their own phones"))
     options = parser.parse_args(arguments)
     try:
         options.run(options)
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
-    except (ValueError, IndexError, PlayError) as error:
-        return _fail(str(error))
+    except (OSError, ValueError, IndexError, PlayError) as error:
+        print(f"boardwidgets: {_one_line(fault(error))}", file=sys.stderr)
+        return 1
     return 0
-
-
-def _fail(message: str) -> int:
-    print(f"boardwidgets: {_one_line(message)}", file=sys.stderr)
-    return 1
 
 
 def _one_line(message: str) -> str:
     return " ".join(message.splitlines())
 
 
-# Copying the course out of the package.
+# `boardwidgets examples`.
 
 _LESSONS = ("*.ipynb", "*.py", "games/*.py", "games/*.csv")
 _SOLUTIONS = ("solutions/*.ipynb",)
 
 
-def copy_course(folder: Path, *, solutions: bool = False) -> Iterator[tuple[Path, bool]]:
-    """Copy each file that the folder lacks. Yield every file's path, and whether it was copied."""
+def _examples_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="made if it is not there")
+    parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
+
+
+def _examples(options: Namespace) -> None:
     course = _course()
-    for pattern in _LESSONS + _SOLUTIONS * solutions:
+    for pattern in _LESSONS + _SOLUTIONS * options.solutions:
         for source in sorted(course.glob(pattern)):
-            target = folder / source.relative_to(course)
-            yield target, _create(target, source.read_bytes())
+            # A Windows console may have no letters for the folder's own name.
+            name = source.relative_to(course)
+            target = options.folder / name
+            if os.path.lexists(target):
+                print(f"Skipped {name}, which is already there")
+                continue
+            if target.parent.is_file():
+                raise NotADirectoryError(f"{target.parent}: this is a file, not a folder.")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(target, source.read_bytes())
+            print(f"Copied {name}")
 
 
 def _course() -> Path:
@@ -95,38 +98,6 @@ def _course() -> Path:
         if (folder / "01-tour.ipynb").is_file():
             return folder
     raise FileNotFoundError("The lessons are missing from this copy of boardwidgets. Reinstall it.")
-
-
-def _create(path: Path, content: bytes) -> bool:
-    if os.path.lexists(path):
-        return False
-    if path.parent.is_file():
-        raise NotADirectoryError(f"{path.parent}: this is a file, not a folder.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        # The next run would take half a file for a student's work.
-        path.unlink()
-        raise
-    return True
-
-
-# `boardwidgets examples`.
-
-
-def _examples_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="made if it is not there")
-    parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
-
-
-def _examples(options: Namespace) -> None:
-    for path, copied in copy_course(options.folder, solutions=options.solutions):
-        # A Windows console may have no letters for the folder's name.
-        name = path.relative_to(options.folder)
-        print(f"Copied {name}" if copied else f"Skipped {name}, which is already there")
 
 
 # `boardwidgets export`.
@@ -165,10 +136,8 @@ def _export(options: Namespace) -> None:
         raise ValueError(f"{output}: --playable and --snippet are for .html, not for a picture.")
     if output.exists() and output.samefile(options.record):
         raise ValueError(f"{output}: the output would replace the record.")
-    if options.record.suffix.lower() == ".ipynb":
-        write_atomically(output, _notebook(options, is_page=is_page))
-    else:
-        write_atomically(output, _board(options, is_page=is_page))
+    make = _notebook if options.record.suffix.lower() == ".ipynb" else _board
+    write_atomically(output, make(options, is_page=is_page))
 
 
 def _notebook(options: Namespace, *, is_page: bool) -> str:
@@ -191,20 +160,11 @@ def _notebook(options: Namespace, *, is_page: bool) -> str:
 
 def _board(options: Namespace, *, is_page: bool) -> str | bytes:
     with presented(options.record, options.game, option="--game") as whole:
-        board = excerpt(
-            whole,
-            step=options.step,
-            steps=options.steps,
-            viewer=options.viewer,
-            overlay=options.overlay,
-        )
+        chosen = {name: getattr(options, name) for name in ("step", "steps", "viewer", "overlay")}
+        board = excerpt(whole, **chosen)
         if is_page:
-            return export.to_html(
-                board,
-                playable=options.playable,
-                snippet=options.snippet,
-                pyodide_url=options.pyodide_url,
-            )
+            form = {name: getattr(options, name) for name in ("playable", "snippet", "pyodide_url")}
+            return export.to_html(board, **form)
         is_png = options.output.suffix.lower() == ".png"
         return to_png(still(board), _PNG_WIDTH) if is_png else still(board)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import Any
 
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
@@ -18,19 +18,10 @@ from .board.export import SHARED_ENGINE, SHARED_SCRIPT, shared_engine, shared_sc
 from .board.playable import PYODIDE_URL
 from .core import unknown
 from .core.files import PUZZLE, RECORD, kind_of_file
-from .publishing.directive import (
-    OPTIONS,
-    Directive,
-    Embed,
-    embed,
-    fault,
-    frame_tag,
-    remove_unlinked,
-)
+from .publishing.directive import OPTIONS, Embed, embed, fault, frame_tag, remove_unlinked
 
-# Finding the `board` directive in Markdown, where it is written as in MyST.
-
-# Every fence matches, so that a directive which is only quoted in one is passed over.
+# The directive is written as in MyST. Every fence matches, so that one which is only quoted in
+# another fence is passed over.
 _FENCE = re.compile(
     r"^(?P<indent>[ \t]*)(?P<fence>(?P<mark>[`~])(?P=mark){2,}+)(?P<info>[^`\n]*)\n"
     r"(?P<body>.*?)^[ \t]*(?P=fence)(?P=mark)*[ \t]*$",
@@ -38,32 +29,14 @@ _FENCE = re.compile(
 )
 _OPENING = "{board}"
 _OPTION = re.compile(r":([^:\s]+):(.*)\n")
+_LOG = get_plugin_logger("boardwidgets")
+# It holds a board's place while the Markdown is converted.
+_PLACEHOLDER = "boardwidgets-placeholder-"
 
 
-class Fence(NamedTuple):
-    #: Counted from 1.
-    line: int
-    argument: str
-    body: str
-
-
-def replace_boards(markdown: str, replacement: Callable[[Fence], str]) -> str:
-    """Put a paragraph in the place of each directive."""
-
-    def replace(found: re.Match[str]) -> str:
-        info = found["info"].strip()
-        if not info.startswith(_OPENING):
-            return found[0]
-        line = markdown.count("\n", 0, found.start()) + 1
-        fence = Fence(line, info.removeprefix(_OPENING).strip(), dedent(found["body"]))
-        return f"\n{found['indent']}{replacement(fence)}\n"
-
-    return _FENCE.sub(replace, markdown)
-
-
-def read_directive(fence: Fence, folder: Path, root: Path) -> Directive:
-    """A record's path starts at the page's folder, or with a slash at the root of the docs."""
-    options, body = {}, fence.body
+def _split_options(body: str) -> tuple[str, dict[str, Any]]:
+    """A fence's Python, and the options above it."""
+    options = {}
     while found := _OPTION.match(body):
         name, body = found[1], body[found.end() :]
         if name not in OPTIONS:
@@ -74,25 +47,11 @@ def read_directive(fence: Fence, folder: Path, root: Path) -> Directive:
             options[name] = OPTIONS[name](found[2].strip())
         except ValueError as error:
             raise ValueError(f":{name}: {error}.") from None
-    start = root if fence.argument.startswith("/") else folder
-    record = start / fence.argument.lstrip("/") if fence.argument else None
-    return Directive(record, body.lstrip("\n"), options, folder)
-
-
-# Boards in the pages of MkDocs.
-
-_LOG = get_plugin_logger("boardwidgets")
-# It holds a board's place while the Markdown is converted.
-_PLACEHOLDER = "boardwidgets-placeholder-"
+    return body.lstrip("\n"), options
 
 
 class _Settings(base.Config):  # type: ignore[no-untyped-call]
     pyodide_url = config_options.Type(str, default=PYODIDE_URL)
-
-
-class _Placed(NamedTuple):
-    board: Embed
-    height: int | None
 
 
 class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
@@ -100,7 +59,7 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         #: Those of the page that is being converted.
-        self._boards: list[_Placed] = []
+        self._boards: list[Embed] = []
         self._files_outside_docs: set[Path] = set()
         self._files = Files([])
         #: The files that directives have used.
@@ -133,18 +92,25 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
                 self._files_outside_docs.add(path.resolve())
                 self._watch(path.resolve())
 
-        def place(fence: Fence) -> str:
+        def place(fence: re.Match[str]) -> str:
+            """A paragraph in the place of a directive."""
+            info = fence["info"].strip()
+            if not info.startswith(_OPENING):
+                return fence[0]
+            # A record's path starts at the page's folder, or with a slash at the root of the docs.
+            path = info.removeprefix(_OPENING).strip()
+            record = (root if path[0] == "/" else folder) / path.lstrip("/") if path else None
             try:
-                directive = read_directive(fence, folder, root)
-                board = embed(directive, self.config.pyodide_url, note)
+                code, options = _split_options(dedent(fence["body"]))
+                board = embed(record, code, options, folder, self.config.pyodide_url, note)
             except (Exception, SystemExit) as error:
-                line = front_matter_lines + fence.line
+                line = front_matter_lines + markdown.count("\n", 0, fence.start()) + 1
                 _LOG.warning("%s:%s: %s", page.file.src_uri, line, fault(error))
-                return ""
-            self._boards.append(_Placed(board, directive.options.get("height")))
-            return f"{_PLACEHOLDER}{len(self._boards) - 1}"
+                return "\n"
+            self._boards.append(board)
+            return f"\n{fence['indent']}{_PLACEHOLDER}{len(self._boards) - 1}\n"
 
-        return replace_boards(markdown, place)
+        return _FENCE.sub(place, markdown)
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -157,15 +123,15 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
             return file.url_relative_to(page.file)
 
         def board_html(found: re.Match[str]) -> str:
-            board, height = self._boards[int(found[1])]
+            board = self._boards[int(found[1])]
             source = asset(board.picture_name, board.picture)
             picture = f'<img alt="{escape(board.caption)}" loading="lazy" src="{source}">'
-            return f"{frame_tag(height)}{board.opening_tags}{picture}</div></div>"
+            return f"{frame_tag(board.height)}{board.opening_tags}{picture}</div></div>"
 
         if not self._boards:
             return html
         scripts = [asset(SHARED_SCRIPT, shared_script)]
-        if any(placed.board.needs_engine for placed in self._boards):
+        if any(board.needs_engine for board in self._boards):
             scripts.append(asset(SHARED_ENGINE, shared_engine))
         # A directive that is commented out must not put its data in the comment.
         html = re.sub(r"(?s)<!--.*?-->", lambda found: found[0].replace(_PLACEHOLDER, ""), html)

@@ -17,18 +17,9 @@ from sphinx.util.typing import ExtensionMetadata
 
 from . import __version__
 from .board import export
-from .board.export import shared_script
 from .board.playable import PYODIDE_URL, pyodide_folder
 from .core.files import write_atomically
-from .publishing.directive import (
-    OPTIONS,
-    Directive,
-    Embed,
-    embed,
-    fault,
-    frame_tag,
-    remove_unlinked,
-)
+from .publishing.directive import OPTIONS, Embed, embed, fault, frame_tag, remove_unlinked
 from .publishing.notebooks import (
     BOARD_REPR,
     WIDGET_VIEW,
@@ -45,9 +36,9 @@ _LIVE_BUILDERS = ("html", "dirhtml", "singlehtml")
 _BOARDS = "boardwidgets"
 
 
-def mark(picture: nodes.Element, boards: list[str], *, playable: bool, height: int | None) -> None:
-    """Note the boards, from `page.opening_tags`, for which this node stands in."""
-    picture[_BOARDS] = {"boards": boards, "playable": playable, "height": height}
+def mark(node: nodes.Element, boards: list[str], *, playable: bool, height: int | None) -> None:
+    """Note the boards, from `export.opening_tags`, for which this node stands in."""
+    node[_BOARDS] = {"boards": boards, "playable": playable, "height": height}
 
 
 class GoLive(SphinxPostTransform):
@@ -110,9 +101,9 @@ class BoardDirective(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         record = Path(self.env.relfn2path(self.arguments[0])[1]) if self.arguments else None
         folder = Path(self.env.doc2path(self.env.docname)).parent
-        directive = Directive(record, "\n".join(self.content), self.options, folder)
+        code, url = "\n".join(self.content), self.config.boardwidgets_pyodide_url
         try:
-            return [self._node(embed(directive, self.config.boardwidgets_pyodide_url, self._note))]
+            return [self._node(embed(record, code, self.options, folder, url, self._note))]
         except (Exception, SystemExit) as error:
             # The fault may lie in a file that is not known to be needed.
             self.env.note_reread()
@@ -124,21 +115,18 @@ class BoardDirective(SphinxDirective):
         self.env.metadata[self.env.docname].setdefault(_USED_FILES, []).append(str(path.resolve()))
 
     def _node(self, board: Embed) -> nodes.Element:
-        image = nodes.image(uri=self._picture(board), alt=board.caption, loading="lazy")
-        node = nodes.container("", image)
-        for part in (image, node):
-            self.set_source_info(part)
-        height = self.options.get("height")
-        mark(node, [board.opening_tags], playable=board.needs_engine, height=height)
-        return node
-
-    def _picture(self, board: Embed) -> str:
-        """Write the picture among the build's files, and give its path as Sphinx wants it."""
+        """Its picture is written among the build's files."""
         path = Path(self.env.doctreedir, "boardwidgets", board.picture_name)
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, board.picture())
-        return "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
+        uri = "/" + Path(os.path.relpath(path, self.env.srcdir)).as_posix()
+        image = nodes.image(uri=uri, alt=board.caption, loading="lazy")
+        node = nodes.container("", image)
+        for part in (image, node):
+            self.set_source_info(part)
+        mark(node, [board.opening_tags], playable=board.needs_engine, height=board.height)
+        return node
 
 
 def withhold_source(
@@ -193,7 +181,8 @@ def adopt_boards(app: Sphinx, doctree: nodes.document) -> None:
     for html in _forms(doctree, "text/html"):
         _adopt_html(html, app.config.boardwidgets_pyodide_url)
     for view in _forms(doctree, WIDGET_VIEW):
-        model = _model_id(view)
+        # myst-nb has written the output's JSON between script tags.
+        model = str(json.loads(view.astext().partition(">")[2].rpartition("<")[0]).get("model_id"))
         is_other = model in models and not is_board(models[model]["state"])
         if is_other and app.config.boardwidgets_other_widgets:
             needs_manager = True
@@ -240,13 +229,6 @@ def _adopt_widget(view: nodes.Element, model: str, models: Models) -> None:
     output.remove(view)
 
 
-def _model_id(view: nodes.Element) -> str:
-    """myst-nb has written the output's JSON between script tags."""
-    html = view.astext()
-    data = json.loads(html[html.index(">") + 1 : html.rindex("<")])
-    return str(data.get("model_id"))
-
-
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Sphinx calls this for each name in `extensions`."""
     app.add_config_value("boardwidgets_pyodide_url", PYODIDE_URL, "env", str)
@@ -263,7 +245,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     return {
         "version": __version__,
         # Frames from another version may not suit this one's script.
-        "env_version": crc32((__version__ + shared_script()).encode()),
+        "env_version": crc32((__version__ + export.shared_script()).encode()),
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

@@ -7,8 +7,6 @@ import sysconfig
 from pathlib import Path
 from zipfile import ZipFile
 
-import pytest
-
 from boardwidgets.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -53,10 +51,11 @@ def test_a_file_in_the_folders_place_is_named(tmp_path, capsys):
 
 
 def test_a_failed_copy_leaves_no_half_file(tmp_path, monkeypatch):
-    # Text cannot be written to a binary file, so the write fails once the file is made.
-    monkeypatch.setattr(Path, "read_bytes", lambda path: "text")
-    with pytest.raises(TypeError):
-        main(["examples", str(tmp_path)])
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert main(["examples", str(tmp_path)]) == 1
     assert list(tmp_path.iterdir()) == []
 
 

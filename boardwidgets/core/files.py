@@ -10,7 +10,8 @@ import stat
 import sys
 import time
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -37,16 +38,11 @@ _NOT_BRACKETS = re.compile(r"[^][{}]+")
 _DEPTH_CHANGE = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
-def as_cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text as a formula."""
-    return f"'{text}" if FORMULA.match(text) else text
-
-
 def without_formulas(table: "DataFrame") -> "DataFrame":
-    """A copy in which `as_cell` has guarded all text, the headings too. Use it once, last."""
+    """A copy with an apostrophe before each formula, in the headings too. Use it once, last."""
 
     def guarded(value: Any) -> Any:
-        return as_cell(value) if isinstance(value, str) else value
+        return f"'{value}" if isinstance(value, str) and FORMULA.match(value) else value
 
     table = table.rename(index=guarded, columns=guarded)
     for place, (_, column) in enumerate(table.items()):
@@ -110,6 +106,24 @@ def _check_writable(target: Path) -> None:
         raise PermissionError(errno.EACCES, "A device or a pipe cannot be replaced by a file")
 
 
+def json_text(data: Any, what: str, max_bytes: int, indent: int | None = 1) -> str:
+    """The text of a "record" or a "puzzle". What `read_json` would refuse is refused here."""
+    text = json.dumps(data, indent=indent, ensure_ascii=False) + "\n"
+    _check_nesting(text)
+    if len(text.encode(errors="backslashreplace")) > max_bytes:
+        raise RecordError(f"The {what} is too large: the limit is {max_bytes:,} bytes.")
+    return text
+
+
+@contextmanager
+def naming(path: FilePath) -> Iterator[None]:
+    """Put the path before the words of a `RecordError`."""
+    try:
+        yield
+    except RecordError as error:
+        raise RecordError(f"{path}: {error}") from error.__cause__
+
+
 def read_json(path: FilePath, max_bytes: int) -> Any:
     """The file's data. Raises `RecordError` if it is too large, too deep, cut off or damaged."""
     with Path(path).expanduser().open("rb") as file:
@@ -128,11 +142,12 @@ def parse_json(text: str) -> Any:
     """The text's data, with the errors of `read_json`."""
     if not text.strip():
         raise RecordError("The file is empty.")
-    depth = check_nesting(text)
+    depth = _check_nesting(text)
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        if depth > 0 and not text.endswith(("\n}", "\n}\n")) and _at_end(error):
+        is_last_line = "\n" not in text[error.pos :].strip()
+        if depth > 0 and is_last_line and not text.endswith(("\n}", "\n}\n")):
             raise RecordError("The file is cut off: it ends before its data does.") from None
         raise RecordError(
             f"The file is damaged: it is not JSON at line {error.lineno}, column {error.colno}."
@@ -141,16 +156,12 @@ def parse_json(text: str) -> Any:
         raise RecordError("The file is damaged: it holds a number that is too long.") from None
 
 
-def check_nesting(text: str) -> int:
+def _check_nesting(text: str) -> int:
     """Refuse JSON that is nested too deeply, and count the brackets left open at its end."""
     steps = list(map(_DEPTH_CHANGE.__getitem__, _NOT_BRACKETS.sub("", _STRINGS.sub("", text))))
     if max(accumulate(steps), default=0) > MAX_NESTING:
         raise RecordError(f"The file is nested too deeply: the limit is {MAX_NESTING} levels.")
     return sum(steps)
-
-
-def _at_end(error: json.JSONDecodeError) -> bool:
-    return "\n" not in error.doc[error.pos :].strip()
 
 
 # Opening a record, a study or a puzzle, and saying so if the file is something else.
@@ -166,30 +177,17 @@ class Format(NamedTuple):
     tag: str = ""
 
 
-RECORD = Format(
-    "a record of one match",
-    "Open it with bw.load, or pass its folder to bw.load_study.",
-    rb'"format":\s*"boardwidgets match"',
-    tag="boardwidgets match",
+def _ours(word: str, name: str, advice: str) -> Format:
+    tag = f"boardwidgets {word}"
+    return Format(name, advice, rf'"format":\s*"{tag}"'.encode(), tag)
+
+
+RECORD = _ours(
+    "match", "a record of one match", "Open it with bw.load, or pass its folder to bw.load_study."
 )
-STUDY = Format(
-    "a study",
-    "Open it with bw.load_study.",
-    rb'"format":\s*"boardwidgets study"',
-    tag="boardwidgets study",
-)
-PUZZLE = Format(
-    "a puzzle",
-    "Open it with bw.load_puzzle.",
-    rb'"format":\s*"boardwidgets puzzle"',
-    tag="boardwidgets puzzle",
-)
-HALL = Format(
-    "the list of a hall's seats",
-    "Pass its folder to bw.host, as records=.",
-    rb'"format":\s*"boardwidgets hall"',
-    tag="boardwidgets hall",
-)
+STUDY = _ours("study", "a study", "Open it with bw.load_study.")
+PUZZLE = _ours("puzzle", "a puzzle", "Open it with bw.load_puzzle.")
+HALL = _ours("hall", "the list of a hall's seats", "Pass its folder to bw.host, as records=.")
 _ROOMS = "If it holds rooms, open it with bw.read_rooms."
 _FORMATS = (
     RECORD,

@@ -1,13 +1,12 @@
 """A try at a puzzle: whether it is right, and what it scored."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..core import IllegalMove, Line, State, brief, choice, signed, stream
-
-# Some moves of the solver's turn, and the position that they lead to.
 
 T = TypeVar("T")
 
@@ -20,6 +19,8 @@ Moves = tuple[str, ...]
 
 
 class Attempt(NamedTuple):
+    """Some moves of the solver's turn, and the position that they lead to."""
+
     start: State
     #: As the game itself spells them.
     moves: Moves
@@ -62,7 +63,7 @@ class Attempt(NamedTuple):
         return map(self.after, self.state.legal_moves())
 
 
-class Transpositions(Generic[T]):
+class _Transpositions(Generic[T]):
     """A value for each attempt. Two are one if the same moves lead to the same position."""
 
     def __init__(self) -> None:
@@ -79,11 +80,11 @@ class Transpositions(Generic[T]):
 
 def has_few_tries(start: State) -> bool:
     """Whether all the ways to play the turn lead to at most `MAX_POSITIONS` positions."""
-    waiting, count = [Attempt.of(start)], 0
+    waiting, positions = [Attempt.of(start)], 0
     while waiting:
         attempt = waiting.pop()
-        count += len(attempt.state.legal_moves())
-        if count > MAX_POSITIONS:
+        positions += len(attempt.state.legal_moves())
+        if positions > MAX_POSITIONS:
             return False
         waiting += [longer for longer in attempt.continuations() if not longer.ends_turn]
     return True
@@ -116,7 +117,7 @@ class Key:
     def __init__(self, answers: Iterable[Attempt], goal: Goal | None = None) -> None:
         self.goal = goal
         self.answers: list[Attempt] = []
-        self._right: Transpositions[bool] = Transpositions()
+        self._right: _Transpositions[bool] = _Transpositions()
         for answer in answers:
             if not self._right.get(answer):
                 self._right.add(answer, True)
@@ -126,9 +127,8 @@ class Key:
     def at(self, start: State, goal: Goal | None) -> "Key":
         """The key for another copy or deal of the position, where fewer answers may work."""
         if goal:
-            with suppress(_NoAnswer):
-                return goal_key(start, goal)
-            return Key([], goal)
+            key = goal_key(start, goal)
+            return key if key.answers else Key([], goal)
         answers = []
         for answer in self.answers:
             with suppress(IllegalMove):
@@ -159,82 +159,64 @@ def listed_key(start: State, answers: Any) -> Key:
             f"The answers are too long: the limits are {MAX_TURN_MOVES} moves in one, and "
             f"{MAX_ANSWER_MOVES:,} in all."
         )
-    return Key(_played(start, written, number) for number in range(len(written)))
-
-
-def _played(start: State, written: Sequence[list[Any]], number: int) -> Attempt:
-    try:
-        return Attempt.of(start, written[number])
-    except IllegalMove as error:
-        advice = ""
-        if number and len(written[number]) == 1:
-            advice = " Each item is a whole answer. One of several moves is [[first, second]]."
-        raise IllegalMove(f"Answer {number + 1} is illegal. {error}{advice}") from None
-
-
-def goal_key(start: State, goal: Goal) -> Key:
-    """The key of all the turns that reach the goal. If they can be listed, it needs no goal."""
-    search = _GoalSearch(goal)
-    try:
-        # The start is no answer, even if every turn reaches the goal.
-        answers = [a for first in Attempt.of(start).continuations() for a in search.answers(first)]
-    except _TooManyTurns:
-        return Key([search.example or _random_answer(start, goal)], goal)
-    if not answers:
-        raise _NoAnswer("The puzzle has no right answer: no turn reaches the goal.")
-    if sum(len(answer.moves) for answer in answers) > MAX_ANSWER_MOVES:
-        return Key(answers[:1], goal)
-    return Key(answers)
-
-
-class _NoAnswer(ValueError):
-    pass
+    attempts = []
+    for number, moves in enumerate(written, 1):
+        try:
+            attempts.append(Attempt.of(start, moves))
+        except IllegalMove as error:
+            advice = ""
+            if number > 1 and len(moves) == 1:
+                advice = " Each item is a whole answer. One of several moves is [[first, second]]."
+            raise IllegalMove(f"Answer {number} is illegal. {error}{advice}") from None
+    return Key(attempts)
 
 
 class _TooManyTurns(Exception):
     pass
 
 
-class _GoalSearch:
-    """A depth-first search of one turn."""
+def goal_key(start: State, goal: Goal) -> Key:
+    """The key of all the turns that reach the goal. If they can be listed, it needs no goal."""
+    cannot_miss: _Transpositions[bool] = _Transpositions()
+    examples, searched = [], count(1)
 
-    def __init__(self, goal: Goal) -> None:
-        self.example: Attempt | None = None
-        self._goal = goal
-        self._moves_left = MAX_SEARCHED_MOVES
-        self._cannot_miss: Transpositions[bool] = Transpositions()
-
-    def answers(self, attempt: Attempt) -> list[Attempt]:
+    def search(attempt: Attempt) -> list[Attempt]:
         """The shortest continuations after which the goal cannot be missed."""
-        self._moves_left -= 1
-        if self._moves_left < 0 or len(attempt.moves) > MAX_TURN_MOVES:
+        if next(searched) > MAX_SEARCHED_MOVES or len(attempt.moves) > MAX_TURN_MOVES:
             raise _TooManyTurns
         found: list[Attempt] = []
-        if (is_sure := self._cannot_miss.get(attempt)) is None:
+        if (is_sure := cannot_miss.get(attempt)) is None:
             if not attempt.ends_turn:
                 is_sure = True
                 for longer in attempt.continuations():
-                    answers = self.answers(longer)
+                    answers = search(longer)
                     is_sure = is_sure and bool(answers) and answers[0] is longer
                     found += answers
-            elif is_sure := bool(self._goal(attempt.state)):
-                self.example = self.example or attempt
-            self._cannot_miss.add(attempt, bool(is_sure))
+            elif is_sure := bool(goal(attempt.state)):
+                examples.append(attempt)
+            cannot_miss.add(attempt, bool(is_sure))
         return [attempt] if is_sure else found
 
+    try:
+        # The start is no answer, even if every turn reaches the goal.
+        answers = [each for first in Attempt.of(start).continuations() for each in search(first)]
+    except _TooManyTurns:
+        return Key(examples[:1] or _random_answer(start, goal), goal)
+    if sum(len(answer.moves) for answer in answers) > MAX_ANSWER_MOVES:
+        return Key(answers[:1], goal)
+    return Key(answers)
 
-def _random_answer(start: State, goal: Goal) -> Attempt:
+
+def _random_answer(start: State, goal: Goal) -> list[Attempt]:
+    """One answer, or none."""
     rng = stream(0, "goal")
     for _ in range(_RANDOM_TURNS):
         attempt = Attempt.of(start)
         while not attempt.ends_turn and len(attempt.moves) < MAX_TURN_MOVES:
             attempt = attempt.after(choice(attempt.state.legal_moves(), rng))
         if attempt.ends_turn and goal(attempt.state):
-            return attempt
-    raise _NoAnswer(
-        "No right answer was found: none of the turns tried reaches the goal, and there are too "
-        "many to try them all. Start later in the turn, or give answers=."
-    )
+            return [attempt]
+    return []
 
 
 # What an attempt scored, and why. Only scores and ledgers are read, and they hold no secret.

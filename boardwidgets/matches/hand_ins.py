@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from ..core import RecordError, brief
-from ..core.files import FilePath
+from ..core.files import FilePath, naming
 
 #: For a zip together with the zips in it.
 MAX_UNPACKED_BYTES, MAX_UNPACKED_FILES = 1_000_000_000, 20_000
@@ -128,10 +128,8 @@ def unpacked(path: FilePath) -> Iterator[Download]:
     root = Path(path).expanduser().absolute()
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         lister = _Lister(Path(scratch))
-        try:
+        with naming(path):
             top = root if root.is_dir() else lister.unzip(root, 0)
-        except RecordError as error:
-            raise RecordError(f"{path}: {error}") from None
         lister.add_folder(top, "", 0)
         lister.download.files.sort()
         yield lister.download

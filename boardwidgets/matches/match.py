@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from ..bots.simple import BotLike
 from ..core import Game, State, brief, check_seed
-from ..core.files import FilePath
+from ..core.files import FilePath, write_atomically
 from .referee import HUMAN, Referee, game_error
 from .tree import Node, Tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-# A game that was played, with its variations and comments.
 
 #: In `seats`, a person who moved for a seat that was not theirs, or for every seat.
 EXPLORER = "explorer"
@@ -113,9 +111,9 @@ class Match:
 
     def save(self, path: FilePath) -> None:
         """Write the record, which `bw.load` opens."""
-        from .records import save
+        from .records import to_text
 
-        save(self, path)
+        write_atomically(path, to_text(self))
 
     def plot_scores(self, ax: Axes | None = None) -> Any:
         """Plot each seat's score, turn by turn."""
@@ -249,7 +247,7 @@ def seat_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:
 
 def extended(match: Match, played: Iterable[tuple[Any, State]]) -> Match:
     """The match with these moves, each with the state after it, added to the end of its line."""
-    return with_tree(match, tree_of(match).extended(played))
+    return with_tree(match, match._tree.extended(played))
 
 
 # What a review tells a board. The board needs none of the libraries that found it.

@@ -19,7 +19,8 @@ from ..core.files import (
     PUZZLE,
     RECORD,
     FilePath,
-    check_nesting,
+    json_text,
+    naming,
     read_file,
     warn_of_other_rules,
     write_atomically,
@@ -45,7 +46,6 @@ from .answers import (
 )
 from .answers import Verdict as Verdict
 from .match import Match, tree_of
-from .records import MAX_BYTES, read_game
 
 # The tries in a match that a student played or saved.
 
@@ -62,24 +62,7 @@ class Try(NamedTuple):
     was_shown: bool
 
 
-def tries_in(match: Match, starts: list[State]) -> list[Try]:
-    """Each line that passes through one of these positions. The main line is first."""
-    tree = tree_of(match)
-    for origin in tree.nodes:
-        start = without_clues(origin.state)
-        if any(_is_same(start, known) for known in starts):
-            break
-    else:
-        return []
-    paths = (tree.follow(line).path[origin.step :] for line in range(len(tree.ends)))
-    return [
-        Try(start, tuple(str(n.move) for n in path[1:]), SHOWN in map(tree.comments.get, path))
-        for path in paths
-        if path and path[0] is origin
-    ]
-
-
-def without_clues(state: State) -> State:
+def _without_clues(state: State) -> State:
     """The position as a puzzle shows it. Only the sandbox has something to take away."""
     return state._without_clues() if hasattr(state, "_without_clues") else state
 
@@ -98,7 +81,7 @@ def _as_data(state: State) -> tuple[object, ...] | None:
         return None
 
 
-def with_newest_classes(state: State) -> State:
+def _with_newest_classes(state: State) -> State:
     """The position as its game would make it now, if the game's cell has been run again."""
     cls = type(state.game)
     if cls.__module__.startswith("boardwidgets.games."):
@@ -142,17 +125,16 @@ def read_answer(path: FilePath, games: Iterable[Game]) -> tuple[Match, str]:
     raise RecordError(f"The record is of another game, {brief(data.get('game'))}.")
 
 
-# A puzzle as readable JSON. docs/puzzles.md describes the format.
+# The puzzle, and its file. docs/puzzles.md describes the format.
 
 VERSION = 1
 
+_TEXTS = ("task", "hint", "explanation")
 _ANSWER = list_of(text, max_length=MAX_TURN_MOVES, each="move")
 _PUZZLE = fields(
     {
         "position": anything,
-        "task": text,
-        "hint": text,
-        "explanation": text,
+        **dict.fromkeys(_TEXTS, text),
         "answers": optional(list_of(_ANSWER, max_length=MAX_ANSWER_MOVES, each="answer")),
         "length": optional(whole(1, MAX_TURN_MOVES)),
         "lucky": boolean,
@@ -160,54 +142,6 @@ _PUZZLE = fields(
     defaults={"length": None, "lucky": False},
     ignore_others=True,
 )
-
-
-class Stored(NamedTuple):
-    position: State
-    task: str
-    hint: str
-    explanation: str
-    #: `None` in a handout.
-    answers: tuple[Moves, ...] | None
-    length: int | None
-    lucky: bool
-
-
-def write(puzzle: Stored, path: FilePath) -> None:
-    """What `read` would refuse as too large is refused here."""
-    game = puzzle.position.game
-    data = {
-        "format": PUZZLE.tag,
-        "version": VERSION,
-        "game": type(game).__name__,
-        "rules": game.to_rules(),
-        **puzzle._asdict(),
-        "position": puzzle.position.to_data(),
-    }
-    written = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
-    check_nesting(written)
-    if len(written.encode(errors="backslashreplace")) > MAX_BYTES:
-        raise RecordError(f"The puzzle is too large: the limit is {MAX_BYTES:,} bytes.")
-    write_atomically(path, written)
-
-
-def read(path: FilePath, game: type[Game] | Game | None) -> Stored:
-    """The file's fields, each of the right kind. The answers are not replayed here."""
-    data = read_file(path, PUZZLE, MAX_BYTES)
-    schema.check_version(data, VERSION, "puzzle")
-    values = schema.read(_PUZZLE, data, "puzzle")
-    rules = read_game(data, game, "puzzle")
-    try:
-        values["position"] = rules.from_data(values["position"])
-    except RecordError:
-        raise
-    except Exception as error:  # The game may be the user's, and raise anything.
-        cause = brief(error, MAX_ERROR_LENGTH)
-        raise RecordError(f"The puzzle is damaged: its position is refused. {cause}") from error
-    return Stored(**values)
-
-
-# A position, a task and its right answers.
 
 MAX_TEXT_LENGTH = 2_000
 
@@ -251,7 +185,7 @@ class Puzzle:
             raise TypeError(f"This takes a state, such as match.states[40], not {brief(state)}.")
         if state.is_over:
             raise ValueError("The game is over in this position, so there is no turn to find.")
-        self._state = without_clues(state)
+        self._state = _without_clues(state)
         self.task = _checked_text("task", task)
         self.hint = _checked_text("hint", "" if hint is None else hint)
         self.explanation = _checked_text("explanation", "" if explanation is None else explanation)
@@ -340,13 +274,19 @@ class Puzzle:
                 "A file cannot hold a function, and this goal has too many turns to list. "
                 "Start later in the turn, or give answers=."
             )
-        task, hint, explanation = (
-            _checked_text(name, getattr(self, name)) for name in ("task", "hint", "explanation")
-        )
-        stored = Stored(
-            self._state, task, hint, explanation, self.answers, self._length, self._is_lucky()
-        )
-        write(stored, path)
+        game = self._state.game
+        data = {
+            "format": PUZZLE.tag,
+            "version": VERSION,
+            "game": type(game).__name__,
+            "rules": game.to_rules(),
+            "position": self._state.to_data(),
+            **{name: _checked_text(name, getattr(self, name)) for name in _TEXTS},
+            "answers": self.answers,
+            "length": self._length,
+            "lucky": self._is_lucky(),
+        }
+        write_atomically(path, json_text(data, "puzzle", records.MAX_BYTES))
 
     def __repr__(self) -> str:
         kind, game = "Puzzle" if self._key else "Handout", type(self._state.game).__name__
@@ -366,7 +306,7 @@ class Puzzle:
 
     def _renewed(self) -> "Puzzle":
         """The puzzle with its game's newest classes, which a notebook's cell may have replaced."""
-        return self._at(with_newest_classes(self._state))
+        return self._at(_with_newest_classes(self._state))
 
     def _at(self, start: State) -> "Puzzle":
         """The puzzle as it is judged from another copy, or another deal, of its position."""
@@ -409,8 +349,20 @@ class Puzzle:
         return Judged(attempt, right)
 
     def _tries(self, match: Match) -> list[Try]:
-        """The match's tries at the puzzle or its handout. A match of another position has none."""
-        return tries_in(match, self._starts)
+        """Each line that passes through the puzzle's position or its handout's, the main first."""
+        tree = tree_of(match)
+        for origin in tree.nodes:
+            start = _without_clues(origin.state)
+            if any(_is_same(start, known) for known in self._starts):
+                break
+        else:
+            return []
+        paths = (tree.follow(line).path[origin.step :] for line in range(len(tree.ends)))
+        return [
+            Try(start, tuple(str(n.move) for n in path[1:]), SHOWN in map(tree.comments.get, path))
+            for path in paths
+            if path and path[0] is origin
+        ]
 
     def _check_file(self, path: FilePath) -> Verdict:
         try:
@@ -421,7 +373,7 @@ class Puzzle:
     def _check_match(self, match: Match) -> Verdict:
         if tries := self._tries(match):
             # Unlike a file, a match may have been played before the game's cell was run again.
-            start = with_newest_classes(tries[0].start)
+            start = _with_newest_classes(tries[0].start)
             return self._check_tries([each._replace(start=start) for each in tries])[0]
         return Verdict(False, "That match is not of this puzzle's position.")
 
@@ -454,24 +406,31 @@ class Puzzle:
 
 def load_puzzle(path: FilePath, game: type[Game] | Game | None = None) -> Puzzle:
     """Open a puzzle or a handout, and check its answers. Pass the class of a game of your own."""
-    try:
-        puzzle = _from_stored(read(path, game))
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from error.__cause__
-    warn_of_other_rules(path, puzzle.state.game, game)
+    with naming(path):
+        data = read_file(path, PUZZLE, records.MAX_BYTES)
+        schema.check_version(data, VERSION, "puzzle")
+        stored, rules = (
+            schema.read(_PUZZLE, data, "puzzle"),
+            records.read_game(data, game, "puzzle"),
+        )
+        # The game may be the user's, and raise anything.
+        try:
+            state = rules.from_data(stored["position"])
+        except RecordError:
+            raise
+        except Exception as error:
+            cause = brief(error, MAX_ERROR_LENGTH)
+            raise RecordError(f"The puzzle is damaged: its position is refused. {cause}") from error
+        answers = _NO_ANSWER if stored["answers"] is None else list(map(list, stored["answers"]))
+        try:
+            texts = {name: stored[name] for name in _TEXTS}
+            puzzle = Puzzle(state, answers=answers, **texts)
+        except Exception as error:
+            fault = shortened(str(error), MAX_ERROR_LENGTH)
+            raise RecordError(f"The puzzle is damaged. {fault}") from error
+    warn_of_other_rules(path, rules, game)
     puzzle._title = Path(path).stem
-    return puzzle
-
-
-def _from_stored(stored: Stored) -> Puzzle:
-    state, task, hint, explanation, answers, length, lucky = stored
-    listed = _NO_ANSWER if answers is None else [list(moves) for moves in answers]
-    try:
-        puzzle = Puzzle(state, task, listed, hint=hint, explanation=explanation)
-    except Exception as error:  # The game may be the user's, and raise anything.
-        fault = shortened(str(error), MAX_ERROR_LENGTH)
-        raise RecordError(f"The puzzle is damaged. {fault}") from error
-    puzzle._length, puzzle._was_lucky = length, lucky
+    puzzle._length, puzzle._was_lucky = stored["length"], stored["lucky"]
     return puzzle
 
 
@@ -482,7 +441,15 @@ def _key(state: State, answers: Any, goal: Goal | None) -> Key | None:
         return None if answers is _NO_ANSWER else listed_key(state, answers)
     if not callable(goal):
         raise TypeError(f"goal is a function of the position after the turn, not {brief(goal)}.")
-    return goal_key(state, goal)
+    key = goal_key(state, goal)
+    if key.answers:
+        return key
+    if not key.goal:
+        raise ValueError("The puzzle has no right answer: no turn reaches the goal.")
+    raise ValueError(
+        "No right answer was found: none of the turns tried reaches the goal, and there are too "
+        "many to try them all. Start later in the turn, or give answers=."
+    )
 
 
 def _checked_text(name: str, text: Any) -> str:

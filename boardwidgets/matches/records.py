@@ -10,14 +10,7 @@ from typing import Any
 from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
 from ..core.data import encode
 from ..core.errors import MAX_ERROR_LENGTH, shortened
-from ..core.files import (
-    RECORD,
-    FilePath,
-    check_nesting,
-    read_file,
-    warn_of_other_rules,
-    write_atomically,
-)
+from ..core.files import RECORD, FilePath, json_text, naming, read_file, warn_of_other_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
 from .match import Match, begin, tree_of
@@ -62,15 +55,6 @@ _MATCH = fields(
 )
 
 
-class ChangedResult(RecordError):
-    """The game's code gives a finished record another result than it had."""
-
-
-def save(match: Match, path: FilePath) -> None:
-    """Write the match's record."""
-    write_atomically(path, to_text(match))
-
-
 def load(path: FilePath, game: type[Game] | Game | None = None, *, rescore: bool = False) -> Match:
     """Open a record, and replay and check each move. Pass the class of a game of your own.
 
@@ -78,10 +62,8 @@ def load(path: FilePath, game: type[Game] | Game | None = None, *, rescore: bool
     If the game's code has changed so that the result differs, the record is refused, unless you
     pass `rescore=True`.
     """
-    try:
+    with naming(path):
         match = from_record(read_file(path, RECORD, MAX_BYTES), game, rescore=rescore)
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from error.__cause__
     warn_of_other_rules(path, match.game, game)
     return match
 
@@ -92,12 +74,8 @@ def to_text(match: Match) -> str:
 
 def text_of(record: dict[str, Any], indent: int | None = 1) -> str:
     """The record's text. What `load` would refuse as too large is refused here."""
-    written = json.dumps(record, indent=indent, ensure_ascii=False) + "\n"
     _check_counts(record)
-    check_nesting(written)
-    if len(written.encode(errors="backslashreplace")) > MAX_BYTES:
-        raise RecordError(f"The record is too large: the limit is {MAX_BYTES:,} bytes.")
-    return written
+    return json_text(record, "record", MAX_BYTES, indent)
 
 
 def room_left(match: Match) -> int:
@@ -163,19 +141,14 @@ def from_record(
     _check_counts(record)
     match = _start(record, read_game(data, game))
     lines = _Lines(tree_of(match).end)
-    lines.add(0, 0, record["moves"])
-    for variation in record["variations"]:
-        lines.add(variation["line"], variation["step"], variation["moves"])
-    comments = {
-        lines.node(comment["line"], comment["step"]): comment["text"]
-        for comment in record["comments"]
-    }
-    following, played = record["following"], record["played"]
-    if following not in range(len(lines.ends)):
-        raise _damaged(f"it follows line {brief(following)}, which it does not hold")
-    if played not in range(len(lines.ends)):
-        raise _damaged(f"it was played on line {brief(played)}, which it does not hold")
-    tree = Tree(tuple(lines.ends), following, comments, tree_of(match).set_up, played)
+    for line in ({"line": 0, "step": 0, "moves": record["moves"]}, *record["variations"]):
+        lines.add(**line)
+    comments = {lines.node(each["line"], each["step"]): each["text"] for each in record["comments"]}
+    for key, verb in (("following", "follows"), ("played", "was played on")):
+        if record[key] not in range(len(lines.ends)):
+            raise _damaged(f"it {verb} line {brief(record[key])}, which it does not hold")
+    is_set_up = record["position"] is not None
+    tree = Tree(tuple(lines.ends), record["following"], comments, is_set_up, record["played"])
     if record["result"] and not rescore:
         _check_result(record, tree)
     return replace(match, _tree=tree, _movers=record["movers"])
@@ -299,7 +272,7 @@ def _check_result(record: dict[str, Any], tree: Tree) -> None:
         cause = brief(error, MAX_ERROR_LENGTH)
         raise RecordError(f"The game failed to give the result, with {cause}.") from error
     if now != before:
-        raise ChangedResult(
+        raise RecordError(
             "The game's code has changed since this was played. It ended with "
             f"{_in_words(before)}, but the same moves now give {_in_words(now)}. "
             "To score it by today's code, pass rescore=True to bw.load or bw.load_study."

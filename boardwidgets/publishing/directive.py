@@ -31,7 +31,7 @@ from ..matches.puzzles import Puzzle, load_puzzle
 from ..matches.records import MAX_BYTES, load
 from ..scene.picture import to_png
 
-_CODE = "<board directive>"
+_CODE, _MODULE = "<board directive>", "boardwidgets_directive"
 _PICTURE_WIDTH = 1440
 _LINK = re.compile(r"""<\w[^<>]*?\s(?:href|src)=("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 
@@ -79,25 +79,15 @@ OPTIONS: dict[str, Callable[[str | None], Any]] = {
 }
 
 
-class Directive(NamedTuple):
-    """A record or a saved puzzle, or else some Python, as an author wrote it on a page."""
-
-    record: Path | None
-    code: str
-    #: As `OPTIONS` reads them.
-    options: Mapping[str, Any]
-    #: The page's folder.
-    folder: Path
-
-
 class Embed(NamedTuple):
     """A board for a page, and the picture that stands in for it."""
 
-    #: From `page.opening_tags`.
+    #: From `export.opening_tags`.
     opening_tags: str
     needs_engine: bool
     svg: str
     caption: str
+    height: int | None
 
     @property
     def picture_name(self) -> str:
@@ -107,16 +97,34 @@ class Embed(NamedTuple):
         return to_png(self.svg, _PICTURE_WIDTH)
 
 
-def embed(directive: Directive, pyodide_url: str, note: NoteFile) -> Embed:
-    """Run a directive. The author's code may raise anything, which `fault` puts into words."""
-    options = directive.options
+def embed(
+    record: Path | None,
+    code: str,
+    options: Mapping[str, Any],
+    folder: Path,
+    pyodide_url: str,
+    note: NoteFile,
+) -> Embed:
+    """Run a directive of a page in this folder. It has a record or a puzzle, or else some Python.
+
+    The author's code may raise anything, which `fault` puts into words.
+    """
+    if bool(record) == bool(code.strip()):
+        raise ValueError("Give either a record's path or some Python.")
+    if record:
+        note(record)
+        game = str(folder / options["game"]) if "game" in options else None
+        opened = presented(record, game, option=":game:", note=note)
+    elif "game" in options:
+        raise ValueError(":game: is for a record. In Python, import the game.")
+    else:
+        opened = _evaluated(code, folder, note)
     chosen = {key: options[key] for key in ("step", "steps", "viewer", "overlay") if key in options}
-    with _opened(directive, note) as whole:
+    with opened as whole:
         board = excerpt(whole, **chosen)
         values, play = export.board_data(board, "playable" in options, pyodide_url)
-        return Embed(
-            export.opening_tags(values, play), bool(play), still(board), export.caption(board)
-        )
+        tags = export.opening_tags(values, play)
+        return Embed(tags, bool(play), still(board), export.caption(board), options.get("height"))
 
 
 def frame_tag(height: int | None) -> str:
@@ -125,14 +133,16 @@ def frame_tag(height: int | None) -> str:
 
 
 def fault(error: BaseException) -> str:
-    """What went wrong in a directive, and where in its Python."""
+    """What went wrong, and where in a directive's Python."""
     if isinstance(error, SyntaxError):
         where = "the Python" if error.filename == _CODE else error.filename
         return f"SyntaxError in line {error.lineno} of {where}: {error.msg}"
     lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == _CODE]
     if lines:
         return f"{type(error).__name__} in line {lines[-1]} of the Python: {error}"
-    return f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error)
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
 
 
 def remove_unlinked(site: Path, address: str, files: Iterable[Path]) -> list[Path]:
@@ -158,51 +168,28 @@ def remove_unlinked(site: Path, address: str, files: Iterable[Path]) -> list[Pat
 
 
 @contextmanager
-def _opened(directive: Directive, note: NoteFile) -> Iterator[Presenter]:
-    record, code, options, folder = directive
-    if bool(record) == bool(code.strip()):
-        raise ValueError("Give either a record's path or some Python.")
-    if record:
-        note(record)
-        game = str(folder / options["game"]) if "game" in options else None
-        with presented(record, game, option=":game:", note=note) as board:
-            yield board
-    elif "game" in options:
-        raise ValueError(":game: is for a record. In Python, import the game.")
-    else:
-        _note_named_files(code, folder, note)
-        with importing_from(folder, note), _evaluated(code, folder) as source:
-            yield _presenter(source)
-
-
-@contextmanager
-def _evaluated(text: str, folder: Path) -> Iterator[Any]:
-    """The value of the last line. The source stays at hand, for a playable game."""
+def _evaluated(text: str, folder: Path, note: NoteFile) -> Iterator[Presenter]:
+    """A board of the value on the last line. The source stays at hand, for a playable game."""
     code = ast.parse(text, _CODE)
+    for node in ast.walk(code):
+        # Unlike Path.is_file, this takes any text without raising.
+        if isinstance(node, ast.Constant) and os.path.isfile(folder / str(node.value)):  # noqa: PTH113
+            note(folder / str(node.value))
     last = code.body.pop() if code.body else None
     if not isinstance(last, ast.Expr):
         raise ValueError("The last line must be what to show, such as a match or a board.")
-    module = ModuleType("boardwidgets_directive")
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
     vars(module).update(bw=boardwidgets, __file__=_CODE)
-    sys.modules[module.__name__] = module
     linecache.cache[_CODE] = len(text), None, text.splitlines(keepends=True), _CODE
     try:
-        with chdir(folder):
-            exec(compile(code, _CODE, "exec"), vars(module))
-            value = eval(compile(ast.Expression(last.value), _CODE, "eval"), vars(module))
-        yield value
+        with importing_from(folder, note):
+            with chdir(folder):
+                exec(compile(code, _CODE, "exec"), vars(module))
+                value = eval(compile(ast.Expression(last.value), _CODE, "eval"), vars(module))
+            yield _presenter(value)
     finally:
-        del sys.modules[module.__name__]
+        del sys.modules[_MODULE]
         linecache.cache.pop(_CODE, None)
-
-
-def _note_named_files(code: str, folder: Path, note: NoteFile) -> None:
-    for node in ast.walk(ast.parse(code, _CODE)):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            path = folder / node.value
-            # Unlike Path.is_file, this takes any text without raising.
-            if os.path.isfile(path):  # noqa: PTH113
-                note(path)
 
 
 def _presenter(source: Any) -> Presenter:
@@ -216,14 +203,11 @@ def _presenter(source: Any) -> Presenter:
     )
 
 
-# A board of a saved record or puzzle.
-
-
 @contextmanager
 def presented(
     path: Path, game: str | None, *, option: str, note: NoteFile | None = None
 ) -> Iterator[Presenter]:
-    """`game` is the file of a game of one's own, which the author gives with `option`."""
+    """A board of a record or a puzzle. `game` is the file that the author gave with `option`."""
     kind = kind_of_file(path)
     name = _game_named_in(path) if kind in (RECORD, PUZZLE) else None
     if name and not game and name not in built_in_games():

@@ -14,13 +14,13 @@ from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from ..board import export
-from ..core import RecordError, brief
-from ..core.files import read_json
+from ..core import brief
+from ..core.files import naming, read_json
 
 # The boards that a notebook was saved with, in its outputs or in its widget state.
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
+_WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 #: How the plain text of a board's output starts.
 BOARD_REPR = "<Board of "
 
@@ -35,7 +35,7 @@ _DEFAULTS = {"step": 0, "_line": 0, "overlay": "last"}
 class SavedBoard(NamedTuple):
     """A replay. It holds only what Python had sent to the board's viewer."""
 
-    #: From `page.opening_tags`.
+    #: From `export.opening_tags`.
     opening_tags: str
     #: What the coach of a puzzle or a review last said, as HTML. A replay has no coach.
     coaching: str
@@ -50,9 +50,9 @@ def is_advice(html: str) -> bool:
     return 'class="bw-advice' in html
 
 
-def saved_models(widgets: Mapping[str, Any], outputs: Iterable[Output]) -> Models:
+def _saved_models(widgets: Mapping[str, Any], outputs: Iterable[Output]) -> Models:
     """The widgets in a notebook's metadata, with the boards that js/src/notebook.ts has saved."""
-    state = widgets.get(WIDGET_STATE, {})
+    state = widgets.get(_WIDGET_STATE, {})
     # Colab leaves out the level that is called "state".
     models = {**state, **state.get("state", {})}
     by_layout = {
@@ -60,7 +60,7 @@ def saved_models(widgets: Mapping[str, Any], outputs: Iterable[Output]) -> Model
         for key, model in models.items()
         if isinstance(model, Mapping) and "state" in model
     }
-    for saved in filter(None, map(saved_board, outputs)):
+    for saved in filter(None, map(_saved_board, outputs)):
         # The metadata may be older than the output, or have lost the board and the box around it.
         key = by_layout.get(saved["layout"], f"board of {saved['layout']}")
         models[key] = {"state": json.loads(saved["values"])}
@@ -71,7 +71,7 @@ def saved_models(widgets: Mapping[str, Any], outputs: Iterable[Output]) -> Model
     return models
 
 
-def saved_board(output: Output) -> Any:
+def _saved_board(output: Output) -> Any:
     return output.get("metadata", {}).get("boardwidgets")
 
 
@@ -100,6 +100,8 @@ def _coaching(state: Mapping[str, Any]) -> str:
     return f"<p>{'<br>'.join(lines)}</p>"
 
 
+# The notebook as a page.
+
 MAX_BYTES = 200_000_000
 
 HOW_TO_SAVE = (
@@ -120,21 +122,15 @@ _TEMPLATE = """\
 """
 
 
-class NotebookPage(NamedTuple):
-    html: str
-    #: The cells, counted from 1, with a board that was saved as a picture alone.
-    cells_without_state: list[int]
-
-
-def notebook_page(path: Path) -> NotebookPage:
-    """Each board is a replay, as it was when the notebook was saved."""
+def notebook_page(path: Path) -> tuple[str, list[int]]:
+    """The page, and the cells, counted from 1, with a board that was saved as a picture alone."""
     notebook = _read(path)
     # The state also holds boards that no cell shows, so it must not reach the page.
     widgets = notebook.metadata.pop("widgets", None) or {}
     replays, without_state = 0, []
     try:
         outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
-        models = saved_models(widgets, outputs)
+        models = _saved_models(widgets, outputs)
         for number, cell in enumerate(notebook.cells, 1):
             shown = list(_shown(cell.get("outputs", ()), models))
             replays += sum(isinstance(each, SavedBoard) for each in shown)
@@ -153,14 +149,12 @@ def notebook_page(path: Path) -> NotebookPage:
     exporter = _Exporter(raw_template=_TEMPLATE)  # type: ignore[no-untyped-call]
     # It would warn of each plot that has no alternative text.
     exporter.log.setLevel("ERROR")
-    return NotebookPage(exporter.from_notebook_node(notebook, resources)[0], without_state)
+    return exporter.from_notebook_node(notebook, resources)[0], without_state
 
 
 def _read(path: Path) -> Any:
-    try:
+    with naming(path):
         data = read_json(path, MAX_BYTES)
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from None
     try:
         # It warns of small faults that it fixes, such as a cell with no id.
         with warnings.catch_warnings(action="ignore"):
@@ -174,7 +168,7 @@ def _read(path: Path) -> Any:
 
 def _shown(outputs: list[Output], models: Models) -> Iterator[SavedBoard | Output]:
     """A widget that holds no board and no output keeps its other forms, such as its text."""
-    for output in filterfalse(saved_board, outputs):
+    for output in filterfalse(_saved_board, outputs):
         view = output.get("data", {}).get(WIDGET_VIEW)
         held = list(shown_by(view["model_id"], models)) if view else []
         for each in held or [output]:

@@ -4,10 +4,11 @@ import dataclasses
 import gc
 import sys
 from collections import ChainMap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
+from functools import partial
 from inspect import isclass, iscode, isfunction, ismodule, isroutine
-from types import CodeType, NoneType, SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ..scene import Circle, Path, Polygon, Rect, Shape, Text
@@ -31,23 +32,33 @@ class _Allowed(dict[str, type]):
         self._owner, self._field, self._known = owner, field, known
 
     def __missing__(self, name: str) -> type:
-        held = set(filter(_is_storable, classes_held(self._known)))
         scope = ChainMap(*_namespaces(self._owner))
         nearby = [item for item in scope.values() if _is_storable(item)]
+        held = set(filter(_is_storable, classes_held(self._known)))
         latest = {(cls.__module__, cls.__name__): cls for cls in (*nearby, *held)}
-        declared = _declared(_hint(self._owner, self._field, scope), scope, latest)
+        hint = _hints(self._owner, scope).get(self._field)
+        declared = _reached([hint], partial(_declared_by, scope, latest))
         for cls in (*filter(_is_storable, declared), *held):
             if cls.__name__ == name:
-                return self.setdefault(name, cls)
+                return self.setdefault(name, latest.get((cls.__module__, name), cls))
         # Annotations are often loose or wrong, so two of three other signs will do.
-        for cls in nearby:
-            if cls.__name__ == name:
-                loose, inert = Any in declared, _runs_no_code(cls)
-                if (loose and inert) or (
-                    (loose or inert) and cls in _used_by([self._owner, *held])
-                ):
-                    return self.setdefault(name, cls)
+        for cls in (each for each in nearby if each.__name__ == name):
+            # Shapes are named in order to draw a state, and not to be held in one.
+            used = () if issubclass(cls, Shape) else _reached([self._owner, *held], _used_by)
+            if (Any in declared) + _runs_no_code(cls) + any(each is cls for each in used) >= 2:
+                return self.setdefault(name, cls)
         raise KeyError(name)
+
+
+def _reached(starts: list[Any], leads_to: Callable[[Any], Iterable[Any]]) -> list[Any]:
+    """The starts, and all that they lead to in any number of steps."""
+    found: dict[int, Any] = {}
+    while starts:
+        item = starts.pop()
+        if id(item) not in found and type(item) not in SCALARS:
+            found[id(item)] = item
+            starts += leads_to(item)
+    return list(found.values())
 
 
 def _is_storable(item: object) -> bool:
@@ -69,74 +80,55 @@ def _namespaces(cls: type) -> list[dict[str, Any]]:
     return found + [getattr(sys.modules.get(base.__module__), "__dict__", {}) for base in bases]
 
 
-def _annotations(cls: type) -> dict[str, Any]:
-    if dataclasses.is_dataclass(cls):
-        return {field.name: field.type for field in dataclasses.fields(cls)}
+def _hints(cls: type, scope: Mapping[str, Any]) -> dict[str, Any]:
+    """Each field's annotation with its strings evaluated, or `Any` if they cannot be."""
     written = ChainMap(*(getattr(base, "__annotations__", {}) for base in cls.__mro__))
-    return {name: written.get(name, Any) for name in getattr(cls, "_fields", ())}
+    hints = {name: written.get(name, Any) for name in getattr(cls, "_fields", ())}
+    if dataclasses.is_dataclass(cls):
+        hints = {field.name: field.type for field in dataclasses.fields(cls)}
+    names = {**scope, **ChainMap(*_namespaces(cls))}
+    for name, hint in hints.items():
+        try:
+            hints |= get_type_hints(SimpleNamespace(__annotations__={name: hint}), {}, names)
+        except Exception:
+            hints[name] = Any
+    return hints
 
 
-def _hint(cls: type, field: str, scope: Mapping[str, Any]) -> Any:
-    """A field's annotation with its strings evaluated, or `Any` if they cannot be."""
-    alone = SimpleNamespace(__annotations__={field: _annotations(cls).get(field)})
-    try:
-        return get_type_hints(alone, {}, {**scope, **ChainMap(*_namespaces(cls))})[field]
-    except Exception:
-        return Any
+def _declared_by(
+    scope: Mapping[str, Any], latest: Mapping[tuple[str, str], type], hint: Any
+) -> Iterable[Any]:
+    """The hints that one leads to by its parts, fields and subclasses, or `Any` if it is loose."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint in (*SCALARS, ...):
+        return ()
+    if origin is Literal:
+        return map(type, arguments)
+    if arguments:
+        return arguments if _is_library(origin) else [*arguments, origin]
+    if isclass(hint) and not _is_library(hint) and not getattr(hint, "_is_protocol", False):
+        # When a cell is run again, older annotations still hold the class that it replaced.
+        cls = latest.get((hint.__module__, hint.__name__), hint)
+        loose = [Any] if issubclass(cls, dict) else []
+        return [*type.__subclasses__(cls), *_hints(cls, scope).values(), *loose]
+    # A NewType, a `type` alias, or something loose such as a bare tuple.
+    return [getattr(hint, "__supertype__", getattr(hint, "__value__", Any))]
 
 
-def _declared(
-    hint: Any, scope: Mapping[str, Any], latest: dict[tuple[str, str], type]
-) -> list[Any]:
-    """The classes that a hint leads to, by fields and subclasses, with `Any` if it is loose."""
-    found, waiting = [], [hint]
-    while waiting:
-        hint = waiting.pop()
-        if isclass(hint):
-            # When a cell is run again, older annotations still hold the class that it replaced.
-            hint = latest.get((hint.__module__, hint.__name__), hint)
-        if hint in found or hint in (*SCALARS, ...):
-            continue
-        found.append(hint)
-        origin, arguments = get_origin(hint), get_args(hint)
-        if origin is Literal:
-            waiting += map(type, arguments)
-        elif arguments:
-            waiting += [*arguments, NoneType if _is_library(origin) else origin]
-        elif isclass(hint) and not _is_library(hint) and not getattr(hint, "_is_protocol", False):
-            waiting += type.__subclasses__(hint)
-            waiting += [_hint(hint, field, scope) for field in _annotations(hint)]
-            waiting += [Any] * issubclass(hint, dict)
-        else:  # A NewType, a `type` alias, or something loose such as a bare tuple.
-            waiting.append(getattr(hint, "__supertype__", getattr(hint, "__value__", Any)))
-    return found
-
-
-def _used_by(classes: Iterable[type]) -> set[type]:
-    """The classes that these classes' methods name, directly or through functions and constants."""
-    seen: dict[int, Any] = {}
-    waiting: list[Any] = list(classes)
-    while waiting:
-        item = waiting.pop()
-        if type(item) in SCALARS or id(item) in seen:
-            continue
-        seen[id(item)] = item
-        if isclass(item):
-            if not _is_library(item) and not item.__module__.startswith("boardwidgets."):
-                waiting += [*item.__bases__, *vars(item).values()]
-        elif isfunction(item):
-            names = set(_names_in(item.__code__))
-            named = [item.__globals__[name] for name in names & item.__globals__.keys()]
-            modules = [vars(module) for module in named if ismodule(module)]
-            waiting += named + [
-                module[name] for module in modules for name in names & module.keys()
-            ]
-            waiting += [item.__defaults__, *gc.get_referents(*item.__closure__ or ())]
-        elif not ismodule(item):
-            wrapped = filter(isroutine, (getattr(item, name, None) for name in _WRAPPED))
-            waiting += [type(item), *contents(item), *wrapped]
-    # Shapes are named in order to draw a state, and not to be held in one.
-    return {item for item in seen.values() if isclass(item) and not issubclass(item, Shape)}
+def _used_by(item: Any) -> Iterable[Any]:
+    """What a class defines, a function names, or a constant holds."""
+    if isclass(item):
+        is_own = not _is_library(item) and not item.__module__.startswith("boardwidgets.")
+        return [*item.__bases__, *vars(item).values()] if is_own else ()
+    if isfunction(item):
+        names = set(_names_in(item.__code__))
+        named = [item.__globals__[name] for name in names & item.__globals__.keys()]
+        inside = [vars(m)[name] for m in filter(ismodule, named) for name in names & vars(m).keys()]
+        return [*named, *inside, item.__defaults__, *gc.get_referents(*item.__closure__ or ())]
+    if ismodule(item):
+        return ()
+    wrapped = filter(isroutine, (getattr(item, name, None) for name in _WRAPPED))
+    return [type(item), *contents(item), *wrapped]
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

@@ -409,10 +409,8 @@ def load_puzzle(path: FilePath, game: type[Game] | Game | None = None) -> Puzzle
     with naming(path):
         data = read_file(path, PUZZLE, records.MAX_BYTES)
         schema.check_version(data, VERSION, "puzzle")
-        stored, rules = (
-            schema.read(_PUZZLE, data, "puzzle"),
-            records.read_game(data, game, "puzzle"),
-        )
+        stored = schema.read(_PUZZLE, data, "puzzle")
+        rules = records.read_game(data, game, "puzzle")
         # The game may be the user's, and raise anything.
         try:
             state = rules.from_data(stored["position"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import boardwidgets as bw
 from tests.classroom.hall.clients import Client
-from tests.classroom.hall.games import Bids
+from tests.classroom.hall.games import Bidding, Bids
 
 STORED = Path(__file__).with_name("stored") / "hall"
 
@@ -31,6 +31,18 @@ def test_its_tables_go_on_with_the_same_tokens(tmp_path):
         ("Dee", None),
     ]
     assert len(dee.moves) == 3
+
+
+def test_its_games_get_their_results_so_that_an_edit_is_noticed(tmp_path, monkeypatch):
+    folder, variants = tmp_path / "class", {"plain": Bids(), "generous": Bids(bonus=7)}
+    shutil.copytree(STORED, folder)
+    with bw.host(variants, records=folder, port=0) as hall:
+        assert hall.ratings.equals(bw.load_playtest(STORED).ratings)
+        assert hall.decisions.equals(bw.load_playtest(STORED).decisions)
+    scores = Bidding.scores
+    monkeypatch.setattr(Bidding, "scores", lambda state: [-score for score in scores(state)])
+    with bw.host(variants, records=folder, port=0) as hall:
+        assert hall.ratings.empty and len(bw.load_playtest(f"{folder}-old-1").ratings) == 1
 
 
 def test_its_seed_gives_the_same_deals(tmp_path):

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from ...analysis.arguments import check_count
 from ...board.export import is_building_page
 from ...bots.simple import BotLike
-from ...core import Game, brief, check_seed
-from ...core.files import FilePath
+from ...core import Game, brief, check_seed, counted
+from ...core.files import FilePath, move_file
 from .results import Playtest
-from .saving import make_old_folder, move_records, record_files
+from .saving import record_files
 from .seating import MAX_PORT, Plan, Seating, has_other_code, make_plan, read_hall_file
 
 if TYPE_CHECKING:
@@ -62,12 +63,16 @@ class Hall(Playtest):
                 if is_edited and record_files(folder):
                     # The players have seen the old deals.
                     saved = saved._replace(seed=check_seed(seed))
-                    self._old_folder = make_old_folder(folder)
+                    # It goes beside the folder, since a study would read one inside.
+                    names = (folder.with_name(f"{folder.name}-old-{n}") for n in count(1))
+                    self._old_folder = next(name for name in names if not name.exists())
+                    self._old_folder.mkdir(0o700)
                 self._seating = Seating(folder, plan, saved, address_of(address, bound, port))
             if old:
                 old.close()
             if self._old_folder:
-                move_records(folder, self._old_folder)
+                for path in record_files(folder):
+                    move_file(path, self._old_folder / path.name)
             self._server = Server(self._seating)
             closing.callback(self._server.close)
             closing.callback(self._seating.close)
@@ -149,8 +154,8 @@ class Hall(Playtest):
 
     def __repr__(self) -> str:
         seating = self._seating
-        count, state = len(seating.tables), "closed" if seating.is_closed else "open"
-        return f"<Hall of {seating.plan.title}: {count} table{'s' * (count != 1)}, {state}>"
+        state = "closed" if seating.is_closed else "open"
+        return f"<Hall of {seating.plan.title}: {counted(len(seating.tables), 'table')}, {state}>"
 
 
 def host(

@@ -6,14 +6,14 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...bots.simple import name_of
 from ...core import RecordError, schema
-from ...core.files import RECORD, move_file, read_file, rule_differences, write_atomically
+from ...core.files import RECORD, read_file, rule_differences, write_atomically
 from ...core.schema import fields, list_of, number, optional, row, text, whole
 from ...matches import Match, records
 from ...matches.match import begin, tree_of
@@ -117,19 +117,6 @@ def record_files(folder: Path) -> dict[Path, int]:
     """Each game's file and its table, from the first game to the last."""
     names = filter(None, (_FILE_NAME.fullmatch(path.name) for path in folder.glob("table-*")))
     return {folder / name[0]: int(name[1]) for name in sorted(names, key=lambda name: int(name[2]))}
-
-
-def make_old_folder(folder: Path) -> Path:
-    """A new folder for the games of an earlier version. A study would read one inside `folder`."""
-    names = (folder.with_name(f"{folder.name}-old-{number}") for number in count(1))
-    old = next(name for name in names if not name.exists())
-    old.mkdir(0o700)
-    return old
-
-
-def move_records(folder: Path, old: Path) -> None:
-    for path in record_files(folder):
-        move_file(path, old / path.name)
 
 
 # The game that is on at one table, with its notes, always as it is on disk.

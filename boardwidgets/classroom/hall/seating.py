@@ -24,9 +24,9 @@ from ...core.chance import draw_luck
 from ...core.files import HALL, read_file, rule_differences, write_atomically
 from ...core.schema import dict_of, fields, list_of, optional, text, whole
 from ...games import built_in_games
-from ...matches.records import from_record, read_game
+from ...matches.records import from_record, read_game, to_record
 from ...matches.referee import HUMAN, Referee, seat_list
-from .saving import read_noted, record_files
+from .saving import NotedRecord, read_noted, record_files
 from .tables import HostedTable
 
 if TYPE_CHECKING:
@@ -205,7 +205,11 @@ def read_hall_file(folder: Path, plan: Plan, seed: int | None) -> tuple[HallFile
     path, files = folder / FILE_NAME, record_files(folder)
     if not path.exists():
         # A copy of a folder often lacks its hidden files.
-        _refuse(folder, _difference_of_records(files, plan))
+        for table, last in {table: file for file, table in files.items()}.items():
+            # A damaged record stops only its own table.
+            with suppress(RecordError, OSError):
+                game = plan.variant_at(table).game
+                _refuse(folder, _game_difference(read_noted(last).record, game))
         return new.with_tables(plan, max(plan.tables, max(files.values(), default=0) + 1)), False
     try:
         data = read_file(path, HALL, _MAX_BYTES)
@@ -215,12 +219,15 @@ def read_hall_file(folder: Path, plan: Plan, seed: int | None) -> tuple[HallFile
         found = HallFile(**stored, seats=seats)
         had, asked = [each["name"] for each in variants], [each.name for each in plan.variants]
         _refuse(folder, f"it is of {brief(had)}, not {brief(asked)}" if had != asked else "")
-        pairs = list(zip(variants, plan.variants, strict=True))
-        unedited = [pair for pair in pairs if not _has_new_defaults(*pair)]
-        for pair in unedited:
-            _refuse(folder, _variant_difference(*pair))
+        is_edited = False
+        for was, variant in zip(variants, plan.variants, strict=True):
+            if _has_new_defaults(was, variant):
+                is_edited = True
+                continue
+            _refuse(folder, _game_difference(was, variant.game))
+            had, asked = list(was["seats"]), variant.to_data()["seats"]
+            _refuse(folder, f"seats is {brief(had)}, not {brief(asked)}" if had != asked else "")
         _refuse(folder, "it has another seed" if seed not in (None, found.seed) else "")
-        is_edited = len(unedited) < len(pairs)
         if not found.fits(plan):
             if not is_edited:
                 raise RecordError("The hall is damaged: its chairs do not fit its tables.")
@@ -233,22 +240,29 @@ def read_hall_file(folder: Path, plan: Plan, seed: int | None) -> tuple[HallFile
 
 def has_other_code(folder: Path, plan: Plan) -> bool:
     """Whether a game in the folder does not replay, or ends otherwise, with today's code."""
+    completed = {}
     for path, table in record_files(folder).items():
         game = plan.variant_at(table).game
         if type(game) in built_in_games().values():
             continue
         try:
-            record = read_noted(path).record
+            record, notes = read_noted(path)
         except (RecordError, OSError):
             continue  # A damaged record stops only its own table.
         try:
-            from_record(record, game)
+            match = from_record(record, game)
         except RecordError as error:
             if error.__cause__ is None:
                 return True
             # The code has a fault. The games can go on when it is mended.
             advice = "Mend the game, or give another folder for the records."
             raise RecordError(f"{path}: {error} {advice}") from error.__cause__
+        if "result" not in record and match.states[-1].is_over:
+            completed[path] = NotedRecord(record | to_record(match), notes)
+    # An older release noted no result. With one, the next edit of the game is noticed.
+    for path, noted in completed.items():
+        with suppress(OSError):
+            write_atomically(path, noted.to_text(indent=1), private=True)
     return False
 
 
@@ -272,25 +286,10 @@ def _has_new_defaults(stored: dict[str, Any], variant: Variant) -> bool:
     )
 
 
-def _difference_of_records(files: dict[Path, int], plan: Plan) -> str:
-    for table, path in {table: path for path, table in files.items()}.items():
-        # A damaged record stops only its own table.
-        with suppress(RecordError, OSError):
-            if difference := _game_difference(read_noted(path).record, plan.variant_at(table).game):
-                return difference
-    return ""
-
-
 def _game_difference(stored: dict[str, Any], game: Game) -> str:
     if stored.get("game") != type(game).__name__:
         return f"it is of {stored.get('game')}, not {type(game).__name__}"
     return rule_differences(read_game(stored, game, "hall"), game)
-
-
-def _variant_difference(stored: dict[str, Any], variant: Variant) -> str:
-    had, asked = list(stored["seats"]), variant.to_data()["seats"]
-    seats = f"seats is {brief(had)}, not {brief(asked)}" if had != asked else ""
-    return _game_difference(stored, variant.game) or seats
 
 
 # Who sits where in an open hall. Every change is on disk before it counts.

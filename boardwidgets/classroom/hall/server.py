@@ -125,7 +125,7 @@ def _own_addresses() -> list[str]:
     return [address for _, address in sorted(found, key=rank)]
 
 
-# The hall on the network: its page, its sockets and their limits, on a thread of their own.
+# The hall's page, its sockets and their limits, on a thread of their own.
 
 MAX_MESSAGE_BYTES = 8192
 #: A page may send so many messages at once, and then so many each second.
@@ -186,12 +186,9 @@ class Server:
         self._started.wait()
 
     @property
-    def seats(self) -> int:
-        return sum(seat.token is not None for row in self.seating.saved.seats for seat in row)
-
-    @property
     def max_connections(self) -> int:
-        wanted = SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * self.seats
+        seats = sum(seat.token is not None for row in self.seating.saved.seats for seat in row)
+        wanted = SPARE_CONNECTIONS + CONNECTIONS_PER_SEAT * seats
         if sys.platform == "win32":
             return min(wanted, MAX_CONNECTIONS_ON_WINDOWS)
         import resource

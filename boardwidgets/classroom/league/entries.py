@@ -11,7 +11,7 @@ from pathlib import Path
 from pickle import PicklingError
 from random import Random
 from threading import Thread
-from typing import IO, NamedTuple
+from typing import IO
 
 import psutil
 
@@ -28,8 +28,8 @@ from ...core.sending import PositionPacker
 from ...matches.hand_ins import printable
 from ...matches.match import begin
 from . import processes, worker
-from .processes import Child, Clock, Reaper, Timekeeper
-from .worker import MAX_REPLY_BYTES, Ask, Load, Reply, Setup, read_reply
+from .processes import Child, Clock, Supervisor
+from .worker import MAX_REPLY_BYTES, Reply, read_reply
 
 MAX_PRINTED_BYTES = 20_000
 #: For running the file, unless a move may take longer.
@@ -45,24 +45,19 @@ _GAMES_AHEAD = 4
 _SAMPLE_SEED = -1
 
 
-class Shared(NamedTuple):
-    """What the entries of a tournament share."""
-
-    packer: PositionPacker
-    reaper: Reaper
-    timekeeper: Timekeeper
-    #: The limit for a move.
-    seconds: float
-
-
 class Entry(IsolatedBot):
-    def __init__(self, path: Path, shared: Shared) -> None:
+    """A file that has so many `seconds` for a move."""
+
+    def __init__(
+        self, path: Path, packer: PositionPacker, supervisor: Supervisor, seconds: float
+    ) -> None:
         self.file = printable(path.name)
         #: Why it plays no more, if so.
         self.withdrawn: BotFailure | None = None
         #: How many games it has begun.
         self.games = 0
-        self._path, self._shared = path, shared
+        self._path, self._packer = path, packer
+        self._supervisor, self._seconds = supervisor, seconds
         self._child: Child | None = None
         self._printed = bytearray()
         self._stops = 0
@@ -80,15 +75,15 @@ class Entry(IsolatedBot):
     def start(self) -> Child:
         """Start its process, if it has none. This does not wait, so many can start together."""
         if self._child is None:
-            self._child = self._shared.reaper.start(worker.__name__)
+            self._child = self._supervisor.start(worker.__name__)
             self._drain = Thread(target=self._keep_prints, args=[self._child.stderr], daemon=True)
             self._drain.start()
         return self._child
 
     def load(self) -> None:
         """Run its file. If that fails, it is withdrawn."""
-        child, packer = self.start(), self._shared.packer
-        child.send(pickle.dumps(Setup(packer.game, packer.primer, processes.MAX_MEMORY)))
+        child, packer = self.start(), self._packer
+        child.send(pickle.dumps((packer.game, packer.primer, processes.MAX_MEMORY)))
         ready = read_reply(child.stdout.readline())
         if ready is None:
             self.stop()
@@ -96,8 +91,8 @@ class Entry(IsolatedBot):
         # On Windows, the child may be only a launcher of the real Python.
         self._process = psutil.Process(int(ready.text))
         try:
-            seconds = max(LOAD_SECONDS, self._shared.seconds)
-            self.line = self._ask(Load(str(self._path), self.file), seconds).line
+            seconds = max(LOAD_SECONDS, self._seconds)
+            self.line = self._ask((str(self._path), self.file), seconds).line
         except BotFailed as failure:
             self.withdrawn = failure.fault._replace(error=f"It did not load. {failure.fault.error}")
             self.stop()
@@ -107,7 +102,7 @@ class Entry(IsolatedBot):
         child, self._child = self._child, None
         if child is None:
             return None
-        code = self._shared.reaper.end(child)
+        code = self._supervisor.end(child)
         self._drain.join(_DRAIN_SECONDS)
         return code
 
@@ -122,10 +117,10 @@ class Entry(IsolatedBot):
         if self.withdrawn:
             raise BotFailed(self.withdrawn)
         # A game's own `redeal` may forget the luck. And `rng` stays here: it would tell the seed.
-        position = self._shared.packer.pack(state.replace(luck=draw_luck(rng)))
-        request = Ask(position, draw_luck(rng), self._has_printed_enough)
+        position = self._packer.pack(state.replace(luck=draw_luck(rng)))
+        request = position, draw_luck(rng), self._has_printed_enough
         try:
-            return self._ask(request, self._shared.seconds).text
+            return self._ask(request, self._seconds).text
         except BotFailed as failure:
             if self._child is None:
                 self._count_stop(failure.fault)
@@ -137,10 +132,10 @@ class Entry(IsolatedBot):
             why = f"Withdrawn, after it was stopped in {self._stops} games. {fault.error}"
             self.withdrawn = fault._replace(error=why)
 
-    def _ask(self, request: Load | Ask, seconds: float) -> Reply:
+    def _ask(self, request: tuple[object, ...], seconds: float) -> Reply:
         """The reply, or `BotFailed`. After anything worse than an exception, the process ends."""
         child, clock = self.start(), Clock(self._process, seconds)
-        self._shared.timekeeper.clocks.add(clock)
+        self._supervisor.clocks.add(clock)
         try:
             child.send(pickle.dumps(request))
             answer = child.stdout.readline(MAX_REPLY_BYTES)
@@ -148,7 +143,7 @@ class Entry(IsolatedBot):
             if reply is None:
                 answer += child.stdout.read(MAX_REPLY_BYTES)
         finally:
-            self._shared.timekeeper.clocks.discard(clock)
+            self._supervisor.clocks.discard(clock)
         if reply is None:
             code = self.stop()
             why = clock.verdict or f"Its process crashed or ended itself, with exit code {code}."
@@ -189,9 +184,8 @@ def loaded_entries(
         error.add_note("Entries are sent the game and its positions. Keep open files out of them.")
         raise
     with ExitStack() as stack:
-        reaper = stack.enter_context(closing(Reaper()))
-        shared = Shared(packer, reaper, stack.enter_context(closing(Timekeeper())), seconds)
-        entries = {name: Entry(path, shared) for name, path in files.items()}
+        supervisor = stack.enter_context(closing(Supervisor()))
+        entries = {name: Entry(path, packer, supervisor, seconds) for name, path in files.items()}
         for entry in entries.values():
             stack.callback(entry.close)
             entry.start()

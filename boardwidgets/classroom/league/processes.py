@@ -92,36 +92,44 @@ def kill_family(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-class Reaper:
-    """Starts and ends children. If this Python is killed, a process of the reaper's ends them."""
+class Supervisor:
+    """Starts, times and ends children. If this Python is killed, a process of its own ends them."""
 
     def __init__(self) -> None:
-        self._helper = Child(__name__)
-        self._lock = Lock()
-        self._is_closed = False
+        #: A thread ticks these. Most moves are over before it has looked at them.
+        self.clocks: set[Clock] = set()
+        self._reaper = Child(__name__)
+        self._lock, self._closed = Lock(), Event()
+        Thread(target=self._tick_clocks, name="boardwidgets clocks", daemon=True).start()
 
     def start(self, module: str) -> Child:
         with self._lock:
-            if self._is_closed:
+            if self._closed.is_set():
                 raise RuntimeError("The tournament is over.")
             child = Child(module)
-            self._helper.send(b"%d\n" % child.process.pid)
+            self._reaper.send(b"%d\n" % child.process.pid)
         return child
 
     def end(self, child: Child) -> int:
         """Kill the child's family, and give its exit code."""
         kill_family(child.process.pid)
         with self._lock:
-            if not self._is_closed:
-                self._helper.send(b"%d\n" % -child.process.pid)
+            if not self._closed.is_set():
+                self._reaper.send(b"%d\n" % -child.process.pid)
         return child.wait()
 
     def close(self) -> None:
         """Kill all that is left."""
         with self._lock:
-            self._is_closed = True
-        self._helper.wait()
-        self._helper.stderr.close()
+            self._closed.set()
+        self._reaper.wait()
+        self._reaper.stderr.close()
+
+    def _tick_clocks(self) -> None:
+        while not self._closed.wait(_TICK):
+            for clock in self.clocks.copy():
+                with suppress(psutil.Error):  # It has just ended.
+                    clock.tick()
 
 
 def too_slow(seconds: float) -> str:
@@ -175,26 +183,6 @@ class Clock:
         spent = used - self._first - _TICK + max(self._asleep - _FREE_SLEEP, 0)
         is_late = spent > self.seconds or self._stalled > self.seconds + _MAX_STALL
         return too_slow(self.seconds) if is_late else ""
-
-
-class Timekeeper:
-    """A thread that ticks the clocks. Most moves are over before it has looked at them."""
-
-    def __init__(self) -> None:
-        self.clocks: set[Clock] = set()
-        self._closed = Event()
-        self._thread = Thread(target=self._watch, name="timekeeper", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closed.set()
-        self._thread.join()
-
-    def _watch(self) -> None:
-        while not self._closed.wait(_TICK):
-            for clock in self.clocks.copy():
-                with suppress(psutil.Error):  # It has just ended.
-                    clock.tick()
 
 
 def main() -> None:

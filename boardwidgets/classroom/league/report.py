@@ -5,12 +5,12 @@ import re
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from html import unescape
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 from pandas import DataFrame
@@ -24,9 +24,6 @@ from ...board.session import Cursor, Opening, Session
 from ...core import Game, RecordError
 from ...core.files import FilePath, write_atomically
 
-if TYPE_CHECKING:
-    from .tournaments import Standings
-
 _CLASS_PAGE = "index"
 # Windows keeps these names for its devices, with any ending.
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
@@ -37,48 +34,79 @@ _MAX_STEM = 50
 _MAX_ERRORS = 20
 
 
-class ReportFacts(NamedTuple):
-    """All that a report is made from."""
+_Row = tuple[object, ...]
 
+
+class Report(NamedTuple):
     game: Game
     results: Sequence[TournamentGame]
-    standings: "Standings"
+    ranking: DataFrame
+    #: Who leads, and how clearly.
+    verdict: str
     errors: DataFrame
     prints: Mapping[str, str]
     withdrawn: Collection[str]
     #: Where the entries were.
     folders: Collection[Path]
 
+    def write(self, folder: FilePath) -> dict[str, Path]:
+        target = Path(folder).expanduser()
+        target.mkdir(parents=True, exist_ok=True)
+        stems = _file_stems(sorted(self.ranking["bot"]))
+        pages = {name: target / f"{stem}.html" for name, stem in stems.items()}
+        texts = {path: self._student_page(name) for name, path in pages.items()}
+        index, title = target / f"{_CLASS_PAGE}.html", f"{type(self.game).__name__}: the tournament"
+        texts[index] = _template().render(
+            title=title, summary=self.verdict, ranking=self._rows(self.ranking), student=None
+        )
+        for path in texts:
+            if path.exists() and _title_of(path) is None:
+                raise FileExistsError(
+                    f"{path} is not a report's page. Move it, or name another folder."
+                )
+        for path in target.glob("*.html"):
+            # A page that the teacher has renamed is theirs to keep.
+            name = _title_of(path)
+            if name and re.fullmatch(rf"{re.escape(_plain(name))}(-\d+)?", path.stem):
+                path.unlink()
+        for path, text in texts.items():
+            write_atomically(path, text, private=path != index)
+        return pages
 
-class _Replay(NamedTuple):
-    words: str
-    #: As HTML.
-    board: str = ""
-
-
-_Row = tuple[object, ...]
-
-
-def write_report(facts: ReportFacts, folder: FilePath) -> dict[str, Path]:
-    target = Path(folder).expanduser()
-    target.mkdir(parents=True, exist_ok=True)
-    stems = _file_stems(sorted(facts.standings.table["bot"]))
-    pages = {name: target / f"{stem}.html" for name, stem in stems.items()}
-    texts = {path: _student_page(facts, name) for name, path in pages.items()}
-    texts[target / f"{_CLASS_PAGE}.html"] = _class_page(facts)
-    for path in texts:
-        if path.exists() and _title_of(path) is None:
-            raise FileExistsError(
-                f"{path} is not a report's page. Move it, or name another folder."
+    def _rows(self, ranking: DataFrame) -> list[_Row]:
+        return [
+            (
+                row.rank,
+                row.bot + " (withdrawn)" * (row.bot in self.withdrawn),
+                "–" if math.isnan(row.win) else with_range((row.win, row.low, row.high), percent),
+                _mean_score(row.score, row.score_low, row.score_high),
+                row.games,
+                row.forfeits,
             )
-    for path in target.glob("*.html"):
-        # A page that the teacher has renamed is theirs to keep.
-        title = _title_of(path)
-        if title and re.fullmatch(rf"{re.escape(_plain(title))}(-\d+)?", path.stem):
-            path.unlink()
-    for path, text in texts.items():
-        write_atomically(path, text)
-    return pages
+            for row in ranking.itertuples()
+        ]
+
+    def _student_page(self, name: str) -> str:
+        game, ranking = self.game, self.ranking
+        own, errors = ranking[ranking["bot"] == name], self.errors[self.errors["bot"] == name]
+        shown = errors.head(_MAX_ERRORS).astype({"line": "string", "seed": "string"}).fillna("–")
+        results = [result for result in self.results if name in result.bots]
+        return _template().render(
+            title=name,
+            summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(game).__name__}.",
+            ranking=self._rows(own),
+            student={
+                "errors": [
+                    (e.file, e.line, _without_paths(e.error, self.folders), e.games, e.seed)
+                    for e in shown.itertuples()
+                ],
+                "more_errors": len(errors) - len(shown),
+                "rivals": _rivals(name, ranking["bot"], results),
+                "printed": _without_paths(self.prints.get(name, ""), self.folders),
+                "win": _replay(game, name, [r for r in results if _share(r, name)]),
+                "loss": _replay(game, name, [r for r in results if not _share(r, name)]),
+            },
+        )
 
 
 def _title_of(path: Path) -> str | None:
@@ -120,53 +148,10 @@ def _template() -> jinja2.Template:
     return pages.get_template("report.html", globals={"head_tags": HEAD_TAGS})
 
 
-def _class_page(facts: ReportFacts) -> str:
-    return _template().render(
-        title=f"{type(facts.game).__name__}: the tournament",
-        summary=facts.standings.verdict,
-        ranking=_ranking(facts, facts.standings.table),
-        student=None,
-    )
-
-
-def _ranking(facts: ReportFacts, rows: DataFrame) -> list[_Row]:
-    return [
-        (
-            row.rank,
-            row.bot + " (withdrawn)" * (row.bot in facts.withdrawn),
-            "–" if math.isnan(row.win) else with_range((row.win, row.low, row.high), percent),
-            _mean_score(row.score, row.score_low, row.score_high),
-            row.games,
-            row.forfeits,
-        )
-        for row in rows.itertuples()
-    ]
-
-
 def _mean_score(mean: float, low: float, high: float) -> str:
     if math.isnan(mean):
         return "–"
     return number(mean) if math.isnan(low) else with_range((mean, low, high))
-
-
-def _student_page(facts: ReportFacts, name: str) -> str:
-    ranking = facts.standings.table
-    own = ranking[ranking["bot"] == name]
-    results = [result for result in facts.results if name in result.bots]
-    errors = facts.errors[facts.errors["bot"] == name]
-    return _template().render(
-        title=name,
-        summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(facts.game).__name__}.",
-        ranking=_ranking(facts, own),
-        student={
-            "errors": _errors(errors.head(_MAX_ERRORS), facts.folders),
-            "more_errors": max(len(errors) - _MAX_ERRORS, 0),
-            "rivals": _rivals(name, ranking["bot"], results),
-            "printed": _without_paths(facts.prints.get(name, ""), facts.folders),
-            "win": _replay(facts.game, name, [r for r in results if _share(r, name)]),
-            "loss": _replay(facts.game, name, [r for r in results if not _share(r, name)]),
-        },
-    )
 
 
 def _share(result: TournamentGame, name: str) -> float:
@@ -184,16 +169,8 @@ def _rivals(name: str, ranked: Iterable[str], results: Sequence[TournamentGame])
     return rows
 
 
-def _errors(errors: DataFrame, folders: Iterable[Path]) -> list[_Row]:
-    shown = errors.astype({"line": "string", "seed": "string"}).fillna("–")
-    return [
-        (row.file, row.line, _without_paths(row.error, folders), row.games, row.seed)
-        for row in shown.itertuples()
-    ]
-
-
-def _replay(game: Game, name: str, results: Sequence[TournamentGame]) -> _Replay:
-    """A board with one of these games: if possible, one in which no bot failed."""
+def _replay(game: Game, name: str, results: Sequence[TournamentGame]) -> tuple[str, str]:
+    """Some words and a board's HTML, of one of these games: if possible, one with no failure."""
     for result in sorted(results, key=lambda result: len(result.failures)):
         # A bot's own forfeit is shown up to the move that failed.
         is_own_forfeit = next(iter(result.failures), None) == name
@@ -205,30 +182,24 @@ def _replay(game: Game, name: str, results: Sequence[TournamentGame]) -> _Replay
             words += " Your bot forfeited at the end of this replay."
         elif result.failures:
             words += " After a forfeit, a stand-in played at random, and its win would not count."
+        bots = result.bots
+        names = (f"{bot} ({seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots))
         try:
-            match = replace(Study(game, [outcome]).match(0), names=_seat_names(result.bots))
+            match = replace(Study(game, [outcome]).match(0), names=tuple(names))
         except RecordError:
-            return _Replay(f"{words} The game does not replay.")
+            return f"{words} The game does not replay.", ""
         board = Presenter(Opening(Session(Cursor(match, 0))), viewer=None)
-        return _Replay(words, to_html(board, snippet=True))
-    return _Replay("Nothing to show.")
-
-
-def _seat_names(bots: Sequence[str]) -> tuple[str, ...]:
-    return tuple(f"{bot} ({seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots))
+        return words, to_html(board, snippet=True)
+    return "Nothing to show.", ""
 
 
 def _without_paths(text: str, folders: Iterable[Path]) -> str:
     """The text with "…" for each folder of this machine that an error or a print may name."""
     known = [*folders, Path.cwd(), Path.home(), Path(__file__).parent]
     known += map(Path, [tempfile.gettempdir(), sys.prefix, *sys.path])
-    spellings = {each for path in known for each in _spellings(path)}
+    whole = {start for path in known for start in (path.absolute(), path.resolve())}
+    above = {folder for path in whole for folder in (path, *path.parents)[:-1]}
+    # As `print` and `repr` write them.
+    spellings = {each for f in above for each in (str(f), f.as_posix(), repr(str(f))[1:-1])}
     longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     return re.sub(rf"(?:{longest_first})(?!\w)", "…", text)
-
-
-def _spellings(path: Path) -> Iterator[str]:
-    """The folder and those above it, as `print` and `repr` write them."""
-    for start in (path.absolute(), path.resolve()):
-        for folder in (start, *start.parents)[:-1]:
-            yield from (str(folder), folder.as_posix(), repr(str(folder))[1:-1])

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +11,7 @@ from numbers import Real
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from pandas import DataFrame
@@ -29,7 +29,7 @@ from ...analysis.runner import (
     with_wins,
 )
 from ...analysis.sample import WhoPlayed
-from ...analysis.stats import DIGITS, Array, Clusters, against_leader
+from ...analysis.stats import DIGITS, Clusters, against_leader
 from ...analysis.study import Study
 from ...analysis.wording import listed, number, percent, shorten, with_range
 from ...analysis.workers import count_workers, run
@@ -37,9 +37,7 @@ from ...bots.simple import BotLike
 from ...core import Game, brief, check_seed, counted
 from ...core.files import FilePath, without_formulas
 from .entrants import read_entrants
-from .report import ReportFacts, write_report
-
-# A tournament of bots, and of students' files.
+from .report import Report
 
 _GAMES_PER_BOT = 100
 # With entries, so many games are played at once unless `jobs` says otherwise, if there are cores.
@@ -62,11 +60,11 @@ class Tournament(Analysis):
     withdrawn: dict[str, str] = field(kw_only=True)
     #: The seeds of the games that never ended.
     endless: list[int] = field(kw_only=True)
-    _facts: ReportFacts = field(kw_only=True)
+    _report: Report = field(kw_only=True)
 
     def report(self, folder: FilePath) -> dict[str, Path]:
         """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""
-        return write_report(self._facts, folder)
+        return self._report.write(folder)
 
 
 def tournament(
@@ -108,7 +106,10 @@ def tournament(
         # With nobody else to play, those that did not load take their seats and forfeit.
         schedule = Schedule(game, loaded if len(loaded) > 1 else named, first_seed(seed))
         games = games or _GAMES_PER_BOT * len(schedule.bots)
-        count, task = games, partial(play_with_forfeits, schedule)
+        count = games
+        task: Callable[[int], TournamentGame] = partial(play_with_forfeits, schedule)
+        if entries:
+            task, jobs = stack.enter_context(playing(schedule, games, workers)), 1
 
         def study_of(results: list[TournamentGame]) -> Study:
             played = [each.kept for each in sorted(results, key=attrgetter("seed")) if each.kept]
@@ -116,30 +117,27 @@ def tournament(
                 game, played, seed, interrupted=len(results) < count, skipped=entrants.skipped
             )
 
-        keep, minimum = ("study", study_of), _min_games(game, len(schedule.bots))
-        if entries:
-            with playing(schedule, games, workers) as play:
-                results = run(play, games, 1, progress, keep=keep, minimum=minimum)
-        else:
-            results = run(task, games, jobs, progress, keep=keep, minimum=minimum)
+        minimum = _min_games(game, len(schedule.bots))
+        results = run(task, games, jobs, progress, keep=("study", study_of), minimum=minimum)
         withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
     study, results = study_of(results), with_wins(game, sorted(results, key=attrgetter("seed")))
-    ranked = standings(game, results, entrants.names, WhoPlayed.of(game.start(0), schedule.bots))
+    who_played = WhoPlayed.of(game.start(0), schedule.bots)
+    table, verdict, plot = _standings(game, results, entrants.names, who_played)
     errors = _errors(results, withdrawn)
     prints = {name: entry.prints for name, entry in entries.items()}
     folders = {path.parent for path in entrants.files.values()}
     return Tournament(
-        ranked.table,
-        ranked.finding + _left_out(withdrawn, entrants.skipped),
-        {"ranking": ranked.plot},
-        ranked.size,
+        table,
+        verdict + _failures(results) + who_played.caveat + _left_out(withdrawn, entrants.skipped),
+        {"ranking": plot},
+        (charts.SIZE[0], height_for(len(who_played.names))),
         study=study,
-        forfeits=without_formulas(forfeits_of(study._games)),
+        forfeits=without_formulas(_forfeits(study._games)),
         errors=without_formulas(errors),
         prints=prints,
         withdrawn={name: str(fault) for name, fault in withdrawn.items()},
         endless=[result.seed for result in results if result.is_endless],
-        _facts=ReportFacts(game, results, ranked, errors, prints, set(withdrawn), folders),
+        _report=Report(game, results, table, verdict, errors, prints, set(withdrawn), folders),
     )
 
 
@@ -170,6 +168,25 @@ def _errors(results: Sequence[TournamentGame], withdrawn: Mapping[str, BotFailur
     return errors.sort_values("bot", kind="stable", ignore_index=True)
 
 
+def _forfeits(games: Sequence[PlayedGame]) -> DataFrame:
+    rows = [
+        (index, game.seed, forfeit.seat, game.bots[forfeit.seat], forfeit.reason)
+        for index, game in enumerate(games)
+        if (forfeit := game.forfeit)
+    ]
+    return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])
+
+
+def _failures(results: Sequence[TournamentGame]) -> str:
+    """Sentences to follow the finding."""
+    forfeits = Counter(name for result in results for name in result.failures)
+    counts = [f"{count:,} by {shorten(bot)}" for bot, count in forfeits.most_common()]
+    text = f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""
+    if endless := sum(result.is_endless for result in results):
+        text += f" {counted(endless, 'game')} never ended (see .endless)."
+    return text
+
+
 def _left_out(withdrawn: Mapping[str, BotFailure], skipped: Mapping[str, str]) -> str:
     """Sentences to follow the finding."""
     text = ""
@@ -185,24 +202,16 @@ def _left_out(withdrawn: Mapping[str, BotFailure], skipped: Mapping[str, str]) -
 _COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "games", "forfeits")
 
 
-class Standings(NamedTuple):
-    table: DataFrame
-    #: Who leads, and how clearly.
-    verdict: str
-    #: The verdict, and what else the tournament's owner should know.
-    finding: str
-    plot: ForestPlot
-    size: tuple[float, float]
-
-
-def standings(
+def _standings(
     game: Game, results: Sequence[TournamentGame], names: Sequence[str], who_played: WhoPlayed
-) -> Standings:
-    """Rank these bots. Those that played no game come last."""
+) -> tuple[DataFrame, str, ForestPlot]:
+    """The ranking, who leads and how clearly, and the plot. Those that played no game come last."""
     clusters = Clusters.of([result.seed for result in results])
     seated = np.array([result.bots for result in results], dtype=object)
     wins = np.array([result.wins for result in results])
-    scores, scored = _scores(results, game.players)
+    scores = np.array([r.whole.scores if r.whole else (0,) * game.players for r in results], float)
+    # A score counts if the seat's own bot played to the end for it.
+    scored = np.array([[bool(r.whole) and b not in r.failures for b in r.bots] for r in results])
     is_contest = any(0 < len(r.whole.winners) < game.players for r in results if r.whole)
     by_wins = is_contest or not scored.any()
     sign = -1 if game.lowest_wins and not by_wins else 1
@@ -227,11 +236,8 @@ def standings(
     order = [name for name in order if name in who_played.names]
     style = percent if by_wins else number
     gaps, close = against_leader(order, estimates)
-    title, label = (
-        f"{type(game).__name__}: the tournament",
-        "Share of wins" if by_wins else "Mean score",
-    )
-    plot = ranking_plot(title, label, order, gaps, style)
+    label = "Share of wins" if by_wins else "Mean score"
+    plot = ranking_plot(f"{type(game).__name__}: the tournament", label, order, gaps, style)
     top = with_range(estimates[order[0]].interval(), style)
     lead = f"wins {top} of its games" if by_wins else f"has a mean score of {top}"
     if close:
@@ -242,32 +248,4 @@ def standings(
     verdict = (
         f"In {len(results):,} games played by {who_played}, {shorten(order[0])} {lead}, {standing}"
     )
-    finding = f"{verdict}{_forfeited(forfeits)}{_endless(results)}{who_played.caveat}"
-    return Standings(table, verdict, finding, plot, (charts.SIZE[0], height_for(len(order))))
-
-
-def forfeits_of(played_games: Sequence[PlayedGame]) -> DataFrame:
-    """A row for each forfeited game of a study."""
-    rows = [
-        (index, o.seed, o.forfeit.seat, o.bots[o.forfeit.seat], o.forfeit.reason)
-        for index, o in enumerate(played_games)
-        if o.forfeit
-    ]
-    return DataFrame(rows, columns=["game", "seed", "seat", "bot", "reason"])
-
-
-def _scores(results: Sequence[TournamentGame], players: int) -> tuple[Array, Array]:
-    """Each seat's score in each game, and whether its own bot played to the end for it."""
-    scores = [result.whole.scores if result.whole else (0,) * players for result in results]
-    scored = [[bool(r.whole) and bot not in r.failures for bot in r.bots] for r in results]
-    return np.array(scores, dtype=float), np.array(scored)
-
-
-def _forfeited(forfeits: Counter[str]) -> str:
-    counts = [f"{n:,} by {shorten(bot)}" for bot, n in forfeits.most_common()]
-    return f" Games forfeited: {listed(counts, 2)} (see .forfeits)." if counts else ""
-
-
-def _endless(results: Sequence[TournamentGame]) -> str:
-    count = sum(result.is_endless for result in results)
-    return f" {counted(count, 'game')} never ended (see .endless)." if count else ""
+    return table, verdict, plot

@@ -1,6 +1,7 @@
 """The program of an entry's process: it loads one file, and answers each position with a move.
 
-Requests are pickles. Replies are lines of JSON, since unpickling one could run the entry's code.
+Requests are pickled tuples, which `main` reads in turn. Replies are lines of JSON, since unpickling
+one could run the entry's code.
 """
 
 import faulthandler
@@ -17,11 +18,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import IO, Any, NamedTuple, NoReturn
+from typing import IO, NamedTuple, NoReturn
 
 from ...analysis.runner import described, line_in
-from ...core import schema
-from ...core.sending import Packed, PositionUnpacker
+from ...core.schema import Invalid, boolean, number, optional, row, text, whole
+from ...core.sending import PositionUnpacker
 from .processes import kill_family
 
 MAX_REPLY_BYTES = 200_000
@@ -33,112 +34,63 @@ _SPARE_BYTES = 4_000_000
 _NUMPY_SEEDS = 2**32
 _ENTRY_VARIABLE = "BOARDWIDGETS_ENTRY"
 
-
-class Setup(NamedTuple):
-    """The first request. None of the entry's code has run when it is answered."""
-
-    #: The game, with copies of the user's modules that it needs.
-    game: Packed
-    #: From `PositionPacker.primer`.
-    primer: bytes
-    max_memory: int
-
-
-class Load(NamedTuple):
-    path: str
-    #: What errors call the file, in place of its path.
-    file: str
-
-
-class Ask(NamedTuple):
-    #: From `PositionPacker.pack`.
-    position: bytes
-    seed: int
-    #: Whether it has printed all that will be kept.
-    mute: bool
+_entry = ModuleType("entry")
 
 
 class Reply(NamedTuple):
-    #: A move's text. For `Setup`, the process id.
+    #: A move's text. In the first reply, the process id.
     text: str = ""
     error: str = ""
-    #: Of the error. For `Load`, where the bot's function begins.
+    #: Of the error. After loading, where the bot's function begins.
     line: int | None = None
     #: The processor time that it took.
     seconds: float = 0
     out_of_memory: bool = False
 
-    def encode(self) -> bytes:
-        return json.dumps(self).encode() + b"\n"
 
-
-_REPLY = schema.row(
-    Reply,
-    schema.text,
-    schema.text,
-    schema.optional(schema.whole(0, _MAX_LINE)),
-    schema.number,
-    schema.boolean,
-)
+_REPLY = row(Reply, text, text, optional(whole(0, _MAX_LINE)), number, boolean)
 
 
 def read_reply(line: bytes) -> Reply | None:
     """The reply, or `None` if the line is anything else."""
     try:
         return _REPLY(json.loads(line))
-    except (ValueError, RecursionError, schema.Invalid):
+    except (ValueError, RecursionError, Invalid):
         return None
 
 
-class Worker:
-    def __init__(self, unpacker: PositionUnpacker) -> None:
-        self._unpacker = unpacker
-        self._file = ""
-        self._bot: Any = None
-        self._spare = bytearray(_SPARE_BYTES)
-
-    def answer(self, request: Load | Ask) -> Reply:
-        if isinstance(request, Load):
-            self._file = request.file
-            _seed_globals(0)
-            return self._timed(partial(self._load, request.path))
-        if request.mute:
-            _discard(_STDOUT, _STDERR)
-        _seed_globals(request.seed + 1)
-        return self._timed(partial(self._move, request))
-
-    def _timed(self, work: Callable[[], Reply]) -> Reply:
-        began = time.process_time()
-        try:
-            reply = work()
-        except MemoryError as error:
-            self._spare.clear()
-            reply = Reply(line=line_in(self._file, error), out_of_memory=True)
-        except BaseException as error:
-            reply = Reply(error=described(error), line=line_in(self._file, error))
-        return reply._replace(seconds=time.process_time() - began)
-
-    def _load(self, path: str) -> Reply:
-        _allow_pools(path)
-        self._bot = vars(_run_entry(path, self._file)).get("bot")
-        if not callable(self._bot) or isinstance(self._bot, type):
-            return Reply(error="It has no function bot. Write: def bot(state, rng):")
-        code = getattr(self._bot, "__code__", None)
-        return Reply(line=code.co_firstlineno if code and code.co_filename == self._file else None)
-
-    def _move(self, request: Ask) -> Reply:
-        state = self._unpacker.unpack(request.position)
-        move = self._bot(state, random.Random(request.seed))
-        if move is None and "None" not in map(str, state.legal_moves()):
-            return Reply(error="It returned None, an illegal move. Is a return missing?")
-        return Reply(str(move)[:_MAX_MOVE_LENGTH])
+def _timed(work: Callable[[], Reply], file: str, spare: bytearray) -> Reply:
+    """Run some of the entry's code. `file` is what errors call it, in place of its path."""
+    began = time.process_time()
+    try:
+        reply = work()
+    except MemoryError as error:
+        spare.clear()
+        reply = Reply(line=line_in(file, error), out_of_memory=True)
+    except BaseException as error:
+        reply = Reply(error=described(error), line=line_in(file, error))
+    return reply._replace(seconds=time.process_time() - began)
 
 
-def _run_entry(path: str, file: str) -> ModuleType:
-    module = sys.modules["entry"] = ModuleType("entry")
-    module.__file__ = path
-    exec(compile(_source(path), file, "exec"), vars(module))
-    return module
+def _load(path: str, file: str) -> Reply:
+    _entry.__file__, sys.modules["entry"] = path, _entry
+    source = Path(path).read_bytes()
+    # Some Windows tools write UTF-16. Python works out any other encoding for itself.
+    is_wide = source[:2] in (b"\xff\xfe", b"\xfe\xff")
+    exec(compile(source.decode("utf-16") if is_wide else source, file, "exec"), vars(_entry))
+    bot = vars(_entry).get("bot")
+    if not callable(bot) or isinstance(bot, type):
+        return Reply(error="It has no function bot. Write: def bot(state, rng):")
+    code = getattr(bot, "__code__", None)
+    return Reply(line=code.co_firstlineno if code and code.co_filename == file else None)
+
+
+def _move(unpacker: PositionUnpacker, position: bytes, seed: int) -> Reply:
+    state = unpacker.unpack(position)
+    move = _entry.bot(state, random.Random(seed))
+    if move is None and "None" not in map(str, state.legal_moves()):
+        return Reply(error="It returned None, an illegal move. Is a return missing?")
+    return Reply(str(move)[:_MAX_MOVE_LENGTH])
 
 
 def _allow_pools(path: str) -> None:
@@ -152,12 +104,6 @@ def _allow_pools(path: str) -> None:
     # A new Python first runs the main module, as `__mp_main__`. See the end of this file.
     sys.modules["__main__"].__spec__ = __spec__
     os.environ[_ENTRY_VARIABLE] = path
-
-
-def _source(path: str) -> str | bytes:
-    content = Path(path).read_bytes()
-    # Some Windows tools write UTF-16. Python works out any other encoding for itself.
-    return content.decode("utf-16") if content[:2] in (b"\xff\xfe", b"\xfe\xff") else content
 
 
 def _seed_globals(seed: int) -> None:
@@ -185,7 +131,7 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 
 
 def _leave_stack_on_death(replies: IO[bytes]) -> None:
-    """Send the stack in place of a reply after a crash, `os._exit`, or the timekeeper's signal."""
+    """Send the stack in place of a reply after a crash, `os._exit`, or a clock's signal."""
     faulthandler.enable(replies, all_threads=False)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1, replies, all_threads=False, chain=True)
@@ -199,7 +145,7 @@ def _leave_stack_on_death(replies: IO[bytes]) -> None:
 
 
 def _limit_memory(max_bytes: int) -> None:
-    # Only Linux holds a process to this. Elsewhere the timekeeper's watch must do.
+    # Only Linux holds a process to this. Elsewhere the clock's watch must do.
     if sys.platform == "linux":
         import resource
 
@@ -211,17 +157,30 @@ def _limit_memory(max_bytes: int) -> None:
 def main() -> None:
     requests, replies = _take_pipes()
     _leave_stack_on_death(replies)
-    setup = pickle.load(requests)
-    setup.game.unpack()
-    _limit_memory(setup.max_memory)
-    worker, reply = Worker(PositionUnpacker(setup.primer)), Reply(str(os.getpid()))
+
+    def send(reply: Reply) -> None:
+        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.flush()
+
+    game, primer, max_memory = pickle.load(requests)
+    game.unpack()
+    _limit_memory(max_memory)
+    unpacker, spare = PositionUnpacker(primer), bytearray(_SPARE_BYTES)
     with suppress(EOFError, OSError):
+        # None of the entry's code has run yet, so this number can be trusted.
+        send(Reply(str(os.getpid())))
+        path, file = pickle.load(requests)
+        _allow_pools(path)
+        _seed_globals(0)
+        send(_timed(partial(_load, path, file), file, spare))
         while True:
-            replies.write(reply.encode())
-            replies.flush()
-            reply = worker.answer(pickle.load(requests))
+            position, seed, has_printed_enough = pickle.load(requests)
+            if has_printed_enough:
+                _discard(_STDOUT, _STDERR)
+            _seed_globals(seed + 1)
+            send(_timed(partial(_move, unpacker, position, seed), file, spare))
     kill_family(os.getpid())
 
 
 if __name__ == "__mp_main__":
-    _run_entry(os.environ[_ENTRY_VARIABLE], Path(os.environ[_ENTRY_VARIABLE]).name)
+    _load(os.environ[_ENTRY_VARIABLE], Path(os.environ[_ENTRY_VARIABLE]).name)

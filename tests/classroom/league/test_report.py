@@ -53,6 +53,10 @@ def test_no_page_shows_another_students_work_or_a_path(pages, root):
         assert ("ada-print" in page) == ("ada-error" in page) == (file == pages["ada"])
 
 
+def test_no_other_account_can_read_a_students_page(pages):
+    assert {page.stat().st_mode & 0o077 for page in pages.values()} == {0}
+
+
 def test_a_report_removes_the_last_rounds_pages_and_nothing_else(tmp_path):
     def report(*names):
         bots = dict.fromkeys(names, "random")

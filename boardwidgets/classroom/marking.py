@@ -1,5 +1,6 @@
 """Marking a class's answers to puzzles."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from itertools import permutations
@@ -19,7 +20,6 @@ from ..matches.hand_ins import (
     newest,
     printable,
     unpacked,
-    words_in,
 )
 from ..matches.match import begin
 from ..matches.puzzles import Puzzle, Verdict, read_answer
@@ -114,9 +114,11 @@ def _check_apart(students: Mapping[str, list[File]], tasks: Tasks) -> None:
         for name, files in students.items()
         if all(file.stem == name and name not in file.parts[:-1] for file in files)
     }
+    # A student's number, such as "s1001", is one word.
+    words = {name: set(re.findall(r"[^\W\d_]*\d{3,}|[^\W\d_]+", name.casefold())) for name in done}
     for one, other in permutations(filter(done.get, done), 2):
         is_longer = other.startswith(one) and not other[len(one)].isalnum()
-        if is_longer or (done[one].isdisjoint(done[other]) and words_in(one) & words_in(other)):
+        if is_longer or (done[one].isdisjoint(done[other]) and words[one] & words[other]):
             pair = f"{students[one][0].name} and {students[other][0].name}"
             raise UnclearLayout(f"{pair} may be of one student or of two.")
 

@@ -51,7 +51,7 @@ _PLATFORMS = {
 # What a browser or a file manager adds to the name of a second copy.
 _COPY = re.compile(r"(?: ?\((\d{1,3})\)| - Copy| copy)+$")
 # The names that a board gives to what it saves.
-_SAVED = re.compile(r"\w+-match|.+-answer-[0-9a-f]{4}")
+_SAVED = re.compile(r"\w+-match|[\w-]+-answer-[0-9a-f]{4}")
 # A name that is made of these words and numbers is no student's. docs/teaching.md says so.
 _FOLDER_WORDS = re.compile(
     r"(?:puzzle|assignment|homework|exercise|download|lesson|week)s?|answers|submissions|entries|bots"
@@ -435,20 +435,23 @@ def _classes(
     classes = {name for name, held in usable.items() if held and _is_heading(name)}
     others = {name: held for name, held in usable.items() if held and name not in classes}
     is_alone = len(others) == 1 and not classes and not has_loose
+    done = Counter(task for held in others.values() for task in {tasks[file] for file in held})
+    # The folders may then be those of the tasks, or lie among the students' own files.
+    is_doubtful = has_loose or max(done.values(), default=1) == 1
     crowded = 0
     for name, held in others.items():
         inner = {f: tuple(filterfalse(_is_heading, f.parts[depth + 1 : -1])) for f in held}
-        paths = {f: inner[f] if _is_title(f.stem) else (*inner[f], f.stem) for f in held}
+        paths = {f: inner[f] if _is_plain(f.stem) else (*inner[f], f.stem) for f in held}
         people, has_folder_each = _count_names(paths, tasks), _count_names(inner, tasks) > 1
-        has_heading = any(map(_FOLDER_WORDS.fullmatch, words_in(name)))
+        has_heading = any(map(_FOLDER_WORDS.fullmatch, _words(name)))
         if is_alone and (has_folder_each or people > 2 or (people > 1 and has_heading)):
             return {name}
         # Two files may be one student's tries, but only among folders that are plainly students'.
         crowded += people > 1
         if (
             has_folder_each
-            or (people > 1 and (has_loose or 2 * crowded > len(others)))
-            or (is_alone and len({path[0] for path in inner.values() if path}) > 1)
+            or (people > 1 and (is_doubtful or 2 * crowded > len(others)))
+            or (is_alone and len(set(filter(None, inner.values()))) > 1)
         ):
             folder = held[0].folder(depth + 1)
             raise UnclearLayout(f"{folder} may be one student's folder, or hold several.")
@@ -461,19 +464,23 @@ def _count_names(names: Mapping[File, tuple[str, ...]], tasks: Tasks) -> int:
     return max(Counter(task for task, _ in done).values(), default=0)
 
 
-def words_in(name: str) -> set[str]:
+def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", name.casefold()))
 
 
 def _is_heading(name: str) -> bool:
     """Whether a folder's name, such as "Week 3", says that it is no student's."""
-    return bool(words := words_in(name)) and all(map(_FOLDER_WORDS.fullmatch, words))
+    return bool(words := _words(name)) and all(map(_FOLDER_WORDS.fullmatch, words))
+
+
+def _is_plain(name: str) -> bool:
+    """Whether a file's name, such as "my answer", is nobody's. A long number may be a student's."""
+    words = set() if re.search(r"\d{3}", name) else _words(name)
+    return bool(words) and all(map(_FILE_WORDS.fullmatch, words))
 
 
 def _is_title(name: str) -> bool:
-    """Whether a file's name is that of the work. A long number in it may be a student's."""
-    words = set() if re.search(r"\d{3}", name) else words_in(name)
-    return bool(_SAVED.fullmatch(name) or (words and all(map(_FILE_WORDS.fullmatch, words))))
+    return _is_plain(name) or bool(_SAVED.fullmatch(name))
 
 
 def _with_labels(found: _Found, tasks: Tasks) -> dict[str, list[File]]:

@@ -211,6 +211,11 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
         ({"al.json": RIGHT, "al (1).json": SECOND, "bo.json": WRONG}, [("al", 2), ("bo", 0)]),
         ({"Week 3/al.json": RIGHT, "Week 3/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
         ({f"Nim/{n}.json": RIGHT for n in ("al", "bo", "cy")}, [("al", 1), ("bo", 1), ("cy", 1)]),
+        (
+            {f"Nim/{name} - nim-answer-ab12.json": RIGHT for name in ("Al", "Bo", "Cy")},
+            [("Al", 1), ("Bo", 1), ("Cy", 1)],
+        ),
+        ({"s1001.json": RIGHT, "s1002.json": SECOND}, [("s1001", 1), ("s1002", 1)]),
         ({"al.json": RIGHT, "late/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
         ({"Semaine 3/al/a.json": RIGHT, "Semaine 3/bo/a.json": WRONG}, [("al", 1), ("bo", 0)]),
         (
@@ -278,6 +283,9 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
         ),
         ({"al.json": RIGHT, "Mon/bo.json": RIGHT, "Mon/cy.json": RIGHT}, "Mon/ may be one"),
         ({f"Lösung{copy}.json": RIGHT for copy in ("", " (1)", " (2)")}, "do not say whose"),
+        ({"1001_1.json": RIGHT, "1001_2.json": SECOND}, "may be of one student or of two"),
+        ({"A1/al.json": RIGHT, "A1/bo.json": RIGHT, "A2/al.json": SECOND}, "A1/ may be one"),
+        ({"Nim/In/al/a.json": RIGHT, "Nim/In/bo/a.json": SECOND}, "Nim/ may be one"),
         ({"al.json": WRONG, "al-final.json": RIGHT}, "may be of one student or of two"),
         ({"Week 3/match.json": RIGHT, "Week 3/match (1).json": RIGHT}, "do not say whose"),
         ({"submission_1/a.json": RIGHT, "submission_metadata.yml": "["}, "is damaged"),

@@ -68,7 +68,7 @@ def ink_on(paint: str) -> str:
         pairs = (sorted(_light(each, theme) for each in (ink, paint)) for theme in THEMES)
         return min(lighter / darker for darker, lighter in pairs)
 
-    if paint_named(paint) != paint or contrast("ink") >= _READABLE:
+    if not paint or paint_named(paint) != paint or contrast("ink") >= _READABLE:
         return "ink"
     return max(("paper", "white", "#000"), key=contrast)
 

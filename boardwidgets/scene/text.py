@@ -61,8 +61,7 @@ def _may_break(before: str, after: str) -> bool:
     opens, closes = unicodedata.category(before[0]), unicodedata.category(after[0])
     if opens in ("Ps", "Pi") or closes in ("Pe", "Pf", "Po"):
         return False
-    are_signs = opens == closes == "So"
-    return are_signs or bool(_BREAKS_AFTER.search(before) or _BREAKS_BEFORE.match(after))
+    return bool(_BREAKS_AFTER.search(before) or _BREAKS_BEFORE.match(after))
 
 
 def wrapped(text: str, width: float, size: float, bold: bool) -> list[str]:

@@ -99,6 +99,7 @@ def test_a_piece_whose_picture_is_lost_is_still_drawn():
 
 def test_lines_break_as_each_script_needs():
     assert letters("e\u0301👩🏽‍🚀🇳🇴🇸🇪क्षिเก้") == ["e\u0301", "👩🏽‍🚀", "🇳🇴", "🇸🇪", "क्षि", "เก้"]
+    assert texts(Card("★★★")) == ["★★★"]
     assert texts(Paragraph("抽两张。再弃", width=45)) == ["抽两", "张。再", "弃"]
     assert texts(Paragraph("קח 2 בלבד.", width=60)) == ["\u202bקח 2\u202c", "\u202bבלבד.\u202c"]
 

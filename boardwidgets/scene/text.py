@@ -76,19 +76,17 @@ def _lines(paragraph: str, ems: float, bold: bool) -> Iterator[str]:
     directions = map(unicodedata.bidirectional, paragraph)
     is_from_right = next((way for way in directions if way in ("L", "R", "AL")), "L") != "L"
     form = "\N{RIGHT-TO-LEFT EMBEDDING}{}\N{POP DIRECTIONAL FORMATTING}" if is_from_right else "{}"
-    line = ""
+    line, room = "", ems
     for word in _words(paragraph):
-        if line and text_width(line + word, 1, bold) <= ems:
-            line += word
+        if line and (width := text_width(word, 1, bold)) <= room:
+            line, room = line + word, room - width
             continue
-        if line:
-            yield form.format(line)
-        line = ""
-        for letter in letters(word.removeprefix(" ")):
-            if line and text_width(line + letter, 1, bold) > ems:
+        for at, letter in enumerate(letters(word.removeprefix(" "))):
+            width = text_width(letter, 1, bold)
+            if line and (at == 0 or width > room):
                 yield form.format(line)
-                line = ""
-            line += letter
+                line, room = "", ems
+            line, room = line + letter, room - width
     yield form.format(line)
 
 

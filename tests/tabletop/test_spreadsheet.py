@@ -30,7 +30,7 @@ SAVED = {
     "title and remark": f"My cards\n\n{CLEAN}# more to come\n".encode(),
     "typed": CLEAN.replace("name,", " NAME ,").replace(",3,", ", $3.0 ,").encode(),
     "dashes": CLEAN.replace("2,,", "2,-,n/a").encode(),
-    "workbook": workbook(cards=[list(FRAME), *FRAME.fillna("").to_numpy().tolist()]),
+    "workbook": workbook(cards=[list(FRAME), *FRAME.astype(object).fillna("").to_numpy().tolist()]),
     "frame": FRAME,
 }
 

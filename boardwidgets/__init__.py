@@ -18,126 +18,78 @@ from .core import (
 from .matches import Match, load, play
 
 if TYPE_CHECKING:
-    from . import testing
-    from .analysis.challenges import restricted_play, skill_or_luck
-    from .analysis.chances import rank_moves, win_chances
-    from .analysis.fairness import balance
-    from .analysis.learning import learn
-    from .analysis.plots import Analysis
-    from .analysis.puzzles import find_puzzles
-    from .analysis.review import review
-    from .analysis.solving import solve
-    from .analysis.study import Study, load_study, simulate
-    from .analysis.variants import compare, sweep
-    from .board.widget import Board
-    from .classroom.hall.hosting import Hall, host
-    from .classroom.hall.results import Playtest, load_playtest
-    from .classroom.league.tournaments import tournament
-    from .classroom.marking import mark
-    from .games.castles import Castle, Castles, Room
-    from .games.castles.spreadsheet import read_rooms, rooms_table, write_rooms
-    from .games.wolves import Wolves
-    from .matches.puzzles import Puzzle, Verdict, load_puzzle
-    from .publishing.paper import print_and_play
+    from . import testing as testing
+    from .analysis.challenges import restricted_play as restricted_play
+    from .analysis.challenges import skill_or_luck as skill_or_luck
+    from .analysis.chances import rank_moves as rank_moves
+    from .analysis.chances import win_chances as win_chances
+    from .analysis.fairness import balance as balance
+    from .analysis.learning import learn as learn
+    from .analysis.plots import Analysis as Analysis
+    from .analysis.puzzles import find_puzzles as find_puzzles
+    from .analysis.review import review as review
+    from .analysis.solving import solve as solve
+    from .analysis.study import Study as Study
+    from .analysis.study import load_study as load_study
+    from .analysis.study import simulate as simulate
+    from .analysis.variants import compare as compare
+    from .analysis.variants import sweep as sweep
+    from .board.widget import Board as Board
+    from .classroom.hall.hosting import Hall as Hall
+    from .classroom.hall.hosting import host as host
+    from .classroom.hall.results import Playtest as Playtest
+    from .classroom.hall.results import load_playtest as load_playtest
+    from .classroom.league.tournaments import tournament as tournament
+    from .classroom.marking import mark as mark
+    from .games.castles import Castle as Castle
+    from .games.castles import Castles as Castles
+    from .games.castles import Room as Room
+    from .games.castles.spreadsheet import read_rooms as read_rooms
+    from .games.castles.spreadsheet import rooms_table as rooms_table
+    from .games.castles.spreadsheet import write_rooms as write_rooms
+    from .games.wolves import Wolves as Wolves
+    from .matches.puzzles import Puzzle as Puzzle
+    from .matches.puzzles import Verdict as Verdict
+    from .matches.puzzles import load_puzzle as load_puzzle
+    from .publishing.paper import print_and_play as print_and_play
 
 __version__ = "0.2.0"
 
-__all__ = [
-    "Analysis",
-    "Board",
-    "Castle",
-    "Castles",
-    "Chance",
-    "Game",
-    "Hall",
-    "IllegalMove",
-    "Line",
-    "Match",
-    "PlayError",
-    "Playtest",
-    "Puzzle",
-    "RecordError",
-    "Room",
-    "RuleError",
-    "State",
-    "Study",
-    "Verdict",
-    "Wolves",
-    "added_rule",
-    "balance",
-    "bots",
-    "compare",
-    "find_puzzles",
-    "host",
-    "learn",
-    "load",
-    "load_playtest",
-    "load_puzzle",
-    "load_study",
-    "mark",
-    "play",
-    "print_and_play",
-    "rank_moves",
-    "read_rooms",
-    "restricted_play",
-    "review",
-    "rooms_table",
-    "scene",
-    "simulate",
-    "skill_or_luck",
-    "solve",
-    "sweep",
-    "testing",
-    "tournament",
-    "win_chances",
-    "write_rooms",
-]
-
 # Loaded on first use, so that importing the package needs only the standard library.
 _LAZY = {
-    "Analysis": ".analysis.plots",
-    "Board": ".board.widget",
-    "Castle": ".games.castles",
-    "Castles": ".games.castles",
-    "Hall": ".classroom.hall.hosting",
-    "Playtest": ".classroom.hall.results",
-    "Puzzle": ".matches.puzzles",
-    "Room": ".games.castles",
-    "Study": ".analysis.study",
-    "Verdict": ".matches.puzzles",
-    "Wolves": ".games.wolves",
-    "balance": ".analysis.fairness",
-    "compare": ".analysis.variants",
-    "find_puzzles": ".analysis.puzzles",
-    "host": ".classroom.hall.hosting",
-    "learn": ".analysis.learning",
-    "load_playtest": ".classroom.hall.results",
-    "load_puzzle": ".matches.puzzles",
-    "load_study": ".analysis.study",
-    "mark": ".classroom.marking",
-    "print_and_play": ".publishing.paper",
-    "rank_moves": ".analysis.chances",
-    "read_rooms": ".games.castles.spreadsheet",
-    "restricted_play": ".analysis.challenges",
-    "review": ".analysis.review",
-    "rooms_table": ".games.castles.spreadsheet",
-    "simulate": ".analysis.study",
-    "skill_or_luck": ".analysis.challenges",
-    "solve": ".analysis.solving",
-    "sweep": ".analysis.variants",
-    "testing": ".testing",
-    "tournament": ".classroom.league.tournaments",
-    "win_chances": ".analysis.chances",
-    "write_rooms": ".games.castles.spreadsheet",
+    ".analysis.challenges": ["restricted_play", "skill_or_luck"],
+    ".analysis.chances": ["rank_moves", "win_chances"],
+    ".analysis.fairness": ["balance"],
+    ".analysis.learning": ["learn"],
+    ".analysis.plots": ["Analysis"],
+    ".analysis.puzzles": ["find_puzzles"],
+    ".analysis.review": ["review"],
+    ".analysis.solving": ["solve"],
+    ".analysis.study": ["Study", "load_study", "simulate"],
+    ".analysis.variants": ["compare", "sweep"],
+    ".board.widget": ["Board"],
+    ".classroom.hall.hosting": ["Hall", "host"],
+    ".classroom.hall.results": ["Playtest", "load_playtest"],
+    ".classroom.league.tournaments": ["tournament"],
+    ".classroom.marking": ["mark"],
+    ".games.castles": ["Castle", "Castles", "Room"],
+    ".games.castles.spreadsheet": ["read_rooms", "rooms_table", "write_rooms"],
+    ".games.wolves": ["Wolves"],
+    ".matches.puzzles": ["Puzzle", "Verdict", "load_puzzle"],
+    ".publishing.paper": ["print_and_play"],
 }
+_HOMES = {name: module for module, names in _LAZY.items() for name in names}
+
+__all__ = ["Chance", "Game", "IllegalMove", "Line", "Match", "PlayError", "RecordError"]
+__all__ += ["RuleError", "State", "added_rule", "bots", "load", "play", "scene", "testing", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    if name == "testing":
+        return import_module(".testing", __name__)
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(_LAZY[name], __name__)
-    value = module if _LAZY[name] == f".{name}" else getattr(module, name)
-    globals()[name] = value
+    value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
     return value
 
 

@@ -52,6 +52,8 @@ _NEAR, _MIDDLE, _FAR = 88, 78, 53
 #: An area is drawn with cells of this size, and then scaled.
 _CELL = 56
 _MIN_CELL, _MAX_CELL = 9, 84
+#: The height that the viewer's mat keeps before the rivals get more than their share.
+_HAND = 140
 _DIMMED = 0.5
 #: The room beneath a stack for its count, and in a mat's bar for its name and its state.
 _FOOT, _NAME = 6, 150
@@ -185,7 +187,10 @@ class _Painter:
         is_between = bool(self.areas) or self._is_crowded
         reach = middle if is_between else width
         share = 0.3 if has_own_areas or self.near is None else 0.25
-        above = self._seats(top, middle, share * height)
+        # With little in the middle, the rivals can have the room.
+        is_plain = top and self.near is not None and not is_between
+        spare = height - _HAND - self._zones(None, middle, height, 68).height if is_plain else 0
+        above = self._seats(top, middle, share * height, spare)
         room = height - above.height - _GAP * bool(top) - _GAP * bool(bottom)
         limit = room - self._claim(middle, room) if self.near is not None else share * height
         below = self._seats(bottom, reach, limit)
@@ -231,14 +236,14 @@ class _Painter:
         left = len(rivals) if self._is_crowded and count <= 4 else ceil((len(rivals) - top) / 2)
         return rivals[:left][::-1], rivals[left : left + top], rivals[left + top :], seats[:1]
 
-    def _seats(self, seats: list[int], width: float, height: float) -> _Block:
+    def _seats(self, seats: list[int], width: float, height: float, spare: float = 0) -> _Block:
         """Mats of one size, in as few rows as leave room for their names."""
         if not seats:
             return _NOTHING
         rows = ceil(len(seats) / max(width // 116, 1))
         across = ceil(len(seats) / rows)
         width = (width + _GAP) / across - _GAP
-        height = height * (1 + (rows - 1) / 3) / rows
+        height = max(height * (1 + (rows - 1) / 3), spare) / rows
         insides = [self._inside(seat, width, height) for seat in seats]
         height = max(inside.height for inside in insides) + _ROW + 2 * _PAD
         mats = [self._mat(*pair, width, height) for pair in zip(seats, insides, strict=True)]
@@ -435,7 +440,8 @@ class _Painter:
                 drawn = self._own(pawn, size) or faces.pawn(pawn, size)
                 at = piece_id(number, pawn)
                 # A click on a pawn is one on its cell, unless the pawn itself can be chosen.
-                at = cell_id(number, cell) if cell_id(number, cell) in self.sight.choosable else at
+                if {at, cell_id(number, cell)} & self.sight.choosable == {cell_id(number, cell)}:
+                    at = cell_id(number, cell)
                 across = _CELL / 2 - (index + 0.5) * size
                 drawn = Group(drawn, x + across, y + (size - _CELL) / 2, piece=at)
                 shapes.append(Group(drawn, piece=laid_id(laid)))
@@ -555,12 +561,12 @@ def _label(words: str, room: float) -> _Block:
 @lru_cache(maxsize=1024)
 def _chip(name: str, words: str, room: float, is_zone: bool = False) -> _Block:
     """A value on a tag. A zone that is folded away has square corners, as its cards have."""
-    left = min(text_width(name, _TEXT), room * (0.7 if words else 0.9)) + 7
+    left = min(text_width(name, _TEXT), room * (0.7 if words else 0.9)) + 9
     width = min(left + (text_width(words, _TEXT, bold=True) + 4 if words else 0), room)
     fill, corner = ("blue", 3) if is_zone else ("paper" if words else "yellow", 7.5)
     shapes = [
         Rect(0, 0, width, 15, corner, fill=fill, stroke="muted", stroke_width=0.6),
-        Caption(4, 7.5, name, size=_TEXT, anchor="start", width=left - 7),
+        Caption(4, 7.5, name, size=_TEXT, anchor="start", width=left - 9),
         Caption(
             left,
             7.5,

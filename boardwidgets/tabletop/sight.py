@@ -5,6 +5,7 @@ All secrets come through `Position.seen` and `seen_by`. Ids are made only of wha
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -43,6 +44,7 @@ _OFFER = -1
 _MAX_SPREAD, _MAX_SUPPLY = 10, 24
 #: So does one whose name says that its pieces are done with.
 _DONE_WITH = frozenset({"trash", "scrap", "waste", "past", "taken", "used", "spent", "compost"})
+_LAST_PREPOSITION = re.compile(r"(?<!not) (at|for|from|on|to|with)$")
 _MAX_SINGLE_CARDS, _MAX_KNOWN_IN_DECK, _MAX_NEWS, _MAX_ARRIVALS = 8, 3, 3, 8
 
 
@@ -241,7 +243,11 @@ class Sight:
 
     def news(self) -> str:
         """What was said in this turn, and the answers that have left no trace on the table."""
-        moved = {event.chosen_in for event in self.events if isinstance(event, Moved)}
+        moved, last = set[int | None](), None
+        for at, event in enumerate(self.events):
+            last = at if isinstance(event, Answered) else last
+            if isinstance(event, Moved | Placed):
+                moved.add(event.chosen_in if isinstance(event, Moved) else last)
         told = [
             event
             for at, event in enumerate(self.events)
@@ -352,7 +358,8 @@ class Sight:
         return Controls(self._prompt(), targets, placing)
 
     def _targets(self, move: str, option: object) -> list[Target]:
-        label = capitalised(move)
+        # "Do not pounce on" would lack its end.
+        label = capitalised(_LAST_PREPOSITION.sub("", move) if option is None else move)
         match [self.ids_of(part) for part in _parts(option)]:
             case [[*pieces]] | [[*pieces], []] | [[], [*pieces]] if pieces:
                 return [Target(move, piece, label=label) for piece in pieces]

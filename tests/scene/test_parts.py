@@ -2,7 +2,21 @@ from xml.etree import ElementTree
 
 import pytest
 
-from boardwidgets.scene import Box, Card, Column, Die, Grid, Paragraph, Rect, Row, Token, Track
+from boardwidgets.scene import (
+    Box,
+    Card,
+    Column,
+    Die,
+    Fan,
+    Grid,
+    Paragraph,
+    Rect,
+    Row,
+    Stack,
+    Token,
+    Track,
+    Tray,
+)
 
 
 def tree(part):
@@ -86,3 +100,19 @@ def test_a_track_winds_and_holds_the_seats():
 def test_bad_parts_are_refused(make, words):
     with pytest.raises((TypeError, ValueError), match=words):
         make()
+
+
+def test_a_fan_overlaps_its_cards_only_as_much_as_it_must():
+    card = Rect(0, 0, 40, 60)
+    assert Fan([card] * 2, width=200).bounds().width == 83
+    assert Fan([card] * 20, width=200).bounds().width == pytest.approx(200)
+
+
+def test_a_stack_shows_its_top_and_its_count_and_an_empty_one_neither():
+    assert ">Spy<" in Stack(Card("Spy"), 37).svg() and ">37<" in Stack(Card("Spy"), 37).svg()
+    assert "<text" not in Stack(Card("Spy"), 0).svg()
+
+
+def test_a_tray_takes_shapes_and_wraps_them_at_their_own_size():
+    tray = Tray("market", [Rect(-50, 7, 298, 98)] * 4)
+    assert (tray.box.width, tray.box.height) == (3 * 300 + 2 * 4 + 8, 2 * 100 + 4 + 8)

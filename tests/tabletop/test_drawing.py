@@ -176,3 +176,37 @@ def test_a_game_restyles_a_piece_and_a_zone_and_is_handed_only_what_is_seen():
     assert "sparkle" in markup and ">Gem<" not in markup and ">Ruby<" in markup
     assert "bag=[Stone, Ruby]" in markup and "purse=[None]" in markup
     assert {target.piece for target in state.controls().targets} <= ids(markup)
+
+
+class Errands(Tabletop):
+    """It asks for every kind of option, with long names and no room."""
+
+    players: int = 1
+
+    def prepare(self, table):
+        table.map, table.deck = Area(3), Deck(Piece(f"<Card> {n}" * 9) for n in range(30))
+        table.a_very_long_name_for_a_value_on_the_table = "word " * 40
+        for seat in table.seats:
+            seat.hand = Hand([GEM, RUBY])
+        table.map.place(STONE, (0, 0))
+        table.map.place(Piece("Scout", owner=0), (0, 0))
+
+    def turn(self, table, me):
+        scout, cells = table.map.pieces()[-1], [*table.map, *table.map.free()]
+        me.choose("move", [(scout, cell) for cell in cells])
+        me.choose("give", [(card, seat) for card in me.hand for seat in table.seats])
+        me.choose("search", table.deck)
+        me.choose("name", [Piece("Unicorn"), GEM])
+        me.choose("empty", [table.deck, me.hand, table.map, Pile()])
+        table.end()
+
+
+@pytest.mark.parametrize("players", [1, 6])
+def test_every_kind_of_option_is_clicked_on_the_table(players):
+    for state in bw.play(Errands(players=players), "random", seed=1).states[:-1]:
+        targets = state.controls().targets
+        assert all(target.piece for target in targets)
+        assert all(target.onto for target in targets) == (state.verb in ("move", "give"))
+        wanted = {each for target in targets for each in (target.piece, target.onto) if each}
+        for shown in (panel(state, 0), panel(state, None), panel(state, 0).upright()):
+            assert wanted <= ids(shown.group.svg()) and "<Card>" not in shown.group.svg()

@@ -268,7 +268,7 @@ _SLOT_HEIGHT = art.CARD_HEIGHT + 2
 _NO_CARD = Item.of(
     Rect(0, 0, art.CARD_WIDTH, art.CARD_HEIGHT, art.CARD_CORNER, stroke="faint", dash=4)
 )
-_FAN_WIDTH = 4 * art.SMALL_WIDTH
+_FAN_WIDTH = 6 * art.SMALL_WIDTH
 
 
 def _hands(state: WolvesState, viewer: int | None) -> list[Tray]:

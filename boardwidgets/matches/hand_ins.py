@@ -49,7 +49,7 @@ _PLATFORMS = {
 }
 
 # What a browser or a file manager adds to the name of a second copy.
-_COPY = re.compile(r"(?: ?\((\d{1,3})\)| - Copy| copy)+$")
+_COPY = re.compile(r"(?: ?\((\d{1,3})\)| - Copy| copy| \(copy\))+$")
 # The names that a board gives to what it saves.
 _SAVED = re.compile(r"\w+-match|[\w-]+-answer-[0-9a-f]{4}")
 # A name that is made of these words and numbers is no student's. docs/teaching.md says so.
@@ -396,7 +396,7 @@ def _named_by_people(
             loose.append(file)
     for file, name in _names_of_loose(loose, tasks).items():
         yield _Student(name, file.folder(depth)), file
-    classes = _classes(folders, depth, tasks, has_loose=any(file in tasks for file in loose))
+    classes = _classes(folders, depth, tasks, loose=sum(file in tasks for file in loose))
     for name, held in folders.items():
         if name in classes:
             yield from _named_by_people(held, depth + 1, tasks, suffix)
@@ -427,21 +427,19 @@ def _names_of_loose(files: list[File], tasks: Tasks) -> dict[File, str]:
     return names
 
 
-def _classes(
-    folders: Mapping[str, list[File]], depth: int, tasks: Tasks, *, has_loose: bool
-) -> set[str]:
-    """The folders that hold several students, and are not one student's own."""
+def _classes(folders: Mapping[str, list[File]], depth: int, tasks: Tasks, loose: int) -> set[str]:
+    """The folders that hold several students. So many `loose` files lie beside them."""
     usable = {name: [file for file in held if file in tasks] for name, held in folders.items()}
     classes = {name for name, held in usable.items() if held and _is_heading(name)}
     others = {name: held for name, held in usable.items() if held and name not in classes}
-    is_alone = len(others) == 1 and not classes and not has_loose
+    is_alone = len(others) == 1 and not classes and not loose
     done = Counter(task for held in others.values() for task in {tasks[file] for file in held})
     # The folders may then be those of the tasks, or lie among the students' own files.
-    is_doubtful = has_loose or max(done.values(), default=1) == 1
+    is_doubtful = loose >= len(folders) or (not loose and max(done.values(), default=1) == 1)
     crowded = 0
     for name, held in others.items():
         inner = {f: tuple(filterfalse(_is_heading, f.parts[depth + 1 : -1])) for f in held}
-        paths = {f: inner[f] if _is_plain(f.stem) else (*inner[f], f.stem) for f in held}
+        paths = {f: inner[f] if _is_try(f.stem) else (*inner[f], f.stem) for f in held}
         people, has_folder_each = _count_names(paths, tasks), _count_names(inner, tasks) > 1
         has_heading = any(map(_FOLDER_WORDS.fullmatch, _words(name)))
         if is_alone and (has_folder_each or people > 2 or (people > 1 and has_heading)):
@@ -450,7 +448,7 @@ def _classes(
         crowded += people > 1
         if (
             has_folder_each
-            or (people > 1 and (is_doubtful or 2 * crowded > len(others)))
+            or (people > 1 and (is_doubtful or 2 * crowded > len(others) + loose))
             or (is_alone and len(set(filter(None, inner.values()))) > 1)
         ):
             folder = held[0].folder(depth + 1)
@@ -477,6 +475,11 @@ def _is_plain(name: str) -> bool:
     """Whether a file's name, such as "my answer", is nobody's. A long number may be a student's."""
     words = set() if re.search(r"\d{3}", name) else _words(name)
     return bool(words) and all(map(_FILE_WORDS.fullmatch, words))
+
+
+def _is_try(name: str) -> bool:
+    """Whether it is how students name their own tries, as in "a", "2" or "answer"."""
+    return _is_plain(name) or bool(re.fullmatch(r"[A-Za-z]|\d\d?", name))
 
 
 def _is_title(name: str) -> bool:

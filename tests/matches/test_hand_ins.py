@@ -216,6 +216,11 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
             [("Al", 1), ("Bo", 1), ("Cy", 1)],
         ),
         ({"s1001.json": RIGHT, "s1002.json": SECOND}, [("s1001", 1), ("s1002", 1)]),
+        ({f"al/{number}.json": RIGHT for number in (1, 2, 3)}, [("al", 1)]),
+        (
+            dict.fromkeys(["al/idea.json", "al/again.json", "bo/a.json", "cy.json"], RIGHT),
+            [("al", 1), ("bo", 1), ("cy", 1)],
+        ),
         ({"al.json": RIGHT, "late/bo.json": WRONG}, [("al", 1), ("bo", 0)]),
         ({"Semaine 3/al/a.json": RIGHT, "Semaine 3/bo/a.json": WRONG}, [("al", 1), ("bo", 0)]),
         (

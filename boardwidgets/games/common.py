@@ -1,16 +1,18 @@
-"""What both games need: changing tuples, and checking a position that comes from outside."""
+"""What both games need: changing tuples, keeping answers, and checking what comes from outside."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache, wraps
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from boardwidgets.core import RecordError, RuleError, brief, signed, unknown
+from boardwidgets.core import IllegalMove, RecordError, RuleError, brief, signed, unknown
 from boardwidgets.core.chance import LUCK_LIMIT
 from boardwidgets.core.schema import read_argument, whole
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 #: Something for each seat: a list, or a dict from only some of the seats.
 BySeat = Sequence[T] | Mapping[int, T]
@@ -28,6 +30,24 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     rest = list(items)
     rest.remove(item)
     return tuple(rest)
+
+
+def cached_by(key: Callable[..., Hashable]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Like `lru_cache`, but calls share an answer if `key` gives the same for their arguments."""
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        # The size is enough for every seat of a hall full of tables.
+        answers_for: Callable[[Hashable], list[T]] = lru_cache(maxsize=512)(lambda _: [])
+
+        @wraps(function)
+        def cached(*given: P.args, **named: P.kwargs) -> T:
+            if not (answers := answers_for(key(*given, **named))):
+                answers.append(function(*given, **named))
+            return answers[0]
+
+        return cached
+
+    return decorate
 
 
 def figure(points: float) -> str:
@@ -88,5 +108,5 @@ def reading_position() -> Iterator[None]:
     """Inside this block, a stored position that breaks a rule raises `RecordError`."""
     try:
         yield
-    except RuleError as error:
+    except (RuleError, IllegalMove) as error:
         raise RecordError(f"The position is damaged. {error}") from error

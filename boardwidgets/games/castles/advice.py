@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from operator import getitem
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from boardwidgets.core import add_up
+from boardwidgets.games.common import cached_by
 
-from .appraisal import TURN, Appraisal, Situation, situation_of
+from .appraisal import TURN, Appraisal
 from .building import CASTLE_SOURCES
-from .pieces import POINT_REWARDS, AnyMove, Move, Offer, Reward, read_stack
+from .pieces import POINT_REWARDS, AnyMove, Move, read_stack
 from .rooms import COLOURS, Placement, shape_of
 from .scoring import DOWNSTAIRS, track_lines
 
 if TYPE_CHECKING:
     from .rules import CastlesState
 
-
-# How good each legal move looks, in points.
 
 RIVALS_WEIGHT = 0.9  # how much a point for all rivals together hurts, beside a point of one's own
 INCOME_WEIGHT = 1.5  # how much the builder cares to be paid
@@ -32,34 +30,32 @@ LAID_ROOM = 0.2  # how much of a room's worth comes to the seat that lays it on 
 # Rewards that reveal something come first, so that the others can make use of it.
 _REWARD_ORDER = ("food", "downstairs", "corridor", "sleeping", "utility")
 
-_Unpriced = tuple[tuple[str, int], ...]  # each room in the market, with the marks that lie on it
-
 
 def rate_moves(state: CastlesState) -> list[float]:
     """Points that each legal move is likely to bring. It reads nothing hidden from the mover."""
     if state.is_over:
         return []
+    seat = state._seat
+    if state.hand:
+        return Appraisal(state, seat, state.bonus[seat]).placements(state.hand)
+    moves = cast("Sequence[Move]", state.legal_moves())
     if state.phase == "price":
-        return _rate_pricing(state)
-    own = Appraisal(situation_of(state), state._seat, state.bonus[state._seat])
-    if state.phase == "place":
-        return own.placements(state.hand or "")
-    return [_rate(state, own, move) for move in _moves(state)]
-
-
-def _moves(state: CastlesState) -> tuple[Move, ...]:
-    return cast("tuple[Move, ...]", state.legal_moves())
+        return _rate_pricing(state, moves)
+    own = Appraisal(state, seat, state.bonus[seat])
+    return [_rate(state, own, move) for move in moves]
 
 
 def _rate(state: CastlesState, own: Appraisal, move: Move) -> float:
     game, what = state.game, move.what
     match move.verb:
         case "buy":
-            offer = state._offer(what)
-            cash = _cash(own, offer.marks - (offer.price or 0))
-            return _tile(state, own, what) + cash - _builders_gain(state, own, offer)
+            (_, price, marks), seller = state._offer(what), state._payee()
+            value = _tile(state, own, what) + own.cash(marks - (price or 0))
+            if seller is None:
+                return value
+            return value - RIVALS_WEIGHT * own.cash(price or 0, seller) / (game.players - 1)
         case "pass":
-            return _cash(own, game.pass_money)
+            return own.cash(game.pass_money)
         case "take":
             return _tile(state, own, what)
         case "discard":
@@ -71,7 +67,7 @@ def _rate(state: CastlesState, own: Appraisal, move: Move) -> float:
         case "choose" if what in POINT_REWARDS:
             return state._choice_points(what)
         case "choose" if what == "outdoor":
-            return _cash(own, game.outdoor_money)
+            return own.cash(game.outdoor_money)
         case "choose":
             return own.prospects.prizes[what]
         case "look":
@@ -83,22 +79,9 @@ def _rate(state: CastlesState, own: Appraisal, move: Move) -> float:
     return 0.0
 
 
-def _cash(own: Appraisal, marks: int, seat: int | None = None) -> float:
-    """What so many more marks are worth to the seat that appraises, or to another."""
-    money = own.situation.money[own.seat if seat is None else seat]
-    return own.money(money + marks) - own.money(money)
-
-
-def _builders_gain(state: CastlesState, own: Appraisal, offer: Offer) -> float:
-    """The harm in making the builder richer."""
-    if (seller := state._payee()) is None:
-        return 0.0
-    return RIVALS_WEIGHT * _cash(own, offer.price or 0, seller) / (state.game.players - 1)
-
-
 def _tile(state: CastlesState, own: Appraisal, room: str) -> float:
-    value = own.tile(room)
-    if state.room(room).id == "stairs" and own.rounds and not own.prospects.leads_down:
+    value, free = own.tile(room), own.prospects.free
+    if state.room(room).id == "stairs" and own.rounds and free.total == free.upstairs:
         kinds = [state.room(offer.room).type for offer in state.market]
         value += DOWNSTAIRS_ON_SALE * kinds.count("downstairs")
     return value
@@ -106,67 +89,62 @@ def _tile(state: CastlesState, own: Appraisal, room: str) -> float:
 
 def _emptying(own: Appraisal, stack: int | str, rooms: int) -> float:
     """What the seat gains on its rivals if so many rooms leave a stack."""
-    tiles = [sum(shape_of(t.kind) == stack for t in c.tiles) for c in own.situation.castles]
+    tiles = [sum(shape_of(t.kind) == stack for t in c.tiles) for c in own.state.castles]
     lead = tiles.pop(own.seat) - sum(tiles) / max(1, len(tiles))
     return lead * own.game.empty_stack_points * (own.runs_out(stack, rooms) - own.runs_out(stack))
 
 
-def _rate_pricing(state: CastlesState) -> list[float]:
-    seat, prices = state._seat, tuple(sorted(state._prices_in_use(), reverse=True))
-    offers = tuple([(offer.room, offer.marks) for offer in state.market])
-    market = _market(situation_of(state), seat, state.bonus[seat], offers, prices)
-    fixed = tuple([None if o.price is None else prices.index(o.price) for o in state.market])
-    ratings = rate_prices(market, fixed)
-    rooms = {offer.room: index for index, offer in enumerate(state.market)}
-    return [ratings[rooms[move.what], prices.index(move.price or 0)] for move in _moves(state)]
-
-
-# The builder sets the prices one move at a time, and the market looks the same for each.
-@lru_cache(maxsize=8)
-def _market(
-    situation: Situation,
-    builder: int,
-    cards: tuple[str, ...],
-    offers: _Unpriced,
-    prices: tuple[int, ...],
-) -> Market:
-    own, players = Appraisal(situation, builder, cards), len(situation.castles)
-    rivals = [Appraisal(situation, (builder + step) % players) for step in range(1, players)]
-    return Market(
-        rivals=tuple(_gains(rival, offers, prices) for rival in rivals),
-        builder=_gains(own, offers, prices),
-        income=tuple(INCOME_WEIGHT * _cash(own, price) for price in prices),
-    )
-
-
-def _gains(buyer: Appraisal, offers: _Unpriced, prices: tuple[int, ...]) -> Table:
-    """By room and price, how much better than a pass it is for a seat to buy."""
-    money = buyer.situation.money[buyer.seat]
-    passing = buyer.money(money + buyer.game.pass_money)
-    rows = []
-    for room, marks in offers:
-        value = buyer.tile(room) - passing
-        budget = money + marks * buyer.game.marks_help_to_pay
-        row = [value + buyer.money(money + marks - p) if p <= budget else -math.inf for p in prices]
-        rows.append(tuple(row))
-    return tuple(rows)
-
-
 # The master builder's problem: which room to put under which price.
-
-Table = tuple[tuple[float, ...], ...]
 
 _ROUNDING = 1e-9  # a smaller gain is an error of rounding
 _TIE_BREAK = 1e-3  # taken off other swaps, so that the builder keeps to one plan
 
+#: By room and then by price, how much better than a pass it is for a seat to buy.
+Gains = list[list[float]]
+
 
 class Market(NamedTuple):
-    rivals: tuple[Table, ...]  # in buying order: by room, then by price, the gain over a pass
-    builder: Table  # the same for the builder, who buys last
-    income: tuple[float, ...]  # by price, what being paid it is worth to the builder
+    rivals: list[Gains]  # in buying order
+    builder: Gains  # who buys last
+    income: list[float]  # by price, what being paid it is worth to the builder
 
 
-def outcome(market: Market, slots: list[int]) -> float:
+def _rate_pricing(state: CastlesState, moves: Sequence[Move]) -> list[float]:
+    prices = sorted(state._prices_in_use(), reverse=True)
+    fixed = [None if offer.price is None else prices.index(offer.price) for offer in state.market]
+    ratings = _rate_prices(_market(state, prices), fixed)
+    rooms = {offer.room: index for index, offer in enumerate(state.market)}
+    return [ratings[rooms[move.what], prices.index(move.price or 0)] for move in moves]
+
+
+def _all_but_prices(state: CastlesState, prices: list[int]) -> Hashable:
+    """All that an appraisal reads. It stays the same while the builder sets one price at a time."""
+    own = state.game._components, state.player, state.bonus[state._seat]
+    table = state.castles, state.money, state.favours, state.round, *state.stack_counts.values()
+    deck = len(state.cards), *sorted(state.cards + state.cards_aside)
+    return own, table, deck, *[(offer.room, offer.marks) for offer in state.market]
+
+
+@cached_by(_all_but_prices)
+def _market(state: CastlesState, prices: list[int]) -> Market:
+    game, builder = state.game, state._seat
+
+    def gains(buyer: Appraisal) -> Gains:
+        money, rows = state.money[buyer.seat], []
+        passing = buyer.money(money + game.pass_money)
+        for room, _, marks in state.market:
+            value, budget = buyer.tile(room) - passing, money + marks * game.marks_help_to_pay
+            after = [buyer.money(money + marks - p) if p <= budget else -math.inf for p in prices]
+            rows.append([value + worth for worth in after])
+        return rows
+
+    own = Appraisal(state, builder, state.bonus[builder])
+    rivals = [Appraisal(state, (builder + step) % game.players) for step in range(1, game.players)]
+    income = [INCOME_WEIGHT * own.cash(price) for price in prices]
+    return Market([*map(gains, rivals)], gains(own), income)
+
+
+def _outcome(market: Market, slots: list[int]) -> float:
     """How the builder fares if each room has the price in `slots` and all buy what suits them."""
     result = 0.0
     sold: list[int] = []
@@ -183,8 +161,7 @@ def outcome(market: Market, slots: list[int]) -> float:
     return result
 
 
-@lru_cache(maxsize=64)
-def rate_prices(market: Market, fixed: tuple[int | None, ...]) -> dict[tuple[int, int], float]:
+def _rate_prices(market: Market, fixed: list[int | None]) -> dict[tuple[int, int], float]:
     """A rating for each (room, price) that is still open; `fixed` has the prices already set.
 
     It starts with the rooms that rivals want most at the dearest prices, which come first, and
@@ -202,13 +179,13 @@ def rate_prices(market: Market, fixed: tuple[int | None, ...]) -> dict[tuple[int
     for room, price in zip(movable, free, strict=True):
         slots[room] = price
 
-    best, improved = outcome(market, slots), True
+    best, improved = _outcome(market, slots), True
     ratings = {}
     while improved:
         improved = False
         for a, b in combinations(movable, 2):
             slots[a], slots[b] = slots[b], slots[a]
-            result = outcome(market, slots)
+            result = _outcome(market, slots)
             if result > best + _ROUNDING:
                 best, improved = result, True
             else:
@@ -230,9 +207,9 @@ def estimate(state: CastlesState, seat: int) -> float:
     if state.is_over:
         return score
     game, money = state.game, state.money[seat]
-    own = Appraisal(situation_of(state), seat, state.bonus[seat])
+    own = Appraisal(state, seat, state.bonus[seat])
     cards = sorted(map(own.card, own.cards), reverse=True)
-    stacks = Counter(shape_of(tile.kind) for tile in own.castle.tiles[1:])
+    stacks = Counter(shape_of(tile.kind) for tile in state.castles[seat].tiles[1:])
     value = score + own.prospects.value + money / game.marks_per_point
     value += MONEY_WEIGHT * (own.spending_power(money) - own.spending_power(game.starting_money))
     value += CARDS_WEIGHT * add_up(cards[: game.bonus_cards_kept] if state.round == 0 else cards)
@@ -255,17 +232,14 @@ def _still_to_buy(state: CastlesState, seat: int) -> bool:
 
 def _under_way(state: CastlesState, own: Appraisal) -> float:
     """The tile in hand and the rewards that are still to be taken."""
-    value = add_up(_reward(own, reward) for reward in state.pending)
+    prizes = own.prospects.prizes.copy()
+    prizes["downstairs"] *= state.game.downstairs_per_reward
+    value = add_up(prizes[reward.type] for reward in state.pending)
     if state.phase in ("place", "keep", "choose", "take"):
         return value + max(rate_moves(state))
     if state.phase == "buy" and state.food_turn:
-        return value + own.prospects.prizes["food"]
-    return value + (_reward(own, state.reward) if state.reward else 0)
-
-
-def _reward(own: Appraisal, reward: Reward) -> float:
-    shared_by = own.game.downstairs_per_reward if reward.type == "downstairs" else 1
-    return own.prospects.prizes[reward.type] * shared_by
+        return value + prizes["food"]
+    return value + (prizes[state.reward.type] if state.reward else 0)
 
 
 # The rooms that were bought in a game, with what each cost and scored, for `study.parts()`.

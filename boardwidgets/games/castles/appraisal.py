@@ -6,69 +6,22 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import or_
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import add_up
 
-from .building import Castle, wall_tiles, worth_of
-from .geometry import Cell, Pose
+from .building import Award, Castle, wall_tiles, worth_of
+from .geometry import STEPS, Cell, Pose
 from .pieces import SETS, BonusCard, Components, faces
-from .rooms import FOYER, MAX_DOORS, SIZES, TYPES, Room, lay, pose_of, shape_of
-from .scoring import tally_of
+from .placing import stencil, stencils
+from .rooms import FOYER, MAX_DOORS, TYPES, Room, lay, shape_of
+from .scoring import tallies
 
 if TYPE_CHECKING:
     from .rules import CastlesState
 
 
-# All that an appraisal may know of a position.
-
-
-class Situation(NamedTuple):
-    """It holds no secret and no price, so it stays the same while the builder sets the prices.
-
-    What is worked out from it alone can safely be cached by it.
-    """
-
-    components: Components
-    castles: tuple[Castle, ...]
-    money: tuple[int, ...]
-    favours: tuple[str, ...]
-    #: About how many rounds come after this one.
-    rounds: int
-    #: The tiles left in the stack of each size, and of hallways and stairs.
-    stacks: tuple[int, ...]
-    hallways: int
-    stairs: int
-    #: The room cards that have not been drawn, sorted, and how many of them are in the deck.
-    unseen_cards: tuple[int, ...]
-    deck: int
-
-
-def situation_of(state: CastlesState) -> Situation:
-    return Situation(
-        state.game._components,
-        state.castles,
-        state.money,
-        state.favours,
-        _rounds_left(state),
-        tuple(map(len, state.stacks)),
-        state.hallways,
-        state.stairs,
-        tuple(sorted(state.cards + state.cards_aside)),
-        len(state.cards),
-    )
-
-
-def _rounds_left(state: CastlesState) -> int:
-    game, stalls = state.game, len(state.game._components.prices)
-    drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
-    # The first market is still to be played while the bonus cards are chosen.
-    cards = len(state.cards) + (0 if state.round else len(state.market))
-    return min(math.ceil(cards / drawn), game.max_rounds - state.round)
-
-
-# What a castle may still earn.
-# Values are in points. The weights are rough guesses.
+# What a castle may still earn. The weights are rough guesses.
 
 DOOR_USED = 0.65  # the chance that a given door is connected, in a long game
 DOOR_SUITED = 0.3  # the chance that its neighbour is of a given wanted type
@@ -76,90 +29,95 @@ TYPE_BUILT = 0.14  # tiles of one type built in a round
 LONG_GAME = 4  # with this many rounds to come, what pays off later has its full value
 FEW_DOORS_COST = (16.0, 5.0, 1.5, 0.4)  # for having only 0, 1, 2 or 3 free upstairs doors
 WAY_DOWN = 2.0  # the worth of a free downstairs door
+SHARED_WALL = 0.05  # for each cell along which a tile lies against the castle
+# The cost of each cell between a tile and the foyer: tables and screens are wide.
+ACROSS_COST, DOWN_COST = 0.02, 0.12
+_FOYER_X, _FOYER_Y = lay(FOYER).centre
 
 
-class Horizon(NamedTuple):
-    """The rounds to come after this one, and what completing each type of room is worth."""
-
-    rounds: int
-    prizes: tuple[float, ...]
+Tiles = tuple[int, ...]  # by their indices
+# A placement's worth at once, how many tiles it completes, and the points that go to each tile.
+_Scored = tuple[float, int, dict[int, int]]
 
 
+# It is equal only to itself, so it is a quick cache key.
 @dataclass(eq=False, slots=True)
 class Doors:
-    """Some of a castle's free doors, which are unconnected and have space to build on.
-
-    It is equal only to itself, so it is a quick cache key.
-    """
+    """Some of a castle's free doors, which are unconnected and have space to build on."""
 
     #: How many each tile has, by its index, if it has any.
     by_tile: dict[int, int]
-    count: int
+    total: int
     upstairs: int
 
 
-@lru_cache(maxsize=256)
-def _odds(rounds: int) -> tuple[float, ...]:
-    """The chance to complete a tile, by its number of unconnected doors."""
-    return (0.0, *(DOOR_USED**n * rounds / (rounds + n) for n in range(1, MAX_DOORS + 1)))
+class SpotValues(NamedTuple):
+    """For each placement: its value before goals, the tiles it completes, the entrances it adds."""
+
+    values: list[float]
+    completes: list[int]
+    entrances: list[int]
 
 
-# A castle is appraised for each decision, and changes only once in a round.
-@lru_cache(maxsize=64)
-def prospects(castle: Castle, horizon: Horizon) -> Prospects:
-    return Prospects(castle, horizon)
+def _way_to(x: int, y: int, side: str) -> list[Cell]:
+    """The two cells in front of a door."""
+    return [(x, y), (x + STEPS[side][0], y + STEPS[side][1])]
+
+
+@lru_cache(maxsize=4096)
+def _stencils(pose: Pose, stride: int) -> tuple[int, int, list[tuple[int, bool]]]:
+    """Its cells, those with the cells by its fence, and each door's way and whether it is up."""
+    cells, _, by_fence = stencils(pose.form, stride)
+    ways = [
+        (stencil(_way_to(x, y, side), stride), level == "up") for x, y, side, level in pose.openings
+    ]
+    return cells, cells | by_fence, ways
 
 
 class Prospects:
-    """One castle's free doors, and what its tiles may still earn."""
+    """One castle's free doors, and what its tiles may still earn in the rounds to come."""
 
-    def __init__(self, castle: Castle, horizon: Horizon) -> None:
-        self.castle, self.horizon = castle, horizon
-        self.prizes = dict(zip(TYPES, horizon.prizes, strict=True))
-        self._odds = _odds(horizon.rounds)
-        self._time = min(1.0, horizon.rounds / LONG_GAME)
-        plan = castle._plan
-        #: The cells where nothing can be built, and those beside a tile.
-        self.barred, self.rim = plan.taken | plan.by_fences, plan.grid.beside(plan.taken)
-        # Each free door: the space before it, its tile, and whether it is upstairs.
-        self._doors = [
-            (space, index, level == "up")
-            for (x, y, side, level), index in plan.unconnected.items()
-            if not (space := plan.grid.approach(x, y, side)) & self.barred
-        ]
-        self._spaces = reduce(or_, [space for space, _, _ in self._doors], 0)
-        self._under: dict[int, Doors] = {}
-        self.free = free = self.doors_under(self._spaces)
-        # For each tile that has a free door: what it has scored, and what it may still earn.
-        self.worths = {index: worth_of(index, castle._awards) for index in sorted(free.by_tile)}
-        kinds, left = [tile.kind for tile in castle.tiles], castle._doors_left
-        self.potentials = {
-            index: self.potential(kinds[index], worth, left[index], free.by_tile[index])
-            for index, worth in self.worths.items()
+    def __init__(self, castle: Castle, box: Components, rounds: int) -> None:
+        self.castle, self._rounds = castle, rounds
+        self._time = time = min(1.0, rounds / LONG_GAME)
+        game, plan = box.rules, castle._plan
+        per_mark = 1 / game.marks_per_point + FIRST_MARK * time / LATE_MARKS
+        #: What completing each type of room is worth.
+        self.prizes = prizes = {
+            "living": 0.0,  # It depends on the room.
+            "activity": float(game.activity_points),
+            "sleeping": LOOK * time * bool(game.sleeping_rooms),
+            "outdoor": game.outdoor_money * per_mark,
+            "utility": BONUS_CARD * bool(game.utility_cards),
+            "food": FOOD_TURN,
+            "corridor": FREE_CORRIDOR * bool(game.corridors_per_turn),
         }
-        self.access_now = self.access(free.upstairs, free.count - free.upstairs)
+        prizes["downstairs"] = (max(prizes.values()) + FREE_CHOICE) / game.downstairs_per_reward
+        # The chance to complete a tile, by its number of unconnected doors.
+        self._odds = [n and DOOR_USED**n * rounds / (rounds + n) for n in range(MAX_DOORS + 1)]
+        # The cells where nothing can be built, and those beside a tile.
+        self._barred, self._rim = plan.taken | plan.by_fences, plan.grid.beside(plan.taken)
+        # Each free door: the way to it, its tile, and whether it is upstairs.
+        self._doors = []
+        for (x, y, side, level), index in plan.unconnected.items():
+            front = plan.grid.cell(x, y)
+            if not (way := front | plan.grid.moved(front, STEPS[side])) & self._barred:
+                self._doors.append((way, index, level == "up"))
+        self._ways = reduce(or_, [way for way, _, _ in self._doors], 0)
+        self._under: dict[int, Doors] = {}
+        self._spot_values: dict[tuple[str, int], SpotValues] = {}
+        self.free = free = self._doors_under(self._ways)
+        # For each tile that has a free door: what it has scored, and what it may still earn.
+        self._worths = {index: worth_of(index, castle._awards) for index in sorted(free.by_tile)}
+        kinds, left = [tile.kind for tile in castle.tiles], castle._doors_left
+        self._potentials = {
+            index: self.potential(kinds[index], worth, left[index], free.by_tile[index])
+            for index, worth in self._worths.items()
+        }
+        self._access_now = self.access(free.upstairs, free.total - free.upstairs)
         #: What the castle's doors and effects are likely to bring yet.
-        self.value = self.access_now + add_up(self.potentials.values())
+        self.value = self._access_now + add_up(self._potentials.values())
         self.value += add_up(map(self.growth, kinds))
-        #: Answers that have been worked out from it, one or two for each room.
-        self.cache: dict[object, Any] = {}
-
-    @property
-    def leads_down(self) -> bool:
-        return self.free.count > self.free.upstairs
-
-    def doors_under(self, cells: int) -> Doors:
-        """The free doors that a tile on these cells would use or block."""
-        doors = self._under.get(cells := cells & self._spaces)
-        if doors is None:
-            doors = Doors({}, 0, 0)
-            for space, index, upstairs in self._doors:
-                if space & cells:
-                    doors.by_tile[index] = doors.by_tile.get(index, 0) + 1
-                    doors.count += 1
-                    doors.upstairs += upstairs
-            self._under[cells] = doors
-        return doors
 
     def potential(self, room: Room, worth: int, left: int, free: int) -> float:
         """What a tile with this many unconnected doors, and so many of them free, may earn."""
@@ -177,124 +135,97 @@ class Prospects:
         """What a room that counts the whole castle earns from tiles still to come."""
         if room.effect != "each":
             return 0.0
-        return room.value * len(room.targets) * TYPE_BUILT * self.horizon.rounds
+        return room.value * len(room.targets) * TYPE_BUILT * self._rounds
 
     def access(self, upstairs: int, downstairs: int) -> float:
         """What it is worth to have so many free doors to build on."""
         cramped = FEW_DOORS_COST[upstairs] if upstairs < len(FEW_DOORS_COST) else 0.0
         return self._time * (WAY_DOWN * (downstairs > 0) - cramped)
 
+    def spot_values(self, room: Room, step: int) -> SpotValues:
+        """Those of all the castle's placements of the room, in order; or of one in every few."""
+        if (room.id, step) not in self._spot_values:
+            self._spot_values[room.id, step] = self._survey(room, step)
+        return self._spot_values[room.id, step]
 
-# How good each place for a tile looks, in points.
-# A bot spends most of its time here. Many places differ only in where they lie, so what a tile does
-# to the castle is worked out once for all the places in which it meets the castle in the same way.
+    def _doors_under(self, cells: int) -> Doors:
+        """The free doors that a tile on these cells would use or block."""
+        if (doors := self._under.get(cells := cells & self._ways)) is None:
+            doors = Doors({}, 0, 0)
+            for way, index, is_upstairs in self._doors:
+                if way & cells:
+                    doors.by_tile[index] = doors.by_tile.get(index, 0) + 1
+                    doors.total += 1
+                    doors.upstairs += is_upstairs
+            self._under[cells] = doors
+        return doors
 
-SHARED_WALL = 0.05  # for each cell along which a tile lies against the castle
-# The cost of each cell between a tile and the foyer: tables and screens are wide.
-ACROSS_COST, DOWN_COST = 0.02, 0.12
-_FOYER_X, _FOYER_Y = lay(FOYER).centre
-
-Tiles = tuple[int, ...]  # by their indices
-
-
-class SpotValues(NamedTuple):
-    """For each placement: its value before goals, the tiles it completes, the entrances it adds."""
-
-    values: list[float]
-    completes: list[int]
-    entrances: list[int]
-
-
-# What a placement scores, how many tiles it completes, and the points that go to each tile.
-_Scored = tuple[float, int, dict[int, int]]
-# What a placement does to the castle, wherever it lies: an item of each list of `SpotValues`.
-_Change = tuple[float, int, int]
-
-
-def spot_values(prospects: Prospects, room: Room, step: int = 1) -> SpotValues:
-    """Those of all the castle's placements of the room, in order; or of one in every few."""
-    found: SpotValues | None = prospects.cache.get(key := (room.id, step))
-    if found is None:
-        survey = _Survey(prospects, room)
-        for turns, spots in prospects.castle._plan.placements(room).by_turns(step):
-            survey.add(pose_of(room, turns), spots)
-        found = prospects.cache[key] = survey.found
-    return found
-
-
-class _Survey:
-    """The values of the spots for one room in one castle."""
-
-    def __init__(self, prospects: Prospects, room: Room) -> None:
-        self.castle, self.prospects, self.room = prospects.castle, prospects, room
-        self._possible = self.castle._possible_awards(room)
-        self._wall_tiles = wall_tiles(self._possible)
-        self.found = SpotValues([], [], [])
-        self._scores: dict[tuple[Tiles, Tiles], _Scored] = {}
-        self._changes: dict[tuple[Tiles, Tiles, Doors, int, int], _Change] = {}
-
-    def add(self, pose: Pose, spots: list[Cell]) -> None:
-        """Add the spots at which the room lies in this pose."""
-        prospects, room, form, among = self.prospects, self.room, pose.form, self._wall_tiles
-        plan = self.castle._plan
-        cells, barred, approaches = plan.grid.stencil(pose)
-        half_width, half_height = form.width / 2, form.height / 2
-        values, completes, entrances = self.found
+    def _survey(self, room: Room, step: int) -> SpotValues:
+        """A bot spends most of its time here."""
+        plan, possible = self.castle._plan, self.castle._possible_awards(room)
+        among, listed = wall_tiles(possible), 0
+        values, completes, entrances = found = SpotValues([], [], [])
         origin, stride = plan.grid.shift(0, 0), plan.grid.stride
-        for x, y in spots:
-            shift = origin + y * stride + x
-            joined = tuple(plan.links(room, pose, x, y).values())
-            touched = plan.touched(among, room, form, x, y) if among else ()
-            in_the_way, free, upstairs = prospects.barred >> shift, 0, 0
-            for space, up in approaches:
-                if not space & in_the_way:
-                    free += 1
-                    upstairs += up
-            meeting = (joined, touched, prospects.doors_under(barred << shift), free, upstairs)
-            if (change := self._changes.get(meeting)) is None:
-                change = self._changes[meeting] = self._change(*meeting)
-            value, done, doors = change
+        # Many spots meet the castle in the same way, and so do the same to it.
+        scores: dict[object, _Scored] = {}
+        changes: dict[object, tuple[float, int, int]] = {}
+        for pose in room._poses:
+            if not (spots := plan.spots(room, pose)):
+                continue
+            form, (cells, barred, ways) = pose.form, _stencils(pose, stride)
+            centred_x, centred_y = _FOYER_X - form.width / 2, _FOYER_Y - form.height / 2
+            for x, y in spots[-listed % step :: step]:
+                shift = origin + y * stride + x
+                joined = plan.links(room, pose, x, y)
+                touched = plan.touched(among, room, form, x, y) if among else ()
+                in_the_way, free, upstairs = self._barred >> shift, 0, 0
+                for way, is_upstairs in ways:
+                    if not way & in_the_way:
+                        free += 1
+                        upstairs += is_upstairs
+                lost = self._doors_under(barred << shift)
+                if not (change := changes.get(key := (joined, touched, lost, free, upstairs))):
+                    if not (scored := scores.get(key[:2])):
+                        scored = scores[key[:2]] = self._score(room, possible, joined, touched)
+                    change = changes[key] = self._change(room, scored, joined, lost, free, upstairs)
+                walls = (cells & self._rim >> shift).bit_count()
+                across, down = ACROSS_COST * abs(x - centred_x), DOWN_COST * abs(y - centred_y)
+                values.append(change[0] + (SHARED_WALL * walls - across - down))
+                completes.append(change[1])
+                entrances.append(change[2])
+            listed += len(spots)
+        return found
 
-            walls = (cells & prospects.rim >> shift).bit_count()
-            across = ACROSS_COST * abs(x + half_width - _FOYER_X)
-            down = DOWN_COST * abs(y + half_height - _FOYER_Y)
-            values.append(value + (SHARED_WALL * walls - across - down))
-            completes.append(done)
-            entrances.append(doors)
-
-    def _change(
-        self, joined: Tiles, touched: Tiles, lost: Doors, free: int, upstairs: int
-    ) -> _Change:
-        """`free` counts the new tile's own free doors, and `upstairs` those of them upstairs."""
-        castle, prospects, room = self.castle, self.prospects, self.room
-        if (scored := self._scores.get((joined, touched))) is None:
-            scored = self._scores[joined, touched] = self._score(joined, touched)
-        value, completes, gains = scored
-        tiles, had = castle.tiles, prospects.free
-        upstairs += had.upstairs - lost.upstairs
-        for index, count in lost.by_tile.items():
-            worth = prospects.worths[index] + gains.get(index, 0)
-            left = castle._doors_left[index] - joined.count(index)
-            value += prospects.potential(tiles[index].kind, worth, left, had.by_tile[index] - count)
-            value -= prospects.potentials[index]
-        worth = gains.get(len(tiles), 0)
-        value += prospects.potential(room, worth, len(room.doors) - len(joined), free)
-        downstairs = had.count - lost.count + free - upstairs
-        value += prospects.access(upstairs, downstairs) - prospects.access_now
-        return value, completes, free * room.in_market - lost.count
-
-    def _score(self, joined: Tiles, touched: Tiles) -> _Scored:
-        tiles, room = self.castle.tiles, self.room
-        awards, done = self.castle._outcome(room, self._possible, joined, touched)
-        value = self.prospects.growth(room)
+    def _score(self, room: Room, possible: list[Award], joined: Tiles, touched: Tiles) -> _Scored:
+        awards, done = self.castle._outcome(room, possible, joined, touched)
+        tiles, value = self.castle._plan.tiles, self.growth(room)
         gains: dict[int, int] = {}
         for _, scorer, _, points in awards:
             value += points
             gains[scorer] = gains.get(scorer, 0) + points
         for index in done:
             kind = room.type if index == len(tiles) else tiles[index].kind.type
-            value += self.prospects.prizes[kind] if kind != "activity" else 0
+            value += self.prizes[kind] if kind != "activity" else 0
         return value, len(done), gains
+
+    def _change(
+        self, room: Room, scored: _Scored, joined: Tiles, lost: Doors, free: int, upstairs: int
+    ) -> tuple[float, int, int]:
+        """The tile takes the `lost` doors, and brings `free` of its own, so many `upstairs`."""
+        (value, completes, gains), tiles, had = scored, self.castle._plan.tiles, self.free
+        for index, count in lost.by_tile.items():
+            worth = self._worths[index] + gains.get(index, 0)
+            left = self.castle._doors_left[index] - joined.count(index)
+            value += self.potential(tiles[index].kind, worth, left, had.by_tile[index] - count)
+            value -= self._potentials[index]
+        value += self.potential(room, gains.get(len(tiles), 0), len(room.doors) - len(joined), free)
+        upstairs += had.upstairs - lost.upstairs
+        value += self.access(upstairs, had.total - lost.total + free - upstairs) - self._access_now
+        return value, completes, free * room.in_market - lost.total
+
+
+# A castle is appraised for each decision, and changes only once in a round.
+_prospects = lru_cache(maxsize=64)(Prospects)
 
 
 # What tiles, money, goals and rewards are worth to one seat, in points.
@@ -319,39 +250,16 @@ VARIANCE = 0.3
 DEMAND_MARGIN = 0.3  # a stack also runs out if the demand just meets it
 
 
-class _Pace(NamedTuple):
-    """How much a goal's count is changed by one tile, and by one round."""
-
-    tile: float = 1.0
-    round: float = TYPE_BUILT
-
-
-_USUAL_PACE, _USUAL_AREA = _Pace(), 300.0
+# How much a goal's count is changed by one tile, and by one round.
+_USUAL_PACE, _USUAL_AREA = (1.0, TYPE_BUILT), 300.0
 _PACE = {
-    **{f"{kind}_area": _Pace(_USUAL_AREA, _USUAL_AREA * TYPE_BUILT) for kind in TYPES},
-    **dict.fromkeys((*SETS["all_sizes"], "stairs", "hallway"), _Pace(round=0.1)),
-    **dict.fromkeys(("small", "large", "completed", "incomplete"), _Pace(tile=1.3, round=0.5)),
-    **dict.fromkeys(("square", "round"), _Pace(round=0.2)),
-    "entrances": _Pace(tile=2.0, round=0.4),
-    "money": _Pace(tile=8000.0, round=0.0),
+    **{f"{kind}_area": (_USUAL_AREA, _USUAL_AREA * TYPE_BUILT) for kind in TYPES},
+    **dict.fromkeys((*SETS["all_sizes"], "stairs", "hallway"), (1.0, 0.1)),
+    **dict.fromkeys(("small", "large", "completed", "incomplete"), (1.3, 0.5)),
+    **dict.fromkeys(("square", "round"), (1.0, 0.2)),
+    "entrances": (2.0, 0.4),
+    "money": (8000.0, 0.0),
 }
-
-
-@lru_cache(maxsize=64)
-def _horizon(components: Components, rounds: int) -> Horizon:
-    game = components.rules
-    time = min(1.0, rounds / LONG_GAME)
-    prizes = {
-        "living": 0.0,  # It depends on the room.
-        "activity": float(game.activity_points),
-        "sleeping": LOOK * time * bool(game.sleeping_rooms),
-        "outdoor": game.outdoor_money * (1 / game.marks_per_point + FIRST_MARK * time / LATE_MARKS),
-        "utility": BONUS_CARD * bool(game.utility_cards),
-        "food": FOOD_TURN,
-        "corridor": FREE_CORRIDOR * bool(game.corridors_per_turn),
-    }
-    prizes["downstairs"] = (max(prizes.values()) + FREE_CHOICE) / game.downstairs_per_reward
-    return Horizon(rounds, tuple([prizes[kind] for kind in TYPES]))
 
 
 def _likely(lead: float) -> float:
@@ -360,19 +268,23 @@ def _likely(lead: float) -> float:
 
 
 class Appraisal:
-    """One seat's view of values. A rival's bonus cards are unknown: give it no `cards`."""
+    """One seat's view of values. It reads no secret but the bonus `cards` that it is given."""
 
-    def __init__(self, situation: Situation, seat: int, cards: tuple[str, ...] = ()):
-        self.situation, self.seat, self.rounds = situation, seat, situation.rounds
-        self._components, self.game = situation.components, situation.components.rules
-        self.castle = situation.castles[seat]
-        estates = zip(situation.castles, situation.money, strict=True)
-        self._tallies = [tally_of(castle, money, self._components) for castle, money in estates]
-        self.prospects = prospects(self.castle, _horizon(self._components, self.rounds))
+    def __init__(self, state: CastlesState, seat: int, cards: tuple[str, ...] = ()):
+        self.state, self.seat, self.game = state, seat, state.game
+        game, self._components = state.game, state.game._components
+        stalls = len(self._components.prices)
+        drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
+        # The first market is still to be played while the bonus cards are chosen.
+        deck = len(state.cards) + (0 if state.round else len(state.market))
+        #: About how many rounds come after this one.
+        self.rounds = min(math.ceil(deck / drawn), game.max_rounds - state.round)
+        self._tallies = tallies(state)
+        self.prospects = _prospects(state.castles[seat], self._components, self.rounds)
         self.cards = [self._components.bonus_cards[card] for card in cards]
         self._gains: dict[tuple[str, int], float] = {}
         self._purse = PURSE * min(self.rounds, LONG_GAME)
-        self._goals = {*situation.favours, *cards}
+        self._goals = {*state.favours, *cards}
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
         self._per_entrance = self._gain("entrances", 1)
         goals_per_mark = self._gain("money", MONEY_STEP) / MONEY_STEP
@@ -381,6 +293,11 @@ class Appraisal:
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
         return marks * self._per_mark + self.spending_power(marks)
+
+    def cash(self, marks: int, seat: int | None = None) -> float:
+        """What so many more marks are worth to this seat, or in its view to another."""
+        money = self.state.money[self.seat if seat is None else seat]
+        return self.money(money + marks) - self.money(money)
 
     def spending_power(self, marks: float) -> float:
         purse = self._purse
@@ -408,7 +325,7 @@ class Appraisal:
         count = self._tallies[self.seat][card.id]
         if card.id in SETS:
             return self._set(card, count)
-        to_come = _PACE.get(card.id, _USUAL_PACE).round * self.rounds * CARD_FOCUS
+        to_come = _PACE.get(card.id, _USUAL_PACE)[1] * self.rounds * CARD_FOCUS
         return (count + to_come) * card.points / card.per if self.rounds else card.score(count)
 
     def favour(self, favour: str, more: float = 0) -> float:
@@ -424,22 +341,22 @@ class Appraisal:
 
     def runs_out(self, stack: int | str, taken: int = 0) -> float:
         """The chance that a stack ends empty, if so many more tiles leave it now."""
-        now = self.situation
+        state = self.state
         if isinstance(stack, str):
-            left = now.hallways if stack == "hallway" else now.stairs
+            left = state.hallways if stack == "hallway" else state.stairs
             # Half of this round is left.
             demand = CORRIDORS_USED * self.game.players * (self.rounds + 0.5)
         else:
-            left = now.stacks[SIZES.index(stack)]
-            drawn = min(1, (now.deck + 1) / len(now.unseen_cards)) if now.deck else 0
-            demand = now.unseen_cards.count(stack) * drawn
+            left, unseen = len(state.stack(stack)), state.cards + state.cards_aside
+            drawn = min(1, (len(state.cards) + 1) / len(unseen)) if state.cards else 0
+            demand = unseen.count(stack) * drawn
         if left <= taken or not demand:
             return float(left <= taken)
         return _likely((demand - left + taken + DEMAND_MARGIN) / math.sqrt(VARIANCE * demand))
 
     def _by_spot(self, room: str, step: int = 1) -> list[float]:
         """The part of each placement's value that depends on the place."""
-        found = spot_values(self.prospects, self._components.table.by_id[room], step)
+        found = self.prospects.spot_values(self._components.table.by_id[room], step)
         completion, entrance = self._per_completion, self._per_entrance
         if not completion and not entrance:
             return found.values
@@ -468,7 +385,7 @@ class Appraisal:
             return 0.0
         if (gain := self._gains.get((goal, more))) is None:
             gain = add_up([card.points * more / card.per for card in self.cards if card.id == goal])
-            if goal in self.situation.favours:
+            if goal in self.state.favours:
                 gain += self.favour(goal, more) - self.favour(goal)
             self._gains[goal, more] = gain
         return gain

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from boardwidgets.core import IllegalMove, Line, RuleError, brief
 from boardwidgets.core.chance import LUCK_LIMIT
@@ -13,9 +13,9 @@ from boardwidgets.core.schema import Reader, boolean, list_of, read_argument, ro
 from boardwidgets.scene import Scene
 from boardwidgets.scene.picture import to_png, to_svg
 
-from .geometry import Pose
-from .placing import CastleRules, Mismatch, Plan, Refusal, near_misses, why_nowhere
+from .placing import NO_DOOR, CastleRules, Plan, Refusal, clash, refused_spots, why_nowhere
 from .rooms import (
+    EFFECTS,
     FOYER,
     MAX_POINTS,
     MAX_TILES,
@@ -26,6 +26,7 @@ from .rooms import (
     RoomTable,
     Tile,
     lay,
+    meetings,
     openings,
     pose_of,
     room_table,
@@ -39,8 +40,6 @@ if TYPE_CHECKING:
     from .sandbox import SandboxState
 
 
-# What a new tile scores. Totals, ledgers, previews and bots all come here.
-
 # The sources of a castle's ledger lines. A line's pieces are (scorer, counted) for the three
 # effects, and (scorer,) for the others.
 ROOM = "rooms"
@@ -52,8 +51,8 @@ ACTIVITY = "activity rewards"
 COMPLETION = (LIVING, ACTIVITY)
 CASTLE_SOURCES = (ROOM, CONNECTED, ADJACENT, EACH, LIVING, ACTIVITY)
 
-_ANYWHERE = (ROOM, EACH)
-_EFFECT_SOURCES = {"connected": CONNECTED, "adjacent": ADJACENT, "each": EACH}
+EFFECT_SOURCES = (CONNECTED, ADJACENT, EACH)
+_SOURCE_OF_EFFECT = dict(zip(EFFECTS, EFFECT_SOURCES, strict=True))
 _LABELS = {
     ROOM: "{0}",
     CONNECTED: "{0}: connected to the {1}",
@@ -73,61 +72,14 @@ class Award(NamedTuple):
     points: int
 
 
-def possible_awards(rooms: Sequence[Room], room: Room) -> list[Award]:
-    """What would be scored if the room joined these, connected to and touching them all."""
-    new = len(rooms)
-    awards = [Award(ROOM, new, new, room.points)] if room.points else []
-    if room.effect:
-        source = _EFFECT_SOURCES[room.effect]
-        for index, counted in enumerate((*rooms, room) if room.effect == "each" else rooms):
-            if counted.type in room.targets:
-                awards.append(Award(source, new, index, room.value))
-    for index, old in enumerate(rooms):
-        if room.type in old.targets:
-            awards.append(Award(_EFFECT_SOURCES[old.effect], index, new, old.value))
-    return awards
-
-
 def wall_tiles(possible: list[Award]) -> list[int]:
-    """The old tiles with which a shared wall would earn one of `possible_awards`."""
+    """The old tiles with which a shared wall would earn one of `Castle._possible_awards`."""
     return [min(scorer, counted) for source, scorer, counted, _ in possible if source == ADJACENT]
-
-
-def placing_awards(
-    possible: list[Award], connected: Collection[int], touched: Collection[int]
-) -> list[Award]:
-    """Those of `possible_awards` that the new tile earns in its place."""
-    awards = []
-    for award in possible:
-        source, scorer, counted, _ = award
-        old = counted if counted < scorer else scorer
-        if source in _ANYWHERE or old in (connected if source == CONNECTED else touched):
-            awards.append(award)
-    return awards
-
-
-def completion_award(room: Room, index: int, worth: int, activity_points: int) -> list[Award]:
-    """The points for completing a room that has scored `worth` so far."""
-    if room.type == "living" and worth:
-        return [Award(LIVING, index, index, worth)]
-    if room.type == "activity" and activity_points:
-        return [Award(ACTIVITY, index, index, activity_points)]
-    return []
 
 
 def worth_of(index: int, awards: Sequence[Award]) -> int:
     """What a tile has scored by its points and its effect."""
     return sum([a.points for a in awards if a.scorer == index and a.source not in COMPLETION])
-
-
-def to_line(award: Award, tiles: Sequence[Tile]) -> Line:
-    source, scorer, counted = award.source, tiles[award.scorer], tiles[award.counted]
-    label = _LABELS[source].format(scorer.kind.name, counted.kind.name)
-    if source not in _EFFECT_SOURCES.values():
-        return Line(source, label, award.points, (scorer.id,))
-    if scorer is counted:
-        label = f"{scorer.kind.name}: counts itself"
-    return Line(source, label, award.points, (scorer.id, counted.id))
 
 
 _Arguments = ParamSpec("_Arguments")
@@ -167,6 +119,17 @@ class Castle:
     they are does not count, though it shows in the ids of the foyer, hallways and stairs.
     """
 
+    _table: RoomTable
+    #: Whose it is, if it stands in a game.
+    _seat: int | None
+    _plan: Plan
+    _awards: tuple[Award, ...] = ()
+    #: How many unconnected doors each tile has.
+    _doors_left: tuple[int, ...] = (len(FOYER.doors),)
+    #: The tiles that the last tile completed, perhaps with itself.
+    _just_completed: Sequence[int] = ()
+    _answers: dict[object, Any]
+
     def __init__(
         self,
         rooms: Iterable[Room] = ROOMS,
@@ -180,26 +143,7 @@ class Castle:
             read_argument(boolean, stairs_connect_to_stairs, "stairs_connect_to_stairs"),
             read_argument(boolean, touch_across_levels, "touch_across_levels"),
         )
-        self._fill(room_table(rooms), None, _foyer_plan(rules, None))
-
-    def _fill(
-        self,
-        table: RoomTable,
-        seat: int | None,
-        plan: Plan,
-        doors_left: tuple[int, ...] = (len(FOYER.doors),),
-        awards: tuple[Award, ...] = (),
-        just_completed: Sequence[int] = (),
-    ) -> Self:
-        self._table, self._plan, self._awards = table, plan, awards
-        # Whose it is, if it stands in a game.
-        self._seat = seat
-        # How many unconnected doors each tile has.
-        self._doors_left = doors_left
-        # The tiles that the last tile completed, perhaps with itself.
-        self._just_completed = just_completed
-        self._answers: dict[object, Any] = {}
-        return self
+        vars(self).update(vars(castle_of(room_table(rooms), rules)))
 
     @property
     def rooms(self) -> tuple[Room, ...]:
@@ -219,7 +163,15 @@ class Castle:
     @per_castle
     def ledger(self) -> tuple[Line, ...]:
         """Where each point came from, in the order scored. A line keeps its place for good."""
-        return tuple(to_line(award, self.tiles) for award in self._awards)
+        lines, tiles = [], self.tiles
+        for source, by, of, points in self._awards:
+            scorer, counted = tiles[by], tiles[of]
+            label = _LABELS[source].format(scorer.kind.name, counted.kind.name)
+            if source == EACH and by == of:
+                label = f"{scorer.kind.name}: counts itself"
+            pieces = (scorer.id, counted.id) if source in EFFECT_SOURCES else (scorer.id,)
+            lines.append(Line(source, label, points, pieces))
+        return tuple(lines)
 
     @property
     def external_entrances(self) -> int:
@@ -252,9 +204,8 @@ class Castle:
 
     def first(self, tiles: int) -> Castle:
         """The castle as it stood with this many tiles, the foyer included."""
-        return castle_of(
-            self._table, self._plan.rules, self._seat, self._built[: max(tiles - 1, 0)]
-        )
+        built = self._built[: max(tiles - 1, 0)]
+        return castle_of(self._table, self._plan.rules, self._seat, built)
 
     # Placing.
 
@@ -268,11 +219,7 @@ class Castle:
 
     def points(self, room: str | Room, x: int, y: int, turns: int = 0) -> int:
         """What a legal placement would add to the score."""
-        name, x, y, turns = self._checked(room, x, y, turns)
-        kind = self._table.by_id[name]
-        pose = pose_of(kind, turns)
-        awards, _ = self._outcome_at(kind, pose, x, y, self._plan.links(kind, pose, x, y))
-        return sum(award.points for award in awards)
+        return self._points(self._checked(room, x, y, turns))
 
     def preview(self, room: str | Room, x: int, y: int, turns: int = 0) -> tuple[Line, ...]:
         """The lines that a legal placement would add to the ledger."""
@@ -284,83 +231,96 @@ class Castle:
             raise IllegalMove("A castle has one foyer, and starts with it.")
         return kind
 
-    def _extended(self, placement: Placement) -> Castle:
+    def _checked(
+        self, room: str | Room, x: int, y: int, turns: int, advise: bool = False
+    ) -> Placement:
+        kind, plan = self._buildable(room), self._plan
+        x, y, turns = _whole("x", x), _whole("y", y), _whole("turns", turns)
+        pose = pose_of(kind, turns)
+        if not (reason := plan.refusal(kind, pose, x, y)):
+            return Placement(kind.id, x, y, turns)
+        if reason is Refusal.NO_CONNECTION:
+            why = f"{reason} ({refused_spots(plan, kind, pose).get((x, y), NO_DOOR)})"
+        elif reason is Refusal.NO_ENTRANCE:
+            why = f"{reason} (no door would lead out of the castle)"
+        else:
+            why = str(clash(plan.tiles, plan.rules, kind, pose, x, y))
+        message = f"The {kind.name} cannot go at {brief(x)},{brief(y)} r{brief(turns)}: {why}."
+        if advise and (spots := plan.placements(kind)):
+            near = min(spots, key=lambda p: (abs(p.x - x) + abs(p.y - y), p.turns != pose.turns))
+            message += f" It fits at {near.x}, {near.y}, turns={near.turns}."
+        elif advise:
+            message += f" It fits nowhere: {why_nowhere(plan, [kind])}."
+        raise IllegalMove(message)
+
+    def _extended(self, at: Placement) -> Castle:
         """The castle after a placement that is known to be legal."""
-        name, x, y, turns = placement
-        room, plan = self._table.by_id[name], self._plan
-        pose = pose_of(room, turns)
-        links = plan.links(room, pose, x, y)
-        unconnected = plan.unconnected.copy()
-        left = [*self._doors_left, len(room.doors) - len(links)]
-        for number, index in links.items():
-            (side, level), dx, dy = pose.meetings[number]
-            del unconnected[x + dx, y + dy, side, level]
-            left[index] -= 1
-        for number, (dx, dy, side, level) in enumerate(pose.openings):
-            if number not in links:
-                unconnected[x + dx, y + dy, side, level] = len(self.tiles)
-        tiles = (*self.tiles, lay(room, x, y, turns, _piece_id(room, self._seat, self.tiles)))
-        after = Plan(tiles, unconnected, plan.rules, plan)
-        awards, done = self._outcome_at(room, pose, x, y, links)
-        every = (*self._awards, *awards)
-        return object.__new__(Castle)._fill(self._table, self._seat, after, (*left,), every, done)
+        room, plan = self._table.by_id[at.room], self._plan
+        name = tile_id(room, self._seat, [tile.room for tile in plan.tiles].count(room.id))
+        tile = lay(room, at.x, at.y, at.turns, name)
+        links = plan.links(room, tile._pose, at.x, at.y)
+        unconnected, left = (
+            plan.unconnected.copy(),
+            [*self._doors_left, len(room.doors) - len(links)],
+        )
+        for own, met in zip(openings(tile), meetings(tile), strict=True):
+            if unconnected.get(met) in links:
+                left[unconnected.pop(met)] -= 1
+            else:
+                unconnected[own] = len(plan.tiles)
+        awards, completed = self._outcome_at(at)
+        after = _blank(
+            self._table, self._seat, Plan((*plan.tiles, tile), unconnected, plan.rules, plan)
+        )
+        after._awards, after._doors_left = (*self._awards, *awards), tuple(left)
+        after._just_completed = completed
+        return after
+
+    # What a new tile scores. Totals, ledgers, previews and bots all come here.
 
     def _possible_awards(self, room: Room) -> list[Award]:
         """What the room would score if it were connected to every tile, and touched them all."""
-        return possible_awards([tile.kind for tile in self.tiles], room)
+        rooms = [tile.kind for tile in self.tiles]
+        new = len(rooms)
+        awards = [Award(ROOM, new, new, room.points)] if room.points else []
+        if room.effect:
+            for index, counted in enumerate((*rooms, room) if room.effect == "each" else rooms):
+                if counted.type in room.targets:
+                    awards.append(Award(_SOURCE_OF_EFFECT[room.effect], new, index, room.value))
+        for index, old in enumerate(rooms):
+            if room.type in old.targets:
+                awards.append(Award(_SOURCE_OF_EFFECT[old.effect], index, new, old.value))
+        return awards
 
     def _outcome(
         self, room: Room, possible: list[Award], joined: Sequence[int], touched: Sequence[int]
     ) -> tuple[list[Award], list[int]]:
         """What a placement scores and completes. `joined` has a tile's index for each doorway."""
-        plan = self._plan
-        new = len(plan.tiles)
-        awards = placing_awards(possible, joined, touched)
+        plan, awards = self._plan, []
+        for award in possible:
+            source, scorer, counted, _ = award
+            old = counted if counted < scorer else scorer
+            if source in (ROOM, EACH) or old in (joined if source == CONNECTED else touched):
+                awards.append(award)
         done = sorted({i for i in joined if self._doors_left[i] == joined.count(i)})
         if len(joined) == len(room.doors):
-            done.append(new)
+            done.append(len(plan.tiles))
         for index in done:
-            kind = room if index == new else plan.tiles[index].kind
-            worth = worth_of(index, (*self._awards, *awards)) if kind.type == "living" else 0
-            awards += completion_award(kind, index, worth, plan.rules.activity_points)
+            kind = room.type if index == len(plan.tiles) else plan.tiles[index].kind.type
+            if kind == "living" and (worth := worth_of(index, (*self._awards, *awards))):
+                awards.append(Award(LIVING, index, index, worth))
+            elif kind == "activity" and plan.rules.activity_points:
+                awards.append(Award(ACTIVITY, index, index, plan.rules.activity_points))
         return awards, done
 
-    def _outcome_at(
-        self, room: Room, pose: Pose, x: int, y: int, links: dict[int, int]
-    ) -> tuple[list[Award], list[int]]:
-        possible = self._possible_awards(room)
-        touched = self._plan.touched(wall_tiles(possible), room, pose.form, x, y)
-        return self._outcome(room, possible, [*links.values()], touched)
+    def _outcome_at(self, at: Placement) -> tuple[list[Award], list[int]]:
+        room, plan = self._table.by_id[at.room], self._plan
+        pose, possible = pose_of(room, at.turns), self._possible_awards(room)
+        touched = plan.touched(wall_tiles(possible), room, pose.form, at.x, at.y)
+        return self._outcome(room, possible, plan.links(room, pose, at.x, at.y), touched)
 
-    def _checked(
-        self, room: str | Room, x: int, y: int, turns: int, advise: bool = False
-    ) -> Placement:
-        kind = self._buildable(room)
-        x, y, turns = _whole("x", x), _whole("y", y), _whole("turns", turns)
-        pose = pose_of(kind, turns)
-        if reason := self._plan.refusal(kind, pose, x, y):
-            where = f"{brief(x)},{brief(y)} r{brief(turns)}"
-            why = self._why_refused(reason, kind, pose, x, y)
-            message = f"The {kind.name} cannot go at {where}: {reason} ({why})."
-            if advise and (spots := self._plan.placements(kind)):
-                near = min(
-                    spots, key=lambda p: (abs(p.x - x) + abs(p.y - y), p.turns != pose.turns)
-                )
-                message += f" It fits at {near.x}, {near.y}, turns={near.turns}."
-            elif advise:
-                message += f" It fits nowhere: {why_nowhere(self._plan, [kind])}."
-            raise IllegalMove(message)
-        return Placement(kind.id, x, y, turns)
-
-    def _why_refused(self, reason: Refusal, room: Room, pose: Pose, x: int, y: int) -> str:
-        form = pose.form
-        if reason is Refusal.OVERLAP and (tile := self._plan.overlapped(form, x, y)):
-            return f"it cuts into the {tile.kind.name}"
-        if reason is Refusal.FENCE and (tile := self._plan.across_fence(room, form, x, y)):
-            return f"one lies between it and the {tile.kind.name}"
-        if reason is Refusal.NO_ENTRANCE:
-            return "no door would lead out of the castle"
-        return near_misses(self._plan, room, pose).get((x, y), Mismatch.NO_DOOR)
+    def _points(self, at: Placement) -> int:
+        return sum(award.points for award in self._outcome_at(at)[0])
 
     # Showing and editing.
 
@@ -377,12 +337,9 @@ class Castle:
         >>> table.groupby("room").points.sum().to_dict()
         {'Parlor': 4, 'Study': 5}
         """
-        import pandas as pd
+        from .words import explain
 
-        from .words import LedgerRow, explanation
-
-        table = pd.DataFrame(explanation(self), columns=LedgerRow._fields)
-        return table.astype(dict.fromkeys(("step", "points", "running_total"), "int64"))
+        return explain(self)
 
     def plot_adjacency(self, ax: Axes | None = None) -> Axes:
         """Plot it as a graph: each room with all that it scores, its doors and its shared walls."""
@@ -422,7 +379,7 @@ class Castle:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Castle):
             return NotImplemented
-        same_box = (self._table, self._plan.rules) == (other._table, other._plan.rules)
+        same_box = (self.rooms, self._plan.rules) == (other.rooms, other._plan.rules)
         return same_box and self.tiles == other.tiles
 
     def __hash__(self) -> int:
@@ -448,13 +405,15 @@ def castle_of(
     table: RoomTable, rules: CastleRules, seat: int | None = None, built: Iterable[Placement] = ()
 ) -> Castle:
     """The foyer, with placements that are known to be legal."""
-    foyer = object.__new__(Castle)._fill(table, seat, _foyer_plan(rules, seat))
-    return reduce(Castle._extended, built, foyer)
+    foyer = lay(FOYER, id=tile_id(FOYER, seat, 0))
+    plan = Plan((foyer,), dict.fromkeys(openings(foyer), 0), rules)
+    return reduce(Castle._extended, built, _blank(table, seat, plan))
 
 
-def _foyer_plan(rules: CastleRules, seat: int | None) -> Plan:
-    foyer = lay(FOYER, id=_piece_id(FOYER, seat, ()))
-    return Plan((foyer,), dict.fromkeys(openings(foyer), 0), rules)
+def _blank(table: RoomTable, seat: int | None, plan: Plan) -> Castle:
+    castle = object.__new__(Castle)
+    castle._table, castle._seat, castle._plan, castle._answers = table, seat, plan, {}
+    return castle
 
 
 def build(castle: Castle, placements: Iterable[Placement]) -> Castle:
@@ -468,14 +427,9 @@ def build(castle: Castle, placements: Iterable[Placement]) -> Castle:
     return castle
 
 
-def numbered_id(room: str, copies: int) -> str:
-    """The id of a tile that comes after so many copies of its room."""
-    return f"{room}-{copies + 1}" if copies else room
-
-
-def _piece_id(room: Room, seat: int | None, tiles: Sequence[Tile]) -> str:
-    """An id that no other tile has, in this castle or in a rival's."""
-    name = numbered_id(room.id, [tile.room for tile in tiles].count(room.id))
+def tile_id(room: Room, seat: int | None, copies: int) -> str:
+    """The id of a tile that comes after so many copies of its room. No rival's tile has it."""
+    name = f"{room.id}-{copies + 1}" if copies else room.id
     return name if room.in_market or seat is None else f"seat{seat}-{name}"
 
 
@@ -485,19 +439,16 @@ def _whole(name: str, number: Any) -> int:
     return operator.index(number)
 
 
-# A castle as a graph: which tiles are connected, and which share a wall.
-
-
-def connections(castle: Castle) -> set[tuple[int, int]]:
-    """The pairs of tiles that are connected, the older first."""
-    doorways: dict[tuple[float, float, str], list[int]] = {}
-    for index, tile in enumerate(castle.tiles):
-        for door in castle.doors(tile):
-            if door.connected:
-                doorways.setdefault((door.x, door.y, door.level), []).append(index)
-    return {(older, newer) for older, newer in doorways.values()}
+def connections(castle: Castle) -> list[tuple[int, int]]:
+    """The pairs of tiles that are connected, by their indices: the older first, and in order."""
+    doors = {door: index for index, tile in enumerate(castle.tiles) for door in openings(tile)}
+    met = [(door, index) for index, tile in enumerate(castle.tiles) for door in meetings(tile)]
+    connected = doors.keys() - castle._plan.unconnected.keys()
+    return sorted(
+        {(doors[door], new) for door, new in met if door in connected and doors[door] < new}
+    )
 
 
 def completion_steps(castle: Castle) -> dict[int, int]:
     """For a completed tile, the later tile that completed it. One that is missing did so itself."""
-    return dict(sorted(connections(castle)))
+    return dict(connections(castle))

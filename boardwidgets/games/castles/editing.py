@@ -12,16 +12,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import IllegalMove, counted, signed, unknown
 
-from .building import Castle, castle_of, numbered_id
-from .geometry import LONGEST, Opening
+from .building import Castle, castle_of, tile_id
+from .geometry import LONGEST
 from .pieces import EDITS, PUT_BACK, PUT_DOWN, TAKE_BACK, AnyMove, read_placement
-from .placing import CastleRules, Plan, Refusal
+from .placing import Clash, Plan, Refusal, clash
 from .rooms import (
     CORRIDORS,
     FOYER,
@@ -29,21 +28,14 @@ from .rooms import (
     Placement,
     Room,
     Tile,
-    form_of,
     lay,
+    meetings,
     openings,
     pose_of,
 )
 
 if TYPE_CHECKING:
     from .sandbox import SandboxState
-
-
-class Clash(NamedTuple):
-    """Why a tile cannot lie where it is, and the tile that is in its way."""
-
-    rule: Refusal
-    other: Tile
 
 
 class Site(NamedTuple):
@@ -77,7 +69,10 @@ class Site(NamedTuple):
 
     def in_the_way(self, at: Placement) -> Clash | None:
         """The cut-off tile that forbids a placement, if there is one."""
-        return clash(self.lay(at), self.cut_off, self.castle._plan.rules) if self.cut_off else None
+        room = self.castle._buildable(at.room)
+        return clash(
+            self.cut_off, self.castle._plan.rules, room, pose_of(room, at.turns), at.x, at.y
+        )
 
     def placements(self, room: str) -> list[Placement]:
         """Where the castle takes a room, and no cut-off tile is in the way."""
@@ -87,12 +82,6 @@ class Site(NamedTuple):
     def placed(self, at: Placement) -> Site:
         """The site after one of `placements`. The new tile may be a bridge to cut-off tiles."""
         return join(self.castle._extended(at), self.cut_off)
-
-    def points(self, at: Placement) -> int:
-        """What one of `placements` adds to the score, with the tiles that it joins again."""
-        if not self.cut_off:
-            return self.castle.points(*at)
-        return self.placed(at).castle.score - self.castle.score
 
 
 def join(castle: Castle, tiles: Iterable[Tile]) -> Site:
@@ -105,7 +94,7 @@ def join(castle: Castle, tiles: Iterable[Tile]) -> Site:
     copies = Counter(tile.room for tile in castle.tiles)
     cut_off = []
     for tile in waiting:
-        name = numbered_id(tile.room, copies[tile.room])
+        name = tile_id(tile.kind, None, copies[tile.room])
         cut_off.append(lay(tile.kind, tile.x, tile.y, tile.turns, name))
         copies[tile.room] += 1
     return Site(castle, tuple(cut_off))
@@ -117,37 +106,6 @@ def why_cut_off(castle: Castle, tile: Tile) -> Refusal | None:
     return castle._plan.refusal(*at) if castle._plan.links(*at) else Refusal.NO_CONNECTION
 
 
-def clash(tile: Tile, others: Sequence[Tile], rules: CastleRules) -> Clash | None:
-    """The first of the others that a tile overlaps, or else touches across a fence."""
-    plans, form = [_plan_of(other, rules) for other in near(tile, others)], form_of(tile)
-    for plan in plans:
-        if other := plan.overlapped(form, tile.x, tile.y):
-            return Clash(Refusal.OVERLAP, other)
-    for plan in plans:
-        if other := plan.across_fence(tile.kind, form, tile.x, tile.y):
-            return Clash(Refusal.FENCE, other)
-    return None
-
-
-def near(tile: Tile, others: Iterable[Tile], reach: int = 0) -> list[Tile]:
-    """The others whose boxes are at most so many cells from the tile's."""
-    left, top = tile.x - reach, tile.y - reach
-    right, bottom = tile.x + tile.width + reach, tile.y + tile.height + reach
-    return [
-        other
-        for other in others
-        if other.x <= right
-        and other.y <= bottom
-        and left <= other.x + other.width
-        and top <= other.y + other.height
-    ]
-
-
-@lru_cache(maxsize=2048)
-def _plan_of(tile: Tile, rules: CastleRules) -> Plan:
-    return Plan((tile,), {}, rules)
-
-
 def by_name(rooms: tuple[Room, ...]) -> list[Room]:
     """All that can be picked, in the order of the palette."""
     return [*sorted(rooms, key=lambda room: room.name.casefold()), *CORRIDORS]
@@ -155,19 +113,23 @@ def by_name(rooms: tuple[Room, ...]) -> list[Room]:
 
 # Where a tile of a site comes to lie when it is turned, or another room takes its place.
 
+# A tile that is farther from the old one cannot touch the new one.
+_NEAR = 2 * LONGEST + 1
+
 
 class Gap:
     """The place of one tile of a site, as if that tile were gone."""
 
     def __init__(self, site: Site, tile: Tile) -> None:
         self._tile, self._rules = tile, site.castle._plan.rules
-        others = (other for other in (*site.castle.tiles, *site.cut_off) if other != tile)
-        self._around = near(tile, others, LONGEST)
-        # The oldest neighbour's door comes first: it is the way in from the foyer.
-        met = _doors_met(tile)
-        self._doorways = [
-            door for other in near(tile, self._around) for door in openings(other) if door in met
+        self._around = [
+            other
+            for other in (*site.castle.tiles, *site.cut_off)
+            if abs(other.x - tile.x) <= _NEAR and abs(other.y - tile.y) <= _NEAR and other != tile
         ]
+        # The oldest neighbour's door comes first: it is the way in from the foyer.
+        met = set(meetings(tile))
+        self._doorways = [door for other in self._around for door in openings(other) if door in met]
 
     def turned(self) -> Tile | None:
         """The tile at its next turn that has space: on one of its doorways, or about its middle."""
@@ -182,7 +144,7 @@ class Gap:
 
     def filled(self, room: Room) -> Tile | None:
         """Another room in its place. It keeps a doorway of the old one, if that had any."""
-        turns = [pose.turns for pose in room._poses.distinct]
+        turns = [pose.turns for pose in room._poses]
         if not self._doorways:
             return self._first_free([self._in_middle(room, each) for each in turns])
         tiles = (tile for each in turns for tile in self._on_doorways(room, each))
@@ -192,8 +154,8 @@ class Gap:
         return [
             lay(room, x - dx, y - dy, turns)
             for x, y, side, level in self._doorways
-            for facing, dx, dy in pose_of(room, turns).meetings
-            if facing == (side, level)
+            for dx, dy, *facing in pose_of(room, turns).meetings
+            if facing == [side, level]
         ]
 
     def _in_middle(self, room: Room, turns: int) -> Tile:
@@ -204,27 +166,18 @@ class Gap:
 
     def _misfit(self, tile: Tile) -> tuple[bool, int, float]:
         """Best is to keep the way in, then to keep many doorways, then to move little."""
-        met = _doors_met(tile)
+        met = meetings(tile)
         lost = [door not in met for door in self._doorways]
         return lost[0], sum(lost), math.dist(tile.centre, self._tile.centre)
 
     def _first_free(self, tiles: list[Tile]) -> Tile | None:
-        return next((tile for tile in tiles if not clash(tile, self._around, self._rules)), None)
-
-
-def _doors_met(tile: Tile) -> set[Opening]:
-    """The doors of other tiles that would meet this one's."""
-    meetings = pose_of(tile.kind, tile.turns).meetings
-    return {(tile.x + dx, tile.y + dy, side, level) for (side, level), dx, dy in meetings}
+        free = (t for t in tiles if not clash(self._around, self._rules, t.kind, t._pose, t.x, t.y))
+        return next(free, None)
 
 
 # The sandbox in words: a sentence for each move, and the rule behind each refusal.
 
 _MOVES = ("pick", "place", "take back", "put down", *EDITS, "swap", "put back")
-_CUT_OFF = {
-    Refusal.NO_CONNECTION: "Cut off: no door of it is connected to the castle.",
-    Refusal.NO_ENTRANCE: "Cut off: with it, the castle would have no external entrance.",
-}
 
 
 def sentence(state: SandboxState, move: AnyMove) -> str:
@@ -250,34 +203,10 @@ def sentence(state: SandboxState, move: AnyMove) -> str:
         action = f"{move.verb}s the {state.editable[move.what].kind.name}"
     after = state.advance(move).site
     points = signed(after.castle.score - site.castle.score)
-    return f"Seat 0 {action}: {points}.{_joins(site, after)}"
-
-
-def _joins(before: Site, after: Site) -> str:
-    if after.cut_off:
-        return f" {_rooms_are(len(after.cut_off))} cut off."
-    return " No room is cut off now." if before.cut_off else ""
-
-
-def _rooms_are(count: int) -> str:
-    return f"{counted(count, 'room')} {'is' if count == 1 else 'are'}"
-
-
-def cut_off_words(site: Site, tile: Tile) -> str:
-    """Why one of the site's cut-off tiles is so."""
-    return _CUT_OFF[why_cut_off(site.castle, tile) or Refusal.NO_CONNECTION]
-
-
-def clash_words(clash: Clash) -> str:
-    """Such as "overlap (it cuts into the Study)"."""
-    how = "it cuts into" if clash.rule is Refusal.OVERLAP else "one lies between it and"
-    return f"{clash.rule} ({how} the {clash.other.kind.name})"
-
-
-def why_no_turn(tile: Tile) -> str:
-    if len(tile.kind._poses.distinct) == 1:
-        return f"the {tile.kind.name} is the same at every turn"
-    return f"turned here, the {tile.kind.name} would overlap a tile or touch a fence"
+    joins = " No room is cut off now." if site.cut_off else ""
+    if cut_off := len(after.cut_off):
+        joins = f" {counted(cut_off, 'room is', 'rooms are')} cut off."
+    return f"Seat 0 {action}: {points}.{joins}"
 
 
 def refusal(state: SandboxState, text: str) -> str | None:
@@ -295,7 +224,7 @@ def refusal(state: SandboxState, text: str) -> str | None:
     if verb == "place":
         return "this move is written like 'place parlor 6,0 r1'"
     if verb in EDITS:
-        return _hand_is_full(state) or _against_editing(state, what)
+        return _hand_is_full(state) or _against_editing(state.editable, what)
     if text == str(PUT_BACK):
         return "'put back' needs a room that is lifted"
     if text == str(PUT_DOWN):
@@ -311,9 +240,8 @@ def _against_placing(state: SandboxState, at: Placement) -> str | None:
     if at.room != state.chosen:
         held = _hand_is_full(state) if state.lifted else None
         return held or f"pick the {name} first, with 'pick {at.room}'"
-    if clash := state.site.in_the_way(at):
-        where = f"{at.x},{at.y} r{at.turns}"
-        return f"The {name} cannot go at {where}: {clash_words(clash)}, which is cut off."
+    if found := state.site.in_the_way(at):
+        return f"The {name} cannot go at {at.x},{at.y} r{at.turns}: {found}, which is cut off."
     state.castle.points(*at)
     return None
 
@@ -334,14 +262,14 @@ def _against_room(state: SandboxState, verb: str, name: str) -> str | None:
     )
 
 
-def _against_editing(state: SandboxState, what: str) -> str:
+def _against_editing(tiles: dict[str, Tile], what: str) -> str:
     if what == FOYER.id:
         return "the foyer stays where it is, since every castle starts from it"
-    if not state.editable:
-        return "there is no tile other than the foyer"
-    if what not in state.editable:
-        return unknown("tile", what, state.editable)
-    return why_no_turn(state.editable[what])
+    if what not in tiles:
+        return unknown("tile", what, tiles) if tiles else "there is no tile other than the foyer"
+    if len((room := tiles[what].kind)._poses) == 1:
+        return f"the {room.name} is the same at every turn"
+    return f"turned here, the {room.name} would overlap a tile or touch a fence"
 
 
 def _hand_is_full(state: SandboxState) -> str | None:
@@ -354,4 +282,4 @@ def _hand_is_full(state: SandboxState) -> str | None:
 
 
 def _name(state: SandboxState, room: str) -> str:
-    return state.castle._table.find(room).name
+    return state.castle.room(room).name

@@ -5,10 +5,10 @@ half number, so the tests are exact: none takes a root or needs a tolerance.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -20,28 +20,22 @@ SIDES = "NESW"
 STEPS = {"N": (0, -1), "E": (1, 0), "S": (0, 1), "W": (-1, 0)}
 
 
-class Outline(Enum):
-    BOX = auto()
-    CIRCLE = auto()
-    L = auto()  # a box without its top right quarter
-    OCTAGON = auto()  # a box with its corners cut
-
-
-# For each shape, unturned: its width, its height and its outline.
-SHAPES: dict[int | str, tuple[int, int, Outline]] = {
-    100: (2, 2, Outline.BOX),
-    150: (3, 3, Outline.CIRCLE),
-    200: (4, 2, Outline.BOX),
-    250: (5, 2, Outline.BOX),
-    300: (4, 4, Outline.L),
-    350: (7, 2, Outline.BOX),
-    400: (4, 4, Outline.BOX),
-    450: (6, 3, Outline.BOX),
-    500: (5, 5, Outline.CIRCLE),
-    600: (7, 4, Outline.OCTAGON),
-    "foyer": (3, 3, Outline.OCTAGON),
-    "hallway": (6, 1, Outline.BOX),
-    "stairs": (3, 1, Outline.BOX),
+# For each shape, unturned: its width, its height and its outline. An L is a box without its top
+# right quarter, and an octagon is a box with its corners cut.
+SHAPES: dict[int | str, tuple[int, int, str]] = {
+    100: (2, 2, "box"),
+    150: (3, 3, "circle"),
+    200: (4, 2, "box"),
+    250: (5, 2, "box"),
+    300: (4, 4, "L"),
+    350: (7, 2, "box"),
+    400: (4, 4, "box"),
+    450: (6, 3, "box"),
+    500: (5, 5, "circle"),
+    600: (7, 4, "octagon"),
+    "foyer": (3, 3, "octagon"),
+    "hallway": (6, 1, "box"),
+    "stairs": (3, 1, "box"),
 }
 LONGEST = max(width for width, _, _ in SHAPES.values())
 
@@ -87,28 +81,29 @@ def turn_cell(shape: int | str, cell: Cell, turns: int) -> Cell:
     return math.floor(x), math.floor(y)
 
 
-def door_cell(shape: int | str, side: str, index: int) -> Cell | None:
-    """The cell of the unturned shape that holds this door; None if no straight wall is there."""
-    plain = form(shape, 0, False)
-    along = 0 if side in "NS" else 1
-    dx, dy = STEPS[side]
-    for wall in plain.walls:
+@cache
+def door_cells(shape: int | str) -> dict[str, Cell]:
+    """Each door that the shape's straight walls allow, such as "E1", and the cell that holds it."""
+    cells = {}
+    for wall, (side, (dx, dy)) in product(form(shape, 0, False).walls, STEPS.items()):
+        along = 0 if side in "NS" else 1
         low, high = sorted((wall.start[along], wall.end[along]))
-        if wall.normal == (dx, dy) and low <= index + 0.5 <= high:
-            depth = math.floor(wall.start[1 - along] - (dx + dy) / 2)
-            return (depth, index) if along else (index, depth)
-    return None
+        depth = math.floor(wall.start[1 - along] - (dx + dy) / 2)
+        for index in range(LONGEST):
+            if wall.normal == (dx, dy) and low <= index + 0.5 <= high:
+                cells[f"{side}{index}"] = (depth, index) if along else (index, depth)
+    return cells
 
 
 @cache
 def form(shape: int | str, turns: int, fenced: bool) -> Form:
     """The shape after 0 to 3 clockwise turns, with or without a fence on its unturned top."""
     w, h, kind = SHAPES[shape]
-    period = 4 if fenced or kind == Outline.L else 1 if w == h else 2
+    period = 4 if fenced or kind == "L" else 1 if w == h else 2
     if turns >= period:
         return form(shape, turns % period, fenced)
     corners, parts = _outline(w, h, kind)
-    radius = w / 2 if kind == Outline.CIRCLE else 0.0
+    radius = w / 2 if kind == "circle" else 0.0
     if radius:
         tangents = ((radius, 0), (w, radius), (radius, h), (0, radius))
         edges = [(STEPS[side], p, p) for side, p in zip(SIDES, tangents, strict=True)]
@@ -116,7 +111,7 @@ def form(shape: int | str, turns: int, fenced: bool) -> Form:
         fence = tuple((radius * (1 - math.cos(a)), radius * (1 - math.sin(a))) for a in angles)
     else:
         edges = [((_sign(b[1] - a[1]), _sign(a[0] - b[0])), a, b) for a, b in _edges(corners)]
-        fence = corners[: 4 if kind == Outline.OCTAGON else 2]
+        fence = corners[: 4 if kind == "octagon" else 2]
 
     walls = []
     for normal, a, b in edges:
@@ -124,7 +119,7 @@ def form(shape: int | str, turns: int, fenced: bool) -> Form:
         on_top = normal[1] < 0 and min(a[1], b[1]) == 0
         walls.append(_Wall(_turn_step(normal, turns), start, end, fenced and on_top))
 
-    cells = {(x, y) for x in range(w) for y in range(h) if kind != Outline.L or x < 2 or y >= 2}
+    cells = {(x, y) for x in range(w) for y in range(h) if kind != "L" or x < 2 or y >= 2}
     solid = {cell for cell in cells if _covers(parts, radius, cell)}
     by_fence = {(x, -1) for x in range(w)} | (cells - solid) if fenced else set()
     width, height = (h, w) if turns % 2 else (w, h)
@@ -165,15 +160,15 @@ def shift(points: Polygon, dx: float, dy: float) -> Polygon:
     return tuple([(x + dx, y + dy) for x, y in points])
 
 
-def _outline(w: int, h: int, kind: Outline) -> tuple[Polygon, tuple[Polygon, ...]]:
+def _outline(w: int, h: int, kind: str) -> tuple[Polygon, tuple[Polygon, ...]]:
     """The corners, clockwise from the start of the top side, and the convex parts."""
-    if kind == Outline.CIRCLE:
+    if kind == "circle":
         return (), ()
-    if kind == Outline.L:
+    if kind == "L":
         parts = ((0, 0), (2, 0), (2, h), (0, h)), ((0, 2), (w, 2), (w, h), (0, h))
         return ((0, 0), (2, 0), (2, 2), (w, 2), (w, h), (0, h)), parts
     corners: Polygon = ((0, 0), (w, 0), (w, h), (0, h))
-    if kind == Outline.OCTAGON:
+    if kind == "octagon":
         corners = ((0, 1), (1, 0), (w - 1, 0), (w, 1), (w, h - 1), (w - 1, h), (1, h), (0, h - 1))
     return corners, (corners,)
 
@@ -232,7 +227,11 @@ def _overlap(a: Form, b: Form, dx: int, dy: int) -> bool:
         return _overlap(b, a, -dx, -dy)
     if b.radius:
         return any(_cuts(part, dx + b.radius, dy + b.radius, b.radius) for part in a.parts)
-    return any(_cross(ours, theirs, dx, dy) for ours in a.parts for theirs in b.parts)
+    for ours, theirs in product(a.parts, b.parts):
+        axes = zip(_spans(ours), _spans(theirs), (dx, dy, dx + dy, dx - dy), strict=True)
+        if all(low < top + by and bottom + by < high for (low, high), (bottom, top), by in axes):
+            return True
+    return False
 
 
 @cache
@@ -240,13 +239,6 @@ def _spans(part: Polygon) -> tuple[tuple[float, float], ...]:
     """The part's extent along x, y and both diagonals: every wall runs in one of these."""
     axes = zip(*((x, y, x + y, x - y) for x, y in part), strict=True)
     return tuple((min(values), max(values)) for values in axes)
-
-
-def _cross(a: Polygon, b: Polygon, dx: int, dy: int) -> bool:
-    for ours, theirs, by in zip(_spans(a), _spans(b), (dx, dy, dx + dy, dx - dy), strict=True):
-        if ours[0] >= theirs[1] + by or theirs[0] + by >= ours[1]:
-            return False
-    return True
 
 
 def _cuts(part: Polygon, x: float, y: float, radius: float) -> bool:
@@ -277,9 +269,6 @@ def _shared(ours: _Wall, theirs: _Wall, dx: int, dy: int) -> Segment | None:
 # A door as the cell in front of it and the way it faces: (x, y, side, level). The hot path makes
 # these as keys, and a plain tuple is ten times as fast to make as a named one.
 Opening = tuple[int, int, str, str]
-Facing = tuple[str, str]  # a door's side and level
-
-OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -289,38 +278,21 @@ class Pose:
     turns: int
     form: Form
     openings: tuple[Opening, ...]
-    # For each door: how a door must face to meet it, and the cell that holds it.
-    meetings: tuple[tuple[Facing, int, int], ...]
+    #: For each of its doors, the door of another tile that would meet it.
+    meetings: tuple[Opening, ...]
 
 
-class Poses(NamedTuple):
-    # For 0 to 3 turns. Turns that give the same outline, doors and fence share one pose.
-    turned: tuple[Pose, ...]
-    distinct: tuple[Pose, ...]
-    levels: tuple[str, ...]  # of each door: "up" or "down"
-
-
-def poses(shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fenced: bool) -> Poses:
-    turned: list[Pose] = []
+def poses(shape: int | str, doors: Mapping[str, str], fenced: bool) -> Iterator[Pose]:
+    """The poses after 0 to 3 turns. Turns that look alike share one. `doors` has their levels."""
     distinct: dict[object, Pose] = {}
     for turns in range(4):
-        pose = _pose(shape, doors, levels, fenced, turns)
-        looks = (pose.form.cells, pose.form.fence_side, frozenset(pose.openings))
-        turned.append(distinct.setdefault(looks, pose))
-    return Poses(tuple(turned), tuple(distinct.values()), levels)
-
-
-def _pose(
-    shape: int | str, doors: tuple[str, ...], levels: tuple[str, ...], fenced: bool, turns: int
-) -> Pose:
-    openings, meetings = [], []
-    for door, level in zip(doors, levels, strict=True):
-        cell = door_cell(shape, door[0], int(door[1:]))
-        if cell is None:
-            raise ValueError(f"The shape {shape} has no wall for the door {door}.")
-        x, y = turn_cell(shape, cell, turns)
-        side = SIDES[(SIDES.index(door[0]) + turns) % 4]
-        dx, dy = STEPS[side]
-        openings.append((x + dx, y + dy, side, level))
-        meetings.append(((OPPOSITE[side], level), x, y))
-    return Pose(turns, form(shape, turns, fenced), tuple(openings), tuple(meetings))
+        openings, meetings = [], []
+        for door, level in doors.items():
+            x, y = turn_cell(shape, door_cells(shape)[door], turns)
+            way = SIDES.index(door[0]) + turns
+            side, opposite = SIDES[way % 4], SIDES[(way + 2) % 4]
+            openings.append((x + STEPS[side][0], y + STEPS[side][1], side, level))
+            meetings.append((x, y, opposite, level))
+        pose = Pose(turns, form(shape, turns, fenced), tuple(openings), tuple(meetings))
+        looks = (pose.form.cells, pose.form.fence_side, frozenset(openings))
+        yield distinct.setdefault(looks, pose)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, count, islice
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from boardwidgets.core import Chance, draw_luck, shuffled
+from boardwidgets.core import Chance, counted, draw_luck, shuffled
 
 from .building import Castle, castle_of
 from .placing import CastleRules
@@ -31,8 +31,6 @@ from .rooms import (
 if TYPE_CHECKING:
     from .rules import Castles, CastlesState
 
-
-# The small values that a state is made of.
 
 MAX_PLAYERS = 4
 MAX_MARKS = 10**9
@@ -138,7 +136,7 @@ class BonusCard(NamedTuple):
     @property
     def text(self) -> str:
         """Such as "2 points for each living tile"."""
-        points = f"{self.points} point{'' if self.points == 1 else 's'}"
+        points = counted(self.points, "point")
         if self.id in SETS:
             return f"{points} for {COUNTED[self.id]}"
         if self.per == 1:
@@ -213,11 +211,8 @@ def as_listed(move: object, legal: Iterable[AnyMove], table: RoomTable) -> objec
     return next((listed for listed in legal if listed == usual), move)
 
 
-# What is in the box under a game's rules.
-
-
 class Components:
-    """A game makes these once. They are equal only to themselves, so they are a quick cache key."""
+    """What a game's rules put in the box. It equals only itself, so it is a quick cache key."""
 
     def __init__(self, rules: Castles) -> None:
         self.rules, self.table = rules, room_table(rules.rooms)
@@ -237,9 +232,8 @@ class Components:
 
     def find(self, room: str) -> Room:
         """The row of the room table for an id, those of `corridors` included."""
-        return (self.corridors.get(room) if isinstance(room, str) else None) or self.table.find(
-            room
-        )
+        is_corridor = isinstance(room, str) and room in self.corridors
+        return self.corridors[room] if is_corridor else self.table.find(room)
 
     def foyer(self, seat: int) -> Castle:
         rules = CastleRules(*[getattr(self.rules, name) for name in CastleRules._fields])
@@ -325,12 +319,14 @@ def deal(rules: Castles, chance: Chance) -> dict[str, Any]:
 
 def fill_market(state: _State, market: list[Offer], chance: Chance) -> _State:
     """Add rooms to these offers: first those on the deck, then by room cards."""
-    stalls = len(state.game._components.prices)
+    game, stalls = state.game, len(state.game._components.prices)
     free = stalls - len(market)
     market = market + [Offer(room.id) for room in state.laid[:free]]
     stacks, cards, drawn = list(state.stacks), state.cards + state.cards_aside, 0
-    deck = _room_cards(cards, state.game, chance)
-    while len(market) < stalls and (drawn < len(cards) or _draws_again(state.game, stacks)):
+    # When the cards run out, all are shuffled and drawn again.
+    reshuffles, full_deck = game.last_market_reshuffles, SIZES * game.cards_per_size
+    deck = chain(cards, (card for _ in count() for card in chance.shuffled(full_deck)))
+    while len(market) < stalls and (drawn < len(cards) or (reshuffles and any(stacks))):
         index = SIZES.index(next(deck))
         drawn += 1
         if stacks[index]:
@@ -343,17 +339,6 @@ def fill_market(state: _State, market: list[Offer], chance: Chance) -> _State:
         cards=state.cards[drawn:],
         cards_aside=cards[max(drawn, len(state.cards)) :],
     )
-
-
-def _room_cards(unused: tuple[int, ...], rules: Castles, chance: Chance) -> Iterator[int]:
-    """The cards in the order drawn. When they run out, all are shuffled."""
-    yield from unused
-    while True:
-        yield from chance.shuffled(SIZES * rules.cards_per_size)
-
-
-def _draws_again(rules: Castles, stacks: list[tuple[str, ...]]) -> bool:
-    return rules.last_market_reshuffles and any(stacks)
 
 
 def redeal(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
@@ -393,26 +378,16 @@ def _redeal_rooms(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]
 
 
 def _redeal_bonus(state: CastlesState, seat: int, rng: Random) -> dict[str, Any]:
-    sees_drawn = state.player == seat
+    # The final scoring shows every hand. The cards drawn are one more hand, which `player` sees.
+    seen = [other == seat or state.is_over for other in range(len(state.bonus))]
+    hands = [*zip(state.bonus, seen, strict=True), (state.drawn, state.player == seat)]
     hidden = [card.id for card in state.bonus_deck if card.seat != seat]
-    # The final scoring shows every hand.
-    shown = [other == seat or state.is_over for other in range(len(state.bonus))]
-    hands = list(zip(state.bonus, shown, strict=True))
-    hidden += [card for hand, seen in hands if not seen for card in hand]
-    hidden += () if sees_drawn else state.drawn
+    hidden += [card for hand, is_seen in hands if not is_seen for card in hand]
     pool = iter(shuffled(sorted(hidden), rng))
-    return {
-        "bonus": tuple(hand if seen else _hand(pool, hand) for hand, seen in hands),
-        "drawn": state.drawn if sees_drawn else _hand(pool, state.drawn),
-        "bonus_deck": tuple(
-            [c if c.seat == seat else _face_down(next(pool), c.seat) for c in state.bonus_deck]
-        ),
-    }
+    *bonus, drawn = [h if is_seen else tuple(sorted(islice(pool, len(h)))) for h, is_seen in hands]
+    deck = [c if c.seat == seat else _face_down(next(pool), c.seat) for c in state.bonus_deck]
+    return {"bonus": tuple(bonus), "drawn": drawn, "bonus_deck": tuple(deck)}
 
 
 # A bot gets a new deal for each move, and looking a card up is faster than making it.
 _face_down = lru_cache(maxsize=256)(FaceDown)
-
-
-def _hand(pool: Iterator[str], old: Sized) -> tuple[str, ...]:
-    return tuple(sorted(islice(pool, len(old))))

@@ -1,4 +1,4 @@
-"""Positions that come from outside a game: set up by hand, or stored."""
+"""What comes from outside a game, and its checks: rules, and positions set up by hand or stored."""
 
 from __future__ import annotations
 
@@ -17,35 +17,84 @@ from boardwidgets.games.common import (
     check_known,
     check_number,
     check_once,
+    is_flat,
     reading_position,
     require,
 )
 
+from . import pieces
 from .building import COUNT, PLACEMENTS, Castle, build, completion_steps, worth_of
-from .pieces import (
-    BONUS_CARDS,
-    CORRIDOR_STACKS,
-    EXTRA,
-    FAVOURS,
-    MAX_CARDS,
-    MAX_MARKS,
-    MAX_PLAYERS,
-    PHASES,
-    POINT_REWARDS,
-    REWARD_PHASES,
-    FaceDown,
-    Offer,
-    Reward,
-    corridor_id,
-    fill_market,
-    read_placement,
-    stack_height,
+from .pieces import BONUS_CARDS, CORRIDOR_STACKS, EXTRA, MAX_PLAYERS, FaceDown, Offer, Reward
+from .rooms import (
+    COLUMNS,
+    MAX_CORRIDORS,
+    MAX_ROOMS,
+    MAX_TILES,
+    SIZES,
+    TYPES,
+    Placement,
+    Room,
+    shape_of,
 )
-from .rooms import MAX_CORRIDORS, MAX_TILES, SIZES, Placement, shape_of
 from .sandbox import SandboxState
 
 if TYPE_CHECKING:
     from .rules import Castles, CastlesState
+
+
+# Whether a game can be played with these rules. Each number's range stands beside its rule.
+
+_MAX_PRICES = _MAX_TIE_BREAKS = 12
+_TIE_BREAKS = ("area", "money")
+# What each number in a list stands for.
+_ITEMS = {
+    "starting_scores": tuple(f"seat {seat}" for seat in range(MAX_PLAYERS)),
+    "favour_points": ("first", "second", "third", "fourth"),
+    "type_card_points": TYPES,
+    "size_card_points": tuple(map(str, SIZES)),
+}
+
+
+def for_each_count(name: str, value: Any) -> tuple[Any, ...]:
+    """A rule's values for 1, 2, 3 and 4 players, from those four or from one for all."""
+    if isinstance(value, int) or (name == "prices" and is_flat(value)):
+        return (value,) * MAX_PLAYERS
+    is_list = isinstance(value, tuple) if name == "prices" else is_flat(value)
+    if not is_list or len(value) != MAX_PLAYERS:
+        wanted = "one value, or four: for 1, 2, 3 and 4 players"
+        raise RuleError(f"{name} must be {wanted}, not {brief(value)}.")
+    return tuple(value)
+
+
+def read_rooms(data: Any) -> list[Room]:
+    """The rooms of stored rules. Their values are checked when a game is given them."""
+    rows = list_of(schema.fields(dict.fromkeys(COLUMNS, schema.anything)), max_length=MAX_ROOMS)
+    return [Room(**values) for values in read_argument(rows, data, "rooms")]
+
+
+def check_rules(game: Castles) -> None:
+    for name in ("builder_sets_prices", "unsold_rooms_leave"):
+        for flag in getattr(game, name):
+            read_argument(boolean, flag, name)
+    for name, items in _ITEMS.items():
+        if not is_flat(value := getattr(game, name)) or len(value) != len(items):
+            wanted = f"{len(items)} numbers ({', '.join(items)})"
+            raise RuleError(f"{name} must be {wanted}, not {brief(value)}.")
+    for prices in game.prices:
+        is_list = is_flat(prices) and 1 <= len(prices) <= _MAX_PRICES
+        require(is_list, f"prices takes 1 to {_MAX_PRICES} prices, not {brief(prices)}.")
+        require(len(set(prices)) == len(prices), f"prices lists a price twice: {brief(prices)}.")
+    ties = game.tie_breaks
+    is_list = is_flat(ties) and len(ties) <= _MAX_TIE_BREAKS
+    require(is_list, f"tie_breaks must be a short list, such as {_TIE_BREAKS}, not {brief(ties)}.")
+    check_known("entry of tie_breaks", ties, _TIE_BREAKS)
+    asked, cards = max(game.room_cards), game.cards_per_size * len(SIZES)
+    deck = f"cards_per_size={game.cards_per_size} makes only {cards}"
+    require(asked <= cards, f"room_cards asks for {asked} cards, but {deck}.")
+    kept, dealt = game.bonus_cards_kept, game.bonus_cards_dealt
+    require(kept <= dealt, f"bonus_cards_kept is {kept}, but bonus_cards_dealt is only {dealt}.")
+    deck = f"{game.players} players share {len(BONUS_CARDS)} cards"
+    require(dealt * game.players <= len(BONUS_CARDS), f"bonus_cards_dealt is {dealt}, but {deck}.")
 
 
 # Setting a position up by hand. What is not given is dealt as in a game.
@@ -96,22 +145,35 @@ def set_up(
     given: dict[str, Any] = {"castles": listed_castles, "money": purses, "bonus": bonus}
     given |= {"downstairs": downstairs, "extra": extra}
     seats = {name: _by_seat(name, value, players) for name, value in given.items()}
-    if finished:
-        _check_every_seat(players, seats)
+    # A finished table has nothing dealt, so no seat may be left out of what decides its score.
+    for name in ("castles", "money", "bonus") if finished else ():
+        lacking = [seat for seat in range(players) if seat not in seats[name]]
+        if lacking and (seats[name] or name == "money"):
+            raise RuleError(
+                f"A finished game needs {name} for each of its {counted(players, 'seat')}, but "
+                f"seat {lacking[0]} is left out. For a seat with none, give "
+                f"{0 if name == 'money' else []}."
+            )
     state = game.start(seed).replace(round=check_number("round", round, 1, game.max_rounds))
-    state = _with_castles(state, seats["castles"])
-    state = _with_money(state, seats["money"])
-    state = _with_earnings(state, seats["downstairs"], seats["extra"])
+    purses = [check_number("money", seats["money"].get(s, state.money[s])) for s in range(players)]
+    state = _with_castles(state, seats["castles"]).replace(money=tuple(purses))
+    rewards, points = seats["downstairs"], seats["extra"]
+    earned = [_earned(state, s, rewards.get(s, ()), points.get(s, 0)) for s in range(players)]
+    state = state.replace(earned=tuple(earned))
     state = _with_goals(state, seats["bonus"], favours, chance, deal=not finished)
     state = _with_market(state, market, hand)
     state = _with_stacks(state, stacks, cards, chance)
-    if finished:
-        state = _finished(state, player, builder)
-        _warn_of_gaps(state, stacks, seats["downstairs"])
-        return state
-    if market is None:
-        state = fill_market(state, [], chance)
-    return check(_with_turn(state, player, builder))
+    if not finished:
+        state = pieces.fill_market(state, [], chance) if market is None else state
+        return _checked(_with_turn(state, player, builder))
+    if player is not None or hand is not None:
+        raise RuleError("In a finished game nobody is to move, so leave out player and hand.")
+    state = _with_turn(state, None, builder)._open_market()
+    unused = state.cards + state.cards_aside
+    state = _checked(state.replace(phase="over", player=None, cards=(), cards_aside=unused))
+    _check_finished(state)
+    _warn_of_gaps(state, stacks, rewards)
+    return state
 
 
 def _items(name: str, given: Any) -> list[Any]:
@@ -154,28 +216,11 @@ def _with_castles(state: CastlesState, given: dict[int, Any]) -> CastlesState:
 def _placement(step: Any) -> Placement:
     if isinstance(step, tuple | list) and len(step) in (3, 4):
         return Placement(*step)
-    if isinstance(step, str) and (read := read_placement(f"place {step.removeprefix('place ')}")):
+    if isinstance(step, str) and (
+        read := pieces.read_placement(f"place {step.removeprefix('place ')}")
+    ):
         return read
     raise RuleError(f"A tile is written ('study', 3, 0, 1) or 'study 3,0 r1', not {brief(step)}.")
-
-
-def _with_money(state: CastlesState, given: dict[int, Any]) -> CastlesState:
-    money = [
-        check_number("money", given.get(seat, usual)) for seat, usual in enumerate(state.money)
-    ]
-    return state.replace(money=tuple(money))
-
-
-def _with_earnings(
-    state: CastlesState, rewards: dict[int, Any], points: dict[int, Any]
-) -> CastlesState:
-    earned = []
-    for seat in range(state.game.players):
-        own = downstairs_rewards(state, seat, _items("A seat's rewards", rewards.get(seat, ())))
-        if more := signed_points("extra", points.get(seat, 0)):
-            own.append((EXTRA, more))
-        earned.append(tuple(own))
-    return state.replace(earned=tuple(earned))
 
 
 def _with_goals(
@@ -193,7 +238,7 @@ def _with_goals(
     state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
     usual = state.favours if deal else ()
     shown = usual if favours is None else tuple(_items("favours", favours))
-    check_known("favour", shown, FAVOURS)
+    check_known("favour", shown, pieces.FAVOURS)
     return state.replace(bonus_deck=tuple(map(FaceDown, deck)), favours=shown)
 
 
@@ -227,7 +272,9 @@ def _with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) ->
     out += [state.room(room) for room in (*(o.room for o in state.market), state.hand) if room]
 
     def height(stack: int | str) -> int:
-        return max(0, stack_height(game, stack) - sum(shape_of(room) == stack for room in out))
+        return max(
+            0, pieces.stack_height(game, stack) - sum(shape_of(room) == stack for room in out)
+        )
 
     stacks, boxed, by_size = [], [], game._components.table.by_size
     for size in SIZES:
@@ -259,19 +306,6 @@ def _with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) ->
     )
 
 
-def _check_every_seat(players: int, given: dict[str, dict[int, Any]]) -> None:
-    """A finished table has nothing dealt, so no seat may be left out of what decides its score."""
-    for name in ("castles", "money", "bonus"):
-        seats = given[name]
-        if len(seats) < players and (seats or name == "money"):
-            lacking = next(seat for seat in range(players) if seat not in seats)
-            raise RuleError(
-                f"A finished game needs {name} for each of its {counted(players, 'seat')}, but "
-                f"seat {lacking} is left out. For a seat with none, give "
-                f"{0 if name == 'money' else []}."
-            )
-
-
 def _warn_of_gaps(state: CastlesState, stacks: object, downstairs: dict[int, Any]) -> None:
     """Name all that a real game would have scored, and that this table lacks."""
     game, gaps = state.game, []
@@ -283,22 +317,11 @@ def _warn_of_gaps(state: CastlesState, stacks: object, downstairs: dict[int, Any
     if has_rooms and stacks is None:
         gaps.append("stacks (give {} if none is empty)")
     for seat in range(game.players):
-        if downstairs_due(state, seat) and seat not in downstairs:
+        if _downstairs_due(state, seat) and seat not in downstairs:
             gaps.append(f"downstairs (seat {seat} has earned a reward: give '' if it is no points)")
     if gaps:
         message = f"These scores count only what you gave, and some is missing: {'; '.join(gaps)}."
         warnings.warn(message, stacklevel=3)
-
-
-def _finished(state: CastlesState, player: Any, builder: Any) -> CastlesState:
-    if player is not None or state.hand is not None:
-        raise RuleError("In a finished game nobody is to move, so leave out player and hand.")
-    state = state.replace(cards=(), cards_aside=state.cards + state.cards_aside)
-    state = check(
-        _with_turn(state, None, builder)._open_market().replace(phase="over", player=None)
-    )
-    check_finished(state)
-    return state
 
 
 def _with_turn(state: CastlesState, player: Any, builder: Any) -> CastlesState:
@@ -320,11 +343,10 @@ def _with_turn(state: CastlesState, player: Any, builder: Any) -> CastlesState:
 # What the play before a set-up position has given, and whether it could have.
 
 
-def downstairs_rewards(
-    state: CastlesState, seat: int, given: Sequence[Any]
-) -> list[tuple[Reward, int]]:
-    """Each is given as "activity", as a room that was scored again, or as (room, points)."""
-    castle, due = state.castles[seat], downstairs_due(state, seat)
+def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[Any, ...]:
+    """A downstairs reward is "activity", a room that was scored again, or (room, points)."""
+    castle, due = state.castles[seat], _downstairs_due(state, seat)
+    given = _items("A seat's rewards", rewards)
     if len(given) > due:
         raise RuleError(
             f"Seat {seat}'s completed downstairs rooms earn {counted(due, 'reward')}, not "
@@ -341,18 +363,19 @@ def downstairs_rewards(
                 "Leave out the rewards that give no points."
             )
         tile = free.pop(room)
-        points = _worth_when_completed(castle, tile) if points is None else points
-        earned.append((Reward("living", tile), signed_points(f"The points of {room}", points)))
+        if points is None:  # It counts the rooms that were there when it was completed.
+            step = completion_steps(castle).get(tile, tile)
+            points = worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])
+        points = read_argument(_SIGNED, points, f"The points of {room}")
+        earned.append((Reward("living", tile), points))
     # Any of the other rooms may have earned an activity reward.
     tiles = [*free.values()][::-1][: len(given) - len(again)]
-    return earned + [(Reward("activity", tile), state.game.activity_points) for tile in tiles]
+    earned += [(Reward("activity", tile), state.game.activity_points) for tile in tiles]
+    extra = read_argument(_SIGNED, extra, "extra")
+    return (*earned, (EXTRA, extra)) if extra else tuple(earned)
 
 
-def signed_points(name: str, points: Any) -> int:
-    return check_number(name, points, -MAX_MARKS, MAX_MARKS)
-
-
-def check_finished(state: CastlesState) -> None:
+def _check_finished(state: CastlesState) -> None:
     """Refuse a table with more than a game of these rules can have put on it."""
     game, seats = state.game, range(state.game.players)
     if len(state.favours) > (favours := game.favours[game.players - 1]):
@@ -360,7 +383,7 @@ def check_finished(state: CastlesState) -> None:
     out = [shape_of(tile.kind) for seat in seats for tile in state.castles[seat].tiles]
     out += [shape_of(state.room(offer.room)) for offer in state.market]
     for size in SIZES:
-        if out.count(size) + len(state.stack(size)) > (height := stack_height(game, size)):
+        if out.count(size) + len(state.stack(size)) > (height := pieces.stack_height(game, size)):
             raise RuleError(
                 f"The game has {counted(height, 'room')} of size {size}, but {out.count(size)} "
                 f"are on the table and {len(state.stack(size))} in the stack."
@@ -368,7 +391,7 @@ def check_finished(state: CastlesState) -> None:
     for seat in seats:
         as_points = sum(reward != EXTRA for reward, _ in state.earned[seat])
         rewards = len(_completed(state.castles[seat], "utility"))
-        rewards += downstairs_due(state, seat) - as_points
+        rewards += _downstairs_due(state, seat) - as_points
         if (held := len(state.bonus[seat])) > game.bonus_cards_kept + rewards:
             raise RuleError(
                 f"Seat {seat} has {counted(held, 'bonus card')}, but starts with "
@@ -381,64 +404,57 @@ def _completed(castle: Castle, kind: str) -> list[int]:
     return [index for index, (tile, left) in pairs if tile.kind.type == kind and not left]
 
 
-def downstairs_due(state: CastlesState, seat: int) -> int:
+def _downstairs_due(state: CastlesState, seat: int) -> int:
     return len(_completed(state.castles[seat], "downstairs")) // state.game.downstairs_per_reward
-
-
-def _worth_when_completed(castle: Castle, tile: int) -> int:
-    step = completion_steps(castle).get(tile, tile)
-    return worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])
 
 
 # A position as plain JSON data, and back.
 
 VERSION = 1
 
-_SIGNED = whole(-(10**9), 10**9)
-_each_seat = partial(list_of, max_length=MAX_PLAYERS, each="seat")
-_each_size = partial(list_of, length=len(SIZES))
+_SIGNED = whole(-pieces.MAX_MARKS, pieces.MAX_MARKS)
 _pile = partial(list_of, max_length=MAX_TILES)
-_REWARD = row(Reward, text, COUNT)
-_FACE_DOWN = _pile(row(FaceDown, text, optional(COUNT)))
-_ROOM_CARDS = list_of(COUNT, max_length=MAX_CARDS * len(SIZES))
 
-# Each field of a state but its game, and how to read it.
-_FIELDS: dict[str, schema.Reader[Any]] = {
-    "phase": text,
-    "player": optional(COUNT),
-    "turn": COUNT,
-    "round": COUNT,
-    "builder": COUNT,
-    "castles": _each_seat(PLACEMENTS),
-    "money": _each_seat(COUNT),
-    "market": _pile(row(Offer, text, optional(COUNT), COUNT)),
-    "hallways": COUNT,
-    "stairs": COUNT,
-    "favours": _pile(text),
-    "earned": _each_seat(_pile(row(lambda *pair: pair, _REWARD, _SIGNED))),
-    "hand": optional(text),
-    "reward": optional(_REWARD),
-    "pending": _pile(_REWARD),
-    "looking": optional(lambda stack: stack if isinstance(stack, str) else COUNT(stack)),
-    "lays_left": COUNT,
-    "corridors_taken": COUNT,
-    "food_turn": boolean,
-    "downstairs_used": boolean,
-    "bonus": _each_seat(_pile(text)),
-    "drawn": _pile(text),
-    "bonus_deck": _FACE_DOWN,
-    "laid": _FACE_DOWN,
-    "cards": _ROOM_CARDS,
-    "cards_aside": _ROOM_CARDS,
-    "stacks": _each_size(_pile(text)),
-    "boxed": _each_size(_pile(text)),
-    "luck": COUNT,
-}
-_POSITION = schema.fields({"version": COUNT} | _FIELDS, defaults={"downstairs_used": False})
+
+def _one_of(*valid: object) -> schema.Reader[Any]:
+    wanted = f"one of {', '.join(map(repr, valid))}"
+    return schema.checked(schema.anything, lambda v: type(v) in (str, int) and v in valid, wanted)
+
+
+def _readers(game: Castles) -> dict[str, schema.Reader[Any]]:
+    """Each field of a state but its game, and how to read it."""
+    seat, each_seat = whole(0, game.players - 1), partial(list_of, length=game.players, each="seat")
+    reward = row(Reward, _one_of("food", *pieces.REWARD_PHASES), COUNT)
+    taken = row(Reward, _one_of(EXTRA.type, *pieces.POINT_REWARDS), COUNT)
+    face_down = _pile(row(FaceDown, text, optional(seat)))
+    cards = list_of(_one_of(*SIZES), max_length=pieces.MAX_CARDS * len(SIZES))
+    return {
+        "phase": _one_of(*pieces.PHASES),
+        "player": optional(seat),
+        "round": whole(0, game.max_rounds),
+        "builder": seat,
+        "castles": each_seat(PLACEMENTS),
+        "money": each_seat(COUNT),
+        "market": _pile(row(Offer, text, optional(COUNT), COUNT)),
+        "earned": each_seat(_pile(row(lambda *pair: pair, taken, _SIGNED))),
+        "hand": optional(text),
+        "reward": optional(reward),
+        "pending": _pile(reward),
+        "looking": optional(_one_of(*SIZES, *CORRIDOR_STACKS * game.sleeping_lays_corridors)),
+        "lays_left": whole(0, game.sleeping_rooms),
+        "corridors_taken": whole(0, game.corridors_per_turn),
+        "bonus": each_seat(_pile(text)),
+        **dict.fromkeys(("turn", "hallways", "stairs", "luck"), COUNT),
+        **dict.fromkeys(("food_turn", "downstairs_used"), boolean),
+        **dict.fromkeys(("favours", "drawn"), _pile(text)),
+        **dict.fromkeys(("bonus_deck", "laid"), face_down),
+        **dict.fromkeys(("cards", "cards_aside"), cards),
+        **dict.fromkeys(("stacks", "boxed"), list_of(_pile(text), length=len(SIZES))),
+    }
 
 
 def position_data(state: CastlesState) -> dict[str, Any]:
-    return {"version": VERSION} | {name: _lists(getattr(state, name)) for name in _FIELDS}
+    return {"version": VERSION} | {n: _lists(getattr(state, n)) for n in _readers(state.game)}
 
 
 def _lists(value: Any) -> Any:
@@ -450,7 +466,8 @@ def _lists(value: Any) -> Any:
 def read_position(game: Castles, data: Any) -> CastlesState:
     """Undo `position_data`, checking everything."""
     schema.check_version(data, VERSION, "position")
-    values = schema.read(_POSITION, data, "position")
+    reader = schema.fields({"version": COUNT} | _readers(game), defaults={"downstairs_used": False})
+    values = schema.read(reader, data, "position")
     del values["version"]
     with reading_position():
         # Building a huge castle is slow, so its tiles are counted first.
@@ -458,42 +475,27 @@ def read_position(game: Castles, data: Any) -> CastlesState:
         check_number("The number of tiles built", sum(map(len, values["castles"])), 0, tiles_in_box)
         foyers = map(game._components.foyer, range(MAX_PLAYERS))
         values["castles"] = tuple(map(build, foyers, values["castles"]))
-        return check(game.start(0).replace(**values))
+        return _checked(game.start(0).replace(**values))
 
 
 # Whether a position that was set up or loaded holds together.
 
-_REWARD_OF_PHASE = {phase: kind for kind, phase in REWARD_PHASES.items()} | {"lay": "sleeping"}
+_REWARD_OF_PHASE = {phase: kind for kind, phase in pieces.REWARD_PHASES.items()} | {
+    "lay": "sleeping"
+}
 
 
-def check(state: CastlesState) -> CastlesState:
+def _checked(state: CastlesState) -> CastlesState:
     """The state, or a RuleError that names its first fault."""
-    _check_numbers(state)
     _check_rooms(state)
     _check_cards(state)
     _check_market(state)
     _check_turn(state)
     if not state.is_over and not state.legal_moves():
-        raise RuleError(f"Seat {state.player} must {PHASES[state.phase]}, but has no legal move.")
+        raise RuleError(
+            f"Seat {state.player} must {pieces.PHASES[state.phase]}, but has no legal move."
+        )
     return state
-
-
-def _check_numbers(state: CastlesState) -> None:
-    game = state.game
-    check_known("phase", [state.phase], PHASES)
-    for name in ("castles", "money", "earned", "bonus"):
-        seats = len(getattr(state, name))
-        require(seats == game.players, f"{name} has {seats} seats, not {game.players}.")
-    require(state.is_over == (state.phase == "over"), "player is None only when the game is over.")
-    check_number("player", state._seat, 0, game.players - 1)
-    check_number("builder", state.builder, 0, game.players - 1)
-    check_number(
-        "round", state.round, *((0, 0) if state.phase == "discard" else (1, game.max_rounds))
-    )
-    check_number("lays_left", state.lays_left, int(state.phase == "lay"), game.sleeping_rooms)
-    check_number("corridors_taken", state.corridors_taken, 0, game.corridors_per_turn)
-    for card in (*state.laid, *state.bonus_deck):
-        check_number("The seat that knows a card", card.seat or 0, 0, game.players - 1)
 
 
 def _check_rooms(state: CastlesState) -> None:
@@ -508,7 +510,7 @@ def _check_rooms(state: CastlesState) -> None:
     check_known("market room", unbuilt, dict.fromkeys(room.id for room in table.rooms) | corridors)
     check_once("room", unbuilt + [room.id for room in built if room.in_market])
     for stack in CORRIDOR_STACKS:
-        limit = stack_height(state.game, stack)
+        limit = pieces.stack_height(state.game, stack)
         used = sum(shape_of(room) == stack for room in built) + (state.hand == stack)
         left = state.stack_counts[stack]
         total = used + left + sum(state.room(room).id == stack for room in unbuilt)
@@ -516,12 +518,12 @@ def _check_rooms(state: CastlesState) -> None:
             total <= limit, f"The game has {limit} {stack} tiles, but the position has {total}."
         )
         for place in range(1, left + 1):
-            room = corridor_id(stack, place)
+            room = pieces.corridor_id(stack, place)
             require(room not in unbuilt, f"{room} is still in its stack, which has {left} tiles.")
 
 
 def _check_cards(state: CastlesState) -> None:
-    check_known("favour", state.favours, FAVOURS)
+    check_known("favour", state.favours, pieces.FAVOURS)
     check_once("favour", state.favours)
     both = {"completed", "incomplete"} <= set(state.favours)
     require(not both, "The favours 'completed' and 'incomplete' never lie out together.")
@@ -531,12 +533,9 @@ def _check_cards(state: CastlesState) -> None:
     check_once("bonus card", cards)
     wanted = len(BONUS_CARDS)
     require(len(cards) == wanted, f"There are {wanted} bonus cards, not {len(cards)}.")
-    check_known("size of room card", state.cards + state.cards_aside, SIZES)
+    most = state.game.cards_per_size
     for size, count in Counter(state.cards + state.cards_aside).items():
-        maximum = state.game.cards_per_size
-        require(
-            count <= maximum, f"There are only {maximum} room cards of size {size}, not {count}."
-        )
+        require(count <= most, f"There are only {most} room cards of size {size}, not {count}.")
 
 
 def _check_market(state: CastlesState) -> None:
@@ -556,24 +555,25 @@ def _check_market(state: CastlesState) -> None:
 
 
 def _check_turn(state: CastlesState) -> None:
-    phase = state.phase
-    for name, its_phase in (("hand", "place"), ("looking", "lay"), ("drawn", "keep")):
-        held = getattr(state, name) not in (None, ())
+    phase, kept = state.phase, state.game.bonus_cards_kept
+    fits = {
+        "player": state.is_over == (phase == "over"),
+        "round": (state.round == 0) == (phase == "discard"),
+        "hand": (state.hand is not None) == (phase == "place"),
+        "looking": (state.looking is not None) == (phase == "lay"),
+        "lays_left": state.lays_left or phase != "lay",
+        "drawn": bool(state.drawn) == (phase == "keep"),
+        "reward": (state.reward and state.reward.type) == _REWARD_OF_PHASE.get(phase),
+        "bonus": phase != "discard" or all(len(hand) > kept for hand in state.bonus[state._seat :]),
+    }
+    for name, is_right in fits.items():
         require(
-            held == (phase == its_phase), f"{name} is set in phase {its_phase!r}, and no other."
+            is_right, f"In the phase {phase!r}, {name} cannot be {brief(getattr(state, name))}."
         )
-    stacks = (*SIZES, *CORRIDOR_STACKS) if state.game.sleeping_lays_corridors else SIZES
-    check_known("stack", [] if state.looking is None else [state.looking], stacks)
-    taking = state.reward.type if state.reward else None
-    require(taking == _REWARD_OF_PHASE.get(phase), f"The reward does not fit the phase {phase!r}.")
-    check_known("pending reward", [r.type for r in state.pending], ("food", *REWARD_PHASES))
     rewards = [(state._seat, r) for r in (*state.pending, state.reward) if r]
     for seat, earned in enumerate(state.earned):
-        check_known("reward in points", [r.type for r, _ in earned if r != EXTRA], POINT_REWARDS)
         check_once("reward for tile", [reward.tile for reward, _ in earned])
         rewards += [(seat, reward) for reward, _ in earned]
     for seat, reward in rewards:
-        check_number("A reward's tile", reward.tile, 0, len(state.castles[seat].tiles) - 1)
-    if phase == "discard":
-        short = any(len(h) <= state.game.bonus_cards_kept for h in state.bonus[state._seat :])
-        require(not short, "A seat that is still to discard has too few bonus cards.")
+        last = 0 if reward.type == EXTRA.type else len(state.castles[seat].tiles) - 1
+        check_number("A reward's tile", reward.tile, 0, last)

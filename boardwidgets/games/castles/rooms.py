@@ -7,7 +7,7 @@ marzr/Castles-of-Mad-King-Ludwig.
 import csv
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from importlib import resources
@@ -26,10 +26,9 @@ from .geometry import (
     Point,
     Polygon,
     Pose,
-    Poses,
     Segment,
     contact,
-    door_cell,
+    door_cells,
     poses,
     shift,
 )
@@ -105,12 +104,22 @@ class Room:
         return self.id not in _CORRIDOR_SHAPES
 
     @cached_property
-    def _poses(self) -> Poses:
-        below = self.type == "downstairs" or self.id == "hallway_down"
-        levels = ("down" if below else "up",) * len(self.doors)
+    def _levels(self) -> tuple[str, ...]:
+        """The level of each door: "up" or "down"."""
         if self.id == "stairs":
-            levels = ("down", "up")
-        return poses(shape_of(self), self.doors, levels, self.type == "outdoor")
+            return ("down", "up")
+        below = self.type == "downstairs" or self.id == "hallway_down"
+        return ("down" if below else "up",) * len(self.doors)
+
+    @cached_property
+    def _turned(self) -> tuple[Pose, ...]:
+        doors = dict(zip(self.doors, self._levels, strict=True))
+        return tuple(poses(shape_of(self), doors, fenced=self.type == "outdoor"))
+
+    @cached_property
+    def _poses(self) -> tuple[Pose, ...]:
+        """The ways in which it can lie that differ in outline, doors or fence."""
+        return tuple(dict.fromkeys(self._turned))
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data, which `Room(**data)` turns back."""
@@ -139,7 +148,7 @@ def shape_of(room: Room) -> int | str:
 
 
 def pose_of(room: Room, turns: int = 0) -> Pose:
-    return room._poses.turned[turns % 4]
+    return room._turned[turns % 4]
 
 
 def as_text(value: object) -> str:
@@ -151,9 +160,8 @@ def room_faults(room: Room) -> list[tuple[str, str]]:
     """All that is wrong with a market room, as (column, message)."""
     faults, name = [], room.name
     if not _is_word(room.id):
-        faults.append(
-            ("id", f"{brief(room.id)} is not 1 to {MAX_NAME_LENGTH} letters, digits or _")
-        )
+        wanted = f"1 to {MAX_NAME_LENGTH} letters, digits or _"
+        faults.append(("id", f"{brief(room.id)} is not {wanted}"))
     elif room.id in _CORRIDOR_SHAPES:
         faults.append(("id", f"{room.id!r} belongs to a tile that every game has"))
     fits = isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME_LENGTH
@@ -215,29 +223,22 @@ def _door_faults(room: Room, has_shape: bool) -> list[str]:
             faults.append(f"{brief(door)} is not {wanted}")
         elif door in room.doors[:i]:
             faults.append(f"{door} is listed twice")
-        elif has_shape:
-            cell = door_cell(room.size, door[0], int(door[1]))
-            if cell is None:
-                fit = [f"{door[0]}{k}" for k in range(10) if door_cell(room.size, door[0], k)]
-                faults.append(f"size {room.size} has no {door}: that side takes {' '.join(fit)}")
-            elif room.type == "outdoor" and door[0] == "N" and cell[1] == 0:
-                faults.append(f"{door} is in the fence, which runs along an outdoor room's top")
+        elif has_shape and door not in (cells := door_cells(room.size)):
+            fit = " ".join(sorted(other for other in cells if other[0] == door[0]))
+            faults.append(f"size {room.size} has no {door}: that side takes {fit}")
+        elif has_shape and room.type == "outdoor" and door[0] == "N" and cells[door][1] == 0:
+            faults.append(f"{door} is in the fence, which runs along an outdoor room's top")
     return faults
 
 
-def _read_built_in() -> tuple[Room, ...]:
-    text = (
-        resources.files("boardwidgets.games.castles")
-        .joinpath("rooms.csv")
-        .read_text(encoding="utf-8")
-    )
-    rows: list[dict[str, Any]] = list(csv.DictReader(text.splitlines()))
-    for row in rows:
-        row.update({column: int(row[column] or 0) for column in ("size", "points", "value")})
-    return tuple(Room(**row) for row in rows)
+def _read_built_in() -> Iterator[Room]:
+    text = resources.files(__package__).joinpath("rooms.csv").read_text(encoding="utf-8")
+    for row in csv.DictReader(text.splitlines()):
+        numbers = {name: int(row[name] or 0) for name in ("size", "points", "value")}
+        yield Room(**dict[str, Any](row, **numbers))
 
 
-ROOMS = _read_built_in()
+ROOMS = tuple(_read_built_in())
 
 
 # The rooms that one game uses, checked as a whole.
@@ -252,12 +253,6 @@ class RoomTable:
         self.rooms = rooms
         self.by_id = {room.id: room for room in (*rooms, FOYER, *CORRIDORS)}
         self.by_size = {size: tuple(r.id for r in rooms if r.size == size) for size in SIZES}
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, RoomTable) and self.rooms == other.rooms)
-
-    def __hash__(self) -> int:
-        return len(self.rooms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _table, (self.rooms,)
@@ -352,6 +347,8 @@ class Tile:
     id: str = field(compare=False, repr=False)
     kind: Room = field(repr=False, hash=False)
     _pose: Pose = field(compare=False, repr=False)
+    #: Its left, top, right and bottom.
+    _box: tuple[int, int, int, int] = field(compare=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return lay, (self.kind, self.x, self.y, self.turns, self.id)
@@ -400,7 +397,8 @@ class Tile:
 def lay(room: Room, x: int = 0, y: int = 0, turns: int = 0, id: str = "") -> Tile:
     """The room laid down anywhere, whether or not a castle would take it there."""
     pose = pose_of(room, turns)
-    return Tile(room.id, x, y, pose.turns, id or room.id, room, pose)
+    box = (x, y, x + pose.form.width, y + pose.form.height)
+    return Tile(room.id, x, y, pose.turns, id or room.id, room, pose, box)
 
 
 def form_of(tile: Tile) -> Form:
@@ -409,6 +407,11 @@ def form_of(tile: Tile) -> Form:
 
 def openings(tile: Tile) -> list[Opening]:
     return [(tile.x + x, tile.y + y, side, level) for x, y, side, level in tile._pose.openings]
+
+
+def meetings(tile: Tile) -> list[Opening]:
+    """For each of the tile's doors, the door of another tile that would meet it."""
+    return [(tile.x + x, tile.y + y, side, level) for x, y, side, level in tile._pose.meetings]
 
 
 def doorways(tile: Tile, other: Tile) -> tuple[Door, ...]:

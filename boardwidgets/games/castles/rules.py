@@ -18,71 +18,32 @@ from boardwidgets.core import (
     Chance,
     Game,
     Line,
-    RuleError,
     State,
     added_rule,
     between,
-    brief,
     check_seat,
     check_viewer,
-    schema,
-    unknown,
 )
-from boardwidgets.core.schema import boolean, list_of, read_argument
 from boardwidgets.games.common import with_item, without
 from boardwidgets.scene import Controls, Scene
 
-from .advice import estimate, part_uses, rate_moves
+from . import advice, pieces, positions, scoring, words
 from .building import Castle, worth_of
 from .drawing.controls import Rows, controls, how_to_play
 from .drawing.table import draw
-from .pieces import (
-    BONUS_CARDS,
-    CHOICES,
-    DECLINE,
-    DONE,
-    FAVOURS,
-    MAX_CARDS,
-    MAX_MARKS,
-    MAX_PLAYERS,
-    PASS,
-    PHASES,
-    POINT_REWARDS,
-    REWARD_PHASES,
-    AnyMove,
-    BonusCard,
-    Components,
-    FaceDown,
-    Favour,
-    Move,
-    Offer,
-    Reward,
-    as_listed,
-    corridor_id,
-    deal,
-    faces,
-    fill_market,
-    read_stack,
-    redeal,
-)
-from .positions import position_data, read_position, set_up
+from .pieces import AnyMove, BonusCard, Components, FaceDown, Favour, Move, Offer, Reward
 from .rooms import (
-    COLUMNS,
+    HALLWAY,
     HALLWAY_DOWN,
     MAX_CORRIDORS,
     MAX_POINTS,
-    MAX_ROOMS,
     ROOMS,
     SIZES,
-    TYPES,
     Placement,
     Room,
-    as_text,
     room_table,
     rooms_code,
 )
-from .scoring import favour_standings, final_lines, tie_measures, track_lines, track_score
-from .words import describe, why_not
 
 T = TypeVar("T")
 
@@ -92,18 +53,6 @@ FlagByPlayers = tuple[bool, ...]
 
 _PRICES = (15000, 10000, 8000, 6000, 4000)
 _DEFAULT_PRICES = ((2000, 4000, 6000), _PRICES, (*_PRICES, 2000), (*_PRICES, 2000, 1000))
-_MAX_PRICES = _MAX_TIE_BREAKS = 12
-_TIE_BREAKS = ("area", "money")
-# What each number in a list stands for.
-_ITEMS = {
-    "starting_scores": tuple(f"seat {seat}" for seat in range(MAX_PLAYERS)),
-    "favour_points": ("first", "second", "third", "fourth"),
-    "type_card_points": TYPES,
-    "size_card_points": tuple(map(str, SIZES)),
-}
-_STORED_ROOMS = list_of(
-    schema.fields(dict.fromkeys(COLUMNS, schema.anything)), max_length=MAX_ROOMS
-)
 # The phase between two rounds, which ends within the same move.
 _ROUND_OVER = "round over"
 # Looking a move up is several times as fast as making it.
@@ -116,7 +65,7 @@ def _count(default: T, minimum: int = 0) -> T:
 
 
 def _marks(default: T, minimum: int = 0) -> T:
-    return between(minimum, MAX_MARKS, default=default)
+    return between(minimum, pieces.MAX_MARKS, default=default)
 
 
 @dataclass(frozen=True, repr=False)
@@ -124,7 +73,7 @@ class Castles(Game):
     """Castles of Mad King Ludwig, for 1 to 4 players. Every rule is a keyword."""
 
     # ruff: noqa: RUF009 (a range is declared with a call)
-    players: int = between(1, MAX_PLAYERS, default=3)
+    players: int = between(1, pieces.MAX_PLAYERS, default=3)
 
     # Setting up. docs/castles.md explains each rule.
     rooms: tuple[Room, ...] = ROOMS
@@ -132,9 +81,9 @@ class Castles(Game):
     large_stack: ByPlayers = _count((5, 4, 5, 6))
     hallways: ByPlayers = between(0, MAX_CORRIDORS, default=(7, 5, 7, 9))
     stairs: ByPlayers = between(0, MAX_CORRIDORS, default=(5, 4, 5, 6))
-    room_cards: ByPlayers = between(1, MAX_CARDS, default=(33, 22, 33, 44))
-    cards_per_size: int = between(1, MAX_CARDS, default=5)
-    favours: ByPlayers = between(0, len(FAVOURS) - 1, default=(0, 2, 3, 4))
+    room_cards: ByPlayers = between(1, pieces.MAX_CARDS, default=(33, 22, 33, 44))
+    cards_per_size: int = between(1, pieces.MAX_CARDS, default=5)
+    favours: ByPlayers = between(0, len(pieces.FAVOURS) - 1, default=(0, 2, 3, 4))
     starting_scores: tuple[int, ...] = _count((0, 1, 2, 3), minimum=-MAX_POINTS)
     starting_money: int = _marks(15000)
     bonus_cards_dealt: int = _count(3)
@@ -162,7 +111,7 @@ class Castles(Game):
     activity_points: int = _count(5)
     outdoor_money: int = _marks(10000)
     sleeping_rooms: int = _count(2)
-    utility_cards: int = between(0, len(BONUS_CARDS), default=2)
+    utility_cards: int = between(0, len(pieces.BONUS_CARDS), default=2)
     corridors_per_turn: int = _count(1)
     downstairs_per_reward: int = _count(2, minimum=1)
     choose_reward_order: bool = True
@@ -192,31 +141,29 @@ class Castles(Game):
     entrance_goals_count_corridors: bool = False
     empty_stack_points: int = _count(2)
     marks_per_point: int = _marks(10000, minimum=1)
-    tie_breaks: tuple[str, ...] = _TIE_BREAKS
+    tie_breaks: tuple[str, ...] = ("area", "money")
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rooms", room_table(self.rooms).rooms)
         super().__post_init__()
         for name in BY_PLAYERS:
-            object.__setattr__(self, name, _for_each_count(name, getattr(self, name)))
-        _check_rules(self)
+            object.__setattr__(self, name, positions.for_each_count(name, getattr(self, name)))
+        positions.check_rules(self)
 
     def setup(self, chance: Chance) -> CastlesState:
-        state = CastlesState(game=self, phase="discard", **deal(self, chance))
+        state = CastlesState(game=self, phase="discard", **pieces.deal(self, chance))
         if self.bonus_cards_dealt == self.bonus_cards_kept:
             return state._begin_round(chance)
-        return fill_market(state, [], chance) if self.market_before_discard else state
+        return pieces.fill_market(state, [], chance) if self.market_before_discard else state
 
     def start(self, seed: int | None = None) -> CastlesState:
         return cast(CastlesState, super().start(seed))
 
-    position = set_up
+    position = positions.set_up
 
-    def part_uses(
-        self, states: Sequence[CastlesState], moves: Sequence[Any]
-    ) -> Iterator[dict[str, Any]]:
+    def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterator[dict[str, Any]]:
         """Each room that was bought in a match, for `study.parts()`."""
-        return part_uses(states, moves)
+        return advice.part_uses(states, moves)
 
     def how_to_play(self) -> dict[str, Rows]:
         """The rules in short, with this game's own numbers, for the board's "?"."""
@@ -230,12 +177,11 @@ class Castles(Game):
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
         if isinstance(rules, Mapping) and "rooms" in rules:
-            rows = read_argument(_STORED_ROOMS, rules["rooms"], "rooms")
-            rules = {**rules, "rooms": [Room(**row) for row in rows]}
+            rules = {**rules, "rooms": positions.read_rooms(rules["rooms"])}
         return super().from_rules(rules)
 
     def from_data(self, data: Any) -> CastlesState:
-        return read_position(self, data)
+        return positions.read_position(self, data)
 
     def __repr__(self) -> str:
         changed = [
@@ -365,28 +311,30 @@ class CastlesState(State):
                 rooms = [o.room for o in self.market if money + o.marks * helps >= (o.price or 0)]
                 if money >= game.corridor_price:
                     rooms += self._corridors_left()
-                return (*[_move("buy", room) for room in self._fitting(rooms)], PASS)
+                return (*[_move("buy", room) for room in self._fitting(rooms)], pieces.PASS)
             case "place":
-                return self._castle._plan.placements(*map(self.room, faces(self.hand or "")))
+                return self._castle._plan.placements(*map(self.room, pieces.faces(self.hand or "")))
             case "reward":
                 return tuple(Move("reward", kind) for kind in self._next_rewards())
             case "choose":
                 tile = self.reward.tile if self.reward else 0
-                return tuple(Move("choose", k) for k in CHOICES if self._can_use(Reward(k, tile)))
+                return tuple(
+                    Move("choose", k) for k in pieces.CHOICES if self._can_use(Reward(k, tile))
+                )
             case "look":
                 return tuple(Move("look", str(stack)) for stack in self._stacks_to_look_at())
             case "lay":
-                return (*(Move("lay", room) for room in self._looked_through()), DONE)
+                return (*(Move("lay", room) for room in self._looked_through()), pieces.DONE)
             case "keep":
                 return tuple(Move("keep", card) for card in self.drawn)
             case "take":
                 rooms = self._fitting(self._corridors_left())
-                return (*(Move("take", room) for room in rooms), DECLINE)
+                return (*(Move("take", room) for room in rooms), pieces.DECLINE)
         return ()
 
     def find_move(self, move: Any) -> Any:
         if self.hand:
-            move = as_listed(move, self.legal_moves(), self.game._components.table)
+            move = pieces.as_listed(move, self.legal_moves(), self.game._components.table)
         return super().find_move(move)
 
     def _prices_in_use(self) -> tuple[int, ...]:
@@ -411,11 +359,7 @@ class CastlesState(State):
     def _fitting(self, rooms: list[str]) -> list[str]:
         """Those of these tiles that the seat to decide could place."""
         fits, kinds = self._castle._plan.fits, self.game._components.by_id
-        return [
-            room
-            for room in rooms
-            if fits(kinds[room]) or (kinds[room].id == "hallway" and fits(HALLWAY_DOWN))
-        ]
+        return [r for r in rooms if fits(kinds[r]) or (kinds[r] is HALLWAY and fits(HALLWAY_DOWN))]
 
     # What a move does.
 
@@ -439,7 +383,9 @@ class CastlesState(State):
                 return self._choose(move.what)
             case "look":
                 lays = self.game.sleeping_rooms
-                return self.replace(phase="lay", looking=read_stack(move.what), lays_left=lays)
+                return self.replace(
+                    phase="lay", looking=pieces.read_stack(move.what), lays_left=lays
+                )
             case "lay":
                 return self._lay(move.what, chance)
             case "done":
@@ -472,7 +418,7 @@ class CastlesState(State):
         if self.round:  # The rooms of the first market have not been on sale yet.
             kept = () if game.unsold_rooms_leave[game.players - 1] else market
             market = [Offer(o.room, None, o.marks + game.unsold_marks) for o in kept]
-        state = fill_market(self, market, chance)
+        state = pieces.fill_market(self, market, chance)
         state = state.replace(round=self.round + 1, phase="price", player=self.builder)
         if state.market and game.builder_sets_prices[game.players - 1]:
             return state
@@ -545,7 +491,7 @@ class CastlesState(State):
         rewards = self._new_rewards(castle)
         kinds = [reward.type for reward in rewards]
         # The castle has scored its own rewards, and money needs no decision.
-        waiting = [r for r in rewards if r.type not in (*POINT_REWARDS, "outdoor")]
+        waiting = [r for r in rewards if r.type not in (*pieces.POINT_REWARDS, "outdoor")]
         state = self.replace(
             castles=with_item(self.castles, self._seat, castle),
             hand=None,
@@ -620,7 +566,7 @@ class CastlesState(State):
     def _give(self, reward: Reward) -> Self:
         if reward.type == "food":
             return self._begin_turn(food_turn=True)
-        state = self.replace(phase=REWARD_PHASES[reward.type], reward=reward)
+        state = self.replace(phase=pieces.REWARD_PHASES[reward.type], reward=reward)
         if reward.type != "utility":
             return state
         count = self.game.utility_cards
@@ -635,7 +581,7 @@ class CastlesState(State):
 
     def _choose(self, kind: str) -> Self:
         reward = Reward(kind, self.reward.tile if self.reward else 0)
-        if kind in POINT_REWARDS:
+        if kind in pieces.POINT_REWARDS:
             earned = (*self.earned[self._seat], (reward, self._choice_points(kind)))
             return self.replace(earned=with_item(self.earned, self._seat, earned))._carry_on()
         if kind == "outdoor":
@@ -646,7 +592,7 @@ class CastlesState(State):
 
     def _lay(self, room: str, chance: Chance) -> Self:
         if isinstance(self.looking, str):
-            room, state = corridor_id(room, self.stack_counts[room]), self._taken_from(room)
+            room, state = pieces.corridor_id(room, self.stack_counts[room]), self._taken_from(room)
         else:
             index = SIZES.index(self.looking)
             stack = without(self.stacks[index], room)
@@ -671,49 +617,43 @@ class CastlesState(State):
     # Scoring.
 
     def scores(self) -> tuple[int, ...]:
-        if self.is_over:
-            return self._final_scores
-        return tuple([track_score(self, seat) for seat in range(self.game.players)])
+        return self._scores
 
     @cached_property
-    def _final_scores(self) -> tuple[int, ...]:
-        return tuple(
-            track_score(self, seat) + sum(int(line.points) for line in final_lines(self, seat))
-            for seat in range(self.game.players)
-        )
+    def _scores(self) -> tuple[int, ...]:
+        return tuple([scoring.score(self, seat) for seat in range(self.game.players)])
 
     def ledger(self, seat: int) -> tuple[Line, ...]:
         seat = check_seat(self.game, seat)
-        return (*track_lines(self, seat), *(final_lines(self, seat) if self.is_over else ()))
+        final = scoring.final_lines(self, seat) if self.is_over else ()
+        return (*scoring.track_lines(self, seat), *final)
 
     @cached_property
     def favour_standings(self) -> tuple[Favour, ...]:
         """Each favour, with what the seats have and would score if the game ended now."""
-        return favour_standings(self)
+        return scoring.favour_standings(self)
 
     def winners(self) -> tuple[int, ...]:
-        measures = tie_measures(self)
-        ranks = list(
-            zip(self.scores(), *(measures[name] for name in self.game.tie_breaks), strict=True)
-        )
+        measures = [scoring.tie_measures(self)[name] for name in self.game.tie_breaks]
+        ranks = list(zip(self.scores(), *measures, strict=True))
         return tuple(seat for seat, rank in enumerate(ranks) if rank == max(ranks))
 
     # Secrets, words, advice, the drawing and storage are in the other files.
 
     def redeal(self, seat: int, rng: Random) -> Self:
-        return self.replace(**redeal(self, check_seat(self.game, seat), rng))
+        return self.replace(**pieces.redeal(self, check_seat(self.game, seat), rng))
 
     def why_not(self, move: str) -> str | None:
-        return why_not(self, str(move))
+        return words.why_not(self, str(move))
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
-        return describe(self, self.find_move(move), check_viewer(self.game, viewer))
+        return words.describe(self, self.find_move(move), check_viewer(self.game, viewer))
 
     def estimate(self, seat: int) -> float:
-        return estimate(self, check_seat(self.game, seat))
+        return advice.estimate(self, check_seat(self.game, seat))
 
     def rate_moves(self) -> list[float]:
-        return rate_moves(self)
+        return advice.rate_moves(self)
 
     def draw(self, viewer: int | None = None) -> Scene:
         return draw(self, check_viewer(self.game, viewer))
@@ -722,68 +662,12 @@ class CastlesState(State):
         return controls(self)
 
     def to_data(self) -> dict[str, Any]:
-        return position_data(self)
+        return positions.position_data(self)
 
     def __repr__(self) -> str:
-        doing = "over" if self.is_over else f"seat {self.player} to {PHASES[self.phase]}"
+        doing = "over" if self.is_over else f"seat {self.player} to {pieces.PHASES[self.phase]}"
         return f"<Castles, round {self.round}, {doing}, scores {list(self.scores())}>"
 
 
-# Checking the rules. Each field has its own range.
-
 #: The rules that hold a value for each number of players.
 BY_PLAYERS = ("prices", *(f.name for f in fields(Castles) if str(f.type).endswith("ByPlayers")))
-
-
-def _is_flat(value: object) -> bool:
-    return isinstance(value, tuple) and not any(isinstance(item, tuple) for item in value)
-
-
-def _for_each_count(name: str, value: Any) -> tuple[Any, ...]:
-    if isinstance(value, int) or (name == "prices" and _is_flat(value)):
-        return (value,) * MAX_PLAYERS
-    if (
-        not isinstance(value, tuple)
-        or len(value) != MAX_PLAYERS
-        or not (name == "prices" or _is_flat(value))
-    ):
-        wanted = "one value, or four: for 1, 2, 3 and 4 players"
-        raise RuleError(f"{name} must be {wanted}, not {brief(value)}.")
-    return value
-
-
-def _check_rules(game: Castles) -> None:
-    for name in ("builder_sets_prices", "unsold_rooms_leave"):
-        for flag in getattr(game, name):
-            read_argument(boolean, flag, name)
-    for name, items in _ITEMS.items():
-        if not _is_flat(value := getattr(game, name)) or len(value) != len(items):
-            wanted = f"{len(items)} numbers ({', '.join(items)})"
-            raise RuleError(f"{name} must be {wanted}, not {brief(value)}.")
-    for prices in game.prices:
-        if not _is_flat(prices) or not 1 <= len(prices) <= _MAX_PRICES:
-            raise RuleError(f"prices takes 1 to {_MAX_PRICES} prices, not {brief(prices)}.")
-        if len(set(prices)) < len(prices):
-            raise RuleError(f"prices lists a price twice: {brief(prices)}.")
-    if not _is_flat(ties := game.tie_breaks) or len(ties) > _MAX_TIE_BREAKS:
-        raise RuleError(
-            f"tie_breaks must be a short list, such as {_TIE_BREAKS}, not {brief(ties)}."
-        )
-    for item in ties:
-        if item not in _TIE_BREAKS:
-            raise RuleError(f"tie_breaks: {unknown('tie-break', as_text(item), _TIE_BREAKS)}")
-    if max(game.room_cards) > game.cards_per_size * len(SIZES):
-        raise RuleError(
-            f"room_cards asks for {max(game.room_cards)} cards, but cards_per_size="
-            f"{game.cards_per_size} makes only {game.cards_per_size * len(SIZES)}."
-        )
-    if game.bonus_cards_kept > game.bonus_cards_dealt:
-        raise RuleError(
-            f"bonus_cards_kept is {game.bonus_cards_kept}, "
-            f"but bonus_cards_dealt is only {game.bonus_cards_dealt}."
-        )
-    if game.bonus_cards_dealt * game.players > len(BONUS_CARDS):
-        raise RuleError(
-            f"bonus_cards_dealt is {game.bonus_cards_dealt}, "
-            f"but {game.players} players share {len(BONUS_CARDS)} cards."
-        )

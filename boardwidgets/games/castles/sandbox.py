@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
-from boardwidgets.core import (
-    Chance,
-    Game,
-    IllegalMove,
-    Line,
-    RecordError,
-    RuleError,
-    State,
-    check_seat,
-    schema,
-)
-from boardwidgets.games.common import check_known
-from boardwidgets.scene import Controls, Scene, Shape
+from boardwidgets.core import Chance, Game, IllegalMove, Line, RuleError, State, check_seat, schema
+from boardwidgets.games.common import check_known, reading_position, require
+from boardwidgets.scene import Controls, Scene
 
 from .building import COUNT, PLACEMENTS, Castle, build
+from .drawing.controls import Rows
 from .drawing.sandbox import draw_sandbox, sandbox_controls, sandbox_help
-from .editing import Gap, Site, by_name, clash, join, refusal, sentence
+from .editing import Gap, Site, by_name, join, refusal, sentence
 from .geometry import LONGEST
 from .pieces import EDITS, PUT_BACK, PUT_DOWN, TAKE_BACK, AnyMove, Move, as_listed
+from .placing import CastleRules, clash
 from .rooms import MAX_TILES, ROOMS, Placement, Room, Tile
 
 _VERSION = 2
@@ -34,7 +25,7 @@ _MAX_DISTANCE = LONGEST * (MAX_TILES + 1)
 
 _FIELDS = schema.fields(
     {
-        "castle": schema.anything,
+        "castle": PLACEMENTS,
         "cut_off": schema.anything,
         "chosen": schema.optional(schema.text),
         "lifted": schema.optional(schema.text),
@@ -71,26 +62,28 @@ class CastleSandbox(Game):
     @cached_property
     def foyer(self) -> Castle:
         """The foyer alone, under these rules."""
-        return Castle(
-            self.rooms,
-            activity_points=self.activity_points,
-            stairs_connect_to_stairs=self.stairs_connect_to_stairs,
-            touch_across_levels=self.touch_across_levels,
-        )
+        return Castle(self.rooms, **{name: getattr(self, name) for name in CastleRules._fields})
 
     def setup(self, chance: Chance) -> SandboxState:
         return SandboxState(self, self.foyer)
 
-    def how_to_play(self) -> Mapping[str, Iterable[str | tuple[Shape, str]]]:
-        return sandbox_help(self.foyer._plan.rules, for_puzzle=self.for_puzzle)
+    def how_to_play(self) -> dict[str, Rows]:
+        return sandbox_help(self)
 
     def from_data(self, data: Any) -> SandboxState:
         schema.check_version(data, _VERSION, "sandbox")
         values = schema.read(_FIELDS, data, "sandbox")
-        try:
-            return _stored_state(self, values).replace(turn=values["turn"], luck=values["luck"])
-        except (IllegalMove, RuleError) as error:
-            raise RecordError(f"The sandbox is refused. {error}") from None
+        chosen, lifted = values["chosen"], values["lifted"]
+        with reading_position():
+            castle = build(self.foyer, values["castle"])
+            site = read_site(castle, values["cut_off"])
+            state = SandboxState(self, *site, turn=values["turn"], luck=values["luck"])
+            if lifted is not None:
+                check_known("tile", [lifted], state.editable)
+                is_moved = chosen in (None, state.editable[lifted].room)
+                require(is_moved, f"The tile {lifted!r} is lifted, so {chosen!r} cannot be picked.")
+                return state.advance(Move("lift" if chosen else "replace", lifted))
+            return state if chosen is None else state.play(Move("pick", chosen))
 
 
 class Lifted(NamedTuple):
@@ -154,8 +147,10 @@ class SandboxState(State):
     @cached_property
     def heat(self) -> dict[Placement, int]:
         """How the score would change at each legal spot. For a move, it is the net change."""
-        lost = self.at_rest.castle.score - self.castle.score
-        return {at: self.site.points(at) - lost for at in self.spots}
+        now, before = self.castle.score, self.at_rest.castle.score
+        if self.cut_off:  # The room may join some of them again.
+            return {at: self.site.placed(at).castle.score - before for at in self.spots}
+        return {at: now + self.castle._points(at) - before for at in self.spots}
 
     @cached_property
     def replacements(self) -> dict[str, Tile]:
@@ -280,27 +275,11 @@ class SandboxState(State):
         return f"{code}.play('pick {self.chosen}')" if self.chosen else code
 
 
-def _stored_state(game: CastleSandbox, values: dict[str, Any]) -> SandboxState:
-    """Undo `to_data`, or raise the RuleError or IllegalMove of the first fault."""
-    castle = build(game.foyer, schema.read_argument(PLACEMENTS, values["castle"], "castle"))
-    state = SandboxState(game, *read_site(castle, values["cut_off"]))
-    chosen, lifted = values["chosen"], values["lifted"]
-    if chosen is not None:
-        castle._buildable(chosen)
-    if lifted is None:
-        if chosen is not None and len(state.editable) == MAX_TILES:
-            raise RuleError(f"No room can be picked, since there are {MAX_TILES:,} tiles.")
-        return state.replace(chosen=chosen)
-    check_known("tile", [lifted], state.editable)
-    if chosen not in (None, state.editable[lifted].room):
-        raise RuleError(f"The tile {lifted!r} is lifted, so {chosen!r} cannot be picked.")
-    return state.advance(Move("lift" if chosen else "replace", lifted))
-
-
 def read_site(castle: Castle, cut_off: object) -> Site:
     """The castle with more tiles about it. Those that can join it do."""
     if isinstance(cut_off, list | tuple):
-        cut_off = list(map(_as_row, cut_off))
+        rows = [tile.placement if isinstance(tile, Tile) else tile for tile in cut_off]
+        cut_off = [list(row) if isinstance(row, tuple) else row for row in rows]
     placements = schema.read_argument(PLACEMENTS, cut_off, "cut_off")
     tiles = list(castle.tiles)
     for number, at in enumerate(placements, 1):
@@ -313,13 +292,7 @@ def read_site(castle: Castle, cut_off: object) -> Site:
             raise RuleError(f"{fault}: a sandbox holds at most {MAX_TILES:,} tiles.")
         if max(abs(at.x), abs(at.y)) > _MAX_DISTANCE:
             raise RuleError(f"{fault}: the maximum is {_MAX_DISTANCE:,} cells from the foyer.")
-        if found := clash(tile, tiles, castle._plan.rules):
-            raise RuleError(f"{fault}: {found.rule} (with the {found.other.kind.name}).")
+        if found := clash(tiles, castle._plan.rules, tile.kind, tile._pose, at.x, at.y):
+            raise RuleError(f"{fault}: {found}.")
         tiles.append(tile)
     return join(castle, tiles[len(castle.tiles) :])
-
-
-def _as_row(tile: object) -> object:
-    """A tile or a placement as it is stored. Anything else is left for the reader to refuse."""
-    at = tile.placement if isinstance(tile, Tile) else tile
-    return list(at) if isinstance(at, tuple) else at

@@ -29,6 +29,11 @@ def tie_measures(state: CastlesState) -> dict[str, tuple[int, ...]]:
     return {"area": tuple(c.area for c in state.castles), "money": state.money}
 
 
+def score(state: CastlesState, seat: int) -> int:
+    final = final_lines(state, seat) if state.is_over else ()
+    return track_score(state, seat) + sum([int(line.points) for line in final])
+
+
 def track_score(state: CastlesState, seat: int) -> int:
     """The seat's place on the score track, before the final scoring."""
     earned = sum([points for _, points in state.earned[seat]])
@@ -97,11 +102,7 @@ def final_lines(state: CastlesState, seat: int) -> list[Line]:
 
 def tally(state: CastlesState, seat: int) -> dict[str, int]:
     """How much a seat has of the thing that each goal counts, by the goal's id."""
-    return tally_of(state.castles[seat], state.money[seat], state.game._components)
-
-
-def tally_of(castle: Castle, money: int, box: Components) -> dict[str, int]:
-    return {**_castle_tally(castle, box), "money": money}
+    return _castle_tally(state.castles[seat], state.game._components) | {"money": state.money[seat]}
 
 
 def tallies(state: CastlesState) -> list[dict[str, int]]:

@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import IllegalMove, counted, listed, signed, unknown
 
-from .building import (
-    ACTIVITY,
-    ADJACENT,
-    COMPLETION,
-    CONNECTED,
-    EACH,
-    LIVING,
-    ROOM,
-    Award,
-    Castle,
-    completion_steps,
-)
+from . import building
+from .building import Award, Castle, completion_steps
 from .pieces import (
     BONUS_CARDS,
     CHOICES,
@@ -26,6 +16,7 @@ from .pieces import (
     PHASES,
     POINT_REWARDS,
     AnyMove,
+    Move,
     faces,
     read_placement,
 )
@@ -34,6 +25,8 @@ from .rooms import SIZES, Placement, Room, Tile
 from .scoring import tie_measures
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from .rules import Castles, CastlesState
 
 
@@ -97,10 +90,11 @@ def describe(state: CastlesState, move: AnyMove, viewer: int | None) -> str:
     if isinstance(move, Placement):
         return f"Seat {state.player} {_placing(state, move)}"
     sees = viewer is None or viewer == state.player
-    return f"Seat {state.player} {_action(state, move.verb, move.what, move.price, sees)}."
+    return f"Seat {state.player} {_action(state, move, sees)}."
 
 
-def _action(state: CastlesState, verb: str, what: str, price: int | None, sees: bool) -> str:
+def _action(state: CastlesState, move: Move, sees: bool) -> str:
+    verb, what, price = move
     match verb:
         case "price":
             return f"prices {_tile_words(state, what)} at {price:,}"
@@ -151,7 +145,7 @@ def _placing(state: CastlesState, move: Placement) -> str:
     points = f"{', '.join(parts)}, and {last}" if parts else last
     text = f"places {_tile_words(state, move.room)}{': ' + points if points else ''}."
     rewards = state._new_rewards(after)
-    scored = {award.scorer: award.points for award in awards if award.source in COMPLETION}
+    scored = {award.scorer: award.points for award in awards if award.source in building.COMPLETION}
     completed = []
     for index in after._just_completed:
         room = after.tiles[index].kind
@@ -175,10 +169,10 @@ def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:
     for source, scorer, target, points in awards:
         other = the(tiles[target if scorer == new else scorer].kind.name)
         reason = {
-            ROOM: "",
-            CONNECTED: f" for {other} next door",
-            ADJACENT: f" for the wall shared with {other}",
-            EACH: " for the tiles it counts" if scorer == new else f" from {other}",
+            building.ROOM: "",
+            building.CONNECTED: f" for {other} next door",
+            building.ADJACENT: f" for the wall shared with {other}",
+            building.EACH: " for the tiles it counts" if scorer == new else f" from {other}",
         }.get(source)
         if reason is not None:
             sums[reason] = sums.get(reason, 0) + points
@@ -231,11 +225,8 @@ def why_not(state: CastlesState, text: str) -> str | None:
         return fault
     if verb == "price":
         return _against_pricing(state, *words)
-    return (
-        _against_taking(state, verb, words[0])
-        if verb in ("buy", "take")
-        else _against_choosing(state, verb, words[0])
-    )
+    against = _against_taking if verb in ("buy", "take") else _against_choosing
+    return against(state, verb, words[0])
 
 
 def _unknown_room(state: CastlesState, room: str) -> str | None:
@@ -299,16 +290,18 @@ def _against_choosing(state: CastlesState, verb: str, what: str) -> str:
     return f"the {what} reward has nothing left to give"
 
 
-# A room's sum in words, and what the room could still earn. Cards and tables share them.
+# A room's sum in words. The board's cards and `Castle.explain` share them.
 
 _TERMS = {
-    ROOM: "printed",
-    CONNECTED: "door to {}",
-    ADJACENT: "wall shared with {}",
-    EACH: "counts {}",
-    LIVING: "completed, so all of it again",
-    ACTIVITY: "completed, so the activity reward",
+    building.ROOM: "printed",
+    building.CONNECTED: "door to {}",
+    building.ADJACENT: "wall shared with {}",
+    building.EACH: "counts {}",
+    building.LIVING: "completed, so all of it again",
+    building.ACTIVITY: "completed, so the activity reward",
 }
+_COLUMNS = ["step", "room", "type", "source", "reason", "other_room", "other_type", "points"]
+_COLUMNS += ["running_total", "piece", "other_piece"]
 
 
 def term_words(source: str, other: Room | None) -> str:
@@ -316,83 +309,25 @@ def term_words(source: str, other: Room | None) -> str:
     return _TERMS[source].format(f"{the(other.name)} ({other.type})" if other else "itself")
 
 
-def kind_words(room: Room) -> str:
-    """Such as "Living room, size 150, 4 doors."."""
-    noun = "room" if room.in_market else "tile"
-    doors = counted(len(room.doors), "door")
-    return f"{room.type.capitalize()} {noun}, size {room.size}, {doors}."
+def explain(castle: Castle) -> DataFrame:
+    """The table that `Castle.explain` describes."""
+    import pandas as pd
 
-
-def gift_words(whom: str, gifts: Sequence[tuple[Room, int]]) -> str:
-    """What other rooms score for a room. The points are all gains or all losses."""
-    total = sum([points for _, points in gifts])
-    each = [f"{room.name} {signed(points)}" for room, points in gifts]
-    rooms = ", ".join(each) if len(gifts) > 1 else gifts[0][0].name
-    return f"It {'gives' if total > 0 else 'costs'} {whom} {signed(total)} ({rooms})."
-
-
-def effect_prospect(room: Room, open_doors: int) -> str:
-    """What a built room's effect can still bring, if anything."""
-    if room.effect == "connected" and open_doors:
-        doors = "Its open door" if open_doors == 1 else f"Each of its {open_doors} open doors"
-        verb = "earn" if room.value > 0 else "cost"
-        types = listed(room.targets, "or")
-        return f"{doors} can {verb} {signed(room.value)}, with a new {types} room."
-    return f"It scores {effect_words(room)}." if room.effect in ("adjacent", "each") else ""
-
-
-def completion_prospect(open_doors: int, dead_ends: int, reward: str) -> str:
-    """How near a built room is to its reward."""
-    if dead_ends:
-        doors = "One door is" if dead_ends == 1 else f"{dead_ends} doors are"
-        return f"{doors} blocked, so it can no longer be completed."
-    if not open_doors:
-        return f"It is completed. Reward: {reward}." if reward else "It is completed."
-    connect = f"Connect {counted(open_doors, 'more door')} to complete it."
-    return f"{connect} Reward: {reward}." if reward else connect
-
-
-# A castle's ledger as the rows of a table, in the words of its rooms' cards.
-
-
-class LedgerRow(NamedTuple):
-    """A row of `Castle.explain`, whose docstring says what each column holds."""
-
-    step: int
-    room: str
-    type: str
-    source: str
-    reason: str
-    other_room: str | None
-    other_type: str | None
-    points: int
-    running_total: int
-    piece: str
-    other_piece: str | None
-
-
-def explanation(castle: Castle) -> list[LedgerRow]:
-    completed_at = completion_steps(castle)
-    rows, total = [], 0
+    completed_at, rows = completion_steps(castle), []
     for source, scorer, target, points in castle._awards:
         tile, other = castle.tiles[scorer], castle.tiles[target]
-        has_other = source not in (ROOM, *COMPLETION)
-        total += points
-        row = LedgerRow(
-            step=completed_at.get(scorer, scorer) if source in COMPLETION else max(scorer, target),
-            room=tile.kind.name,
-            type=tile.kind.type,
-            source=source,
-            reason=term_words(source, None if other is tile else other.kind),
-            other_room=other.kind.name if has_other else None,
-            other_type=other.kind.type if has_other else None,
-            points=points,
-            running_total=total,
-            piece=tile.id,
-            other_piece=other.id if has_other else None,
+        step = (
+            completed_at.get(scorer, scorer)
+            if source in building.COMPLETION
+            else max(scorer, target)
         )
-        rows.append(row)
-    return rows
+        reason = term_words(source, None if other is tile else other.kind)
+        named = (other.kind.name, other.kind.type, other.id)
+        name, kind, piece = named if source in building.EFFECT_SOURCES else (None, None, None)
+        why = (tile.kind.name, tile.kind.type, source, reason, name, kind)
+        rows.append((step, *why, points, 0, tile.id, piece))
+    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"step": "int64", "points": "int64"})
+    return table.assign(running_total=table.points.cumsum())
 
 
 # The final scoring and the tie-breaks in words, with a game's own numbers.

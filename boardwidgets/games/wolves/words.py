@@ -398,7 +398,8 @@ def _house_and_residents(
     fate = "stand" if verdict.stands else "fall"
     fate = f"{fate}s" if is_over else f"would {fate} now"
     because = f"{fate}, because it is {_rank(verdict, heights)}."
-    terms, residents, shares = [], [], dict[int, int]()
+    terms, residents = [], []
+    shares: dict[int, int] = {}
     for award in game._awards(verdict):
         line, label = line_for(verdict, award), _label(house, award)
         terms.append(Term(label, award.points, line.id, award.seat))

@@ -1,12 +1,12 @@
 """Advice reuses earlier work. That must never show in its answers."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import advice
-from boardwidgets.games.castles.appraisal import prospects
 
 
 @pytest.fixture(scope="module")
@@ -32,25 +32,25 @@ def test_prices_are_rated_again_when_the_position_differs(pricing, change):
     before = pricing.rate_moves()
     changed = pricing.replace(**CHANGES[change](pricing))
     after = changed.rate_moves()
-    advice._market.cache_clear()
-    prospects.cache_clear()
-    assert after == changed.rate_moves() != before
+    # A game that is made afresh shares no earlier work.
+    assert after == changed.replace(game=replace(changed.game)).rate_moves() != before
 
 
-def test_the_market_is_appraised_once_for_all_its_prices(pricing):
-    advice._market.cache_clear()
-    state = pricing
+def test_the_market_is_appraised_once_for_all_its_prices(pricing, monkeypatch):
+    seats, appraise = [], advice.Appraisal
+    monkeypatch.setattr(
+        advice, "Appraisal", lambda *given: seats.append(given[1]) or appraise(*given)
+    )
+    state = pricing.replace(game=replace(pricing.game))
     while state.phase == "price":
         state.redeal(state.player, Random(state.turn + len(state.legal_moves()))).rate_moves()
         state = state.play(state.legal_moves()[0])
-    calls = advice._market.cache_info()
-    assert (calls.misses, calls.hits) == (1, len(pricing.market) - 1)
+    assert sorted(seats) == [0, 1, 2]
 
 
-@pytest.mark.parametrize("step", [1, 3, 7])
-def test_placements_by_turns_are_those_of_the_list(pricing, step):
-    castle = pricing.castles[0]
-    for room in ("hallway", "stairs", pricing.market[0].room):
-        listed = castle._plan.placements(pricing.room(room))
-        grouped = [(room, x, y, turns) for turns, spots in listed.by_turns(step) for x, y in spots]
-        assert grouped == list(listed)[::step] != []
+@pytest.mark.parametrize("step", [3, 7])
+def test_a_sample_of_the_spots_has_their_values(pricing, step):
+    prospects = advice.Appraisal(pricing, 0).prospects
+    for room in map(pricing.room, ("hallway", "stairs", pricing.market[0].room)):
+        every = prospects.spot_values(room, 1).values
+        assert prospects.spot_values(room, step).values == every[::step] != []

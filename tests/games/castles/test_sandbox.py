@@ -103,7 +103,7 @@ def test_a_castle_from_a_game_loses_its_seat():
     [
         ({"version": 3}, "newer"),
         ({"castle": [["study", 0, 0, 0]]}, "overlap"),
-        ({"castle": [["study"]]}, "refused"),
+        ({"castle": [["study"]]}, "tile 0 of 'castle' must be a list of 4"),
         ({"chosen": "parlour"}, "parlor"),
         ({"turn": "3"}, "damaged"),
     ],

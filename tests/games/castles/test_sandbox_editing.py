@@ -213,7 +213,7 @@ def test_a_room_that_looks_the_same_does_not_turn():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"cut_off": [["end", 1, 1, 0]]}, "overlap .with the Foyer"),
+        ({"cut_off": [["end", 1, 1, 0]]}, "overlap .it cuts into the Foyer"),
         ({"cut_off": [["end", 9, 9, 0]] * 2}, "tile 2.*overlap"),
         ({"cut_off": [["foyer", 9, 9, 0]]}, "one foyer"),
         ({"cut_off": [["end", 10**8, 0, 0]]}, "cells from the foyer"),

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from boardwidgets.scene import Box, Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
 from boardwidgets.scene.shapes import number, text_width
@@ -13,9 +13,6 @@ from ..geometry import STEPS, Form, Point, form
 from ..rooms import COLOURS, Door, Room, form_of, lay
 
 # The ids that tie what is drawn to the controls and the ledger. A room's id is its own.
-
-# The sandbox's button.
-TAKE_BACK_ID = "take-back"
 
 
 def castle_id(seat: int) -> str:
@@ -88,8 +85,11 @@ def one_line(text: str, width: float, size: float) -> Text:
     """The text from the origin, narrowed if it must be, and only then cut short."""
     if ems(text) * size <= width:
         return Text(0, 0, text, size=size, anchor="start")
-    fitting = shortened(text, width / _NARROWEST, size)
-    return _Condensed(0, 0, fitting, width, size=size, anchor="start")
+    if ems(text) * size > width / _NARROWEST + 1:
+        while ems(text + "…") * size > width / _NARROWEST:
+            text = text[:-1]
+        text += "…"
+    return _Condensed(0, 0, text, width, size=size, anchor="start")
 
 
 @lru_cache(maxsize=4096)
@@ -140,15 +140,6 @@ def shrunk(text: str, width: float, size: float, bold: bool = True) -> float:
 def tray_size(text: str, width: float, size: float, bold: bool = True) -> float:
     """As `shrunk`, but never too small for a tray."""
     return max(shrunk(text, width, size, bold), MIN_TRAY_TEXT)
-
-
-def shortened(text: str, width: float, size: float) -> str:
-    """The text, or as much of its start as fits."""
-    if ems(text) * size <= width + 1:
-        return text
-    while ems(text + "…") * size > width:
-        text = text[:-1]
-    return text + "…"
 
 
 def in_thousands(amount: int) -> str:
@@ -216,13 +207,24 @@ def disc(text: str, fill: str, ink: str, rim: str | None = None) -> Group:
     return Group([face, Text(0, 0, text, size=size, fill=ink, bold=True)])
 
 
+def outline(shape: Form, x: float, y: float, cell: float, **style: Any) -> Shape:
+    """A form with the corner of its box at (x, y), and cells of this size."""
+    if radius := shape.radius * cell:
+        return Circle(x + radius, y + radius, radius, **style)
+    return Polygon([(x + dx * cell, y + dy * cell) for dx, dy in shape.corners], **style)
+
+
 def silhouette(size: int, x: float, y: float, cell: float = 3.4) -> Shape:
     """The outline of the rooms of one size, about its middle."""
     shape = form(size, 0, False)
-    if shape.radius:
-        return Circle(x, y, shape.radius * cell, fill="muted")
     left, top = x - shape.width * cell / 2, y - shape.height * cell / 2
-    return Polygon([(left + dx * cell, top + dy * cell) for dx, dy in shape.corners], fill="muted")
+    return outline(shape, left, top, cell, fill="muted")
+
+
+@cache
+def tick() -> Group:
+    """The sign of a completed room."""
+    return Group([Circle(0, 0, 9, fill="gold", stroke="black"), icon("tick", 0, 0, 15, "black")])
 
 
 @lru_cache(maxsize=128)
@@ -263,30 +265,23 @@ def doorway(door: Door, inside: str, outside: str) -> Group:
 
 
 @lru_cache(maxsize=256)
+@lru_cache(maxsize=256)
 def _opening(inside: str, outside: str, level: str) -> Group:
     half, depth = DOOR / 2 + 0.5, WALL + 0.5
-    return Group(
-        [
-            Rect(-half, -depth, 2 * half, depth + 1, fill=outside),
-            Rect(-half, 0, 2 * half, depth, fill=inside),
-            Path(f"M{-half} 0H{half}", stroke="ink", stroke_width=3, dash=3.6)
-            if level == "down"
-            else None,
-        ]
-    )
+    bars = Path(f"M{-half} 0H{half}", stroke="ink", stroke_width=3, dash=3.6)
+    beyond = Rect(-half, -depth, 2 * half, depth + 1, fill=outside)
+    within = Rect(-half, 0, 2 * half, depth, fill=inside)
+    return Group([beyond, within, bars if level == "down" else None])
 
 
 @lru_cache(maxsize=256)
 def _walls(form: Form, fill: str, fence_inside: bool) -> Group:
-    outline: Shape
-    if form.radius:
-        middle = form.radius * CELL
-        outline = Circle(
-            middle, middle, middle - WALL / 2, fill=fill, stroke="ink", stroke_width=WALL
-        )
-    else:
-        outline = Polygon(_inset(form.corners), fill=fill, stroke="ink", stroke_width=WALL)
-    return Group([outline, _fence(form.fence, fence_inside) if form.fence else None])
+    style: dict[str, Any] = {"fill": fill, "stroke": "ink", "stroke_width": WALL}
+    middle, corners = form.radius * CELL, _inset(form.corners)
+    wall = (
+        Circle(middle, middle, middle - WALL / 2, **style) if middle else Polygon(corners, **style)
+    )
+    return Group([wall, _fence(form.fence, fence_inside) if form.fence else None])
 
 
 def _inset(corners: tuple[Point, ...]) -> list[Point]:
@@ -296,9 +291,8 @@ def _inset(corners: tuple[Point, ...]) -> list[Point]:
         ax, ay = _inward(corners[index - 1], (x, y))
         bx, by = _inward((x, y), corners[(index + 1) % len(corners)])
         reach = WALL / 2 / (1 + ax * bx + ay * by)
-        points.append(
-            (round(x * CELL + (ax + bx) * reach, 1), round(y * CELL + (ay + by) * reach, 1))
-        )
+        across, down = (ax + bx) * reach, (ay + by) * reach
+        points.append((round(x * CELL + across, 1), round(y * CELL + down, 1)))
     return points
 
 
@@ -325,7 +319,6 @@ def _fence(line: tuple[Point, ...], inside: bool) -> Path:
     return Path(spikes, box if inside else box.padded(_SPIKE), fill="ink")
 
 
-@lru_cache(maxsize=1024)
 def _doors(doors: tuple[Door, ...]) -> Group:
     """Shut doors: pale gaps in the wall, which have bars downstairs.
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from boardwidgets.core import capitalised, counted, listed, signed
-from boardwidgets.scene import Circle, Controls, Group, Rect, Shape, Spot, Target
+from boardwidgets.scene import Controls, Group, Rect, Shape, Spot, Target
 from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, Revision
 
 from ..building import Castle
-from ..geometry import Pose
 from ..pieces import CHOICES, CORRIDOR_STACKS, DECLINE, DONE, PASS, Move, faces
-from ..placing import Mismatch, Plan, Refusal, near_misses, overlapping_spots, refused_placements
-from ..rooms import SIZES, TYPES
+from ..placing import NO_DOOR, Plan, Refusal, overlapping_spots, refused_spots
+from ..rooms import SIZES, TYPES, Placement
 from ..words import TIE_BREAK_WORDS, favour_rule, money_rule, reward_words, stack_rule
-from .art import CELL, castle_id, chip, choice_id, icon, price_id, stack_id
+from .art import CELL, castle_id, chip, choice_id, icon, price_id, stack_id, tick
 from .faces import room_face
 from .table import reward_text
 
@@ -24,71 +24,63 @@ if TYPE_CHECKING:
     from ..rules import Castles, CastlesState
 
 
-# How a person makes each decision on the table.
-
 _CORRIDOR_PIECES = {room: stack_id(room) for room in CORRIDOR_STACKS}
-_REASONS = {
+_REASONS: dict[str, str] = {
     Refusal.OVERLAP: "It would overlap another tile.",
     Refusal.FENCE: "Nothing may touch a fence.",
     Refusal.NO_ENTRANCE: "It would close the castle's last entrance.",
 }
 
 
-def controls(state: CastlesState) -> Controls:
-    return _BY_PHASE[state.phase](state)
+def placing(
+    castle: Castle, rooms: tuple[str, ...], panel: str, ground: Plan | None = None
+) -> GridPlacing:
+    """Ghosts and spots for a tile. Turning goes through the rooms that are its faces.
 
-
-def placing(castle: Castle, rooms: tuple[str, ...], panel: str) -> GridPlacing:
-    """Ghosts and spots for a tile. Turning goes through the rooms that are its faces."""
-    plan = castle._plan
+    `ground` is the space that is taken, if that is more than the castle's.
+    """
+    plan, ground = castle._plan, ground or castle._plan
+    grid, blocked = ground.grid, []
     ghosts: list[Shape] = []
     spots: list[Spot] = []
-    blocked = []
     for room in map(castle._buildable, rooms):
         # Turns that look alike are one pose, so a symmetric room has fewer ghosts.
-        number = {}
-        for pose in room._poses.distinct:
-            number[pose.turns] = len(ghosts)
-            for (x, y), mismatch in near_misses(plan, room, pose).items():
-                spots.append(Spot(x * CELL, y * CELL, len(ghosts), _sentence(mismatch)))
+        for pose in room._poses:
+            for x, y in plan.spots(room, pose):
+                at = Placement(room.id, x, y, pose.turns)
+                spots.append(Spot(x * CELL, y * CELL, len(ghosts), signed(castle._points(at)), at))
+            for (x, y), why in refused_spots(plan, room, pose).items():
+                spots.append(
+                    Spot(x * CELL, y * CELL, len(ghosts), _REASONS.get(why, _sentence(why)))
+                )
             ghosts.append(room_face(room, pose.turns))
-            blocked.append(overlaps(plan, pose))
-        legal = [(at, signed(castle.points(*at)), at) for at in plan.placements(room)]
-        refused = [(at, _REASONS[r], None) for at, r in refused_placements(plan, room).items()]
-        for at, note, move in (*legal, *refused):
-            spots.append(Spot(at.x * CELL, at.y * CELL, number[at.turns], note, move))
-    return GridPlacing(
-        panel,
-        ghosts,
-        spots,
-        cell=CELL,
-        blocked=blocked,
-        blocked_note=_REASONS[Refusal.OVERLAP],
-        other_note=_sentence(Mismatch.NO_DOOR),
-    )
-
-
-def overlaps(plan: Plan, pose: Pose) -> Region:
-    """The spots at which a ghost would cut into a tile."""
-    grid = plan.grid
-    return Region(grid.left, grid.top, grid.stride, overlapping_spots(plan, pose.form))
+            overlapping = overlapping_spots(ground, room, pose)
+            blocked.append(Region(grid.left, grid.top, grid.stride, overlapping))
+    notes = {"blocked_note": _REASONS[Refusal.OVERLAP], "other_note": _sentence(NO_DOOR)}
+    return GridPlacing(panel, ghosts, spots, cell=CELL, blocked=blocked, **notes)
 
 
 def _sentence(clause: str) -> str:
     return f"{capitalised(clause)}."
 
 
-def _options(state: CastlesState, verb: str) -> list[Move]:
-    return [move for move in state.legal_moves() if isinstance(move, Move) and move.verb == verb]
-
-
-def _refusals(state: CastlesState, verb: str, shown: dict[str, str]) -> list[tuple[str, str]]:
-    """For each piece on show that the verb cannot take, the rule that says so."""
-    reasons = ((piece, state.why_not(f"{verb} {what}")) for what, piece in shown.items())
-    # A board puts the seat's name in place of "Seat 1".
-    seat = f"seat {state.player}"
-    named = ((piece, why.replace(seat, seat.title())) for piece, why in reasons if why)
-    return [(piece, _sentence(why)) for piece, why in named]
+def _choice(
+    state: CastlesState,
+    prompt: str,
+    shown: dict[str, str],
+    label: Callable[[str], str],
+    *buttons: Target,
+) -> Controls:
+    """A choice among pieces. `shown` has each, by the word that a move names it with."""
+    verb, targets, refusals = state.phase, [], []
+    for what, piece in shown.items():
+        if Move(verb, what) in state.legal_moves():
+            targets.append(Target(Move(verb, what), piece, label=label(what)))
+        elif why := state.why_not(f"{verb} {what}"):
+            # A board puts the seat's name in place of "Seat 1".
+            seat = f"seat {state.player}"
+            refusals.append((piece, _sentence(why.replace(seat, seat.title()))))
+    return Controls(prompt, [*targets, *buttons], refusals=refusals)
 
 
 def _bonus_card(state: CastlesState) -> Controls:
@@ -96,16 +88,13 @@ def _bonus_card(state: CastlesState) -> Controls:
     if state.phase == "discard":
         prompt, action = "Bonus cards score at the end. Pick one to give up.", "Give up"
     cards = state.game._components.bonus_cards
-    targets = [
-        Target(move, choice_id(move.what), label=f"{action}: {cards[move.what].text}")
-        for move in _options(state, state.phase)
-    ]
-    return Controls(prompt, targets)
+    shown = {card: choice_id(card) for card in state.drawn or state.bonus[state._seat]}
+    return _choice(state, prompt, shown, lambda card: f"{action}: {cards[card].text}")
 
 
 def _price(state: CastlesState) -> Controls:
     targets = []
-    for move in _options(state, "price"):
+    for move in cast("Sequence[Move]", state.legal_moves()):
         label = f"{state.room(move.what).name} for {move.price:,}"
         targets.append(Target(move, move.what, price_id(move.price or 0), label=label))
     refusals = [
@@ -138,20 +127,21 @@ def _pricings(prices: dict[str | None, int | None]) -> tuple[Move, ...]:
 
 
 def _buy(state: CastlesState) -> Controls:
-    shown, targets = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES, []
-    for move in _options(state, "buy"):
-        offer = state._offer(move.what)
-        label = f"Buy the {state.room(move.what).name} for {offer.price:,}"
-        label += f", with {offer.marks:,} on it" if offer.marks else ""
-        targets.append(Target(move, shown[move.what], label=label))
+    def label(room: str) -> str:
+        _, price, marks = state._offer(room)
+        text = f"Buy the {state.room(room).name} for {price:,}"
+        return f"{text}, with {marks:,} on it" if marks else text
+
     seller = "the bank" if state._payee() is None else f"Seat {state._payee()}"
-    has = f"You have {counted(state.money[state._seat], 'mark')}"
+    has = (
+        "Another turn! " * state.food_turn + f"You have {counted(state.money[state._seat], 'mark')}"
+    )
     prompt = f"{has}. Pick a room in the market to buy from {seller}."
-    if not targets:
+    if state.legal_moves() == (PASS,):
         prompt = f"{has}, and no room that you can pay for fits."
-    targets.append(Target(PASS, label=f"Pass and take {state.game.pass_money:,}"))
-    prompt = "Another turn! " * state.food_turn + prompt
-    return Controls(prompt, targets, refusals=_refusals(state, "buy", shown))
+    shown = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES
+    passing = Target(PASS, label=f"Pass and take {state.game.pass_money:,}")
+    return _choice(state, prompt, shown, label, passing)
 
 
 def _place(state: CastlesState) -> Controls:
@@ -168,46 +158,36 @@ def _reward(state: CastlesState) -> Controls:
     if state.phase == "reward":
         prompt = "You have several rewards. Pick the one to take first."
         kinds = tuple(reward.type for reward in state.pending)
-    targets = [
-        Target(move, choice_id(move.what), label=reward_text(state, move.what))
-        for move in _options(state, state.phase)
-    ]
-    shown = {kind: choice_id(kind) for kind in kinds}
-    return Controls(prompt, targets, refusals=_refusals(state, state.phase, shown))
+    return _choice(state, prompt, {k: choice_id(k) for k in kinds}, partial(reward_text, state))
 
 
 def _look(state: CastlesState) -> Controls:
-    shown = {str(size): stack_id(size) for size in (*SIZES, *state._stacks_to_look_at())}
-    targets = [
-        Target(move, shown[move.what], label=f"Look through the {move.what} stack")
-        for move in _options(state, "look")
-    ]
     prompt = "Sleeping reward: pick a stack of rooms to look through."
     if state.game.sleeping_lays_corridors:
         prompt = "Sleeping reward: pick a stack of rooms, or the hallways or stairs in the market."
-    return Controls(prompt, targets, refusals=_refusals(state, "look", shown))
+    shown = {str(size): stack_id(size) for size in (*SIZES, *state._stacks_to_look_at())}
+    return _choice(state, prompt, shown, "Look through the {} stack".format)
 
 
 def _lay(state: CastlesState) -> Controls:
-    targets = [
-        Target(move, move.what, label=f"Lay the {state.room(move.what).name} on the deck")
-        for move in _options(state, "lay")
-    ]
     rooms = counted(state.lays_left, "room")
-    prompt = f"Choose up to {rooms} for the next market. Your last pick comes first."
-    done = "Done" if isinstance(state.looking, str) else "Done: shuffle the stack"
-    return Controls(prompt, [*targets, Target(DONE, label=done)])
+    return _choice(
+        state,
+        f"Choose up to {rooms} for the next market. Your last pick comes first.",
+        {room: room for room in state._looked_through()},
+        lambda room: f"Lay the {state.room(room).name} on the deck",
+        Target(DONE, label="Done" if isinstance(state.looking, str) else "Done: shuffle the stack"),
+    )
 
 
 def _take(state: CastlesState) -> Controls:
-    shown = _CORRIDOR_PIECES
-    targets = [
-        Target(move, shown[move.what], label=f"Take the {state.room(move.what).name} for free")
-        for move in _options(state, "take")
-    ]
-    targets.append(Target(DECLINE, label="Take neither"))
-    prompt = "Corridor reward: pick a free hallway or stairs in the market."
-    return Controls(prompt, targets, refusals=_refusals(state, "take", shown))
+    return _choice(
+        state,
+        "Corridor reward: pick a free hallway or stairs in the market.",
+        _CORRIDOR_PIECES,
+        lambda room: f"Take the {state.room(room).name} for free",
+        Target(DECLINE, label="Take neither"),
+    )
 
 
 _BY_PHASE: dict[str, Callable[[CastlesState], Controls]] = {
@@ -225,6 +205,10 @@ _BY_PHASE: dict[str, Callable[[CastlesState], Controls]] = {
 }
 
 
+def controls(state: CastlesState) -> Controls:
+    return _BY_PHASE[state.phase](state)
+
+
 # The "?" page of Castles, with a game's own numbers and rulings.
 
 Rows = list[str | tuple[Shape, str]]
@@ -238,27 +222,20 @@ _EFFECTS = {
 
 
 def how_to_play(rules: Castles) -> dict[str, Rows]:
+    aim = "Score as much as you can." if rules.players == 1 else "The highest score wins."
+    goal = f"Buy rooms and build a castle. {aim}"
+    goal += f" You start with {counted(rules.starting_money, 'mark')} (the money)."
+    if kept := rules.bonus_cards_kept:
+        how = f"keep {kept} of" if kept < rules.bonus_cards_dealt else "get"
+        goal += f" You {how} {counted(rules.bonus_cards_dealt, 'secret bonus card')}."
     return {
-        "The goal": [_goal(rules)],
+        "The goal": [goal],
         "A turn": _turn(rules),
         "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
         "Scoring": scoring_rules(),
         "Types and rewards": _rewards(rules),
         "The end": _end(rules),
     }
-
-
-def _goal(rules: Castles) -> str:
-    aim = "Score as much as you can." if rules.players == 1 else "The highest score wins."
-    text = f"Buy rooms and build a castle. {aim}"
-    text += f" You start with {counted(rules.starting_money, 'mark')} (the money)."
-    if rules.bonus_cards_kept:
-        cards = counted(rules.bonus_cards_dealt, "secret bonus card")
-        keep = f"keep {rules.bonus_cards_kept} of"
-        text += (
-            f" You {keep if rules.bonus_cards_kept < rules.bonus_cards_dealt else 'get'} {cards}."
-        )
-    return text
 
 
 def _turn(rules: Castles) -> Rows:
@@ -304,7 +281,10 @@ def scoring_rules() -> Rows:
     return [
         "A room scores the points printed on it, and its effect. Old rooms score for new ones too.",
         *((_sign(effect), meaning) for effect, meaning in _EFFECTS.items()),
-        (_tick(), "Completed: all its doors are connected. You get its type's reward."),
+        (
+            Group(tick(), scale=_SIGN / 20),
+            "Completed: all its doors are connected. You get its type's reward.",
+        ),
     ]
 
 
@@ -312,11 +292,6 @@ def _sign(name: str) -> Group:
     """The square gives the icon its size, which a path lacks."""
     square = Rect(-_SIGN / 2, -_SIGN / 2, _SIGN, _SIGN, fill="none")
     return Group([square, icon(name, 0, 0, _SIGN)])
-
-
-def _tick() -> Group:
-    disc = Circle(0, 0, _SIGN / 2 - 1, fill="gold", stroke="black")
-    return Group([disc, icon("tick", 0, 0, _SIGN * 0.65, "black")])
 
 
 def _rewards(rules: Castles) -> Rows:

@@ -1,29 +1,33 @@
 """A room with all that is printed on it: in a castle, in a tray, and on its own."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from boardwidgets.core import signed
-from boardwidgets.scene import (
-    Box,
-    Circle,
-    Column,
-    Component,
-    Group,
-    Paragraph,
-    Polygon,
-    Rect,
-    Scene,
-    Shape,
-    Text,
-)
+from boardwidgets.games.common import figure
+from boardwidgets.scene import Box, Column, Component, Group, Paragraph, Rect, Scene, Shape, Text
 from boardwidgets.scene.picture import to_svg
 from boardwidgets.scene.shapes import Detail
 
 from ..geometry import Form, Point
 from ..rooms import CORRIDORS, FOYER, Room, pose_of, room_faults
 from ..words import room_words
-from .art import CELL, WALL, Lettering, chip, disc, ems, fit, icon, one_line, shell, tray_size
+from .art import (
+    CELL,
+    WALL,
+    Lettering,
+    chip,
+    disc,
+    ems,
+    fit,
+    icon,
+    one_line,
+    outline,
+    shell,
+    tick,
+    tray_size,
+)
 
 # What is printed on a tile. From near it is the name and signs, then the name, then the type.
 
@@ -55,14 +59,6 @@ class Label(NamedTuple):
     scale: float
 
 
-class _Near(NamedTuple):
-    shapes: list[Shape]
-    name: Box
-    points: Point
-    tick: Point
-    scale: float
-
-
 @lru_cache(maxsize=1024)
 def room_face(room: Room, turns: int) -> Group:
     """A turned room with all that is printed on it, at the origin."""
@@ -75,18 +71,20 @@ def label(room: Room, turns: int, completed: bool = False) -> Label:
 
 @lru_cache(maxsize=1024)
 def _label(room: Room, form: Form, completed: bool) -> Label:
-    is_corridor = min(form.width, form.height) == 1
-    near = (_near_corridor if is_corridor else _near)(room, form, completed)
-    middle, name = (_corridor_name if is_corridor else _name_alone)(room, form, completed)
-    space = label_space(form)
-    size = _SIGN + 4 if is_corridor else min(space.width, space.height, _MAX_FAR_ICON)
-    far = Group(_type_sign(room.type, completed), *_middle(space), scale=size / 20)
+    space, sign = label_space(form), _type_sign(room.type, completed)
+    if min(form.width, form.height) == 1:
+        near, middle, name = _corridor(room, form, completed)
+        size: float = _SIGN + 4
+    else:
+        near, (middle, name) = _near(room, space, completed), _name_alone(room, form, sign)
+        size = min(space.width, space.height, _MAX_FAR_ICON)
+    far = Group(sign, *_middle(space), scale=size / 20)
     both = Box.around([*near.name.corners(), *name.corners()])
     # The badge for a room's own points stands above the name, or else on the printed points.
     above = _middle(both)[0], both.y - _BADGE_SPACE / 2
     has_space = form.radius > 2 or both.y - space.y >= _BADGE_SPACE - _NEAR_MARGIN
     points = above if has_space else near.points
-    return Label(Detail(near.shapes, middle, far), both, points, near.tick, near.scale)
+    return Label(Detail(near.group.shapes, middle, far), both, points, near.tick, near.scale)
 
 
 def label_space(form: Form) -> Box:
@@ -126,7 +124,7 @@ def _about(middle: Point, width: float, height: float) -> Box:
     return Box(middle[0] - width / 2, middle[1] - height / 2, width, height)
 
 
-def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], Box]:
+def _name_alone(room: Room, form: Form, sign: Group) -> tuple[list[Shape], Box]:
     """The name as large as it fits, and its box. The type's sign has any room that is left."""
     spaces = _name_spaces(form)
     fits = [(fit(room.name, s.width, s.height, _MAX_NAME), s) for s in spaces]
@@ -137,14 +135,21 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
         if upright.size >= _TURNING_GAIN * name.size:
             name, length, depth, turn = upright, depth, length, -90
     if len(form.parts) > 1:
+        # The sign has the foot of an L, which the name leaves free.
+        cells = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in form.cells]
+        foot = Box.around((x, y) for x, y in cells if not 0 < y - space.y < space.height)
         shapes, box = _written(name, _middle(space))
-        foot = Group(_type_sign(room.type, completed), *_foot(form), scale=_MAX_ICON / 20)
-        return [*shapes, foot], box
+        return [*shapes, Group(sign, *_middle(foot), scale=_MAX_ICON / 20)], box
     # Along the name and across it: where the name stands, and where the sign does.
     beside, below = min(length - name.width - 6, depth), depth - name.height - 2
     size = min(max(beside, below), _MAX_ICON)
     if form.radius and size < _MAX_ICON:
-        return _in_circle(name, _type_sign(room.type, completed), form.radius * CELL)
+        # The name needs the widest part of a circle, which leaves room beneath it.
+        radius = form.radius * CELL
+        size = min(radius - _NAME_MARGIN - name.height / 2, _MAX_ICON)
+        shapes, box = _written(name, (radius, radius))
+        down = radius + (name.height + size) / 2
+        return [*shapes, Group(sign, radius, down, scale=size / _SIGN)], box
     if size < _MIN_ICON:
         return _written(name, _middle(space), turn)
     if below >= size:
@@ -152,56 +157,27 @@ def _name_alone(room: Room, form: Form, completed: bool) -> tuple[list[Shape], B
     else:
         name_at, sign_at = (size / 2 + 3, 0.0), (-name.width / 2 - 3, 0.0)
     shapes, box = _written(name, _beside(space, name_at, turn), turn)
-    sign = Group(
-        _type_sign(room.type, completed), *_beside(space, sign_at, turn), scale=size / _SIGN
-    )
-    return [*shapes, sign], box
+    return [*shapes, Group(sign, *_beside(space, sign_at, turn), scale=size / _SIGN)], box
 
 
-def _foot(form: Form) -> Point:
-    """The middle of the part of an L that its name leaves free."""
-    name = _name_spaces(form)[0]
-    middles = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in form.cells]
-    return _middle(Box.around((x, y) for x, y in middles if not 0 < y - name.y < name.height))
-
-
-def _in_circle(name: Lettering, sign: Group, radius: float) -> tuple[list[Shape], Box]:
-    """The name needs the widest part of a circle, which leaves room beneath it."""
-    shapes, box = _written(name, (radius, radius))
-    size = min(radius - _NAME_MARGIN - name.height / 2, _MAX_ICON)
-    shapes.append(Group(sign, radius, radius + (name.height + size) / 2, scale=size / _SIGN))
-    return shapes, box
-
-
-def _corridor_name(room: Room, form: Form, completed: bool) -> tuple[list[Shape], Box]:
-    """Hallways and stairs are a cell wide, so their names run along them."""
-    space, turn = _along(form)
-    name = Lettering((_short_name(room),), _CORRIDOR_NAME)
-    shapes, _ = _written(name, _beside(space, (0, -1.5), turn), turn)
-    sides = (name.width, CELL - 2 * WALL)
-    if completed and room.id != "stairs":
-        shapes.append(Group(_tick(), *_beside(space, (name.width / 2 + 20, 0), turn)))
-    return shapes, _about(_middle(space), *(reversed(sides) if turn else sides))
-
-
-def _near_corridor(room: Room, form: Form, completed: bool) -> _Near:
-    space, turn = _along(form)
-    name = Lettering((_short_name(room),), _NEAR_CORRIDOR_NAME)
+def _corridor(room: Room, form: Form, completed: bool) -> tuple[Label, list[Shape], Box]:
+    """The label from near, and the name alone with its box. Both run along the corridor."""
+    space = Box(0, 0, form.width * CELL, form.height * CELL)
+    turn = -90 * (form.height > form.width)
+    # A hallway's floor and doors tell which level it is on.
+    lines = (room.name.removeprefix("Downstairs "),)
+    name = Lettering(lines, _NEAR_CORRIDOR_NAME)
     shapes, box = _written(name, _middle(space), turn)
     kind, points = (_beside(space, (way * (name.width / 2 + 13), 0), turn) for way in (-1, 1))
     shapes += [Group(_type_sign(room.type, completed), *kind, scale=0.9)]
-    shapes += [Group(points_disc(room.points), *points)]
-    return _Near(shapes, box, points, kind, 1)
+    near = Label(Group([shapes, Group(points_disc(room.points), *points)]), box, points, kind, 1)
 
-
-def _short_name(room: Room) -> str:
-    """A hallway's floor and doors tell which level it is on."""
-    return room.name.removeprefix("Downstairs ")
-
-
-def _along(form: Form) -> tuple[Box, int]:
-    """A corridor's box, and the turn of text that runs along it."""
-    return Box(0, 0, form.width * CELL, form.height * CELL), -90 * (form.height > form.width)
+    name = Lettering(lines, _CORRIDOR_NAME)
+    shapes, _ = _written(name, _beside(space, (0, -1.5), turn), turn)
+    if completed and room.id != "stairs":
+        shapes.append(Group(tick(), *_beside(space, (name.width / 2 + 20, 0), turn)))
+    sides = (name.width, CELL - 2 * WALL)
+    return near, shapes, _about(_middle(space), *(reversed(sides) if turn else sides))
 
 
 def _beside(space: Box, step: Point, turn: int) -> Point:
@@ -216,18 +192,8 @@ def _written(name: Lettering, middle: Point, turn: int = 0) -> tuple[list[Shape]
     return [*name.at(*middle)], _about(middle, name.width, name.height)
 
 
-class _Layout(NamedTuple):
-    name: Lettering
-    scale: float
-    rows: list[Group]
-    #: How wide the effect is, if it stands beside the points and not below them.
-    beside: float
-    height: float
-
-
-@lru_cache(maxsize=1024)
-def _layout(room: Room, space: Box) -> _Layout:
-    """The signs are as large as they can be while the name is larger still."""
+def _near(room: Room, space: Box, completed: bool) -> Label:
+    """The name and the signs, which are as large as they can be while the name is larger still."""
     whole = _lead(room.value) + _CHIP * len(room.targets) if room.effect else 0
     roomiest = fit(room.name, space.width, space.height, _MAX_NEAR_NAME).size
     for scale in _SCALES:
@@ -235,35 +201,30 @@ def _layout(room: Room, space: Box) -> _Layout:
         if scale > _SCALES[-1] and (needed > roomiest or _HEAD * scale > space.width + 4):
             continue
         width = space.width / scale
+        # How wide the effect is, if it stands beside the points and not below them.
         beside = whole if whole + _HEAD + 8 <= width else 0
         rows = _effect_rows(room.effect, room.value, room.targets, min(whole, width))
-        signs = _SIGN * scale * (1 if beside else 1 + len(rows))
-        name = fit(room.name, space.width, space.height - signs, _MAX_NEAR_NAME)
-        if name.height + signs <= space.height and name.size >= needed:
+        depth = _SIGN * scale * (1 if beside else 1 + len(rows))
+        name = fit(room.name, space.width, space.height - depth, _MAX_NEAR_NAME)
+        if (height := name.height + depth) <= space.height and name.size >= needed:
             break
-    return _Layout(name, scale, rows, beside, name.height + signs)
-
-
-def _near(room: Room, form: Form, completed: bool) -> _Near:
-    space = label_space(form)
-    name, scale, rows, beside, height = _layout(room, space)
     x, top = space.x + space.width / 2, space.y + (space.height - height) / 2
     y = round(top + name.height + _SIGN * scale / 2 + 1)
     # The tick comes last, since the seal that covers it reaches to the right.
     effect = beside and beside + 8
     left = -(_SIGN * (2 + completed) + effect) / 2
-    points, tick = left + 1.5 * _SIGN, -left - _SIGN / 2
+    points, seal = left + 1.5 * _SIGN, -left - _SIGN / 2
     signs = [
         Group(_type_sign(room.type, False), left + _SIGN / 2),
         Group(points_disc(room.points), points),
-        Group(_tick(), tick) if completed else None,
+        Group(tick(), seal) if completed else None,
     ]
     for number, row in enumerate(rows, 1):
         place = (points + (_SIGN + effect) / 2, 0) if beside else (0, number * _SIGN)
         signs.append(Group(row, *place))
     shapes, box = _written(name, (x, top + name.height / 2))
     shapes.append(Group(signs, x, y, scale=scale))
-    return _Near(shapes, box, (x + points * scale, y), (x + tick * scale, y), scale)
+    return Label(Group(shapes), box, (x + points * scale, y), (x + seal * scale, y), scale)
 
 
 @lru_cache(maxsize=1024)
@@ -287,7 +248,7 @@ def _effect_rows(effect: str, value: int, targets: tuple[str, ...], width: float
 
 
 def points_disc(points: int) -> Group:
-    return disc(str(points).replace("-", "−"), "paper", "ink", "ink")
+    return disc(figure(points), "paper", "ink", "ink")
 
 
 def _lead(value: int) -> int:
@@ -304,12 +265,7 @@ def _type_sign(kind: str, completed: bool) -> Group:
     """A completed room has a tick on the corner of its sign."""
     if not completed:
         return icon(kind, 0, 0, 19)
-    return Group([icon(kind, -2, -1.5, 16), Group(_tick(), 6.5, 6, scale=0.5)])
-
-
-@cache
-def _tick() -> Group:
-    return Group([Circle(0, 0, 9, fill="gold", stroke="black"), icon("tick", 0, 0, 15, "black")])
+    return Group([icon(kind, -2, -1.5, 16), Group(tick(), 6.5, 6, scale=0.5)])
 
 
 # Rooms at a small size, for the trays and the palette.
@@ -325,33 +281,21 @@ _ROW_FIGURES, _ROW_CHIP = 12, 15
 
 
 @lru_cache(maxsize=1024)
-def thumbnail(room: Room) -> Group:
-    """The room's outline, doors and type, about its middle."""
-    return _scaled(room, _THUMBNAIL_SCALE)
-
-
-@lru_cache(maxsize=1024)
 def picture(room: Room) -> Group:
-    """The same, made to fit the square at the start of a row."""
+    """Its thumbnail, made to fit the square at the start of a row."""
     form = pose_of(room, 0).form
     fitting = _PICTURE / max(form.width, form.height) / CELL
     middle = _PICTURE / 2 + 2
-    return _scaled(room, round(min(fitting, _MAX_PICTURE_SCALE), 3), middle, middle + 1)
+    return thumbnail(room, round(min(fitting, _MAX_PICTURE_SCALE), 3), middle, middle + 1)
 
 
-def _scaled(room: Room, scale: float, x: float = 0, y: float = 0) -> Group:
+def thumbnail(room: Room, scale: float = _THUMBNAIL_SCALE, x: float = 0, y: float = 0) -> Group:
+    """The room's outline, doors and type, about (x, y)."""
     form = pose_of(room, 0).form
-    across, down = form.width * CELL * scale, form.height * CELL * scale
-    return Group(_outline_and_type(room), round(x - across / 2), round(y - down / 2), scale=scale)
-
-
-@lru_cache(maxsize=1024)
-def _outline_and_type(room: Room) -> Group:
-    form = pose_of(room, 0).form
-    x, y, width, height = label_space(form)
-    thin = min(form.width, form.height) == 1
-    mark = None if thin else icon(room.type, x + width / 2, y + height / 2, min(height, 100))
-    return Group([shell(room, 0), mark])
+    space, is_thin = label_space(form), min(form.width, form.height) == 1
+    mark = None if is_thin else icon(room.type, *_middle(space), min(space.height, 100))
+    left, top = x - form.width * CELL * scale / 2, y - form.height * CELL * scale / 2
+    return Group([shell(room, 0), mark], round(left), round(top), scale=scale)
 
 
 @lru_cache(maxsize=1024)
@@ -363,13 +307,13 @@ def room_row(room: Room, width: float) -> Group:
     shapes = [
         picture(room),
         Group(one_line(room.name, space, size), left, 9.5),
-        Group(_signs(room.points, room.effect, room.value, room.targets, space), left, 27),
+        Group(_signs(room, space), left, 27),
     ]
     return Group(shapes)
 
 
-@lru_cache(maxsize=1024)
-def _signs(points: int, effect: str, value: int, targets: tuple[str, ...], width: float) -> Group:
+def _signs(room: Room, width: float) -> Group:
+    points, effect, value, targets = room.points, room.effect, room.value, room.targets
     shapes: list[Shape] = [Group(points_disc(points), 8, scale=0.8)]
     x = 20.0
     if not 0 <= points <= 9:
@@ -411,12 +355,7 @@ def cut_out(room: Room, cell: float) -> Component:
     space = label_space(form)
     x, y = extent.width - space.x - space.width / 2, space.y + space.height / 2
     size = Text(x, y, room.size, size=_SIZE_FIGURES, bold=True)
-    return Component(front, Group([extent, _from_behind(form), size]), width=form.width * cell)
-
-
-def _from_behind(form: Form) -> Shape:
-    """It has no outline, which would show it if a printer shifts the backs a little."""
-    if form.radius:
-        radius = form.radius * CELL
-        return Circle(radius, radius, radius, fill="grey")
-    return Polygon([((form.width - x) * CELL, y * CELL) for x, y in form.corners], fill="grey")
+    # The back has no outline, which would show it if a printer shifts the backs a little.
+    mirrored = replace(form, corners=tuple((form.width - x, y) for x, y in form.corners))
+    back = Group([extent, outline(mirrored, 0, 0, CELL, fill="grey"), size])
+    return Component(front, back, width=form.width * cell)

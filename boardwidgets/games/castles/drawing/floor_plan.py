@@ -16,8 +16,6 @@ from ..words import room_words
 from .art import CELL, DOOR, WALL, doorway, ems, floor_colour, icon, shell, stack_id
 from .faces import label, label_space
 
-# A castle as an architect's floor plan.
-
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
 _MIN_VIEW = (14, 10)
 # In cells. It holds a fence's spikes.
@@ -26,17 +24,10 @@ _VIEW_MARGIN = 0.3
 
 def draw_castle(castle: Castle) -> Scene:
     """A castle on its own, with its score."""
-    box = view_box(castle.tiles, (0, 0))
-    note = counted(castle.score, "point")
+    plan, box = floor_plan(castle, titled=True), view_box(castle.tiles, (0, 0))
     return Scene(
-        Panel("castle", floor_plan(castle, titled=True), title="Castle", note=note, box=box)
+        Panel("castle", plan, title="Castle", note=counted(castle.score, "point"), box=box)
     )
-
-
-@per_castle
-def castle_view(castle: Castle) -> Box:
-    """What the castle's panel shows on the table."""
-    return view_box(castle.tiles)
 
 
 @per_castle
@@ -50,9 +41,9 @@ def newest_tile(castle: Castle) -> Focus | None:
     return Focus(tile.id, box, (in_hand, stack_id(shape)))
 
 
-def view_box(tiles: Iterable[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
+def view_box(tiles: Sequence[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
     """A box about the tiles, of at least so many cells."""
-    corners = (c for t in tiles for c in ((t.x, t.y), (t.x + t.width, t.y + t.height)))
+    corners = [corner for tile in tiles for corner in (tile._box[:2], tile._box[2:])]
     x, y, width, height = Box.around(corners).padded(_VIEW_MARGIN)
     across, down = max(width, least[0]), max(height, least[1])
     left, top = x - (across - width) / 2, y - (down - height) / 2
@@ -74,7 +65,7 @@ def floor_plan(castle: Castle, rewards: tuple[Line, ...] = (), titled: bool = Fa
             other = waiting.setdefault((door.x, door.y, door.level), tile)
             if other is not tile and opening not in castle._plan.unconnected:
                 doorways.append(doorway(door, floor_colour(tile.kind), floor_colour(other.kind)))
-    overlay = marks(castle.tiles, done, (*castle.ledger, *rewards))
+    overlay = _marks(castle.tiles, done, (*castle.ledger, *rewards))
     # Each layer grows at its end, so the page keeps what it has already drawn.
     return Group([Group(rooms), Group(doorways), Group(overlay)])
 
@@ -102,7 +93,7 @@ _STILL, _APART = 1.15, 34
 _RAY_CLEARANCE, _RAY_SHORT = 3, 12
 
 
-def marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Line]) -> list[Group]:
+def _marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Line]) -> list[Group]:
     """A mark for each line. The pieces of a line are the room that scores, and any it counts."""
     by_id = {tile.id: tile for tile in tiles}
     walls, others, distant = [], [], []

@@ -15,11 +15,9 @@ from boardwidgets.scene import (
     Group,
     Path,
     Placing,
-    Polygon,
     Rect,
     Scene,
     Shape,
-    Spot,
     Target,
     Text,
 )
@@ -27,30 +25,28 @@ from boardwidgets.scene.controls import Action, Cancel
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
 from boardwidgets.scene.shapes import Detail
 
-from ..editing import Site, by_name, cut_off_words
+from ..editing import Site, by_name, why_cut_off
 from ..geometry import Cell, Point
 from ..pieces import PUT_BACK, PUT_DOWN, TAKE_BACK, Move
-from ..placing import CastleRules, why_nowhere
+from ..placing import Refusal, why_nowhere
 from ..rooms import TYPES, Placement, Room, Tile, form_of
-from .art import CELL, TAKE_BACK_ID, castle_id, chip
-from .controls import Rows, overlaps, placing, placing_rules, scoring_rules
+from .art import CELL, castle_id, chip, outline
+from .controls import Rows, placing, placing_rules, scoring_rules
 from .faces import room_face, thumbnail
 from .floor_plan import floor_plan, newest_tile, view_box
 from .reasons import bare_castle_reasons, room_reason
 
 if TYPE_CHECKING:
-    from ..sandbox import SandboxState
+    from ..sandbox import CastleSandbox, SandboxState
 
 
-# The sandbox's table: the castle with its heat map, the rooms that are cut off, and a button.
-
-_BUTTON_WIDTH, _BUTTON_HEIGHT = 180, 26
+_BUTTON, _BUTTON_WIDTH, _BUTTON_HEIGHT = "take-back", 180, 26
 
 
 def draw_sandbox(state: SandboxState) -> Scene:
     site, castle = state.site, state.castle
     spots = {site.lay(at): points for at, points in state.heat.items()}
-    shading, numbers = heat_map({} if state.game.for_puzzle else spots)
+    shading, numbers = _heat_map({} if state.game.for_puzzle else spots)
     lifted = [state.lifted.tile] if state.lifted else []
     # The layers keep their places, so the page keeps what it has already drawn.
     shapes = [
@@ -75,7 +71,7 @@ def draw_sandbox(state: SandboxState) -> Scene:
     return Scene(plan, _take_back_button(TAKE_BACK in state.building_moves))
 
 
-def cut_off_sign() -> Group:
+def _cut_off_sign() -> Group:
     """A disc that is struck through, about the origin."""
     disc = Circle(0, 0, 12, fill="paper", stroke="loss", stroke_width=4)
     return Group([disc, Path("M-8 8L8-8", stroke="loss", stroke_width=4)])
@@ -96,23 +92,21 @@ def _cut_off(tile: Tile, piece: str) -> Group:
     """A pale room in a dashed line, with a sign on its corner."""
     face = Group(room_face(tile.kind, tile.turns), tile.x * CELL, tile.y * CELL, opacity=0.6)
     x, y = min(tile.outline) if tile.outline else (tile.centre[0], tile.y)
-    sign = Group(cut_off_sign(), x * CELL + 6, y * CELL + 6)
+    sign = Group(_cut_off_sign(), x * CELL + 6, y * CELL + 6)
     return Group([face, _outline(tile, "loss"), sign], piece=piece)
 
 
 def _outline(tile: Tile, colour: str) -> Shape:
-    if tile.radius:
-        x, y = tile.centre
-        return Circle(
-            x * CELL, y * CELL, tile.radius * CELL, fill=None, stroke=colour, stroke_width=4, dash=9
-        )
-    corners = [(x * CELL, y * CELL) for x, y in tile.outline]
-    return Polygon(corners, fill=None, stroke=colour, stroke_width=4, dash=9)
+    style = {"stroke": colour, "stroke_width": 4, "dash": 9}
+    return outline(form_of(tile), tile.x * CELL, tile.y * CELL, CELL, **style)
 
 
 def _reason(site: Site, tile: Tile) -> Reason:
     printed = room_reason(tile.kind, site.castle._plan.rules, tile.id)
-    why = f"{cut_off_words(site, tile)} It scores nothing until it is joined again."
+    why = "no door of it is connected to the castle"
+    if why_cut_off(site.castle, tile) is Refusal.NO_ENTRANCE:
+        why = "with it, the castle would have no external entrance"
+    why = f"Cut off: {why}. It scores nothing until it is joined again."
     return Reason(tile.id, f"{printed.title}, cut off", 0, notes=(why, *printed.notes))
 
 
@@ -122,7 +116,7 @@ def _take_back_button(usable: bool) -> Tray:
         Rect(1, 1, _BUTTON_WIDTH - 2, _BUTTON_HEIGHT - 2, 6, fill="table", stroke="muted"),
         Text(_BUTTON_WIDTH / 2, _BUTTON_HEIGHT / 2, "Take back the last room", size=12),
     ]
-    button = Group(shapes, opacity=1 if usable else 0.4, piece=TAKE_BACK_ID)
+    button = Group(shapes, opacity=1 if usable else 0.4, piece=_BUTTON)
     return Tray("buttons", [Item(button, _BUTTON_WIDTH, _BUTTON_HEIGHT)])
 
 
@@ -135,7 +129,7 @@ _TEXT_SIZE, _FIGURE_WIDTH, _PILL_HEIGHT = 14, 8, 18
 _SCALES = (1, 1.4, 2, 2.8, 4)
 
 
-def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
+def _heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
     """Shading to lie under the castle, and numbers to lie over it.
 
     A cell is shaded for the best spot that covers it. Each number stands at the middle of its
@@ -148,31 +142,25 @@ def heat_map(spots: Mapping[Tile, int]) -> tuple[Group, Group]:
     for tile, points in sorted(spots.items(), key=lambda spot: spot[1]):
         cells.update({(tile.x + x, tile.y + y): points for x, y in form_of(tile).cells})
         middles[tile.centre] = points
-    colours = _colours(sorted(set(spots.values())))
+    scores = sorted(set(spots.values()))
+    # A score's colour goes by its rank. A lone score has the middle one.
+    ranks = [rank / (len(scores) - 1) for rank in range(len(scores))] if scores[1:] else [0.5]
+    colours = {s: _HEAT[round((len(_HEAT) - 1) * r)] for s, r in zip(scores, ranks, strict=True)}
     squares = dict.fromkeys(colours.values(), "")
     for (x, y), points in sorted(cells.items()):
-        squares[colours[points]] += (
-            f"M{x * CELL + 1} {y * CELL + 1}h{CELL - 2}v{CELL - 2}h{2 - CELL}z"
-        )
+        square = f"M{x * CELL + 1} {y * CELL + 1}h{CELL - 2}v{CELL - 2}h{2 - CELL}z"
+        squares[colours[points]] += square
     shading = [Path(data, fill=fill) for fill, data in squares.items() if data]
     numbers = Detail(*(_numbers(middles, colours, scale) for scale in _SCALES))
     return Group(shading, opacity=0.5), numbers
 
 
 @lru_cache(maxsize=256)
-def number_face(points: int, colour: str) -> Group:
+def _number(points: int, colour: str) -> Group:
     """A spot's points on a pill, about the origin."""
-    width, text = _pill_width(points), Text(0, 0, signed(points), size=_TEXT_SIZE, bold=True)
-    pill = Rect(
-        -width / 2,
-        -_PILL_HEIGHT / 2,
-        width,
-        _PILL_HEIGHT,
-        _PILL_HEIGHT / 2,
-        fill=colour,
-        stroke="ink",
-    )
-    return Group([pill, text])
+    width, height = _pill_width(points), _PILL_HEIGHT
+    pill = Rect(-width / 2, -height / 2, width, height, height / 2, fill=colour, stroke="ink")
+    return Group([pill, Text(0, 0, signed(points), size=_TEXT_SIZE, bold=True)])
 
 
 def _pill_width(points: int) -> int:
@@ -190,31 +178,17 @@ def _numbers(middles: Mapping[Point, int], colours: dict[int, str], scale: float
         ):
             shown[x, y] = points
     return [
-        Group(number_face(points, colours[points]), x * CELL, y * CELL, scale=scale)
+        Group(_number(points, colours[points]), x * CELL, y * CELL, scale=scale)
         for (x, y), points in shown.items()
     ]
-
-
-def _colours(scores: list[int]) -> dict[int, str]:
-    """A colour for each score, by its rank."""
-    if len(scores) == 1:
-        return {scores[0]: "yellow"}
-    last = len(_HEAT) - 1
-    return {s: _HEAT[round(last * rank / (len(scores) - 1))] for rank, s in enumerate(scores)}
 
 
 # How a person edits a castle: from the palette, on a room's card, and with the ghost.
 
 _BUTTONS = {"lift": "Move", "turn": "Turn", "replace": "Replace", "remove": "Remove"}
-_NO_DOOR_OF_CASTLE = "No door meets a door of a joined room."
 
 
-@lru_cache(maxsize=16)
-def palette(rooms: tuple[Room, ...]) -> tuple[Target, ...]:
-    """A way to pick each room."""
-    return tuple(_row("pick", room) for room in by_name(rooms))
-
-
+@lru_cache(maxsize=2048)
 def _row(verb: str, room: Room) -> Target:
     return Target(
         Move(verb, room.id),
@@ -226,19 +200,18 @@ def _row(verb: str, room: Room) -> Target:
 
 def sandbox_controls(state: SandboxState) -> Controls:
     castle, legal = state.castle, set(state.building_moves)
-    targets = [row for row in palette(castle._table.rooms) if row.move in legal]
+    targets = [_row("pick", r) for r in by_name(castle.rooms) if Move("pick", r.id) in legal]
     if TAKE_BACK in legal:
         label = f"Take back the last room: {castle.tiles[-1].kind.name}"
-        targets.append(
-            Target(TAKE_BACK, None if state.game.for_puzzle else TAKE_BACK_ID, label=label)
-        )
+        button = None if state.game.for_puzzle else _BUTTON
+        targets.append(Target(TAKE_BACK, button, label=label))
     if PUT_BACK in legal:
         targets.append(Cancel(PUT_BACK, label="Put it back"))
     elif PUT_DOWN in legal:
         targets.append(Cancel(PUT_DOWN, label="Put it away"))
     if state.chosen:
-        room = castle._buildable(state.chosen)
-        return Controls(_placing_prompt(state, room), targets, _placing(state, room))
+        prompt, spots = _placing(state, castle.room(state.chosen))
+        return Controls(prompt, targets, spots)
     if state.lifted:
         targets += [_row("swap", tile.kind) for tile in state.replacements.values()]
         name = state.lifted.tile.kind.name
@@ -246,63 +219,40 @@ def sandbox_controls(state: SandboxState) -> Controls:
         if not state.replacements:
             prompt = f"No other room fits in place of the {name}."
         return Controls(prompt, targets)
-    targets += _actions(state)
+    copies = Counter(tile.room for tile in state.site.rooms)
+    for move in state.edits:
+        # Copies are numbered in the order built, so after a turn an id may be another's.
+        keeps = move.verb == "turn" and copies[state.editable[move.what].room] == 1
+        label, lifts = _BUTTONS[move.verb], move.verb == "lift"
+        targets.append(Action(move, label=label, card=move.what, lifts=lifts, keeps_card=keeps))
     edit = ", or select one in the castle to change it" if state.edits else ""
     return Controls(f"Pick a room from the list{edit}.", targets)
 
 
-def _actions(state: SandboxState) -> list[Action]:
-    copies = Counter(tile.room for tile in state.site.rooms)
-    return [
-        Action(
-            move,
-            label=_BUTTONS[move.verb],
-            card=move.what,
-            lifts=move.verb == "lift",
-            # Copies are numbered in the order built, so after a turn an id may be another's.
-            keeps_card=move.verb == "turn" and copies[state.editable[move.what].room] == 1,
-        )
-        for move in state.edits
-    ]
-
-
-def _placing_prompt(state: SandboxState, room: Room) -> str:
-    if state.spots and state.lifted:
+def _placing(state: SandboxState, room: Room) -> tuple[str, Placing]:
+    """The prompt, and the castle's own spots as the cut-off rooms change them."""
+    site, plan, spots = state.site, state.castle._plan, []
+    alone = placing(state.castle, (room.id,), castle_id(0), site.ground())
+    for spot in alone.spots:
+        if not isinstance(spot.move, Placement):
+            spots.append(spot)
+        elif clash := site.in_the_way(spot.move):
+            note = f"The {clash.other.kind.name} is in the way, though it is cut off."
+            spots.append(replace(spot, move=None, note=note))
+        else:
+            spots.append(replace(spot, note=signed(state.heat[spot.move])))
+    prompt = f"Place the {room.name} on a marked spot."
+    if not state.spots:
+        why = "cut-off rooms are in its way" if plan.fits(room) else why_nowhere(plan, [room])
+        prompt = f"The {room.name} fits nowhere: {why}."
+    elif state.lifted:
         before = counted(state.at_rest.castle.score, "point")
-        return f"Move the {room.name} to a marked spot. The change counts from {before}."
-    if state.spots:
-        return f"Place the {room.name} on a marked spot."
-    castle = state.castle
-    why = (
-        "cut-off rooms are in its way"
-        if castle._plan.fits(room)
-        else why_nowhere(castle._plan, [room])
-    )
-    return f"The {room.name} fits nowhere: {why}."
-
-
-def _placing(state: SandboxState, room: Room) -> Placing:
-    """The castle's own spots, as the cut-off rooms change them."""
-    alone = placing(state.castle, (room.id,), castle_id(0))
-    spots = [_among_cut_off(state, spot) for spot in alone.spots]
-    if state.lifted:
+        prompt = f"Move the {room.name} to a marked spot. The change counts from {before}."
         # The ghost starts on the first spot.
         home = state.lifted.tile.placement
         spots.sort(key=lambda spot: spot.move != home)
-    if not state.cut_off:
-        return replace(alone, spots=spots)
-    ground = state.site.ground()
-    blocked = [overlaps(ground, pose) for pose in room._poses.distinct]
-    return replace(alone, spots=spots, blocked=blocked, other_note=_NO_DOOR_OF_CASTLE)
-
-
-def _among_cut_off(state: SandboxState, spot: Spot) -> Spot:
-    if not isinstance(spot.move, Placement):
-        return spot
-    if clash := state.site.in_the_way(spot.move):
-        note = f"The {clash.other.kind.name} is in the way, though it is cut off."
-        return replace(spot, move=None, note=note)
-    return replace(spot, note=signed(state.heat[spot.move]))
+    elsewhere = "No door meets a door of a joined room." if state.cut_off else alone.other_note
+    return prompt, replace(alone, spots=spots, other_note=elsewhere)
 
 
 # The "?" page of the sandbox.
@@ -313,7 +263,7 @@ _CUT_OFF = (
 )
 
 
-def sandbox_help(rules: CastleRules, *, for_puzzle: bool) -> dict[str, Rows]:
+def sandbox_help(rules: CastleSandbox) -> dict[str, Rows]:
     rewards = {
         "living": ": when completed, it scores again",
         "activity": f": when completed, {counted(rules.activity_points, 'point')}",
@@ -322,19 +272,16 @@ def sandbox_help(rules: CastleRules, *, for_puzzle: bool) -> dict[str, Rows]:
         "The sandbox": [
             "Build one castle freely, and see what it scores. There is no market, money or end.",
             "Pick a room from the list, and place it. Esc puts it away.",
-            (
-                Group(number_face(5, "orange"), scale=1.2),
-                "How the score would change on this spot.",
-            ),
+            (Group(_number(5, "orange"), scale=1.2), "How the score would change on this spot."),
         ],
         "Changing a room": [
             "Select a room. Its card has Move, Turn, Replace and Remove. With a mouse you can also "
             "drag it. Esc puts a lifted room back, and Undo takes back any change.",
-            (cut_off_sign(), _CUT_OFF),
+            (_cut_off_sign(), _CUT_OFF),
         ],
     }
     return {
-        **({} if for_puzzle else editing),
+        **({} if rules.for_puzzle else editing),
         "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
         "Scoring": scoring_rules(),
         "Types of room": [

@@ -72,7 +72,7 @@ def test_a_room_shows_its_whole_name_its_points_and_its_effect():
 
 def test_no_built_in_name_is_broken_inside_a_word():
     for room in ROOMS:
-        for pose in room._poses.turned:
+        for pose in room._poses:
             assert " ".join(words(room_face(room, pose.turns))).startswith(room.name)
 
 

@@ -36,7 +36,7 @@ def notes_on_the_table(castle, room):
     listed = {(spot.x // CELL, spot.y // CELL, spot.turns): spot for spot in offer.spots}
     xs, ys = [t.x for t in castle.tiles], [t.y for t in castle.tiles]
     around = range(min(xs) - 8, max(xs) + 8), range(min(ys) - 8, max(ys) + 8)
-    for x, y, (ghost, pose) in product(*around, enumerate(castle.room(room)._poses.distinct)):
+    for x, y, (ghost, pose) in product(*around, enumerate(castle.room(room)._poses)):
         left, top, width, bits = offer.blocked[ghost]
         blocked = bits >> (y - top) * width + x - left & 1
         spot = listed.get((x, y, ghost))

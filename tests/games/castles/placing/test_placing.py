@@ -11,7 +11,6 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.games.castles import ROOMS
 from boardwidgets.games.castles.geometry import contact
-from boardwidgets.games.castles.placing import refused_placements
 from boardwidgets.games.castles.rooms import form_of, lay
 from tests.games.castles.placing import slow_rules as slow
 
@@ -102,6 +101,10 @@ def test_the_short_cuts_agree_with_the_full_check_in_castles_from_games():
             castle = whole.first(len(whole.tiles) - 2 * seed)
             for room in (*ROOMS, *CORRIDORS):
                 listed = castle.placements(room.id)
-                aligned = castle._plan.aligned(room)
-                assert {*listed} == {*aligned} - refused_placements(castle._plan, room).keys()
+                assert {*listed} == {
+                    (room.id, x - dx, y - dy, pose.turns)
+                    for pose, (x, y, side, _) in product(room._poses, castle._plan.unconnected)
+                    for dx, dy, facing, _ in pose.meetings
+                    if facing == side and not castle._plan.refusal(room, pose, x - dx, y - dy)
+                }
                 assert castle._plan.fits(castle.room(room.id)) == bool(listed)

@@ -79,7 +79,7 @@ def test_no_list_in_a_stored_position_is_unbounded():
     for name in (name for name, value in data.items() if isinstance(value, list)):
         message = refusal(bw.RecordError, GAME.from_data, data | {name: [None] * 20_000})
         assert repr(name) in message
-        assert "too large" in message or "a list of 10" in message
+        assert "too large" in message or "must be a list of" in message
 
 
 def test_a_castle_with_more_tiles_than_the_box_is_refused_before_it_is_built():

@@ -202,7 +202,7 @@ def test_damaged_data_is_refused_or_else_plays():
     [
         ({"version": 2}, "newer"),
         ({"extra": 1}, "unknown field 'extra'"),
-        ({"money": [1, 2, 3]}, "3 seats"),
+        ({"money": [1, 2, 3]}, "'money' must be a list of 2"),
         ({"bonus_deck": []}, "27 bonus cards"),
         ({"phase": "keep"}, "drawn|needs a price"),
         ({"pending": [["food", 9]]}, "tile"),

@@ -45,9 +45,10 @@ class Bakery(Tabletop):
         table.deck.deal(table.orders, 4)
         for place in self.places:
             table.town.place(place, table.town.free()[0])
+        bakers = min(2, len(self.places) // self.players)
         for seat in table.seats:
-            seat.flour, seat.eggs, seat.berries = 1 + seat.number, 1, 0
-            seat.bakers, seat.baked = Pile([Piece("Baker", owner=seat)] * 2), Pile()
+            seat.flour, seat.eggs, seat.berries = 1, 1, 0
+            seat.bakers, seat.baked = Pile([Piece("Baker", owner=seat)] * bakers), Pile()
 
     def turn(self, table, me):
         cell = me.choose("visit", [at for at in table.town if len(table.town.pieces(at)) == 1])

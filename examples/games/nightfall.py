@@ -14,7 +14,7 @@ ANIMALS = (
 
 class Nightfall(Tabletop):
     """You hide one animal. On your turn you may first pounce on a rival, and name theirs. If you
-    are right, you score 2 and they are out for the night. If not, everyone sees your animal.
+    are right, you score 2 and they are out for the night. If not, you lose 1 and show your animal.
     Then draw a second animal, and play one of the two for its power.
 
     Dawn comes when one card or one player is left. All who are still in score the animal that
@@ -48,6 +48,7 @@ class Nightfall(Tabletop):
             if guess in rival.hand:
                 self.catch(table, me, rival)
             else:
+                me.score(-1, "a miss")
                 me.hand.show()
         if me.rivals:
             table.deck.deal(me.hand)

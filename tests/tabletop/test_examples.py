@@ -59,6 +59,12 @@ def test_a_game_keeps_the_contract(game, monkeypatch):
     bw.testing.check_game(game, games=2)
 
 
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("players", [2, 5])
+def test_a_game_ends_with_few_or_many_players(game, players):
+    assert bw.play(game(players=players), "random", seed=1).winners()
+
+
 # Nightfall.
 
 
@@ -73,12 +79,13 @@ def night(*wanted):
     raise AssertionError(f"No seed deals {wanted}.")
 
 
-def test_a_pounce_knocks_a_rival_out_or_shows_your_animal():
+def test_a_pounce_knocks_a_rival_out_or_costs_points_and_shows_your_animal():
     state = night("Bear", "Owl", "Mouse", "Mouse").play("pounce on Seat 1")
     caught = state.play("name Owl")
     assert caught.table.seats[1].out and caught.play("go on").scores() == [2 + 6, 0]
     assert "Bear" in state.describe("name Mouse", 1)
-    assert not state.play("name Mouse").table.seats[1].out
+    missed = state.play("name Mouse")
+    assert not missed.table.seats[1].out and missed.scores() == [-1, 0]
 
 
 @pytest.mark.parametrize(
@@ -229,7 +236,7 @@ def test_a_baker_blocks_a_place_for_the_day_and_the_clock_starts_the_next():
     state = visited(Bakery(players=2).start(0), "Mill", "Clock", "Wood")
     assert set(visits(state)) == {"Farm", "Shop", "Oven", "Stove", "Barn"}
     state = visited(state, "Shop")
-    assert [goods(seat) for seat in state.table.seats] == [(1 + 3, 1, 2), (2 + 1, 1 + 1, 1)]
+    assert [goods(seat) for seat in state.table.seats] == [(1 + 3, 1, 2), (1 + 1, 1 + 1, 1)]
     assert (state.table.day, state.player, len(visits(state))) == (2, 1, 8)
 
 

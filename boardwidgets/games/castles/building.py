@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from boardwidgets.core import IllegalMove, Line, RuleError, brief
 from boardwidgets.core.chance import LUCK_LIMIT
@@ -104,7 +104,8 @@ def per_castle(
         key = (function, *given, *named.items())
         if key not in castle._answers:
             castle._answers[key] = function(castle, *given, **named)
-        return cast(_Answer, castle._answers[key])
+        answer: _Answer = castle._answers[key]
+        return answer
 
     return kept
 

@@ -235,6 +235,10 @@ class Plan:
             self.taken |= cells
             self.solid |= solid
             self.by_fences |= by_fence
+        self._exit = self._way_out(self.taken)
+        # A tile that meets a door, and keeps off the solid cells and off these, breaks no rule.
+        # With no straight way out, every cell is risky, and -1 has every bit set.
+        self._risky = self.taken ^ self.solid | self.by_fences | (self._exit or -1)
         self._fits: dict[str, bool] = {}
         self._spots: dict[Pose, int] = {}
         self._obstacles: dict[Form, tuple[int, int]] = {}
@@ -316,16 +320,6 @@ class Plan:
                 fronts[side, level] = fronts.get((side, level), 0) | front
         return fronts
 
-    @cached_property
-    def _exit(self) -> int:
-        return self._way_out(self.taken)
-
-    @cached_property
-    def _risky(self) -> int:
-        """A tile that meets a door, and keeps off the solid cells and off these, breaks no rule."""
-        # With no straight way out, every cell is risky, and -1 has every bit set.
-        return self.taken ^ self.solid | self.by_fences | (self._exit or -1)
-
     def _legal(self, room: Room, pose: Pose) -> int:
         """The legal spots, as a set of the grid's cells."""
         if (legal := self._spots.get(pose)) is None:
@@ -352,10 +346,11 @@ class Plan:
             self._obstacles[form] = blocked, risky
         blocked, risky = self._obstacles[form]
         spots ^= spots & blocked
-        if room.id == "stairs":  # They may not lead to other stairs.
-            risky |= grid.covering(self._before_stairs(), form)
+        if room.id == "stairs" and self._before_stairs:  # They may not lead to other stairs.
+            risky |= grid.covering(self._before_stairs, form)
         return spots ^ spots & risky, spots & risky
 
+    @cached_property
     def _before_stairs(self) -> int:
         """The cells in front of the doors of its stairs."""
         doors = [door for tile in self.tiles if tile.room == "stairs" for door in openings(tile)]

@@ -97,9 +97,6 @@ def final_lines(state: CastlesState, seat: int) -> list[Line]:
     return lines
 
 
-# How much each seat has of what the favours and bonus cards count.
-
-
 def tally(state: CastlesState, seat: int) -> dict[str, int]:
     """How much a seat has of the thing that each goal counts, by the goal's id."""
     return _castle_tally(state.castles[seat], state.game._components) | {"money": state.money[seat]}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from boardwidgets.core import counted, listed, signed
 from boardwidgets.games.common import cached_by, figure
@@ -341,13 +341,10 @@ def _goal_trays(state: CastlesState, viewer: int | None) -> list[Tray]:
         note = f"{listed(state.game.favour_points[: len(seats)])} points"
         trays.append(Tray("favours", favours, title="Favours", note=note, tab=_GOALS_TAB))
     for seat, has in enumerate(scoring.tallies(state)):
-        items = [_secret_card()] * len(state.bonus[seat])
-        if viewer in (None, seat) or state.is_over:
-            items = [_bonus_card(c, c.score(has[c.id])) for c in state.bonus_cards(seat)]
+        is_seen = viewer in (None, seat) or state.is_over
+        held = tuple((c, c.score(has[c.id])) if is_seen else None for c in state.bonus_cards(seat))
         # The reasons go with the first seat's cards, since a game may have no favours.
-        reasons = () if seat else score_reasons(state, viewer)
-        heading: dict[str, Any] = {"seat": seat, "title": "Bonus cards", "tab": _GOALS_TAB}
-        trays.append(Tray(f"bonus{seat}", items, reasons=reasons, **heading))
+        trays.append(_bonus_cards(seat, held, () if seat else score_reasons(state, viewer)))
     return trays
 
 
@@ -388,6 +385,15 @@ def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
         Text(_SEAT_DISC + 2, 0, text, size=size, bold=leads, fill=ink, anchor="start"),
     ]
     return Group(shapes, 2 + seat * width, 27)
+
+
+@lru_cache(maxsize=256)
+def _bonus_cards(
+    seat: int, held: tuple[tuple[BonusCard, int] | None, ...], reasons: tuple[Reason, ...]
+) -> Tray:
+    items = [_bonus_card(*card) if card else _secret_card() for card in held]
+    name = f"bonus{seat}"
+    return Tray(name, items, seat=seat, title="Bonus cards", tab=_GOALS_TAB, reasons=reasons)
 
 
 @cache

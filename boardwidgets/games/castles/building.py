@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from functools import lru_cache, reduce, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
 from boardwidgets.core import IllegalMove, Line, RuleError, brief
 from boardwidgets.core.chance import LUCK_LIMIT
@@ -82,6 +82,14 @@ def worth_of(index: int, awards: Sequence[Award]) -> int:
     return sum([a.points for a in awards if a.scorer == index and a.source not in COMPLETION])
 
 
+# Each castle of a match repeats the lines of the one before.
+@lru_cache(maxsize=2048)
+def _line(source: str, points: int, scorer: str, name: str, counted: str, its_name: str) -> Line:
+    is_itself = source == EACH and scorer == counted
+    label = f"{name}: counts itself" if is_itself else _LABELS[source].format(name, its_name)
+    return Line(source, label, points, (scorer, counted) if source in EFFECT_SOURCES else (scorer,))
+
+
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 
@@ -104,8 +112,7 @@ def per_castle(
         key = (function, *given, *named.items())
         if key not in castle._answers:
             castle._answers[key] = function(castle, *given, **named)
-        answer: _Answer = castle._answers[key]
-        return answer
+        return cast(_Answer, castle._answers[key])
 
     return kept
 
@@ -164,15 +171,8 @@ class Castle:
     @per_castle
     def ledger(self) -> tuple[Line, ...]:
         """Where each point came from, in the order scored. A line keeps its place for good."""
-        lines, tiles = [], self.tiles
-        for source, by, of, points in self._awards:
-            scorer, counted = tiles[by], tiles[of]
-            label = _LABELS[source].format(scorer.kind.name, counted.kind.name)
-            if source == EACH and by == of:
-                label = f"{scorer.kind.name}: counts itself"
-            pieces = (scorer.id, counted.id) if source in EFFECT_SOURCES else (scorer.id,)
-            lines.append(Line(source, label, points, pieces))
-        return tuple(lines)
+        names = [(tile.id, tile.kind.name) for tile in self.tiles]
+        return tuple([_line(s, n, *names[by], *names[of]) for s, by, of, n in self._awards])
 
     @property
     def external_entrances(self) -> int:

@@ -143,7 +143,9 @@ class Placements(Sequence[Placement]):
         if type(rest := index) is int and "_all" not in vars(self):
             for room, turns, spots in self._groups:
                 if 0 <= rest < spots.bit_count():
-                    return Placement(room, *self._grid.cells(spots)[rest], turns)
+                    for _ in range(rest):
+                        spots &= spots - 1  # This clears the lowest bit.
+                    return Placement(room, *self._grid.cells(spots & -spots)[0], turns)
                 rest -= spots.bit_count()
         return self._all[index]
 
@@ -227,9 +229,11 @@ class Plan:
         self.taken: int = 0
         self.solid: int = 0
         self.by_fences: int = 0
+        # A way out that is known. A tile that spares it leaves an entrance.
+        self._exit: int = 0
         if before and before.grid is self.grid:
             self.taken, self.solid, self.by_fences = before.taken, before.solid, before.by_fences
-            tiles = tiles[-1:]
+            tiles, self._exit = tiles[-1:], before._exit
         for tile in tiles:
             cells, solid, by_fence = self.grid.masks(form_of(tile), tile.x, tile.y)
             self.taken |= cells
@@ -253,11 +257,11 @@ class Plan:
         return Placements(self.grid, groups)
 
     def fits(self, room: Room) -> bool:
-        if room.id not in self._fits:
+        if (fits := self._fits.get(room.id)) is None:
             # A spot that is surely legal is much quicker to find than one in doubt.
-            is_sure = any(self._sift(room, pose)[0] for pose in room._poses)
-            self._fits[room.id] = is_sure or any(self._legal(room, pose) for pose in room._poses)
-        return self._fits[room.id]
+            fits = any(self._sift(room, pose)[0] for pose in room._poses)
+            fits = self._fits[room.id] = fits or any(self._legal(room, p) for p in room._poses)
+        return fits
 
     def refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         """The first rule that a placement breaks, or None."""
@@ -272,7 +276,7 @@ class Plan:
         may_clash = (cells | by_fence) & self.taken or cells & self.by_fences
         if may_clash and (found := clash(self.tiles, self.rules, room, pose, x, y)):
             return found.rule
-        if (self._exit and not self._exit & cells) or self._way_out(self.taken | cells):
+        if self._way_out(self.taken | cells):
             return None
         fronts = [grid.cell(x + dx, y + dy) for dx, dy, _, _ in pose.openings]
         outside = grid.outside(self.taken | cells)
@@ -315,10 +319,10 @@ class Plan:
     def _fronts(self) -> dict[tuple[str, str], int]:
         """The free cells in front of doors, by the side and level of those doors."""
         fronts: dict[tuple[str, str], int] = {}
+        origin, stride, free = self.grid.origin, self.grid.stride, ~self.taken
         for x, y, side, level in self.unconnected:
-            if not (front := self.grid.cell(x, y)) & self.taken:
-                fronts[side, level] = fronts.get((side, level), 0) | front
-        return fronts
+            fronts[side, level] = fronts.get((side, level), 0) | 1 << origin + y * stride + x
+        return {facing: cells & free for facing, cells in fronts.items()}
 
     def _legal(self, room: Room, pose: Pose) -> int:
         """The legal spots, as a set of the grid's cells."""
@@ -358,6 +362,8 @@ class Plan:
 
     def _way_out(self, taken: int) -> int:
         """A free line from a door to the edge, which makes that door an entrance; or 0."""
+        if self._exit and not self._exit & taken:
+            return self._exit
         # The newest doors are the likeliest to be on the outside.
         for x, y, side, _ in reversed(self.unconnected):
             if not (way := self.grid.line(x, y, side)) & taken:

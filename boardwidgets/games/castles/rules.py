@@ -617,16 +617,16 @@ class CastlesState(State):
     # Scoring.
 
     def scores(self) -> tuple[int, ...]:
-        return self._scores
-
-    @cached_property
-    def _scores(self) -> tuple[int, ...]:
         return tuple([scoring.score(self, seat) for seat in range(self.game.players)])
 
     def ledger(self, seat: int) -> tuple[Line, ...]:
         seat = check_seat(self.game, seat)
-        final = scoring.final_lines(self, seat) if self.is_over else ()
+        final = self._final_lines[seat] if self.is_over else ()
         return (*scoring.track_lines(self, seat), *final)
+
+    @cached_property
+    def _final_lines(self) -> list[list[Line]]:
+        return [scoring.final_lines(self, seat) for seat in range(self.game.players)]
 
     @cached_property
     def favour_standings(self) -> tuple[Favour, ...]:

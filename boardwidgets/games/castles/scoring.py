@@ -30,8 +30,8 @@ def tie_measures(state: CastlesState) -> dict[str, tuple[int, ...]]:
 
 
 def score(state: CastlesState, seat: int) -> int:
-    final = final_lines(state, seat) if state.is_over else ()
-    return track_score(state, seat) + sum([int(line.points) for line in final])
+    final = sum(int(line.points) for line in state._final_lines[seat]) if state.is_over else 0
+    return track_score(state, seat) + final
 
 
 def track_score(state: CastlesState, seat: int) -> int:

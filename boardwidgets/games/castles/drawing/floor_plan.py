@@ -43,8 +43,9 @@ def newest_tile(castle: Castle) -> Focus | None:
 
 def view_box(tiles: Sequence[Tile], least: tuple[int, int] = _MIN_VIEW) -> Box:
     """A box about the tiles, of at least so many cells."""
-    corners = [corner for tile in tiles for corner in (tile._box[:2], tile._box[2:])]
-    x, y, width, height = Box.around(corners).padded(_VIEW_MARGIN)
+    lefts, tops, rights, bottoms = zip(*[tile._box for tile in tiles], strict=True)
+    x, y = min(lefts), min(tops)
+    x, y, width, height = Box(x, y, max(rights) - x, max(bottoms) - y).padded(_VIEW_MARGIN)
     across, down = max(width, least[0]), max(height, least[1])
     left, top = x - (across - width) / 2, y - (down - height) / 2
     return Box(left * CELL, top * CELL, across * CELL, down * CELL)

@@ -169,8 +169,8 @@ def _ending(state: CastlesState) -> Iterator[Reason]:
     if tie := words.tie_words(state):
         yield Reason(RESULT, "", notes=tuple(tie))
     rule = f"Money scores {words.money_rule(state.game)}."
-    for seat in range(state.game.players):
-        for line in scoring.final_lines(state, seat):
+    for lines in state._final_lines:
+        for line in lines:
             if line.source == scoring.MONEY:
                 term = Term(line.label, line.points, line.id)
                 yield Reason(line.pieces[0], "Money", line.points, (term,), (rule,))

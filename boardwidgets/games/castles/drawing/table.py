@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from itertools import starmap
+from typing import TYPE_CHECKING, Any
 
 from boardwidgets.core import counted, listed, signed
 from boardwidgets.games.common import cached_by, figure
@@ -333,13 +334,14 @@ _SEAT_DISC = 15
 @cached_by(_goals)
 def _goal_trays(state: CastlesState, viewer: int | None) -> list[Tray]:
     """The favours, and the bonus cards, face down unless the viewer may see them."""
-    trays, favours, seats = [], [], range(state.game.players)
-    for goal, _, counts, _ in state.favour_standings:
-        seen = [goal != "money" or state._shows_money(seat, viewer) for seat in seats]
-        favours.append(_favour(goal, *[counts[seat] if seen[seat] else None for seat in seats]))
+    trays, seats = [], range(state.game.players)
+    shown = [state._shows_money(seat, viewer) for seat in seats]
+    favours = [
+        (goal, *[counts[s] if goal != "money" or shown[s] else None for s in seats])
+        for goal, _, counts, _ in state.favour_standings
+    ]
     if favours:
-        note = f"{listed(state.game.favour_points[: len(seats)])} points"
-        trays.append(Tray("favours", favours, title="Favours", note=note, tab=_GOALS_TAB))
+        trays.append(_favours(tuple(favours), state.game.favour_points[: len(seats)]))
     for seat, has in enumerate(scoring.tallies(state)):
         is_seen = viewer in (None, seat) or state.is_over
         held = tuple((c, c.score(has[c.id])) if is_seen else None for c in state.bonus_cards(seat))
@@ -354,6 +356,12 @@ def _goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
         return art.silhouette(int(goal.removeprefix("size_")), x, y, size / 6)
     kind = goal.removesuffix("_area")
     return art.chip(kind, x, y, size) if kind in TYPES else icon("crown", x, y, size, "muted")
+
+
+@lru_cache(maxsize=256)
+def _favours(favours: tuple[tuple[Any, ...], ...], points: tuple[int, ...]) -> Tray:
+    items, note = starmap(_favour, favours), f"{listed(points)} points"
+    return Tray("favours", items, title="Favours", note=note, tab=_GOALS_TAB)
 
 
 @lru_cache(maxsize=512)
@@ -438,7 +446,7 @@ _Row = tuple[str, Sequence[float], str | None]
 def _score_sheet(state: CastlesState) -> Tray:
     """Two tables, so that a phone can put them side by side: the sums, and each favour."""
     seats, scores, winners = range(state.game.players), state.scores(), state.winners()
-    lines = [scoring.final_lines(state, seat) for seat in seats]
+    lines = state._final_lines
     sums: list[_Row] = [("Score track", [scoring.track_score(state, s) for s in seats], None)]
     for source in (scoring.FAVOUR_POINTS, scoring.BONUS, scoring.EMPTY_STACKS, scoring.MONEY):
         if state.favours or source != scoring.FAVOUR_POINTS:

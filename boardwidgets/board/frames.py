@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from boardwidgets.core import Line, PlayError, State, stream
-from boardwidgets.core.state import features_of
+from boardwidgets.core.state import Stepwise, features_of
 from boardwidgets.matches import Match
 from boardwidgets.matches.referee import game_error
 from boardwidgets.matches.tree import Node, Tree
@@ -59,8 +59,11 @@ def error_in_words(
     cause = error.__cause__ or error
     who = f"The bot of {names[error.seat or 0]}" if error.blame == "bot" else "The game"
     detail = f": {cause}" if viewer is None and cause is not error else ""
+    # Whoever can ask for the traceback may also read the line of their own rules.
+    notes = getattr(cause, "__notes__", ()) if advice else ()
+    line = "".join(f" {note}." for note in notes if re.match(r"In \S+, line \d", note))
     return (
-        f"{who} failed at move {error.step + 1} with {type(cause).__name__}{detail}. "
+        f"{who} failed at move {error.step + 1} with {type(cause).__name__}{detail}.{line} "
         f"No move is lost. {advice}"
     ).rstrip()
 
@@ -93,7 +96,7 @@ def scene_for(state: State, viewer: int | None) -> Scene:
 
 
 def sentence_for(state: State, move: Any, viewer: int | None) -> str:
-    if viewer != ONLOOKER:
+    if viewer != ONLOOKER or state.draws_for_onlookers:
         return state.describe(move, viewer)
     told = [SENTENCE_END.split(state.describe(move, seat)) for seat in range(state.game.players)]
     return " ".join(_common(told)) or f"Seat {state.player} moves."
@@ -382,6 +385,8 @@ class Frames:
             )
             before = self._turn_start(self._frames[frame["parent"]])["ledgers"]
             frame["fresh"] = list(map(parts.added, before, frame["ledgers"]))
+        if isinstance(state, Stepwise) and state.is_pause():
+            frame["pause"] = True
         if state.is_over:
             winners = [int(seat) for seat in state.winners()]
             frame["ending"] = {"result": result(state, names), "winners": winners}

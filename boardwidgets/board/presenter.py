@@ -9,7 +9,7 @@ from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import PlayError, brief, stream, unknown
 from boardwidgets.core.data import private_copy
-from boardwidgets.core.state import check_viewer, features_of
+from boardwidgets.core.state import Stepwise, check_viewer, features_of, is_idle
 from boardwidgets.matches.match import check_step, last_player
 from boardwidgets.matches.records import to_text
 from boardwidgets.matches.referee import HUMAN
@@ -174,7 +174,7 @@ class Viewpoint:
     def needs_cover(self, place: Cursor) -> bool:
         """Whether several people share the screen, and still have secrets from each other."""
         takes_turns = self._chosen is Viewer.AUTO and len(self._humans) > 1
-        return takes_turns and not self._is_game_over(place.tree) and _has_secrets(place.tree)
+        return takes_turns and not self._is_game_over(place.tree) and _is_private(place.tree)
 
     def note_try(self, node: Node, viewer: int | None) -> None:
         """The moves that lead here were played. With nobody seated, only the viewer's count."""
@@ -207,7 +207,7 @@ class Viewpoint:
         """The human to move, or else the last one who did."""
         if not self._humans:
             return None
-        players = (node.state.player for node in place.node.back())
+        players = (node.state.player for node in place.node.back() if not is_idle(node.state))
         return next((seat for seat in players if seat in self._humans), self._humans[0])
 
 
@@ -215,8 +215,17 @@ def _has_secrets(tree: Tree) -> bool:
     return features_of(tree.end.state).secrets
 
 
+def _is_private(tree: Tree) -> bool:
+    """A deck is no secret of one seat. A position that can tell has the cover come when needed."""
+    if not isinstance(tree.end.state, Stepwise):
+        return _has_secrets(tree)
+    states = (node.state for node in tree.nodes)
+    return any(isinstance(state, Stepwise) and state.has_private_view() for state in states)
+
+
 # Between a session and one page. A widget, a test or Pyodide can drive it.
 
+TAKE_BACK = "take back"
 _TOO_LATE = "That click was made on an earlier position, so it was ignored."
 
 
@@ -376,6 +385,11 @@ class Presenter:
 
     def _act(self, request: BoardRequest) -> None:
         session, place, at = self.session, self.place, request["at"]
+        if request["kind"] == "coach" and request["text"] == TAKE_BACK:
+            # Even a seat that may only move may do this.
+            if at != self._name(place.node) or not (node := self._before_choice()):
+                raise ValueError("That choice can no longer be taken back.")
+            return session.take_back(place, node)
         self.coach.check_request(request["kind"])
         match request["kind"]:
             case "undo":
@@ -416,6 +430,15 @@ class Presenter:
             self.session.revise(self.place, revised_turn(self.place.node, text, self.first))
         else:
             self.play(text)
+
+    def _before_choice(self) -> Node | None:
+        node = self.session.before_choice(self.place) if self._may_move() else None
+        return node if node and node.step >= self.first else None
+
+    def _offer(self) -> CoachButton | None:
+        if self._before_choice():
+            return button(TAKE_BACK, "Take back")
+        return None if self._is_hidden() else self.coach.offer(self.place)
 
     def _offers(self, button: str) -> bool:
         coaching = self.coach.coaching(self.place)
@@ -462,7 +485,8 @@ class Presenter:
         if latest.node is not self.place.node:
             self._viewpoint.note_try(latest.node, self.viewer)
         stays = self.coach.keeps_step and not self.place.is_end
-        self.place, self._answer = latest._replace(step=self.place.step) if stays else latest, {}
+        step = min(self.place.step, latest.tree.end.step) if stays else latest.step
+        self.place, self._answer = latest._replace(step=step), {}
         self._publish()
 
     def _viewer_due(self) -> int | None:
@@ -518,6 +542,8 @@ class Presenter:
     def _status(self) -> Status:
         session, choices = self.session, self._choices() if self._may_move() else None
         awaits_bot = self.coach.lets_bots_reply and session.awaits_bot(self.place)
+        # The others must not be told that a person has nothing to choose.
+        awaits_bot = awaits_bot and self.place.state.player not in session.humans
         error = self._notice
         if self.error:
             error = error_in_words(
@@ -532,7 +558,7 @@ class Presenter:
             "undo": bool(session.past),
             "redo": bool(session.future),
             "coaching": self.coach.coaching(self.place),
-            "offer": None if self._is_hidden() else self.coach.offer(self.place),
+            "offer": self._offer(),
             **self._answer,
         }
 
@@ -542,6 +568,8 @@ class Presenter:
     def _may_move(self) -> bool:
         """Whether the page may offer moves, which can themselves be secrets."""
         if self._is_hidden() or not self.coach.offers_moves(self.place):
+            return False
+        if self.session.is_thinking and is_idle(self.place.state):
             return False
         player = self.place.state.player
         is_seated = self.session.referee is None or player in self.session.humans

@@ -134,6 +134,8 @@ class Frame(TypedDict):
     ledgers: list[int]
     fresh: list[int]
     ending: Ending | None
+    #: Whether it stays on show for a while, though it is in the middle of a turn.
+    pause: NotRequired[bool]
 
 
 class Batch(TypedDict):

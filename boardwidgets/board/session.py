@@ -10,6 +10,7 @@ from boardwidgets.bots import Search
 from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import Game, RecordError, State, brief, check_seed
+from boardwidgets.core.state import Stepwise, is_idle
 from boardwidgets.matches import Match, records
 from boardwidgets.matches.match import (
     EXPLORER,
@@ -111,6 +112,24 @@ class Session:
             after = after._replace(match=with_tree(after.match, tree))
         self._edit(place, after)
 
+    def before_choice(self, place: Cursor) -> Node | None:
+        """Where a person made their last choice, if they may still take it back."""
+        node, tree = place.node, place.tree
+        is_seated = place.is_end and node.state.player in self.humans
+        while is_seated and node.parent and isinstance(node.state, Stepwise):
+            others = (end for end in tree.ends if end is not tree.end)
+            if not node.state.can_take_back() or any(tree.fork(e) >= node.step for e in others):
+                break
+            if not is_idle((node := node.parent).state):
+                return node
+        return None
+
+    def take_back(self, place: Cursor, node: Node) -> None:
+        """Go back to that choice, and leave no variation."""
+        tree = place.tree.without(set(place.tree.path[node.step + 1 :]))
+        self._remember(place)
+        self.go(Cursor(with_tree(place.match, tree), node.step))
+
     def let_bots_reply(self, place: Cursor) -> None:
         """Go on until a human is to move. The listeners hear before each turn of a bot."""
         while self._bot_to_move(place) and not place.is_end:
@@ -180,7 +199,8 @@ class Session:
         place, turn = self.latest, None
         replies = referee.run(place.state, place.step)
         while True:
-            if place.state.turn != turn and self._bot_to_move(place):
+            is_bot = place.state.player not in self.humans and self._bot_to_move(place)
+            if place.state.turn != turn and is_bot:
                 turn = place.state.turn
                 self.go(place)
                 # A listener that played or undid has taken the game over.

@@ -168,6 +168,9 @@ class Game:
     #: Whether the lowest score wins, in place of the highest.
     lowest_wins: ClassVar[bool] = False
 
+    #: A value of each class that stored rules may hold, even if no default does.
+    _held_in_rules: ClassVar[tuple[object, ...]] = ()
+
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         check_field_names(cls, Game)
@@ -248,7 +251,7 @@ class Game:
             field.default_factory() if callable(field.default_factory) else field.default
             for field in dataclasses.fields(cls)
         ]
-        return cls(**values_before(cls) | decode_fields(rules, cls, defaults))
+        return cls(**values_before(cls) | decode_fields(rules, cls, [defaults, cls._held_in_rules]))
 
     def from_data(self, data: Any) -> State:
         """Check data from `state.to_data()`, and turn it back into the state."""

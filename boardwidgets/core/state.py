@@ -239,6 +239,31 @@ class State:
         return {name: encode(getattr(self, name)) for name in names}
 
 
+class Stepwise(State):
+    """A position of a turn that is played question by question. It tells a board how to ask."""
+
+    def is_pause(self) -> bool:
+        """Whether it is there to be looked at, even between two moves of bots."""
+        raise NotImplementedError
+
+    def has_nothing_to_choose(self) -> bool:
+        """Whether the one move is to decline, which is done for a person."""
+        raise NotImplementedError
+
+    def has_private_view(self) -> bool:
+        """Whether some seat sees what another may not, so that a shared screen needs a cover."""
+        raise NotImplementedError
+
+    def can_take_back(self) -> bool:
+        """Whether the seat to decide made the last move too, and has learnt nothing from it."""
+        raise NotImplementedError
+
+
+def is_idle(state: State) -> bool:
+    """Whether the seat is asked only so that the others cannot tell that it has no choice."""
+    return isinstance(state, Stepwise) and state.has_nothing_to_choose()
+
+
 def outlook(state: State, seat: int) -> float:
     """How well a seat stands, for bots. Higher is better, whichever score wins."""
     players = state.game.players

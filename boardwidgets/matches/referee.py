@@ -10,6 +10,7 @@ from ..bots.simple import BotLike, BuiltIn, is_ours, name_of
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.data import private_copy
 from ..core.errors import IllegalBotMove
+from ..core.state import is_idle
 
 HUMAN = "human"
 
@@ -63,7 +64,8 @@ class Referee:
         return [seat for seat, bot in enumerate(self._bots) if bot is None]
 
     def bot_to_move(self, state: State) -> bool:
-        return state.player is not None and self._bots[state.player] is not None
+        """Whether `run` would move. It also declines for a person who has nothing to choose."""
+        return state.player is not None and (self._bots[state.player] is not None or is_idle(state))
 
     def run(self, state: State, step: int = 0) -> Iterator[tuple[Any, State]]:
         """Each bot's move with the state after it, until a human is to move or the game ends."""
@@ -74,7 +76,7 @@ class Referee:
                 if not 0 <= seat < len(bots):
                     raise ValueError(f"player is {seat}, which is not a seat")
                 bot = bots[seat]
-                if bot is None:
+                if bot is None and not is_idle(state):
                     return
                 if step >= MAX_MOVES:
                     raise ValueError(f"the game has not ended after {MAX_MOVES:,} moves")
@@ -82,7 +84,9 @@ class Referee:
                 if not moves:
                     raise ValueError("there is no legal move. To end the game, set player=None")
                 looks = not isinstance(bot, BuiltIn) or (bot.looks and len(moves) > 1)
-                if ours := self._ours[seat]:
+                if bot is None:
+                    move = moves[0]
+                elif ours := self._ours[seat]:
                     seen = state.redeal(seat, self._dealer) if looks else state
                     move = ours.choose(seen, moves, rngs[seat])
                 else:

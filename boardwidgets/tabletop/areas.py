@@ -127,14 +127,14 @@ class Area(Zone):
     def place(self, piece: Piece, where: Placement | Pair, source: Stack | None = None) -> None:
         """Lay a piece at a placement or on a cell. A piece with an `owner` may stand on a tile.
 
-        It leaves `source`: by default a hand or pile of the seat that last chose, or else a pile on
-        the table. If none of these holds it, it is a new piece.
+        It leaves `source`: by default the zone in which it was just looked up, a hand or pile of the
+        seat that last chose, or a pile on the table. If none of these holds it, it is a new piece.
         """
         _check_piece(piece)
         turn, placement = self._turn, self._checked(piece, where)
         source = turn.holder_of(piece) if source is None else source
         if source is not None:
-            source._send(source._places([piece]), self)
+            source._send([source._place(piece)], self, is_picked=True)
         turn.record(Placed(self._info, placement))
         turn.contents[self._number] += (placement,)
 

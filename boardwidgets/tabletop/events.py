@@ -85,6 +85,8 @@ class Moved(NamedTuple):
     places: tuple[int, ...] = ()
     #: The number of the event in which a seat chose this piece, if one did.
     chosen_in: int | None = None
+    #: Whether the rules named the piece, and did not deal it.
+    is_picked: bool = False
 
 
 class Swapped(NamedTuple):
@@ -108,7 +110,10 @@ class Placed(NamedTuple):
 
 
 class Changed(NamedTuple):
-    """A value on a seat, or on the table if there is no `owner`."""
+    """A value on a seat, or on the table if there is no `owner`.
+
+    Changes in a row count as one, or a sum over a hand would tell each of its pieces.
+    """
 
     owner: int | None
     name: str
@@ -143,6 +148,10 @@ class Answered(NamedTuple):
     answer: Any
     #: Whether only this seat knows the answer.
     is_secret: bool
+    #: Whether it is secret only until all have chosen.
+    is_sealed: bool = False
+    #: For a zone or a cell, what it was called then.
+    called: str = ""
 
 
 class Revealed(NamedTuple):
@@ -171,12 +180,16 @@ def all_seen_by(events: Iterable[Event], viewer: int | None) -> list[Event]:
     return [seen_by(event, viewer) for event in events]
 
 
-def _face_down(event: Shuffled | Moved | Shown, is_seen: bool) -> Event:
+def _face_down(event: Shuffled | Shown, is_seen: bool) -> Event:
     return event if is_seen else event._replace(pieces=(None,) * len(event.pieces))
 
 
 def _moved(event: Moved, viewer: int) -> Any:
-    return _face_down(event, event.source.is_open_to(viewer) or event.target.is_open_to(viewer))
+    source, target, pieces, places, _, is_picked = event
+    if source.is_open_to(viewer) or target.is_open_to(viewer):
+        return event
+    # Which choice it matches would tell whether two secret choices were equal.
+    return Moved(source, target, (None,) * len(pieces), places, None, is_picked)
 
 
 def _shown(event: Shown, viewer: int) -> Event:
@@ -185,7 +198,8 @@ def _shown(event: Shown, viewer: int) -> Event:
 
 
 def _answered(event: Answered, viewer: int) -> Any:
-    return event._replace(answer=SECRET) if event.is_secret and viewer != event.seat else event
+    is_hidden = event.is_secret and viewer != event.seat
+    return event._replace(answer=SECRET, called="") if is_hidden else event
 
 
 _HIDERS: dict[type, Callable[[Any, int], Event]] = {

@@ -3,38 +3,39 @@
 from __future__ import annotations
 
 import dataclasses
-import dis
 import inspect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from types import CodeType, ModuleType
 from typing import Any, NoReturn, Self, dataclass_transform
 
-from ..core import Chance, Game, Line, RecordError, RuleError, State, add_up, brief, schema
+from ..core import Chance, Game, Line, RecordError, add_up, brief, schema
 from ..core.chance import LUCK_LIMIT
 from ..core.data import decode, encode
 from ..core.errors import MAX_ERROR_LENGTH
-from ..core.state import check_viewer
+from ..core.state import Stepwise, check_viewer
 from ..scene import Controls, Scene, Shape
 from . import drawing
 from .areas import Placement, squares_of
 from .events import (
     EVERYONE,
+    GO_ON,
     SECRET,
     Answered,
     Ended,
     Event,
     Moved,
     Revealed,
+    Shown,
+    Shuffled,
     Swapped,
     ZoneInfo,
     all_seen_by,
 )
 from .memory import Memories, Memory
-from .pieces import Piece, in_order
+from .pieces import Piece, in_order, told_apart
 from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
@@ -53,19 +54,27 @@ class Tabletop(Game):
     Both may return the seat that goes next. Otherwise it is the next one that is not `out`.
     """
 
+    _held_in_rules = (Piece("piece"),)
+
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         annotations = inspect.get_annotations(cls)
-        for name, value in list(vars(cls).items()):
-            if name in cls.__dataclass_fields__:
-                annotations.setdefault(name, cls.__dataclass_fields__[name].type)
+        rules = {rule.name: rule.type for rule in dataclasses.fields(cls)}
+        written = dict(vars(cls))
+        for name, value in written.items():
+            if name in rules:
+                annotations.setdefault(name, rules[name])
             if name in annotations and isinstance(value, list):
                 setattr(cls, name, tuple(value))
         cls.__annotations__ = annotations
         dataclass(frozen=True)(cls)
-        # Ours say what to do instead, and leave room for a decorator that is written anyway.
+        # A decorator that is written anyway must find the class as it was, with its ranges.
         del cls.__setattr__, cls.__delattr__
-        _refuse_other_chance(cls)
+        for name, value in written.items():
+            if isinstance(value, dataclasses.Field):
+                setattr(cls, name, value)
+        if "setup" in written and "table" in inspect.signature(cls.setup).parameters:
+            raise TypeError(f"In {cls.__name__}, call the method prepare, and not setup.")
 
     def prepare(self, table: Table) -> Seat | None:
         """Put the zones and values on the table and on its seats. It may ask for choices too."""
@@ -96,7 +105,7 @@ class Tabletop(Game):
     def setup(self, chance: Chance) -> Position:
         memories = Memories(self.players, {EVERYONE: Memory()})
         start = Start(0, None, (), (), (), ((),) * self.players, frozenset(), memories)
-        return Position.at(play_on(self, start, (), (), chance))
+        return Position.at(play_on(self, start, (), None, chance))
 
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:
         """Each time that a piece came to a seat from elsewhere."""
@@ -120,6 +129,7 @@ class Tabletop(Game):
                 raise ValueError("its choices do not fit the turn")
             if type(luck) is not int or luck not in range(LUCK_LIMIT):
                 raise ValueError(f"its luck is {brief(luck)}")
+            _check_start(turn.start, self.players)
             state = Position.at(turn).replace(luck=luck)
             for seat in range(self.players):
                 state.redeal(seat, Random(0)).scores()
@@ -127,6 +137,24 @@ class Tabletop(Game):
             cause = brief(error, MAX_ERROR_LENGTH)
             raise RecordError(f"The position breaks the game: {cause}.") from error
         return state
+
+
+def _check_start(start: Start, players: int) -> None:
+    """Stored data may be damaged in a way that this one turn does not run into."""
+    if type(start.turn) is not int or start.turn < 0 or start.seat not in (None, *range(players)):
+        raise ValueError("it is nobody's turn")
+    hidden = {}
+    for number, (zone, held) in enumerate(zip(start.zones, start.contents, strict=True)):
+        if zone is not None:
+            kind = Placement if zone.kind == "area" else Piece
+            is_known = zone.kind in ("deck", "hand", "pile", "area") and zone.number == number
+            is_known = is_known and zone.owner in (None, *range(players)) and type(zone.name) is str
+            if not is_known or any(type(each) is not kind for each in held):
+                raise ValueError(f"zone {number} is damaged")
+            if zone.is_hidden:
+                hidden[number] = held
+    if not all(memory.fits(hidden) for memory in start.memories.all().values()):
+        raise ValueError("what a seat remembers does not fit the table")
 
 
 def _refuse_change(game: Tabletop, name: str, value: object = None) -> NoReturn:
@@ -140,7 +168,7 @@ Tabletop.__setattr__ = _refuse_change  # type: ignore[assignment, method-assign]
 
 
 @dataclass(frozen=True)
-class Position(State):
+class Position(Stepwise):
     """A moment of a tabletop game. A bot reads its `table`, and picks one of its `options`."""
 
     _now: Turn = field(repr=False)
@@ -150,17 +178,23 @@ class Position(State):
     @classmethod
     def at(cls, now: Turn) -> Self:
         player = now.question.seat if now.question else None
-        return cls(now.game, now, player=player, turn=now.start.turn)
+        # As in every game, the last position's turn is the number of turns that were taken.
+        is_done = player is None and now.start.seat is not None
+        return cls(now.game, now, player=player, turn=now.start.turn + is_done)
+
+    @cached_property
+    def _reader(self) -> Turn:
+        return self._now.copy()
 
     @property
     def table(self) -> Table:
         """The table, as `turn` sees it. It can be read, but not changed."""
-        return self._now.table
+        return self._reader.table
 
     @property
     def me(self) -> Seat | None:
         """The seat to decide."""
-        return None if self.player is None else self._now.seats[self.player]
+        return None if self.player is None else self._reader.seats[self.player]
 
     @property
     def verb(self) -> str:
@@ -170,7 +204,8 @@ class Position(State):
     @property
     def options(self) -> dict[str, Any]:
         """Each legal move, with what `choose` gives for it."""
-        return dict(self._now.question.options) if self._now.question else {}
+        stored = self._now.question.options if self._now.question else {}
+        return {move: self._reader.live(option) for move, option in stored.items()}
 
     def legal_moves(self) -> list[str]:
         return list(self._now.question.options) if self._now.question else []
@@ -178,12 +213,40 @@ class Position(State):
     def apply(self, move: Any, chance: Chance) -> Self:
         now = self._now
         assert now.question is not None
-        outcomes = [*now.outcomes, now.stored(now.question.options[move])]
-        return self.at(play_on(self.game, now.start, outcomes, now.events, chance))
+        outcomes = [*now.outcomes, now.question.options[move]]
+        return self.at(play_on(self.game, now.start, outcomes, now, chance))
 
     def events(self) -> list[Event]:
         """What has happened since the move before, secrets included."""
         return [event for events, first in self._now.news for event in events[first:]]
+
+    # How a board asks.
+
+    def is_pause(self) -> bool:
+        return self.legal_moves() == [GO_ON]
+
+    def has_nothing_to_choose(self) -> bool:
+        return bool(question := self._now.question) and [*question.options.values()] == [None]  # type: ignore[union-attr]
+
+    def has_private_view(self) -> bool:
+        shown = (event for event in self.events() if isinstance(event, Shown))
+        has_hand = any(zone and zone.kind == "hand" for zone in self._now.zones)
+        return has_hand or self._now.is_private or any(event.seats for event in shown)
+
+    def can_take_back(self) -> bool:
+        now, seat = self._now, self.player
+        last = now.answered
+        if len(now.news) != 1 or not last or last.seat != seat or last.answer == "":
+            return False
+        # What the rules did next may tell of any secret that they have met in this turn.
+        met = [event for event in now.events if not isinstance(event, Shuffled)]
+        sources = [now.zones[number] for number in now.read_sizes]
+        for event in self.events():
+            if isinstance(event, Shown | Swapped | Revealed):
+                return False
+            sources += [event.source] if isinstance(event, Moved) else []
+        is_open = all_seen_by(met, seat) == met and all(zone.is_open_to(seat) for zone in sources)
+        return is_open and not now.has_used_chance_since_answer()
 
     # Points.
 
@@ -214,9 +277,19 @@ class Position(State):
     def _memories(self) -> Memories:
         return self._now.start.memories.after(self._now.events)
 
+    @cached_property
+    def _hands_scored(self) -> set[int]:
+        """The hands that `points` reads. They are turned over at the end, to explain the score."""
+        if not self.is_over:
+            return set()
+        table = self._now.copy()
+        for seat in range(self.game.players):
+            list(table.ledger(seat))
+        return {number for number in table.looked_at if table.zones[number].kind == "hand"}
+
     def seen(self, zone: ZoneInfo, viewer: int | None) -> tuple[Any, ...]:
         """What lies in a zone, with `None` for each piece that the viewer does not know."""
-        if zone.is_open_to(viewer) or (self.is_over and zone.kind == "hand"):
+        if zone.is_open_to(viewer) or zone.number in self._hands_scored:
             return self._now.contents[zone.number]
         assert viewer is not None
         entries = dict(self._memories.of(viewer).zones)[zone.number]
@@ -256,8 +329,10 @@ class Position(State):
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
         told: list[str] = []
-        for events, first in self.play(move)._now.news:
-            told += sentences(all_seen_by(events, viewer), first, self._noun)
+        after = self.play(move)._now
+        names = told_apart(in_order(after.hidden))
+        for events, first in after.news:
+            told += sentences(all_seen_by(events, viewer), first, self._noun, names)
         return " ".join(filter(None, told)) or f"Seat {self.player} goes on."
 
     @property
@@ -278,7 +353,7 @@ class Position(State):
         """The points that a placement is sure to bring, by what the seat to decide knows."""
         now, before = self._guess
         outcomes = [*now.outcomes, placement]
-        after = _Preview(self.game, now.start, outcomes, now.events).run()
+        after = _Preview(self.game, now.start, outcomes, now).run()
         return self._open_points(after) - before
 
     @cached_property
@@ -313,7 +388,12 @@ class _Preview(Turn):
         return super().read(number)
 
     def record(self, event: Event) -> None:
-        if isinstance(event, Ended | Revealed) and len(self.events) > len(self._past):
+        seat = self.answered.seat if self.answered else None
+        is_drawn = isinstance(event, Moved) and not event.source.is_open_to(seat)
+        is_secret = is_drawn or isinstance(event, Shown | Swapped)
+        if (is_secret or isinstance(event, Ended | Revealed)) and len(self.events) > len(
+            self._past
+        ):
             self._stop()
         super().record(event)
 
@@ -354,27 +434,3 @@ def _use(seat: int | None, piece: Piece) -> dict[str, Any]:
         if isinstance(value, int | float):
             use[key] = value
     return use
-
-
-def _refuse_other_chance(cls: type) -> None:
-    """Running a turn again cannot notice `random` after its last question, so look for it."""
-    for name, method in vars(cls).items():
-        if inspect.isfunction(method):
-            for step in _instructions(method.__code__):
-                found = (
-                    method.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-                )
-                is_module = isinstance(found, ModuleType) and found.__name__.endswith("random")
-                if is_module or isinstance(getattr(found, "__self__", None), Random):
-                    line = step.positions.lineno if step.positions else "?"
-                    raise RuleError(
-                        f"{cls.__name__}.{name} uses {step.argval}, on line {line}. A seed must "
-                        "give the same game again, so use table.roll(), or deal from a Deck."
-                    )
-
-
-def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _instructions(constant)

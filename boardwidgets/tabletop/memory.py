@@ -25,6 +25,19 @@ class Memory(NamedTuple):
     #: A group may be larger than its places, if some of it has left the game unseen.
     groups: tuple[tuple[Piece, ...], ...] = ()
 
+    def fits(self, hidden: Mapping[int, Sequence[Piece]]) -> bool:
+        """Whether it can be a memory of decks and hands that hold these pieces."""
+        sizes = {number: len(entries) for number, entries in self.zones}
+        if sizes != {number: len(held) for number, held in hidden.items()}:
+            return False
+        left = Counter(piece for held in hidden.values() for piece in held)
+        for number, entries in self.zones:
+            known = Counter(entry for entry in entries if isinstance(entry, Piece))
+            if not known <= Counter(hidden[number]):
+                return False
+            left -= known
+        return left <= Counter(piece for group in self.groups for piece in group)
+
     def likely_in(self, zone: int) -> dict[Piece, float]:
         """How many of each piece the viewer expects a deck or a hand to hold."""
         likely: dict[Piece, float] = {}
@@ -73,7 +86,7 @@ class Follower:
         return []
 
     def _take(self, moved: Moved) -> list[Any]:
-        source, target, pieces, places, _ = moved
+        source, target, pieces, places = moved[:4]
         if not source.is_hidden or not pieces:
             return list(pieces)
         entries: list[Any] = self.zones[source.number]
@@ -89,7 +102,7 @@ class Follower:
 
     def _put(self, moved: Moved, entries: list[Any]) -> list[Any]:
         if moved.target.is_hidden:
-            self.zones[moved.target.number][:0] = entries
+            self.zones[moved.target.number] = entries + self.zones[moved.target.number]
         return entries
 
     def _see(
@@ -100,8 +113,10 @@ class Follower:
         for index, piece in enumerate(pieces):
             among = places[index : index + 1] or [a for a in range(len(entries)) if a not in found]
             # Of two equal pieces in a hand, it is always the known one that is played.
-            at = next((at for at in among if entries[at] is piece), None)
-            if at is None:
+            for at in among:
+                if entries[at] is piece:
+                    break
+            else:
                 unknown = [at for at in among if type(entries[at]) is not Piece]
                 at = self.revealed(entries, unknown, piece)
                 entries[at] = piece
@@ -144,6 +159,9 @@ class _Recall(Follower):
         return [group] * len(entries)
 
     def revealed(self, entries: list[Any], places: Sequence[int], piece: Piece) -> int:
+        if len(places) == 1:
+            self._groups[entries[places[0]]].remove(piece)
+            return places[0]
         # Nobody can say which of several groups the piece came from.
         places = [at for at in places if piece in self._groups[entries[at]]]
         self._groups[self._joined([entries[at] for at in places])].remove(piece)

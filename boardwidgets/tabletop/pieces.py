@@ -11,7 +11,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, NoReturn
 from weakref import WeakValueDictionary
 
-from ..core import brief, unknown
+from ..core import brief
 
 if TYPE_CHECKING:
     from .turns import Turn
@@ -21,6 +21,14 @@ RUNNING: ContextVar[Turn | None] = ContextVar("turn", default=None)
 
 _MADE: WeakValueDictionary[str, Piece] = WeakValueDictionary()
 _MAKING = Lock()
+_DEFAULTS = {
+    "text": "",
+    "cost": 0,
+    "points": 0,
+    "colour": None,
+    "image": None,
+    "cells": (((0, 0), None),),
+}
 
 
 class Piece:
@@ -31,19 +39,21 @@ class Piece:
     the `(x, y)` that it covers. A piece never changes, and equal pieces cannot be told apart.
     """
 
+    # Each piece has its hash as a ready function, which is much quicker than a method.
+    __slots__ = ("__dict__", "__hash__", "__weakref__")
+
     name: str
-    text: str = ""
-    cost: Any = 0
-    points: Any = 0
-    colour: str | None = None
-    image: str | None = None
-    cells: tuple[tuple[tuple[int, int], Piece | None], ...] = (((0, 0), None),)
+    text: str
+    cost: Any
+    points: Any
+    colour: str | None
+    image: str | None
+    cells: tuple[tuple[tuple[int, int], Piece | None], ...]
 
     _values: dict[str, Any]
     _order: str
-    _hash: int
 
-    def __new__(cls, name: object, **values: Any) -> Piece:
+    def __new__(cls, /, name: object, **values: Any) -> Piece:
         name = " ".join(str(name).split())
         if not name:
             raise ValueError("A piece needs a name.")
@@ -59,8 +69,10 @@ class Piece:
                 # "Ship 2" comes before "Ship 10".
                 order = re.sub(r"\d+", lambda digits: digits[0].zfill(9), f"{name}\0{key}")
                 # The hash is the same in every run of Python, so a set of pieces has one order.
-                own = {"_values": values, "_order": order + key, "_hash": zlib.crc32(key.encode())}
-                vars(piece).update(values, name=name, **own)
+                object.__setattr__(piece, "__hash__", zlib.crc32(key.encode()).__index__)
+                vars(piece).update(
+                    _DEFAULTS | values, name=name, _values=values, _order=order + key
+                )
         return piece
 
     @property
@@ -77,20 +89,15 @@ class Piece:
         """The name and the values that were given. Records store a piece by this."""
         return {"name": self.name, **self._values}
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        known = unknown("value", name, self._asdict())
-        raise AttributeError(f"The piece {self.name!r} has no {name}. {known}")
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(
             f"A piece never changes, so its {name} cannot be set. Keep what changes on the table "
             "or on a seat, or move the piece to another pile."
         )
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __lt__(self, other: Piece) -> bool:
         return self._order < other._order if isinstance(other, Piece) else NotImplemented

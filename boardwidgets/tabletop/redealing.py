@@ -1,21 +1,27 @@
 """Dealing again all that a seat has not seen, in the middle of a turn too.
 
 A guess is built from the seat's memory and from the events as it saw them, and from nothing else.
-Each unseen piece stays undecided until an event reveals it, so a guess nearly always fits. Then
-the rules run on it, and it is kept only if they show the seat the same events again.
+Each unseen piece stays undecided until an event reveals it, so the first guess nearly always fits.
+Then the rules run on it, and it is kept only if they show the seat the same events again. If they
+do not, as when a rival did not follow suit, it is mended one unseen piece at a time.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from math import inf
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core import RuleError, choice, shuffled
 from .events import (
     EVERYONE,
     SECRET,
     Answered,
+    Asked,
     Event,
     Moved,
     Revealed,
@@ -27,68 +33,99 @@ from .events import (
 )
 from .memory import Follower, Memories, Memory
 from .pieces import Piece
-from .turns import Question, Start, Turn, moves_for
+from .turns import Start, Turn, pieces_in
 from .zones import as_held
 
-MAX_GUESSES = 3000
-# What failed guesses have taught may be wrong, so it is forgotten after this many.
-_GUESSES_PER_LESSON = 30
+MAX_GUESSES = 6000
+#: Mending may lead to a dead end, so after this many guesses that gain nothing, all is dealt again.
+_PATIENCE = 60
+
+T = TypeVar("T")
 
 
 class _Miss(BaseException):
-    """The guess does not fit what the seat saw."""
+    """The guess does not fit. The texts may name pieces that it should lose, and should gain."""
+
+    def __init__(self, distance: float = inf, got: str = "", wanted: str = "") -> None:
+        self.distance, self.got, self.wanted = distance, got, wanted
+
+
+def _missed(got: Sequence[str], wanted: Sequence[str]) -> _Miss:
+    """The nearer two lists of words are in their words, order and numbers, the smaller the miss."""
+    ours, theirs = Counter(got), Counter(wanted)
+    distance: float = (ours - theirs).total() + (theirs - ours).total()
+    for one, other in zip(got, wanted, strict=False):
+        gap = float(one != other)
+        with suppress(ValueError):
+            gap = abs(float(one) - float(other))
+        distance += 0.1 * gap / (1 + gap)
+    return _Miss(distance, " ".join(got), " ".join(wanted))
 
 
 class _Unseen:
-    """A piece that is still undecided. It will be one from its pool, which others share."""
+    """A piece that was mixed with its fellows. Each takes its source from the pool of them all."""
 
-    __slots__ = ("piece", "pool")
+    __slots__ = ("fellows", "is_pinned", "pool", "source")
 
-    def __init__(self, pool: list[Piece | _Unseen]) -> None:
-        self.pool = pool
-        self.piece: Piece | None = None
+    def __init__(self, pool: list[Any], fellows: list[_Unseen]) -> None:
+        self.pool, self.fellows = pool, fellows
+        self.source: Any = None
+        #: Whether an event has revealed it.
+        self.is_pinned = False
 
     def could_be(self, piece: Piece) -> bool:
-        return any(_could_be(each, piece) for each in self.pool)
+        return piece in self.pool or any(_could_be(each, piece) for each in self.pool)
 
     def become(self, piece: Piece, rng: Random) -> None:
         fitting = [at for at, each in enumerate(self.pool) if _could_be(each, piece)]
-        if not fitting:
-            raise _Miss
-        if isinstance(source := self.pool.pop(choice(fitting, rng)), _Unseen):
-            source.become(piece, rng)
-        self.piece = piece
+        self.source, self.is_pinned = self.pool.pop(choice(fitting, rng)), True
+        if type(self.source) is _Unseen:
+            self.source.become(piece, rng)
 
 
-def _could_be(entry: Piece | _Unseen, piece: Piece) -> bool:
-    return entry is piece if isinstance(entry, Piece) else entry.could_be(piece)
+def _could_be(entry: Any, piece: Piece) -> bool:
+    return entry is piece or (type(entry) is _Unseen and entry.could_be(piece))
 
 
-def _decided(entry: Piece | _Unseen, rng: Random, unwanted: Collection[Piece] = ()) -> Piece:
-    if isinstance(entry, Piece):
-        return entry
-    if entry.piece is None:
-        pool = entry.pool
-        places = [at for at, p in enumerate(pool) if p not in unwanted] if unwanted else None
-        entry.piece = _decided(pool.pop(choice(places or range(len(pool)), rng)), rng, unwanted)
-    return entry.piece
+def _piece(entry: Any) -> Piece:
+    while type(entry) is _Unseen:
+        entry = entry.source
+    return entry  # type: ignore[no-any-return]
+
+
+def _free(entries: Iterable[Any]) -> list[_Unseen]:
+    return [each for each in entries if type(each) is _Unseen and not each.is_pinned]
 
 
 class _Deal(Follower):
-    """Where each piece lay as the turn began, and how each shuffle since has fallen."""
+    """Where each piece lay as the turn began, and how each shuffle and secret answer has fallen."""
 
-    def __init__(self, memory: Memory, rng: Random) -> None:
-        pools: list[list[Piece | _Unseen]] = [list(group) for group in memory.groups]
+    def __init__(self, memory: Memory, seen: Sequence[Event], rng: Random) -> None:
         self._rng = rng
+        self._mixes: list[list[_Unseen]] = []
+        groups = [iter(self.mixed(list(group))) for group in memory.groups]
         self.at_start = {
-            number: [each if isinstance(each, Piece) else _Unseen(pools[each]) for each in entries]
+            number: [each if isinstance(each, Piece) else next(groups[each]) for each in entries]
             for number, entries in memory.zones
         }
         self.zones = {number: list(entries) for number, entries in self.at_start.items()}
+        #: By the number of an event: the zones before it, and what it shuffled, moved or showed.
+        self.before: list[dict[int, list[Any]]] = []
+        self.plan: list[list[Any]] = []
+        for event in seen:
+            self.before.append(dict(self.zones))
+            self.plan.append(self.follow(event))
+        for fellows in filter(None, self._mixes):
+            for entry, source in zip(_free(fellows), shuffled(fellows[0].pool, rng), strict=True):
+                entry.source = source
+        #: For each secret answer, a number that picks it. Below 1, it keeps to the plan if it can.
+        self.picks: dict[int, float] = {}
 
     def mixed(self, entries: list[Any]) -> list[Any]:
-        pool = list(entries)
-        return [_Unseen(pool) for _ in entries]
+        pool, fellows = list(entries), list[_Unseen]()
+        fellows += [_Unseen(pool, fellows) for _ in pool]
+        self._mixes.append(fellows)
+        return list(fellows)
 
     def revealed(self, entries: list[Any], places: Sequence[int], piece: Piece) -> int:
         places = [at for at in places if entries[at].could_be(piece)]
@@ -98,29 +135,79 @@ class _Deal(Follower):
         entries[at].become(piece, self._rng)
         return at
 
+    def mend(self, miss: _Miss, suspects: Sequence[Sequence[Any]]) -> Callable[[], None]:
+        """Change a secret answer, or one of the entries that the rules read. Gives the undoing."""
+        rng, free = self._rng, [each for each in map(_free, suspects) if each]
+        if self.picks and (not free or rng.random() < 0.3):
+            at = choice(list(self.picks), rng)
+            before, self.picks[at] = self.picks[at], 2 * rng.random()
+            return lambda: self.picks.update({at: before})
+        # What was read last is the likeliest cause.
+        while len(free) > 1 and rng.random() < 0.5:
+            free.pop()
+        if not free:
+            return lambda: None
+
+        def gain(entry: _Unseen) -> int:
+            name = _piece(entry).name
+            return (name in miss.wanted) - (name in miss.got)
+
+        link = entry = self._mostly_best(free[-1], lambda each: -gain(each))
+        pairs = []
+        while type(link) is _Unseen:
+            pairs += [(link, f) for f in _free(link.fellows) if _piece(f) is not _piece(entry)]
+            link = link.source
+        one, other = self._mostly_best(pairs or [(entry, entry)], lambda pair: gain(pair[1]))
+
+        def swap() -> None:
+            one.source, other.source = other.source, one.source
+
+        swap()
+        return swap
+
+    def _mostly_best(self, items: Sequence[T], worth: Callable[[T], int]) -> T:
+        if self._rng.random() < 0.75:
+            best = max(map(worth, items))
+            items = [item for item in items if worth(item) == best]
+        return choice(items, self._rng)
+
 
 class _Guess(Turn):
-    """A run whose chance and secret answers follow a plan, and which must look as the seat saw."""
+    """A run whose chance and secret answers follow a deal, and which must look as the seat saw."""
 
-    def __init__(
-        self, redeal: _Redeal, start: Start, plan: list[list[Piece]], trusts_plan: bool
-    ) -> None:
+    def __init__(self, redeal: _Redeal, start: Start, deal: _Deal) -> None:
         super().__init__(redeal.game, start)
-        self._redeal, self._plan, self._trusts_plan = redeal, plan, trusts_plan
+        self._redeal, self._deal = redeal, deal
         self._claimed: set[int] = set()
+        #: The entries that the rules have read, in order.
+        self.suspects: list[Sequence[Any]] = []
+
+    def as_turn(self) -> Turn:
+        """This run as a plain one, which holds nothing of how it was guessed."""
+        del self._redeal, self._deal, self._claimed, self.suspects
+        self.__class__ = Turn  # type: ignore[assignment]
+        return self
+
+    def read(self, number: int) -> tuple[Any, ...]:
+        before = self._deal.before
+        if len(self.events) < len(before) and number in before[len(self.events)]:
+            self.suspects.append(before[len(self.events)][number])
+        return super().read(number)
 
     def record(self, event: Event) -> None:
-        seen = seen_by(event, self._redeal.seat)
-        if self.is_open and seen != self._seen(type(event)):
-            raise _Miss
+        if self.is_open:
+            seen, got = self._next_seen(type(event)), seen_by(event, self._redeal.seat)
+            if got != seen:
+                raise _missed(*(re.findall(r"[\w-]+(?:\.\d+)?", repr(e)) for e in (got, seen)))
+            if type(event) is Moved:
+                self.suspects.append(self._deal.plan[len(self.events)])
         super().record(event)
 
     def shuffled(self, pieces: Sequence[Piece], count: int) -> Sequence[int]:
-        seen = self._seen(Shuffled, Moved)
-        wanted = self._plan[len(self.events)] or seen.pieces
+        seen = self._next_seen(Shuffled, Moved)
         left: list[Piece | None] = list(pieces)
         places = []
-        for piece in wanted:
+        for piece in map(_piece, self._deal.plan[len(self.events)] or seen.pieces):
             if piece not in left or piece is None:
                 break
             places.append(left.index(piece))
@@ -131,54 +218,66 @@ class _Guess(Turn):
         return self.outcomes[-1]  # type: ignore[no-any-return]
 
     def rolled(self, sides: int) -> int:
-        self.outcomes.append(number := self._seen(Rolled).number)
+        self.outcomes.append(number := self._next_seen(Rolled).number)
         return number  # type: ignore[no-any-return]
 
     def answer(self, seat: int, verb: str, options: Sequence[Any], optional: bool) -> Any:
-        redeal, moves = self._redeal, moves_for(verb, options, optional)
+        redeal, moves = self._redeal, self.moves_for(verb, options, optional)
+        self.record_changes()
+        if redeal.seen[len(self.events) : len(self.events) + 1] != [Asked(seat, verb)]:
+            # The seat had nothing to choose here, so it should have fewer options.
+            raise _Miss(len(moves), " ".join(moves))
+        self.record(Asked(seat, verb))
         if len(self.events) == len(redeal.seen):
             if seat == redeal.seat and list(moves) != redeal.moves:
-                raise _Miss
-            self.pause(Question(seat, verb, moves))
-        offered = list(moves.values())
-        if not (fitting := self._fitting(seat, offered)):
-            # As when a seat did not follow suit: it cannot have held what it was offered here.
-            pieces = [option for option in offered if isinstance(option, Piece)]
-            redeal.unwanted.setdefault(seat, set()).update(pieces)
-            raise _Miss
-        answer = choice(fitting, redeal.rng)
-        self.outcomes.append(self.stored(answer))
-        return answer
+                raise _missed(list(moves), redeal.moves)
+            self.pause(seat, verb, moves)
+        self.outcomes.append(answer := self._given_here(seat, moves))
+        return self.option(answer, options, optional)
 
-    def _fitting(self, seat: int, offered: list[Any]) -> list[Any]:
-        """The answers that the seat may have given here."""
-        redeal, now = self._redeal, len(self.events)
-        heard = redeal.unsealed.get(now, self._seen(Answered).answer)
+    def _given_here(self, seat: int, moves: dict[str, Any]) -> Any:
+        """An answer that the seat may have given."""
+        redeal, now, offered = self._redeal, len(self.events), list(moves.values())
+        heard = redeal.unsealed.get(now, self._next_seen(Answered).answer)
         if heard is not SECRET:
-            return [option for option in offered if self.stored(option) == heard]
-        moved = redeal.moved_in.get(now)
-        if moved is not None and None not in redeal.seen[moved].pieces:
-            return [option for option in offered if option in self._plan[moved]]
-        planned = self._next_to_leave(seat) if moved is None else self._plan[moved]
-        return [option for option in offered if self._trusts_plan and option in planned] or offered
+            if heard not in offered:
+                raise _Miss(-len(moves), wanted=repr(heard))
+            return offered[offered.index(heard)]
+        moved = redeal.moved_by.get(now, [])
+        if known := Counter(piece for each in moved for piece in each.pieces):
+            offered = [option for option in offered if Counter(pieces_in(option)) >= known]
+            if not offered and moved[0].source.is_hidden:
+                # As when a seat did not follow suit: it cannot have held what it was offered.
+                raise _Miss(len(moves), " ".join(moves))
+            if not offered:
+                raise _Miss(-len(moves))
+            if len(offered) == 1:
+                return offered[0]
+        pick = self._deal.picks.setdefault(now, redeal.rng.random())
+        leaving = self._next_to_leave(seat, max(len(pieces_in(each)) for each in offered))
+        planned = Counter(leaving) + known
+        likely = [each for each in offered if planned and Counter(pieces_in(each)) == planned]
+        offered = likely if likely and pick < 1 else offered
+        return offered[int(pick % 1 * len(offered))]
 
-    def _next_to_leave(self, seat: int) -> list[Piece]:
-        """A piece that is laid on an area, or shown, is not marked as the one that was chosen."""
-        for at in range(len(self.events), len(self._plan)):
-            event = self._redeal.seen[at]
-            is_own = isinstance(event, Moved | Shown) and event[0].owner in (seat, None)
-            if is_own and len(self._plan[at]) == 1 and at not in self._claimed:
+    def _next_to_leave(self, seat: int, count: int) -> list[Piece]:
+        """The pieces that the plan next moves or shows for this seat, one at a time."""
+        found: list[Piece] = []
+        for at in range(len(self.events), len(self._deal.plan)):
+            event, entries = self._redeal.seen[at], self._deal.plan[at]
+            if isinstance(event, Moved):
+                owners = event.source.owner, event.target.owner
+                is_own = event.is_picked and event.chosen_in is None and seat in owners
+            else:
+                is_own = isinstance(event, Shown) and event.zone.owner == seat
+            if is_own and len(entries) == 1 and len(found) < count and at not in self._claimed:
                 self._claimed.add(at)
-                return self._plan[at]
-        return []
+                found.append(_piece(entries[0]))
+        return found
 
-    def as_turn(self) -> Turn:
-        """This run as a plain one, which holds nothing of how it was guessed."""
-        del self._redeal, self._plan, self._trusts_plan, self._claimed
-        self.__class__ = Turn  # type: ignore[assignment]
-        return self
-
-    def _seen(self, *kinds: type) -> Any:
+    def _next_seen(self, *kinds: type) -> Any:
+        if self._changed:
+            self.record_changes()
         seen, at = self._redeal.seen, len(self.events)
         if at >= len(seen) or type(seen[at]) not in kinds:
             raise _Miss
@@ -194,67 +293,71 @@ class _Redeal:
         question, start = turn.question, turn.start
         self.moves = list(question.options) if question and question.seat == seat else []
         self._known = {viewer: start.memories.of(viewer) for viewer in (seat, EVERYONE)}
-        open_only = zip(start.zones, start.contents, strict=True)
-        contents = tuple([() if not zone or zone.is_hidden else held for zone, held in open_only])
-        self._start = start._replace(contents=contents, memories=Memories(0, {}))
-        #: By the number of an answer's event: the event that moved its piece, or its told answer.
-        self.moved_in = {
-            event.chosen_in: at for at, event in enumerate(self.seen) if isinstance(event, Moved)
-        }
-        self.unsealed = _unsealed(self.seen)
-        #: The pieces that each seat seems not to hold.
-        self.unwanted: dict[int, set[Piece]] = {}
+        self._start = start
+        #: By the number of an answer's event: the moves of its pieces, and its told answer.
+        self.moved_by: dict[int | None, list[Moved]] = {}
+        self.unsealed: dict[int, Any] = {}
+        last_answers = {}
+        for at, event in enumerate(self.seen):
+            if type(event) is Moved:
+                self.moved_by.setdefault(event.chosen_in, []).append(event)
+            elif type(event) is Answered:
+                last_answers[event.seat] = at
+            elif type(event) is Revealed:
+                self.unsealed[last_answers[event.answered.seat]] = event.answered.answer
 
     def turn(self) -> Turn:
-        for tries in range(MAX_GUESSES):
-            if tries % _GUESSES_PER_LESSON == 0:
-                self.unwanted.clear()
+        tries = 0
+        while tries < MAX_GUESSES:
+            tries += 1
             try:
-                guess = self._guess(trusts_plan=tries % 4 < 3).run()
-            except (_Miss, Exception):
-                # The rules may fail on a table that cannot really come about.
+                deal = _Deal(self._known[self.seat], self.seen, self.rng)
+            except _Miss:
                 continue
-            if guess.question and len(guess.events) == len(self.seen):
+            guess, miss = self._tried(deal)
+            in_vain = 0
+            while miss and in_vain < _PATIENCE + tries // 10 and tries < MAX_GUESSES:
+                undo = deal.mend(miss, guess.suspects)
+                other, other_miss = self._tried(deal)
+                best, mended = _nearness(guess, miss), _nearness(other, other_miss)
+                tries, in_vain = tries + 1, 0 if mended > best else in_vain + 1
+                if mended >= best:
+                    guess, miss = other, other_miss
+                else:
+                    undo()
+            if miss is None:
                 return guess.as_turn()
         raise RuleError(
             f"No deal fits what Seat {self.seat} has seen in this turn, after {MAX_GUESSES:,} "
-            "tries, so no bot can play it. Write shorter turns. If a seat chooses among pieces "
-            "that lie face down, show them to it first."
+            "tries, so no bot can play it. Write a shorter turn. If the rules tell of pieces that "
+            "lie face down, show those first."
         )
 
-    def _guess(self, trusts_plan: bool) -> _Guess:
-        rng, start = self.rng, self._start
-        deal = _Deal(self._known[self.seat], rng)
-        planned = [deal.follow(event) for event in self.seen]
-        for zone in filter(None, start.zones if self.unwanted else ()):
-            if zone.kind == "hand" and zone.owner in self.unwanted:
-                for entry in deal.zones.get(zone.number, ()):
-                    _decided(entry, rng, self.unwanted[zone.owner])
-        plan = [[_decided(entry, rng) for entry in entries] for entries in planned]
-        contents, hands = list(start.contents), []
+    def _tried(self, deal: _Deal) -> tuple[_Guess, _Miss | None]:
+        start, hands = self._start, []
+        # The deal has every deck and hand, so nothing that lay face down is kept.
+        contents = list(start.contents)
         for number, entries in deal.at_start.items():
             zone = start.zones[number]
-            contents[number] = tuple([_decided(entry, rng) for entry in entries])
+            contents[number] = tuple(map(_piece, entries))
             if zone.kind == "hand":
                 contents[number] = as_held(zone, contents[number])
                 if zone.owner is not None and entries:
                     hands.append(Shown(zone, (zone.owner,), contents[number]))
         # What a rival really remembers would tell the truth. So it knows only its own hand.
         memories = Memories(self.game.players, self._known, hands)
-        start = start._replace(contents=tuple(contents), memories=memories)
-        return _Guess(self, start, plan, trusts_plan)
+        guess = _Guess(self, start._replace(contents=tuple(contents), memories=memories), deal)
+        try:
+            return guess, None if guess.run().question else _Miss()
+        except _Miss as miss:
+            return guess, miss
+        except Exception:
+            # The rules may fail on a table that cannot really come about.
+            return guess, _Miss()
 
 
-def _unsealed(seen: Sequence[Any]) -> dict[int, Any]:
-    """The answers to `all_choose` that have been told, by the number of their event."""
-    last: dict[int, int] = {}
-    told = {}
-    for at, event in enumerate(seen):
-        if isinstance(event, Answered):
-            last[event.seat] = at
-        elif isinstance(event, Revealed):
-            told[last[event.answered.seat]] = event.answered.answer
-    return told
+def _nearness(guess: _Guess, miss: _Miss | None) -> tuple[float, float]:
+    return (inf, 0) if miss is None else (len(guess.events), -miss.distance)
 
 
 def redealt(turn: Turn, seat: int, rng: Random) -> Turn:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from ..core import add_up, brief
 from .events import GO_ON, Revealed, Rolled, Said, Scored
@@ -27,6 +27,11 @@ class Holder:
 
     _turn: Turn
     _owner: int | None
+    #: The names that cannot be set.
+    _fixed: ClassVar[frozenset[str]]
+
+    def __init_subclass__(cls) -> None:
+        cls._fixed = frozenset(vars(cls)) - {"out"}
 
     def __init__(self, turn: Turn, owner: int | None = None) -> None:
         own = self.__dict__
@@ -35,16 +40,25 @@ class Holder:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        value = self._turn.value(self._owner, name)
-        if isinstance(value, Zone):
-            self.__dict__[name] = value
-        else:
-            # Each look is counted, so that `while me.coins < 5` cannot run for ever.
-            self._turn.tick()
+        turn = self._turn
+        try:
+            value = turn.values[self._owner, name]
+        except KeyError:
+            # A property comes here too if it fails, as `points` may. Its own error says more.
+            if hasattr(type(self), name):
+                return object.__getattribute__(self, name)
+            raise AttributeError(turn.absence(self._owner, name)) from None
+        if type(value) is not int:
+            value = turn.live(value)
+            if isinstance(value, Zone):
+                self.__dict__[name] = value
+                return value
+        # Each look is counted, so that `while me.coins < 5` cannot run for ever.
+        turn.tick()
         return value
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name.startswith("_") or (hasattr(type(self), name) and name != "out"):
+        if name[0] == "_" or name in self._fixed:
             advice = _INSTEAD.get(name, "Give your value another name.")
             raise AttributeError(f"{type(self).__name__.lower()}.{name} cannot be set. {advice}")
         self._turn.put(self._owner, name, value)
@@ -162,15 +176,15 @@ class Table(Holder):
         Give a function from a seat to its options, or the options that all have.
         """
         turn, answers, told = self._turn, [], []
-        shared = () if callable(options_for_seat) else tuple(options_for_seat)
+        shared: Any = options_for_seat
+        if not callable(shared) and not isinstance(shared, Sized):
+            shared = tuple(shared)
         for seat in self.seats:
-            options = () if seat.out else shared
-            if callable(options_for_seat) and not seat.out:
-                options = options_for_seat(seat)  # type: ignore[assignment]
+            options = () if seat.out else shared(seat) if callable(shared) else shared
             before = turn.answered
             answers.append(turn.ask(seat.number, verb, options, optional and not seat.out, True))
             if turn.answered is not before:
-                told.append(turn.unsealed(answers[-1], options))
+                told.append(turn.unsealed)
         for answered in told:
             turn.record(Revealed(answered))
         return tuple(answers)

@@ -6,15 +6,13 @@ each move the turn runs again from its start, until it asks a question that has 
 
 from __future__ import annotations
 
-import linecache
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self
+from weakref import WeakKeyDictionary
 
 from ..core import Chance, Line, RuleError, brief, unknown
-from .areas import Area, Cell, Placement
+from .areas import Area, Cell, Placement, squares_of
 from .events import (
     Answered,
     Asked,
@@ -28,9 +26,10 @@ from .events import (
     ZoneInfo,
 )
 from .memory import Memories
+from .mistakes import ENDLESS, Fault, at_the_rules_line, check_source, counting_lines
 from .pieces import RUNNING, Piece, in_order, told_apart
 from .table import Seat, Table
-from .zones import Deck, Hand, Pile, Stack, Zone
+from .zones import Deck, Hand, Pile, Slice, Stack, Zone
 
 if TYPE_CHECKING:
     from .game import Tabletop
@@ -42,8 +41,14 @@ MAX_SILENT_TURNS = 1000
 
 _ZONES: dict[str, type[Zone]] = {"deck": Deck, "hand": Hand, "pile": Pile, "area": Area}
 _PLAIN = frozenset({type(None), bool, int, float, str, Piece, Placement})
-_ENDLESS = "The turn never ends. Does something in its loop make the loop stop?"
-_PACKAGE = str(Path(__file__).parents[1])
+#: A piece that moves after one of these choices is not the one chosen, though it may be equal.
+_KEEPING = ("keep", "hold", "save")
+
+PREPOSITIONS = ("at", "by", "for", "from", "in", "into", "on", "onto", "to", "with")
+
+#: The first runs of each class are watched for mistakes, which makes them slow.
+_WATCHED_RUNS = 24
+_runs_watched: WeakKeyDictionary[type, int] = WeakKeyDictionary()
 
 
 class Start(NamedTuple):
@@ -75,7 +80,7 @@ class Link(NamedTuple):
 class Question(NamedTuple):
     seat: int
     verb: str
-    #: Each move's text, with its option. Declining is `None`.
+    #: Each move's text, with its option as it is stored. Declining is `None`.
     options: dict[str, Any]
 
 
@@ -86,7 +91,7 @@ class Stop(BaseException):
 class Turn:
     """One run of one turn. Once it has stopped it never changes, and can only be read.
 
-    `outcomes` are the answers and the chance so far. `past` is what the run before this one did.
+    `outcomes` are the answers and the chance so far. `past` is the run before this one.
     """
 
     def __init__(
@@ -94,7 +99,7 @@ class Turn:
         game: Tabletop,
         start: Start,
         outcomes: Sequence[Any] = (),
-        past: Sequence[Event] = (),
+        past: Turn | None = None,
         chance: Chance | None = None,
     ) -> None:
         self.game, self.start = game, start
@@ -115,11 +120,23 @@ class Turn:
         self.answered: Answered | None = None
         self.looked_at: set[int] = set()
         self.last_read: int | None = None
+        #: The most pieces that the rules have read in each zone, and how many they dealt unseen.
+        self.read_sizes: dict[int, int] = {}
+        self.dealt_face_down = 0
+        #: The places that were looked up by number, each with its zone and what that held then.
+        self.pointed: list[tuple[int, tuple[Piece, ...], int]] = []
         self.is_open = False
-        self._given, self._past, self._chance = outcomes, past, chance
+        #: Whether a seat has been asked something that the others may not see.
+        self.is_private = False
+        self._given, self._chance = outcomes, chance
+        self._past: Sequence[Event] = past.events if past else ()
+        #: Every value that was set, and what those that are not yet recorded held before.
+        self._written: list[Any] = []
+        self._past_written: Sequence[Any] = past._written if past else ()
+        self._changed: dict[tuple[int | None, str], Any] = {}
         self._handles: dict[int, Any] = {}
-        self._chosen: dict[Piece, int] = {}
-        self._steps = self._questions = 0
+        self._chosen: list[tuple[Piece, int, int, set[int]]] = []
+        self._steps = self._questions = self._outcomes_at_answer = 0
         self._has_new_zones = self._is_counting = False
 
     def __eq__(self, other: object) -> bool:
@@ -141,6 +158,9 @@ class Turn:
             self._call_the_rules()
         except Stop:
             pass
+        except Fault as fault:
+            failure = RuleError(*fault.args).with_traceback(fault.__traceback__)
+            raise at_the_rules_line(failure) from None
         except Exception as error:
             # Once a bare `except:` has swallowed a question, what follows does not count.
             if self.is_open:
@@ -149,7 +169,11 @@ class Turn:
             RUNNING.reset(running)
             self.is_open = False
             # The position may be handed to a bot, and is kept for as long as its match.
-            self._given, self._past, self._chance = (), (), None
+            self._given = self._past = self._past_written = ()
+            self._chance = None
+            # These refer back to the run, which would leave it to the slow garbage collector.
+            del self.table
+            self.seats, self._handles = (), {}
         return self
 
     def _call_the_rules(self) -> None:
@@ -159,13 +183,16 @@ class Turn:
         else:
             self.record(Began(seat))
             returned = self.game.turn(self.table, self.seats[seat])
-        self._check_open()
+        self.check_open()
+        self.record_changes()
         if len(self.events) < len(self._past):
-            self.differs(None)
+            self.differs()
         if returned is None:
             order = self.seats if seat is None else self.seats[seat + 1 :] + self.seats[: seat + 1]
-            returned = next((each for each in order if not each.out), None)
-            if returned is None:
+            for returned in order:
+                if not returned.out:
+                    break
+            else:
                 self.end(None)
         elif isinstance(returned, bool) or returned not in self.seats:
             raise TypeError(
@@ -193,17 +220,25 @@ class Turn:
     def record(self, event: Event) -> None:
         """Every change to the table is recorded before it is made."""
         if not self.is_open:
-            self._check_open()
+            self.check_open()
+        if self._changed:
+            self.record_changes()
         at = len(self.events)
         if at < len(self._past):
             if event != self._past[at]:
-                self.differs(event)
+                self.differs()
         elif at > MAX_STEPS:
-            raise RuleError(_ENDLESS)
+            raise Fault(ENDLESS)
         self.events.append(event)
 
-    def differs(self, event: Event | None) -> None:
-        raise RuleError(
+    def record_changes(self) -> None:
+        changed, self._changed = self._changed, {}
+        for key, before in changed.items():
+            if self.values[key] != before:
+                self.record(Changed(*key, self.values[key], before))
+
+    def differs(self) -> NoReturn:
+        raise Fault(
             "The turn did something else when it ran again with the same choices. It runs again "
             "for each move, so it must not use random, the clock, a global variable that changes "
             "or the order of a set. Use table.roll(), a Deck, and values on the table."
@@ -212,7 +247,7 @@ class Turn:
     def tick(self) -> None:
         self._steps += 1
         if self._steps > MAX_STEPS and self.is_open:
-            raise RuleError(_ENDLESS)
+            raise Fault(ENDLESS)
 
     def end(self, winners: tuple[int, ...] | None) -> NoReturn:
         self.record(ending := Ended(winners))
@@ -223,7 +258,7 @@ class Turn:
         self.is_open = False
         raise Stop
 
-    def _check_open(self) -> None:
+    def check_open(self) -> None:
         if RUNNING.get() is not self:
             raise RuntimeError(self.stale("This table"))
         if self._is_counting:
@@ -244,7 +279,7 @@ class Turn:
         if (places := self._next_given()) is None:
             places = self._dice().shuffled(range(len(pieces)))[:count]
         elif len(self.events) >= len(self._past) and not _are_places(places, count, len(pieces)):
-            self.differs(None)
+            self.differs()
         self.outcomes.append(places)
         return places  # type: ignore[no-any-return]
 
@@ -254,72 +289,147 @@ class Turn:
         if (number := self._next_given()) is None:
             number = self._dice().roll(sides)
         elif type(number) is not int or not 1 <= number <= sides:
-            self.differs(None)
+            self.differs()
         self.outcomes.append(number)
         return number  # type: ignore[no-any-return]
 
     def _next_given(self) -> Any:
         if not self.is_open:
-            self._check_open()
+            self.check_open()
         at = len(self.outcomes)
         return self._given[at] if at < len(self._given) else None
 
     def _dice(self) -> Chance:
         if self._chance is None:
-            self.differs(None)
-        assert self._chance is not None
+            self.differs()
         return self._chance
 
     # Questions.
 
     def ask(self, seat: int, verb: str, options: Any, optional: bool, sealed: bool = False) -> Any:
         """The seat's answer. If it has given none yet, the run stops here."""
-        if type(options) in (Deck, Hand) and not options._info.is_open_to(seat):
-            options.show(seat)
+        kind = type(options)
+        if kind in (Deck, Hand, Slice):
+            _show_options(options, seat)
         listed = _listed(verb, options)
         if not listed and not optional:
+            self.tick()
             return None
         self._questions += 1
         if self._questions > MAX_QUESTIONS:
-            raise RuleError(f"The turn never ends: it has asked {MAX_QUESTIONS} questions.")
-        self.record(Asked(seat, verb))
+            raise Fault(f"The turn never ends: it has asked {MAX_QUESTIONS} questions.")
+        are_secret = kind is not Pile and self._may_lie_face_down(listed)
+        self.is_private |= sealed or are_secret
         answer = self.answer(seat, verb, listed, optional)
-        is_secret = sealed or self._is_secret(answer, options)
-        if type(answer) is Piece:
-            self._chosen[answer] = len(self.events)
-        self.record(answered := Answered(seat, verb, self.outcomes[-1], is_secret))
-        self.answered = answered
-        self.looked_at.clear()
+        pieces = pieces_in(answer)
+        is_secret = are_secret and not self.hidden.isdisjoint(pieces)
+        if pieces and not (is_secret and verb.lower().startswith(_KEEPING)):
+            self._chosen += [(piece, len(self.events), seat, self.looked_at) for piece in pieces]
+        called = self._in_words(answer) if isinstance(answer, Zone | Cell) else ""
+        #: The last answer, as it is told once it is no longer sealed.
+        self.unsealed = answered = Answered(seat, verb, self.outcomes[-1], is_secret, False, called)
+        self.answered = answered._replace(is_secret=True, is_sealed=True) if sealed else answered
+        self.record(self.answered)
+        self.looked_at, self._outcomes_at_answer = set(), len(self.outcomes)
         return answer
 
     def answer(self, seat: int, verb: str, options: Sequence[Any], optional: bool) -> Any:
+        self.record(Asked(seat, verb))
         at = len(self.outcomes)
         if at >= len(self._given):
-            self.pause(Question(seat, verb, moves_for(verb, options, optional)))
-        answer = self.live(self._given[at])
-        if not (optional if answer is None else answer in options):
-            self.differs(None)
+            self.pause(seat, verb, self.moves_for(verb, options, optional))
         self.outcomes.append(self._given[at])
-        return answer
+        return self.option(self._given[at], options, optional)
 
-    def pause(self, question: Question) -> NoReturn:
-        self.question = question
+    def option(self, answer: Any, options: Sequence[Any], optional: bool) -> Any:
+        """The one of the options that a stored answer stands for."""
+        try:
+            return (
+                None if answer is None and optional else options[options.index(self.live(answer))]
+            )
+        except ValueError:
+            self.differs()
+
+    def pause(self, seat: int, verb: str, moves: dict[str, Any]) -> NoReturn:
+        self.question = Question(seat, verb, moves)
         self._stop()
 
-    def unsealed(self, answer: Any, options: Any) -> Answered:
-        """The last answer, as it would be if it had not been sealed."""
-        assert self.answered is not None
-        return self.answered._replace(is_secret=self._is_secret(answer, options))
+    def moves_for(self, verb: str, options: Sequence[Any], optional: bool) -> dict[str, Any]:
+        """Each different option as it is stored, under the text of its move."""
+        try:
+            # A supply may hold hundreds of equal pieces in a row.
+            different = dict.fromkeys([option for option, _ in groupby(options)])
+        except TypeError:
+            raise TypeError(f"An option to {verb} cannot be a list or dict. Use a tuple.") from None
+        if None in different:
+            raise TypeError("None is no option. To let the seat decline, pass optional=True.")
+        verb, moves = " ".join(verb.split()), {}
+        for option in different:
+            if type(option) is Piece:
+                moves[f"{verb} {option.name}"] = option
+            else:
+                moves[f"{verb} {self._in_words(option)}".rstrip()] = self.stored(option)
+        if len(moves) < len(different):
+            tiles = [option.piece for option in different if type(option) is Placement]
+            names = told_apart([*tiles, *pieces_in(tuple(different))])
+            moves = {f"{verb} {self._in_words(o, names)}": self.stored(o) for o in different}
+            if len(moves) < len(different):
+                raise ValueError(f"Two options to {verb} are different, but are written alike.")
+        if optional:
+            moves[f"do not {without_preposition(verb)}"] = None
+        return moves
 
-    def choice_of(self, piece: object) -> int | None:
+    def _in_words(self, option: Any, names: dict[Piece, str] | None = None) -> str:
+        """With `names`, it tells more, since the short words made two options alike."""
+        if type(option) is Piece:
+            return names[option] if names else option.name
+        if type(option) is Placement:
+            where = f" in {self.zone(option.area)}" * bool(names and len(names) == 1)
+            return f"{names[option.piece]} {option}{where}" if names else str(option)
+        if type(option) is Cell and option._area >= 0:
+            squares = squares_of(self.contents[option._area])
+            named = [cell for cell in squares if option in squares]
+            named = [cell for cell in named if squares[cell].name == squares[option].name]
+            words = squares[option].name if len(named) == 1 else str(option)
+            return words if names is None else f"{words} in {self.zone(option._area)}"
+        if isinstance(option, tuple):
+            is_pair = len(option) == 2 and all(type(part) is int for part in option)
+            return ("," if is_pair else " ").join(self._in_words(part, names) for part in option)
+        return " ".join(str(option).split())
+
+    def _may_lie_face_down(self, options: Sequence[Any]) -> bool:
+        """Whether pieces among the options may have come from a deck or a hand.
+
+        It goes by what the rules have read, and never by which pieces lay there, which is secret.
+        """
+        if not any(map(pieces_in, options)):
+            return False
+        zones = self.zones
+        for number in self.looked_at:
+            if zones[number].is_hidden:
+                return True
+        if not self.dealt_face_down and not any(zones[n].is_hidden for n in self.read_sizes):
+            return False
+        # More kinds than the rules can have taken from the table are a list of their own.
+        kinds = set(pieces_in(tuple(options)))
+        return len(kinds) <= self.dealt_face_down + sum(self.read_sizes.values())
+
+    def choice_of(self, piece: Piece, source: ZoneInfo, target: ZoneInfo) -> int | None:
         """The number of the event in which this piece was chosen, if it has not moved since."""
-        return self._chosen.pop(piece, None) if type(piece) is Piece else None
+        found = None
+        for choice in self._chosen:
+            if choice[0] is piece:
+                if choice[2] in (source.owner, target.owner):
+                    found = choice
+                    break
+                if source.number in choice[3]:
+                    found = found or choice
+        if found:
+            self._chosen.remove(found)
+        return found[1] if found else None
 
-    def _is_secret(self, answer: Any, options: Any) -> bool:
-        """A piece that may have come from a hand is named only when it comes into view."""
-        if type(answer) is Piece:
-            return type(options) is not Pile and answer in self.hidden
-        return isinstance(answer, tuple) and any(self._is_secret(part, ()) for part in answer)
+    def has_used_chance_since_answer(self) -> bool:
+        return self._outcomes_at_answer < len(self.outcomes)
 
     # Zones.
 
@@ -332,16 +442,24 @@ class Turn:
         self._handles[info.number], self._has_new_zones = zone, True
 
     def zone(self, number: int) -> Any:
-        if number not in self._handles:
-            self._handles[number] = _ZONES[self.zones[number].kind]._of(self, number)
-        return self._handles[number]
+        if (zone := self._handles.get(number)) is None:
+            zone = self._handles[number] = _ZONES[self.zones[number].kind]._of(self, number)
+        return zone
 
     def read(self, number: int) -> tuple[Any, ...]:
+        """What lies in a zone, for the rules to look at."""
         self.tick()
+        held = self.contents[number]
         if self.is_open or self._is_counting:
             self.looked_at.add(number)
             self.last_read = number
-        return self.contents[number]
+            if self.read_sizes.get(number, -1) < len(held):
+                self.read_sizes[number] = len(held)
+        return held
+
+    def point_at(self, zone: Stack, held: tuple[Piece, ...], places: Iterable[int]) -> None:
+        if self.is_open:
+            self.pointed += [(zone._number, held, at) for at in places]
 
     def hide(self, pieces: Sequence[Piece]) -> None:
         if not self.hidden.issuperset(pieces):
@@ -357,6 +475,9 @@ class Turn:
 
     def holder_of(self, piece: Piece) -> Stack | None:
         """The zone that a piece is placed from, if none is named."""
+        for number, held, at in self.pointed[-1:]:
+            if held is self.contents[number] and held[at] is piece:
+                return self.zone(number)  # type: ignore[no-any-return]
         seat = self.answered.seat if self.answered else self.start.seat
         own = [z for z in self.zones if z and z.owner == seat and z.kind in ("hand", "pile")]
         shared = [z for z in self.zones if z and z.owner is None and z.kind == "pile"]
@@ -393,12 +514,20 @@ class Turn:
         try:
             return self.live(self.values[owner, name])
         except KeyError:
-            raise AttributeError(self._absence(owner, name)) from None
+            raise AttributeError(self.absence(owner, name)) from None
 
     def put(self, owner: int | None, name: str, value: Any) -> None:
-        stored, before = self.stored(value, name), self.values.get((owner, name))
-        self.record(Changed(owner, name, stored, before))
-        self.values[owner, name] = stored
+        if not self.is_open:
+            self.check_open()
+        key, at = (owner, name), len(self._written)
+        stored, before = self.stored(value, name), self.values.get(key)
+        if at < len(self._past_written) and stored != self._past_written[at]:
+            self.differs()
+        if at > MAX_STEPS:
+            raise Fault(ENDLESS)
+        self._written.append(stored)
+        self._changed.setdefault(key, before)
+        self.values[key] = stored
         if type(stored) not in _PLAIN or type(before) not in _PLAIN:
             self._has_new_zones = True
             self._find_homes()
@@ -421,7 +550,9 @@ class Turn:
             return value.item()
         advice = "Use numbers, text, pieces, seats, zones and tuples of these."
         if isinstance(value, list | set | dict):
-            advice = "Use a Pile for pieces, a value on each seat, or a tuple: tuple(...)."
+            advice = (
+                "Use a Pile or a Hand for pieces, a value on each seat, or a tuple: tuple(...)."
+            )
         raise TypeError(f"{name} cannot be a {type(value).__name__}. {advice}")
 
     def live(self, value: Any) -> Any:
@@ -438,7 +569,7 @@ class Turn:
             raise TypeError(f"{method} takes a seat or a list of seats, not {brief(seats)}.")
         return tuple(sorted({int(seat) for seat in listed}))
 
-    def _absence(self, owner: int | None, name: str) -> str:
+    def absence(self, owner: int | None, name: str) -> str:
         holder = self.table if owner is None else self.seats[owner]
         who = "The table" if owner is None else str(holder)
         if any(other == name for _, other in self.values) and (None, name) not in self.values:
@@ -491,56 +622,61 @@ class Turn:
 
 
 def play_on(
-    game: Tabletop, start: Start, outcomes: Sequence[Any], past: Sequence[Event], chance: Chance
+    game: Tabletop, start: Start, outcomes: Sequence[Any], past: Turn | None, chance: Chance
 ) -> Turn:
     """Run turns until one asks a question or ends the game."""
-    turn = Turn(game, start, outcomes, past, chance).run()
-    news = [(turn.events, len(past))]
+    run = Turn.run if _runs_watched.get(type(game), 0) >= _WATCHED_RUNS else _run_watched
+    turn = run(Turn(game, start, outcomes, past, chance))
+    news = [(turn.events, len(past.events) if past else 0)]
     while turn.question is None and turn.ending is None:
         if len(news) > MAX_SILENT_TURNS:
             raise RuleError(
                 f"The game never ends: no seat has had anything to choose for "
                 f"{MAX_SILENT_TURNS:,} turns. Call table.end() in turn, as when the deck is empty."
             )
-        turn = Turn(turn.game, turn.next_start(), chance=chance).run()
+        turn = run(Turn(game, turn.next_start(), (), None, chance))
         news.append((turn.events, 0))
     turn.news = news
     return turn
 
 
-def moves_for(verb: str, options: Sequence[Any], optional: bool) -> dict[str, Any]:
-    """Each different option, under the text of its move."""
-    # A supply may hold hundreds of equal pieces in a row.
-    try:
-        different = dict.fromkeys([option for option, _ in groupby(options)])
-    except TypeError:
-        raise TypeError(f"An option to {verb} cannot be a list or a dict. Use a tuple.") from None
-    moves = {f"{verb} {_in_words(option)}".strip(): option for option in different}
-    if len(moves) < len(different):
-        names = told_apart(piece for option in different for piece in _pieces_in(option))
-        moves = {f"{verb} {_in_words(option, names)}".strip(): option for option in different}
-        if len(moves) < len(different):
-            raise ValueError(f"Two options to {verb} are different, but are written alike.")
-    if None in different:
-        raise TypeError("None cannot be an option. To let the seat decline, pass optional=True.")
-    return moves | {f"do not {verb}": None} if optional else moves
+def _run_watched(turn: Turn) -> Turn:
+    """Run with a limit of lines, and then once more to see that the same happens."""
+    cls = type(turn.game)
+    if cls not in _runs_watched:
+        check_source(cls)
+    with counting_lines():
+        turn.run()
+    Turn(turn.game, turn.start, turn.outcomes, turn).run()
+    _runs_watched[cls] = _runs_watched.get(cls, 0) + 1
+    return turn
 
 
-def _in_words(option: Any, names: dict[Piece, str] | None = None) -> str:
+def without_preposition(verb: str) -> str:
+    """The verb as it stands alone: "pounce" for "pounce on"."""
+    start, _, last = verb.rpartition(" ")
+    return start if start and last in PREPOSITIONS else verb
+
+
+def pieces_in(option: Any) -> list[Piece]:
+    """The pieces that an option is made of. A placement is only a place."""
     if type(option) is Piece:
-        return names[option] if names else option.name
-    if isinstance(option, Placement):
-        return f"{names[option.piece]} {option}" if names else str(option)
-    if type(option) is tuple:
-        is_pair = len(option) == 2 and all(type(part) is int for part in option)
-        return ("," if is_pair else " ").join(_in_words(part, names) for part in option)
-    return " ".join(str(option).split())
+        return [option]
+    if isinstance(option, tuple) and type(option) not in (Placement, Cell, Link):
+        return [piece for part in option for piece in pieces_in(part)]
+    return []
 
 
-def _pieces_in(option: Any) -> list[Piece]:
-    if isinstance(option, tuple):
-        return [piece for part in option for piece in _pieces_in(part)]
-    return [option] if isinstance(option, Piece) else []
+def _show_options(options: Stack | Slice, seat: int) -> None:
+    """To choose from a deck or a rival's hand is to see it."""
+    zone, some = (options.zone, options) if isinstance(options, Slice) else (options, None)
+    if not zone._info.is_open_to(seat):
+        held = list(zone._turn.contents[zone._number])
+        # A slice may have been taken before some of its pieces moved on.
+        if some is None or all(held.count(piece) >= some.count(piece) for piece in some):
+            pointed = list(zone._turn.pointed)
+            zone.show(seat, some)
+            zone._turn.pointed = pointed
 
 
 def _listed(verb: Any, options: Any) -> Sequence[Any]:
@@ -548,6 +684,8 @@ def _listed(verb: Any, options: Any) -> Sequence[Any]:
         raise TypeError(
             f'choose takes a verb first, as in choose("play", hand), not {brief(verb)}.'
         )
+    if type(options) is list:
+        return options
     if isinstance(options, str) or not hasattr(options, "__iter__"):
         raise TypeError(f"The options to {verb} are a list or a zone, not {brief(options)}.")
     # A set of words has another order in each run of Python.
@@ -566,18 +704,3 @@ def _are_places(places: Any, count: int, size: int) -> bool:
 
 def _run_again(game: Tabletop, start: Start, outcomes: Sequence[Any]) -> Turn:
     return Turn(game, start, outcomes).run()
-
-
-def at_the_rules_line(error: Exception) -> Exception:
-    """The error, with a traceback that ends in the game's own code, and a note of that line."""
-    last: TracebackType | None = None
-    frame = error.__traceback__
-    while frame:
-        if not frame.tb_frame.f_code.co_filename.startswith(_PACKAGE):
-            last = frame
-        frame = frame.tb_next
-    if last and not hasattr(error, "__notes__"):
-        last.tb_next, code = None, last.tb_frame.f_code
-        source = linecache.getline(code.co_filename, last.tb_lineno).strip()
-        error.add_note(f"In {code.co_name}, line {last.tb_lineno}: {source}".rstrip(": "))
-    return error

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..core import brief
 from .events import Made, Moved, Shown, Shuffled, Swapped, ZoneInfo
@@ -14,13 +15,13 @@ if TYPE_CHECKING:
     from .turns import Turn
 
 MAX_PIECES = 10_000
+_NAME = attrgetter("name")
 
-_INSTEAD = {
-    **dict.fromkeys(("append", "add", "extend", "insert"), "Use other.move(piece, zone)."),
-    **dict.fromkeys(("remove", "discard", "play"), "Use zone.move(piece, to)."),
-    **dict.fromkeys(("pop", "draw", "take"), "Use zone.deal(to)."),
-    "clear": "Use zone.move_all(to).",
-}
+
+class Slice(tuple[Piece, ...]):
+    """Some of a deck or a hand, such as `deck[:3]`. To choose among them is to see them there."""
+
+    zone: Stack
 
 
 class Zone:
@@ -34,6 +35,11 @@ class Zone:
             raise RuntimeError(
                 f"Make a {type(self).__name__} in prepare or in turn, and put it on the table or "
                 "on a seat. A rule of the game holds a tuple of pieces."
+            )
+        if isinstance(pieces, Slice):
+            raise ValueError(
+                f"These pieces lie in {pieces.zone}, and would be copied. Make an empty "
+                f"{type(self).__name__}(), and deal them to it."
             )
         held = _checked(pieces)
         info = ZoneInfo(turn.free_number(), self._kind, **details)
@@ -55,13 +61,6 @@ class Zone:
     def __str__(self) -> str:
         return zone_in_words(self._info)
 
-    def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        methods = ", ".join(each for each in dir(type(self)) if not each.startswith("_"))
-        advice = _INSTEAD.get(name, f"It has {methods}.")
-        raise AttributeError(f"A {type(self).__name__} has no {name}. {advice}")
-
 
 class Stack(Zone):
     """What a deck, a hand and a pile can all do. Each can be read like a list."""
@@ -78,13 +77,20 @@ class Stack(Zone):
     def __getitem__(self, index: Any) -> Any:
         pieces = self._turn.read(self._number)
         try:
-            return pieces[index]
+            places = range(len(pieces))[index]
         except IndexError:
             raise IndexError(f"{self} has {len(pieces)} pieces, so no piece {index}.") from None
+        self._turn.point_at(self, pieces, places[::-1] if type(places) is range else [places])
+        if type(places) is not range or not self._info.is_hidden:
+            return pieces[index]
+        some = Slice(pieces[index])
+        some.zone = self
+        return some
 
     def __contains__(self, piece: object) -> bool:
         """Whether it holds the piece, or one of that name."""
-        return piece in self._alike(piece)
+        pieces = self._turn.read(self._number)
+        return piece in (map(_NAME, pieces) if isinstance(piece, str) else pieces)
 
     def __reversed__(self) -> Iterator[Piece]:
         return iter(tuple(self)[::-1])
@@ -109,13 +115,18 @@ class Stack(Zone):
         if not hasattr(count, "__index__"):
             raise TypeError(f"deal takes a number of pieces, not {brief(count)}. Do you mean move?")
         self._check_target(to)
-        places = self._dealt(min(max(count, 0), len(self._turn.contents[self._number])))
+        turn = self._turn
+        turn.tick()
+        places = self._dealt(min(max(count, 0), len(turn.contents[self._number])))
+        if places and self._kind != "pile" and to._kind != "pile":
+            turn.looked_at.add(self._number)
+            turn.dealt_face_down += len(places)
         return self._send(places, to)
 
-    def move(self, piece: Piece, to: Stack) -> None:
+    def move(self, piece: Piece | str, to: Stack) -> None:
         """Move one piece: onto the top of a deck or a pile, or into a hand."""
         self._check_target(to)
-        self._send(self._places([piece]), to, self._turn.choice_of(piece))
+        self._send([self._place(piece)], to, is_picked=True)
 
     def move_all(self, to: Stack) -> None:
         """Move every piece."""
@@ -130,7 +141,7 @@ class Stack(Zone):
         self._check_target(other)
         if other is not self:
             turn = self._turn
-            ours, theirs = turn.read(self._number), turn.read(other._number)
+            ours, theirs = turn.contents[self._number], turn.contents[other._number]
             there = Moved(self._info, other._info, ours, self._told(range(len(ours))))
             back = Moved(other._info, self._info, theirs, other._told(range(len(theirs))))
             turn.record(Swapped(there, back))
@@ -148,10 +159,10 @@ class Stack(Zone):
         """Put the pieces in order, as `sorted` does."""
         self._reorder(tuple(sorted(self, key=key, reverse=reverse)), False)
 
-    def show(self, to: Any = None, piece: Piece | Iterable[Piece] | None = None) -> None:
+    def show(self, to: Any = None, piece: Piece | str | Iterable[Piece] | None = None) -> None:
         """Show all its pieces, or one or some, to a seat, to several seats or to everyone."""
         turn = self._turn
-        pieces = turn.read(self._number)
+        pieces = turn.contents[self._number]
         some = [piece] if isinstance(piece, Piece | str) else piece
         places = range(len(pieces)) if some is None else self._places(some)
         shown = tuple([pieces[at] for at in places])
@@ -164,7 +175,7 @@ class Stack(Zone):
         raise NotImplementedError
 
     def _take_from(self, source: ZoneInfo, pieces: tuple[Piece, ...]) -> None:
-        if self._kind != "pile" and not source.is_hidden:
+        if not source.is_hidden:
             self._turn.hide(pieces)
         self._receive(pieces)
 
@@ -180,19 +191,31 @@ class Stack(Zone):
         self._turn.contents[self._number] = pieces
 
     def _places(self, pieces: Iterable[Any]) -> list[int]:
-        held, places = list(self._turn.contents[self._number]), []
+        places: list[int] = []
         for piece in pieces:
-            try:
-                places.append(held.index(piece))
-            except ValueError:
-                raise ValueError(self._absence(piece)) from None
-            held[places[-1]] = self  # This copy is taken.
+            places.append(self._place(piece, places))
         return places
+
+    def _place(self, piece: Any, taken: Sequence[int] = ()) -> int:
+        """Where a piece lies. Of equal ones it is the one just looked up, as by `pile[-1]`."""
+        held, pointed = self._turn.contents[self._number], self._turn.pointed
+        for entry in reversed(pointed):
+            if entry[1] is held and held[entry[2]] is piece and entry[2] not in taken:
+                pointed.remove(entry)
+                return entry[2]
+        alike: Sequence[Any] = list(map(_NAME, held)) if isinstance(piece, str) else held
+        try:
+            at = alike.index(piece)
+            while at in taken:
+                at = alike.index(piece, at + 1)
+        except ValueError:
+            raise ValueError(self._absence(piece)) from None
+        return at
 
     def _absence(self, piece: object) -> str:
         if piece is None:
             return "There is no piece, only None. choose gives None if there was nothing to choose."
-        if not isinstance(piece, Piece):
+        if not isinstance(piece, Piece | str):
             return f"{brief(piece)} is not a Piece. Take the piece itself from its zone."
         return f"{piece} is not in {self}."
 
@@ -203,21 +226,22 @@ class Stack(Zone):
         if to._turn is not self._turn:
             raise RuntimeError(self._turn.stale(to))
 
-    def _send(
-        self, places: Sequence[int], to: Zone, chosen_in: int | None = None
-    ) -> tuple[Piece, ...]:
+    def _send(self, places: Sequence[int], to: Zone, is_picked: bool = False) -> tuple[Piece, ...]:
         if not places:
             return ()
         turn, number = self._turn, self._number
-        held = turn.read(number)
-        pieces = tuple(map(held.__getitem__, places))
-        source, target = turn.zones[number], turn.zones[to._number]
-        turn.record(Moved(source, target, pieces, self._told(places), chosen_in))
-        first, last = min(places), max(places)
-        if last - first < len(places):
-            turn.contents[number] = held[:first] + held[last + 1 :]
+        held, source, target = turn.contents[number], turn.zones[number], turn.zones[to._number]
+        if len(places) == 1:
+            at = places[0]
+            pieces, rest = held[at : at + 1], held[:at] + held[at + 1 :]
+        elif places == range(len(places)):
+            pieces, rest = held[: len(places)], held[len(places) :]
         else:
-            turn.contents[number] = tuple([p for at, p in enumerate(held) if at not in places])
+            pieces = tuple([held[at] for at in places])
+            rest = tuple([piece for at, piece in enumerate(held) if at not in places])
+        chosen_in = turn.choice_of(pieces[0], source, target) if is_picked else None
+        turn.record(Moved(source, target, pieces, self._told(places), chosen_in, is_picked))
+        turn.contents[number] = rest
         if isinstance(to, Stack):
             to._take_from(source, pieces)
         return pieces
@@ -286,6 +310,7 @@ class Hand(Stack):
 
     def sort(self, key: Callable[[Piece], Any] | None = None, reverse: bool = False) -> None:
         """Keep this hand in that order from now on, also as pieces arrive."""
+        self._turn.check_open()
         ranks: dict[Piece, Any] = {}
         # Every piece is ranked, or the order would tell what the hand holds.
         for piece in self._turn.all_pieces():
@@ -319,7 +344,7 @@ class Pile(Stack):
         top = len(self._turn.contents[self._number]) - 1
         return range(top, top - count, -1)
 
-    def _receive(self, pieces: tuple[Piece, ...]) -> None:
+    def _take_from(self, source: ZoneInfo, pieces: tuple[Piece, ...]) -> None:
         self._turn.contents[self._number] += pieces
 
 

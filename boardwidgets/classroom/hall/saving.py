@@ -15,6 +15,7 @@ from ...bots.simple import name_of
 from ...core import RecordError, schema
 from ...core.files import RECORD, read_file, rule_differences, write_atomically
 from ...core.schema import fields, list_of, number, optional, row, text, whole
+from ...core.state import is_idle
 from ...matches import Match, records
 from ...matches.match import begin, tree_of
 
@@ -34,7 +35,7 @@ class Decision(NamedTuple):
     seat: int
     #: `"human"`, or the bot's name.
     by: str
-    #: `None` if the hall was closed while the seat thought.
+    #: `None` if the hall was closed while the seat thought, or if it had nothing to choose.
     seconds: float | None
 
 
@@ -181,9 +182,13 @@ class SavedGame:
     def save_move(self, match: Match) -> None:
         """Save the match after one more move, or after a change of mind about this turn."""
         end, decisions = tree_of(match).end, self.notes.decisions
+        if end.step < len(decisions):
+            # A choice was taken back.
+            return self._save(match, self.notes._replace(decisions=decisions[: end.step]))
         assert self.match and end.parent
         seat = int(end.parent.state.player or 0)
         seconds = time.monotonic() - self.since if self._is_timed else None
+        seconds = None if is_idle(end.parent.state) else seconds
         if end.step == len(decisions):
             # The change takes more time for the last move, which is the one that was chosen.
             *kept, last = _follow_moves(decisions, self.match, match)

@@ -18,6 +18,7 @@ from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, name_of
 from ..core import Game, State, brief, choice, draw_luck, schema, shuffled, stream
 from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, shortened
+from ..core.state import Stepwise
 from ..core.teams import teams_of
 from ..matches import Match, records
 from ..matches.match import begin, extended, tree_of
@@ -75,9 +76,14 @@ def played_game(match: Match, file: str) -> PlayedGame:
     if not match.states[-1].is_over:
         raise RecordError("The game is unfinished.")
     scores, winners = ending_of(match.states[-1], len(match.moves), match.seed)
-    turns = len({state.turn for state in match.states[:-1]})
+    turns = _turns_taken({state.turn for state in match.states[:-1]}, match.states[-1])
     moves, origin = compress_moves(match.moves), (file, *match.names)
     return PlayedGame(match.seed, match.seats, scores, winners, turns, moves, None, origin)
+
+
+def _turns_taken(with_moves: set[int], end: State) -> int:
+    """A tabletop turn counts even if nobody had a choice in it."""
+    return max(len(with_moves), end.turn if isinstance(end, Stepwise) else 0)
 
 
 def compress_moves(moves: Iterable[Any]) -> bytes:
@@ -150,7 +156,8 @@ class GameInPlay:
         """What a study keeps of it, once it has ended or a bot has forfeited."""
         scores, winners = ((), ()) if forfeit else self.ending()
         moves = compress_moves(self.moves)
-        return PlayedGame(self.seed, self.names, scores, winners, len(self._turns), moves, forfeit)
+        turns = _turns_taken(self._turns, self.state)
+        return PlayedGame(self.seed, self.names, scores, winners, turns, moves, forfeit)
 
 
 def first_seed(seed: int) -> int:

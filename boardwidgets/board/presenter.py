@@ -389,7 +389,8 @@ class Presenter:
             # Even a seat that may only move may do this.
             if at != self._name(place.node) or not (node := self._before_choice()):
                 raise ValueError("That choice can no longer be taken back.")
-            return session.take_back(place, node)
+            session.take_back(place, node)
+            return
         self.coach.check_request(request["kind"])
         match request["kind"]:
             case "undo":

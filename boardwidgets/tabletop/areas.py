@@ -127,8 +127,8 @@ class Area(Zone):
     def place(self, piece: Piece, where: Placement | Pair, source: Stack | None = None) -> None:
         """Lay a piece at a placement or on a cell. A piece with an `owner` may stand on a tile.
 
-        It leaves `source`: by default the zone in which it was just looked up, a hand or pile of the
-        seat that last chose, or a pile on the table. If none of these holds it, it is a new piece.
+        It leaves `source`: by default the zone in which it was just looked up, a hand or pile of
+        the seat that last chose, or a pile on the table. If none holds it, it is a new piece.
         """
         _check_piece(piece)
         turn, placement = self._turn, self._checked(piece, where)

@@ -390,10 +390,8 @@ class _Preview(Turn):
     def record(self, event: Event) -> None:
         seat = self.answered.seat if self.answered else None
         is_drawn = isinstance(event, Moved) and not event.source.is_open_to(seat)
-        is_secret = is_drawn or isinstance(event, Shown | Swapped)
-        if (is_secret or isinstance(event, Ended | Revealed)) and len(self.events) > len(
-            self._past
-        ):
+        is_secret = is_drawn or isinstance(event, Shown | Swapped | Ended | Revealed)
+        if is_secret and len(self.events) > len(self._past):
             self._stop()
         super().record(event)
 

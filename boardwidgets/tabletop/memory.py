@@ -139,6 +139,15 @@ class _Recall(Follower):
                 if self._viewer == EVERYONE:
                     self._keep_up_with_seats(event)
 
+    def _put(self, moved: Moved, entries: list[Any]) -> list[Any]:
+        super()._put(moved, entries)
+        if moved.target.kind == "hand":
+            # A hand does not keep the order in which its pieces came.
+            held = self.zones[moved.target.number]
+            known = in_order([each for each in held if type(each) is Piece])
+            held[:] = [*known, *[each for each in held if type(each) is int]]
+        return entries
+
     def _keep_up_with_seats(self, event: Event) -> None:
         """A seat that sees into a hand may join its groups, so everyone must join them too.
 
@@ -218,13 +227,15 @@ class Memories:
             # A loop and not a recursion, since a game may have thousands of turns.
             missed, memories = [], self
             while viewer not in memories._known:
-                missed.append(memories._events)
+                missed.append(memories)
                 if memories._earlier is None:
                     break
                 memories = memories._earlier
             recall = _Recall(memories._known.get(viewer) or memories._known[EVERYONE], viewer)
-            for events in reversed(missed):
-                recall.notice(events)
+            for memories in reversed(missed):
+                recall.notice(memories._events)
+                if memories is self._earlier:
+                    memories._known[viewer] = recall.memory()
             self._known[viewer] = recall.memory()
         return self._known[viewer]
 

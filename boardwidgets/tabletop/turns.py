@@ -291,7 +291,7 @@ class Turn:
         elif type(number) is not int or not 1 <= number <= sides:
             self.differs()
         self.outcomes.append(number)
-        return number  # type: ignore[no-any-return]
+        return number
 
     def _next_given(self) -> Any:
         if not self.is_open:
@@ -363,7 +363,7 @@ class Turn:
             raise TypeError(f"An option to {verb} cannot be a list or dict. Use a tuple.") from None
         if None in different:
             raise TypeError("None is no option. To let the seat decline, pass optional=True.")
-        verb, moves = " ".join(verb.split()), {}
+        verb, moves = " ".join(verb.split()), dict[str, Any]()
         for option in different:
             if type(option) is Piece:
                 moves[f"{verb} {option.name}"] = option
@@ -550,9 +550,7 @@ class Turn:
             return value.item()
         advice = "Use numbers, text, pieces, seats, zones and tuples of these."
         if isinstance(value, list | set | dict):
-            advice = (
-                "Use a Pile or a Hand for pieces, a value on each seat, or a tuple: tuple(...)."
-            )
+            advice = "Use a Pile or a Hand for pieces, a value on each seat, or a tuple."
         raise TypeError(f"{name} cannot be a {type(value).__name__}. {advice}")
 
     def live(self, value: Any) -> Any:

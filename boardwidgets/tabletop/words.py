@@ -46,7 +46,8 @@ def sentences(
     told = [log.sentence(at) for at in range(first, len(events)) if at not in log.told]
     for text, same in groupby(filter(None, told)):
         times = len(list(same))
-        yield text if times == 1 else f"{text[:-1]}, {times} times{text[-1]}"
+        often = "twice" if times == 2 else f"{times} times"
+        yield text if times == 1 else f"{text[:-1]} {often}{text[-1]}"
 
 
 class _Log:
@@ -81,7 +82,8 @@ class _Log:
             case Shown():
                 return self._showing(event)
             case Placed(area, way):
-                return f"{self._pieces([way.piece])} is placed at {_cell(way)} in {zone_in_words(area)}."
+                where = f"{_cell(way)} in {zone_in_words(area)}"
+                return f"{self._pieces([way.piece])} is placed at {where}."
             case Changed():
                 return self._change(at)
             case Scored(seat, points, reason):
@@ -193,7 +195,7 @@ class _Log:
             at, pieces = at + 1, pieces + more.pieces
             source = more.source if more.source.is_hidden else source
             self.told.add(at)
-        if isinstance(shuffle := self._next(at), Shuffled) and shuffle.zone == target:
+        if isinstance(mix := self._next(at), Shuffled) and mix.zone == target and mix.by_chance:
             self.told.add(at + 1)
             if source.kind == "pile" and not self._events[at].is_picked:
                 pieces = (None,) * len(pieces)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..core import Chance, Game, State, brief, choice, features_of, shuffled, stream
 from ..core.data import fields_of
-from ..core.state import declared, fields_seen
+from ..core.state import Stepwise, declared, fields_seen
 from ..scene import Scene
 from .checkup import Breach, Checkup, Step, differences, differing, move_texts
 
@@ -240,6 +240,12 @@ def _alike(one: State, other: State, seat: int) -> bool:
     return _determinize(one, seat) == _determinize(other, seat)
 
 
+def _table_of(state: State) -> dict[str, Any]:
+    """The data of a position. A seat may be told what a rival saw, which is no secret piece."""
+    data = state.to_data()
+    return data | {"memories": None} if isinstance(state, Stepwise) else data
+
+
 def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random) -> None:
     """Replay the step on many redeals, and raise if its sentence foretells a secret."""
     target = _determinize(step.after, seat)
@@ -247,7 +253,7 @@ def _test_sentence(step: Step, seat: int, indices: tuple[int, int], rng: Random)
     for trial in range(_TRIALS):
         _, after, sentence = _transition(step.state.redeal(seat, rng), indices[trial % 2], seat)
         if not after.is_over and _determinize(after, seat) == target:
-            by_sentence[sentence].append(set(_facts(after.to_data())))
+            by_sentence[sentence].append(set(_facts(_table_of(after))))
     trials = [trial for group in by_sentence.values() for trial in group]
     counts = Counter(fact for trial in trials for fact in trial)
     for sentence, group in by_sentence.items():
@@ -312,6 +318,9 @@ def redeal_covers_the_unseen(checkup: Checkup) -> None:
     # Only a redeal that forgets can be compared so.
     _redeal_forgets(checkup)
     first = checkup.playouts[0][0].state
+    # Such a redeal follows from all that a seat has seen, which is more than one drawing shows.
+    if isinstance(first, Stepwise):
+        return
     features = features_of(first)
     # Until the game says what is open, the default drawing shows all or nothing.
     draws = features.drawing or _declares_fields(first)

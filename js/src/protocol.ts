@@ -103,6 +103,7 @@ export interface Frame {
   ledgers: number[];
   fresh: number[];
   ending: Ending | null;
+  pause?: boolean;
 }
 
 export interface Batch {

@@ -120,3 +120,28 @@ class Jumble(Tabletop):
 def public_plan(plan, turn):
     """The same each time that a turn runs, and no secret."""
     return Random(f"{plan} {turn}")
+
+
+class Scene(Tabletop):
+    """Each seat has four of 24 cards, and each turn is the function `act`."""
+
+    players: int = 3
+
+    def prepare(self, table):
+        table.deck = Deck(
+            Piece(f"{s}{r}x", suit=s, rank=r) for s in "abc" for r in range(4) for _ in range(2)
+        )
+        table.pile, table.bet = Pile(), Deck()
+        for seat in table.seats:
+            seat.hand, seat.coins = Hand(), 0
+            table.deck.deal(seat.hand, 4)
+
+    def turn(self, table, me):
+        self.act(table, me, *me.rivals)
+        me.choose("say", ["done"])
+        if table.turn == 1:
+            table.end()
+
+
+def scene(act):
+    return type("Acted", (Scene,), {"act": staticmethod(act)})()

@@ -184,7 +184,8 @@ class SavedGame:
         end, decisions = tree_of(match).end, self.notes.decisions
         if end.step < len(decisions):
             # A choice was taken back.
-            return self._save(match, self.notes._replace(decisions=decisions[: end.step]))
+            self._save(match, self.notes._replace(decisions=decisions[: end.step]))
+            return
         assert self.match and end.parent
         seat = int(end.parent.state.player or 0)
         seconds = time.monotonic() - self.since if self._is_timed else None

@@ -73,10 +73,11 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       return [view.allows("resume") && button("Let it move", () => view.send("resume"))];
     if (placer.isAway)
       return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
-    if (choices)
-      return [...moveButtons(choices), view.allows("hint") && hintButton(), backButton()];
     const offer = status?.offer;
-    if (offer) return [button(offer.label, () => view.send("coach", offer.name))];
+    const offered = offer && button(offer.label, () => view.send("coach", offer.name));
+    if (choices)
+      return [...moveButtons(choices), offered, view.allows("hint") && hintButton(), backButton()];
+    if (offered) return [offered];
     const mayHaveMoves = !status || status.choices;
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
     const seat = waitingHuman();

@@ -344,6 +344,7 @@ export class View {
   #turnStart(direction: 1 | -1): number {
     let at = this.at + direction;
     while (at > 0 && at < this.last && this.frameAt(at).turn === this.frameAt(at - 1).turn) {
+      if (this.frameAt(at).pause) break;
       at += direction;
     }
     return clamp(at, 0, this.last);
@@ -372,8 +373,8 @@ export class View {
     if (next === this.at) next = Math.min(this.nextTurn, wanted);
     if (next < wanted || this.#botIsThinking) {
       const turnsLeft = 1 + this.frameAt(wanted).turn - this.frameAt(next).turn;
-      const delay = BOT_TURN_MS * Math.min(1, MAX_SLOW_TURNS / turnsLeft) ** 2;
-      this.timers.botTurn.start(delay, () => {
+      const share = this.frameAt(next).pause ? 1 : Math.min(1, MAX_SLOW_TURNS / turnsLeft) ** 2;
+      this.timers.botTurn.start(BOT_TURN_MS * share, () => {
         if (this.catchingUp) this.#showNextTurn();
       });
     }

@@ -185,8 +185,6 @@ class Turn:
             returned = self.game.turn(self.table, self.seats[seat])
         self.check_open()
         self.record_changes()
-        if len(self.events) < len(self._past):
-            self.differs()
         if returned is None:
             order = self.seats if seat is None else self.seats[seat + 1 :] + self.seats[: seat + 1]
             for returned in order:
@@ -202,6 +200,8 @@ class Turn:
         self.next_seat = int(returned)
         if self._has_new_zones:
             self._drop_loose_zones()
+        if len(self.events) < len(self._past):
+            self.differs()
 
     def next_start(self) -> Start:
         """The table for the turn after this one, which has run to its end."""

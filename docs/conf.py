@@ -3,6 +3,7 @@
 import inspect
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from docutils import nodes
@@ -33,6 +34,7 @@ os.environ["BOARDWIDGETS_EXPORT"] = "1"  # boards that take moves
 # They run in an empty folder, and one imports the game that lies beside it.
 _paths = [str(Path(__file__).parents[1] / "examples"), os.environ.get("PYTHONPATH")]
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
+sys.path.insert(0, _paths[0])  # A page's board imports its game from there too.
 
 html_theme = "furo"
 html_title = project

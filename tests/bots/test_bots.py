@@ -10,7 +10,7 @@ from boardwidgets.bots.search import resolve
 from boardwidgets.bots.tree import SearchTree
 from tests.benchmarks import strength
 from tests.core.toys import Guess, Heap, Nim, Stash, Stashing, Tossing
-from tests.testing.manual import recipe
+from tests.trials.endings import Golf, Lifeboat
 
 
 def choices(bot, state, count=10):
@@ -74,11 +74,11 @@ def test_search_leaves_a_multiple_of_four_in_nim(stones):
 
 @pytest.mark.parametrize(("die", "move"), [(1, "keep"), (6, "roll")])
 def test_search_plays_for_the_lowest_score(die, move):
-    assert set(choices(Search(), recipe("Golf", holes=2).start(0).replace(die=die))) == {move}
+    assert set(choices(Search(), Golf(holes=2).start(0).replace(die=die))) == {move}
 
 
 def test_search_keeps_a_crew_alive():
-    state = recipe("Lifeboat").start(0).replace(die=6, water=7, rowed=9)
+    state = Lifeboat().start(0).replace(die=6, water=7, rowed=9)
     assert set(choices(Search(), state)) == {"bail"}
 
 

@@ -16,6 +16,7 @@ from examples.games.nim import Nim
 from examples.games.noughts_and_crosses import NoughtsAndCrosses
 from examples.games.pig import Pig
 from tests.testing.manual import recipe
+from tests.trials.endings import Golf, Neighbours
 
 from .measuring import Finding, Timed, interval, pace, rate, share
 
@@ -54,7 +55,7 @@ def reaches(game, challenger, rivals, target, options):
 def small_budget(options):
     """A small budget must be clearly better than random, in eight games that give no advice."""
     examples = [NoughtsAndCrosses(), Nim(), ConnectFour(), Pig(), Goofspiel()]
-    for game in [*examples, recipe("Auction"), recipe("Golf"), recipe("Neighbours", players=2)]:
+    for game in [*examples, recipe("Auction"), Golf(), Neighbours(players=2)]:
         shares, games, text = contest(game, SMALL_BUDGET, "random", options, games=100)
         low, _ = interval(shares, games)
         yield Finding(text, "an interval above even", low > 1 / game.players)

@@ -168,13 +168,14 @@ class _Recall(Follower):
         return [group] * len(entries)
 
     def revealed(self, entries: list[Any], places: Sequence[int], piece: Piece) -> int:
-        if len(places) == 1:
-            self._groups[entries[places[0]]].remove(piece)
-            return places[0]
         # Nobody can say which of several groups the piece came from.
-        places = [at for at in places if piece in self._groups[entries[at]]]
-        self._groups[self._joined([entries[at] for at in places])].remove(piece)
-        return places[0]
+        likely = [at for at in places if piece in self._groups[entries[at]]]
+        groups = [entries[at] for at in likely]
+        if not likely:
+            # A redeal was made by a seat that had joined two groups, which this viewer kept apart.
+            groups = [entries[places[0]], *(n for n, g in enumerate(self._groups) if piece in g)]
+        self._groups[groups[0] if len(groups) == 1 else self._joined(groups)].remove(piece)
+        return (likely or places)[0]
 
     def _joined(self, groups: list[int]) -> int:
         """The number of one group that holds all of these."""
@@ -184,6 +185,7 @@ class _Recall(Follower):
         first, *others = sorted(set(groups))
         for other in others:
             self._groups[first] += self._groups[other]
+            self._groups[other] = []
             for entries in self.zones.values():
                 entries[:] = [first if each == other else each for each in entries]
         return first

@@ -150,3 +150,13 @@ def test_a_redeal_that_nothing_fits_advises_a_shorter_turn(monkeypatch):
     state = scene(lambda table, *_: table.say(hash(tuple(table.deck)))).start(0)
     with pytest.raises(bw.RuleError, match="shorter turn"):
         state.redeal(0, Random(0))
+
+
+def test_a_redealt_table_can_be_played_on_and_dealt_again_for_another_seat():
+    for plan in range(50, 56):
+        game = Jumble(plan=plan, copies=5, turns=4)
+        for step, state in enumerate(bw.play(game, "random", seed=plan).states[:-1:4]):
+            dealt = state.redeal(step % 3, Random(step))
+            again = dealt.advance(dealt.legal_moves()[0]).redeal((step + 1) % 3, Random(1))
+            assert len(again.to_data()["memories"]) == 4
+            assert again.to_svg(0)

@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from pandas import DataFrame
 
 from ..core import brief, counted, features_of, unknown
-from ..scene.themes import ROLES, colour, seat_colour
+from ..scene.themes import ROLES, seat_colour
 from . import charts
-from .plots import Analysis, ForestPlot, Panel, error_bars, height_for
+from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
 from .wording import Interval, quoted, shorten, signed, with_range
@@ -412,9 +411,6 @@ def _scatter(
 # Which kinds of part score together?
 
 _MAX_KINDS = 20
-_COLOUR_MAP = LinearSegmentedColormap.from_list(
-    "points", [colour(r) for r in ("red", "white", "blue")]
-)
 
 
 def part_pairs(sample: Sample) -> Analysis:
@@ -453,12 +449,10 @@ def part_pairs(sample: Sample) -> Analysis:
 def _plot_pairs(title: str, kinds: list[str], matrix: Array, ax: Axes) -> None:
     largest = np.abs(matrix).max() or 1
     digits = 2 if largest < 10 else 1 if largest < 100 else 0
-    ax.imshow(matrix, _COLOUR_MAP, vmin=-largest, vmax=largest, aspect="auto")
-    small = charts.text_style(charts.SMALL)
-    for (row, column), points in np.ndenumerate(matrix):
-        text = f"{points:+.{digits}f}".replace("-", "−") if points else "·"
-        ax.text(column, row, text, ha="center", va="center", color="black", **small)
+
+    def written(points: float) -> str:
+        return f"{points:+.{digits}f}".replace("-", "−") if points else "·"
+
+    plot_matrix(ax, kinds, matrix, largest, written)
     x = "… for this kind (mean points a seat in a game)"
     charts.label_axes(ax, title, x, "This kind scores …", grid=None)
-    charts.name_ticks(ax.xaxis, kinds, 14, rotation=30, ha="right", rotation_mode="anchor")
-    charts.name_ticks(ax.yaxis, kinds, 14)

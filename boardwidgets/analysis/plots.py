@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from pandas import DataFrame
 
 from ..core import unknown
 from ..core.files import without_formulas
+from ..scene.themes import colour
 from . import charts
 from .stats import DIGITS, Array
 from .wording import Interval, Style, number, percent, percent_change, shorten
@@ -109,6 +111,29 @@ def error_bars(intervals: Sequence[Interval]) -> tuple[Array, Array]:
     # Rounded, or a plot of nothing but zeros would zoom in on their rounding errors.
     values, lows, highs = np.array(intervals, dtype=float).round(DIGITS).reshape(-1, 3).T
     return values, np.abs([values - lows, highs - values])
+
+
+def plot_band(ax: Axes, x: Array, intervals: Sequence[Interval], index: int = 0) -> Any:
+    """A line in a band of its intervals. `index` is 1 for a second line, which is muted."""
+    values, lows, highs = zip(*intervals, strict=True)
+    paint = charts.paint(ax, (charts.MAIN, charts.MUTED)[index])
+    ax.fill_between(x, lows, highs, color=paint, alpha=0.2, linewidth=0)
+    return ax.plot(x, values, color=paint, marker=charts.marker(index), linewidth=2.2)[0]
+
+
+_RED_TO_BLUE = LinearSegmentedColormap.from_list(
+    "red to blue", [colour(role) for role in ("red", "white", "blue")]
+)
+
+
+def plot_matrix(ax: Axes, names: Sequence[str], matrix: Array, reach: float, style: Style) -> None:
+    """A cell for each pair of names, from red at minus `reach` to blue at `reach`."""
+    ax.imshow(matrix, _RED_TO_BLUE, vmin=-reach, vmax=reach, aspect="auto")
+    small = charts.text_style(charts.SMALL)
+    for (row, column), value in np.ndenumerate(matrix):
+        ax.text(column, row, style(value), ha="center", va="center", color="black", **small)
+    charts.name_ticks(ax.xaxis, names, 14, rotation=30, ha="right", rotation_mode="anchor")
+    charts.name_ticks(ax.yaxis, names, 14)
 
 
 @dataclass(frozen=True)

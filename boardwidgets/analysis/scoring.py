@@ -12,7 +12,7 @@ from pandas import DataFrame
 
 from ..matches import Match
 from . import charts
-from .plots import Analysis, Histogram, Panel, error_bars, height_for
+from .plots import Analysis, Histogram, Panel, error_bars, height_for, plot_band
 from .sample import Sample
 from .stats import Array, Estimate, measured_from
 from .wording import Interval, number, percent, quoted, signed, with_range
@@ -181,10 +181,7 @@ def _tension_finding(sample: Sample, intervals: dict[str, Interval]) -> str:
 
 
 def _plot_leader(intervals: list[Interval], even: float, ax: Axes) -> None:
-    values, lows, highs = zip(*intervals, strict=True)
-    paint = charts.paint(ax, charts.MAIN)
-    ax.fill_between(_STAGES, lows, highs, color=paint, alpha=0.2, linewidth=0)
-    ax.plot(_STAGES, values, color=paint, marker="o", linewidth=2.2)
+    plot_band(ax, _STAGES, intervals)
     charts.even_line(ax, even)
     charts.label_axes(ax, "Does the leader win?", "Share of the game played", "Leader’s wins")
     ax.set(xlim=(0, 1), ylim=(0, 1.03))

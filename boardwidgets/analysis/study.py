@@ -6,7 +6,7 @@ import base64
 import json
 import warnings
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -149,6 +149,16 @@ class Study:
         from .scoring import tension
 
         return tension(self._sample(games))
+
+    def measure(self, *, games: int = REPLAYS, **measures: Callable[..., Any]) -> Analysis:
+        """Ask your own question, as in `study.measure(moves=lambda match: len(match.moves))`.
+
+        A function of a match gives a mean. A function of a state and a seat gives a curve over the
+        game, for the winners and the rest. A function that gives `None` leaves that value out.
+        """
+        from .measures import measure
+
+        return measure(self._sample(games), measures)
 
     def parts(self, part: str | None = None, *, games: int = REPLAYS) -> Analysis:
         """Which parts are strong? Name a `part` to have the finding speak of that one."""

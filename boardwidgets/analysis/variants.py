@@ -1,7 +1,7 @@
 """What does this rule do? Variants of a game, on the same seeds."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby, islice
@@ -16,12 +16,24 @@ from ..core.errors import UnknownRule
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import Bots, game_only, named_bots
+from .measures import Functions, check_functions, read
 from .plots import Analysis, ForestPlot, error_bars, height_for
 from .runner import Schedule, first_seed
 from .sample import Sample, WhoPlayed
 from .stats import DIGITS, Array, Estimate, measured_from, misses
 from .study import Study, play_paired
-from .wording import Interval, listed, number, percent, percent_change, shorten, signed, with_range
+from .wording import (
+    Interval,
+    listed,
+    number,
+    percent,
+    percent_change,
+    quoted,
+    shorten,
+    signed,
+    with_range,
+)
+from .workers import attach
 
 _COLUMNS = ("measure", "value", "low", "high", "change", "change_low", "change_high", "clear")
 _MAX_VARIANTS, _MAX_EFFECTS = 50, 3
@@ -56,23 +68,27 @@ def compare(
     jobs: int | None = None,
     *,
     progress: bool = True,
+    **measures: Callable[..., Any],
 ) -> Comparison:
     """Play each variant on the same seeds, and measure how it differs from the first.
 
-    `variants` is a list of games, or a dict from names to games.
+    `variants` is a list of games, or a dict from names to games. `measures` are your own, as
+    `study.measure` takes them.
     """
     seed = check_seed(seed)
+    _check_measures(measures)
     schedules = schedules_of(_named(variants), bots, seed)
-    return comparison(play_paired(schedules, games, seed, jobs, progress), who_plays(schedules))
+    studies = play_paired(schedules, games, seed, jobs, progress)
+    return comparison(studies, who_plays(schedules), measures)
 
 
-def comparison(studies: dict[str, Study], who_played: WhoPlayed) -> Comparison:
+def comparison(studies: dict[str, Study], who_played: WhoPlayed, own: Functions) -> Comparison:
     """How variants differ from the first. Each has games on the same seeds, in the same order."""
-    changes = _Changes(studies, base=0)
+    changes = _Changes(studies, 0, own)
     panels = {panel: _changes_plot(changes, panel) for panel in changes.panels}
     rows = max(len(plot.names) for plot in panels.values())
     size = (5.8, height_for(rows, each=0.35, minimum=2.8))
-    finding = _finding(studies, who_played, _differences(changes))
+    finding = _finding(changes, who_played, _differences(changes))
     return Comparison(changes.table("variant", changes.names), finding, panels, size, studies)
 
 
@@ -86,17 +102,20 @@ def sweep(
     jobs: int | None = None,
     *,
     progress: bool = True,
+    **measures: Callable[..., Any],
 ) -> Comparison:
     """Try each value of one rule on the same seeds.
 
     Changes are measured from the game's own value if it is among them, and else from the first.
+    `measures` are your own, as `study.measure` takes them.
     """
+    _check_measures(measures)
     settings, seed = settings_of(game, rule, values), check_seed(seed)
     schedules, variants = schedules_of(settings.games, bots, seed), list(settings.games.values())
     studies = play_paired(schedules, games, seed, jobs, progress)
-    changes = _Changes(studies, base=variants.index(game) if game in variants else 0)
+    changes = _Changes(studies, variants.index(game) if game in variants else 0, measures)
     panels = {panel: partial(_plot_sweep, settings, changes, panel) for panel in changes.panels}
-    finding = _finding(studies, who_plays(schedules), _trend(changes))
+    finding = _finding(changes, who_plays(schedules), _trend(changes))
     table = changes.table("setting", settings.values)
     return Comparison(table, finding, panels, (5.8, 3.6), studies)
 
@@ -123,6 +142,12 @@ def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
     named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
     places = tried if all(type(value) in (int, float) for value in tried) else labels
     return Settings(rule, tried, named, places)
+
+
+def _check_measures(functions: Functions) -> None:
+    check_functions(functions)
+    if taken := [name for name in functions if name in _TITLES]:
+        raise ValueError(f"Every comparison measures {taken[0]}. Give your measure another name.")
 
 
 def _check_variant_count(count: int) -> None:
@@ -175,6 +200,16 @@ class Measure(NamedTuple):
     #: Whose wins these are.
     who: str = ""
     seat: int | None = None
+    #: Whether it is a designer's own measure of how often something is true.
+    is_own_share: bool = False
+
+    @property
+    def is_share(self) -> bool:
+        return self.is_own_share or self.panel == "wins"
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.panel) or shorten(self.panel)
 
     @classmethod
     def of_seat(cls, seat: int) -> "Measure":
@@ -199,13 +234,26 @@ def _measure(samples: list[Sample]) -> dict[Measure, list[Estimate]]:
     return found
 
 
+def _measure_own(samples: list[Sample], functions: Functions) -> dict[Measure, list[Estimate]]:
+    """A curve counts as its mean over the game and the seats."""
+    variants, found = [read(sample, functions) for sample in samples], {}
+    for name in functions:
+        is_share = all(readings[name].is_share for readings in variants)
+        found[Measure(name, name, is_own_share=is_share)] = [each[name].mean() for each in variants]
+    return found
+
+
 class _Changes:
     """How each variant differs from the one at the place `base`."""
 
-    def __init__(self, studies: dict[str, Study], base: int) -> None:
-        self.names, self.base = list(studies), base
+    def __init__(self, studies: dict[str, Study], base: int, own: Functions) -> None:
+        self.studies, self.names, self.base = studies, list(studies), base
         self.samples = [Sample(study) for study in studies.values()]
-        self.estimates = _measure(self.samples)
+        try:
+            self.estimates = _measure_own(self.samples, own) | _measure(self.samples)
+        except Exception as error:
+            attach(error, "studies", studies, len(self.samples[0]), "seed")
+            raise
         self.panels = list(dict.fromkeys(measure.panel for measure in self.estimates))
         self.tests = len(self.estimates) * (len(studies) - 1)
 
@@ -237,9 +285,9 @@ def _changes_plot(changes: _Changes, panel: str) -> ForestPlot:
         for m, i in rows
     ]
     start = changes.estimates[measures[0]][0].value
-    shares = panel == "wins"
+    shares = measures[0].is_share
     return ForestPlot(
-        _TITLES[panel],
+        measures[0].title,
         f"Change from {shorten(names[0])}\n"
         + ("(in percentage points)" if shares else f"(which gives {number(start)})"),
         labels,
@@ -267,7 +315,7 @@ def _plot_sweep(settings: Settings, changes: _Changes, panel: str, ax: Axes) -> 
     plot_along(settings.places, intervals, [sample.even for sample in changes.samples], ax)
     base = shorten(settings.places[changes.base], 12)
     label = f"{settings.rule}\n(95% intervals of the change from {base})"
-    charts.label_axes(ax, _TITLES[panel], label)
+    charts.label_axes(ax, next(iter(intervals)).title, label)
 
 
 def plot_along(
@@ -302,16 +350,17 @@ def plot_along(
         ax.set_xticks(x)
     elif (x == x.round()).all():
         charts.whole_ticks(ax.xaxis)
-    if measures[0].panel == "wins":
+    if measures[0].is_share:
         charts.percent_ticks(ax.yaxis)
     if len(names) > 1:
         charts.legend(ax, handles, names)
     return x
 
 
-def _finding(studies: dict[str, Study], who_played: WhoPlayed, found: str) -> str:
+def _finding(changes: _Changes, who_played: WhoPlayed, found: str) -> str:
+    studies = changes.studies
     first, *others = (study._games for study in studies.values())
-    if all(games == first for games in others):
+    if all(games == first for games in others) and not any(map(changes.clear, range(len(studies)))):
         found = f"every game went exactly alike in all {len(studies)} variants."
     return f"On the same {len(first):,} seeds, played by {who_played}, {found}{who_played.caveat}"
 
@@ -356,8 +405,10 @@ def _trend(changes: _Changes) -> str:
 
 
 def _effect(measure: Measure, change: Interval) -> str:
+    what = _PHRASES.get(measure.panel) or quoted(measure.name)
     if measure.who:
         what = measure.name.replace(" wins", "’s wins")
+    if measure.is_share:
         return f"{what} by {with_range(change, percent_change, 'percentage points')}"
     unit = "turns" if measure.panel == "turns" else ""
-    return f"{_PHRASES[measure.panel]} by {with_range(change, signed, unit)}"
+    return f"{what} by {with_range(change, signed, unit)}"

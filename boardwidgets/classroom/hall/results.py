@@ -109,7 +109,8 @@ class Playtest:
             for name, game in games.items()
         }
         seats = (seat for each in studies.values() for game in each._games for seat in game.bots)
-        return comparison(studies, WhoPlayed.of_names(next(iter(games.values())).start(0), seats))
+        start = next(iter(games.values())).start(0)
+        return comparison(studies, WhoPlayed.of_names(start, seats), {})
 
     def _read(self) -> dict[str, NotedRecord]:
         """By file, in the order of the tables."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from numbers import Real
 from operator import attrgetter
 from os import PathLike
@@ -18,6 +18,7 @@ from pandas import DataFrame
 
 from ...analysis import charts
 from ...analysis.arguments import MIN_SEEDS, check_count, game_only
+from ...analysis.matchups import Matchups, matchups
 from ...analysis.plots import Analysis, ForestPlot, height_for, ranking_plot
 from ...analysis.runner import (
     BotFailure,
@@ -61,6 +62,12 @@ class Tournament(Analysis):
     #: The seeds of the games that never ended.
     endless: list[int] = field(kw_only=True)
     _report: Report = field(kw_only=True)
+
+    @cached_property
+    def matchups(self) -> Matchups:
+        """Who beats whom: each pair's result, the dominated bots, the cycles, and the best mix."""
+        facts = self._facts
+        return matchups(facts.game, facts.results, list(facts.standings.table["bot"]))
 
     def report(self, folder: FilePath) -> dict[str, Path]:
         """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""

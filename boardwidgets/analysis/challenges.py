@@ -12,10 +12,11 @@ from ..bots import Search
 from ..bots.simple import BotLike, name_of
 from ..core import Game, check_seed, features_of
 from ..core.errors import nearest
-from .arguments import check_bot, game_only, named_bots
+from .arguments import MIN_SEEDS, check_bot, check_count, game_only, named_bots
+from .default_bot import or_default
 from .plots import Analysis, ForestPlot, height_for
 from .runner import Ban, PrefixBan, Restricted, Schedule, TremblingHand, first_seed, read_ban
-from .sample import Sample, WhoPlayed
+from .sample import Sample, WhoPlayed, doubt_about
 from .stats import DIGITS, misses
 from .study import Study, play_paired
 from .wording import (
@@ -65,7 +66,7 @@ _MAX_EFFECTS = 2
 def restricted_play(
     game: Game,
     forbid: Forbidden | Mapping[str, Forbidden],
-    bot: BotLike = "greedy",
+    bot: BotLike | None = None,
     games: int = 500,
     seed: int | None = None,
     jobs: int | None = None,
@@ -77,13 +78,15 @@ def restricted_play(
     `forbid` is the first words of those moves, a list of such texts, or a function
     `(state, move) -> bool`. A dict from names to any of these tries each in turn.
     """
-    game, bot, seed = game_only(game), check_bot(bot), check_seed(seed)
+    game, seed = game_only(game), check_seed(seed)
+    games = check_count("games", games, MIN_SEEDS)
     if isinstance(forbid, Mapping):
         bans = {str(name): read_ban(moves)[1] for name, moves in forbid.items()}
     else:
         bans = dict([read_ban(forbid)])
     if not bans:
         raise ValueError("forbid is empty. Name the first words of some moves.")
+    bot = check_bot(or_default(bot, game, games * (len(bans) + 1), jobs, progress))
     # The free seat is wrapped as well, so that both games draw the same chance until they part.
     schedules = {
         name: Schedule.one_against(
@@ -122,7 +125,8 @@ def restricted_play(
     ):
         del panels["wins"]
     unchanged = all(study._games == free._games for study in studies)
-    who_played = WhoPlayed.of(game.start(0), [(name_of(bot), bot)])
+    named = [(name_of(bot), bot)]
+    who_played = WhoPlayed.of(game.start(0), named)._replace(doubt=doubt_about(free, named))
     finding = _finding(challenges, tests, len(free), unchanged, who_played) + who_played.caveat
     return Analysis(table, finding, panels, (6.2, height_for(len(challenges), minimum=2.6)))
 
@@ -235,19 +239,24 @@ def skill_or_luck(
     seed: int | None = None,
     jobs: int | None = None,
     *,
-    luck_bot: BotLike = "greedy",
+    luck_bot: BotLike | None = None,
     progress: bool = True,
 ) -> Ladder:
     """Seat each bot among copies of the one before it, and replay deals to see what they decide.
 
-    `bots` go from weakest to strongest: by default random, greedy and a light search.
-    `luck_bot` plays each deal twice, with one move in ten made at random.
+    `bots` go from weakest to strongest: by default random, greedy, and the game's default bot, or
+    a light search if that is greedy. `luck_bot` plays each deal twice, with one move in ten made at
+    random.
     """
     game, seed = game_only(game), check_seed(seed)
-    ladder = named_bots(["random", "greedy", Search(playouts=_PLAYOUTS)] if bots is None else bots)
+    games = check_count("games", games, MIN_SEEDS)
+    if bots is None:
+        best = or_default(None, game, 3 * games, jobs, progress)
+        bots = ["random", "greedy", Search(playouts=_PLAYOUTS) if best == "greedy" else best]
+    ladder = named_bots(bots)
     if len(ladder) < 2:
         raise ValueError(f"A ladder needs at least 2 bots, weakest first, not {len(ladder)}.")
-    start = first_seed(seed)
+    start, luck_bot = first_seed(seed), or_default(luck_bot, game, 3 * games, jobs, progress)
     trembling = [("slipping", TremblingHand(check_bot(luck_bot)))] * game.players
     schedules = {
         f"luck, {name} play": Schedule(game, trembling, start, bots_stream=name)

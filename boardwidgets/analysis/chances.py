@@ -17,6 +17,7 @@ from ..matches import Match
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, check_bot, check_count
+from .default_bot import or_default
 from .plots import Analysis, ForestPlot, height_for, ranking_plot
 from .review import ratings_seen
 from .runner import Ending, Playouts, first_seed
@@ -62,7 +63,7 @@ class Chances(Analysis):
 
 def win_chances(
     match: Match,
-    bot: BotLike = "greedy",
+    bot: BotLike | None = None,
     playouts: int = 60,
     seed: int | None = None,
     jobs: int | None = None,
@@ -85,10 +86,11 @@ def win_chances(
     count = min(check_count("positions", positions, 2), len(opening))
     turns = [round(index * (len(opening) - 1) / (count - 1)) for index in range(count)]
     steps = [opening[turn] for turn in turns]
+    games = check_count("playouts", playouts, MIN_SEEDS) * count // 2
     task = Playouts(
         [(match.states[step], None) for step in steps],
         seats if viewer is None else [viewer],
-        check_bot(bot),
+        check_bot(or_default(bot, match.game, games, jobs, progress)),
         first_seed(check_seed(match.seed if seed is None else seed)),
     )
 
@@ -163,7 +165,7 @@ class Ranking(Analysis):
 
 def rank_moves(
     state: State,
-    bot: BotLike = "greedy",
+    bot: BotLike | None = None,
     playouts: int = 100,
     seed: int | None = None,
     jobs: int | None = None,
@@ -187,7 +189,9 @@ def rank_moves(
         ratings = ratings_seen(state, stream(seed, "shortlist"))
         best_first = sorted(ratings, key=lambda text: -ratings[text])
         texts, skipped = best_first[: check_count("moves", moves)], {}
-    task = Playouts([(state, text) for text in texts], [seat], check_bot(bot), first_seed(seed))
+    games = check_count("playouts", playouts, MIN_SEEDS) * len(texts)
+    plays = check_bot(or_default(bot, state.game, games, jobs, progress))
+    task = Playouts([(state, text) for text in texts], [seat], plays, first_seed(seed))
     analyse = partial(_rank, state, seat, texts, skipped)
     return _analyse_playouts(task, playouts, jobs, progress, analyse)
 

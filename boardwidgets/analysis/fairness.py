@@ -17,7 +17,7 @@ from ..scene.themes import seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, Bots, check_count
 from .plots import Analysis, ForestPlot, height_for
-from .sample import Sample, WhoPlayed
+from .sample import Sample
 from .stats import DIGITS, Array, Estimate, misses
 from .study import Study, play_paired
 from .variants import MAX_NAME, Comparison, Measure, Settings, plot_along, schedules_of, settings_of
@@ -86,7 +86,8 @@ def _other_cause(sample: Sample) -> str:
     if guessing := _guessing_seats(sample):
         seats = f"seat{'s' * (len(guessing) > 1)} {listed([str(seat) for seat in guessing])}"
         return f"The cause may be the bot: it rates all moves alike in {seats} only."
-    return "The cause may be the bot, and not the game." if sample.who_played.unguided else ""
+    is_doubtful = sample.who_played.unguided or sample.who_played.doubt
+    return "The cause may be the bot, and not the game." if is_doubtful else ""
 
 
 def _guessing_seats(sample: Sample) -> list[int]:
@@ -142,7 +143,7 @@ def balance(
     game: Game,
     rule: str,
     values: Iterable[Any],
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     games: int = 2000,
     seed: int | None = None,
     jobs: int | None = None,
@@ -157,7 +158,7 @@ def balance(
     settings, seed = settings_of(game, rule, values), check_seed(seed)
     if any(variant.players == 1 for variant in settings.games.values()):
         raise ValueError("A game for one player has no seats to balance. Try bw.sweep.")
-    schedules = schedules_of(settings.games, bots, seed)
+    schedules = schedules_of(game, settings.games, bots, games, seed, jobs, progress)
     totals = [check_count("games", games, MIN_SEEDS)]
     while len(totals) < _MAX_LOOKS and totals[0] // 2 >= _MIN_FIRST_ROUND:
         totals.insert(0, totals[0] // 2)
@@ -181,7 +182,7 @@ def balance(
     verdict = "the seats always won, lost or tied together, so there is nothing to balance."
     if any(sample.is_contest for sample in samples.values()):
         verdict = _verdict(samples, wins, close) + _rivals(settings, close) + _edge(settings, best)
-    who_played = WhoPlayed.of(schedules[best].game.start(0), schedules[best].bots)
+    who_played = samples[best].who_played
     return Balance(
         DataFrame(rows, columns=_BALANCE_COLUMNS),
         f"In {samples[best].games} played by {who_played}, {verdict}{who_played.caveat}",

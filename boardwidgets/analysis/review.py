@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..bots.solver import Solver, Unsolvable
+from ..bots.solver import Unsolvable, quick_solver
 from ..bots.solver_graph import is_same
 from ..bots.tree import Playout, policy_for
 from ..core import State, brief, check_seed, counted, draw_luck, features_of, stream
@@ -46,8 +46,6 @@ _DEALS_FOR_RATING = 4
 _MAX_RATING = 1e12
 # A smaller loss says more about a game's estimate than about the move.
 _MIN_ESTIMATED_POINTS = 0.5
-# The solver gives up once so many positions wait, so that a large game is refused quickly.
-_MAX_WAITING = 30_000
 
 
 class _Decision(NamedTuple):
@@ -90,7 +88,7 @@ class _ExactJudge:
     ran_out_of_tests = False
 
     def __init__(self, start: State, seat: int) -> None:
-        self._solver, self._seat = Solver(start.game, max_waiting=_MAX_WAITING), seat
+        self._solver, self._seat = quick_solver(start.game), seat
 
     @property
     def counts_wins(self) -> bool:

@@ -1,25 +1,35 @@
 """A study's games as the statistics need them, and who played them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..bots.learner import Learned
 from ..bots.search import resolve
-from ..bots.simple import BotLike, Greedy, Random, name_of
-from ..core import State, features_of
+from ..bots.simple import BotLike, Greedy, Random, is_ours, name_of
+from ..bots.solver import Perfect
+from ..core import PlayError, State, features_of
+from ..games import built_in_games
 from ..matches import Match
 from ..matches.match import EXPLORER
 from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
+from .default_bot import SEEDS, duel, is_ahead, survey
 from .stats import Array, Clusters
 from .study import Study
-from .wording import Interval, listed, shorten
+from .wording import Interval, listed, percent, shorten
 from .workers import progress_bar
 
 _MAX_NAMED = 6
 _PEOPLE = {HUMAN, EXPLORER}
+# Shorter games often run out of cards or cells, and that is no fault of the players.
+_MIN_LIMIT = 20
+_MIN_SEEDS_TO_DOUBT = 20
+# A good bot shows itself early. The looks overlap, so they count as fewer tests than they are.
+_SEEDS_A_LOOK, _LOOKS = 10, 4
 
 
 class WhoPlayed(NamedTuple):
@@ -30,6 +40,8 @@ class WhoPlayed(NamedTuple):
     unguided: bool
     #: Whether bots looked at positions whose secrets the game cannot hide from them.
     saw_secrets: bool
+    #: What is wrong with the play itself, if anything.
+    doubt: str = ""
 
     @classmethod
     def of(cls, state: State, bots: Iterable[tuple[str, BotLike]]) -> "WhoPlayed":
@@ -60,11 +72,68 @@ class WhoPlayed(NamedTuple):
         """A sentence to follow the finding, if the game left the bots without what they need."""
         if self.saw_secrets:
             return " The bots knew every secret: give the state a redeal method."
+        doubt = f" Take care: {self.doubt}." if self.doubt else ""
         if not self.unguided:
-            return ""
+            return doubt
         searched = any(name.startswith("search") for name in self.names)
         other_way = "" if searched else ", or try “search”"
-        return f" Greedy had no estimate to go by: give the state an estimate method{other_way}."
+        advice = f"give the state an estimate method{other_way}"
+        return f"{doubt} Greedy had no estimate to go by: {advice}."
+
+
+def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
+    """Why the games of a study may not show good play. It may play some games to find out."""
+    known = dict(bots)
+    for name in dict.fromkeys(name for played in study._games for name in played.bots):
+        with suppress(ValueError):
+            known.setdefault(name, resolve(name))
+    tried = {name: resolve(bot) for name, bot in known.items() if resolve(bot) != Random()}
+    if any(isinstance(bot, Perfect) for bot in tried.values()):
+        return ""
+    # The study's own games stand, whatever goes wrong in others.
+    with suppress(PlayError):
+        return _hits_a_limit(study) or _no_better_than_random(study, tried)
+    return ""
+
+
+def _hits_a_limit(study: Study) -> str:
+    lengths = [played.turns for played in study._games if not played.forfeit]
+    longest = max(lengths)
+    share = lengths.count(longest) / len(lengths)
+    if share <= 0.5 or longest < _MIN_LIMIT or type(study.game) in built_in_games().values():
+        return ""
+    # A game that always takes as long has no limit to hit.
+    lengths += [len({state.turn for state in states[:-1]}) for states in survey(study.game)]
+    if max(lengths) > longest or min(lengths) >= longest - study.game.players:
+        return ""
+    return (
+        f"{percent(share)} of the games stopped at {longest} turns, which looks like a limit, so "
+        "the players may not know how to end the game"
+    )
+
+
+def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:
+    game = study.game
+    if not bots or (type(game) in built_in_games().values() and any(map(is_ours, bots.values()))):
+        return ""
+    # Other bots may be slow, so their test takes no longer than the study did.
+    are_quick = all(isinstance(bot, Greedy | Learned) for bot in bots.values())
+    seeds = SEEDS if are_quick else min(SEEDS, len(study) // len(bots))
+    if seeds < _MIN_SEEDS_TO_DOUBT:
+        return ""
+    for bot in bots.values():
+        gains = []
+        for seed in range(seeds):
+            gains.append(duel(game, study._teams, bot, "random", seed))
+            if len(gains) % _SEEDS_A_LOOK == 0 and is_ahead(gains, _LOOKS):
+                return ""
+        if is_ahead(gains):
+            return ""
+    states = (state for states in survey(game) for state in states[:-1])
+    if all(len(state.legal_moves()) == 1 for state in states):
+        return ""
+    names = listed([shorten(name) for name in bots])
+    return f"in {2 * seeds} test games, {names} did not do clearly better than random play"
 
 
 class Sample:
@@ -100,7 +169,9 @@ class Sample:
 
     @cached_property
     def who_played(self) -> WhoPlayed:
-        return WhoPlayed.of_names(self.game.start(0), self.bots.flat)
+        start, bots = self.game.start(0), self._study._bots
+        named = WhoPlayed.of(start, bots) if bots else WhoPlayed.of_names(start, self.bots.flat)
+        return named._replace(doubt=self._study._doubt)
 
     @property
     def games(self) -> str:

@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..bots.simple import BotLike
 from ..core import Game, brief, check_seed, counted, schema
 from ..core.data import encode
 from ..core.errors import IllegalMove, PlayError, RecordError, RuleError
@@ -30,6 +31,7 @@ from ..core.teams import Teams, teams_of
 from ..matches import Match, records
 from ..matches.hand_ins import File, is_download, list_skipped, replaced, unpacked
 from .arguments import MAX_GAMES, MIN_SEEDS, Bots, check_count, game_only, named_bots
+from .default_bot import or_default
 from .runner import Forfeit, PlayedGame, Schedule, first_seed, play_each, played_game, replay
 from .workers import run
 
@@ -60,6 +62,7 @@ class Study:
         *,
         interrupted: bool = False,
         skipped: Mapping[str, str] | None = None,
+        bots: Sequence[tuple[str, BotLike]] = (),
     ) -> None:
         self.game = game
         #: The seed that repeats the study; `None` for a folder of records.
@@ -69,6 +72,11 @@ class Study:
         #: The files of a folder that were left out, each with the reason.
         self.skipped = dict(skipped or {})
         self._games = tuple(games)
+        # A file keeps only their names.
+        self._bots = bots
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_bots": ()}
 
     def __len__(self) -> int:
         return len(self._games)
@@ -176,6 +184,12 @@ class Study:
     def _teams(self) -> Teams:
         return teams_of(self.game, (each.winners for each in self._games if not each.forfeit))
 
+    @cached_property
+    def _doubt(self) -> str:
+        from .sample import doubt_about
+
+        return doubt_about(self, self._bots)
+
     def _sample(self, games: int | None = None) -> Sample:
         from .sample import Sample
 
@@ -215,7 +229,7 @@ def load_study(
 
 def simulate(
     game: Game,
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     games: int = 1000,
     seed: int | None = None,
     jobs: int | None = None,
@@ -225,15 +239,17 @@ def simulate(
     """Let bots play many games. An interrupt keeps those that finished.
 
     `bots` is one bot for all seats, or a list or a dict of names with one for each. Unlike bots
-    take turns in the seats. `jobs` is the number of processes, or -1 for one on each core; it
-    never changes the results.
+    take turns in the seats. The default is greedy in our games. For yours, a bot is chosen once,
+    which may take a minute or two of learning. `jobs` is the number of processes, or -1 for one on
+    each core; it never changes the results.
     """
     game, seed = game_only(game), check_seed(seed)
-    schedule = Schedule(game, named_bots(bots, game.players), first_seed(seed))
     games = check_count("games", games)
+    bots = or_default(bots, game, games, jobs, progress)
+    schedule = Schedule(game, named_bots(bots, game.players), first_seed(seed))
 
     def study(played: list[PlayedGame]) -> Study:
-        return Study(game, played, seed, interrupted=len(played) < games)
+        return Study(game, played, seed, interrupted=len(played) < games, bots=schedule.bots)
 
     return study(run(schedule, games, jobs, progress, keep=("study", study)))
 
@@ -254,7 +270,9 @@ def play_paired(
         found = dict(earlier)
         for at, (name, schedule) in enumerate(schedules.items()):
             played = [*(earlier[name]._games if first else ()), *(row[at] for row in rows)]
-            found[name] = Study(schedule.game, played, seed, interrupted=len(played) < games)
+            found[name] = Study(
+                schedule.game, played, seed, interrupted=len(played) < games, bots=schedule.bots
+            )
         return found
 
     task, keep = partial(play_each, list(schedules.values())), ("studies", studies)

@@ -15,7 +15,8 @@ from ..core import Game, brief, check_seed, unknown
 from ..core.errors import UnknownRule
 from ..scene.themes import seat_colour
 from . import charts
-from .arguments import Bots, game_only, named_bots
+from .arguments import MIN_SEEDS, Bots, check_count, game_only, named_bots
+from .default_bot import default_bots
 from .measures import Functions, check_functions, read
 from .plots import Analysis, ForestPlot, error_bars, height_for
 from .runner import Schedule, first_seed
@@ -62,7 +63,7 @@ class Settings(NamedTuple):
 
 def compare(
     variants: Mapping[str, Game] | Sequence[Game],
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     games: int = 500,
     seed: int | None = None,
     jobs: int | None = None,
@@ -77,9 +78,10 @@ def compare(
     """
     seed = check_seed(seed)
     _check_measures(measures)
-    schedules = schedules_of(_named(variants), bots, seed)
+    named = _named(variants)
+    schedules = schedules_of(next(iter(named.values())), named, bots, games, seed, jobs, progress)
     studies = play_paired(schedules, games, seed, jobs, progress)
-    return comparison(studies, who_plays(schedules), measures)
+    return comparison(studies, who_plays(studies), measures)
 
 
 def comparison(studies: dict[str, Study], who_played: WhoPlayed, own: Functions) -> Comparison:
@@ -96,7 +98,7 @@ def sweep(
     game: Game,
     rule: str,
     values: Iterable[Any],
-    bots: Bots = "greedy",
+    bots: Bots | None = None,
     games: int = 300,
     seed: int | None = None,
     jobs: int | None = None,
@@ -111,11 +113,12 @@ def sweep(
     """
     _check_measures(measures)
     settings, seed = settings_of(game, rule, values), check_seed(seed)
-    schedules, variants = schedules_of(settings.games, bots, seed), list(settings.games.values())
+    variants = list(settings.games.values())
+    schedules = schedules_of(game, settings.games, bots, games, seed, jobs, progress)
     studies = play_paired(schedules, games, seed, jobs, progress)
     changes = _Changes(studies, variants.index(game) if game in variants else 0, measures)
     panels = {panel: partial(_plot_sweep, settings, changes, panel) for panel in changes.panels}
-    finding = _finding(changes, who_plays(schedules), _trend(changes))
+    finding = _finding(changes, who_plays(studies), _trend(changes))
     table = changes.table("setting", settings.values)
     return Comparison(table, finding, panels, (5.8, 3.6), studies)
 
@@ -178,17 +181,36 @@ def _named(variants: Any) -> dict[str, Game]:
     return dict(zip(names, games, strict=True))
 
 
-def schedules_of(variants: dict[str, Game], bots: Bots, seed: int) -> dict[str, Schedule]:
+def schedules_of(
+    game: Game,
+    variants: dict[str, Game],
+    bots: Bots | None,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    progress: bool,
+) -> dict[str, Schedule]:
+    """With no `bots`, the default bot of `game` plays, as adapted to each variant."""
+    seated: Sequence[Bots]
+    if bots is None:
+        games = check_count("games", games, MIN_SEEDS)
+        seated = default_bots(game, list(variants.values()), games, jobs, progress)
+    else:
+        seated = [bots] * len(variants)
     return {
-        name: Schedule(game, named_bots(bots, game.players), first_seed(seed))
-        for name, game in variants.items()
+        name: Schedule(variant, named_bots(each, variant.players), first_seed(seed))
+        for (name, variant), each in zip(variants.items(), seated, strict=True)
     }
 
 
-def who_plays(schedules: dict[str, Schedule]) -> WhoPlayed:
-    found = [WhoPlayed.of(each.game.start(0), each.bots) for each in schedules.values()]
-    # The variants may be games of different classes, of which only some give an estimate.
-    return max(found, key=lambda each: (each.saw_secrets, each.unguided))
+def who_plays(studies: dict[str, Study]) -> WhoPlayed:
+    """The players of the first variant that leaves something to warn of, or else of the last."""
+    for name, study in studies.items():
+        found = Sample(study).who_played
+        if found.caveat:
+            where = f"with {shorten(name, MAX_NAME)}, "
+            return found._replace(doubt=found.doubt and where + found.doubt)
+    return found
 
 
 # What is measured in each variant, and how it changes from one to another.

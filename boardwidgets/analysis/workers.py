@@ -4,7 +4,7 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
 from pickle import PicklingError
@@ -68,19 +68,21 @@ def run(
     unit: str = "game",
     first: int = 0,
     minimum: int = 0,
+    bar: Mapping[str, Any] | None = None,
 ) -> list[T]:
     """Call `task(first)` to `task(count - 1)`. `jobs=None` leaves the number to joblib's settings.
 
     An interrupt gives fewer results, if `minimum` tasks are done. An error carries the work before
-    it: `keep` names the attribute, and makes its value from the results.
+    it: `keep` names the attribute, and makes its value from the results. `bar` is for tqdm.
     """
     batches = _batches(task, range(first, count), count_workers(jobs))
     results: list[T] = []
+    options = {"total": count - first, "unit": unit, "shown": progress, **(bar or {})}
     try:
-        with closing(batches), progress_bar(total=count - first, unit=unit, shown=progress) as bar:
+        with closing(batches), progress_bar(**options) as shown:
             for batch in batches:
                 results += batch
-                bar.update(len(batch))
+                shown.update(len(batch))
     except KeyboardInterrupt as stop:
         if (done := first + len(results)) < minimum:
             raise

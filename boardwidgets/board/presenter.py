@@ -10,7 +10,7 @@ from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import PlayError, brief, stream, unknown
 from boardwidgets.core.data import private_copy
 from boardwidgets.core.state import Stepwise, check_viewer, features_of, is_idle
-from boardwidgets.matches.match import check_step, last_player
+from boardwidgets.matches.match import check_step, last_player, quick_bot
 from boardwidgets.matches.records import to_text
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
@@ -245,7 +245,7 @@ class Presenter:
         overlay: str = "last",
         selection: str | None = None,
         viewer: int | Viewer | None = Viewer.AUTO,
-        hint: BotLike = "greedy",
+        hint: BotLike | None = None,
         chances: Mapping[int, Sequence[float]] | None = None,
         traceback_advice: str = "",
         coach: Coach | None = None,
@@ -276,6 +276,7 @@ class Presenter:
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer starts another.
         self._uncovered = 0
+        hint = quick_bot(match.states[0]) if hint is None else hint
         self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
         self._answered: str | None = None
         self._answer: Answer = {}

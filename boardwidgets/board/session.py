@@ -18,6 +18,7 @@ from boardwidgets.matches.match import (
     by_hand,
     check_step,
     last_player,
+    quick_bot,
     reseated,
     rules_of,
     seat_names,
@@ -295,9 +296,9 @@ def _begin(
     players, seed = rules_of(start).players, check_seed(seed)
     if seats is None and isinstance(start, State):
         return begin(start, [EXPLORER] * players, seed, names), None
-    referee = Referee(
-        [HUMAN, *["greedy"] * (players - 1)] if seats is None else seats, players, seed
-    )
+    if seats is None:
+        seats = [HUMAN, *[quick_bot(begin(start, (), seed).states[0])] * (players - 1)]
+    referee = Referee(seats, players, seed)
     return begin(start, referee.seats, seed, names), referee
 
 
@@ -308,9 +309,11 @@ def _recorded_referee(match: Match) -> tuple[Referee | None, str]:
         return None, ""
     # A record names a bot of the user's own, but cannot hold it.
     missing = sorted({seat for seat in players if seat != HUMAN and not _our_bot(seat)})
-    seats = ["greedy" if seat in missing else seat for seat in players]
+    stand_in = quick_bot(match.states[0])
+    seats = [stand_in if seat in missing else seat for seat in players]
     notice = (
-        f"Greedy stands in for {', '.join(map(repr, missing))}. To seat your own bot, pass seats=."
+        f"{stand_in.capitalize()} stands in for {', '.join(map(repr, missing))}. "
+        "To seat your own bot, pass seats=."
     )
     return Referee(seats, len(seats), match.seed), notice if missing else ""
 

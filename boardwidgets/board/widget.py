@@ -175,7 +175,7 @@ class Board(anywidget.AnyWidget):
     Args:
         source: A match to replay, a game to play, a state to explore, a puzzle to solve, or a
             review to go through. An unfinished match with a human in it is taken up again.
-        seats: `"human"` or a bot, for each seat. In a game, by default, you play greedy bots.
+        seats: `"human"` or a bot, for each seat. In a game, by default, you play bots.
         seed: The seed of a new game. By default a fresh one.
         names: What to call each seat.
         step: The index into `match.states` to show. A negative one counts from the end.
@@ -183,7 +183,7 @@ class Board(anywidget.AnyWidget):
         selection: The id of the piece whose card is shown, or `None`.
         viewer: The seat whose secrets are shown, or `None` for all. In play, the human's seat.
         steps: `(first, last)`, to show and send only that stretch of a match.
-        hint: The bot that gives hints.
+        hint: The bot that gives hints. The default bot, here and in `seats`, is that of `bw.play`.
         chances: The result of `bw.win_chances`, to draw on the timeline.
 
     `step`, `overlay`, `selection` and `viewer` are traits that sync both ways. `state` and `match`
@@ -227,7 +227,7 @@ class Board(anywidget.AnyWidget):
         selection: str | None = None,
         viewer: int | Viewer | None = Viewer.AUTO,
         steps: tuple[int, int] | None = None,
-        hint: BotLike = "greedy",
+        hint: BotLike | None = None,
         chances: Any = None,
         **widget_options: Any,
     ) -> None:

@@ -22,7 +22,7 @@ from .solver_rules import (
     Unsolvable,
 )
 
-__all__ = ["MAX_POSITIONS", "Perfect", "Solver", "Start", "Unsolvable", "best_of"]
+__all__ = ["MAX_POSITIONS", "Perfect", "Solver", "Start", "Unsolvable", "best_of", "quick_solver"]
 
 T = TypeVar("T")
 
@@ -219,6 +219,11 @@ class Solver:
         Evaluation(graph, values, goal.endless, self.max_positions).run(report)
         far = distances(graph, values, {n: w.distance for n, w in known.items()}, goal.endless)
         return {key: Worth(values[n], far.get(n, NEVER)) for key, n in graph.numbers.items()}
+
+
+def quick_solver(game: Game) -> Solver:
+    """A solver that gives up within seconds, for a caller that has another way to go on."""
+    return Solver(game, max_positions=50_000, max_waiting=15_000)
 
 
 def best_of(moves: Sequence[Rated], seat: int | None) -> list[Rated]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
+from ..bots.search import Search
 from ..bots.simple import BotLike
-from ..core import Game, State, brief, check_seed
+from ..core import Game, State, brief, check_seed, features_of
 from ..core.files import FilePath, write_atomically
 from .referee import HUMAN, Referee, game_error
 from .tree import Node, Tree
@@ -192,24 +193,35 @@ def check_step(step: Any, last: int) -> int:
 
 # Starting a match, and playing one out.
 
+#: Strong enough for many games, and quick enough to wait for.
+LIGHT_SEARCH = Search(playouts=16)
+
 
 def play(
     game: Game | State,
-    bots: BotLike | Sequence[BotLike] = "greedy",
+    bots: BotLike | Sequence[BotLike] | None = None,
     seed: int | None = None,
     *,
     names: Sequence[str] | None = None,
 ) -> Match:
     """Let bots play a game to its end, from the start or from a state.
 
-    `bots` is one bot for all seats, or a list. With no `seed`, the match gets a fresh one.
+    `bots` is one bot for all seats, or a list. By default it is greedy, or a light search in a game
+    with no `estimate` or `rate_moves`. With no `seed`, the match gets a fresh one.
     """
     seed = check_seed(seed)
+    bots = quick_bot(begin(game, (), seed).states[0]) if bots is None else bots
     referee = Referee(bots, rules_of(game).players, seed)
     if referee.humans:
         raise ValueError(f"bw.play seats only bots. For a {HUMAN!r}, use bw.Board(game, seats=…).")
     match = begin(game, referee.seats, seed, names)
     return extended(match, referee.run(match.states[0]))
+
+
+def quick_bot(state: State) -> str:
+    """The bot for play that must start at once. Greedy is only as good as the game's advice."""
+    features = features_of(state)
+    return "greedy" if features.estimate or features.ratings else LIGHT_SEARCH.name
 
 
 def rules_of(start: object) -> Game:

@@ -90,8 +90,8 @@ def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
     tried = {name: resolve(bot) for name, bot in known.items() if resolve(bot) != Random()}
     if any(isinstance(bot, Perfect) for bot in tried.values()):
         return ""
-    # The study's own games stand, whatever goes wrong in others.
-    with suppress(PlayError):
+    # The study's own games stand, even if these others fail or are interrupted.
+    with suppress(PlayError, KeyboardInterrupt):
         return _hits_a_limit(study) or _no_better_than_random(study, tried)
     return ""
 
@@ -119,7 +119,7 @@ def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:
     # Other bots may be slow, so their test takes no longer than the study did.
     are_quick = all(isinstance(bot, Greedy | Learned) for bot in bots.values())
     seeds = SEEDS if are_quick else min(SEEDS, len(study) // len(bots))
-    if seeds < _MIN_SEEDS_TO_DOUBT:
+    if seeds < _MIN_SEEDS_TO_DOUBT or (study.interrupted and not are_quick):
         return ""
     for bot in bots.values():
         gains = []
@@ -169,9 +169,10 @@ class Sample:
 
     @cached_property
     def who_played(self) -> WhoPlayed:
-        start, bots = self.game.start(0), self._study._bots
-        named = WhoPlayed.of(start, bots) if bots else WhoPlayed.of_names(start, self.bots.flat)
-        return named._replace(doubt=self._study._doubt)
+        names = tuple(dict.fromkeys(self.bots.flat))
+        kinds = [name_of(resolve(bot)) for _, bot in self._study._bots]
+        found = WhoPlayed.of_names(self.game.start(0), [*names, *kinds])
+        return found._replace(names=names, doubt=self._study._doubt)
 
     @property
     def games(self) -> str:

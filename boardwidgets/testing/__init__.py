@@ -31,7 +31,12 @@ _STAGES = (
         leaks.sentences_keep_secrets,
         leaks.redeal_covers_the_unseen,
     ),
-    (laws.note_mutable_fields, leaks.note_undeclared, laws.greedy_beats_random),
+    (
+        laws.note_mutable_fields,
+        leaks.note_undeclared,
+        laws.note_answers_in_a_turn,
+        laws.greedy_beats_random,
+    ),
 )
 
 

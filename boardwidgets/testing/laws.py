@@ -22,6 +22,8 @@ from .checkup import Breach, Checkup, check_unchanged, differences, move_texts
 _ENDS_DRAWN = 3
 # Greedy bots may take so many moves, or so many times the longest random game if that is more.
 _MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM = 2000, 10
+# The seat whose turn it is makes more than this share of the moves.
+_MIN_OWN_MOVES = 0.6
 
 _PLAIN_VALUES = (
     "hold only numbers, text, tuples, frozensets, enums, named tuples and frozen dataclasses, "
@@ -287,7 +289,33 @@ def note_mutable_fields(checkup: Checkup) -> None:
         )
 
 
-# Whether the greedy bot, which plays the studies by default, has anything to go by.
+def note_answers_in_a_turn(checkup: Checkup) -> None:
+    """Add a note if a field says whose turn it is, while rivals' answers count as turns too."""
+    steps = list(checkup.steps())
+    if steps[0].state.counts_turns:
+        return
+    for name in (name for name in steps[0].data if name != "player"):
+        seats = [
+            (getattr(step.state, name, None), getattr(step.after, name, None)) for step in steps
+        ]
+        if not all(type(seat) is int for pair in seats for seat in pair):
+            continue
+        players = [(step.state.player, step.after.player) for step in steps]
+        pairs = [pair for pair in zip(seats, players, strict=True) if pair[1][1] is not None]
+        turns = [new == mover for (old, new), (_, mover) in pairs if old != new]
+        returns = sum(old == new == mover != last for (old, new), (last, mover) in pairs)
+        # The leader of a trick, or a dealer, makes no more of the moves than another seat does.
+        own = sum(old == last for (old, _), (last, _) in pairs)
+        if turns and all(turns) and returns and own > _MIN_OWN_MOVES * len(pairs):
+            checkup.notes.append(
+                f"It seems that {name} says whose turn it is, and that rivals answer within a "
+                "turn. Each answer counts as a turn too, so findings overstate the length. Set "
+                "counts_turns = True in the state, and pass turn=self.turn + 1 when a turn ends."
+            )
+            return
+
+
+# Whether the game's advice helps the greedy bot, which then plays on boards by default.
 
 _MIN_GAMES, _MAX_GAMES = 30, 400
 #: The games stop after so many positions, counting those that the default rating looks at.
@@ -300,6 +328,9 @@ _USEFUL_LEAD = 0.12
 
 def greedy_beats_random(checkup: Checkup) -> None:
     """Add a note if greedy is no better than random. Games that cannot tell add none."""
+    features = features_of(checkup.playouts[0][0].state)
+    if not (features.estimate or features.ratings):
+        return
     ends = [steps[-1].after for steps in checkup.playouts if steps[-1].after.is_over]
     if not any(len(step.state.legal_moves()) > 1 for step in checkup.steps()):
         return
@@ -321,17 +352,9 @@ def greedy_beats_random(checkup: Checkup) -> None:
         did = "won" if is_contest else "did better than random in"
         checkup.notes.append(
             f"The greedy bot is no better than random: it {did} {even + lead / games:.0%} of "
-            f"{games} games, where {even:.0%} is even. Studies use it by default, so they would "
-            f"show its habits, and not your game. {_advice(checkup.playouts[0][0].state)}, or "
-            'study with bots="search(playouts=16)".'
+            f"{games} games, where {even:.0%} is even. Boards and hints use it by default. "
+            f"Improve {'rate_moves' if features.ratings else 'estimate'}, or leave it out."
         )
-
-
-def _advice(state: State) -> str:
-    features = features_of(state)
-    if features.ratings or features.estimate:
-        return f"Improve {'rate_moves' if features.ratings else 'estimate'}"
-    return "Write estimate(self, seat), a guess at the seat's final score"
 
 
 def _greedy_games(checkup: Checkup, is_contest: bool) -> Iterator[tuple[float, list[State]]]:

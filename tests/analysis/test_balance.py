@@ -77,7 +77,9 @@ def test_it_says_which_values_it_cannot_tell_apart():
     assert found.close == (5, 6, 7)
     others = [str(value) for value in found.close if value != found.value]
     assert f"cannot tell it from {' or '.join(others)}." in found.finding
-    same = bw.balance(Raffle(tickets=6), "colour", ["red", "blue"], games=20, progress=False)
+    same = bw.balance(
+        Raffle(tickets=6), "colour", ["red", "blue"], "greedy", games=20, progress=False
+    )
     assert same.close == ("red", "blue")
     assert "edge" not in same.finding
     assert same.plot().get_title() == "Most even: colour='red'"
@@ -111,6 +113,6 @@ def test_bad_arguments():
     with pytest.raises(ValueError, match="one player"):
         balance([1, 2], players=1)
     with pytest.raises(bw.RuleError, match="Did you mean 'tickets'"):
-        bw.balance(Raffle(), "ticket", [1, 2])
+        bw.balance(Raffle(), "ticket", [1, 2], "greedy")
     with pytest.raises(ValueError, match="2 to 50"):
         balance(range(10**9))

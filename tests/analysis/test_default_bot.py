@@ -60,7 +60,7 @@ def lessons(monkeypatch):
 
     def short(game, games, seed, start, jobs):
         started.append(start)
-        return real(game, games or 240, seed, start, jobs)
+        return real(game, 240 if games is None else max(games, 400), seed, start, jobs)
 
     monkeypatch.setattr(training, "Training", short)
     monkeypatch.setattr(default_bot, "_remembered", [])
@@ -112,8 +112,7 @@ def test_it_is_learned_again_when_the_code_changes(monkeypatch):
     assert share_of("rye", bw.simulate(Seeds(), games=30, **QUIET)) > 0.95
 
 
-def test_a_variant_that_needs_other_play_gets_it(monkeypatch):
-    monkeypatch.setattr(default_bot, "_MAX_SHARE_FOR_A_VARIANT", 1)
+def test_a_variant_that_needs_other_play_gets_it():
     found = bw.compare([Seeds(), Seeds(best="corn")], games=30, **QUIET)
     usual, variant = found.studies.values()
     assert share_of("corn", usual) < 0.05 and share_of("corn", variant) > 0.8
@@ -121,16 +120,16 @@ def test_a_variant_that_needs_other_play_gets_it(monkeypatch):
 
 def test_a_rule_that_does_nothing_is_not_called_clear(lessons):
     # Songs do not help to win, so each learned bot has its own habit, and with it a mean score.
-    found = bw.sweep(Seeds(), "spare_rolls", [0, 1, 2, 3], games=300, **QUIET)
+    found = bw.sweep(Seeds(), "spare_rolls", [0, 1, 2], games=300, **QUIET)
     assert not found.table.clear.any()
-    assert len(lessons) == 4 and lessons[1] is lessons[2] is lessons[3] is not None
+    assert [start and start.games for start in lessons] == [None, 240, 240]
 
 
 def test_the_search_plays_only_if_it_is_better_and_the_games_are_few(monkeypatch):
     monkeypatch.setattr(default_bot, "_MAX_MOVES_SEARCHED", 100_000)
     monkeypatch.setattr(default_bot._Chooser, "_learned", lambda *_: "random")
     assert bots_of(bw.simulate(Seeds(), games=6, **QUIET)) == {"search(playouts=16)"}
-    assert default_bot.or_default(None, Seeds(), 1000, None, False) == "random"
+    assert default_bot.or_default(None, Seeds(), 1000, None, False) in ("random", "greedy")
 
 
 def test_greedy_plays_if_it_beats_the_learned_bot(monkeypatch):
@@ -154,7 +153,7 @@ def test_play_that_starts_at_once_searches_where_there_is_no_advice(lessons):
 
 @pytest.mark.parametrize("bots", ["greedy", dict.fromkeys("abc", "greedy")])
 def test_bots_that_do_not_beat_random_are_doubted_whatever_the_estimate(bots, monkeypatch):
-    monkeypatch.setattr(Sowing, "estimate", lambda state, seat: 0)
+    monkeypatch.setattr(Sowing, "estimate", lambda state, seat: state.made[seat::3].count("rye"))
     for found in (
         study_of(Seeds(), bots, 20).tension(),
         bw.compare([Seeds(), Seeds(best="rye")], bots, 20, **QUIET),

@@ -11,7 +11,9 @@ from tests.analysis.tiny import QUIET, Dice, Golf, Team, modest
 
 
 def test_the_same_seeds_show_a_small_change_through_much_luck():
-    comparison = bw.compare([Dice(sides=100), Dice(sides=100, head_start=1)], games=20, **QUIET)
+    comparison = bw.compare(
+        [Dice(sides=100), Dice(sides=100, head_start=1)], "greedy", games=20, **QUIET
+    )
     row = comparison.table.query("variant == 'head_start=1' and measure == 'score'").iloc[0]
     assert 0 < row["change_low"] < row["change"] == pytest.approx(0.5) == row["change_high"]
     assert row["high"] - row["low"] > 10
@@ -35,26 +37,26 @@ def test_a_rule_that_changes_nothing_is_said_to():
 
 
 def test_a_sweep_measures_from_the_games_own_value():
-    sweep = bw.sweep(Dice(rounds=2), "rounds", np.arange(1, 4), games=12, **QUIET)
+    sweep = bw.sweep(Dice(rounds=2), "rounds", np.arange(1, 4), "greedy", games=12, **QUIET)
     turns = sweep.table.query("measure == 'turns'")[["setting", "value", "change"]]
     assert turns.values.tolist() == [[1, 2, -2], [2, 4, 0], [3, 6, 2]]
 
 
 def test_a_team_is_measured_by_the_games_it_wins():
-    table = bw.sweep(Team(), "goal", [2, 13], games=20, **QUIET).table
+    table = bw.sweep(Team(), "goal", [2, 13], "greedy", games=20, **QUIET).table
     assert table.query("measure == 'games won'")["value"].tolist() == [1, 0]
 
 
 @pytest.mark.parametrize("forbid", ["take 3", ["take  3"], lambda state, move: move == "take 3"])
 def test_restricted_play_prices_an_option(forbid):
     game = Dice(players=3, sides=1, best=3)
-    row = bw.restricted_play(game, forbid, games=12, **QUIET).table.iloc[0]
+    row = bw.restricted_play(game, forbid, "greedy", games=12, **QUIET).table.iloc[0]
     assert [row["win"], row["change"], row["score_change"]] == pytest.approx([0, -1 / 3, -1])
     assert row["clear"]
 
 
 def test_a_ban_matches_whole_words_and_may_not_matter():
-    finding = bw.restricted_play(Dice(best=10), "take 1", games=12, **QUIET).finding
+    finding = bw.restricted_play(Dice(best=10), "take 1", "greedy", games=12, **QUIET).finding
     assert "changed none of 12 games" in finding
 
 
@@ -65,12 +67,14 @@ def test_a_bot_of_ones_own_can_be_restricted_and_always_has_a_move():
 
 
 def test_a_game_of_pure_luck_and_one_of_pure_skill():
-    luck = bw.skill_or_luck(Dice(), games=30, **QUIET)
+    luck = bw.skill_or_luck(Dice(), luck_bot="greedy", games=30, **QUIET)
     assert luck.luck == pytest.approx((1, 1, 1)) and not luck.table["clear"].any()
     assert "cannot tell greedy from random" in luck.finding
     rungs = [label.get_text() for label in luck.plot(Figure().add_subplot()).get_yticklabels()]
-    assert rungs == ["greedy v random", "search(playouts=24) v greedy"]
-    skill = bw.skill_or_luck(Dice(sides=1, best=9), ["random", "greedy"], 400, **QUIET)
+    assert rungs == ["greedy v random", "perfect v greedy"]
+    skill = bw.skill_or_luck(
+        Dice(sides=1, best=9), ["random", "greedy"], 400, luck_bot="greedy", **QUIET
+    )
     # Random ties with greedy one time in ten.
     assert skill.table["low"][0] < 0.95 < skill.table["high"][0]
     assert skill.luck[1] == 0 and skill.luck[2] < 0.2
@@ -148,18 +152,18 @@ def test_chances_follow_the_dice():
         for seed in range(99)
         if (match := bw.play(Dice(), "random", seed)).scores()[0] == 2 < match.scores()[1]
     )
-    chances = bw.win_chances(match, playouts=400, **QUIET)
+    chances = bw.win_chances(match, "greedy", playouts=400, **QUIET)
     # A 2 beats a 1 and ties with a 2.
     assert chances.by_step[0] == pytest.approx((0.5, 0.5), abs=0.06)
     assert chances.by_step[1] == pytest.approx((0.25, 0.75), abs=0.06)
     assert chances.by_step[2] == (0, 1) and chances.match is match
     assert "rise in Seat 1’s chance" in chances.finding
-    assert list(bw.win_chances(match, positions=2, **QUIET).by_step) == [0, 2]
-    assert bw.win_chances(match, playouts=400, jobs=2, **QUIET).by_step == chances.by_step
+    assert list(bw.win_chances(match, "greedy", positions=2, **QUIET).by_step) == [0, 2]
+    assert bw.win_chances(match, "greedy", playouts=400, jobs=2, **QUIET).by_step == chances.by_step
 
 
 def test_a_team_has_one_chance():
-    chances = bw.win_chances(bw.play(Team(), "random", 1), playouts=400, **QUIET)
+    chances = bw.win_chances(bw.play(Team(), "random", 1), "greedy", playouts=400, **QUIET)
     assert chances.by_step[0] == pytest.approx((15 / 36, 15 / 36), abs=0.06)
 
 
@@ -180,7 +184,11 @@ def test_moves_are_ranked(game, order):
         (lambda: bw.sweep(Dice(), "sides", 4), TypeError, "list of values"),
         (lambda: bw.sweep(Dice(), "sides", [4, 4]), ValueError, "4 twice"),
         (lambda: bw.sweep(Dice(), "sides", [4, "x"]), bw.RuleError, "whole number"),
-        (lambda: bw.restricted_play(Dice(), "tkae", games=6), ValueError, "Did you mean 'take'"),
+        (
+            lambda: bw.restricted_play(Dice(), "tkae", "greedy", games=6),
+            ValueError,
+            "Did you mean 'take'",
+        ),
         (lambda: bw.restricted_play(Dice(), 3), TypeError, "first words"),
         (lambda: bw.skill_or_luck(Dice(), ["random"]), ValueError, "at least 2 bots"),
         (lambda: bw.tournament(Dice(), "greedy"), TypeError, "list of bots"),

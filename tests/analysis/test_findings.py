@@ -23,7 +23,7 @@ MAX_WORDS = 75
 
 def analyses(game, bot):
     """One of each analysis, played by this bot."""
-    study, match = study_of(game, bot, 12), bw.play(game, seed=1)
+    study, match = study_of(game, bot, 12), bw.play(game, "greedy", seed=1)
     bans = {str(bonus): f"take {bonus}" for bonus in range(3)}
     return [
         *(study.seat_advantage(), study.point_sources(), study.tension()),
@@ -77,7 +77,7 @@ class Hiding(Rolling):
 
 def test_each_finding_says_if_the_bots_were_handed_secrets():
     game = Peeked(best=2)
-    for analysis in (*analyses(game, "greedy"), bw.review(bw.play(game), progress=False)):
+    for analysis in (*analyses(game, "greedy"), bw.review(bw.play(game, "greedy"), progress=False)):
         assert "knew every secret" in analysis.finding
     assert "secret" not in study_of(game, "random", 6).tension().finding
 
@@ -180,9 +180,9 @@ def test_near_the_border_each_plot_shows_what_its_finding_says():
         sweep = bw.sweep(game, "head_start", [0, 1], "random", **run)
         base = sweep.table.query("measure == 'seat 0 wins'")["value"].iloc[0]
         agree("sweep", miss(plotted(sweep, "wins"), base)[1], "’s wins by" in sweep.finding)
-        ban = bw.restricted_play(game, "take 2", **run)
+        ban = bw.restricted_play(game, "take 2", "greedy", **run)
         agree("ban", miss(plotted(ban, "wins"), 0)[0], "” wins" in ban.finding)
-        ladder = bw.skill_or_luck(game, [modest, "random"], **run)
+        ladder = bw.skill_or_luck(game, [modest, "random"], luck_bot="greedy", **run)
         line = ladder.plot(Figure().add_subplot()).lines[-1].get_xdata()[0]
         agree("ladder", miss(plotted(ladder), line)[0], "beats" in ladder.finding)
     assert all(seen == {True, False} for seen in verdicts.values()), verdicts
@@ -194,7 +194,7 @@ def labels(analysis, panel):
 
 
 def test_calling_a_coin_is_all_luck():
-    ladder = bw.skill_or_luck(Toss(), ["random", "greedy"], 200, **QUIET)
+    ladder = bw.skill_or_luck(Toss(), ["random", "greedy"], 200, luck_bot="greedy", **QUIET)
     assert "it may be all luck" in ladder.finding and "later luck the rest" in ladder.finding
     assert labels(ladder, "luck") == ["Luck of the seed", "Later luck"]
 
@@ -202,9 +202,9 @@ def test_calling_a_coin_is_all_luck():
 def test_no_analysis_finds_anything_in_a_coin_toss():
     found = [
         study_of(Toss()).seat_advantage(),
-        bw.restricted_play(Toss(), "heads", games=200, **QUIET),
+        bw.restricted_play(Toss(), "heads", "greedy", games=200, **QUIET),
         bw.tournament(Toss(), ["random", "greedy"], **QUIET),
-        bw.rank_moves(Toss().start(1), **QUIET),
+        bw.rank_moves(Toss().start(1), "greedy", **QUIET),
     ]
     assert all("cannot tell" in analysis.finding for analysis in found)
 
@@ -231,7 +231,8 @@ def test_each_analysis_gives_the_solution_of_nim():
 @pytest.mark.parametrize("game", [Dice(sides=1, best=9), Golf(1, sides=1, best=9)])
 def test_a_ladder_in_the_wrong_order_is_said_to_be(game):
     assert (
-        "random trails greedy" in bw.skill_or_luck(game, ["greedy", "random"], 30, **QUIET).finding
+        "random trails greedy"
+        in bw.skill_or_luck(game, ["greedy", "random"], 30, luck_bot="greedy", **QUIET).finding
     )
 
 

@@ -55,7 +55,9 @@ def test_an_error_carries_the_seeds_before_it(call, names):
 
 def test_a_misspelt_ban_keeps_the_games_of_the_others():
     with pytest.raises(ValueError, match="Did you mean 'take'") as caught:
-        bw.restricted_play(Dice(best=1), {"one": "take 1", "typo": "tkae"}, games=6, **QUIET)
+        bw.restricted_play(
+            Dice(best=1), {"one": "take 1", "typo": "tkae"}, "greedy", games=6, **QUIET
+        )
     assert len(caught.value.studies["no one"]) == 6
 
 
@@ -68,7 +70,9 @@ def test_an_error_in_a_playout_carries_the_analysis_so_far():
 
 
 def test_an_illegal_move_is_left_out_and_named():
-    ranking = bw.rank_moves(Dice(best=2).start(1), moves=["take 0", "take 9", "take 2"], **QUIET)
+    ranking = bw.rank_moves(
+        Dice(best=2).start(1), "greedy", moves=["take 0", "take 9", "take 2"], **QUIET
+    )
     assert ranking.table["move"].tolist() == ["take 2", "take 0"]
     assert "Left out as illegal: “take 9”" in ranking.finding
     assert "not a legal move" in ranking.skipped["take 9"]
@@ -84,4 +88,4 @@ def test_an_illegal_move_is_left_out_and_named():
     ],
 )
 def test_the_finding_counts_the_moves_in_plain_words(best, moves, words):
-    assert words in bw.rank_moves(Dice(best=best).start(1), moves=moves, **QUIET).finding
+    assert words in bw.rank_moves(Dice(best=best).start(1), "greedy", moves=moves, **QUIET).finding

@@ -24,12 +24,14 @@ ANALYSES = {
     "prices": lambda: study_of(Shop(), games=9).parts("item 1"),
     "worth": lambda: study_of(Faces(), games=9).parts(),
     "pairs": lambda: study_of(Shop(), games=9).part_pairs(),
-    "compare": lambda: bw.compare([Team(), Team(goal=3)], games=9, **QUIET),
-    "sweep": lambda: bw.sweep(Dice(), "players", [1, 2], games=9, **QUIET),
-    "restricted": lambda: bw.restricted_play(Team(best=1), "take 1", games=9, **QUIET),
-    "skill": lambda: bw.skill_or_luck(Dice(sides=1), ["random", "greedy"], 9, **QUIET),
-    "chances": lambda: bw.win_chances(bw.play(Dice(), seed=1), **QUIET),
-    "moves": lambda: bw.rank_moves(Dice().start(1), **QUIET),
+    "compare": lambda: bw.compare([Team(), Team(goal=3)], "greedy", games=9, **QUIET),
+    "sweep": lambda: bw.sweep(Dice(), "players", [1, 2], "greedy", games=9, **QUIET),
+    "restricted": lambda: bw.restricted_play(Team(best=1), "take 1", "greedy", games=9, **QUIET),
+    "skill": lambda: bw.skill_or_luck(
+        Dice(sides=1), ["random", "greedy"], 9, luck_bot="greedy", **QUIET
+    ),
+    "chances": lambda: bw.win_chances(bw.play(Dice(), seed=1), "greedy", **QUIET),
+    "moves": lambda: bw.rank_moves(Dice().start(1), "greedy", **QUIET),
 }
 
 

@@ -85,13 +85,17 @@ def test_every_analysis_gives_a_sure_result_the_same_share(game, wins):
     ] == pytest.approx(first)
     assert bw.tournament(game, dict.fromkeys("ab", modest), 12, **QUIET).table["win"].mean() == mean
     assert bw.restricted_play(game, "take 1", modest, 12, **QUIET).table["win"][0] == mean
-    assert bw.skill_or_luck(game, [modest] * 2, 12, **QUIET).table["win"][0] == mean
+    assert (
+        bw.skill_or_luck(game, [modest] * 2, 12, luck_bot="greedy", **QUIET).table["win"][0] == mean
+    )
 
 
 def test_a_comparison_counts_a_teams_whole_win():
-    table = bw.sweep(Variant(4, kind="Pairs"), "head_start", [20, -20], games=6, **QUIET).table
+    table = bw.sweep(
+        Variant(4, kind="Pairs"), "head_start", [20, -20], "greedy", games=6, **QUIET
+    ).table
     assert table.query("measure == 'seat 2 wins'")["value"].tolist() == [1, 0]
-    table = bw.sweep(Team(), "goal", [0, 1], games=6, **QUIET).table
+    table = bw.sweep(Team(), "goal", [0, 1], "greedy", games=6, **QUIET).table
     assert table.query("measure == 'games won'")["value"].tolist() == [1, 1]
 
 
@@ -151,8 +155,11 @@ class Shelf(bw.State):
 def test_no_analysis_of_a_position_depends_on_what_its_seat_cannot_see():
     def tables(state):
         match = played(state, [1])
-        chances = bw.win_chances(match, playouts=20, **QUIET)
-        found = bw.rank_moves(state, playouts=10, **QUIET), bw.review(match, progress=False)
+        chances = bw.win_chances(match, "greedy", playouts=20, **QUIET)
+        found = (
+            bw.rank_moves(state, "greedy", playouts=10, **QUIET),
+            bw.review(match, progress=False),
+        )
         return [each.table.to_dict() for each in (chances, *found)]
 
     one, other = (Boxes().start(seed).replace(prize=prize) for seed, prize in ((1, 12), (2, 17)))

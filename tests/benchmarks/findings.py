@@ -37,7 +37,9 @@ def unequal(game, games):
 
 def climbs(game):
     def happens(seed):
-        ladder = bw.skill_or_luck(game, ["random", "greedy"], 60, seed, progress=False)
+        ladder = bw.skill_or_luck(
+            game, ["random", "greedy"], 60, seed, luck_bot="greedy", progress=False
+        )
         return ladder.table["clear"].any()
 
     return happens

@@ -142,8 +142,8 @@ def begun(*moves):
 @pytest.mark.parametrize(
     ("moves", "seats", "credited"),
     [
-        ([], None, ("human", "greedy")),
-        (["take 1"], None, ("human", "take_one+greedy")),
+        ([], None, ("human", "search(playouts=16)")),
+        (["take 1"], None, ("human", "take_one+search(playouts=16)")),
         (["take 1"], ["human", take_one], ("human", "take_one")),
         (["take 1"], ["random", "human"], ("human+random", "take_one+human")),
     ],
@@ -160,7 +160,7 @@ def test_a_game_with_a_stand_in_goes_on_after_a_second_save():
     presenter.play("take 1")
     again = wire.present(saved(presenter))
     again.play("take 1")
-    assert again.place.match.seats == ("human", "take_one+greedy")
+    assert again.place.match.seats == ("human", "take_one+search(playouts=16)")
     assert len(again.place.match.moves) == 6
 
 

@@ -12,7 +12,6 @@ from tests.trials.endings import Golf, Lifeboat, Neighbours
 CARDS, FIRST_GAME, POWERS, MEASURE, STYLE, BOT = blocks("own-game.md")
 CONTROLS, HOW_TO_PLAY = blocks("methods.md")
 (LOW_TIDE,) = included("methods.md")
-UNGUIDED = "The greedy bot is no better than random"
 
 
 def notes(game):
@@ -66,7 +65,7 @@ def test_with_the_declarations_a_seat_can_play_on_the_default_drawing():
     moves_seen_by_all = True
 """
     game = run_cell(LOW_TIDE.partition("    def draw(")[0] + declarations)["LowTide"]()
-    assert set(notes(game)) <= {UNGUIDED}
+    assert notes(game) == []
     state = game.start(0).replace(cards=(2, 3, 4), dice=(5, 6))
     assert ">?, 3, ?<" in state.to_svg(1) and ">5, 6<" in state.to_svg(1)
     assert state.describe("wade 5", 1) == "Seat 0: wade 5."
@@ -134,7 +133,7 @@ def test_bids_stay_sealed_until_the_last():
 @pytest.mark.parametrize("name", ["Nim", "NoughtsAndCrosses", "ConnectFour", "Pig", "Goofspiel"])
 def test_a_classic_game_is_on_the_page_and_keeps_the_contract(name, monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", ())
-    assert notes(recipe(name)) == ([UNGUIDED] if name in ("Pig", "Goofspiel") else [])
+    assert notes(recipe(name)) == []
 
 
 def test_a_miner_scores_the_bag_unless_a_number_comes_up_twice():

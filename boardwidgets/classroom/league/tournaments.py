@@ -66,8 +66,7 @@ class Tournament(Analysis):
     @cached_property
     def matchups(self) -> Matchups:
         """Who beats whom: each pair's result, the dominated bots, the cycles, and the best mix."""
-        facts = self._facts
-        return matchups(facts.game, facts.results, list(facts.standings.table["bot"]))
+        return matchups(self.study.game, self._report.results, list(self._report.ranking["bot"]))
 
     def report(self, folder: FilePath) -> dict[str, Path]:
         """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""

@@ -171,3 +171,29 @@ def test_variations_are_made_entered_commented_promoted_and_deleted(page):
     expect(board.locator(".bw-branch")).to_have_count(1)
     press(board, "Redo")
     expect(board.locator(".bw-branch")).to_have_count(0)
+
+
+@pytest.mark.parametrize("keys", [[], ["Home"]], ids=["skip", "look back first"])
+def test_skipping_while_a_bot_thinks_leaves_the_player_in_the_game(page, keys):
+    heard = []
+
+    def slow(state, rng):
+        if state.player == 2:
+            # The page is answered, but what it sends now is heard only after this move.
+            live.push()
+            live.board.set_state = heard.append
+            for key in keys:
+                live.element.press(key)
+            press(live.element, "Back to the game" if keys else "Skip")
+            page.wait_for_timeout(20)
+            del live.board.set_state
+        return "take 1"
+
+    live = Live(page, bw.Board(Heap(players=3), ["human", slow, slow]))
+    live.board.play("take 2")
+    for changes in heard:
+        live.board.set_state(changes)
+    live.push()
+    at_step(live.element, 3)
+    expect(live.element.locator(".bw-asking")).to_be_visible()
+    assert live.settled().step == 3

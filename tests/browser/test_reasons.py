@@ -215,3 +215,14 @@ def test_a_closed_log_keeps_nothing_of_the_last_viewer(page):
     live.board.viewer = 1
     live.push()
     expect(rows).to_have_count(0)
+
+
+def test_a_step_lets_go_of_the_selection_so_that_a_replay_follows_the_game(page):
+    live = Live(page, bw.Board(MATCH, step=PLACED[20]))
+    live.element.locator(".bw-main [data-piece]").first.click()
+    assert live.settled().selection is not None
+    seats = set()
+    for _ in range(4):
+        live.element.press("ArrowRight")
+        seats.add(live.element.locator(".bw-main").get_attribute("data-seat"))
+    assert (seats, live.settled().selection) == ({"0", "1"}, None)

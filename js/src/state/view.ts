@@ -34,6 +34,7 @@ const BOT_TURN_MS = 1400;
 const MAX_SLOW_TURNS = 3;
 /** The kernel hears of a step after the paint, so that its work does not hold the paint up. */
 const SAVE_DELAY_MS = 1;
+const RETRY_MS = 100;
 /** Steps that come faster than this are from a key held down, and are not animated. */
 const MIN_STEP_MS = 70;
 
@@ -169,6 +170,18 @@ export class View {
     return this.at < this.#wanted;
   }
 
+  /** The seat of the person at this screen, unless several share it. */
+  get you(): number | null {
+    const { humans, withheld } = this.outline;
+    const viewer = this.get("viewer");
+    const own = humans.length === 1 ? humans[0] : withheld.includes("viewer") ? viewer : null;
+    return this.hasEngine && own !== null && humans.includes(own) ? own : null;
+  }
+
+  nameOf(seat: number): string {
+    return seat === this.you ? "You" : this.outline.names[seat];
+  }
+
   /** The seat whose panel and ledger are shown large. */
   get seat(): number {
     const asked = this.explaining?.seat ?? this.pinnedSeat;
@@ -222,7 +235,8 @@ export class View {
   // Talking to the model.
 
   get<Name extends keyof Values>(name: Name): Values[Name] {
-    return this.#unsaved[name] ?? this.#model.get(name);
+    const unsaved = this.#unsaved[name];
+    return unsaved === undefined ? this.#model.get(name) : unsaved;
   }
 
   set(values: Partial<Values>): void {
@@ -241,8 +255,13 @@ export class View {
   go(at: number, line = this.get("_line")): void {
     this.timers.botTurn.stop();
     const last = this.frames.routeTo(this.outline.lines[line]).length - 1;
-    this.#unsaved = { _line: line, step: this.outline.first + clamp(at, 0, last) };
-    this.timers.save.start(SAVE_DELAY_MS, () => this.set({}));
+    const step = this.outline.first + clamp(at, 0, last);
+    // The game may have gone on by now, and sending the engine's own step would take it back.
+    const isKnown = step === this.#model.get("step") && line === this.#model.get("_line");
+    this.#unsaved = isKnown ? {} : { _line: line, step };
+    // A selection would keep the view on its seat.
+    if (this.#model.get("selection") !== null) this.#unsaved.selection = null;
+    this.#saveAfter(SAVE_DELAY_MS);
     this.sync();
   }
 
@@ -310,6 +329,15 @@ export class View {
     this.#closed = true;
     this.requests.close();
     for (const timer of Object.values(this.timers)) timer.stop();
+  }
+
+  /** A look back waits while a bot thinks, since the engine would hear of the return too late. */
+  #saveAfter(delay: number): void {
+    this.timers.save.start(delay, () => {
+      const isAtEnd = this.#model.get("step") === this.outline.first + this.last;
+      if (this.#botIsThinking && isAtEnd) this.#saveAfter(RETRY_MS);
+      else if (Object.keys(this.#unsaved).length > 0) this.set({});
+    });
   }
 
   /** The place in the route that the model's step names. */

@@ -33,7 +33,7 @@ export class PanelView {
 
   showHeading(view: View, { name, seat, title, note }: Panel): void {
     if (!this.#headingChanged(seat, title, note)) return;
-    const owner = seat === null ? "" : view.outline.names[seat];
+    const owner = seat === null ? "" : view.nameOf(seat);
     const names = [owner, title].filter(Boolean);
     const parts = [
       seat !== null && seatBadge(seat),

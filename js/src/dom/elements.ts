@@ -43,6 +43,26 @@ export function setChildren(el: Element, ...children: Content[]): void {
   el.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
+/** The markup that each rendered node was made with. Highlights and the focus may add to it. */
+const renderedAs = new WeakMap<Node, string>();
+
+/**
+ * Show this content, but keep each child that was made alike, with its focus and its layout.
+ * So a part can be built afresh from the state. Children that look alike must act alike.
+ */
+export function render(el: Element, ...children: Content[]): void {
+  const old = [...el.childNodes];
+  const wanted = children.filter((child): child is Node | string => Boolean(child));
+  for (const [index, child] of wanted.entries()) {
+    const node = typeof child === "string" ? new Text(child) : child;
+    const markup = node instanceof Element ? node.outerHTML : `text ${node.textContent}`;
+    renderedAs.set(node, markup);
+    if (index >= old.length) el.append(node);
+    else if (renderedAs.get(old[index]) !== markup) old[index].replaceWith(node);
+  }
+  for (const child of old.slice(wanted.length)) child.remove();
+}
+
 /** Set an attribute if it differs, or remove it for null. */
 export function setAttribute(el: Element, name: string, value: AttributeValue): void {
   if (value === null || value === undefined) el.removeAttribute(name);
@@ -56,8 +76,9 @@ export function setClass(el: Element, name: string, on: boolean): void {
 
 /** Give an element these children. Those in place stay, since a moved one is styled again. */
 export function arrangeChildren(el: Element, children: Element[]): void {
+  const wanted = new Set(children);
   for (const child of [...el.children]) {
-    if (!children.includes(child)) child.remove();
+    if (!wanted.has(child)) child.remove();
   }
   for (const [index, child] of children.entries()) {
     if (child !== el.children[index]) el.insertBefore(child, el.children[index]);

@@ -2,7 +2,7 @@
 import { closest, findAll, focus, h, setAttribute, setClass } from "../dom/elements";
 import { DRAG_THRESHOLD, pixelsBetween } from "../dom/pointer";
 import type { Target } from "../protocol";
-import { changeDetector, type Part } from "../state/changes";
+import type { Part } from "../state/changes";
 import { sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 import { moveButton } from "./palette";
@@ -25,7 +25,6 @@ interface Hands {
 
 /** Lets the keyboard reach the pieces that have actions, and a mouse drag them. */
 export function createActions(view: View, root: HTMLElement, hands: Hands): Pick<Part, "update"> {
-  const changed = changeDetector();
   let drag: { start: PointerEvent; move: string; isLifted: boolean } | null = null;
   let justDropped = false;
 
@@ -72,7 +71,7 @@ export function createActions(view: View, root: HTMLElement, hands: Hands): Pick
 
   function update(): void {
     const cards = new Set(view.choices?.targets.map(({ card }) => card).filter(Boolean));
-    if (!changed(cards.size > 0) && cards.size === 0) return;
+    if (cards.size === 0 && !root.querySelector(".bw-editable")) return;
     for (const el of findAll(root, ".bw-panel [data-piece]")) {
       const { piece = "" } = el.dataset;
       const isEditable = cards.has(piece);

@@ -2,7 +2,7 @@
 import { closest, findAll, focus } from "../dom/elements";
 import { keyName } from "../dom/keyboard";
 import type { Target } from "../protocol";
-import { changeDetector } from "../state/changes";
+import { derived } from "../state/changes";
 import { sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 import type { Table } from "../table/table";
@@ -37,7 +37,11 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   const picker = createPicker(view, root, play);
   const placer = createPlacer(view, root, table, play);
   const actions = createActions(view, root, { play, drop: (event) => placer.click(event, false) });
-  const decisionChanged = changeDetector();
+  const isReady = () => view.choices !== null && !view.requests.pending;
+  const guideFocus = derived(
+    () => [isReady() && view.positionId, picker.inHand, picker.destination],
+    focusOnDecision,
+  );
 
   function play(move: string): void {
     justMoved = true;
@@ -107,10 +111,8 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     return false;
   }
 
-  function guideFocus(): void {
-    const ready = view.choices !== null && !view.requests.pending;
-    const isNew = decisionChanged(ready && view.positionId, picker.inHand, picker.destination);
-    if (!isNew || !ready || !byKeyboard || !(justMoved || picker.inHand)) return;
+  function focusOnDecision(): void {
+    if (!isReady() || !byKeyboard || !(justMoved || picker.inHand)) return;
     justMoved = false;
     // A card that stays open keeps the focus, so that its move can be made again.
     if (view.get("selection") !== null && root.querySelector(".bw-actions :focus")) return;

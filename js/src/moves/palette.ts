@@ -2,7 +2,7 @@
 import { findAll, h, setChildren, setClass } from "../dom/elements";
 import { glyph } from "../dom/glyph";
 import type { Choices, Target } from "../protocol";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import type { View } from "../state/view";
 
 const MAX_BUTTONS = 8;
@@ -40,12 +40,19 @@ export function createPalette(view: View): Part {
   const list = h("div.list");
   const noMatch = h("p.quiet", {}, "No match.");
   const el = h("div.sheet.palette", {}, h("div.commenting", {}, search, tagMenu), list);
-  const targetsChanged = changeDetector();
-  let targets: Target[] = [];
+  const listed = () => targetsOffTable(view.choices).listed;
+  const fillList = derived(
+    () => [
+      listed()
+        .map(({ move, label }) => move + label)
+        .join(),
+    ],
+    fill,
+  );
 
   function filter(): void {
     const words = search.value.toLowerCase().split(" ");
-    const fits = targets.map((target) => matches(target, words, tagMenu.value));
+    const fits = listed().map((target) => matches(target, words, tagMenu.value));
     for (const [index, row] of findAll(list, "button").entries()) {
       row.toggleAttribute("hidden", !fits[index]);
     }
@@ -53,7 +60,7 @@ export function createPalette(view: View): Part {
   }
 
   function fillTagMenu(): void {
-    const tags = [...new Set(targets.flatMap((target) => target.tags))];
+    const tags = [...new Set(listed().flatMap((target) => target.tags))];
     tags.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
     const chosen = tags.includes(tagMenu.value) ? tagMenu.value : "";
     const options = tags.map((tag) => h("option", {}, tag));
@@ -62,16 +69,17 @@ export function createPalette(view: View): Part {
     tagMenu.hidden = tags.length === 0;
   }
 
-  function update(): void {
-    const { listed } = targetsOffTable(view.choices);
-    el.hidden = listed.length === 0;
-    setClass(el, "waiting", Boolean(view.choices?.placing));
-    if (!targetsChanged(listed.map(({ move, label }) => move + label).join())) return;
-    targets = listed;
+  function fill(): void {
     // The chosen tag is kept while the list is away.
-    if (targets.length > 0) fillTagMenu();
-    setChildren(list, ...targets.map(listRow), noMatch);
+    if (listed().length > 0) fillTagMenu();
+    setChildren(list, ...listed().map(listRow), noMatch);
     filter();
+  }
+
+  function update(): void {
+    el.hidden = listed().length === 0;
+    setClass(el, "waiting", Boolean(view.choices?.placing));
+    fillList();
   }
 
   return { el, update };

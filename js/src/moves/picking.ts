@@ -1,7 +1,7 @@
 // Moves made by clicking a piece, or by taking one piece onto another.
 import { type AnyElement, closest, findAll, setAttribute, setClass } from "../dom/elements";
 import type { Target } from "../protocol";
-import { changeDetector } from "../state/changes";
+import { derived } from "../state/changes";
 import { sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 import { createDragging } from "./dragging";
@@ -25,8 +25,11 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
   let inHand: string | undefined;
   let destination: string | undefined;
   let refusal = "";
-  const positionChanged = changeDetector();
-  const targetsChanged = changeDetector();
+  const startAfresh = derived(() => [view.positionId], reset);
+  const showTargets = derived(
+    () => [view.choices, panelsOnShow(), inHand, destination, view.status?.hint],
+    markTargets,
+  );
   const dragging = createDragging(root, {
     lifted(piece) {
       pickUp(piece);
@@ -46,6 +49,12 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
   function reset(): void {
     pickUp(undefined);
     refusal = "";
+  }
+
+  /** Another seat in focus brings other panels, which matters only if there are moves. */
+  function panelsOnShow(): string | null {
+    const { choices, seat, pinnedSeat, tab, layout } = view;
+    return choices && [seat, pinnedSeat, tab, layout.shape, layout.isUpright].join();
   }
 
   function allTargets(): Target[] {
@@ -160,12 +169,8 @@ export function createPicker(view: View, root: HTMLElement, play: (move: string)
     click,
     reset,
     update() {
-      if (positionChanged(view.positionId)) reset();
-      const { choices, status } = view;
-      const { shape, isUpright } = view.layout;
-      // Another seat in focus brings other panels, which matters only if there are moves.
-      const onShow = choices && [view.seat, view.pinnedSeat, view.tab, shape, isUpright].join();
-      if (targetsChanged(choices, onShow, inHand, destination, status?.hint)) markTargets();
+      startAfresh();
+      showTargets();
     },
   };
 }

@@ -7,7 +7,7 @@ import { keyName } from "../dom/keyboard";
 import { DRAG_THRESHOLD, pixelsBetween, pointIn } from "../dom/pointer";
 import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
-import { changeDetector } from "../state/changes";
+import { derived } from "../state/changes";
 import type { View } from "../state/view";
 import type { Drawing } from "../table/drawing";
 import type { Table } from "../table/table";
@@ -75,11 +75,6 @@ export function createPlacer(
   let arrival: PointerEvent | undefined;
   /** Whether a key has moved the ghost since then. */
   let isHeld = false;
-  const positionChanged = changeDetector();
-  const offerChanged = changeDetector();
-  const hintChanged = changeDetector();
-  const spotsChanged = changeDetector();
-  const ghostChanged = changeDetector();
 
   const shown = () => hovered ?? chosen;
   const homePanel = () => view.panels.find(({ name }) => name === view.choices?.placing?.panel);
@@ -210,35 +205,59 @@ export function createPlacer(
     return true;
   }
 
-  function update(): void {
-    const offer = view.choices?.placing ?? undefined;
-    const { isUpright } = view.layout;
-    const before = panel;
-    panel = offer && table.panel(offer.panel)?.drawing;
-    if (offerChanged(offer, panel, isUpright)) placing = offer && inUnitsOf(panel, offer);
-    if (before && before !== panel) showSpots(before, null);
+  const placingOnPanel = derived(
+    () => [view.choices?.placing, panel, view.layout.isUpright],
+    () => (view.choices?.placing ? inUnitsOf(panel, view.choices.placing) : undefined),
+  );
 
-    if (positionChanged(view.positionId, !placing, placing?.within && isUpright)) {
-      chosen = placing ? ghostOn(placing, legalSpots(placing).at(0)) : undefined;
+  const startAfresh = derived(
+    () => [view.positionId, !placing, placing?.within && view.layout.isUpright],
+    () => {
+      chosen = placing && ghostOn(placing, legalSpots(placing).at(0));
       hovered = arrival = undefined;
       hasChosen = isTurned = false;
       queueMicrotask(revealGhost);
-    }
-    const hint = view.status?.hint;
-    if (hintChanged(hint) && hint && placing) {
-      const hinted = placing.spots.find(({ move }) => move === hint);
-      choose(ghostOn(placing, hinted));
-      queueMicrotask(revealGhost);
-    }
+    },
+  );
 
-    const spot = shown()?.spot;
-    const isNew = spotsChanged(panel, placing);
-    if (!panel || !placing) return;
-    if (isNew) showSpots(panel, placing);
-    const part = panel.svg.getAttribute("viewBox");
-    if (!ghostChanged(spot, part, view.layout) && !isNew) return;
-    if (spot) showGhost(panel, placing, spot);
-    else panel.layer.replaceChildren();
+  const followHint = derived(
+    () => [view.status?.hint],
+    () => {
+      const hint = view.status?.hint;
+      if (!hint || !placing) return;
+      choose(
+        ghostOn(
+          placing,
+          placing.spots.find(({ move }) => move === hint),
+        ),
+      );
+      queueMicrotask(revealGhost);
+    },
+  );
+
+  const drawSpots = derived(
+    () => [panel, placing],
+    () => panel && placing && showSpots(panel, placing),
+  );
+
+  const drawGhost = derived(
+    () => [panel, placing, shown()?.spot, panel?.svg.getAttribute("viewBox"), view.layout],
+    () => {
+      const spot = shown()?.spot;
+      if (panel && placing && spot) showGhost(panel, placing, spot);
+    },
+  );
+
+  function update(): void {
+    const before = panel;
+    const offer = view.choices?.placing;
+    panel = offer ? table.panel(offer.panel)?.drawing : undefined;
+    placing = placingOnPanel();
+    if (before && before !== panel) showSpots(before, null);
+    startAfresh();
+    followHint();
+    drawSpots();
+    drawGhost();
   }
 
   root.addEventListener("pointermove", (event) => {

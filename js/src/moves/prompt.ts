@@ -1,9 +1,9 @@
 // The bar that asks for a move, or says why none can be made.
 import { button } from "../dom/buttons";
-import { type Content, h, setAttribute, setChildren, setClass } from "../dom/elements";
+import { type Content, h, render, setAttribute, setClass } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import type { Choices } from "../protocol";
-import { changeDetector, type Part } from "../state/changes";
+import type { Part } from "../state/changes";
 import type { View } from "../state/view";
 import type { MoveInput } from "./input";
 import { moveButton, targetsOffTable } from "./palette";
@@ -16,9 +16,6 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
   const question = h("div.prompt", { "aria-live": "polite" });
   const buttonRow = h("div.choices");
   const el = h("div.ask", {}, question, buttonRow);
-  const place = h("button.button.primary", { "data-confirm": "" }, "Place");
-  const questionChanged = changeDetector();
-  const buttonsChanged = changeDetector();
 
   function refusal(): string | undefined {
     const { spot, isAway } = placer;
@@ -82,7 +79,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
     const seat = waitingHuman();
     const name = view.outline.names[seat ?? 0];
-    const sitDown = seat !== null && button(`Play as ${name}`, () => view.set({ viewer: seat }));
+    const sitDown =
+      seat !== null && button(`Play as ${name}`, () => view.set({ viewer: waitingHuman() }));
     return [sitDown, backButton()];
   }
 
@@ -102,8 +100,13 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       ...forTargets,
       canPlace && ghosts.length > 1 && keyButton("Turn", "R", placer.turn),
       canPlace && keyButton("Next spot", "N", placer.nextSpot),
-      canPlace && place,
+      canPlace && placeButton(),
     ];
+  }
+
+  function placeButton(): HTMLElement {
+    const disabled = placer.spot?.move ? null : "";
+    return h("button.button.primary", { "data-confirm": "", disabled }, "Place");
   }
 
   /** The last move of a turn that can be revised is forced, and only says that the turn is done. */
@@ -139,15 +142,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     const { choices, status, catchingUp } = view;
     const { player } = view.frame;
     const text = words();
-    if (questionChanged(text, player)) {
-      setChildren(question, text && player !== null && seatBadge(player), h("span", {}, text));
-    }
-    const position = [view.positionId, view.last, view.inPlay, catchingUp];
-    const engine = [!status, !choices, status?.bot, status?.hint, status?.offer?.name];
-    if (buttonsChanged(...position, ...engine, picker.inHand, picker.destination, placer.isAway)) {
-      setChildren(buttonRow, ...buttons());
-    }
-    place.disabled = !placer.spot?.move;
+    render(question, text && player !== null && seatBadge(player), h("span", {}, text));
+    render(buttonRow, ...buttons());
     el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);
     setClass(el, "refusing", Boolean(refusal()));

@@ -1,26 +1,17 @@
 // The card that works the sum of the piece or the score that is pointed at or selected.
 import { button, iconButton } from "../dom/buttons";
-import {
-  findAll,
-  focus,
-  h,
-  pieceSelector,
-  setAttribute,
-  setChildren,
-  setClass,
-} from "../dom/elements";
+import { findAll, focus, h, pieceSelector, render, setAttribute, setClass } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import { around, sharedArea } from "../geometry";
 import { actionRow } from "../moves/actions";
 import type { Term } from "../protocol";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import type { Sum } from "../state/frames";
 import { pieceInQuestion, sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 
 export function createCard(view: View, root: HTMLElement): Part {
   const el = h("div.card", { role: "note", "aria-label": "The reason for these points" });
-  const changed = changeDetector();
 
   function fill({ piece, title, total, terms, notes }: Sum, isSelected: boolean): void {
     const seat = view.seatOfScore(piece);
@@ -28,7 +19,7 @@ export function createCard(view: View, root: HTMLElement): Part {
     const close = iconButton("Clear the selection (Esc)", "close", () => {
       view.set({ selection: null });
     });
-    setChildren(
+    render(
       el,
       h(
         "div.card-title",
@@ -65,15 +56,13 @@ export function createCard(view: View, root: HTMLElement): Part {
     if (covered() >= fromFar) setAttribute(el, "data-side", "far");
   }
 
-  function update(): void {
-    // The pointer may still be on a piece that has just been picked up.
-    const piece = root.querySelector(".bw-picked") ? undefined : pieceInQuestion(view);
-    const isSelected = piece === view.get("selection");
-    if (
-      !changed(piece, isSelected, piece && view.positionId, isSelected && view.choices, view.layout)
-    )
-      return;
+  /** The pointer may still be on a piece that has just been picked up. */
+  const pieceOnShow = () => (root.querySelector(".bw-picked") ? undefined : pieceInQuestion(view));
+
+  function show(): void {
+    const piece = pieceOnShow();
     const sum = piece === undefined ? undefined : sumFor(view, piece);
+    const isSelected = piece === view.get("selection");
     el.hidden = !sum;
     setClass(el, "selected", isSelected);
     setAttribute(el, "tabindex", isSelected ? 0 : null);
@@ -83,10 +72,14 @@ export function createCard(view: View, root: HTMLElement): Part {
       focus(findAll(el, "[data-play]").find(({ dataset }) => dataset.play === pressed));
       place(sum.piece);
     } else {
-      setChildren(el);
+      render(el);
     }
   }
 
+  const update = derived(
+    () => [pieceOnShow(), view.get("selection"), view.positionId, view.choices, view.layout],
+    show,
+  );
   return { el, update };
 }
 

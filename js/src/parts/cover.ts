@@ -1,18 +1,17 @@
 // Hides the table until the next person has the screen.
 import { button } from "../dom/buttons";
-import { focus, h, setChildren } from "../dom/elements";
-import { changeDetector, type Part } from "../state/changes";
+import { focus, h, render } from "../dom/elements";
+import type { Part } from "../state/changes";
 import type { View } from "../state/view";
 
 export function createCover(view: View, root: HTMLElement): Part {
   const el = h("div.cover");
-  const changed = changeDetector();
 
   function update(): void {
     const { covered } = view;
     const viewer = view.get("viewer");
     el.hidden = !covered;
-    if (!changed(covered, viewer) || !covered) return;
+    if (!covered) return;
     const name = viewer === null ? "everyone" : view.outline.names[viewer];
     const lift = button(`Show the table to ${name}`, (event) => {
       // The last player's double click must not show the next player's hand.
@@ -21,7 +20,7 @@ export function createCover(view: View, root: HTMLElement): Part {
       focus(root);
       view.set({ _uncovered: view.outline.epoch });
     });
-    setChildren(el, h("b", {}, `Pass the screen to ${name}.`), lift);
+    render(el, h("b", {}, `Pass the screen to ${name}.`), lift);
   }
 
   return { el, update };

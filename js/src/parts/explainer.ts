@@ -1,8 +1,8 @@
 // Walks through a score one line at a time, with a running total.
 import { button, iconButton } from "../dom/buttons";
-import { focus, h, setChildren } from "../dom/elements";
+import { focus, h, render } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import { total } from "../state/reasons";
 import type { View } from "../state/view";
 
@@ -18,15 +18,16 @@ export interface Explainer extends Part {
 export function createExplainer(view: View, root: HTMLElement): Explainer {
   const sentence = h("div.explained", { role: "status" });
   const runningTotal = h("div.running-total");
-  const changed = changeDetector();
-  const began = changeDetector();
   /** The seat that the walk began with. */
-  let firstSeat = 0;
+  const firstSeat = derived(
+    () => [view.explaining !== null],
+    () => view.seat,
+  );
 
   /** A final scoring goes round the table. */
   function seatsToCome(after: number): number[] {
     const count = view.ledgers.length;
-    const left = view.frame.ending ? (firstSeat - after - 1 + count) % count : 0;
+    const left = view.frame.ending ? (firstSeat() - after - 1 + count) % count : 0;
     const seats = Array.from({ length: left }, (_, index) => (after + 1 + index) % count);
     return seats.filter((seat) => view.ledgers[seat].length > 0);
   }
@@ -41,7 +42,7 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
   function previous(): void {
     if (!view.explaining) return;
     const { seat, line } = view.explaining;
-    const seatBefore = [firstSeat, ...seatsToCome(firstSeat)].find(
+    const seatBefore = [firstSeat(), ...seatsToCome(firstSeat())].find(
       (each) => seatsToCome(each)[0] === seat,
     );
     if (line > 0 || seatBefore === undefined) view.explain({ seat, line: Math.max(0, line - 1) });
@@ -72,12 +73,12 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
     el.hidden = !explaining;
     opener.hidden = view.covered || view.choices !== null || view.catchingUp;
     opener.disabled = ledgers[view.seat].length === 0;
-    if (began(explaining !== null) && explaining) firstSeat = explaining.seat;
-    if (!changed(explaining) || !explaining) return;
+    firstSeat();
+    if (!explaining) return;
     const lines = ledgers[explaining.seat];
     const { label, points } = lines[explaining.line];
-    setChildren(sentence, seatBadge(explaining.seat), h("span", {}, label), signedPoints(points));
-    setChildren(
+    render(sentence, seatBadge(explaining.seat), h("span", {}, label), signedPoints(points));
+    render(
       runningTotal,
       h("small", {}, `${explaining.line + 1} of ${lines.length}`),
       h("b", {}, `= ${formatPoints(total(lines.slice(0, explaining.line + 1)))}`),

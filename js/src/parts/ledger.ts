@@ -1,9 +1,9 @@
 // Where the points of the seat in focus came from.
 import { button } from "../dom/buttons";
-import { h, scrollToRow, setChildren, setClass } from "../dom/elements";
+import { h, render, scrollToRow, setClass } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import type { Line } from "../protocol";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import type { ShownLine, View } from "../state/view";
 
 export function createLedger(view: View): Part {
@@ -14,8 +14,11 @@ export function createLedger(view: View): Part {
   const el = h("div.sheet.ledger", {}, ...lists, total, explain);
   /** What each row shows, so that a row that is still right can stay. */
   const contents = new WeakMap<Element, string>();
-  const linesChanged = changeDetector();
-  const pieceChanged = changeDetector();
+  const showLedger = derived(() => [view.seat, view.ledgers], showSeat);
+  const followPointer = derived(
+    () => [view.pointed.piece, view.explaining?.line, view.seat, view.ledgers],
+    scrollToLine,
+  );
 
   function createRow({ id, label, source, points, pieces }: Line, index: number): HTMLElement {
     const onclick = () => {
@@ -45,32 +48,36 @@ export function createLedger(view: View): Part {
     for (const row of oldRows.slice(lines.length)) row.remove();
   }
 
+  function showSeat(): void {
+    const { seat, ledgers } = view;
+    showLines(lists[seat], ledgers[seat]);
+    for (const list of lists) setClass(list, "away", list !== lists[seat]);
+    render(
+      total,
+      seatBadge(seat),
+      h("span", { dir: "auto" }, view.outline.names[seat]),
+      h("b", {}, formatPoints(view.frame.scores[seat])),
+    );
+  }
+
+  function scrollToLine(): void {
+    const [piece, explained] = [view.pointed.piece, view.explaining?.line];
+    // The list must not scroll away under a pointer that is on it.
+    if (view.pointed.line && !piece && explained === undefined) return;
+    const [list, lines] = [lists[view.seat], view.ledgers[view.seat]];
+    const index =
+      explained ??
+      lines.findLastIndex((line) => (piece ? line.pieces.includes(piece) : line.isNew));
+    // Measuring waits for the paint, so that one step lays the page out once.
+    requestAnimationFrame(() => scrollToRow(list, list.children[index]));
+  }
+
   function update(): void {
     if (el.hidden) return;
-    const { seat, pointed, explaining } = view;
-    const lines = view.ledgers[seat];
-    const list = lists[seat];
     // At other times the same button stands where the prompt is now.
-    explain.hidden = !view.choices || lines.length === 0;
-    if (linesChanged(lines, seat)) {
-      showLines(list, lines);
-      for (const each of lists) setClass(each, "away", each !== list);
-      setChildren(
-        total,
-        seatBadge(seat),
-        h("span", { dir: "auto" }, view.outline.names[seat]),
-        h("b", {}, formatPoints(view.frame.scores[seat])),
-      );
-    }
-    // The list must not scroll away under a pointer that is on it.
-    const { piece } = pointed;
-    if (pieceChanged(piece, lines, seat, explaining) && (piece || explaining || !pointed.line)) {
-      const index =
-        explaining?.line ??
-        lines.findLastIndex((line) => (piece ? line.pieces.includes(piece) : line.isNew));
-      // Measuring waits for the paint, so that one step lays the page out once.
-      requestAnimationFrame(() => scrollToRow(list, list.children[index]));
-    }
+    explain.hidden = !view.choices || view.ledgers[view.seat].length === 0;
+    showLedger();
+    followPointer();
   }
 
   return { el, update };

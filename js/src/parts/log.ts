@@ -2,7 +2,7 @@
 import { button } from "../dom/buttons";
 import { type Content, h, scrollToRow, setAttribute, setChildren, setClass } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import type { View } from "../state/view";
 import { createCommentForm } from "./commenting";
 
@@ -21,17 +21,20 @@ export function createLog(view: View): Part {
   const list = h("div.list");
   const commentForm = createCommentForm(view);
   const el = h("div.sheet.log", {}, lineBar, list, commentForm.el);
-  const routeChanged = changeDetector();
-  const viewerChanged = changeDetector();
-  const placeChanged = changeDetector();
-  /** One for each place in the route. */
-  let rows: HTMLElement[] = [];
+  const forgetLastViewer = derived(
+    () => [view.outline.epoch],
+    () => setChildren(list),
+  );
+  const rows = derived(() => [view.route], build);
+  const markCurrentRow = derived(() => [rows(), view.at], markRow);
 
-  function build(): void {
+  /** Returns the row for each place in the route. */
+  function build(): HTMLElement[] {
+    const { route } = view;
     const branches = findBranches(view);
-    rows = view.route.map((_, at) => moveRow(view, at));
+    const rows = route.map((_, at) => moveRow(view, at));
     const children = rows.flatMap((row, at) => {
-      const comment = view.outline.comments[view.route[at]];
+      const comment = view.outline.comments[route[at]];
       const here = branches.filter((branch) => branch.at === at);
       return [
         row,
@@ -41,23 +44,24 @@ export function createLog(view: View): Part {
     });
     setChildren(list, ...children);
     setChildren(lineBar, ...lineControls(view, branches));
+    return rows;
   }
 
-  function markCurrentRow(): void {
-    for (const [at, row] of rows.entries()) {
-      setAttribute(row, "aria-current", at === view.at ? "step" : null);
-      setAttribute(row, "tabindex", at === view.at ? 0 : -1);
+  function markRow(): void {
+    const current = rows()[view.at];
+    for (const row of rows()) {
+      setAttribute(row, "aria-current", row === current ? "step" : null);
+      setAttribute(row, "tabindex", row === current ? 0 : -1);
     }
-    requestAnimationFrame(() => scrollToRow(list, rows[view.at]));
+    requestAnimationFrame(() => scrollToRow(list, current));
   }
 
   function update(): void {
     // A hidden log can wait, except that the last viewer's secrets must go.
-    if (viewerChanged(view.outline.epoch)) setChildren(list);
+    forgetLastViewer();
     if (el.hidden || view.covered) return;
-    if (routeChanged(view.route)) build();
+    markCurrentRow();
     commentForm.update();
-    if (placeChanged(rows, view.at)) markCurrentRow();
   }
 
   return { el, update };

@@ -1,6 +1,6 @@
 // Says what just happened, in as many sentences as fit.
-import { h, setChildren } from "../dom/elements";
-import { changeDetector, type Part } from "../state/changes";
+import { h, render } from "../dom/elements";
+import type { Part } from "../state/changes";
 import { RESULT, sumFor } from "../state/reasons";
 import type { View } from "../state/view";
 
@@ -22,7 +22,6 @@ const OVERRUN = { asking: 3.4, watching: 1.5 };
 
 export function createNarration(view: View): Part {
   const el = h("div.said", { role: "status" });
-  const changed = changeDetector();
 
   /** The end of the last turn. Its last move is always there, and the log has the rest. */
   function lastTurnInWords(letters: number): string {
@@ -36,7 +35,6 @@ export function createNarration(view: View): Part {
   function update(): void {
     const isAsking = view.choices !== null;
     const { width, zoom, shape } = view.layout;
-    if (!changed(view.route, view.at, view.covered, isAsking, width)) return;
     const { ending } = view.frame;
     const comment = view.outline.comments[view.route[view.at]];
     const reasons = (ending && sumFor(view, RESULT)?.notes) ?? [];
@@ -49,7 +47,7 @@ export function createNarration(view: View): Part {
     const smallest = sizes[sizes.length - 1];
     const lettersLeft = smallest.letters - `${ending?.result ?? ""}${comment ?? ""}`.length;
     const most = smallest.letters * OVERRUN[isAsking ? "asking" : "watching"];
-    setChildren(
+    render(
       el,
       ending && h("b", {}, `${ending.result} `),
       comment && h("span.comment", {}, comment),

@@ -1,7 +1,7 @@
 // A chip for each seat. Its name keeps that seat in view, and its score shows the reason.
-import { h, setAttribute, setChildren, setClass } from "../dom/elements";
+import { h, render, setAttribute, setClass } from "../dom/elements";
 import { formatPoints, seatBadge } from "../dom/labels";
-import { changeDetector, type Part } from "../state/changes";
+import type { Part } from "../state/changes";
 import { scoreId, type View } from "../state/view";
 
 /** The kinds of seat that are not bots. */
@@ -25,21 +25,16 @@ export function createSeatChip(view: View, seat: number): Part {
     onclick: () => view.toggleSelection(scoreId(seat)),
   });
   const el = h("div.chip", {}, owner, score);
-  const positionChanged = changeDetector();
-
-  function showPosition(): void {
-    const { player, scores, ending } = view.frame;
-    const wins = ending?.winners.includes(seat) ?? false;
-    score.textContent = formatPoints(scores[seat]);
-    setAttribute(score, "aria-label", `${name} has ${score.textContent}. Show why.`);
-    if (wins) setChildren(note, "★", h("span", {}, " wins"));
-    else if (seat === player) setChildren(note, "▶", h("span", {}, " to move"));
-    else note.textContent = PEOPLE.includes(kind) ? "" : kind.replace(/\(.*/, "");
-    setClass(el, "moving", wins || seat === player);
-  }
 
   function update(): void {
-    if (positionChanged(view.positionId)) showPosition();
+    const { player, scores, ending } = view.frame;
+    const wins = ending?.winners.includes(seat) ?? false;
+    render(score, formatPoints(scores[seat]));
+    setAttribute(score, "aria-label", `${name} has ${score.textContent}. Show why.`);
+    if (wins) render(note, "★", h("span", {}, " wins"));
+    else if (seat === player) render(note, "▶", h("span", {}, " to move"));
+    else render(note, !PEOPLE.includes(kind) && kind.replace(/\(.*/, ""));
+    setClass(el, "moving", wins || seat === player);
     setClass(el, "focus", seat === view.seat);
     setClass(el, "pinned", seat === view.pinnedSeat);
     setAttribute(owner, "aria-pressed", seat === view.pinnedSeat);

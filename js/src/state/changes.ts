@@ -15,3 +15,13 @@ export function changeDetector(): (...inputs: unknown[]) => boolean {
     return !same;
   };
 }
+
+/** Make a function that gives the result of some work, and does it again only for new inputs. */
+export function derived<Result>(inputs: () => unknown[], work: () => Result): () => Result {
+  const changed = changeDetector();
+  let result: Result;
+  return () => {
+    if (changed(...inputs())) result = work();
+    return result;
+  };
+}

@@ -3,7 +3,7 @@
 import { arrangeChildren, closest, findAll, h, setAttribute, setClass } from "../dom/elements";
 import { around, padded, type Rect } from "../geometry";
 import { randomId } from "../numbers";
-import { changeDetector, type Part } from "../state/changes";
+import { derived, type Part } from "../state/changes";
 import type { View } from "../state/view";
 
 /** The kinds of mark, and what gets each. A later kind wins, and lies on top. */
@@ -49,9 +49,11 @@ export function createOutlines(view: View, root: HTMLElement): Pick<Part, "updat
       byDrawing.set(piece.ownerSVGElement, pieces);
     }
     for (const [svg, layer] of layers) if (!byDrawing.has(svg)) layer.el.remove();
-    layers = new Map([...byDrawing.keys()].map((svg) => [svg, layers.get(svg) ?? new Layer(svg)]));
+    layers = new Map(
+      [...byDrawing.keys()].map((svg) => [svg, layers.get(svg) ?? new Layer(svg, view)]),
+    );
     // All is measured before anything is changed, so that the page is laid out once.
-    for (const [svg, pieces] of byDrawing) layers.get(svg)?.measure(pieces, view.positionId);
+    for (const [svg, pieces] of byDrawing) layers.get(svg)?.measure(pieces);
     for (const layer of layers.values()) layer.show(hovered);
   }
 
@@ -78,29 +80,35 @@ class Layer {
   readonly #clip = h("path", { "clip-rule": "evenodd" });
   #gaps = "";
   #marks = new Map<SVGGElement, SVGGElement>();
-  readonly #drawingChanged = changeDetector();
+  readonly #measureText: () => string;
 
-  constructor(svg: SVGSVGElement) {
+  constructor(svg: SVGSVGElement, view: View) {
     this.#svg = svg;
     this.#art = svg.querySelector("g") as SVGGElement;
+    this.#measureText = derived(
+      // The zoom chooses which labels are drawn.
+      () => [this.#isShown, view.positionId, matrixOf(this.#art).a],
+      () => {
+        this.#marks.clear();
+        return this.#isShown ? allButText(this.#art, matrixOf(this.#art).inverse()) : "";
+      },
+    );
     // A page may have many boards, from several copies of this script.
     const id = `bw-${randomId()}`;
     setAttribute(this.#marksGroup, "clip-path", `url(#${id})`);
     this.el.append(h("clipPath", { id }, this.#clip), this.#marksGroup);
   }
 
-  measure(pieces: SVGGElement[], positionId: string): void {
-    const toScreen = matrixOf(this.#art);
-    const toUnits = toScreen.inverse();
-    const isShown = this.#svg.getClientRects().length > 0;
-    // The zoom chooses which labels are drawn.
-    if (this.#drawingChanged(positionId, toScreen.a, isShown)) {
-      this.#marks.clear();
-      this.#gaps = isShown ? allButText(this.#art, toUnits) : "";
-    }
+  get #isShown(): boolean {
+    return this.#svg.getClientRects().length > 0;
+  }
+
+  measure(pieces: SVGGElement[]): void {
+    const toUnits = matrixOf(this.#art).inverse();
+    this.#gaps = this.#measureText();
     // A ghost is no part of the art, and moves while the position stays.
     const known = (piece: SVGGElement) => this.#art.contains(piece) && this.#marks.get(piece);
-    const shown = isShown ? pieces : [];
+    const shown = this.#isShown ? pieces : [];
     this.#marks = new Map(shown.map((piece) => [piece, known(piece) || markFor(piece, toUnits)]));
   }
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..bots.learner import BEST, SHARPNESS, Learned, chances, is_place
+from ..bots.learner import BEST, SHARPNESS, Learned, chances
 from ..bots.simple import BotLike
 from ..core import Game, brief, check_seed, counted
 from ..core.state import without_secrets
@@ -33,6 +34,8 @@ _CHOICES, _MIN_OFFERS = 3000, 20
 _NOTABLE = 0.2
 _COLUMNS = "move offered at_first chosen early middle late when then otherwise learned_after"
 _MOVES_PLOTTED = 6
+# If an early bot wins this often, a curve of wins is flat, and one of points shows more.
+_SURE = 0.9
 
 
 @dataclass(eq=False, repr=False)
@@ -64,15 +67,20 @@ def learn(
     without_secrets(game.start(0), 0, "a learning bot")
     training = Training(game, games, seed, start, jobs)
     stages, choices = _train(training, progress)
-    results, by_score = _tested(training, stages, seed, jobs)
-    chance, *curve = results
-    gain = chance - curve[-1] if by_score and game.lowest_wins else curve[-1] - chance
+    wins, points = _tested(training, stages, seed, jobs)
+    # With no rivals, every game may end in the same result, and only the score tells.
+    by_score = training.teams.count == 1 and {each.value for each in wins} in ({0}, {1})
+    chance, *_, last = points if by_score else wins
+    gain = chance - last if by_score and game.lowest_wins else last - chance
     has_learned = bool(gain.interval()[1] > 0)
     table, shares = _preferences(stages, choices)
-    panels: dict[str, Panel] = {"curve": partial(_plot_curve, stages, curve, chance, by_score)}
+    curve, label = wins, "Wins against random play"
+    if by_score or (wins[len(wins) // 2].value > _SURE and abs(points[-1].value) > 1):
+        curve, label = points, "Score" if training.teams.count == 1 else "Lead over random play"
+    panels: dict[str, Panel] = {"curve": partial(_plot_curve, stages, curve, label)}
     if has_learned and len(table):
         panels["moves"] = partial(_plot_moves, stages, shares)
-    finding = _finding(training.games, curve[-1], chance, by_score, has_learned, table)
+    finding = _finding(training.games, last, chance, by_score, has_learned, table)
     return Learning(table, finding, panels, (6.4, 4.4), bot=stages[-1], has_learned=has_learned)
 
 
@@ -98,17 +106,19 @@ def _train(training: Training, progress: bool) -> tuple[list[Learned], list[Choi
 
 
 def _test(game: Game, teams: Teams, bot: BotLike, seed: int, index: int) -> tuple[float, float]:
-    """The bot's share of the win and its score, with random rivals. Partners play as it does."""
+    """The bot's share of the win and its lead, with random rivals. Partners play as it does."""
     seat = index % game.players
     seats = [bot if team == teams.of_seat[seat] else "random" for team in teams.of_seat]
     last = states_of(game, seats, seed_of(seed, "test", index))[-1]
-    return teams.win_shares(winners_of(last))[seat], last.scores()[seat]
+    scores = last.scores()
+    rivals = [scores[at] for at, team in enumerate(teams.of_seat) if team != teams.of_seat[seat]]
+    return teams.win_shares(winners_of(last))[seat], scores[seat] - fmean(rivals or [0])
 
 
 def _tested(
     training: Training, stages: Sequence[Learned], seed: int, jobs: int | None
-) -> tuple[list[Estimate], bool]:
-    """How random play does, and then each stage. The results are scores if they cannot be wins."""
+) -> tuple[list[Estimate], list[Estimate]]:
+    """The wins and the leads: of random play, and then of each stage."""
     count = min(max(int(_TEST_SHARE * training.games), _MIN_TESTS), _MAX_TESTS)
 
     def play(bot: BotLike, games: int) -> Array:
@@ -119,12 +129,8 @@ def _tested(
     chance = play("random", count)
     early = [play(bot, int(_EARLY_SHARE * count)) if bot.games else chance for bot in stages[:-1]]
     results = [chance, *early, play(stages[-1], count)]
-    by_score = training.teams.count == 1 and not np.ptp(np.concatenate(results)[:, 0])
-    seeds = [Clusters(np.arange(len(each)), count) for each in results]
-    return [
-        clusters.mean(each[:, 1]) if by_score else clusters.share(each[:, 0])
-        for clusters, each in zip(seeds, results, strict=True)
-    ], by_score
+    tests = [(Clusters(np.arange(len(each)), count), *each.T) for each in results]
+    return [c.share(wins) for c, wins, _ in tests], [c.mean(leads) for c, _, leads in tests]
 
 
 def _preferences(
@@ -137,7 +143,7 @@ def _preferences(
         places = defaultdict[str, list[int]](list)
         for place, traits in enumerate(choice.look.traits):
             text = next(iter(traits))
-            for name in [text] * (not is_place(text)) + [BEST] * (BEST in traits):
+            for name in [text] * (text in stages[-1].weights) + [BEST] * (BEST in traits):
                 places[name].append(place)
         for name, some in places.items():
             if len(some) < len(choice.chances):
@@ -159,7 +165,7 @@ def _preferences(
     # The moves on which the most choices changed come first.
     rows.sort(key=lambda row: -abs(row[3] - row[2]) * row[1] ** 0.5)
     table = DataFrame(rows, columns=_COLUMNS.split()).astype({"learned_after": "Int64"})
-    return table, {row[0]: shares[row[0]] for row in rows}
+    return table.round(3), {row[0]: shares[row[0]] for row in rows}
 
 
 def _when(names: Sequence[str], facts: Array, likely: Array) -> tuple[str, float, float]:
@@ -201,16 +207,16 @@ def _finding(
 
 
 def _plot_curve(
-    stages: Sequence[Learned], curve: Sequence[Estimate], chance: Estimate, by_score: bool, ax: Axes
+    stages: Sequence[Learned], results: Sequence[Estimate], label: str, ax: Axes
 ) -> None:
+    chance, *curve = results
     values, arms = error_bars([estimate.interval() for estimate in curve])
     paint = charts.paint(ax, charts.MAIN)
     ax.errorbar([bot.games for bot in stages], values, arms, fmt="o-", color=paint, lw=2, capsize=4)
     charts.even_line(ax, chance.value, "random play")
-    label = "Mean score" if by_score else "Wins against random play"
     charts.label_axes(ax, "How it learned", "Games against itself", label)
     charts.whole_ticks(ax.xaxis)
-    if not by_score:
+    if chance.limits:
         charts.percent_ticks(ax.yaxis)
         ax.set_ylim(0, 1.03)
 

@@ -19,9 +19,9 @@ from scipy.signal import lfilter
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..bots.learner import CHANGE, GAIN, Learned, Look, Numbers, Reader, chances, draw, is_place
+from ..bots.learner import DETAIL, GAIN, Learned, Look, Numbers, Reader, chances, draw, is_place
 from ..bots.simple import BotLike, BuiltIn
-from ..core import Game, State, draw_luck, stream
+from ..core import Game, State, draw_luck, features_of, stream
 from ..core.teams import teams_of
 from ..matches.referee import Referee
 from .stats import Array
@@ -34,8 +34,9 @@ MAX_MOVES = 1500
 _MIN_EXAMPLES, _MAX_EXAMPLES, _MAX_GAMES_SURVEYED = 300, 500, 100
 
 # Work is counted and never timed, so that a seed repeats. A unit is about a microsecond.
-_WORK_OF_A_MOVE, _WORK_OF_A_DECISION, _WORK_OF_A_TRY, _WORK_OF_A_NUMBER = 30, 80, 100, 2
-_ROUNDS, _WORK_OF_A_ROUND = 60, 800_000
+_WORK_OF_A_MOVE, _WORK_OF_A_CHOICE, _WORK_OF_A_NUMBER = 30, 80, 2
+_WORK_OF_A_TRY, _WORK_OF_AN_ESTIMATE = 40, 100
+_ROUNDS, _WORK_OF_A_ROUND = 75, 800_000
 _MIN_ROUNDS, _MIN_GAMES_A_ROUND, _MAX_GAMES_A_ROUND = 30, 4, 300
 
 
@@ -92,9 +93,12 @@ def winners_of(last: State) -> Sequence[int]:
 def _self_play(game: Game, bot: Learned, seed: int, index: int) -> Episode:
     explorer = _Explorer(bot)
     *earlier, last = states_of(game, explorer, seed_of(seed, "self-play", index))
-    work = _WORK_OF_A_MOVE * (len(earlier) + 1)
+    work, features = _WORK_OF_A_MOVE * (len(earlier) + 1), features_of(last)
+    # A game's own ratings stand in for a try, and its estimates are asked for each seat.
+    estimates = game.players if features.estimate and not features.ratings else 0
+    work_of_a_try = _WORK_OF_A_TRY + _WORK_OF_AN_ESTIMATE * estimates
     for facts, traits in (choice.look for choice in explorer.choices):
-        work += _WORK_OF_A_DECISION + _WORK_OF_A_TRY * len(traits) * (GAIN in traits[0])
+        work += _WORK_OF_A_CHOICE + work_of_a_try * len(traits) * (GAIN in traits[0])
         work += _WORK_OF_A_NUMBER * (len(facts) + sum(map(len, traits)))
     count = len(explorer.choices)
     choices = [each._replace(lateness=at / count) for at, each in enumerate(explorer.choices)]
@@ -118,9 +122,12 @@ def _beginner(game: Game, seed: int) -> Learned:
 # Learning.
 
 # A fact is used once it is seen in this share of a round's choices, if there is room.
-_MIN_SHARE, _MAX_FACTS, _MAX_NEW_FACTS = 0.02, 320, 160
+# Room is added round by round, since some facts come only with good play.
+_MIN_SHARE, _FIRST_FACTS, _MORE_FACTS, _MAX_FACTS = 0.02, 240, 2, 450
 # A trait gets a weight for each fact once a round has it so often, if there is room.
 _MIN_COUNT, _MAX_WEIGHTED = 8, 200
+# If moves name more cells than this, there are too many to learn when each is good.
+_MAX_PLACES = 30
 # What a win adds to a payoff, beside points that vary by 1.
 _WIN_WEIGHT = 0.7
 # How far ahead a choice is judged by what happened, and not by the critic's guess.
@@ -128,7 +135,7 @@ _LAMBDA, _CRITIC_LAMBDA = 0.7, 0.8
 # The share of its evidence that the critic keeps from each round to the next.
 _CRITIC_MEMORY = 0.88
 # Roughly, how many choices it takes to move a weight of each kind.
-_CRITIC_RIDGE, _BIAS_RIDGE, _CHANGE_RIDGE, _FACT_RIDGE = 60, 20, 150, 1500
+_CRITIC_RIDGE, _BIAS_RIDGE, _DETAIL_RIDGE, _FACT_RIDGE = 60, 20, 150, 1500
 _FREEDOM, _MAX_RELEVANCE = 0.5, 40
 # A step's size, the most that it may change the worths, and how much it shrinks by the end.
 _STEP, _MAX_CHANGE, _SLOWING = 3, 0.4, 0.6
@@ -207,7 +214,7 @@ def _with_new_facts(columns: Any, all_facts: list[Numbers]) -> dict[str, int]:
     counts = Counter(chain.from_iterable(all_facts))
     new = [n for n, count in counts.items() if count >= _MIN_SHARE * len(all_facts)]
     new = sorted(set(new) - columns.keys(), key=lambda name: (-counts[name], len(name), name))
-    names, room = list(columns), min(_MAX_FACTS, len(columns) + _MAX_NEW_FACTS)
+    names, room = list(columns), min(max(_FIRST_FACTS, len(columns) + _MORE_FACTS), _MAX_FACTS)
     if len(names) < room:
         sample = all_facts[:: 1 + len(all_facts) // 500]
         values = numbers_matrix(sample, _numbered(names + new)).toarray().T
@@ -290,7 +297,9 @@ def _stepped(
     moves = [traits for choice in choices for traits in choice.look.traits]
     counts = Counter(chain.from_iterable(moves))
     wanted = [t for t, n in counts.most_common() if n >= _MIN_COUNT and t not in bot.weights]
-    wanted = [trait for trait in wanted if not trait.startswith(CHANGE) and not is_place(trait)]
+    wanted = [trait for trait in wanted if not trait.startswith(DETAIL)]
+    if sum(map(is_place, counts)) > _MAX_PLACES:
+        wanted = [trait for trait in wanted if not is_place(trait)]
     weighted = [*bot.weights, *wanted][:_MAX_WEIGHTED] if columns else []
     names = list(dict.fromkeys([*weighted, *counts]))
     old = np.zeros((len(weighted), len(columns)))
@@ -332,7 +341,7 @@ def _stepped(
     so_far = (old / units) ** 2
     relevance = so_far / (so_far.mean() + 1e-12) if so_far.size else so_far
     freedom = 1 + _FREEDOM * (relevance + relevance.mean(axis=0)).clip(0, _MAX_RELEVANCE)
-    bias_ridge = [_CHANGE_RIDGE if n.startswith(CHANGE) else _BIAS_RIDGE for n in names]
+    bias_ridge = [_DETAIL_RIDGE if n.startswith(DETAIL) else _BIAS_RIDGE for n in names]
     ridge = np.r_[bias_ridge, (_FACT_RIDGE / freedom).ravel()]
     diagonal, shape = blame(likely * (1 - likely), 2) + ridge, (len(ridge), len(ridge))
     fisher = LinearOperator(shape, lambda s: blame(likely * worths(s)) + ridge * s, dtype=float)

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, combinations
 from math import exp, fsum, isfinite, log1p
 from operator import itemgetter, mul
 from random import Random
@@ -25,18 +25,22 @@ from .simple import BuiltIn, rate
 #: Numbers by name. A name that is missing stands for 0.
 Numbers = dict[str, float]
 
-# The traits that come from trying a move. The name of any other change starts with `CHANGE`.
+# The traits that come from trying a move.
 GAIN, RIVALS_GAIN, BEST = "(my gain)", "(rivals' gain)", "(what gains most at once)"
-WINS, LOSES, AGAIN, CHANGE = "(wins)", "(loses)", "(moves again)", "Δ "
+WINS, LOSES, AGAIN = "(wins)", "(loses)", "(moves again)"
+#: How a trait starts if it is a fact that the move changes, or one of the seat that it names.
+DETAIL = "· "
 
 _SEQUENCES, _SETS = (tuple, list), (set, frozenset)
 # A longer text is a sentence for people, such as a card's rules.
 _MAX_WORD = 24
+# In a row of numbers, a larger one is an amount, and not the code for what stands on a cell.
+_MAX_CODE = 4
 _PLACE = re.compile(r"-?\d+, ?-?\d+")
 _SEAT, _NUMBER = re.compile(r"Seat (\d+)"), re.compile(r"\d{1,6}")
 # A verb's moves are tried if more than this share of them did not gain what they had before.
 _MAX_SURPRISES = 0.02
-_MOVES_SURVEYED = 8
+_MOVES_SURVEYED, _MAX_COMPARED = 8, 5
 _MAX_RATING_GAP = 1000
 
 
@@ -100,15 +104,37 @@ class Reader:
     def look(self, state: State, moves: Sequence[Any], rng: Random) -> Look:
         """This reads only the seat's observation and a redeal, so the state may be the true one."""
         seat, players = state.player or 0, state.game.players
+        observation = state.to_observation(seat, rng)
+        # These are amounts in every game.
+        observation["turn"] = float(state.turn)
+        observation["scores"] = [*map(float, observation.get("scores", ()))]
         facts = _Count(self, seat, players)
-        for name, value in state.to_observation(seat, rng).items():
-            facts.add("", name, value, _NOTHING, 1.0)
+        for name, value in observation.items():
+            facts.add("", name, value)
+            if type(value) is tuple and value and not self.layout("", name):
+                facts.add("", f"last of {name}", value[-1])
+        # A weighted sum cannot tell whether one number has reached another, as tricks do a bid.
+        own = [item for item in self._of_seat(observation, seat) if type(item[1]) is int]
+        for (name, value), (other, mark) in combinations(own[:_MAX_COMPARED], 2):
+            facts.numbers[f"my {name} − {other}: {min(max(value - mark, -2), 2)}"] = 1.0
+
         traits = [dict(words_of(str(move), seat, players)) for move in moves]
+        for move, found in zip(moves, traits, strict=True):
+            # The facts have only the rivals' mean, which cannot say whom to pick.
+            if players > 2 and (named := _SEAT.search(str(move))):
+                its = _Count(self, seat, players)
+                for name, value in self._of_seat(observation, int(named[1])):
+                    its.add(f"{DETAIL}{_verb(move)} its ", name, value)
+                found.update(its.numbers)
         if features_of(state).ratings:
             _add_ratings(traits, rate(state.redeal(seat, rng), moves))
         elif self.tries(moves):
             self._try(state.redeal(seat, rng), moves, traits, rng)
         return Look(facts.numbers, traits)
+
+    def _of_seat(self, observation: Mapping[str, Any], seat: int) -> list[tuple[str, Any]]:
+        fields = [item for item in observation.items() if item[0] in self._by_seat]
+        return [(name, v[seat]) for name, v in fields if type(v) in _SEQUENCES and seat < len(v)]
 
     def tries(self, moves: Sequence[Any]) -> bool:
         """Whether it makes these moves on a redeal, to see what they do."""
@@ -116,7 +142,10 @@ class Reader:
 
     def _try(self, deal: State, moves: Sequence[Any], traits: list[Numbers], rng: Random) -> None:
         seat, players = deal.player or 0, deal.game.players
-        before, has_estimate = deal.to_observation(None, rng), features_of(deal).estimate
+        has_estimate = features_of(deal).estimate
+        # What else a move changes is mostly noise, if it depends on the deal.
+        is_telling = not self.is_uncertain or is_place(str(moves[0]))
+        before = deal.to_observation(None, rng) if is_telling else {}
         (own, rivals), leads = _standing(deal, seat, has_estimate), []
         for move, found in zip(moves, traits, strict=True):
             after = deal.advance(move)
@@ -127,12 +156,12 @@ class Reader:
                 found[WINS if seat in after.winners() else LOSES] = 1.0
             elif after.player == seat:
                 found[AGAIN] = 1.0
-            changes = _Count(self, seat, players)
-            for name, value in after.to_observation(None, rng).items():
-                if value is not (old := before.get(name)):
-                    changes.add("", name, value, old, 1.0)
-                    changes.add("", name, old, value, -1.0)
-            found.update({CHANGE + name: by for name, by in changes.numbers.items() if by})
+            if is_telling:
+                changes = _Count(self, seat, players)
+                for name, value in after.to_observation(None, rng).items():
+                    changes.add("", name, value, before.get(name))
+                    changes.add("", name, before.get(name), value, -1)
+                found.update({DETAIL + name: by for name, by in changes.numbers.items() if by})
         _mark_best(traits, leads)
 
     def layout(self, owner: str, path: str) -> str | None:
@@ -152,7 +181,9 @@ class _Count:
         self._reader, self._seat, self._players = reader, seat, players
         self.numbers: Numbers = defaultdict(float)
 
-    def add(self, owner: str, path: str, value: Any, other: Any, weight: float) -> None:
+    def add(
+        self, owner: str, path: str, value: Any, other: Any = _NOTHING, weight: float = 1
+    ) -> None:
         """Parts that the value shares with `other` may be left out, since they will cancel."""
         if value is other:
             return
@@ -166,6 +197,8 @@ class _Count:
         elif isinstance(value, Mapping):
             if all(isinstance(count, int | float) for count in value.values()):
                 self.numbers[f"size of {owner}{path}"] += fsum(value.values()) * weight
+                most = max(value.values(), default=0)
+                self.numbers[f"most of a kind in {owner}{path}"] += most * weight
                 self._add_items(owner, path, value, weight)
             else:
                 self._add_sequence(owner, path, list(value.items()), None, weight)
@@ -184,7 +217,10 @@ class _Count:
             for at, item in enumerate(items):
                 old = other[at] if len(other) == len(items) else _NOTHING
                 if layout == "place":
-                    self.add(owner, f"{path}[{at}]", item, old, weight)
+                    is_amount = type(item) is int and item > _MAX_CODE and item is not old
+                    self.add(
+                        owner, f"{path}[{at}]", float(item) if is_amount else item, old, weight
+                    )
                 elif at == self._seat:
                     self.add("my ", path, item, old, weight)
                 else:
@@ -264,7 +300,7 @@ def words_of(text: str, seat: int, players: int) -> Numbers:
 
 
 def is_place(trait: str) -> bool:
-    """Whether it names a cell. There are too many cells to learn when each is good."""
+    """Whether it names a cell, as in "lay 2,1"."""
     return _PLACE.search(trait) is not None
 
 

@@ -13,7 +13,9 @@ from math import inf, isqrt
 from typing import Any
 
 from ..core import State, brief, choice, features_of, shuffled, unknown
-from .simple import BotLike, BuiltIn, Greedy, Random, rate
+from ..core.data import private_copy
+from .learner import Learned
+from .simple import BotLike, BuiltIn, Greedy, Random, is_ours, name_of, rate
 from .tree import MAX_MOVES, Budget, Candidate, Information, best_move, policy_for
 
 # Proving wins where nothing is hidden: an AND/OR search, by iterative deepening.
@@ -184,9 +186,11 @@ class Search(BuiltIn):
     """Information-set Monte Carlo tree search, which proves wins where nothing is hidden.
 
     `playouts` is its budget for one move. Each unit buys one long playout, or several short ones.
+    A `guide` is a bot that makes the moves of the playouts, and says which moves to try first.
     """
 
     playouts: int = 64
+    guide: BotLike | None = None
 
     def __post_init__(self) -> None:
         count: Any = self.playouts
@@ -195,17 +199,22 @@ class Search(BuiltIn):
         if not 2 <= count <= MAX_PLAYOUTS:
             raise ValueError(f"playouts is from 2 to {MAX_PLAYOUTS:,}, not {brief(count)}.")
         object.__setattr__(self, "playouts", operator.index(count))
+        if self.guide is not None:
+            object.__setattr__(self, "guide", resolve(self.guide))
 
     @property
     def name(self) -> str:
-        return f"{super().name}(playouts={self.playouts})"
+        guide = "" if self.guide is None else f", guide={name_of(self.guide)}"
+        return f"{super().name}(playouts={self.playouts}{guide})"
 
     def choose(self, state: State, moves: Sequence[Any], rng: random.Random) -> Any:
         if len(moves) == 1:
             return moves[0]
         # The caller may have handed over the true cards and dice.
         root, features = state.redeal(state.player or 0, rng), features_of(state)
-        candidates, policy = _ranked(root, moves, rng), policy_for(root)
+        candidates, policy = self._ranked(root, moves, rng), policy_for(root)
+        if self.guide is not None:
+            policy = policy._replace(move=self._ask_guide)
         per_unit = len(moves) + _EXTRA_SIMULATIONS if policy.is_random else 1
         simulations, max_moves = self.playouts * per_unit, float(self.playouts * MAX_MOVES)
 
@@ -218,7 +227,7 @@ class Search(BuiltIn):
                 # The result is settled. What is left is the margin, or the chance of a blunder.
                 simulations = self.playouts
 
-        if features.ratings:
+        if features.ratings or isinstance(self.guide, Learned):
             length = max(isqrt(self.playouts), 2)
             candidates = _shortlist(candidates)[:length]
             # A short list needs fewer simulations, and saves time.
@@ -227,18 +236,32 @@ class Search(BuiltIn):
             return candidates[0].move
         return best_move(root, candidates, policy, Budget(simulations, max_moves), rng)
 
+    def _ranked(self, state: State, moves: Sequence[Any], rng: random.Random) -> list[Candidate]:
+        """The moves worth a look, with the best rated first and ties in a random order."""
+        guide = self.guide
+        ratings = (
+            guide.rate(state, moves, rng) if isinstance(guide, Learned) else rate(state, moves)
+        )
+        rated = shuffled(zip(moves, ratings, strict=True), rng)
+        if guide is not None and not isinstance(guide, Learned):
+            first, best = str(self._ask_guide(state, rng)), max(ratings)
+            rated = [(move, best if str(move) == first else rating) for move, rating in rated]
+            rated.sort(key=lambda pair: str(pair[0]) != first)
+        rated.sort(key=lambda pair: -pair[1])
+        if not features_of(state).ratings and not isinstance(guide, Learned):
+            # The default rating has seen one redeal and one move, so it only sets the order.
+            return [Candidate(move) for move, _ in rated]
+        best = rated[0][1]
+        # An infinite rating cannot be taken from itself.
+        gaps = [(move, 0 if rating == best else best - rating) for move, rating in rated]
+        return [Candidate(move, gap) for move, gap in gaps if gap <= _MAX_RATING_GAP]
 
-def _ranked(state: State, moves: Sequence[Any], rng: random.Random) -> list[Candidate]:
-    """The moves worth a look, with the best rated first and ties in a random order."""
-    rated = shuffled(zip(moves, rate(state, moves), strict=True), rng)
-    rated.sort(key=lambda pair: -pair[1])
-    if not features_of(state).ratings:
-        # The default rating has seen one redeal and one move, so it only sets the order.
-        return [Candidate(move) for move, _ in rated]
-    best = rated[0][1]
-    # An infinite rating cannot be taken from itself.
-    gaps = [(move, 0 if rating == best else best - rating) for move, rating in rated]
-    return [Candidate(move, gap) for move, gap in gaps if gap <= _MAX_RATING_GAP]
+    def _ask_guide(self, state: State, rng: random.Random) -> Any:
+        """A playout holds cards and dice that the seat to move must not see."""
+        guide: Any = self.guide
+        if is_ours(guide) and not guide.looks:
+            return guide(state, rng)
+        return state.find_move(guide(private_copy(state.redeal(state.player or 0, rng)), rng))
 
 
 def _shortlist(ranked: Sequence[Candidate]) -> list[Candidate]:

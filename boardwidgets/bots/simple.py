@@ -16,7 +16,7 @@ BotLike = str | Callable[[Any, random.Random], Any]
 class BuiltIn:
     """A bot of ours. It can also choose among only some of the legal moves."""
 
-    #: Whether it looks at the position. One that does not needs no redeal.
+    #: Whether it may look at a secret. One that does not needs no redeal.
     looks: ClassVar[bool] = True
 
     @property
@@ -35,7 +35,9 @@ class BuiltIn:
 def is_ours(bot: object) -> TypeGuard[BuiltIn]:
     """Whether the bot runs none of a user's code, as a subclass of one of ours may."""
     is_our_class = type(bot).__module__.startswith("boardwidgets.")
-    return isinstance(bot, BuiltIn) and is_our_class and "choose" not in vars(bot)
+    if not (isinstance(bot, BuiltIn) and is_our_class and "choose" not in vars(bot)):
+        return False
+    return (guide := getattr(bot, "guide", None)) is None or is_ours(guide)
 
 
 def name_of(bot: BotLike) -> str:

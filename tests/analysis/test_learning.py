@@ -184,3 +184,33 @@ def test_bad_arguments_are_named():
         learn(Pig(), 0)
     with pytest.raises(TypeError, match="start is the"):
         learn(Pig(), 5, start="greedy")
+
+
+def test_the_search_takes_its_first_guesses_from_a_learned_guide(weather):
+    search = bw.bots.Search(playouts=2, guide=weather.bot)
+    match = bw.play(Weather(), [search, "random"], seed=5)
+    assert match.states[-1].scores()[0] == 4
+    assert match.seats[0] == "search(playouts=2, guide=learned)"
+
+
+def test_a_guide_plays_the_playouts_and_sees_only_redeals(monkeypatch):
+    seen, redeal, dealt = [], Pea.redeal, []
+
+    def noted(state, seat, rng):
+        dealt.append((seat, redeal(state, seat, rng)))
+        return dealt[-1][1]
+
+    def peeker(state, rng):
+        seen.append(state.player)
+        assert dealt[-1] == (state.player, state)
+        return state.under
+
+    monkeypatch.setattr(Pea, "redeal", noted)
+    bw.bots.Search(playouts=8, guide=peeker)(Shells().start(1), Random(1))
+    assert seen[0] == 0 and seen.count(1) >= 8
+
+
+def test_a_guide_that_makes_an_illegal_move_is_blamed():
+    with pytest.raises(bw.PlayError, match="Cannot play 'middle'") as failure:
+        bw.play(Shells(), bw.bots.Search(guide=lambda state, rng: "middle"), seed=1)
+    assert failure.value.blame == "bot"

@@ -5,7 +5,7 @@ from functools import partial
 
 import boardwidgets as bw
 
-from . import contests, known_answers, open_spiel_mcts
+from . import contests, known_answers, learning, open_spiel_mcts
 
 CASTLES, WOLVES = bw.Castles(players=2), bw.Wolves(players=3)
 PARTS = {
@@ -19,6 +19,9 @@ PARTS = {
     "wolves-greedy": partial(contests.reaches, WOLVES, "greedy", "random", 0.90),
     "castles-search": partial(contests.reaches, CASTLES, "search", "greedy", 0.85),
     "wolves-search": partial(contests.reaches, WOLVES, "search", "greedy", 0.65),
+    **{f"learn-{name}": partial(learning.reaches, *row) for name, row in learning.TARGETS.items()},
+    "wolves-guided": learning.guided_wolves,
+    "connect-four-guided": partial(open_spiel_mcts.connect_four, bot=learning.guided_search),
 }
 
 

@@ -10,6 +10,7 @@ import statistics
 from joblib import Parallel, delayed
 
 import boardwidgets as bw
+from boardwidgets.bots.simple import name_of
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Goofspiel
 from examples.games.nim import Nim
@@ -41,7 +42,8 @@ def contest(game, challenger, rivals, options, games):
     shares, timers = zip(*played, strict=True)
     games = deals * game.players
     text = (
-        f"{type(game).__name__}, {game.players} players, {challenger} against {rivals}: "
+        f"{type(game).__name__}, {game.players} players, "
+        f"{name_of(challenger)} against {name_of(rivals)}: "
         f"{rate(shares, games)}, {pace(*timers)}"
     )
     return shares, games, text

@@ -57,14 +57,14 @@ def play(ours, rival, seat, seed):
     return share(seat, state.winners())
 
 
-def connect_four(options):
-    ours, rival, games = Timed("search"), Rival(), options.games or 100
+def connect_four(options, bot=lambda game, options: "search"):
+    ours, rival, games = Timed(bot(ConnectFour(), options)), Rival(), options.games or 100
     # This game only sets the rival's pace.
     play(ours, rival, 0, options.seed + games)
     shares = [play(ours, rival, n % 2, options.seed + n) for n in range(games)]
     yield Finding(
-        f"Connect Four against MCTSBot: {rate(shares, games)}, {pace(ours)} against "
-        f"{pace(rival)} with about {rival.simulations} simulations",
+        f"Connect Four, {ours.bot.name} against MCTSBot: {rate(shares, games)}, "
+        f"{pace(ours)} against {pace(rival)} with about {rival.simulations} simulations",
         f"{TARGET:.0%}",
         statistics.fmean(shares) >= TARGET,
     )

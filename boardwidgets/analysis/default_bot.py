@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from inspect import isfunction
 from itertools import islice
@@ -37,8 +37,6 @@ _MAX_MOVES = 1500
 _SURVEY_MOVES, _SURVEY_GAMES = 1000, range(3, 41)
 # A variant gets at most this share of the games that the bot first learned from.
 _MAX_SHARE_FOR_A_VARIANT = 1 / 4
-# Before it goes on learning, a bot's preferences shrink to this share.
-_SURENESS = 1 / 3
 _MAX_REMEMBERED = 64
 
 
@@ -190,7 +188,7 @@ class _Chooser:
         Any two learned bots have unlike habits, which would pass for effects of the rule. So the
         same bot plays both, unless the rule is shown to change what good play is.
         """
-        adapted = self._learned(variant, _less_sure(bot), games)
+        adapted = self._learned(variant, bot, games)
         if not is_ahead(here := self._gains(variant, adapted, bot)):
             return bot
         there = self._gains(base, adapted, bot)
@@ -214,10 +212,3 @@ class _Chooser:
         task, keep = partial(duel, game, teams_of(game), one, other), ("", lambda _: None)
         bar = {"desc": f"Trying {name_of(one)} against {name_of(other)}", "leave": False}
         return run(task, seeds, self.jobs, self.progress, keep=keep, minimum=seeds, bar=bar)
-
-
-def _less_sure(bot: Learned) -> Learned:
-    """A bot that never tries a move cannot find out that a new rule has made it good."""
-    biases = {trait: _SURENESS * bias for trait, bias in bot.biases.items()}
-    weights = {trait: [_SURENESS * each for each in row] for trait, row in bot.weights.items()}
-    return replace(bot, biases=biases, weights=weights)

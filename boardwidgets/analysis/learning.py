@@ -129,8 +129,9 @@ def _tested(
     chance = play("random", count)
     early = [play(bot, int(_EARLY_SHARE * count)) if bot.games else chance for bot in stages[:-1]]
     results = [chance, *early, play(stages[-1], count)]
-    tests = [(Clusters(np.arange(len(each)), count), *each.T) for each in results]
-    return [c.share(wins) for c, wins, _ in tests], [c.mean(leads) for c, _, leads in tests]
+    tests = [(Clusters(np.arange(len(each)), count), each) for each in results]
+    wins = [seeds.share(each[:, 0]) for seeds, each in tests]
+    return wins, [seeds.mean(each[:, 1]) for seeds, each in tests]
 
 
 def _preferences(

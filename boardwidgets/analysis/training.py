@@ -32,6 +32,8 @@ from .workers import run
 #: Careless players may never end a game, so one is cut off here, with no winner.
 MAX_MOVES = 1500
 _MIN_EXAMPLES, _MAX_EXAMPLES, _MAX_GAMES_SURVEYED = 300, 500, 100
+# Before it goes on learning, a bot's preferences shrink to this share.
+_SURENESS = 1 / 3
 
 # Work is counted and never timed, so that a seed repeats. A unit is about a microsecond.
 _WORK_OF_A_MOVE, _WORK_OF_A_CHOICE, _WORK_OF_A_NUMBER = 30, 80, 2
@@ -119,6 +121,13 @@ def _beginner(game: Game, seed: int) -> Learned:
     return Learned(Reader(examples[::every], stream(seed, "survey")))
 
 
+def _less_sure(bot: Learned) -> Learned:
+    """A bot that never tries a move cannot find out that a new rule has made it good."""
+    biases = {trait: _SURENESS * bias for trait, bias in bot.biases.items()}
+    weights = {trait: [_SURENESS * each for each in row] for trait, row in bot.weights.items()}
+    return replace(bot, biases=biases, weights=weights)
+
+
 # Learning.
 
 # A fact is used once it is seen in this share of a round's choices, if there is room.
@@ -151,7 +160,7 @@ class Training:
         self, game: Game, games: int | None, seed: int, start: Learned | None, jobs: int | None
     ) -> None:
         self.game, self._budget, self._seed, self._jobs = game, games, seed, jobs
-        self.bot = start or _beginner(game, seed)
+        self.bot = _less_sure(start) if start else _beginner(game, seed)
         self.teams = teams_of(game)
         #: Those of the latest round.
         self.choices: list[Choice] = []

@@ -14,8 +14,8 @@ from .areas import cells_of
 from .events import Made, Placed, ZoneInfo
 from .faces import cell_outline, centre_of, face, pawn, tile
 from .game import Position, Tabletop
+from .options import Link
 from .pieces import Piece, in_order
-from .turns import Link
 from .zones import zone_in_words
 
 T = TypeVar("T")

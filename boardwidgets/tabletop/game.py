@@ -35,11 +35,12 @@ from .events import (
     all_seen_by,
 )
 from .memory import Memories, Memory
+from .options import Link
 from .pieces import Piece, in_order, told_apart
 from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
-from .turns import Link, Start, Turn, play_on
+from .turns import Start, Turn, play_on
 from .words import sentences, value_in_words
 from .zones import as_held
 

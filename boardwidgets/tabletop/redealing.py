@@ -32,8 +32,9 @@ from .events import (
     seen_by,
 )
 from .memory import Follower, Memories, Memory
+from .options import moves_for, pieces_in
 from .pieces import Piece
-from .turns import Start, Turn, pieces_in
+from .turns import Start, Turn
 from .zones import as_held
 
 MAX_GUESSES = 6000
@@ -222,7 +223,7 @@ class _Guess(Turn):
         return number  # type: ignore[no-any-return]
 
     def answer(self, seat: int, verb: str, options: Sequence[Any], optional: bool) -> Any:
-        redeal, moves = self._redeal, self.moves_for(verb, options, optional)
+        redeal, moves = self._redeal, moves_for(self, verb, options, optional)
         self.record_changes()
         if redeal.seen[len(self.events) : len(self.events) + 1] != [Asked(seat, verb)]:
             # The seat had nothing to choose here, so it should have fewer options.

@@ -27,9 +27,9 @@ from .events import (
     ZoneInfo,
     all_seen_by,
 )
+from .options import Link
 from .pieces import Piece
 from .table import Seat
-from .turns import Link
 from .words import pieces_in_words, sentences, value_in_words
 from .zones import Zone, zone_in_words
 

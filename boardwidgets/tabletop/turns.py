@@ -7,12 +7,11 @@ each move the turn runs again from its start, until it asks a question that has 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self
 from weakref import WeakKeyDictionary
 
 from ..core import Chance, Line, RuleError, brief, unknown
-from .areas import Area, Cell, Placement, squares_of
+from .areas import Area, Cell, Placement
 from .events import (
     Answered,
     Asked,
@@ -27,7 +26,8 @@ from .events import (
 )
 from .memory import Memories
 from .mistakes import ENDLESS, Fault, at_the_rules_line, check_source, counting_lines
-from .pieces import RUNNING, Piece, in_order, told_apart
+from .options import Link, in_words, listed_options, moves_for, pieces_in, show_options
+from .pieces import RUNNING, Piece, in_order
 from .table import Seat, Table
 from .zones import Deck, Hand, Pile, Slice, Stack, Zone
 
@@ -43,8 +43,6 @@ _ZONES: dict[str, type[Zone]] = {"deck": Deck, "hand": Hand, "pile": Pile, "area
 _PLAIN = frozenset({type(None), bool, int, float, str, Piece, Placement})
 #: A piece that moves after one of these choices is not the one chosen, though it may be equal.
 _KEEPING = ("keep", "hold", "save")
-
-PREPOSITIONS = ("at", "by", "for", "from", "in", "into", "on", "onto", "to", "with")
 
 #: The first runs of each class are watched for mistakes, which makes them slow.
 _WATCHED_RUNS = 24
@@ -67,14 +65,6 @@ class Start(NamedTuple):
     #: Every piece that has been face down. To choose one is a secret.
     hidden: frozenset[Piece]
     memories: Memories
-
-
-class Link(NamedTuple):
-    """Stands for a seat, a zone or a cell in a stored value, since each run has its own."""
-
-    kind: str
-    number: int
-    cell: tuple[int, ...] = ()
 
 
 class Question(NamedTuple):
@@ -310,8 +300,8 @@ class Turn:
         """The seat's answer. If it has given none yet, the run stops here."""
         kind = type(options)
         if kind in (Deck, Hand, Slice):
-            _show_options(options, seat)
-        listed = _listed(verb, options)
+            show_options(options, seat)
+        listed = listed_options(verb, options)
         if not listed and not optional:
             self.tick()
             return None
@@ -325,7 +315,7 @@ class Turn:
         is_secret = are_secret and not self.hidden.isdisjoint(pieces)
         if pieces and not (is_secret and verb.lower().startswith(_KEEPING)):
             self._chosen += [(piece, len(self.events), seat, self.looked_at) for piece in pieces]
-        called = self._in_words(answer) if isinstance(answer, Zone | Cell) else ""
+        called = in_words(self, answer) if isinstance(answer, Zone | Cell) else ""
         #: The last answer, as it is told once it is no longer sealed.
         self.unsealed = answered = Answered(seat, verb, self.outcomes[-1], is_secret, False, called)
         self.answered = answered._replace(is_secret=True, is_sealed=True) if sealed else answered
@@ -337,7 +327,7 @@ class Turn:
         self.record(Asked(seat, verb))
         at = len(self.outcomes)
         if at >= len(self._given):
-            self.pause(seat, verb, self.moves_for(verb, options, optional))
+            self.pause(seat, verb, moves_for(self, verb, options, optional))
         self.outcomes.append(self._given[at])
         return self.option(self._given[at], options, optional)
 
@@ -353,49 +343,6 @@ class Turn:
     def pause(self, seat: int, verb: str, moves: dict[str, Any]) -> NoReturn:
         self.question = Question(seat, verb, moves)
         self._stop()
-
-    def moves_for(self, verb: str, options: Sequence[Any], optional: bool) -> dict[str, Any]:
-        """Each different option as it is stored, under the text of its move."""
-        try:
-            # A supply may hold hundreds of equal pieces in a row.
-            different = dict.fromkeys([option for option, _ in groupby(options)])
-        except TypeError:
-            raise TypeError(f"An option to {verb} cannot be a list or dict. Use a tuple.") from None
-        if None in different:
-            raise TypeError("None is no option. To let the seat decline, pass optional=True.")
-        verb, moves = " ".join(verb.split()), dict[str, Any]()
-        for option in different:
-            if type(option) is Piece:
-                moves[f"{verb} {option.name}"] = option
-            else:
-                moves[f"{verb} {self._in_words(option)}".rstrip()] = self.stored(option)
-        if len(moves) < len(different):
-            tiles = [option.piece for option in different if type(option) is Placement]
-            names = told_apart([*tiles, *pieces_in(tuple(different))])
-            moves = {f"{verb} {self._in_words(o, names)}": self.stored(o) for o in different}
-            if len(moves) < len(different):
-                raise ValueError(f"Two options to {verb} are different, but are written alike.")
-        if optional:
-            moves[f"do not {without_preposition(verb)}"] = None
-        return moves
-
-    def _in_words(self, option: Any, names: dict[Piece, str] | None = None) -> str:
-        """With `names`, it tells more, since the short words made two options alike."""
-        if type(option) is Piece:
-            return names[option] if names else option.name
-        if type(option) is Placement:
-            where = f" in {self.zone(option.area)}" * bool(names and len(names) == 1)
-            return f"{names[option.piece]} {option}{where}" if names else str(option)
-        if type(option) is Cell and option._area >= 0:
-            squares = squares_of(self.contents[option._area])
-            named = [cell for cell in squares if option in squares]
-            named = [cell for cell in named if squares[cell].name == squares[option].name]
-            words = squares[option].name if len(named) == 1 else str(option)
-            return words if names is None else f"{words} in {self.zone(option._area)}"
-        if isinstance(option, tuple):
-            is_pair = len(option) == 2 and all(type(part) is int for part in option)
-            return ("," if is_pair else " ").join(self._in_words(part, names) for part in option)
-        return " ".join(str(option).split())
 
     def _may_lie_face_down(self, options: Sequence[Any]) -> bool:
         """Whether pieces among the options may have come from a deck or a hand.
@@ -648,46 +595,6 @@ def _run_watched(turn: Turn) -> Turn:
     Turn(turn.game, turn.start, turn.outcomes, turn).run()
     _runs_watched[cls] = _runs_watched.get(cls, 0) + 1
     return turn
-
-
-def without_preposition(verb: str) -> str:
-    """The verb as it stands alone: "pounce" for "pounce on"."""
-    start, _, last = verb.rpartition(" ")
-    return start if start and last in PREPOSITIONS else verb
-
-
-def pieces_in(option: Any) -> list[Piece]:
-    """The pieces that an option is made of. A placement is only a place."""
-    if type(option) is Piece:
-        return [option]
-    if isinstance(option, tuple) and type(option) not in (Placement, Cell, Link):
-        return [piece for part in option for piece in pieces_in(part)]
-    return []
-
-
-def _show_options(options: Stack | Slice, seat: int) -> None:
-    """To choose from a deck or a rival's hand is to see it."""
-    zone, some = (options.zone, options) if isinstance(options, Slice) else (options, None)
-    if not zone._info.is_open_to(seat):
-        held = list(zone._turn.contents[zone._number])
-        # A slice may have been taken before some of its pieces moved on.
-        if some is None or all(held.count(piece) >= some.count(piece) for piece in some):
-            pointed = list(zone._turn.pointed)
-            zone.show(seat, some)
-            zone._turn.pointed = pointed
-
-
-def _listed(verb: Any, options: Any) -> Sequence[Any]:
-    if not isinstance(verb, str) or not verb.strip():
-        raise TypeError(
-            f'choose takes a verb first, as in choose("play", hand), not {brief(verb)}.'
-        )
-    if type(options) is list:
-        return options
-    if isinstance(options, str) or not hasattr(options, "__iter__"):
-        raise TypeError(f"The options to {verb} are a list or a zone, not {brief(options)}.")
-    # A set of words has another order in each run of Python.
-    return sorted(options, key=repr) if isinstance(options, set | frozenset) else tuple(options)
 
 
 def _zones_in(value: Any) -> list[int]:

@@ -26,8 +26,8 @@ from .events import (
     Swapped,
     ZoneInfo,
 )
+from .options import PREPOSITIONS, Link, pieces_in, without_preposition
 from .pieces import Piece
-from .turns import PREPOSITIONS, Link, pieces_in, without_preposition
 from .zones import zone_in_words
 
 #: More kinds of piece than this are only counted, if all could see them before.
@@ -290,8 +290,6 @@ def _moving(what: str, count: int, source: ZoneInfo, target: ZoneInfo) -> str:
     whence = f" from {_zone(source, giver)}" if source.kind == "deck" else ""
     if "discard" in target.name:
         return f"Seat {giver} discards {what}{whence}."
-    if target.name in ("played", "play", "in_play"):
-        return f"Seat {giver} plays {what}{whence}."
     where = f"{'on' if target.kind == 'deck' else 'in'} {_zone(target, giver)}"
     return f"Seat {giver} puts {what}{whence} {where if target.name else 'aside'}."
 

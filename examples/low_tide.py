@@ -78,10 +78,12 @@ class Beach(bw.State):
         cards = [Card(seen.get(seat), fill="teal", face_up=seat in seen) for seat in seats]
         hands = [Column([cards[s], [Token(seat=s), "digs" * (s in self.digging)]]) for s in seats]
         dice = [Die(die, move=f"wade {die}", piece=f"die {die}") for die in self.dice]
-        table = Row([*hands, *dice, Card("Dig", fill="brown", height=48, move="dig")], gap=20)
-        track = Track(6 * self.game.players + 1, positions=self.places, fill=sand)
+        moves = Column([dice, Card("Dig", fill="brown", height=48, move="dig")])
+        track = Track(6 * self.game.players + 1, positions=self.places, per_row=7, fill=sand)
         tides = ", ".join("+".join(map(str, cards)) for cards, _ in self.past) or "none"
-        return Column([track, table, Paragraph(f"Tides so far: {tides}.", width=560)])
+        return Column(
+            [track, Row([*hands, moves]), Paragraph(f"Tides so far: {tides}.", width=400)]
+        )
 
     def describe(self, move, viewer=None):
         if move != "dig":

@@ -41,7 +41,7 @@ from .events import ZoneInfo
 from .pieces import Piece
 from .sight import TABLE, Heap, Place, Sight, cell_id, laid_id, piece_id, seat_id, zone_id
 
-_WIDE, _UPRIGHT = (680, 350), (368, 332)
+_WIDE, _UPRIGHT = (584, 318), (368, 332)
 _TEXT, _ROW, _GAP, _PAD = 11, 18, 4, 4
 #: Each width that a card may have, with how many kinds of zone are then folded into a word.
 _ROOMY = [(size, 0) for size in (88, 78, 68, 60, 53, 47)]

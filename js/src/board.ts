@@ -16,6 +16,7 @@ import { createNarration } from "./parts/narration";
 import { createTabs } from "./parts/tabs";
 import { createTimeline } from "./parts/timeline";
 import type { Values } from "./protocol";
+import { changeDetector } from "./state/changes";
 import { layoutFor } from "./state/layout";
 import type { Model } from "./state/view";
 import { View } from "./state/view";
@@ -39,9 +40,6 @@ const SHOWN: (keyof Values)[] = [
   "_uncovered",
 ];
 
-/** About how tall the scores, the prompt and the step buttons are together, in pixels. */
-const CONTROLS_HEIGHT = { replay: 142, live: 160 };
-
 interface Host {
   model: Model;
   el: Element | ShadowRoot;
@@ -64,7 +62,6 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
 
   const help = createHelp(view, root);
   const theme = followTheme(root, themeChoice, lifetime.signal);
-  const header = createHeader(view, root, theme, help.opener);
   const table = createTable(view, lifetime.signal);
   const tabs = createTabs(view, table);
   const input = createMoveInput(view, root, table);
@@ -74,6 +71,7 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
   const explainer = createExplainer(view, root);
   const coach = createCoach(view);
   const timeline = createTimeline(view, coach.marks);
+  const header = createHeader(view, root, theme, { help: help.opener, tabs: tabs.bar, timeline });
   const cover = createCover(view, root);
   const highlights = createHighlights(view, root);
   const outlines = createOutlines(view, root);
@@ -83,17 +81,17 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
   const parts = [header, table, tabs, input, prompt, alert, narration, explainer, timeline, cover];
 
   const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
-  const body = h("div.body", {}, table.el, aside, tabs.bar, card.el, cover.el, alert.el);
+  const body = h("div.body", {}, table.el, aside, card.el, cover.el, alert.el);
   const talk = h("div.talk", {}, coach.el, narration.el, explainer.opener, prompt.el, explainer.el);
   const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
   root.append(frame);
+  const foldChanged = changeDetector();
+  const fit = () => fitLayout(view, root, timeline.isOnShow);
 
   function paint(): void {
     const hadFocus = root.matches(":focus-within");
-    if (!root.parentNode) {
-      el.append(root);
-      fitLayout(view, root);
-    }
+    if (!root.parentNode) el.append(root);
+    if (foldChanged(timeline.isOnShow)) fit();
     motion.prepare();
     tabs.choose();
     coach.update();
@@ -115,7 +113,7 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
 
   const sizes = new ResizeObserver(() => {
     // Painting changes sizes, which an observer must not do in the same frame.
-    requestAnimationFrame(() => root.parentNode && fitLayout(view, root) && paint());
+    requestAnimationFrame(() => root.parentNode && fit() && paint());
   });
   sizes.observe(root);
   lifetime.signal.addEventListener("abort", () => sizes.disconnect());
@@ -130,16 +128,16 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
 }
 
 /** Share out the room that the board has now. Returns whether that has changed. */
-function fitLayout(view: View, root: HTMLElement): boolean {
+function fitLayout(view: View, root: HTMLElement, hasTimeline: boolean): boolean {
   const { offsetWidth: width, offsetHeight: height } = root;
   if (width === 0) return false;
-  const takeover = root.querySelector<HTMLElement>(".bw-takeover")?.offsetHeight ?? 0;
-  const controls = CONTROLS_HEIGHT[view.hasEngine ? "live" : "replay"] + takeover;
+  const rows = Number(hasTimeline) + Number(root.querySelector(".bw-takeover") !== null);
   const strips = new Set(
     view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
   );
-  const layout = layoutFor({ width, height }, controls, strips.size, widthOfSides(view));
+  const layout = layoutFor({ width, height }, rows, strips.size, widthOfSides(view));
   setAttribute(root, "data-shape", layout.shape);
+  setClass(root, "small-screen", layout.isSmall);
   root.style.setProperty("--bw-column", `${layout.column}px`);
   root.style.setProperty("--bw-zoom", String(layout.zoom));
   if (JSON.stringify(layout) === JSON.stringify(view.layout)) return false;

@@ -107,7 +107,6 @@ class Field(Heap):
 
 def test_a_large_game_pans_on_a_phone_and_keeps_every_label(page, tmp_path):
     board = export(page, tmp_path, "phone", bw.Board(Field()))
-    hands.press(board, "Zoom out")
     assert legibility.faults_now(board) == []
     assert board.locator(".bw-main .bw-drawing text:visible").count() == 19 * 19
     corner, canvas = board.get_by_text("18-18"), board.locator(".bw-main .bw-canvas")

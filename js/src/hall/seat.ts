@@ -1,5 +1,5 @@
 // The page of a player, or of someone who watches a table.
-import { type Content, h, setChildren } from "../dom/elements";
+import { type Content, h, setChildren, setClass } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import { Timer } from "../state/timer";
 import type { HallMessage, SeatNews, Send, TableNews, You } from "./messages";
@@ -55,6 +55,7 @@ export function createSeatPage(
     state.textContent = table.error || (isYourTurn ? "Your turn" : stateInWords(table, you));
     bar.dataset.state = table.error ? "error" : isYourTurn ? "turn" : "";
     setChildren(offer, own?.name && offerTo(table, own));
+    setClass(el, "hall-playing", table.player !== null && !table.error && !offer.firstChild);
     document.title = isYourTurn ? "▶ Your turn" : `${table.title}, ${place.toLowerCase()}`;
     // A browser allows it only after a tap, and an iPhone never does.
     if (isYourTurn && !wasYourTurn && navigator.userActivation?.hasBeenActive) {

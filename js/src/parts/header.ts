@@ -1,4 +1,4 @@
-// The seats with their scores, and the board's tools.
+// The seats with their scores, the board's tools, and the tabs.
 import { button, iconButton } from "../dom/buttons";
 import { focus, h, setAttribute, setClass } from "../dom/elements";
 import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
@@ -7,17 +7,18 @@ import type { Download, Overlay } from "../protocol";
 import type { Part } from "../state/changes";
 import type { View } from "../state/view";
 import { createSeatChip } from "./seats";
+import type { Timeline } from "./timeline";
 
 const OVERLAYS: Overlay[] = ["last", "all", "off"];
 /** How long the browser has to start a download. */
 const DOWNLOAD_MS = 1000;
 /** In pixels. Where these do not fit in a row, the rarer tools go into a menu. */
 const CHIP_WIDTH = 140;
-const TOOLS_WIDTH = 470;
-const REPLAY_TOOLS_WIDTH = 280;
-/** A chip with less room than this is made compact. The rest of the row is the tools and menu. */
+const TOOLS_WIDTH = 690;
+const REPLAY_TOOLS_WIDTH = 500;
+/** A chip with less room than this is made compact. The rest of the row is tools and tabs. */
 const MIN_ROOMY_CHIP_WIDTH = 125;
-const FEWEST_TOOLS_WIDTH = 150;
+const FEWEST_TOOLS_WIDTH = 370;
 
 export interface Header extends Part {
   /** Returns whether the menu was open. */
@@ -28,7 +29,7 @@ export function createHeader(
   view: View,
   root: HTMLElement,
   theme: Theme,
-  help: HTMLElement,
+  { help, tabs, timeline }: { help: HTMLElement; tabs: HTMLElement; timeline: Timeline },
 ): Header {
   const chips = view.outline.names.map((_, seat) => createSeatChip(view, seat));
   const seats = h("div.chips", {}, ...chips.map((chip) => chip.el));
@@ -41,9 +42,14 @@ export function createHeader(
     createViewerMenu(view),
     createDownloadButton(view, iconButton("Download the record", "download")),
   ];
+  const unfold = button("Timeline", () => {
+    showExtras(false);
+    timeline.toggle();
+  });
   const extras = h(
     "div.extras",
     {},
+    unfold,
     ...settings.map((setting) => setting.el),
     iconButton("Light or dark", "theme", theme.flip),
     canFillScreen() && iconButton("Full screen (F)", "fullScreen", () => toggleFullScreen(root)),
@@ -60,7 +66,7 @@ export function createHeader(
     if (!tools.contains(target as Node)) showExtras(false);
   });
   return {
-    el: h("div.header", {}, seats, tools),
+    el: h("div.header", {}, seats, tools, tabs),
     closeMenu() {
       const wasOpen = !more.hidden && more.getAttribute("aria-expanded") === "true";
       if (wasOpen && extras.matches(":focus-within")) focus(more);
@@ -68,13 +74,16 @@ export function createHeader(
       return wasOpen;
     },
     update() {
-      const { width, zoom, shape } = view.layout;
+      const { width, zoom, isSmall } = view.layout;
       const needed =
         chips.length * CHIP_WIDTH + (view.hasEngine ? TOOLS_WIDTH : REPLAY_TOOLS_WIDTH);
-      more.hidden = width >= needed * zoom;
+      // A player is not an analyst, so in play the tools fold away at any width.
+      more.hidden = width >= needed * zoom && !view.isSeated && !isSmall;
+      unfold.hidden = !timeline.canFold;
+      setAttribute(unfold, "aria-pressed", timeline.isOnShow);
       setClass(extras, "menu", !more.hidden);
       const chipWidth = (width / zoom - FEWEST_TOOLS_WIDTH) / chips.length;
-      setClass(seats, "crowded", shape === "phone" || chipWidth < MIN_ROOMY_CHIP_WIDTH);
+      setClass(seats, "crowded", isSmall || chipWidth < MIN_ROOMY_CHIP_WIDTH);
       for (const part of [...chips, ...history, ...settings]) part.update();
     },
   };

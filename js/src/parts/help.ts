@@ -3,13 +3,17 @@ import { iconButton } from "../dom/buttons";
 import { focus, h, setAttribute, setChildren } from "../dom/elements";
 import { canFillScreen } from "../dom/full-screen";
 import { glyph } from "../dom/glyph";
-import type { HelpRow } from "../protocol";
+import type { HelpRow, HelpSection } from "../protocol";
 import type { Part } from "../state/changes";
 import type { View } from "../state/view";
 
 const THE_BOARD = [
   "Point at a piece or a score to see the reason for its points. Click it to keep the reason.",
   "Click a seat's name to keep that seat in view. Drag the table to look round it.",
+];
+const BY_TOUCH = [
+  "Tap a piece to read it, or a score to see its reason. A piece with an outline can be played.",
+  "Tap a seat's name to keep that seat in view. Pinch the table to zoom, and drag it to look round.",
 ];
 const KEYS = [
   ["→ ←", "Forward or back a turn. With Shift, a move."],
@@ -43,16 +47,13 @@ export function createHelp(view: View, root: HTMLElement): Help {
   );
 
   function fill(): void {
-    const plain = THE_BOARD.map((text) => ({ picture: null, text }));
+    const hasKeys = !matchMedia("(pointer: coarse)").matches;
+    const plain = (hasKeys ? THE_BOARD : BY_TOUCH).map((text) => ({ picture: null, text }));
     const sections = [...(view.get("_help") ?? []), { heading: "The board", rows: plain }];
     const keys = KEYS.filter(([key]) => key !== "F" || canFillScreen()).map(([key, does]) =>
       h("p", {}, h("kbd", {}, key), h("span", {}, does)),
     );
-    setChildren(
-      pages,
-      ...sections.map(({ heading, rows }) => section(heading, rows.map(row))),
-      section("Keys", keys),
-    );
+    setChildren(pages, ...helpSections(sections), hasKeys && section("Keys", keys));
     const close = iconButton("Close (Esc)", "close", toggle);
     setChildren(el, h("div.card-title", {}, h("b", {}, "How to play"), close), pages);
   }
@@ -73,6 +74,10 @@ export function createHelp(view: View, root: HTMLElement): Help {
     },
     update() {},
   };
+}
+
+export function helpSections(sections: HelpSection[]): HTMLElement[] {
+  return sections.map(({ heading, rows }) => section(heading, rows.map(row)));
 }
 
 function section(heading: string, rows: HTMLElement[]): HTMLElement {

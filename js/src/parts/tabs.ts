@@ -3,11 +3,14 @@ import { arrangeChildren, h, setAttribute, setClass } from "../dom/elements";
 import { createPalette, targetsOffTable } from "../moves/palette";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
+import { widthOfColumn } from "../table/fitting";
 import type { Table } from "../table/table";
 import { createLedger } from "./ledger";
 import { createLog } from "./log";
 
 const [TABLE, LEDGER, LOG] = ["Table", "Ledger", "Log"];
+/** The log has whole sentences, so it takes this many pixels, or this part of a narrow board. */
+const LOG_WIDTH = { most: 400, share: 0.5 };
 
 export interface Tabs {
   bar: HTMLElement;
@@ -40,24 +43,24 @@ export function createTabs(view: View, table: Table): Tabs {
       chosen = view.tab === name ? null : name;
       view.paint();
     };
-    const el = buttons.get(name) ?? h("button.button", { onclick }, h("span", {}, name));
+    const el = buttons.get(name) ?? h("button.button", { onclick }, name);
     buttons.set(name, el);
     setAttribute(el, "aria-pressed", name === view.tab);
     return el;
   }
 
   function choose(): void {
-    const { shape, column, hasRoomForLedger } = view.layout;
+    const { shape, isSmall, width, zoom, column, hasRoomForLedger } = view.layout;
     const hasTable = hasMoreTable(view);
     const tableIsTab = hasTable && shape !== "wide";
     const own = new Set(view.panels.map((panel) => panel.tab).filter(Boolean));
     names = [...(tableIsTab ? [TABLE] : []), ...own, LEDGER, LOG];
 
     // A new variation shows in the log, but the next decision needs the table.
-    const hasRoomForLog = hasRoomForLedger || (hasTable && shape !== "phone");
+    const hasRoomForLog = hasRoomForLedger || (hasTable && !isSmall);
     const lineCount = view.outline.lines.length;
     if (lineCountChanged(lineCount) && lineCount > 1 && hasRoomForLog) chosen = LOG;
-    const pagesHideTable = tableIsTab || shape === "phone";
+    const pagesHideTable = tableIsTab || isSmall;
     // A comment that is being typed keeps the log open.
     const isDeciding = view.choices !== null && !view.requests.draft;
     if (decisionChanged(view.choices && view.positionId) && isDeciding && pagesHideTable) {
@@ -66,14 +69,18 @@ export function createTabs(view: View, table: Table): Tabs {
     const likesLedger = hasRoomForLedger && hasLedgerToRead(view);
     // On a phone, the subject needs all the room while a piece is placed on it.
     const { placing, targets = [] } = view.choices ?? {};
-    const onlyPlaces = shape === "phone" && placing && !targets.some((target) => target.piece);
+    const onlyPlaces = isSmall && placing && !targets.some((target) => target.piece);
     const usual = tableIsTab && !onlyPlaces ? TABLE : likesLedger ? LEDGER : null;
     view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : usual;
-    if (view.explaining) view.tab = shape === "phone" ? null : LEDGER;
+    if (view.explaining) view.tab = isSmall ? null : LEDGER;
 
     showsTable = hasTable && (shape === "wide" || view.tab === TABLE);
-    const columns = Number(showsTable) + Number(view.tab !== null && view.tab !== TABLE);
-    view.columnsWidth = shape === "phone" ? 0 : columns * column;
+    const forLog = Math.max(column, Math.min(LOG_WIDTH.most * zoom, LOG_WIDTH.share * width));
+    const page = view.tab === LOG ? forLog : widthOfColumn(view);
+    pageColumn.style.width = shape === "phone" ? "" : `${page}px`;
+    tableColumn.style.width = shape === "phone" ? "" : `${view.tab === TABLE ? page : column}px`;
+    const beside = shape === "wide" && showsTable ? column : 0;
+    view.columnsWidth = shape === "phone" ? 0 : beside + (view.tab === null ? 0 : page);
   }
 
   function update(): void {

@@ -1,7 +1,9 @@
 // The buttons and the slider that step through a game.
 import { iconButton } from "../dom/buttons";
-import { h, setAttribute, setChildren } from "../dom/elements";
+import { closest, h, setAttribute, setChildren } from "../dom/elements";
 import { icon } from "../dom/icons";
+import { DRAG_THRESHOLD } from "../dom/pointer";
+import { clamp } from "../numbers";
 import { changeDetector, type Part } from "../state/changes";
 import type { View } from "../state/view";
 import { createChart } from "./chart";
@@ -9,6 +11,10 @@ import { createChart } from "./chart";
 const AUTOPLAY_TURN_MS = 1800;
 
 export interface Timeline extends Part {
+  /** While people play it is folded away, until they ask for it or step back. */
+  readonly canFold: boolean;
+  readonly isOnShow: boolean;
+  toggle(): void;
   toStart(): void;
   previousTurn(): void;
   previousMove(): void;
@@ -20,11 +26,21 @@ export interface Timeline extends Part {
 
 export function createTimeline(view: View, marks: HTMLElement): Timeline {
   const { autoplay } = view.timers;
+  let isOpen = false;
+  const canFold = () =>
+    view.isSeated && !view.frameAt(view.last).ending && !view.coaching?.marks.length;
+  const isOnShow = () => isOpen || !canFold();
 
   /** Any step by hand ends the autoplay. */
   function go(at: number): void {
     autoplay.stop();
+    isOpen ||= at < view.at;
     view.go(at);
+  }
+
+  function scrub(at: number): void {
+    autoplay.stop();
+    view.scrub(at);
   }
 
   function playOneTurn(): void {
@@ -41,7 +57,7 @@ export function createTimeline(view: View, marks: HTMLElement): Timeline {
     toEnd: () => go(view.last),
     toggleAutoplay() {
       if (autoplay.isRunning) return go(view.at);
-      if (view.at === view.last) view.go(0);
+      if (view.at === view.last) go(0);
       playOneTurn();
     },
   };
@@ -58,12 +74,18 @@ export function createTimeline(view: View, marks: HTMLElement): Timeline {
   ];
   const chart = createChart(view);
   const slider = h("input.slider", { type: "range", min: 0, "aria-label": "Timeline" });
-  slider.addEventListener("input", () => {
-    autoplay.stop();
-    view.scrub(slider.valueAsNumber);
-  });
+  slider.addEventListener("input", () => scrub(slider.valueAsNumber));
   const cursor = h("div.cursor");
   const counter = h("div.counter");
+  const track = h("div.timeline", {}, chart.svg, slider, cursor, marks);
+  listenToScrubbing(track, (share) => scrub(Math.round(share * view.last)));
+  const el = h(
+    "div.transport",
+    {},
+    h("div.tools.steps", {}, ...backButtons, playButton, ...forwardButtons),
+    track,
+    h("div.progress", {}, chart.measureButton, counter),
+  );
   const placeChanged = changeDetector();
   const autoplayChanged = changeDetector();
 
@@ -88,14 +110,20 @@ export function createTimeline(view: View, marks: HTMLElement): Timeline {
 
   return {
     ...actions,
-    el: h(
-      "div.transport",
-      {},
-      h("div.tools.steps", {}, ...backButtons, playButton, ...forwardButtons),
-      h("div.timeline", {}, chart.svg, slider, cursor, marks),
-      h("div.progress", {}, chart.measureButton, counter),
-    ),
+    el,
+    get canFold() {
+      return canFold();
+    },
+    get isOnShow() {
+      return isOnShow();
+    },
+    toggle() {
+      isOpen = !isOpen;
+      view.paint();
+    },
     update() {
+      el.hidden = !isOnShow();
+      if (el.hidden) return;
       chart.update();
       if (placeChanged(view.route, view.at)) showPlace();
       if (autoplayChanged(autoplay.isRunning)) {
@@ -104,4 +132,29 @@ export function createTimeline(view: View, marks: HTMLElement): Timeline {
       }
     },
   };
+}
+
+/** A slider jumps to a finger that only scrolls the page. So it is left to the keyboard. */
+function listenToScrubbing(track: HTMLElement, moveTo: (share: number) => void): void {
+  let start: PointerEvent | undefined;
+
+  function follow({ clientX }: PointerEvent): void {
+    const { left, width } = track.getBoundingClientRect();
+    moveTo(clamp((clientX - left) / width, 0, 1));
+  }
+
+  track.addEventListener("pointerdown", (event) => {
+    start = event.button === 0 && !closest(event, "button") ? event : undefined;
+    if (start) track.setPointerCapture(event.pointerId);
+  });
+  track.addEventListener("pointermove", (event) => {
+    if (!start) return;
+    const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
+    const mayScroll = event.pointerType !== "mouse" && Math.abs(down) > Math.abs(across);
+    if (!mayScroll && Math.hypot(across, down) > DRAG_THRESHOLD) follow(event);
+  });
+  track.addEventListener("pointerup", (event) => start && follow(event));
+  track.addEventListener("lostpointercapture", () => {
+    start = undefined;
+  });
 }

@@ -2,6 +2,12 @@
 import type { Size } from "../geometry";
 
 const MAX_PHONE_WIDTH = 640;
+/** A lower board is a phone on its side, with a rail of this width for all but the table. */
+const MAX_SIDEWAYS_HEIGHT = 420;
+const RAIL = 196;
+/** About how tall the scores and the prompt are together, and a row of buttons, in pixels. */
+const CONTROLS = 112;
+const BUTTON_ROW = 34;
 /** From here up the board is taken to be on a projector, and all is drawn larger. */
 const MIN_PROJECTOR_WIDTH = 1500;
 const PROJECTOR_ZOOM = 1.35;
@@ -20,7 +26,10 @@ const COLUMN = { min: 196, roomy: 250, max: 290 };
 
 export interface Layout {
   /** A phone has its column beneath the subject. Only a wide board has two. */
-  shape: "phone" | "medium" | "wide";
+  shape: "phone" | "sideways" | "medium" | "wide";
+  /** Whether it is a phone, either way up. */
+  isSmall: boolean;
+  /** Of the subject and the columns together. */
   width: number;
   /** Of the part between the scores and the prompt. */
   bodyHeight: number;
@@ -34,15 +43,25 @@ export interface Layout {
 }
 
 /**
- * `controls` is the height of all that is not the body, and `strips` counts the strips.
+ * `rows` counts the rows of buttons beneath the prompt, and `strips` counts the strips.
  * `side` is the width at which the text of the side panels can be read.
  */
-export function layoutFor({ width, height }: Size, controls: number, strips = 0, side = 0): Layout {
+export function layoutFor({ width, height }: Size, rows: number, strips = 0, side = 0): Layout {
+  const small = { isSmall: true, zoom: 1, hasRoomForLedger: false };
+  if (height < MAX_SIDEWAYS_HEIGHT && width > UPRIGHT_ASPECT * height + RAIL / 2) {
+    const body = { width: width - RAIL, bodyHeight: height - 8, isUpright: false };
+    return { ...small, ...body, shape: "sideways", column: COLUMN.min };
+  }
+  const isPhone = width < MAX_PHONE_WIDTH;
   const zoom = width < MIN_PROJECTOR_WIDTH ? 1 : PROJECTOR_ZOOM;
-  const bodyHeight = Math.max(height - controls * zoom, 1);
-  const measures = { width, bodyHeight, zoom, isUpright: width < UPRIGHT_ASPECT * bodyHeight };
-  if (width < MAX_PHONE_WIDTH)
-    return { ...measures, shape: "phone", column: width - 12, hasRoomForLedger: false };
+  // A phone has one more row, for its tabs.
+  const bodyHeight = Math.max(
+    height - (CONTROLS + (rows + Number(isPhone)) * BUTTON_ROW) * zoom,
+    1,
+  );
+  const isUpright = width < UPRIGHT_ASPECT * bodyHeight;
+  const measures = { width, bodyHeight, zoom, isUpright, isSmall: false };
+  if (isPhone) return { ...measures, ...small, shape: "phone", column: width - 8 };
   const subjectHeight = bodyHeight * (1 - strips * STRIP_SHARE);
   const spare = width - EDGES - (SUBJECT_SHARE * width * height) / subjectHeight;
   const least = Math.max(COLUMN.min, Math.min(side, MAX_SIDE_SHARE * width));

@@ -9,12 +9,14 @@ const MAX_FACTOR = 3;
 const MARGIN = 10;
 /** Pixels kept round the focus. */
 const FOCUS_MARGIN = 28;
+/** Text may shrink to this part of its least size, if that brings the whole drawing into view. */
+const SQUEEZE = 0.6;
 
 export interface Shot {
   /** The panel's name. Each panel keeps its own place. */
   name: string;
   whole: Rect;
-  /** Below this scale, text that cannot be left out would be too small. */
+  /** Below this scale, text that cannot be left out would be too small. Only the user goes lower. */
   minScale: number;
   /** What should be in view, and the scale that makes its name readable. */
   focus: { id: string; rect: Rect; scale: number } | null;
@@ -31,7 +33,7 @@ export class Camera {
 
   /** Pixels to a unit. */
   get scale(): number {
-    const wanted = this.#chosen ?? this.#shot.focus?.scale ?? 0;
+    const wanted = this.#chosen ?? Math.max(this.#shot.focus?.scale ?? 0, this.#readable);
     return Math.max(wanted, this.#lowest);
   }
 
@@ -71,7 +73,7 @@ export class Camera {
   /** Zoom about a point, given in pixels from the middle. */
   zoom(factor: number, about: Point = { x: 0, y: 0 }): void {
     const [before, { x, y }] = [this.scale, centreOf(this.window)];
-    const highest = Math.max(MAX_SCALE, MAX_FACTOR * this.#lowest);
+    const highest = Math.max(MAX_SCALE, MAX_FACTOR * Math.max(this.#lowest, this.#readable));
     // All the way out means the whole, however large the next drawing is.
     this.#chosen = before * factor <= this.#lowest ? 0 : clamp(before * factor, 0, highest);
     const shift = 1 / before - 1 / this.scale;
@@ -91,7 +93,13 @@ export class Camera {
   }
 
   get #lowest(): number {
-    return Math.max(scaleToFit(this.#shot.whole, this.size), this.#shot.minScale);
+    return scaleToFit(this.#shot.whole, this.size);
+  }
+
+  /** Small text is better than a hidden piece, as long as it can be made out. */
+  get #readable(): number {
+    const { minScale } = this.#shot;
+    return this.#lowest >= SQUEEZE * minScale ? 0 : minScale;
   }
 }
 

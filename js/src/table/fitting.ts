@@ -35,6 +35,16 @@ export function widthOfSides(view: View): number {
   return Math.max(0, ...widths) + PANEL_PADDING + 2;
 }
 
+/** On a phone on its side, the column widens until the tray at its top needs no scrolling. */
+export function widthOfColumn({ layout, frames, panels }: View): number {
+  const { shape, column, bodyHeight } = layout;
+  const top = panels.find(({ place, tab }) => place === "side" && !tab);
+  if (shape !== "sideways" || !top?.is_tray) return column;
+  const { height } = wrappedSize(frames, top, 0, column - PANEL_PADDING);
+  // The heading may take a second line.
+  return height + HEADING_HEIGHT > bodyHeight ? 2 * (column - PANEL_PADDING) : column;
+}
+
 function isPlainSide({ place, is_tray }: Panel): boolean {
   return place === "side" && !is_tray;
 }

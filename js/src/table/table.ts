@@ -67,7 +67,7 @@ export function createTable(view: View, signal: AbortSignal): Table {
   function drawColumn(panels: Panel[], reserved = 0): HTMLElement[] {
     const { shape, column, bodyHeight, zoom } = view.layout;
     const height = bodyHeight * (shape === "phone" ? PHONE_COLUMN_SHARE : 1) - reserved;
-    const space = { width: column, height };
+    const space = { width: shape === "sideways" ? view.columnsWidth : column, height };
     const scale = scaleInColumn(view.frames, panels, space, LARGEST_SCALE * zoom);
     return panels.map((panel) => draw(panel, "small", scale));
   }

@@ -83,7 +83,7 @@ def excerpt(
 ) -> Presenter:
     """A replay of the board, with these changes.
 
-    It is drawn again, since the board's own frames include those of lines that were undone.
+    It is drawn again if the board's own frames hold anything more, such as lines that were undone.
     """
     (match, shown), first = board.place, board.first
     if isinstance(board.coach, PuzzleCoach):
@@ -118,6 +118,7 @@ def excerpt(
         selection=board.selection if trusted and step == shown else None,
         chances=chances if trusted else None,
         hides_variations=False,
+        frames=board.frames.for_export(tree_of(match), seen_by, first),
     )
 
 

@@ -5,8 +5,12 @@ import re
 import zlib
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
+from copy import copy
+from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 from typing import Any, TypeVar
 
 from boardwidgets.core import Line, PlayError, State, stream
@@ -153,6 +157,12 @@ def _options(group: Group) -> dict[str, Any]:
 _Object = TypeVar("_Object")
 _Result = TypeVar("_Result")
 
+# A larger group travels in runs of this many children, so that a change costs only its own run.
+_MAX_CHILDREN, _RUN = 256, 64
+_MAX_OBJECTS = 10_000
+#: The index of the empty ledger, which is the first part.
+_NO_LINES = 0
+
 
 class Parts:
     """Turns what a game draws and scores into indexes. Seats get their names on the way."""
@@ -165,6 +175,7 @@ class Parts:
         # By id, since drawings are slow to hash. Holding an object keeps its id from being reused.
         self._objects: dict[int, tuple[Any, object]] = {}
         self._older_objects: dict[int, tuple[Any, object]] = {}
+        self.ledger(())
 
     def counts(self) -> Counter[str]:
         return Counter({name: len(self._held[kind]) for kind, name in protocol.PARTS.items()})
@@ -176,9 +187,9 @@ class Parts:
             for kind, name in protocol.PARTS.items()
         }
 
-    def forget_objects(self) -> None:
+    def forget_objects(self, above: int = 0) -> None:
         """Keep only those of the last drawings, which the next one is likely to use again."""
-        if self._objects:
+        if len(self._objects) > above:
             self._older_objects, self._objects = self._objects, {}
 
     def panel(self, panel: Panel) -> int:
@@ -212,14 +223,22 @@ class Parts:
         )
         return self._add(part)
 
-    def ledger(self, lines: Iterable[Line]) -> int:
+    def ledger(self, lines: Sequence[Line]) -> int:
         return self._add(protocol.Ledger(tuple(map(self._line, lines))))
 
-    def added(self, before: int, now: int) -> int:
-        """A ledger of the lines that one ledger has, and an earlier one lacks."""
-        old, new = (self._held[protocol.Ledger][index].lines for index in (before, now))
-        known = set(old)
-        return self._add(protocol.Ledger(tuple([line for line in new if line not in known])))
+    def changed_ledger(self, base: int, old: Sequence[Line], new: Sequence[Line]) -> list[int]:
+        """A ledger as a change to the one with the index `base`, and one of the lines it adds."""
+        if new == old:
+            return [base, _NO_LINES]
+        start = _common_length(old, new)
+        after = _common_length(old[start:][::-1], new[start:][::-1])
+        splice = (base, start, len(old) - after) if start or after else None
+        held = len(self._held[protocol.Line])
+        lines = tuple(map(self._line, new[start : len(new) - after]))
+        # Most often every changed line is seen for the first time, and so cannot be an old one.
+        known = set(map(self._line, old)) if min(lines, default=held) < held else ()
+        added = tuple([line for line in lines if line not in known])
+        return [self._add(protocol.Ledger(lines, splice)), self._add(protocol.Ledger(added))]
 
     def line_ids(self, ledger: int) -> list[str]:
         return [
@@ -235,9 +254,9 @@ class Parts:
 
     def _once(self, value: _Object, convert: Callable[[_Object], _Result]) -> _Result:
         """Games keep what has not changed, so the same object need not be converted again."""
-        if id(value) not in self._objects:
-            self._objects[id(value)] = self._older_objects.get(id(value)) or (convert(value), value)
-        result: _Result = self._objects[id(value)][0]
+        if (known := self._objects.get(key := id(value))) is None:
+            known = self._objects[key] = self._older_objects.get(key) or (convert(value), value)
+        result: _Result = known[0]
         return result
 
     def _item(self, group: Group, box: Box) -> int:
@@ -254,6 +273,9 @@ class Parts:
             else self._once(child, self._group)
             for child in children
         ]
+        if len(inner) > _MAX_CHILDREN:
+            runs = (tuple(inner[at : at + _RUN]) for at in range(0, len(inner), _RUN))
+            inner = [self._add(protocol.Group("", "", run)) for run in runs]
         return self._add(protocol.Group(transform, attributes, tuple(inner)))
 
     def _reasons(self, reasons: Sequence[Reason]) -> tuple[int, ...]:
@@ -276,6 +298,17 @@ class Parts:
         return self._lines[line]
 
 
+def _common_length(one: Sequence[T], other: Sequence[T]) -> int:
+    """For how many items the two begin alike."""
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
+
+
+@lru_cache(maxsize=16)
+def _ledgers(node: Node) -> list[list[Line]]:
+    return [list(node.state.ledger(seat)) for seat in range(node.state.game.players)]
+
+
+@lru_cache(maxsize=1024)
 def rounded(box: Box) -> protocol.Box:
     x, y, width, height = (json_number(round(length, 1)) for length in box)
     return x, y, width, height
@@ -286,8 +319,10 @@ def json_number(number: Any) -> float:
     return int(number) if number == int(number) else round(float(number), 6)
 
 
-# A trait is always sent whole, so new frames travel apart until they have this many parts.
-_MAX_RECENT = 500
+# A trait is always sent whole, so new frames travel apart until they and their parts are so many.
+_MAX_RECENT = 300
+# Frames of moves that were undone stay until there are so many more of them than of the others.
+_MAX_UNUSED = 200
 _NOTICE_BOX = (-200, -60, 400, 120)
 
 
@@ -303,7 +338,7 @@ class Frames:
         self._frames: list[Frame] = []
         self._parts = Parts(match.names)
         #: The packed batch, and how many frames and parts of each kind need not be sent again.
-        self._packed, self._sent_frames, self._sent_parts = "", 0, self._parts.counts()
+        self._packed, self._sent_frames, self._sent_parts = "", 0, Counter[str]()
 
     def draw(self, tree: Tree, hidden: Container[Node] = ()) -> PlayError | None:
         """Draw the nodes that are new. Returns the first failure of the game's own code."""
@@ -319,8 +354,23 @@ class Frames:
                     failure = failure or drawing_error(error, node, self._seed)
                 self.indexes[node] = len(self._frames)
                 self._frames.append(frame)
+                self._parts.forget_objects(above=_MAX_OBJECTS)
         self._parts.forget_objects()
         return failure
+
+    def can_show(self, tree: Tree, hidden: set[Node]) -> bool:
+        """Whether just these nodes are hidden among those drawn, and most frames are in use."""
+        is_lean = len(self._frames) <= 2 * len(tree.nodes) + _MAX_UNUSED
+        return is_lean and hidden & self.indexes.keys() == self.hidden & tree.nodes.keys()
+
+    def for_export(self, tree: Tree, viewer: int | None, first: int) -> "Frames | None":
+        """A copy, if drawing these lines afresh would give the same frames and no others."""
+        nodes = [node for node in tree.nodes if node.step >= first]
+        if viewer != self.viewer or self.hidden or nodes != list(self.indexes):
+            return None
+        frames = copy(self)
+        frames.epoch, frames._packed = 1, ""
+        return frames
 
     def fresh_lines(self, node: Node) -> set[str]:
         """The ids of the ledger lines that the turn leading here has added or changed."""
@@ -329,8 +379,9 @@ class Frames:
 
     def batches(self, repack: bool) -> tuple[str, Batch]:
         """A large batch that seldom changes, packed, and a small one of what came after."""
-        recent = self._parts.counts() - self._sent_parts
-        if not self._packed or (repack and recent.total() > _MAX_RECENT):
+        parts = (self._parts.counts() - self._sent_parts).total()
+        recent = parts + len(self._frames) - self._sent_frames
+        if not self._packed or (repack and recent > _MAX_RECENT):
             self.packed()
         return self._packed, self._batch()
 
@@ -351,7 +402,7 @@ class Frames:
         return {"epoch": self.epoch, "after": after, "frames": self._frames[after:], "parts": parts}
 
     def _blank(self, node: Node) -> Frame:
-        empty = [self._parts.ledger(())] * len(self._names)
+        empty = [_NO_LINES] * len(self._names)
         return {
             "parent": self.indexes.get(node.parent) if node.parent else None,
             "turn": node.state.turn,
@@ -377,24 +428,35 @@ class Frames:
     def _fill(self, frame: Frame, node: Node) -> None:
         state, names, parts = node.state, self._names, self._parts
         frame["panels"] = [parts.panel(panel) for panel in scene_for(state, self.viewer).panels]
-        frame["ledgers"] = [parts.ledger(state.ledger(seat)) for seat in range(len(names))]
+        self._score(frame, node)
         frame["scores"] = [json_number(score) for score in state.scores()]
         if node.parent and frame["parent"] is not None:
             frame["sentence"] = named(
                 sentence_for(node.parent.state, node.move, self.viewer), names
             )
-            before = self._turn_start(self._frames[frame["parent"]])["ledgers"]
-            frame["fresh"] = list(map(parts.added, before, frame["ledgers"]))
         if isinstance(state, Stepwise) and state.is_pause():
             frame["pause"] = True
         if state.is_over:
             winners = [int(seat) for seat in state.winners()]
             frame["ending"] = {"result": result(state, names), "winners": winners}
 
-    def _turn_start(self, frame: Frame) -> Frame:
-        while (at := frame["parent"]) is not None and self._frames[at]["turn"] == frame["turn"]:
-            frame = self._frames[at]
-        return frame
+    def _score(self, frame: Frame, node: Node) -> None:
+        """Each ledger travels as a change to the one with which the last turn began."""
+        if node.parent not in self.indexes:
+            frame["ledgers"] = list(map(self._parts.ledger, _ledgers(node)))
+            return
+        start = node.parent
+        while start.parent in self.indexes and start.parent.state.turn == start.state.turn:
+            start = start.parent
+        # A position that could not be drawn has empty ledgers, whatever its state says.
+        bases = self._frames[self.indexes[start]]["ledgers"]
+        changes = [
+            self._parts.changed_ledger(
+                base, [] if base == _NO_LINES else _ledgers(start)[seat], new
+            )
+            for seat, (base, new) in enumerate(zip(bases, _ledgers(node), strict=True))
+        ]
+        frame["ledgers"], frame["fresh"] = map(list, zip(*changes, strict=True))
 
 
 def drawing_error(error: Exception, node: Node, seed: int | None) -> PlayError:

@@ -251,6 +251,7 @@ class Presenter:
         coach: Coach | None = None,
         streamed: bool = False,
         hides_variations: bool = True,
+        frames: Frames | None = None,
     ) -> None:
         self.coach, self._is_streamed = coach or Coach(), streamed
         self._hides_variations = hides_variations
@@ -272,9 +273,11 @@ class Presenter:
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
         self._viewpoint = Viewpoint(self.session.humans, chosen, self.place)
-        self.frames = Frames(1, self._viewer_due(), match, self.first)
+        self.frames = frames or Frames(1, self._viewer_due(), match, self.first)
+        #: Those of each viewer so far. Only the current viewer's are ever sent.
+        self._frames_by_viewer = {self.viewer: self.frames}
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
-        #: The epoch in which the cover was last lifted. Each change of viewer starts another.
+        #: The epoch in which the cover was last lifted. Each change of viewer lowers it again.
         self._uncovered = 0
         hint = quick_bot(match.states[0]) if hint is None else hint
         self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
@@ -497,10 +500,14 @@ class Presenter:
     def _draw(self) -> None:
         viewer = self._viewer_due()
         hidden, tree = self.hidden_from(viewer, is_here=True), self.place.tree
-        drawn = self.frames.indexes.keys()
-        if viewer != self.viewer or hidden & drawn != self.frames.hidden & tree.nodes.keys():
-            self.frames = Frames(self.frames.epoch + 1, viewer, self.place.match, self.first)
-            self._indexes_by_epoch[self.frames.epoch] = self.frames.indexes
+        frames = self._frames_by_viewer.get(viewer)
+        if not frames or not frames.can_show(tree, hidden):
+            frames = Frames(len(self._indexes_by_epoch) + 1, viewer, self.place.match, self.first)
+            self._frames_by_viewer[viewer] = frames
+            self._indexes_by_epoch[frames.epoch] = frames.indexes
+        if frames is not self.frames:
+            stays_open = viewer == self.viewer and self._uncovered == self.frames.epoch
+            self.frames, self._uncovered = frames, frames.epoch if stays_open else 0
             # These may name a card that the new viewer cannot see.
             self.selection, self._answer = None, {}
         self.error = self.frames.draw(tree, hidden) or self.error

@@ -86,6 +86,8 @@ class Line(NamedTuple):
 
 class Ledger(NamedTuple):
     lines: tuple[int, ...]
+    #: An earlier ledger, a start and an end. This one is that one with `lines` in that stretch.
+    splice: tuple[int, int, int] | None = None
 
 
 class Reason(NamedTuple):
@@ -139,7 +141,7 @@ class Frame(TypedDict):
 
 
 class Batch(TypedDict):
-    """Frames and their parts. A new viewer starts a new epoch, in which indexes start again."""
+    """Frames and their parts. Each viewer has an epoch, in which indexes start again."""
 
     epoch: int
     #: How many frames come before these.

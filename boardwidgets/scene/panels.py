@@ -221,8 +221,7 @@ class Tray(Panel):
 
     @cached_property
     def box(self) -> Box:
-        corners = (corner for _, box in _wrapped(self.items) for corner in box.corners())
-        return Box.around(corners).padded(_GAP)
+        return Box.holding([box for _, box in _wrapped(self.items)]).padded(_GAP)
 
 
 def _wrapped(items: Sequence[Item]) -> Iterator[tuple[Item, Box]]:

@@ -7,7 +7,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Literal, TypedDict, Unpack
 
-from .shapes import Box, Circle, Group, Rect, Shape, Text, explained
+from .shapes import Box, Circle, Group, Rect, Shape, Text, explained, shared
 from .text import block, size_that_fits, wrapped
 from .themes import seat_colour
 
@@ -70,6 +70,7 @@ class Options(TypedDict, total=False):
     title: str | None
 
 
+@shared
 @explained
 class Token(Group):
     """A disc. With `seat`, it has that seat's colour, and by default its number."""
@@ -101,6 +102,7 @@ class Token(Group):
         super().__init__(shapes, x, y, **options)
 
 
+@shared
 @explained
 class Die(Group):
     """A die with pips for 1 to 6, any other value written out, and a blank face for `None`."""

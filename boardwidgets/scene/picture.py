@@ -27,7 +27,8 @@ def named(text: object, names: Sequence[str]) -> str:
         seat = int(found[1])
         return names[seat] if seat < len(names) and names[seat] != f"Seat {seat}" else found[0]
 
-    return _SEAT.sub(name, str(text))
+    words = str(text)
+    return _SEAT.sub(name, words) if "eat " in words else words
 
 
 def fitted(name: str, ems: float) -> str:

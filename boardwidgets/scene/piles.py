@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from .shapes import Badge, Group, Rect, Shape, Text, explained, text_width
+from .shapes import Badge, Group, Rect, Shape, Text, explained, shared, text_width
 from .themes import seat_colour
 
 _COUNT_SIZE = 11
@@ -55,6 +55,7 @@ def _count_tag(count: int) -> Group:
     return Group([tag, Text(0, 0, count, size=_COUNT_SIZE, bold=True)])
 
 
+@shared
 @explained
 class Mark(Group):
     """The points of the ledger line with this id, in a seat's colour, about `(x, y)`."""

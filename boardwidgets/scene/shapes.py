@@ -6,10 +6,11 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache, wraps
 from inspect import Parameter, Signature, signature
+from operator import add
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from .themes import paint
@@ -20,6 +21,7 @@ T = TypeVar("T", bound=type[Any])
 
 _GROUP_KEYWORDS = ("move", "piece", "line", "title", "scale", "turn", "opacity", "x", "y")
 _PLAIN_NUMBERS = frozenset({int, float})
+_PLAIN_VALUES = frozenset({int, float, bool, str, type(None)})
 
 
 def explained(cls: T) -> T:
@@ -47,6 +49,29 @@ def explained(cls: T) -> T:
             raise
 
     cls.__init__ = checked
+    return cls
+
+
+def shared(cls: T) -> T:
+    """Let shapes of a class that are made from the same plain values share all their fields.
+
+    A game makes its tokens again for each position. Each kind is then worked out only once.
+    """
+    make = cls.__init__
+
+    @lru_cache(maxsize=1024, typed=True)
+    def fields(*values: Any, **options: Any) -> Any:
+        make(shape := object.__new__(cls), *values, **options)
+        return vars(shape)
+
+    @wraps(make)
+    def share(self: Any, /, *values: Any, **options: Any) -> None:
+        if type(self) is cls and _PLAIN_VALUES.issuperset(map(type, (*values, *options.values()))):
+            object.__setattr__(self, "__dict__", fields(*values, **options))
+        else:
+            make(self, *values, **options)
+
+    cls.__init__ = share
     return cls
 
 
@@ -99,11 +124,13 @@ def escape(text: object) -> str:
     return html.escape(_NOT_XML.sub("\ufffd", str(text)))
 
 
+@lru_cache(maxsize=4096, typed=True)
 def number(value: float) -> str:
-    """A length, as short as it can be written."""
-    return f"{round(value, 2):g}"
+    """A length, as short as it can be written. Adding 0 takes the sign off a zero."""
+    return f"{round(value, 2) + 0:g}"
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """About how wide the text is in DejaVu Sans, the widest font that a board may get."""
     text, emoji = (text, 0) if text.isascii() else _EMOJI.subn("", text)
@@ -131,6 +158,12 @@ class Box(NamedTuple):
     def around(cls, points: Iterable[Point]) -> Box:
         xs, ys = zip(*(list(points) or [(0, 0)]), strict=True)
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @classmethod
+    def holding(cls, boxes: Sequence[Box]) -> Box:
+        xs, ys, widths, heights = zip(*(boxes or [cls(0, 0, 0, 0)]), strict=True)
+        xs, ys = (*xs, *map(add, xs, widths)), (*ys, *map(add, ys, heights))
+        return cls(left := min(xs), top := min(ys), max(xs) - left, max(ys) - top)
 
     def corners(self) -> list[Point]:
         x, y, width, height = self
@@ -302,18 +335,19 @@ class Caption(Text):
         return super().svg().replace(">", f" data-ems='{number(ems + 0.01)}'>", 1)
 
 
-def flatten(shapes: Shape | Iterable[object] | None) -> Iterator[Shape]:
+def flatten(shapes: object) -> list[Shape]:
     """The shapes in nested lists, leaving out each `None`."""
     if isinstance(shapes, Shape):
-        yield shapes
-    elif isinstance(shapes, Iterable) and not isinstance(shapes, str):
-        for shape in shapes:
-            if isinstance(shape, Shape):
-                yield shape
-            else:
-                yield from flatten(shape)  # type: ignore[arg-type]
-    elif shapes is not None:
+        return [shapes]
+    if isinstance(shapes, str) or not hasattr(shapes, "__iter__"):
         raise TypeError(f"A drawing is made of shapes, such as Rect and Text, not {shapes!r}.")
+    flat = []
+    for shape in shapes:
+        if isinstance(shape, Shape):
+            flat.append(shape)
+        elif shape is not None:
+            flat += flatten(shape)
+    return flat
 
 
 # Groups of shapes, as few SVG elements, since each element slows every step in the page.
@@ -374,7 +408,7 @@ class Group(Shape):
         line: str | None = None,
         title: str | None = None,
     ) -> None:
-        inner = (shapes,) if isinstance(shapes, Shape) else tuple(flatten(shapes))
+        inner = () if shapes is None else tuple(flatten(shapes))
         vars(self).update(
             shapes=inner, x=x, y=y, scale=scale, turn=turn, opacity=opacity,
             piece=piece, move=None if move is None else str(move), line=line, title=title,
@@ -430,7 +464,9 @@ class Group(Shape):
 
     @cached_property
     def _bounds(self) -> Box:
-        inner = Box.around(point for shape in self.shapes for point in shape.bounds().corners())
+        inner = Box.holding([shape.bounds() for shape in self.shapes])
+        if not self.turn and self.scale == 1:
+            return Box(self.x + inner.x, self.y + inner.y, inner.width, inner.height)
         angle = math.radians(self.turn)
         cos, sin = self.scale * math.cos(angle), self.scale * math.sin(angle)
         return Box.around(

@@ -2,18 +2,36 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain, groupby, repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .parts import Row, Token, fitted
-from .shapes import Group, Polygon, Rect, Shape, explained
+from .shapes import Box, Element, Group, Polygon, Rect, Shape, element_of, explained
 
 # A hexagon is this much wider than the square for its label, so that the label's corners fit.
 _HEXAGON_TO_SQUARE = 1.25
 
 
+class _InRows(Group):
+    """Its shapes are cells. They are drawn row by row, since most rows do not change."""
+
+    def __init__(self, rows: Sequence[Group], x: float, y: float) -> None:
+        self._rows = Group(rows, x, y)
+        cells = tuple(chain.from_iterable(row.shapes for row in rows))
+        vars(self).update(vars(self._rows), shapes=cells)
+
+    @cached_property
+    def _element(self) -> Element:
+        return element_of(self._rows)
+
+    def bounds(self) -> Box:
+        return self._rows.bounds()
+
+
 @explained
-class Grid(Group):
+class Grid(_InRows):
     """Square cells, from a list of rows. A cell that holds `None` is empty.
 
     `fill`, `piece` and `move` are those of each cell: a value, or a function `(row, column)`.
@@ -30,17 +48,16 @@ class Grid(Group):
         piece: str | Callable[[int, int], str | None] | None = None,
         move: object = None,
     ) -> None:
-        cells = []
+        laid = []
         for row, items in enumerate(_listed_rows(rows)):
-            for column, item in enumerate(items):
-                paint, name, click = (_at(each, row, column) for each in (fill, piece, move))
-                shapes = [_space(size, size, paint), fitted(item, 0, 0, size, size, size / 2)]
-                cells.append(Group(shapes, column * size, row * size, piece=name, move=click))
-        super().__init__(cells, x, y)
+            columns = range(len(items))
+            cells = _cells(items, [row] * len(items), columns, fill, piece, move)
+            laid.append(_row(_square_cell, size, row * size, tuple(columns), cells))
+        super().__init__(laid, x, y)
 
 
 @explained
-class HexGrid(Group):
+class HexGrid(_InRows):
     """Hexagonal cells with a point at the top. A cell that holds `None` is empty.
 
     `cells` is a list of rows, as for `Grid`. Rows of 3, 4, 5, 4 and 3 cells make a hexagon, and
@@ -63,19 +80,17 @@ class HexGrid(Group):
         move: object = None,
     ) -> None:
         hexes = _axial_hexes(cells) if isinstance(cells, Mapping) else _hexes_in_rows(cells)
-        width = size * _HEXAGON_TO_SQUARE
-        radius = width / math.sqrt(3)
+        radius = size * _HEXAGON_TO_SQUARE / math.sqrt(3)
         left = min((cell.across for cell in hexes), default=0)
         top = min((cell.down for cell in hexes), default=0)
-        groups = []
-        for cell in hexes:
-            paint, name, click = (_at(each, *cell.place) for each in (fill, piece, move))
-            label = fitted(cell.item, -size / 2, -size / 2, size, size, width / 2)
-            across = (cell.across - left + 0.5) * width
-            down = (1.5 * (cell.down - top) + 1) * radius
-            shapes = [_hexagon(radius, paint), label]
-            groups.append(Group(shapes, across, down, piece=name, move=click))
-        super().__init__(groups, x, y)
+        laid = []
+        for down, row in groupby(hexes, attrgetter("down")):
+            places, acrosses, _, items = zip(*row, strict=True)
+            firsts, seconds = zip(*places, strict=True)
+            cells = _cells(items, firsts, seconds, fill, piece, move)
+            columns = tuple([across - left + 0.5 for across in acrosses])
+            laid.append(_row(_hex_cell, size, (1.5 * (down - top) + 1) * radius, columns, cells))
+        super().__init__(laid, x, y)
 
 
 @explained
@@ -119,6 +134,72 @@ class Track(Group):
             road.append((left + size / 2, top + size / 2))
         line = Polygon(road, closed=False, stroke="muted", stroke_width=size / 8) if road else None
         super().__init__([line, cells], x, y)
+
+
+# A move changes few cells of a grid. So rows and cells are kept, by all that they show.
+
+
+class _Held:
+    """A shape as a key that is equal only to itself, since comparing shapes is slow."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+
+#: What a cell holds, and its `fill`, `piece` and `move`.
+_Cell = tuple[_Held | str | None, str | None, str | None, str | None]
+
+
+def _cells(
+    items: Sequence[object], firsts: Sequence[int], seconds: Sequence[int], *settings: Any
+) -> tuple[_Cell, ...]:
+    """The cells at these coordinates, given the settings `fill`, `piece` and `move`."""
+    fills, pieces, moves = (
+        map(each, firsts, seconds) if callable(each) else repeat(each, len(items))
+        for each in settings
+    )
+    held = [None if item is None else _held(item) for item in items]
+    names, clicks = ([None if v is None else str(v) for v in each] for each in (pieces, moves))
+    return tuple(zip(held, fills, names, clicks, strict=True))
+
+
+def _held(item: object) -> _Held | str:
+    if not isinstance(item, Shape):
+        return str(item)
+    fields = vars(item)
+    held: _Held = fields.get("_held") or fields.setdefault("_held", _Held(item))
+    return held
+
+
+@lru_cache(maxsize=512)
+def _row(
+    draw: Callable[..., Group],
+    size: float,
+    y: float,
+    columns: Sequence[float],
+    cells: Sequence[_Cell],
+) -> Group:
+    return Group(map(draw, repeat(size), columns, repeat(y), cells))
+
+
+@lru_cache(maxsize=4096)
+def _square_cell(size: float, column: float, y: float, cell: _Cell) -> Group:
+    item, fill, piece, move = cell
+    shapes = [_space(size, size, fill), _label(item, 0, size, size / 2)]
+    return Group(shapes, column * size, y, piece=piece, move=move)
+
+
+@lru_cache(maxsize=4096)
+def _hex_cell(size: float, column: float, y: float, cell: _Cell) -> Group:
+    (item, fill, piece, move), width = cell, size * _HEXAGON_TO_SQUARE
+    shapes = [_hexagon(width / math.sqrt(3), fill), _label(item, -size / 2, size, width / 2)]
+    return Group(shapes, column * width, y, piece=piece, move=move)
+
+
+@lru_cache(maxsize=256)
+def _label(item: _Held | str | None, corner: float, size: float, text_size: float) -> Group:
+    shown = item.shape if isinstance(item, _Held) else item
+    return fitted(shown, corner, corner, size, size, text_size)
 
 
 class _Hex(NamedTuple):

@@ -65,6 +65,7 @@ export interface Line {
 
 export interface Ledger {
   lines: number[];
+  splice: [number, number, number] | null;
 }
 
 export interface Reason {

@@ -44,8 +44,14 @@ def frames(values, line=None):
         found = held["reasons"][index]
         return found | {"terms": [held["terms"][term] for term in found["terms"]]}
 
+    whole = []
+    for ledger in held["ledgers"]:
+        base, start, end = ledger["splice"] or (None, 0, 0)
+        old = [] if base is None else whole[base]
+        whole.append([*old[:start], *(held["lines"][at] for at in ledger["lines"]), *old[end:]])
+
     def ledgers(indexes):
-        return [[held["lines"][at] for at in held["ledgers"][index]["lines"]] for index in indexes]
+        return [whole[index] for index in indexes]
 
     shown = []
     at = values["_outline"]["lines"][values["_line"] if line is None else line]

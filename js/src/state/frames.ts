@@ -6,6 +6,7 @@ import type {
   Frame,
   Group,
   Item,
+  Ledger,
   Line,
   Panel,
   Parts,
@@ -74,7 +75,18 @@ export class Frames {
 
   /** The same line is the same object in every ledger. */
   ledger(index: number): Line[] {
-    return this.#part("ledgers", index).lines.map((line) => this.#part("lines", line));
+    const changes = [];
+    for (let at: number | undefined = index; at !== undefined; ) {
+      const ledger: Ledger = this.#part("ledgers", at);
+      changes.push(ledger);
+      at = ledger.splice?.[0];
+    }
+    const lines: number[] = [];
+    for (const change of changes.reverse()) {
+      const [, start, end] = change.splice ?? [0, 0, 0];
+      lines.splice(start, end - start, ...change.lines);
+    }
+    return lines.map((line) => this.#part("lines", line));
   }
 
   /** Indexes run on from one batch into the next. */

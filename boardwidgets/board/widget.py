@@ -1,9 +1,11 @@
 """The Jupyter widget: traits on one side, and a presenter on the other."""
 
+import gc
 import os
 import sys
 import time
 import warnings
+import weakref
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
@@ -13,6 +15,7 @@ from typing import Any, AnyStr
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
+from ipywidgets.widgets import widget as widget_module
 
 from ..bots.simple import BotLike
 from ..core import State, brief, unknown
@@ -149,6 +152,54 @@ def _snippet(shown: Presenter) -> str:
         except ValueError as error:
             warnings.warn(f"This board cannot be played on the page. {error}", stacklevel=2)
     return to_html(shown, snippet=True)
+
+
+# Freeing the boards of a cell that was run again. ipywidgets would keep them for ever.
+
+#: By board and then by cell, the request that showed it there. `None` stands for an unknown cell.
+_SHOWN: "weakref.WeakKeyDictionary[Board, dict[str | None, str]]" = weakref.WeakKeyDictionary()
+
+
+def _running() -> tuple[str | None, str]:
+    """The ids of the cell that is running, and of the request to run it."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id", "")
+
+
+def _note_shown(board: "Board") -> None:
+    cell, request = _running()
+    _SHOWN.setdefault(board, {})[cell] = request
+    shell = get_ipython()
+    if cell and shell and _free_replaced not in shell.events.callbacks["post_run_cell"]:
+        shell.events.register("post_run_cell", _free_replaced)
+
+
+def _free_replaced(_: object) -> None:
+    """Let go of each board that no cell shows. One that the notebook still holds stays live."""
+    cell, request = _running()
+    replaced = [cells for cells in _SHOWN.values() if cell and cells.get(cell, request) != request]
+    for cells in replaced:
+        del cells[cell]
+    if not replaced:
+        return
+    # ipywidgets 7 has the registry on the class.
+    registry = getattr(widget_module, "_instances", None) or widget_module.Widget.widgets
+    unseen = weakref.WeakSet(_let_go(b, registry) for b in _SHOWN if b.comm and not _SHOWN[b])
+    gc.collect()
+    for board in unseen:
+        registry[board.model_id] = board
+        board.comm.on_msg(board._handle_msg)
+
+
+def _let_go(board: "Board", registry: dict[str, Any]) -> "Board":
+    del registry[board.model_id]
+    board.comm.on_msg(None)
+    # IPython keeps the value of each run of a cell, in `Out[3]` and in `_3`.
+    shell: Any = get_ipython()
+    results = shell.history_manager.output_hist
+    for run in [run for run, result in results.items() if result is board]:
+        shell.drop_by_id({f"_{run}": results.pop(run)})
+    return board
 
 
 # Traits on one side, a presenter on the other.
@@ -402,6 +453,7 @@ class Board(anywidget.AnyWidget):
             return {**_exported(self._presenter), "text/plain": repr(self)}, {}
         data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         show_advice(self.layout)
+        _note_shown(self)
         text = f"{self!r}\n{ADVICE}"
         return {**data, **picture(self._presenter), "text/plain": text}, metadata
 

@@ -96,6 +96,8 @@ _GAMES = range(3, 31)
 _ENOUGH_MOVES = 700
 _MAX_STEPS_KEPT = 1000
 _STEPS_PER_TEN_GAMES = 48
+# Rating a move makes a position. A check makes about so many letters of positions that way.
+_MAX_RATED_LETTERS = 500_000_000
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -135,6 +137,19 @@ class Checkup:
     def some_steps(self) -> Iterator[Step]:
         """A few steps for the slower checks, with each kind of move among them, however rare."""
         return self._visit(self._chosen)
+
+    def rated_steps(self) -> Iterator[Step]:
+        """`some_steps`, or the first of them if the positions are large and have many moves."""
+        left = self.max_rated // 5
+        for step in self.some_steps():
+            yield step
+            if (left := left - len(step.state.legal_moves())) < 0:
+                return
+
+    @property
+    def max_rated(self) -> int:
+        """How many moves a check may have rated."""
+        return _MAX_RATED_LETTERS // len(repr(self.playouts[0][-1].data))
 
     def rng(self, purpose: object) -> random.Random:
         return stream(self.seed, f"check {purpose}")

@@ -41,13 +41,15 @@ def states_stay(checkup: Checkup) -> None:
         "ledger": lambda state: state.ledger(0),
         "describe": lambda state: state.describe(state.legal_moves()[0], None),
         "redeal": lambda state: state.redeal(0, rng),
-        "rate_moves": lambda state: state.rate_moves(),
         "draw": lambda state: Scene.of(state.draw(None)),
     }
     for step in checkup.some_steps():
         for name, method in methods.items():
             method(step.state)
             check_unchanged(step.state, step.data, name, step.where)
+    for step in checkup.rated_steps():
+        step.state.rate_moves()
+        check_unchanged(step.state, step.data, "rate_moves", step.where)
 
 
 def games_repeat(checkup: Checkup) -> None:
@@ -190,7 +192,8 @@ def controls_are_legal(checkup: Checkup) -> None:
                     f"controls offers {brief(str(move))}, which is not legal ({step.where}).",
                     "make the targets from self.legal_moves().",
                 )
-        if len(step.state.rate_moves()) != len(legal):
+    for step in checkup.rated_steps():
+        if len(step.state.rate_moves()) != len(step.state.legal_moves()):
             raise Breach(
                 f"rate_moves does not give one number for each legal move ({step.where}).",
                 "rate the moves of self.legal_moves(), in their order.",
@@ -241,9 +244,15 @@ def greedy_finishes(checkup: Checkup) -> None:
     """Bots that play to win end the game too, though they may all prefer to wait."""
     limit = max(_MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM * max(map(len, checkup.playouts)))
     checkup.where = f"seed {checkup.seed}, between greedy bots"
-    state = checkup.game.start(checkup.seed)
+    state, left = checkup.game.start(checkup.seed), checkup.max_rated
     for _, after in islice(Referee("greedy", checkup.game.players, checkup.seed).run(state), limit):
-        state = after
+        state, left = after, left - len(state.legal_moves())
+        if left < 0 and not state.is_over:
+            checkup.notes.append(
+                "Whether greedy bots end the game was not checked, since they have too many "
+                "moves to rate. They will be slow at it."
+            )
+            return
     if not state.is_over:
         raise Breach(
             f"The game never ends between greedy bots: it is still going after {limit:,} moves "
@@ -363,7 +372,7 @@ def _greedy_games(checkup: Checkup, is_contest: bool) -> Iterator[tuple[float, l
     In a contest it takes each seat in turn, among random bots. For one player or one team, each
     deal is played by greedy bots, and by random ones.
     """
-    players, positions_left = checkup.game.players, _MAX_POSITIONS
+    players, positions_left = checkup.game.players, min(_MAX_POSITIONS, checkup.max_rated)
     for index in range(_MAX_GAMES):
         seat, seed, ends = index % players, checkup.seed + index, []
         for greedy_seats in [[seat]] if is_contest else [list(range(players)), []]:

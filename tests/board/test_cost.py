@@ -1,14 +1,21 @@
 """Cost follows what changes. These tests count work and bytes, and never time anything."""
 
+import itertools
 import json
 import random
+import sys
+import weakref
 from collections import Counter
 from dataclasses import dataclass
 
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 import boardwidgets as bw
+from boardwidgets.board import widget
 from boardwidgets.scene import Die, Grid, Group, HexGrid, Rect, Text, Token
+from boardwidgets.testing import check_game, checkup
 from tests.board import wire
 from tests.board.small import Heap, HeapState, short_wolves, take_one
 from tests.trials.stones import Field, Stones
@@ -136,3 +143,38 @@ def test_a_ledger_line_for_each_move_is_sent_a_few_times(order):
         for seat, lines in enumerate(frame["ledgers"]):
             assert [line["label"] for line in lines] == [line.label for line in state.ledger(seat)]
     assert [[line["label"] for line in lines[:1]] for lines in frame["fresh"]] == [[], ["Stone 99"]]
+
+
+def test_checking_a_game_with_many_moves_rates_a_limited_number(monkeypatch):
+    monkeypatch.setattr(checkup, "_MAX_RATED_LETTERS", 1_000_000)
+    applied = calls_of(monkeypatch, Field, "apply")
+    report = check_game(Stones(size=12, length=40), games=1)
+    # Greedy bots alone would try more than 40 × 100 moves.
+    assert len(applied) < 3000
+    assert any("too many moves to rate" in note for note in report.notes)
+
+
+def test_a_board_is_freed_once_its_cell_is_run_again(monkeypatch):
+    # A shell puts its own module in place of this one.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    shell = InteractiveShell(config=Config(HistoryManager={"enabled": False}))
+    monkeypatch.setattr(widget, "get_ipython", lambda: shell)
+    requests = itertools.count()
+
+    def run(cell, source):
+        shell.parent_header = {"metadata": {"cellId": cell}, "header": {"msg_id": next(requests)}}
+        shell.run_cell(source, store_history=True).raise_error()
+
+    made = weakref.WeakSet()
+    shell.push({"new": lambda: made.add(board := bw.Board(Heap(), seed=1)) or board})
+    run("other", "new()")
+    run("again", "kept = new(); kept")
+    for _ in range(10):
+        run("again", "new()")
+    # Two are on show, one has a name, and IPython holds the two results before the last.
+    assert len(made) <= 5
+    kept, other = shell.user_ns["kept"], shell.user_ns["Out"][1]
+    for board in (kept, other):
+        message = {"method": "update", "state": {"overlay": "off"}}
+        board.comm.handle_msg({"content": {"data": message}, "buffers": []})
+        assert board.overlay == "off"

@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from .matches.puzzles import Verdict as Verdict
     from .matches.puzzles import load_puzzle as load_puzzle
     from .publishing.paper import print_and_play as print_and_play
+    from .publishing.report import report as report
 
 __version__ = "0.2.0"
 
@@ -77,6 +78,7 @@ _LAZY = {
     ".games.wolves": ["Wolves"],
     ".matches.puzzles": ["Puzzle", "Verdict", "load_puzzle"],
     ".publishing.paper": ["print_and_play"],
+    ".publishing.report": ["report"],
 }
 _HOMES = {name: module for module, names in _LAZY.items() for name in names}
 

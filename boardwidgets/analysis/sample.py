@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import fields
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ..bots.learner import Learned
 from ..bots.search import resolve
 from ..bots.simple import BotLike, Greedy, Random, is_ours, name_of
 from ..bots.solver import Perfect
-from ..core import PlayError, State, features_of
+from ..core import PlayError, RecordError, State, features_of
 from ..games import built_in_games
 from ..matches import Match
 from ..matches.match import EXPLORER
@@ -20,13 +21,15 @@ from .arguments import MIN_SEEDS, check_count
 from .default_bot import SEEDS, duel, is_ahead, survey
 from .stats import Array, Clusters
 from .study import Study
-from .wording import Interval, listed, percent, shorten
+from .wording import Interval, listed, shorten
 from .workers import progress_bar
 
 _MAX_NAMED = 6
 _PEOPLE = {HUMAN, EXPLORER}
 # Shorter games often run out of cards or cells, and that is no fault of the players.
 _MIN_LIMIT = 20
+# Lengths that differ by this share count as alike. So many games are replayed to see their ends.
+_SAME_LENGTH, _GAMES_WATCHED = 0.05, 20
 _MIN_SEEDS_TO_DOUBT = 20
 # A good bot shows itself early. The looks overlap, so they count as fewer tests than they are.
 _SEEDS_A_LOOK, _LOOKS = 10, 4
@@ -75,9 +78,7 @@ class WhoPlayed(NamedTuple):
         doubt = f" Take care: {self.doubt}." if self.doubt else ""
         if not self.unguided:
             return doubt
-        searched = any(name.startswith("search") for name in self.names)
-        other_way = "" if searched else ", or try “search”"
-        advice = f"give the state an estimate method{other_way}"
+        advice = "name no bot, or give the state an estimate method"
         return f"{doubt} Greedy had no estimate to go by: {advice}."
 
 
@@ -91,25 +92,35 @@ def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
     if any(isinstance(bot, Perfect) for bot in tried.values()):
         return ""
     # The study's own games stand, even if these others fail or are interrupted.
-    with suppress(PlayError, KeyboardInterrupt):
+    with suppress(PlayError, RecordError, KeyboardInterrupt):
         return _hits_a_limit(study) or _no_better_than_random(study, tried)
     return ""
 
 
 def _hits_a_limit(study: Study) -> str:
-    lengths = [played.turns for played in study._games if not played.forfeit]
-    longest = max(lengths)
-    share = lengths.count(longest) / len(lengths)
-    if share <= 0.5 or longest < _MIN_LIMIT or type(study.game) in built_in_games().values():
+    """A limit shows as a counter that most games run to its top, though some end sooner."""
+    indices = [index for index, played in enumerate(study._games) if not played.forfeit]
+    lengths = np.array([study._games[index].turns for index in indices])
+    usual = np.median(lengths)
+    are_alike = np.mean(np.abs(lengths - usual) <= _SAME_LENGTH * usual) > 0.5
+    if usual < _MIN_LIMIT or not are_alike or type(study.game) in built_in_games().values():
         return ""
-    # A game that always takes as long has no limit to hit.
-    lengths += [len({state.turn for state in states[:-1]}) for states in survey(study.game)]
-    if max(lengths) > longest or min(lengths) >= longest - study.game.players:
-        return ""
-    return (
-        f"{percent(share)} of the games stopped at {longest} turns, which looks like a limit, so "
-        "the players may not know how to end the game"
-    )
+    ends, others = [study.match(i).states[-1] for i in indices[:_GAMES_WATCHED]], survey(study.game)
+    # Rivals' answers may add to `turn`, and then the game has a counter of its own.
+    for name in (field.name for field in fields(ends[0])):
+        lines = [[getattr(state, name, None) for state in states] for states in others]
+        reached = [getattr(end, name, None) for end in ends]
+        if not all(type(count) is int for line in (*lines, reached) for count in line):
+            continue
+        is_counter = all(set(np.diff(line)) <= {0, 1} for line in lines)
+        finals = np.array([*reached, *(line[-1] for line in lines)])
+        share = reached.count(finals.max()) / len(reached)
+        if is_counter and share > 0.5 and finals.min() < (1 - 2 * _SAME_LENGTH) * finals.max():
+            return (
+                f"most games stopped at about {usual:.0f} turns, which looks like a limit, so the "
+                "players may not know how to end the game"
+            )
+    return ""
 
 
 def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:

@@ -9,6 +9,7 @@ from boardwidgets.analysis import default_bot, training
 from examples.games.connect_four import ConnectFour
 from examples.games.nim import Nim
 from examples.games.pig import Pig
+from tests.trials.deckbuilder import Moonbase
 
 from .tiny import QUIET, Dice, study_of
 
@@ -196,6 +197,11 @@ def test_games_that_hit_a_limit_are_told_from_games_of_one_length():
     def idle(state, rng):
         return 0
 
-    assert "100% of the games stopped at 30 turns" in study_of(Walk(), idle, 10).tension().finding
+    assert "most games stopped at about 30 turns" in study_of(Walk(), idle, 10).tension().finding
     assert "stopped" not in study_of(Dice(rounds=15), games=10).tension().finding
     assert "stopped" not in study_of(Walk(), games=50).tension().finding
+
+
+def test_a_limit_shows_though_answers_to_attacks_add_to_the_turns():
+    study = study_of(Moonbase(), "greedy", 10)
+    assert len(set(study.results.turns)) > 1 and "like a limit" in study.seat_advantage().finding

@@ -1,0 +1,317 @@
+"""One page on a game: what is most worth fixing, and the analyses that show it."""
+
+import io
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, NamedTuple
+
+import jinja2
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..analysis import charts
+from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
+from ..analysis.challenges import Ladder, skill_or_luck
+from ..analysis.default_bot import or_default, survey
+from ..analysis.plots import Analysis
+from ..analysis.sample import Sample
+from ..analysis.study import REPLAYS, Study, simulate
+from ..analysis.wording import listed, percent, quoted, with_range
+from ..board.export import HEAD_TAGS, to_html
+from ..board.presenter import Presenter
+from ..board.session import Cursor, Opening, Session
+from ..bots.learner import is_place
+from ..bots.simple import BotLike, name_of
+from ..core import Game, check_seed, counted, features_of
+from ..core.files import FilePath, write_atomically
+from ..core.state import Stepwise
+from ..matches import Match
+
+# The games are as many as make this many moves, counting those that a bot tries out.
+_MOVES, _GAMES = 400_000, range(60, 1001)
+# A tabletop game runs its turn again for each move, which takes this many times as long.
+_COST_OF_A_TABLETOP = 3
+# A ladder plays six games on each seed.
+_GAMES_A_LADDER_SEED, _MIN_LADDER_SEEDS = 6, 30
+# Something is unused if it is used less than this share of the times that it could have been.
+_RARELY, _MIN_CHANCES = 0.02, 30
+_RANDOM_GAMES, _MAX_LISTED, _MAX_PROBLEMS = 60, 8, 3
+_PLOT_INCHES, _DPI = 5.6, 130
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The page of `bw.report`. As a cell's last line, it shows itself."""
+
+    #: Up to three things that are worth fixing, the worst first.
+    problems: tuple[str, ...]
+    #: The games that it is based on.
+    study: Study
+    _facts: dict[str, Any]
+
+    def save(self, path: FilePath) -> None:
+        """Write the page as one HTML file, which needs no Python and no network."""
+        write_atomically(path, _template().render(self._facts, head_tags=HEAD_TAGS))
+
+    def _repr_html_(self) -> str:
+        return _template().render(self._facts, head_tags="")
+
+    def __repr__(self) -> str:
+        lines = [f"{place}. {problem}" for place, problem in enumerate(self.problems, 1)]
+        return "\n".join([self._facts["summary"], *(lines or ["Nothing stands out to fix."])])
+
+
+class _Problem(NamedTuple):
+    #: From 0 to 1: how bad it is at the least, by the near end of its interval.
+    weight: float
+    headline: str
+    evidence: str
+    advice: str
+
+
+class _Section(NamedTuple):
+    heading: str
+    texts: Sequence[str]
+    #: Each a PNG in base64.
+    plots: Sequence[str] = ()
+    problems: Sequence[_Problem] = ()
+    #: As HTML.
+    board: str = ""
+
+
+class _Replayed(Study):
+    """A study that keeps its matches, so that all the analyses share one replay of each."""
+
+    def __init__(self, study: Study) -> None:
+        vars(self).update(vars(study))
+        self._matches = list(Sample(study).matches())
+
+    def match(self, index: int) -> Match:
+        return self._matches[index]
+
+
+def report(
+    game: Game,
+    bot: BotLike | None = None,
+    games: int | None = None,
+    seed: int | None = 0,
+    jobs: int | None = None,
+    *,
+    progress: bool = True,
+) -> Report:
+    """Let a bot play a game, and give one page on how it went. `.save(path)` writes it to a file.
+
+    By default, `games` is as many as take a minute or two, judged by counting moves.
+    """
+    game, seed = game_only(game), check_seed(seed)
+    games = _how_many(game) if games is None else check_count("games", games, MIN_SEEDS, REPLAYS)
+    plays = check_bot(or_default(bot, game, 2 * games, jobs, progress))
+    study = simulate(game, plays, games, seed, jobs, progress=progress)
+    rungs = {"random": "random", "greedy": "greedy", name_of(plays): plays}
+    seeds = max(len(study) // _GAMES_A_LADDER_SEED, min(len(study), _MIN_LADDER_SEEDS))
+    ladder = skill_or_luck(game, rungs, seeds, seed, jobs, luck_bot=plays, progress=progress)
+    replayed = _Replayed(study)
+    sample, tension = Sample(replayed), replayed.tension()
+    sections = [
+        _bots(sample, ladder),
+        _fairness(replayed, sample),
+        _length(sample, tension),
+        _tension(sample, tension),
+        _cards(replayed, sample),
+        *_replays(replayed, sample),
+    ]
+    problems = [problem for section in sections for problem in section.problems]
+    problems = sorted(problems, key=lambda problem: -problem.weight)[:_MAX_PROBLEMS]
+    name, rules = type(game).__name__, {f.name: getattr(game, f.name) for f in fields(game)}
+    facts = {
+        "title": name,
+        "summary": f"{name}: {sample.games} played by {sample.who_played}, with seed {seed}.",
+        "rules": [f"{rule}={x!r}" for rule, x in rules.items() if isinstance(x, int | float | str)],
+        "caveat": sample.who_played._replace(doubt="").caveat,
+        "problems": problems,
+        "sections": sections,
+    }
+    return Report(tuple(f"{each.headline} {each.evidence}" for each in problems), study, facts)
+
+
+def _how_many(game: Game) -> int:
+    games = survey(game)
+    states = [state for states in games for state in states[:-1]]
+    moves = sum(1 + len(state.legal_moves()) for state in states) / len(games)
+    moves *= _COST_OF_A_TABLETOP if isinstance(games[0][0], Stepwise) else 1
+    return min(max(int(round(_MOVES / max(moves, 1), -1)), _GAMES[0]), _GAMES[-1])
+
+
+@cache
+def _template() -> jinja2.Template:
+    loader = jinja2.PackageLoader(__package__, "")
+    return jinja2.Environment(loader=loader, autoescape=True).get_template("report.html")
+
+
+def _plots(analysis: Analysis, *panels: str) -> list[str]:
+    """Each panel as a picture of its own, so that a phone can put one beneath the other."""
+    pictures = []
+    for panel in (name for name in panels if name in analysis.panels):
+        with charts.house_style():
+            figure, png = (
+                Figure((_PLOT_INCHES, analysis._size[1]), layout=charts.layout()),
+                io.BytesIO(),
+            )
+            analysis.plot(figure.add_subplot(), panel=panel)
+            figure.savefig(png, format="png", dpi=_DPI)
+        pictures.append(b64encode(png.getvalue()).decode())
+    return pictures
+
+
+def _told(analysis: Analysis, sample: Sample) -> str:
+    """Its finding, without what the top of the page has said for all."""
+    text = analysis.finding.removeprefix(f"{sample.opening}, ")
+    return _sentence(text.removesuffix(sample.who_played.caveat))
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:].removesuffix(".") + "."
+
+
+# The sections. Each names a problem only if its whole interval shows one.
+
+
+def _bots(sample: Sample, ladder: Ladder) -> _Section:
+    problems, who = [], sample.who_played
+    if who.doubt:
+        advice = (
+            "Watch the typical game below. Until this is mended, trust the rest of the page less."
+        )
+        problems.append(_Problem(2, "The play looks aimless.", _sentence(who.doubt), advice))
+    if ladder.luck[1] > 0.5:
+        evidence = f"The seed decides {with_range(ladder.luck, percent)} of the result."
+        advice = "Unless you want a game of luck, let the players choose among what they draw."
+        problems.append(_Problem(ladder.luck[1] / 2, "Luck decides most.", evidence, advice))
+    texts = [
+        "Each bot plays among copies of a simpler one. Greedy looks one move ahead. The more steps "
+        "of this ladder are clear, the more the game rewards skill.",
+        ladder.finding.partition(" Greedy had no estimate")[0],
+    ]
+    return _Section("The bots, skill and luck", texts, _plots(ladder, *ladder.panels), problems)
+
+
+def _fairness(study: Study, sample: Sample) -> _Section:
+    won = sample.wins.any(axis=1)
+    if sample.teams.count == 1:
+        share = _, low, high = sample.clusters.share(won).interval()
+        told, problems = f"{with_range(share, percent)} of the games are won.", []
+        # A game that nobody can lose is played for points.
+        if high < 0.1 or (low > 0.9 and any(not each[-1].winners() for each in survey(study.game))):
+            headline = f"It is almost {'never' if high < 0.1 else 'always'} won."
+            problems.append(_Problem(0.6, headline, told, "Try other values of a rule: bw.sweep."))
+        return _Section("Difficulty", [told], (), problems)
+    seats, problems = study.seat_advantage(), []
+    if seats.finding.startswith("The seats are unequal"):
+        unequal, even = seats.table[seats.table["clear"]], sample.even
+        gaps = np.maximum(unequal["low"] - even, even - unequal["high"]) / even
+        row = unequal.loc[gaps.idxmax()]
+        headline = f"Seat {row.seat} wins too {'often' if row.win > even else 'seldom'}."
+        wins = with_range((row.win, row.low, row.high), percent)
+        evidence = f"It wins {wins}, where {percent(even)} is even."
+        advice = "Add a rule such as a head start, and let bw.balance find its value."
+        problems.append(_Problem(min(0.3 + gaps.max(), 1), headline, evidence, advice))
+    tied = ~won | (sample.wins.max(axis=1) < 1)
+    ties = sample.clusters.share(tied).interval()
+    told = f"{with_range(ties, percent)} of the games end in a tie, or with no winner."
+    if ties[1] > 0.15:
+        problems.append(_Problem(ties[1], "Many games are undecided.", told, "Add a tie-break."))
+    return _Section("Fairness", [_told(seats, sample), told], _plots(seats, "wins"), problems)
+
+
+def _length(sample: Sample, tension: Analysis) -> _Section:
+    short, long = np.quantile(sample.turns, [0.1, 0.9], method="nearest")
+    table = tension.table.set_index("measure")
+    turns, choices = (with_range(tuple(table.loc[name])) for name in ("turns", "choices a turn"))
+    told = f"A game lasts {turns} turns, and a turn offers {choices} choices."
+    if short == long:
+        return _Section("Length", [told])
+    spread = f"Four games in five take from {short} to {long} turns."
+    return _Section("Length", [f"{told} {spread}"], _plots(tension, "turns"))
+
+
+def _tension(sample: Sample, tension: Analysis) -> _Section:
+    table, problems = tension.table.set_index("measure"), []
+    if "comebacks" in table.index and (comebacks := tuple(table.loc["comebacks"]))[2] < 0.1:
+        evidence = f"The winner was behind at halfway in only {with_range(comebacks, percent)}."
+        advice = "Make late turns worth more, or help the players who are behind."
+        problems.append(_Problem(0.4 - comebacks[2], "Nobody catches up.", evidence, advice))
+    plots = _plots(tension, "leader", "margin")
+    return _Section("Tension", [_told(tension, sample)], plots, problems)
+
+
+def _cards(study: Study, sample: Sample) -> _Section:
+    texts, plots, problems = [], [], []
+    if features_of(study.game.start(0)).parts and (held := _games_with_parts(study)):
+        parts = study.parts()
+        texts.append(_told(parts, sample))
+        plots = _plots(parts, "ranking")
+        randomly = simulate(study.game, "random", _RANDOM_GAMES, 0, progress=False)
+        # Random players show which cards can be had at all.
+        within_reach = _games_with_parts(randomly)
+        unused = [
+            quoted(part)
+            for part, count in within_reach.most_common()
+            if count >= _RANDOM_GAMES / 4 and held[part] < _RARELY * len(study) >= 1
+        ]
+        if unused:
+            evidence = (
+                f"Random players often get {listed(unused, _MAX_LISTED)}, but "
+                f"{sample.who_played} does in under {percent(_RARELY)} of the games."
+            )
+            advice = "Make such a card cheaper or stronger. People may still find a use for it."
+            headline = f"{counted(len(unused), 'card')} {'go' if unused[1:] else 'goes'} unused."
+            problems.append(
+                _Problem(0.2 + len(unused) / len(within_reach), headline, evidence, advice)
+            )
+            texts.append(evidence)
+    unmade = [quoted(move) for move in _unused_moves(study)]
+    told = f"Moves that were often on offer, but almost never made: {listed(unmade, _MAX_LISTED)}."
+    texts.append(told if unmade else "No move that was often on offer went unused.")
+    return _Section("Cards and moves" if plots else "Moves", texts, plots, problems)
+
+
+def _games_with_parts(study: Study) -> Counter[str]:
+    """In how many games a seat had each part."""
+    counts = Counter[str]()
+    for match in study.matches():
+        uses = study.game.part_uses(match.states, match.moves) or ()
+        counts.update(sorted({use.get("name", use["part"]) for use in uses}))
+    return counts
+
+
+def _unused_moves(study: Study) -> list[str]:
+    """Those that are made in very few of the games that offer them. The most offered come first."""
+    offered, made = Counter[str](), Counter[str]()
+    for match in study.matches():
+        made.update(set(map(str, match.moves)))
+        offered.update(sorted({str(m) for state in match.states[:-1] for m in state.legal_moves()}))
+    # A move that is one among hundreds is rare by that alone.
+    usual = made.total() / max(offered.total(), 1)
+    return [
+        move
+        for move, count in offered.most_common()
+        if usual * count >= _MIN_CHANCES and made[move] < _RARELY * usual * count
+        if not is_place(move)
+    ]
+
+
+def _replays(study: Study, sample: Sample) -> Iterator[_Section]:
+    ending = sample.margins if sample.is_contest else sample.scores.mean(axis=1)
+    facts = np.column_stack([sample.turns, ending])
+    oddness = np.abs((facts - np.median(facts, axis=0)) / (facts.std(axis=0) + 1e-9)).sum(axis=1)
+    chosen = {"A typical game": oddness.argmin(), "An extreme game": oddness.argmax()}
+    for heading, index in list(chosen.items())[: 1 + bool(np.ptp(oddness))]:
+        match, what = study.match(index), "winning margin" if sample.is_contest else "score"
+        told = (
+            f"Game {index} lasts {sample.turns[index]} turns, with a {what} of {ending[index]:g}."
+        )
+        board = Presenter(Opening(Session(Cursor(match, 0))), viewer=None)
+        yield _Section(heading, [told], board=to_html(board, snippet=True))

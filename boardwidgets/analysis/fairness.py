@@ -12,11 +12,13 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..bots.simple import Greedy
+from ..bots.solver import Perfect
 from ..core import Game, PlayError, RecordError, check_seed, features_of
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, Bots, check_count
 from .plots import Analysis, ForestPlot, height_for
+from .runner import Schedule
 from .sample import Sample
 from .stats import DIGITS, Array, Estimate, misses
 from .study import Study, play_paired
@@ -129,6 +131,8 @@ def _evenly_seated(sample: Sample) -> bool:
 _MAX_LOOKS, _MIN_FIRST_ROUND = 4, 40
 _BALANCE_COLUMNS = ("setting", "seat", "win", "low", "high", "games", "close")
 _MAX_LISTED = 5
+# An exact share is hardly ever just even.
+_EVEN_ENOUGH = 0.02
 
 
 @dataclass(eq=False, repr=False)
@@ -162,6 +166,8 @@ def balance(
     totals = [check_count("games", games, MIN_SEEDS)]
     while len(totals) < _MAX_LOOKS and totals[0] // 2 >= _MIN_FIRST_ROUND:
         totals.insert(0, totals[0] // 2)
+    exact = _exact_wins(schedules) if bots is None else {}
+    totals = totals[:1] if exact else totals
     close, tests = list(schedules), len(totals) * (len(schedules) - 1)
     studies: dict[str, Study] = {}
     for total in totals:
@@ -172,8 +178,11 @@ def balance(
             break
 
     samples = {name: Sample(study) for name, study in studies.items()}
+    wins = exact or {name: sample.seat_wins(len(totals)) for name, sample in samples.items()}
+    if exact:
+        gaps = {name: round(abs(seats[0][0] - 0.5), DIGITS) for name, seats in exact.items()}
+        close = [name for name, gap in gaps.items() if gap == min(gaps.values())]
     value_of, best = dict(zip(samples, settings.values, strict=True)), close[0]
-    wins = {name: sample.seat_wins(len(totals)) for name, sample in samples.items()}
     rows = [
         (value_of[name], seat, *win, len(samples[name]), name in close)
         for name in samples
@@ -181,16 +190,29 @@ def balance(
     ]
     verdict = "the seats always won, lost or tied together, so there is nothing to balance."
     if any(sample.is_contest for sample in samples.values()):
-        verdict = _verdict(samples, wins, close) + _rivals(settings, close) + _edge(settings, best)
-    who_played = samples[best].who_played
+        verdict = _verdict(samples, wins, close, bool(exact))
+        verdict += ("" if exact else _rivals(settings, close)) + _edge(settings, best)
+    opening = "With perfect play" if exact else samples[best].opening
     return Balance(
         DataFrame(rows, columns=_BALANCE_COLUMNS),
-        f"In {samples[best].games} played by {who_played}, {verdict}{who_played.caveat}",
+        f"{opening}, {verdict}{samples[best].who_played.caveat}",
         {"wins": partial(_plot_balance, settings, samples, wins, close)},
         studies=studies,
         value=value_of[best],
         close=tuple(value for name, value in value_of.items() if name in close),
     )
+
+
+def _exact_wins(schedules: dict[str, Schedule]) -> dict[str, list[Interval]]:
+    """Each seat's share of the wins, if every value is solved. Games would only add noise."""
+    wins = {}
+    for name, schedule in schedules.items():
+        _, bot = schedule.bots[0]
+        if not isinstance(bot, Perfect) or (solver := bot.solver_of(schedule.game)).has_no_winner:
+            return {}
+        first = sum(start.probability * start.value for start in solver.starts())
+        wins[name] = [(share, share, share) for share in (first, 1 - first)]
+    return wins
 
 
 def _still_close(samples: dict[str, Sample], tests: int) -> list[str]:
@@ -221,13 +243,16 @@ def _is_beyond(gap: Estimate, others: list[Estimate], tests: int) -> bool:
     return all(margin.value > 0 and margin.is_clear(tests) for margin in margins)
 
 
-def _verdict(samples: dict[str, Sample], wins: dict[str, list[Interval]], close: list[str]) -> str:
+def _verdict(
+    samples: dict[str, Sample], wins: dict[str, list[Interval]], close: list[str], is_exact: bool
+) -> str:
     best, shares, name = samples[close[0]], wins[close[0]], shorten(close[0], MAX_NAME)
     if not best.is_contest:
         return f"the seats are even at {name}, but only because no seat ever beat another."
     seat = max(range(best.players), key=lambda s: round(abs(shares[s][0] - best.even), DIGITS))
     told = f"seat {seat} wins {with_range(shares[seat], percent)}, and {percent(best.even)} is even"
-    if all(any(misses(share, samples[each].even) for share in wins[each]) for each in close):
+    is_uneven = all(any(misses(win, samples[each].even) for win in wins[each]) for each in close)
+    if abs(shares[seat][0] - best.even) > _EVEN_ENOUGH if is_exact else is_uneven:
         return f"no value makes the seats even. The nearest is {name}, where {told}."
     return f"the seats are most even at {name}, where {told}."
 

@@ -1,5 +1,6 @@
 """A study's games as the statistics need them, and who played them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields
@@ -12,7 +13,7 @@ from ..bots.learner import Learned
 from ..bots.search import resolve
 from ..bots.simple import BotLike, Greedy, Random, is_ours, name_of
 from ..bots.solver import Perfect
-from ..core import PlayError, RecordError, State, features_of
+from ..core import Game, PlayError, RecordError, State, features_of
 from ..games import built_in_games
 from ..matches import Match
 from ..matches.match import EXPLORER
@@ -28,6 +29,7 @@ _MAX_NAMED = 6
 _PEOPLE = {HUMAN, EXPLORER}
 # Shorter games often run out of cards or cells, and that is no fault of the players.
 _MIN_LIMIT = 20
+_A_LIMIT = re.compile("max|limit")
 # Lengths that differ by this share count as alike. So many games are replayed to see their ends.
 _SAME_LENGTH, _GAMES_WATCHED = 0.05, 20
 _MIN_SEEDS_TO_DOUBT = 20
@@ -98,7 +100,7 @@ def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
 
 
 def _hits_a_limit(study: Study) -> str:
-    """A limit shows as a counter that most games run to its top, though some end sooner."""
+    """A limit shows as a counter that most games run to its top, though they need not."""
     indices = [index for index, played in enumerate(study._games) if not played.forfeit]
     lengths = np.array([study._games[index].turns for index in indices])
     usual = np.median(lengths)
@@ -113,14 +115,21 @@ def _hits_a_limit(study: Study) -> str:
         if not all(type(count) is int for line in (*lines, reached) for count in line):
             continue
         is_counter = all(set(np.diff(line)) <= {0, 1} for line in lines)
-        finals = np.array([*reached, *(line[-1] for line in lines)])
-        share = reached.count(finals.max()) / len(reached)
-        if is_counter and share > 0.5 and finals.min() < (1 - 2 * _SAME_LENGTH) * finals.max():
+        finals = [*reached, *(line[-1] for line in lines)]
+        top = max(finals)
+        is_limit = min(finals) < (1 - 2 * _SAME_LENGTH) * top or _is_declared(study.game, top)
+        if is_counter and is_limit and reached.count(top) > len(reached) / 2:
             return (
                 f"most games stopped at about {usual:.0f} turns, which looks like a limit, so the "
                 "players may not know how to end the game"
             )
     return ""
+
+
+def _is_declared(game: Game, top: int) -> bool:
+    """Whether a rule such as `max_rounds` sets this top. No player may be able to end sooner."""
+    limits = [getattr(game, rule.name) for rule in fields(game) if _A_LIMIT.search(rule.name)]
+    return any(top in (limit, limit * game.players) for limit in limits if type(limit) is int)
 
 
 def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:

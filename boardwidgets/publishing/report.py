@@ -20,6 +20,7 @@ from ..analysis.plots import Analysis
 from ..analysis.sample import Sample
 from ..analysis.study import REPLAYS, Study, simulate
 from ..analysis.wording import listed, percent, quoted, with_range
+from ..analysis.workers import progress_bar
 from ..board.export import HEAD_TAGS, to_html
 from ..board.presenter import Presenter
 from ..board.session import Cursor, Opening, Session
@@ -85,9 +86,10 @@ class _Section(NamedTuple):
 class _Replayed(Study):
     """A study that keeps its matches, so that all the analyses share one replay of each."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, progress: bool) -> None:
         vars(self).update(vars(study))
-        self._matches = list(Sample(study).matches())
+        options: dict[str, Any] = {"desc": "Replaying", "total": len(study), "leave": False}
+        self._matches: list[Match] = list(progress_bar(study.matches(), shown=progress, **options))
 
     def match(self, index: int) -> Match:
         return self._matches[index]
@@ -113,7 +115,7 @@ def report(
     rungs = {"random": "random", "greedy": "greedy", name_of(plays): plays}
     seeds = max(len(study) // _GAMES_A_LADDER_SEED, min(len(study), _MIN_LADDER_SEEDS))
     ladder = skill_or_luck(game, rungs, seeds, seed, jobs, luck_bot=plays, progress=progress)
-    replayed = _Replayed(study)
+    replayed = _Replayed(study, progress)
     sample, tension = Sample(replayed), replayed.tension()
     sections = [
         _bots(sample, ladder),
@@ -195,7 +197,7 @@ def _bots(sample: Sample, ladder: Ladder) -> _Section:
         "of this ladder are clear, the more the game rewards skill.",
         ladder.finding.partition(" Greedy had no estimate")[0],
     ]
-    return _Section("The bots, skill and luck", texts, _plots(ladder, *ladder.panels), problems)
+    return _Section("The bots, skill and luck", texts, _plots(ladder, "skill"), problems)
 
 
 def _fairness(study: Study, sample: Sample) -> _Section:
@@ -233,7 +235,7 @@ def _length(sample: Sample, tension: Analysis) -> _Section:
     told = f"A game lasts {turns} turns, and a turn offers {choices} choices."
     if short == long:
         return _Section("Length", [told])
-    spread = f"Four games in five take from {short} to {long} turns."
+    spread = f"At least four games in five take from {short} to {long} turns."
     return _Section("Length", [f"{told} {spread}"], _plots(tension, "turns"))
 
 
@@ -252,7 +254,7 @@ def _cards(study: Study, sample: Sample) -> _Section:
     if features_of(study.game.start(0)).parts and (held := _games_with_parts(study)):
         parts = study.parts()
         texts.append(_told(parts, sample))
-        plots = _plots(parts, "ranking")
+        plots, problems = _plots(parts, "ranking"), list(_far_ahead(parts))
         randomly = simulate(study.game, "random", _RANDOM_GAMES, 0, progress=False)
         # Random players show which cards can be had at all.
         within_reach = _games_with_parts(randomly)
@@ -276,6 +278,25 @@ def _cards(study: Study, sample: Sample) -> _Section:
     told = f"Moves that were often on offer, but almost never made: {listed(unmade, _MAX_LISTED)}."
     texts.append(told if unmade else "No move that was often on offer went unused.")
     return _Section("Cards and moves" if plots else "Moves", texts, plots, problems)
+
+
+def _far_ahead(parts: Analysis) -> Iterator[_Problem]:
+    """The strongest card, if it is clearly stronger than even the second."""
+    table = parts.table
+    scale = (
+        "per_price" if "per_price" in table else "surplus" if "prices" in parts.panels else "worth"
+    )
+    ends = table[[scale, f"{scale}_low", f"{scale}_high"]].dropna().to_numpy()
+    if len(ends) > 1 and ends[0, 1] > max(ends[1, 2], 0):
+        first, second = (
+            table["name"].fillna(table["part"])[:2] if "name" in table else table["part"][:2]
+        )
+        evidence = (
+            f"It is rated {with_range(tuple(ends[0]))}, and the next, {quoted(second)}, "
+            f"{with_range(tuple(ends[1]))}."
+        )
+        advice = "Unless the game is meant to turn on it, make it dearer or weaker."
+        yield _Problem(0.5, f"{quoted(first)} is by far the strongest card.", evidence, advice)
 
 
 def _games_with_parts(study: Study) -> Counter[str]:
@@ -313,5 +334,5 @@ def _replays(study: Study, sample: Sample) -> Iterator[_Section]:
         told = (
             f"Game {index} lasts {sample.turns[index]} turns, with a {what} of {ending[index]:g}."
         )
-        board = Presenter(Opening(Session(Cursor(match, 0))), viewer=None)
+        board = Presenter(Opening(Session(Cursor(match, 0))), step=-1, viewer=None)
         yield _Section(heading, [told], board=to_html(board, snippet=True))

@@ -9,6 +9,7 @@ from boardwidgets.analysis import default_bot, training
 from examples.games.connect_four import ConnectFour
 from examples.games.nim import Nim
 from examples.games.pig import Pig
+from tests.benchmarks.strength.exact import OptimalPig
 from tests.trials.deckbuilder import Moonbase
 
 from .tiny import QUIET, Dice, study_of
@@ -85,12 +86,15 @@ def test_a_small_game_is_played_perfectly():
         assert "perfect" in study.seat_advantage().finding
 
 
-def test_balance_plays_each_variant_of_pig_perfectly():
-    found = bw.balance(Pig(goal=12), "head_start", [0, 3, 10], games=600, **QUIET)
-    assert "played by perfect" in found.finding and "Take care" not in found.finding
-    for row in found.table[found.table.seat == 0].itertuples():
-        truth = bw.solve(Pig(goal=12, head_start=row.setting), progress=False).chances[0]
-        assert row.low < truth < row.high
+def test_balance_is_exact_for_a_game_that_is_solved():
+    found, optimal = bw.balance(Pig(goal=12), "head_start", range(9), **QUIET), OptimalPig(12)
+    truths = [optimal.chance(0, start, 0) for start in range(9)]
+    assert list(found.table.win[found.table.seat == 0]) == pytest.approx(truths, abs=1e-4)
+    assert found.value == min(range(9), key=lambda start: abs(truths[start] - 0.5))
+    assert (
+        found.finding.startswith("With perfect play, no value makes the seats even")
+        and found.plot()
+    )
 
 
 def test_a_larger_game_is_learned_once_and_the_study_is_kept(lessons, tmp_path):

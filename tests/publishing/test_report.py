@@ -1,0 +1,90 @@
+"""The one page on a game: what it leads with, and what it leaves unsaid."""
+
+from dataclasses import dataclass
+
+import pytest
+
+import boardwidgets as bw
+from boardwidgets.analysis import study
+from boardwidgets.publishing import report as reports
+from tests.analysis.tiny import Dice, Team, Toss
+
+WORTHS = {"<b>Axe</b>": 30, "Bow": 2, "Cap": 2, "Dud": -5}
+
+
+@dataclass(frozen=True)
+class Fair(bw.Game):
+    """Three times, each seat takes one of two goods that chance offers it."""
+
+    def setup(self, chance):
+        return Stall(self, (0, 0), chance.shuffled(WORTHS)[:2])
+
+    def part_uses(self, states, moves):
+        for state, move in zip(states, moves, strict=False):
+            yield {"seat": state.player, "part": move.removeprefix("take ")}
+
+
+@dataclass(frozen=True)
+class Stall(bw.State):
+    points: tuple
+    offer: tuple
+
+    def legal_moves(self):
+        return [f"take {good}" for good in self.offer]
+
+    def apply(self, move, chance):
+        points = list(self.points)
+        points[self.player] += WORTHS[move.removeprefix("take ")] + chance.roll()
+        player = self.next_player if self.turn < 5 else None
+        return self.replace(points=tuple(points), offer=chance.shuffled(WORTHS)[:2], player=player)
+
+    def scores(self):
+        return self.points
+
+    def estimate(self, seat):
+        return self.points[seat]
+
+
+def report(game, bot="greedy", games=120):
+    return bw.report(game, bot, games, progress=False)
+
+
+@pytest.fixture
+def no_plots(monkeypatch):
+    monkeypatch.setattr(reports, "_plots", lambda *_: [])
+
+
+def test_the_page_names_a_strong_and_an_unused_card_and_keeps_their_names_as_text(tmp_path):
+    found = report(Fair())
+    assert any("“<b>Axe</b>” is by far the strongest" in each for each in found.problems)
+    assert any("unused" in each and "“Dud”" in each for each in found.problems)
+    found.save(tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "<b>Axe" not in page and "&lt;b&gt;Axe" in page
+    assert page.count('class="bw-embed"') == 2 and page.count("data:image/png") >= 5
+    assert page.startswith("<!doctype") and page.endswith(found._repr_html_())
+
+
+def test_a_head_start_leads_the_page_and_each_game_is_replayed_once(monkeypatch, no_plots):
+    replayed, replay = [], study.replay
+    monkeypatch.setattr(study, "replay", lambda *args: replayed.append(args[1]) or replay(*args))
+    found = report(Dice(head_start=5, rounds=2), "random")
+    assert found.problems[0].startswith("Seat 0 wins too often.")
+    assert [replayed.count(game) for game in found.study._games] == [1] * 120
+
+
+def test_a_fair_game_gets_no_made_up_problem(no_plots):
+    found = report(Toss(), "random")
+    assert not found.problems and "no clear problem" in found._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("game", "problem"),
+    [
+        (Dice(sides=2), "Many games are undecided"),
+        (Dice(sides=100), "Luck decides most"),
+        (Team(goal=13), "It is almost never won"),
+    ],
+)
+def test_a_planted_problem_is_found(game, problem, no_plots):
+    assert any(each.startswith(problem) for each in report(game, "random").problems)

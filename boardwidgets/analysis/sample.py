@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -110,8 +110,10 @@ def _hits_a_limit(study: Study) -> str:
     ends, others = [study.match(i).states[-1] for i in indices[:_GAMES_WATCHED]], survey(study.game)
     # Rivals' answers may add to `turn`, and then the game has a counter of its own.
     for name in (field.name for field in fields(ends[0])):
-        lines = [[getattr(state, name, None) for state in states] for states in others]
-        reached = [getattr(end, name, None) for end in ends]
+        lines: list[list[Any]] = [
+            [getattr(state, name, None) for state in states] for states in others
+        ]
+        reached: list[Any] = [getattr(end, name, None) for end in ends]
         if not all(type(count) is int for line in (*lines, reached) for count in line):
             continue
         is_counter = all(set(np.diff(line)) <= {0, 1} for line in lines)

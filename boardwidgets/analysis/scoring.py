@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +11,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from ..core import State
 from ..matches import Match
+from ..matches.referee import miscounted_turns
 from . import charts
 from .plots import Analysis, Histogram, Panel, error_bars, height_for, plot_band
 from .sample import Sample
@@ -96,6 +99,7 @@ def _plot_sources(
 # The tenths of a game at which its leaders are noted.
 _TENTHS = range(1, 10)
 _STAGES = np.array(_TENTHS) / 10
+_GAMES_WATCHED = 10
 
 
 class _Measures(NamedTuple):
@@ -112,7 +116,10 @@ class _Measures(NamedTuple):
 
 
 def tension(sample: Sample) -> Analysis:
-    measures = [_measure(match, sample) for match in sample.matches()]
+    measures, watched = [], list[Sequence[State]]()
+    for match in sample.matches():
+        measures.append(_measure(match, sample))
+        watched += [match.states] * (len(watched) < _GAMES_WATCHED)
     changes, led, comebacks, held, moves, choices = map(np.array, zip(*measures, strict=True))
     clusters = sample.clusters
     intervals: dict[str, Interval] = {}
@@ -138,7 +145,8 @@ def tension(sample: Sample) -> Analysis:
         [(name, *interval) for name, interval in intervals.items()],
         columns=["measure", "value", "low", "high"],
     )
-    finding = _tension_finding(sample, intervals) + sample.who_played.caveat
+    finding = f"{_tension_finding(sample, intervals)} {miscounted_turns(watched)}".rstrip()
+    finding += sample.who_played.caveat
     return Analysis(table, finding, panels, (5.5, 3.4))
 
 

@@ -1,7 +1,9 @@
 """Who sits where, and asking the bots among them for moves."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
 from difflib import get_close_matches
+from itertools import pairwise
 from random import Random
 from typing import Any, NoReturn
 
@@ -16,6 +18,9 @@ HUMAN = "human"
 
 #: A game that is still going after this many moves is taken never to end.
 MAX_MOVES = 20_000
+
+# The seat whose turn it is makes more than this share of the moves. A trick's leader does not.
+_MIN_OWN_MOVES = 0.6
 
 _ASK_CHECK_GAME = "bw.testing.check_game(game) may say more of what is wrong."
 
@@ -138,3 +143,26 @@ def game_error(
     for note in getattr(error, "__notes__", [_ASK_CHECK_GAME]):
         failure.add_note(note)
     return failure
+
+
+def miscounted_turns(games: Sequence[Sequence[State]]) -> str:
+    """Advice, if a field says whose turn it is, while the rivals' answers count as turns too."""
+    steps = [pair for states in games for pair in pairwise(states) if not pair[1].is_over]
+    if not steps or steps[0][0].counts_turns:
+        return ""
+    for name in (field.name for field in fields(steps[0][0]) if field.name != "player"):
+        if not all(type(getattr(state, name, None)) is int for pair in steps for state in pair):
+            continue
+        own, starts, returns = 0, list[bool](), 0
+        for before, after in steps:
+            old, new = getattr(before, name), getattr(after, name)
+            own += old == before.player
+            starts += [new == after.player] * (old != new)
+            returns += old == new == after.player != before.player
+        if starts and all(starts) and returns and own > _MIN_OWN_MOVES * len(steps):
+            return (
+                f"It seems that {name} says whose turn it is, and that rivals answer within a "
+                "turn. Each answer counts as a turn too, so the number of turns is too high. Set "
+                "counts_turns = True in the state, and pass turn=self.turn + 1 when a turn ends."
+            )
+    return ""

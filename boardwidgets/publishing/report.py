@@ -120,8 +120,8 @@ def report(
     sections = [
         _bots(sample, ladder),
         _fairness(replayed, sample),
-        _length(sample, tension),
         _tension(sample, tension),
+        _length(sample, tension),
         _cards(replayed, sample),
         *_replays(replayed, sample),
     ]
@@ -266,7 +266,7 @@ def _cards(study: Study, sample: Sample) -> _Section:
         if unused:
             evidence = (
                 f"Random players often get {listed(unused, _MAX_LISTED)}, but "
-                f"{sample.who_played} does in under {percent(_RARELY)} of the games."
+                f"the bot does in under {percent(_RARELY)} of the games."
             )
             advice = "Make such a card cheaper or stronger. People may still find a use for it."
             headline = f"{counted(len(unused), 'card')} {'go' if unused[1:] else 'goes'} unused."
@@ -274,9 +274,10 @@ def _cards(study: Study, sample: Sample) -> _Section:
                 _Problem(0.2 + len(unused) / len(within_reach), headline, evidence, advice)
             )
             texts.append(evidence)
-    unmade = [quoted(move) for move in _unused_moves(study)]
-    told = f"Moves that were often on offer, but almost never made: {listed(unmade, _MAX_LISTED)}."
-    texts.append(told if unmade else "No move that was often on offer went unused.")
+    if unmade := [quoted(move) for move in _unused_moves(study)]:
+        texts.append(f"Often on offer, but almost never chosen: {listed(unmade, _MAX_LISTED)}.")
+    else:
+        texts.append("No move that was often on offer went unused.")
     return _Section("Cards and moves" if plots else "Moves", texts, plots, problems)
 
 

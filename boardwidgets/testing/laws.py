@@ -13,7 +13,7 @@ from ..core.files import parse_json
 from ..core.state import lists_components
 from ..matches.match import begin, extended
 from ..matches.records import from_record, to_text
-from ..matches.referee import MAX_MOVES, Referee
+from ..matches.referee import MAX_MOVES, Referee, miscounted_turns
 from ..publishing.paper.pieces import grey_warning, pieces_of
 from ..publishing.paper.sheets import PAPERS, lay_out, pages_of
 from ..scene import Scene
@@ -22,8 +22,6 @@ from .checkup import Breach, Checkup, check_unchanged, differences, move_texts
 _ENDS_DRAWN = 3
 # Greedy bots may take so many moves, or so many times the longest random game if that is more.
 _MIN_GREEDY_MOVES, _GREEDY_TO_RANDOM = 2000, 10
-# The seat whose turn it is makes more than this share of the moves.
-_MIN_OWN_MOVES = 0.6
 
 _PLAIN_VALUES = (
     "hold only numbers, text, tuples, frozensets, enums, named tuples and frozen dataclasses, "
@@ -299,29 +297,9 @@ def note_mutable_fields(checkup: Checkup) -> None:
 
 
 def note_answers_in_a_turn(checkup: Checkup) -> None:
-    """Add a note if a field says whose turn it is, while rivals' answers count as turns too."""
-    steps = list(checkup.steps())
-    if steps[0].state.counts_turns:
-        return
-    for name in (name for name in steps[0].data if name != "player"):
-        seats = [
-            (getattr(step.state, name, None), getattr(step.after, name, None)) for step in steps
-        ]
-        if not all(type(seat) is int for pair in seats for seat in pair):
-            continue
-        players = [(step.state.player, step.after.player) for step in steps]
-        pairs = [pair for pair in zip(seats, players, strict=True) if pair[1][1] is not None]
-        turns = [new == mover for (old, new), (_, mover) in pairs if old != new]
-        returns = sum(old == new == mover != last for (old, new), (last, mover) in pairs)
-        # The leader of a trick, or a dealer, makes no more of the moves than another seat does.
-        own = sum(old == last for (old, _), (last, _) in pairs)
-        if turns and all(turns) and returns and own > _MIN_OWN_MOVES * len(pairs):
-            checkup.notes.append(
-                f"It seems that {name} says whose turn it is, and that rivals answer within a "
-                "turn. Each answer counts as a turn too, so findings overstate the length. Set "
-                "counts_turns = True in the state, and pass turn=self.turn + 1 when a turn ends."
-            )
-            return
+    games = [[step.state for step in steps] for steps in checkup.playouts]
+    if note := miscounted_turns(games):
+        checkup.notes.append(note)
 
 
 # Whether the game's advice helps the greedy bot, which then plays on boards by default.

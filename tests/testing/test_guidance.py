@@ -73,6 +73,7 @@ class Raiding(bw.State):
 def test_answers_within_a_turn_are_noted_until_the_game_counts_its_turns(monkeypatch):
     (note,) = notes(Raid())
     assert "active says whose turn" in note and "counts_turns = True" in note
+    assert note in bw.simulate(Raid(), "random", 10, 1, progress=False).tension().finding
     monkeypatch.setattr(Raiding, "counts_turns", True)
     assert notes(Raid()) == ()
     assert set(bw.simulate(Raid(), "random", 10, progress=False).results.turns) == {10}

@@ -18,8 +18,8 @@ from ..scene.themes import seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, check_bot, check_count
 from .default_bot import or_default
+from .forecasts import ratings_seen
 from .plots import Analysis, ForestPlot, height_for, ranking_plot
-from .review import ratings_seen
 from .runner import Ending, Playouts, first_seed
 from .sample import WhoPlayed, is_contest
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader

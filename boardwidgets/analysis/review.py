@@ -1,9 +1,10 @@
 """Where did I go wrong? One seat's costliest decisions in a match."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -11,17 +12,19 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
+from ..bots.search import resolve
 from ..bots.solver import Unsolvable, quick_solver
 from ..bots.solver_graph import is_same
-from ..bots.tree import Playout, policy_for
-from ..core import State, brief, check_seed, counted, draw_luck, features_of, stream
+from ..bots.tree import MAX_MOVES, Policy, policy_for
+from ..core import State, brief, check_seed, counted, features_of, stream
 from ..core.game import check_seat
 from ..core.teams import Teams, teams_of
 from ..matches import Match
-from ..matches.match import Mistake, Report, Retry
+from ..matches.match import quick_bot
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import check_count
+from .forecasts import Forecaster, Futures, Mistake, Retry, Trial, ratings_seen, would_leak
 from .plots import Analysis, ForestPlot, Panel, height_for
 from .stats import DIGITS, Clusters, misses
 from .wording import Interval, number, percent, quoted, shorten, with_range
@@ -38,14 +41,11 @@ _COMPARISONS = _WITHOUT_RATINGS[0]
 _MIN_TESTED, _MAX_TESTED, _PASSES_TO_STOP = 8, 14, 2
 # The first look, which picks the tests, takes this share of a test's playouts for each move.
 _FIRST_LOOK = 0.15
-# Random playouts are quicker and noisier than greedy ones, so they come in larger numbers.
-_RANDOM_PER_GREEDY = 4
-# A rating may depend on the cards and dice of one deal, so it is a mean of so many.
-_DEALS_FOR_RATING = 4
-# A rating may be infinite, and then could not be taken from another.
-_MAX_RATING = 1e12
 # A smaller loss says more about a game's estimate than about the move.
 _MIN_ESTIMATED_POINTS = 0.5
+
+#: Is told what share of the work is done.
+Report = Callable[[float], object]
 
 
 class _Decision(NamedTuple):
@@ -60,25 +60,8 @@ class _CostlyMove(NamedTuple):
     loss: Interval
 
 
-class _PlayoutEnd(NamedTuple):
-    """How the seat stood where a playout stopped."""
-
-    #: Its share of the win, or `None` if the game goes on.
-    win: float | None
-    #: Its final score, or the game's guess at it. Higher is better.
-    score: float
-    #: That score less the mean of its rivals, if it has any.
-    lead: float
-
-
-def ratings_seen(state: State, rng: Random) -> dict[str, float]:
-    """The game's rating of each move, by its text, from what the seat to move can see."""
-    ratings: dict[str, list[float]] = {}
-    for deal in (state.redeal(state.player or 0, rng) for _ in range(_DEALS_FOR_RATING)):
-        for move, rating in zip(deal.legal_moves(), deal.rate_moves(), strict=True):
-            finite = min(max(rating, -_MAX_RATING), _MAX_RATING)
-            ratings.setdefault(str(move), []).append(finite)
-    return {move: round(fmean(found), DIGITS) for move, found in ratings.items()}
+def _play(by: Forecaster, state: State, move: str, rng: Random, n: int = _PLAYOUTS) -> list[Trial]:
+    return list(islice(filter(None, by.trials(state, move, rng)), n))
 
 
 class _ExactJudge:
@@ -101,19 +84,35 @@ class _ExactJudge:
             if not done:
                 self._solver.starts(state, lambda _: report(0))
             report(share)
-            better = str(self._solver.quickest(state, state.legal_moves())[0])
+            better = str(self.bot(state))
             if loss := self.loss(decision, decision.move, better):
                 yield _CostlyMove(decision, better, loss)
 
     def loss(self, decision: _Decision, move: str, better: str) -> Interval | None:
         """By how much a move is worse than another, if it is."""
-        state, sign = self._seen(decision), -1 if self._seat else 1
-        worse, best = (
-            sign * self._solver.rate(state, [state.find_move(text)])[0].value
-            for text in (move, better)
-        )
+        worse, best = self._worth(decision, move), self._worth(decision, better)
         gap = round(best - worse, DIGITS)
         return (gap, gap, gap) if gap > 0 and not is_same(best, worse) else None
+
+    def bot(self, state: State, rng: Random | None = None) -> Any:
+        return self._solver.quickest(state, state.legal_moves())[0]
+
+    def forecasts(self, decision: _Decision, moves: Sequence[str]) -> Futures:
+        state, futures = decision.state, []
+        forecaster = Forecaster(self._seat, teams_of(state.game), Policy(self.bot, False))
+        forecaster.counts_wins = self.counts_wins
+        trials = {move: _play(forecaster, state, move, stream(0, "review")) for move in moves}
+        for found, trial in forecaster.compare(trials):
+            # A count of the trials that were won would only blur the exact share.
+            found = found._replace(rows={}, reason="") if self.counts_wins else found
+            exact = forecaster.outlook(self._worth(decision, found.move), state)
+            futures.append((found._replace(outlook=exact), trial))
+        return futures
+
+    def _worth(self, decision: _Decision, move: str) -> float:
+        state = self._seen(decision)
+        value = self._solver.rate(state, [state.find_move(move)])[0].value
+        return 1 - value if self._seat else value
 
     def _seen(self, decision: _Decision) -> State:
         return decision.state.redeal(self._seat, stream(0, "review"))
@@ -123,11 +122,12 @@ class _PlayoutJudge:
     """Judges by the search's short playouts. The moves of a decision all get the same deals."""
 
     def __init__(self, start: State, seat: int, teams: Teams, seed: int, playouts: int) -> None:
-        self._seat, self._teams, self._seed = seat, teams, seed
+        self._seed, self.bot = seed, resolve(quick_bot(start))
         self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
+        self._forecaster = Forecaster(seat, teams, self._policy)
         self._has_ratings = features_of(start).ratings
-        self._playouts = playouts * (_RANDOM_PER_GREEDY if self._policy.is_random else 1)
-        self._tested: dict[tuple[int, str], list[_PlayoutEnd]] = {}
+        self._playouts = playouts * self._forecaster.repeats
+        self._tested: dict[tuple[int, str], list[Trial]] = {}
         #: Whether losses are shares of the win, and not points.
         self.counts_wins = False
         #: Whether it was still finding mistakes when it had to stop.
@@ -145,10 +145,11 @@ class _PlayoutJudge:
             looks.append((decision, {m: self._play(decision, m, "look", deals) for m in moves}))
             done += deals * len(moves)
             report(done / work)
-        self._choose_unit([end for _, look in looks for ends in look.values() for end in ends])
+        self._forecaster.choose_unit([t for _, look in looks for run in look.values() for t in run])
+        self.counts_wins, worth = self._forecaster.counts_wins, self._forecaster.worth
         guesses = []
         for decision, look in looks:
-            means = {move: fmean(map(self._worth, ends)) for move, ends in look.items()}
+            means = {move: fmean(map(worth, ends)) for move, ends in look.items()}
             own = means.pop(decision.move)
             better = max(means, key=means.__getitem__)
             guesses.append((means[better] - own, decision, better))
@@ -168,7 +169,8 @@ class _PlayoutJudge:
 
     def loss(self, decision: _Decision, move: str, better: str) -> Interval | None:
         """By how much a move is worse than another, if it clearly is."""
-        worse, best = (self._test(decision, text) for text in (move, better))
+        worth = self._forecaster.worth
+        worse, best = (list(map(worth, self._test(decision, text))) for text in (move, better))
         deals = Clusters.of(range(self._playouts))
         mean = deals.share if self.counts_wins else deals.mean
         gap = (mean(best) - mean(worse)).interval(_COMPARISONS)
@@ -192,49 +194,24 @@ class _PlayoutJudge:
                 suspects.append((decision, [played, *rivals[:most_rivals]]))
         return sorted(suspects, key=lambda suspect: -gaps[suspect[0].step])[:most_decisions]
 
-    def _play(self, decision: _Decision, move: str, stage: str, deals: int) -> list[_PlayoutEnd]:
-        rng, ends = stream(self._seed, f"review {stage} {decision.step}"), []
-        for _ in range(deals):
-            deal = decision.state.redeal(self._seat, rng)
-            playout = Playout(deal, self._policy, Random(draw_luck(rng)))
-            playout.play(deal.find_move(move))
-            while not playout.has_ended:
-                playout.play_by_policy()
-            ends.append(self._end_at(playout.state))
-        return ends
+    def forecasts(self, decision: _Decision, moves: Sequence[str]) -> Futures:
+        return self._forecaster.compare({move: self._test(decision, move) for move in moves})
 
-    def _test(self, decision: _Decision, move: str) -> list[float]:
+    def _play(self, decision: _Decision, move: str, stage: str, deals: int) -> list[Trial]:
+        rng = stream(self._seed, f"review {stage} {decision.step}")
+        return _play(self._forecaster, decision.state, move, rng, deals)
+
+    def _test(self, decision: _Decision, move: str) -> list[Trial]:
         if (key := (decision.step, move)) not in self._tested:
             self._tested[key] = self._play(decision, move, "test", self._playouts)
-        return list(map(self._worth, self._tested[key]))
-
-    def _end_at(self, state: State) -> _PlayoutEnd:
-        seat, team_of, win = self._seat, self._teams.of_seat, None
-        if state.is_over:
-            scores, win = state.scores(), self._teams.win_shares(state.winners())[seat]
-        else:
-            scores = [state.estimate(each) for each in range(state.game.players)]
-        scores = [-score if state.game.lowest_wins else score for score in scores]
-        rivals = [score for each, score in enumerate(scores) if team_of[each] != team_of[seat]]
-        return _PlayoutEnd(win, scores[seat], scores[seat] - fmean(rivals or [0]))
-
-    def _choose_unit(self, ends: Sequence[_PlayoutEnd]) -> None:
-        # Scores such as 1, 0 and −1 only name the result, and a score that stays put says nothing.
-        is_pointless = all(abs(each.score) <= 1 for each in ends)
-        is_pointless |= len({each.lead for each in ends}) == 1
-        self.counts_wins = is_pointless and len({each.win for each in ends}) > 1
-
-    def _worth(self, end: _PlayoutEnd) -> float:
-        if not self.counts_wins:
-            return end.lead
-        # A game that goes on counts as shared.
-        return 1 / max(self._teams.count, 2) if end.win is None else end.win
+        return self._tested[key]
 
 
 _Judge = _ExactJudge | _PlayoutJudge
 
 _MAX_PLOTTED = 12
 _COLUMNS = {"step": int, "move": str, "better": str, "loss": float, "low": float, "high": float}
+_CAVEAT = " The judge knew every secret: give the state a redeal method."
 _BAR = "{l_bar}{bar}| {elapsed}"
 
 
@@ -248,27 +225,46 @@ class Review(Analysis):
 
     def check(self, step: int, move: Any) -> Retry:
         """Judge another move at one of the table's steps."""
-        mistake = next((each for each in self.mistakes if each.step == step), None)
-        if mistake is None:
-            steps = sorted(each.step for each in self.mistakes)
-            raise ValueError(f"The mistakes are at steps {brief(steps)}, not {brief(step)}.")
-        decision = _Decision(mistake.step, self.match.states[mistake.step], mistake.move)
-        tried = str(decision.state.find_move(move))
+        mistake, decision = self._at(step)
+        tried, it = str(decision.state.find_move(move)), "The forecast is that it"
         if tried == mistake.better:
-            return Retry(True, f"It gains {mistake.cost}.")
+            return Retry(True, f"{it} gains {mistake.cost}.")
         if tried == mistake.move:
-            return Retry(False, f"That is the move of the game. It loses {mistake.cost}.")
+            return Retry(False, f"That is the move of the game. {it} loses {mistake.cost}.")
         try:
             loss = self._judge.loss(decision, tried, mistake.better)
             gain = self._judge.loss(decision, mistake.move, tried)
         except Unsolvable:
             return Retry(None, "That move leads to too many positions to solve.")
         if loss:
-            start = "It beats the move of the game, but still" if gain else "It"
+            start = f"{it} beats the move of the game, but still" if gain else it
             return Retry(False, f"{start} loses {_cost(loss, self._judge)}.")
         if gain:
-            return Retry(True, f"It gains {_cost(gain, self._judge)}.")
+            return Retry(True, f"{it} gains {_cost(gain, self._judge)}.")
         return Retry(None, "It is not clearly better than the move of the game.")
+
+    def forecasts(self, step: int, tried: str | None = None) -> Futures:
+        """For a board: those of the better move, of the game's, and of one more."""
+        mistake, decision = self._at(step)
+        moves = dict.fromkeys([mistake.better, mistake.move, tried or mistake.move])
+        return self._judge.forecasts(decision, list(moves))
+
+    def better_turn(self, step: int) -> list[str]:
+        """For a board: the better move and the rest of its turn, chosen by what the seat sees."""
+        mistake, (_, start, _) = self._at(step)
+        moves, rng = [mistake.better], stream(0, "review turn")
+        state = start.play(mistake.better)
+        while (state.player, state.turn) == (self.seat, start.turn) and len(moves) < MAX_MOVES:
+            moves.append(str(self._judge.bot(state.redeal(self.seat, rng), rng)))
+            state = state.play(moves[-1])
+        return moves
+
+    def _at(self, step: int) -> tuple[Mistake, _Decision]:
+        for mistake in self.mistakes:
+            if mistake.step == step:
+                return mistake, _Decision(mistake.step, self.match.states[step], mistake.move)
+        steps = sorted(each.step for each in self.mistakes)
+        raise ValueError(f"The mistakes are at steps {brief(steps)}, not {brief(step)}.")
 
 
 def review(
@@ -309,7 +305,7 @@ def reviewed(
     name = shorten(match.names[seat])
     return Review(
         DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS),
-        _finding(name, len(decisions), mistakes, judge) + _caveat(match),
+        _finding(name, len(decisions), mistakes, judge) + _CAVEAT * would_leak(match.states[0]),
         {"mistakes": _plot(name, seat, costly_moves[:_MAX_PLOTTED], judge)},
         (charts.SIZE[0], height_for(min(len(costly_moves), _MAX_PLOTTED))),
         match=match,
@@ -355,14 +351,8 @@ def _finding(name: str, decisions: int, mistakes: Sequence[Mistake], judge: _Jud
         return found
     step, move, better, cost = mistakes[0]
     start = "The costliest is at" if len(mistakes) > 1 else "It is at"
-    return f"{found} {start} step {step}: {quoted(move)} loses {cost} against {quoted(better)}."
-
-
-def _caveat(match: Match) -> str:
-    features = features_of(match.states[0])
-    if features.secrets and not features.redeal:
-        return " The judge knew every secret: give the state a redeal method."
-    return ""
+    loses = "loses" if isinstance(judge, _ExactJudge) else "is forecast to lose"
+    return f"{found} {start} step {step}: {quoted(move)} {loses} {cost} against {quoted(better)}."
 
 
 def _plot(name: str, seat: int, costly_moves: Sequence[_CostlyMove], judge: _Judge) -> Panel:

@@ -1,18 +1,30 @@
-"""What the page offers a player: the moves of one position, a hint, and how to play."""
+"""What the page offers a player: the moves of one position, the best of them, and how to play."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import takewhile
 from random import Random
+from statistics import fmean
+from time import perf_counter
+from typing import Any
 
-from boardwidgets.core import Game, State, brief
+from boardwidgets.analysis.forecasts import Forecaster, Futures, Trial, ratings_seen, would_leak
+from boardwidgets.bots.search import resolve
+from boardwidgets.bots.simple import BotLike
+from boardwidgets.bots.tree import policy_for
+from boardwidgets.core import Game, State, brief, features_of, stream
+from boardwidgets.core.data import private_copy
+from boardwidgets.core.teams import finding_teams
+from boardwidgets.matches.match import quick_bot
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Controls, Group, Placing, Scene, Shape, Spot, Target
 from boardwidgets.scene.controls import Action, Cancel, GridPlacing, RevisableControls, Revision
 
 from . import protocol
 from .frames import SENTENCE_END, named, rounded
-from .protocol import Choices, HelpRow, HelpSection
+from .protocol import Answer, Choices, HelpRow, HelpSection
+from .session import Cursor
 
 # The moves of one position, as the page offers them.
 
@@ -169,18 +181,85 @@ def _rows(body: object, names: Sequence[str]) -> list[HelpRow]:
     )
 
 
-# A suggested move in words. It tells no secret, and nothing that chance will bring.
+# The best few moves. They tell no secret, and nothing that chance will bring.
 
+# So many moves are tried, with and without the game's own ratings, and so many are shown.
+_TRIED_WITH_RATINGS, _TRIED_WITHOUT, _SHOWN = 4, 8, 3
+# Each move gets so many trials. A slow game stops after some seconds, once it has had the fewest.
+_TRIALS, _FEWEST_TRIALS, _SECONDS = 24, 4, 3.0
+# Seconds of work for one request. Pyodide has no threads, so a click waits for as long.
+_SLICE = 0.03
 #: A sentence counts as certain if it is the same in so many redeals.
 _REDEALS = 12
 
 
-def hint_words(state: State, move: str, choices: Choices, names: Sequence[str], rng: Random) -> str:
+class Hints:
+    """The bot's move at once, and forecasts a slice at a time. A user's own bot stays first."""
+
+    def __init__(self, place: Cursor, choices: Choices | None, bot: BotLike | None) -> None:
+        self.node, state = place.node, place.state
+        self._chance = partial(stream, place.match.seed, f"hint {place.step}")
+        self._words = cache(partial(_hint_words, state, choices, place.match.names, self._chance()))
+        rng, self._is_pinned = self._chance(), bot is not None
+        seen = private_copy(state.redeal(state.player or 0, rng))
+        self._move = str(state.find_move(resolve(bot or quick_bot(state))(seen, rng)))
+        self.futures: Futures = []
+        self._seconds = 0.0
+        has_future = not would_leak(state) and not getattr(state, "_is_endless", False)
+        self._work = self._forecast(state) if has_future else iter(())
+
+    def answer(self, chosen: str) -> Answer:
+        """Work for a slice of time. The move that is marked is the first, unless one is chosen."""
+        start = perf_counter()
+        share = next((share for share in self._work if perf_counter() - start > _SLICE), None)
+        self._seconds += perf_counter() - start
+        move = chosen if any(each.move == chosen for each, _ in self.futures) else self._move
+        answer: Answer = {"hint": move, "hint_words": self._words(move)}
+        if share is not None:
+            return {**answer, "progress": int(100 * share)}
+        return {**answer, "forecasts": sent_forecasts(self.futures)}
+
+    def _forecast(self, state: State) -> Iterator[float]:
+        yield 0
+        seat, ratings = state.player or 0, ratings_seen(state, self._chance(), deals=1)
+        count = _TRIED_WITH_RATINGS if features_of(state).ratings else _TRIED_WITHOUT
+        others = sorted(ratings, key=lambda move: -ratings[move])
+        moves = list(dict.fromkeys([self._move, *others]))[:count]
+        search = finding_teams(state.game, ())
+        while not (teams := next(search)):
+            yield 0
+        forecaster = Forecaster(seat, teams, policy_for(state.redeal(seat, self._chance())))
+        runs = {move: forecaster.trials(state, move, self._chance()) for move in moves}
+        trials: dict[str, list[Trial]] = {move: [] for move in moves}
+        rounds = _TRIALS * forecaster.repeats
+        for done in range(rounds):
+            share = max(done / rounds, min(self._seconds / _SECONDS, done / _FEWEST_TRIALS))
+            if share >= 1:
+                break
+            for move, run in runs.items():
+                while not (trial := next(run)):
+                    yield share
+                trials[move].append(trial)
+        forecaster.choose_unit([trial for run in trials.values() for trial in run])
+        moves.sort(key=lambda move: -fmean(map(forecaster.worth, trials[move])))
+        moves.sort(key=lambda move: self._is_pinned and move != self._move)
+        best = forecaster.compare({move: trials[move] for move in moves[:_SHOWN]})
+        self.futures = [(each._replace(label=self._words(each.move)), end) for each, end in best]
+        self._move = moves[0]
+
+
+def sent_forecasts(futures: Futures) -> list[Any]:
+    return [forecast._asdict() for forecast, _ in futures]
+
+
+def _hint_words(
+    state: State, choices: Choices | None, names: Sequence[str], rng: Random, move: str
+) -> str:
     """The label of the move's target, or its spot's note, or the game's sentence on it."""
-    for target in choices["targets"]:
+    for target in choices["targets"] if choices else ():
         if target["move"] == move and target["label"] != move:
             return target["label"]
-    for spot in choices["placing"]["spots"] if choices["placing"] else ():
+    for spot in choices["placing"]["spots"] if choices and choices["placing"] else ():
         if spot["move"] == move:
             return f"Put it here ({spot['note']})" if spot["note"] else "Put it here"
     return named(_certain_sentence(state, move, rng) or move, names)

@@ -2,28 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from boardwidgets.core import counted
+from boardwidgets.analysis.forecasts import Futures, Mistake, Retry, Reviewed, would_leak
+from boardwidgets.core import counted, signed
 from boardwidgets.matches.answers import RIGHT, WRONG, quoted, scored
-from boardwidgets.matches.match import (
-    EXPLORER,
-    Match,
-    Mistake,
-    Retry,
-    Reviewed,
-    Reviewer,
-    begin,
-    last_player,
-    tree_of,
-    with_tree,
-)
+from boardwidgets.matches.match import EXPLORER, Match, begin, last_player, tree_of, with_tree
 from boardwidgets.matches.puzzles import SHOWN, Judged, Puzzle, answer_name, answer_text
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
 
 from .frames import move_in_words, named
-from .presenter import PREVIEWS, VIEWER, Coach, Presenter, Viewer, button
+from .presenter import VIEWER, Coach, Presenter, Viewer, all_but, button
 from .protocol import Choices, CoachButton, Coaching, Download, Mark
 from .session import Cursor, Opening, Session, renamed
 
@@ -32,7 +23,7 @@ from .session import Cursor, Opening, Session, renamed
 HINT, AGAIN, SHOW = "hint", "again", "show"
 
 # A bot's hint would tell the answer, and the others would rewrite which try was first.
-_WITHHELD = frozenset({"hint", "undo", "redo", "comment", "promote", "delete", VIEWER, PREVIEWS})
+_WITHHELD = all_but("move", "coach", "resume", "download", "saved")
 
 
 class PuzzleCoach(Coach):
@@ -63,9 +54,7 @@ class PuzzleCoach(Coach):
             return place
         place = place._replace(step=0)
         if button == SHOW and self.puzzle.answers:
-            for text in self.puzzle.answers[0]:
-                move = place.state.find_move(text)
-                place = place.after(move, place.state.advance(move))
+            place = place.after_all(self.puzzle.answers[0])
             place = place._replace(match=place.match.comment(SHOWN, place.step))
         return place
 
@@ -192,7 +181,7 @@ def _start(puzzle: Puzzle, names: Sequence[str] | None) -> Cursor:
 
 # The coach of a review, and the button that starts one at the end of a game.
 
-REVIEW, NEXT, DONE = "review", "next", "done"
+REVIEW, NEXT, DONE, FUTURES = "review", "next", "done", "futures"
 
 _VERDICTS = {True: "Better.", False: "Not the best.", None: "Too close to call."}
 # Progress is told in steps of so many per cent, since each is a message to the page.
@@ -213,22 +202,24 @@ class ReviewCoach(Coach):
         #: By the position before each, in the order of the game.
         self._mistakes = {tree.path[each.step]: each for each in sorted(review.mistakes)}
         self._retries: dict[Node, Retry] = {}
+        self._forecasts = cache(review.forecasts)
         self._shown: set[Node] = set()
 
     def coaching(self, place: Cursor) -> Coaching:
         node, name = place.node, place.match.names[self._review.seat]
         verdict, right, words = "", None, ""
+        futures = [] if would_leak(node.state) else [button(FUTURES, "Why?")]
         if mistake := self._mistakes.get(node):
-            sentence = move_in_words(self._end.at(node.step + 1), place.match.names)
-            subject = f"{sentence} That" if sentence else f"“{mistake.move}”"
-            task = f"{self._heading(node)} {subject} loses {mistake.cost}. Try another move."
-            buttons = [button(SHOW, "Show me"), *self._ways_on(place)]
-        elif node.parent and (mistake := self._mistakes.get(node.parent)):
-            sentence = move_in_words(node, place.match.names) or f"“{node.move}”"
-            task = f"At step {mistake.step}: {sentence}"
-            right, words = self._retry(mistake, node)
+            made = _told([self._end.at(node.step + 1)], place)
+            task = f"{self._heading(node)} {made} Try another move."
+            verdict, words = "Forecast:", self._loss(node, mistake)
+            buttons = [button(SHOW, "Show me"), *futures, *self._ways_on(place)]
+        elif tried := self._try(place):
+            mistake, nodes = tried
+            task = f"At step {mistake.step}: {_told(nodes, place)}"
+            right, words = self._retry(mistake, nodes[0])
             verdict = "A better move." if node in self._shown else _VERDICTS[right]
-            buttons = [button(AGAIN, "Try again", primary=not right)]
+            buttons = [button(AGAIN, "Try again", primary=not right), *futures]
             buttons += self._ways_on(place, primary=bool(right))
             right = None if node in self._shown else right
         else:
@@ -247,28 +238,33 @@ class ReviewCoach(Coach):
         game = Cursor(next(lines, self._review.match), self._end.step)
         if button == NEXT:
             return game._replace(step=self._next_step(place))
-        if button == AGAIN:
-            return game._replace(step=place.step - 1)
+        if button == AGAIN and (tried := self._try(place)):
+            return game._replace(step=tried[0].step)
         if button == SHOW:
-            move = place.state.find_move(self._mistakes[place.node].better)
-            better = game._replace(step=place.step).after(move, place.state.advance(move))
-            self._shown.add(better.node)
+            better = game._replace(step=place.step).after_all(self._review.better_turn(place.step))
+            self._shown.update(better.tree.path[place.step + 1 : better.step + 1])
             return better
         if self._dismiss:
             self._dismiss()
         return game
+
+    def futures(self, place: Cursor) -> Futures:
+        step, move = place.step, None
+        if place.node not in self._mistakes and (tried := self._try(place)):
+            step, move = tried[0].step, str(tried[1][0].move)
+        found = [] if would_leak(place.state) else self._forecasts(step, move)
+        labels = iter(["Better move", "Move of the game", "Your try"])
+        return [(each._replace(label=next(labels)), trial) for each, trial in found]
 
     def annotated(self, match: Match) -> Match:
         """The match with a comment at each of its mistakes, and the better moves as variations."""
         tree = tree_of(match)
         for node, mistake in self._mistakes.items():
             if node in tree.nodes:
-                move = node.state.find_move(mistake.better)
-                tree = tree.follow(tree.nodes[node])
-                tree = _noted(
-                    tree, node, f"{self._heading(node)} the next move loses {mistake.cost}."
-                )
-                tree = tree.with_move(node.step, move, node.state.advance(move))
+                note = f"{self._heading(node)} the next move. Forecast: {self._loss(node, mistake)}"
+                tree = _noted(tree.follow(tree.nodes[node]), node, note)
+                place = Cursor(with_tree(match, tree), node.step)
+                tree = place.after_all(self._review.better_turn(node.step)).tree
                 tree = _noted(tree, tree.end.at(node.step + 1), "A better move.")
         return with_tree(match, tree.follow(tree_of(match).following))
 
@@ -288,13 +284,30 @@ class ReviewCoach(Coach):
     def _heading(self, node: Node) -> str:
         return f"Mistake {list(self._mistakes).index(node) + 1} of {len(self._mistakes)}:"
 
+    def _loss(self, node: Node, mistake: Mistake) -> str:
+        """A move that scores may still do worse than another, so the two are told apart."""
+        after = self._end.at(node.step + 1).state
+        gain = after.scores()[self._review.seat] - node.state.scores()[self._review.seat]
+        start = f"It scores {signed(gain)} now, and in the end" if gain else "In the end"
+        reason = "" if would_leak(after) else self._forecasts(node.step, None)[1][0].reason
+        loss = f"{start} it does worse than another move by {mistake.cost}"
+        return f"{loss}: {reason}." if reason else f"{loss}."
+
+    def _try(self, place: Cursor) -> tuple[Mistake, Sequence[Node]] | None:
+        """The mistake at which the moves that lead here were tried, and their positions."""
+        start = place.tree.path[min(self._reached(place), max(place.step - 1, 0))]
+        nodes = place.tree.path[start.step + 1 : place.step + 1]
+        is_try = start in self._mistakes and (len(nodes) == 1 or place.node in self._shown)
+        return (self._mistakes[start], nodes) if is_try else None
+
     def _ways_on(self, place: Cursor, *, primary: bool = False) -> list[CoachButton]:
         """After the last mistake comes the way out, if there is one, and else the first again."""
         if any(node.step > self._reached(place) for node in self._mistakes):
             return [button(NEXT, "Next", primary=primary)]
         if self._dismiss:
             return [button(DONE, "Done", primary=primary)]
-        is_only = list(self._mistakes) in ([], [place.node], [place.node.parent])
+        is_here = place.node in self._mistakes or self._try(place) is not None
+        is_only = len(self._mistakes) == int(is_here)
         return [] if is_only else [button(NEXT, "First", primary=primary)]
 
     def _reached(self, place: Cursor) -> int:
@@ -314,6 +327,10 @@ class ReviewCoach(Coach):
                 failure = f"The game failed in a playout, with {type(error).__name__}."
                 self._retries[node] = Retry(None, failure)
         return self._retries[node]
+
+
+def _told(nodes: Sequence[Node], place: Cursor) -> str:
+    return " ".join(move_in_words(node, place.match.names) or f"“{node.move}”." for node in nodes)
 
 
 def _noted(tree: Tree, node: Node, note: str) -> Tree:
@@ -343,14 +360,16 @@ class ReviewOffer(Coach):
 
     presenter: Presenter
 
-    def __init__(self, reviewer: Reviewer) -> None:
-        self._reviewer = reviewer
+    def __init__(self) -> None:
         self._reviews: dict[tuple[Node, int], Reviewed] = {}
 
     def offer(self, place: Cursor) -> CoachButton | None:
         return button(REVIEW, "Review this game") if place.step and place.state.is_over else None
 
     def press(self, button: str, place: Cursor) -> Cursor:
+        # Late, since pandas and matplotlib would slow down every first board.
+        from boardwidgets.analysis.review import reviewed
+
         seats, seat = [last_player(each) for each in place.match.seats], self.presenter.viewer
         if seat is None:
             seat = seats.index(HUMAN) if HUMAN in seats else 0
@@ -360,7 +379,7 @@ class ReviewOffer(Coach):
                 waiting.report(0)
                 # The button reviews the line on show, even if that is not the game that was played.
                 shown = with_tree(place.match, replace(place.tree, played=place.tree.following))
-                self._reviews[place.node, seat] = self._reviewer(shown, seat, waiting.report)
+                self._reviews[place.node, seat] = reviewed(shown, seat, waiting.report)
             finally:
                 self._come_back()
                 self.presenter.session.go(place)
@@ -372,9 +391,9 @@ class ReviewOffer(Coach):
         self.presenter.coach = self
 
 
-def present_with_offer(opening: Opening, reviewer: Reviewer, **options: Any) -> Presenter:
+def present_with_offer(opening: Opening, **options: Any) -> Presenter:
     """A presenter that offers to review a finished game. The options are those of `Presenter`."""
-    offer = ReviewOffer(reviewer)
+    offer = ReviewOffer()
     offer.presenter = Presenter(opening, coach=offer, **options)
     return offer.presenter
 

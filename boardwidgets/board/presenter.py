@@ -5,21 +5,22 @@ from contextlib import contextmanager
 from enum import Enum
 from typing import Any, NamedTuple
 
+from boardwidgets.analysis.forecasts import Futures
 from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
-from boardwidgets.core import PlayError, brief, stream, unknown
-from boardwidgets.core.data import private_copy
+from boardwidgets.core import PlayError, brief, unknown
 from boardwidgets.core.state import Stepwise, check_viewer, features_of, is_idle
-from boardwidgets.matches.match import check_step, last_player, quick_bot
+from boardwidgets.matches.match import EXPLORER, begin, check_step, last_player
 from boardwidgets.matches.records import to_text
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
 
-from .choices import choices_of, help_sections, hint_words, revised_turn
+from .choices import Hints, choices_of, help_sections, revised_turn, sent_forecasts
 from .frames import Frames, drawing_error, error_in_words
 from .protocol import (
     INPUTS,
     OVERLAYS,
+    REPLAY,
     REQUESTS,
     Answer,
     BoardRequest,
@@ -31,7 +32,7 @@ from .protocol import (
     Outline,
     Status,
 )
-from .session import Cursor, Opening
+from .session import Cursor, Opening, Session
 
 # A coach sets a task on a board, gives verdicts and offers buttons.
 
@@ -67,6 +68,10 @@ class Coach:
     def press(self, button: str, place: Cursor) -> Cursor:
         """Where one of the buttons on show leads. The match there may have new lines."""
         return place
+
+    def futures(self, place: Cursor) -> Futures:
+        """Those that the button named "futures" compares."""
+        return []
 
     def offers_moves(self, place: Cursor) -> bool:
         """Whether the page may offer moves here."""
@@ -279,8 +284,9 @@ class Presenter:
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer lowers it again.
         self._uncovered = 0
-        hint = quick_bot(match.states[0]) if hint is None else hint
-        self._hint_bot, self._traceback_advice = resolve(hint), traceback_advice
+        self._hint_bot = None if hint is None else resolve(hint)
+        self._hints: Hints | None = None
+        self._traceback_advice = traceback_advice
         self._answered: str | None = None
         self._answer: Answer = {}
         self._is_answering = False
@@ -419,7 +425,12 @@ class Presenter:
             case "move" if at == self._name(place.node):
                 self._move(request["text"])
             case "hint" if at == self._name(place.node):
-                self._answer = self._hint()
+                self._answer = self._hint(request["text"])
+            case "hint":
+                # The page asks again by itself, and may have moved on meanwhile.
+                pass
+            case "futures" if at == self._name(place.node):
+                self._answer = self._futures(request["text"])
             case "coach" if at == self._name(place.node) and self._offers(request["text"]):
                 pressed = self.coach.press(request["text"], place)
                 if pressed.tree.ends != place.tree.ends:
@@ -450,14 +461,23 @@ class Presenter:
         offered = [self.coach.offer(self.place), *(coaching["buttons"] if coaching else ())]
         return any(each and each["name"] == button for each in offered)
 
-    def _hint(self) -> Answer:
-        """The move that the bot would make here, knowing only what the seat knows."""
-        state, rng = self.place.state, stream(self.place.match.seed, f"hint {self.place.step}")
-        seen = private_copy(state.redeal(state.player or 0, rng))
-        move = str(state.find_move(self._hint_bot(seen, rng)))
-        choices, names = self._choices(), self.place.match.names
-        words = hint_words(state, move, choices, names, rng) if choices else move
-        return {"hint": move, "hint_words": words}
+    def _hint(self, chosen: str) -> Answer:
+        if not (self._hints and self._hints.node is self.place.node):
+            self._hints = Hints(self.place, self._choices(), self._hint_bot)
+        return self._hints.answer(chosen)
+
+    def _futures(self, chosen: str) -> Answer:
+        """The forecasts on show, each with a replay. That is a match of its own, from a redeal."""
+        is_hint = "hint" not in self.coach.withheld and self._may_move()
+        answer = self._hint(chosen) if is_hint else {}
+        futures = self._hints.futures if is_hint and self._hints else self.coach.futures(self.place)
+        replays, names = [], self.place.match.names
+        for _, trial in futures:
+            start = Cursor(begin(trial.deal, [EXPLORER] * len(names), 0, names), 0)
+            opening = Opening(Session(start.after_all(trial.moves)))
+            values = Presenter(opening, step=1, viewer=trial.deal.player).values
+            replays.append({name: values[name] for name in REPLAY})
+        return {**answer, "forecasts": sent_forecasts(futures), "futures": replays}
 
     def _name(self, node: Node) -> str:
         return f"{self.frames.epoch}:{self.frames.indexes[node]}"

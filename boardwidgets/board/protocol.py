@@ -1,7 +1,8 @@
 """What a presenter and a page send each other. `make bundle` writes js/src/protocol.ts from it."""
 
-from typing import Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict, get_args
 
+from boardwidgets.analysis.forecasts import Forecast
 from boardwidgets.scene.panels import Arrival, Focus, Term
 
 #: The values that the page may change.
@@ -22,6 +23,7 @@ REPLAY = (
 RequestKind: TypeAlias = Literal[
     "move",
     "hint",
+    "futures",
     "coach",
     "resume",
     "undo",
@@ -316,6 +318,11 @@ class Answer(TypedDict):
 
     hint: NotRequired[str]
     hint_words: NotRequired[str]
+    #: How many per cent of the forecasts are made. The page asks again until it gets them.
+    progress: NotRequired[int]
+    forecasts: NotRequired[list[Forecast]]
+    #: For each forecast, the values of a replay of one possible future.
+    futures: NotRequired[list[Any]]
     download: NotRequired[Download]
 
 

@@ -58,6 +58,14 @@ class Cursor(NamedTuple):
         """The place after a legal move. `by` made it, if that may not be the seat's own player."""
         return Cursor(with_move(self.match, self.step, move, state, by), self.step + 1)
 
+    def after_all(self, moves: Sequence[Any]) -> "Cursor":
+        """The place after these moves, or their texts."""
+        place = self
+        for text in moves:
+            move = place.state.find_move(text)
+            place = place.after(move, place.state.advance(move))
+        return place
+
 
 class Session:
     """Makes each change to a match, lets the bots reply, and tells its listeners.
@@ -105,9 +113,7 @@ class Session:
 
     def revise(self, place: Cursor, moves: Sequence[Any]) -> None:
         """Replace the last moves by as many others. A line that goes on from here is kept."""
-        after = place._replace(step=place.step - len(moves))
-        for move in moves:
-            after = after.after(move, after.state.play(move))
+        after = place._replace(step=place.step - len(moves)).after_all(moves)
         if place.is_end:
             tree = after.tree.in_place_of(place.node)
             after = after._replace(match=with_tree(after.match, tree))

@@ -17,11 +17,11 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from ipywidgets.widgets import widget as widget_module
 
+from ..analysis.forecasts import Reviewed
 from ..bots.simple import BotLike
 from ..core import State, brief, unknown
 from ..core.files import FilePath, write_atomically
 from ..matches import Match
-from ..matches.match import Report, Reviewed
 from ..matches.puzzles import Puzzle
 from ..scene.picture import to_png
 from .coaches import present_puzzle, present_review, present_with_offer
@@ -226,7 +226,7 @@ class Board(anywidget.AnyWidget):
     Args:
         source: A match to replay, a game to play, a state to explore, a puzzle to solve, or a
             review to go through. An unfinished match with a human in it is taken up again.
-        seats: `"human"` or a bot, for each seat. In a game, by default, you play bots.
+        seats: `"human"` or a bot, for each seat. By default you play the bot of `bw.play`.
         seed: The seed of a new game. By default a fresh one.
         names: What to call each seat.
         step: The index into `match.states` to show. A negative one counts from the end.
@@ -234,7 +234,7 @@ class Board(anywidget.AnyWidget):
         selection: The id of the piece whose card is shown, or `None`.
         viewer: The seat whose secrets are shown, or `None` for all. In play, the human's seat.
         steps: `(first, last)`, to show and send only that stretch of a match.
-        hint: The bot that gives hints. The default bot, here and in `seats`, is that of `bw.play`.
+        hint: The bot whose move is the first hint. By default the best forecast is.
         chances: The result of `bw.win_chances`, to draw on the timeline.
 
     `step`, `overlay`, `selection` and `viewer` are traits that sync both ways. `state` and `match`
@@ -495,14 +495,7 @@ def _present(
     opening = open_session(source, seats, seed, names, steps)
     if steps is not None:
         return Presenter(opening, **options)
-    return present_with_offer(opening, _review, **options)
-
-
-def _review(match: Match, seat: int, report: Report) -> Reviewed:
-    # Late, since pandas and matplotlib would slow down every first board.
-    from ..analysis.review import reviewed
-
-    return reviewed(match, seat, report)
+    return present_with_offer(opening, **options)
 
 
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:

@@ -40,6 +40,11 @@ def teams_of(game: Game, known_winners: Iterable[Collection[int]] = ()) -> Teams
 
     The known games are not enough, since good rivals may draw every one of them.
     """
+    return next(filter(None, finding_teams(game, known_winners)))
+
+
+def finding_teams(game: Game, known_winners: Iterable[Collection[int]]) -> Iterator[Teams | None]:
+    """`None` after each move that it watches, so that a board can pause there. Then the teams."""
     seats, winners = range(game.players), set(map(frozenset, known_winners))
     of_seat, scores = (0,) * game.players, set[tuple[float, ...]]()
     for won in winners:
@@ -57,14 +62,13 @@ def teams_of(game: Game, known_winners: Iterable[Collection[int]] = ()) -> Teams
                 winners.add(won := frozenset(state.winners()))
                 of_seat = _split(of_seat, [seat in won for seat in seats])
             may_be_dealt = has_own_winners and len(seats) > 2 and 1 not in map(len, winners)
-            if of_seat == rivals.of_seat and not may_be_dealt:
-                return rivals
+            yield rivals if of_seat == rivals.of_seat and not may_be_dealt else None
     if has_own_winners:
         were_tested = any(winners) or (bool(winners) and len(scores) > 1)
     else:
         were_tested = len(scores) > 1
     # Where nothing is ever won or scored, seats that fare alike only draw.
-    return Teams(of_seat, are_dealt=of_seat == rivals.of_seat) if were_tested else rivals
+    yield Teams(of_seat, are_dealt=of_seat == rivals.of_seat) if were_tested else rivals
 
 
 def _split(of_seat: Sequence[int], results: Sequence[object]) -> tuple[int, ...]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any
 
 from ..bots.search import Search
 from ..bots.simple import BotLike
@@ -260,39 +260,3 @@ def seat_names(names: Sequence[str] | None, players: int) -> tuple[str, ...]:
 def extended(match: Match, played: Iterable[tuple[Any, State]]) -> Match:
     """The match with these moves, each with the state after it, added to the end of its line."""
     return with_tree(match, match._tree.extended(played))
-
-
-# What a review tells a board. The board needs none of the libraries that found it.
-
-#: Is told what share of the work is done.
-Report = Callable[[float], object]
-
-
-class Mistake(NamedTuple):
-    #: The index of the position in `match.states`, and of the move in `match.moves`.
-    step: int
-    move: str
-    better: str
-    #: The loss in words: "7.9 points (6.8 to 9.0)".
-    cost: str
-
-
-class Retry(NamedTuple):
-    """The verdict on another try at a decision."""
-
-    #: `None` if the playouts cannot tell.
-    right: bool | None
-    feedback: str
-
-
-@runtime_checkable
-class Reviewed(Protocol):
-    match: Match
-    seat: int
-    mistakes: Sequence[Mistake]
-
-    def check(self, step: int, move: Any) -> Retry: ...
-
-
-#: Reviews one seat of a match.
-Reviewer = Callable[[Match, int, Report], Reviewed]

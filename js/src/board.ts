@@ -10,6 +10,8 @@ import { createCard } from "./parts/card";
 import { createCoach } from "./parts/coach";
 import { createCover } from "./parts/cover";
 import { createExplainer } from "./parts/explainer";
+import { createForecasts } from "./parts/forecasts";
+import { createFutures } from "./parts/futures";
 import { createHeader } from "./parts/header";
 import { createHelp } from "./parts/help";
 import { createNarration } from "./parts/narration";
@@ -44,6 +46,8 @@ interface Host {
   model: Model;
   el: Element | ShadowRoot;
   themeChoice?: ThemeChoice;
+  /** Stands above all else on the board. */
+  banner?: HTMLElement;
 }
 
 /** Show a board in the host's element, once its frames are read. Returns what removes it. */
@@ -51,7 +55,8 @@ export function render(host: Host): () => void {
   return guarded(host.el, (fail) => show(host, fail));
 }
 
-function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fail): () => void {
+function show(host: Host, fail: Fail): () => void {
+  const { model, el, themeChoice = { isFlipped: false }, banner } = host;
   const lifetime = new AbortController();
   const view = new View(model, paint, fail);
   const root = h("div.board", {
@@ -70,6 +75,13 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
   const narration = createNarration(view);
   const explainer = createExplainer(view, root);
   const coach = createCoach(view);
+  const forecasts = createForecasts(view, root, table);
+  const futures = createFutures(
+    view,
+    root,
+    (model, el, banner) => render({ model, el, themeChoice, banner }),
+    lifetime.signal,
+  );
   const timeline = createTimeline(view, coach.marks);
   const header = createHeader(view, root, theme, { help: help.opener, tabs: tabs.bar, timeline });
   const cover = createCover(view, root);
@@ -82,19 +94,32 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
 
   const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
   const body = h("div.body", {}, table.el, aside, card.el, cover.el, alert.el);
-  const talk = h("div.talk", {}, coach.el, narration.el, explainer.opener, prompt.el, explainer.el);
+  const talk = h(
+    "div.talk",
+    {},
+    coach.el,
+    forecasts.el,
+    narration.el,
+    explainer.opener,
+    prompt.el,
+    explainer.el,
+  );
   const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
-  root.append(frame);
+  root.append(...(banner ? [banner, frame] : [frame]));
   const foldChanged = changeDetector();
   const fit = () => fitLayout(view, root, timeline.isOnShow);
 
   function paint(): void {
     const hadFocus = root.matches(":focus-within");
-    if (!root.parentNode) el.append(root);
+    if (!root.parentNode) {
+      el.append(root);
+      if (banner) focus(root);
+    }
     if (foldChanged(timeline.isOnShow)) fit();
     motion.prepare();
     tabs.choose();
     coach.update();
+    forecasts.update();
     for (const part of parts) part.update();
     setClass(talk, "explaining", view.explaining !== null);
     setClass(talk, "asks", view.choices !== null);
@@ -105,10 +130,12 @@ function show({ model, el, themeChoice = { isFlipped: false } }: Host, fail: Fai
     // These measure the page, so they come after all that changes it.
     card.update();
     outlines.update();
+    forecasts.markTable();
     motion.finish();
     setAttribute(root, "data-step", view.outline.first + view.at);
     // The element that had the focus may be gone, and the keys must not fall to the notebook.
     if (hadFocus && !holdsFocus(root)) focus(root);
+    futures.update();
   }
 
   const sizes = new ResizeObserver(() => {

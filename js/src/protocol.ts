@@ -1,5 +1,13 @@
 // Written from boardwidgets/board/protocol.py, which explains each field. Run: make bundle
 
+export interface Forecast {
+  move: string;
+  label: string;
+  outlook: string;
+  rows: Record<string, string>;
+  reason: string;
+}
+
 export interface Arrival {
   targets: string[];
   sources: string[];
@@ -22,7 +30,7 @@ export const INPUTS = ["_line", "step", "overlay", "selection", "viewer", "_unco
 
 export const REPLAY = ["_line", "step", "overlay", "selection", "viewer", "_frames", "_recent", "_outline", "_help"] as const;
 
-export type RequestKind = "move" | "hint" | "coach" | "resume" | "undo" | "redo" | "comment" | "promote" | "delete" | "download" | "saved";
+export type RequestKind = "move" | "hint" | "futures" | "coach" | "resume" | "undo" | "redo" | "comment" | "promote" | "delete" | "download" | "saved";
 
 export type Overlay = "last" | "all" | "off";
 
@@ -240,6 +248,9 @@ export interface Download {
 export interface Answer {
   hint?: string;
   hint_words?: string;
+  progress?: number;
+  forecasts?: Forecast[];
+  futures?: unknown[];
   download?: Download;
 }
 

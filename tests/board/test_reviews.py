@@ -40,7 +40,7 @@ def test_a_review_leads_through_tries_and_better_moves():
     click(presenter, "coach", "again")
     assert click(presenter, "move", "2")["coaching"]["right"] is True
 
-    assert labels(click(presenter, "coach", "next")) == ["Show me", "First"]
+    assert labels(click(presenter, "coach", "next")) == ["Show me", "Why?", "First"]
     assert (board.step, list(board.match.moves)) == (2, MOVES)
     assert click(presenter, "coach", "show")["coaching"]["verdict"] == "A better move."
     assert [list(line.moves) for line in board.match.variations] == [MOVES, [3], [2], [1, 3, 2]]
@@ -58,7 +58,7 @@ def test_a_finished_game_offers_a_review_with_progress_and_no_bot_replies():
     status = click(presenter, "coach", "review")
     progress = [said["task"] for said in told if said and "%" in said["task"][-1]]
     assert (progress[0], progress[-1]) == ("Reviewing… 0%", "Reviewing… 100%")
-    assert (board.step, labels(status)) == (0, ["Show me", "Done"])
+    assert (board.step, labels(status)) == (0, ["Show me", "Why?", "Done"])
     status = click(presenter, "move", "2")
     assert (board.match.moves, status["bot"], status["coaching"]["right"]) == ((2,), None, True)
 
@@ -92,12 +92,13 @@ def test_a_mistake_is_told_in_the_games_words_and_exported_only_for_its_seat():
     match = played(bw.Wolves().start(1), ["discard white 11"]).comment("Hm.", 0)
     review = bw.review(match, progress=False, playouts=12)
     presenter = presenter_of(bw.Board(review, names=["Ada", "Bo", "Cy"]))
-    task = presenter.values["_status"]["coaching"]["task"]
-    assert task.startswith("Mistake 1 of 1: Ada discards the white 11. That loses")
+    said = presenter.values["_status"]["coaching"]
+    assert said["task"] == "Mistake 1 of 1: Ada discards the white 11. Try another move."
 
     game, better = excerpt(presenter).place.match.variations
     (mistake,) = review.mistakes
-    assert game.comments == {0: f"Hm. Mistake 1 of 1: the next move loses {mistake.cost}."}
+    assert game.comments == {0: f"Hm. Mistake 1 of 1: the next move. Forecast: {said['words']}"}
+    assert mistake.cost in said["words"]
     assert (str(better.moves[0]), better.comments[1]) == (mistake.better, "A better move.")
     # The better move names a card of Ada's hand.
     (only,) = excerpt(presenter, viewer=1).place.match.variations

@@ -49,8 +49,8 @@ def take_over(page, button="Play from here"):
 def play_a_hint(page):
     """Make the move that the board suggests, wait out the replies, and return its text."""
     page.get_by_role("button", name="Hint", exact=True).click()
-    move = page.locator("button.bw-hinted").get_attribute("data-play")
-    page.locator("button.bw-hinted").click()
+    # The forecasts may bring another hint at any moment, so it is read and played in one go.
+    move = page.locator("button.bw-hinted").evaluate("el => (el.click(), el.dataset.play)")
     expect(page.locator("button.bw-hinted")).to_have_count(0)
     return move
 
@@ -126,7 +126,13 @@ def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp
     take_over(page, "Start a new game")
     assert page.evaluate("localStorage.length") == 0
     assert downloaded(page, game).states == (start,)
-    assert play_a_hint(page) == move
+    page.get_by_role("button", name="Hint", exact=True).click()
+    expect(page.locator(".bw-forecast")).to_have_count(3)
+    press(page, "Why?")
+    press(page, "Future 1")
+    expect(page.locator(".bw-banner")).to_contain_text("One possible future")
+    press(page, "Back")
+    page.locator("button.bw-hinted").click()
     expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
 
     def offers(name, *boards):

@@ -233,6 +233,9 @@ class SandboxState(State):
     def ledger(self, seat: int) -> tuple[Line, ...]:
         return self.castles[check_seat(self.game, seat)].ledger
 
+    #: A hint makes no forecast, since there is no game to play on.
+    _is_endless = True
+
     def rate_moves(self) -> list[float]:
         # A hint is about the room in hand. To rate each edit, the castle would be built again.
         ratings: list[float] = [self.advance(move).castle.score for move in self.building_moves]

@@ -16,6 +16,8 @@ function hostIsDark(): boolean {
     const { jpThemeLight } = el.dataset;
     if (jpThemeLight) return jpThemeLight === "false";
     const words = THEME_ATTRIBUTES.map((name) => el.getAttribute(name)).join(" ");
+    // VS Code's light high contrast has the class of the dark one too.
+    if (words.includes("vscode-high-contrast")) return !words.includes("high-contrast-light");
     const theme = words.match(THEME_NAME)?.[1];
     if (theme) return DARK_THEMES.includes(theme);
   }

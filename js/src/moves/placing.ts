@@ -291,7 +291,7 @@ export function createPlacer(
 }
 
 /** This lays the page out, if the placing is within a piece. */
-function inUnitsOf(panel: Drawing | undefined, placing: Placing): Placing {
+export function inUnitsOf(panel: Drawing | undefined, placing: Placing): Placing {
   const selector = placing.within && pieceSelector(placing.within);
   const ofPiece = selector && panel?.art.querySelector<SVGGElement>(selector)?.getScreenCTM();
   const ofPanel = ofPiece && panel?.art.getScreenCTM();

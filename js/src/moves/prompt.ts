@@ -76,7 +76,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       return [...moveButtons(choices), offered, view.allows("hint") && hintButton(), backButton()];
     if (offered) return [offered];
     const mayHaveMoves = !status || status.choices;
-    if (!view.inPlay && mayHaveMoves) return [button("Try another move", () => explore(true))];
+    if (!view.inPlay && mayHaveMoves)
+      return [button("Try another move", () => explore(true)), view.allows("hint") && hintButton()];
     const seat = waitingHuman();
     const name = view.outline.names[seat ?? 0];
     const sitDown =
@@ -118,10 +119,15 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
   /** It asks for a hint, and then plays it. The prompt has the words, which may be many. */
   function hintButton(): HTMLElement {
     const { hint: move, hint_words } = view.status ?? {};
-    if (!move) return button("Hint", () => view.send("hint"));
+    if (!move || !view.choices) return button("Hint", askForHint);
     const el = moveButton({ move, label: "Play hint" }, "button.button.hinted");
     setAttribute(el, "aria-label", `Play hint: ${hint_words}`);
     return el;
+  }
+
+  function askForHint(): void {
+    view.send("hint");
+    if (!view.inPlay) explore(true);
   }
 
   /** The way out of playing from an earlier position. */

@@ -28,7 +28,7 @@ export function createCoach(view: View): Coach {
       download.el.textContent = label;
       return download.el;
     }
-    const onclick = () => view.send("coach", name);
+    const onclick = () => (name === "futures" ? view.send(name) : view.send("coach", name));
     return h(primary ? "button.button.primary" : "button.button", { onclick }, label);
   }
 

@@ -15,6 +15,7 @@ FILES = {
     "boardwidgets.board.protocol": "protocol.ts",
     "boardwidgets.classroom.hall.pages": "hall/news.ts",
 }
+IMPORTS = {"hall/news.ts": ['import type { HelpSection, Picture } from "../protocol";']}
 
 _WORDS = {
     "int": "number",
@@ -99,7 +100,8 @@ def main() -> None:
     for name, file in FILES.items():
         source = name.replace(".", "/")
         head = f"// Written from {source}.py, which explains each field. Run: make bundle"
-        text = "\n\n".join([head, *declarations(import_module(name))]) + "\n"
+        parts = [head, *IMPORTS.get(file, []), *declarations(import_module(name))]
+        text = "\n\n".join(parts) + "\n"
         path = Path(__file__).with_name("src") / file
         if "--check" not in sys.argv:
             path.write_text(text, encoding="utf-8", newline="\n")

@@ -1,5 +1,6 @@
 """Where points come from."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -32,6 +33,11 @@ def listed(items: Iterable[object], link: str = "and") -> str:
     """Such as "3", "3 and 4" or "3, 4 and 5"."""
     *others, last = map(str, items)
     return f"{', '.join(others)} {link} {last}" if others else last
+
+
+def spaced(name: str) -> str:
+    """A class's name as words, such as "Low Tide"."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
 
 
 def capitalised(text: str) -> str:

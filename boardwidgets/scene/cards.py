@@ -25,7 +25,7 @@ from .shapes import (
     explained,
     text_width,
 )
-from .text import block, cut, letters, size_that_fits
+from .text import block, clipped, cut, letters, size_that_fits
 from .themes import ROLES, THEMES, colour
 
 # Colours as people name them, and the ink that can be read on each.
@@ -183,6 +183,7 @@ _PLAIN_NOTE_SIZE = 10.1
 #: The sizes of the title on a card that is too small for its note.
 _SMALL_CARD_SIZES = (11, 13, 16, 21)
 _MAX_TWO_LINE_SIZE = 13
+_MIN_PICTURE = 16
 
 
 @explained
@@ -190,8 +191,8 @@ class Card(Group):
     """A card with a `label`. It may have a `note` with its rules, a `kind`, `cost` and `points`.
 
     `fill` is a role, a usual name of a colour or a `#hex`. `image` is an emoji or a picture's file.
-    A board draws a card large enough to read, unless it `shrinks`. Then it loses its picture first
-    and its note next. Face down, a card holds none of these.
+    A board draws a card large enough to read, unless it `shrinks`. Then it loses its note first,
+    and its picture last. Face down, a card holds none of these.
     """
 
     def __init__(
@@ -224,10 +225,10 @@ class Card(Group):
             label, note or "", kind, cost, points, picture, ink, width / scale, height / scale
         )
         drawn: Shape | None = None
-        if cost is points is picture is None and not kind:
+        if cost is points is picture is None and not kind and not (shrinks and note):
             drawn = _plain_face(label, note, width, height, ink)
         if drawn is None or shrinks:
-            first = Group(drawn, scale=1 / scale) if drawn else face.with_note(has_picture=True)
+            first = Group(drawn, scale=1 / scale) if drawn else face.whole()
             drawn = Group(Detail(first, *face.smaller()) if shrinks else first, scale=scale)
         super().__init__([outlined(width, height, fill), drawn], x, y, **options)
 
@@ -257,14 +258,14 @@ class _Face(NamedTuple):
     width: float
     height: float
 
-    def with_note(self, has_picture: bool) -> Group:
+    def whole(self) -> Group:
         is_rank = isinstance(self.label, Shape) or text_width(str(self.label), 1) <= _MAX_RANK_EMS
         note, title_size = str(self.note), _RANK_SIZE if is_rank else _TITLE_SIZE
         top = _MARGIN if self.label in ("", None) else 1.2 * title_size + 6
-        body = self._body(top, _NUMBER_SIZE, bool(self.kind) and has_picture)
+        body = self._body(top, _NUMBER_SIZE, bool(self.kind))
         across = body.width - 4
         height = body.height if note else 0
-        if note and has_picture:
+        if note:
             shares = (0.4, 0.5, 0.6, 0.7)
             easy = (
                 share
@@ -274,7 +275,7 @@ class _Face(NamedTuple):
             height *= next(easy, shares[-1] if self.picture else 1)
         title = fitted(self.label, 0, 1.5, self.width, top - 1.5, title_size, ink=self.ink)
         shapes: list[object] = [title]
-        if self.kind and has_picture:
+        if self.kind:
             side = _MARGIN if self.cost is self.points is None else 19
             foot = Box(side, self.height - 15, self.width - 2 * side, 12)
             size = size_that_fits(str(self.kind), foot.width, foot.height, _NOTE_SIZE)
@@ -283,16 +284,13 @@ class _Face(NamedTuple):
             shapes += self._window(body._replace(height=body.height - height - 1.5 * bool(note)))
         if note:
             box = Box(body.x, body.y + body.height - height, body.width, height)
-            largest = _NOTE_SIZE if has_picture else _TITLE_SIZE
-            size = size_that_fits(note, across, height - 3, largest)
-            shapes.append(Rect(*box, 3, fill="paper", stroke="ink", stroke_width=0.4))
-            shapes.append(block(note, box.padded(-2), size, "ink"))
+            shapes += _note(note, box, size_that_fits(note, across, height - 3, _NOTE_SIZE))
         return Group([shapes, self._numbers(_NUMBER_SIZE)])
 
     def smaller(self) -> Iterator[Group]:
         """The faces for less and less room."""
         if self.note:
-            yield self.with_note(has_picture=False)
+            yield self._abridged()
         name, across = str(self.label), self.width - 2 * _MARGIN
         for size in _SMALL_CARD_SIZES:
             # Plain letters are narrower, so more of a name is left.
@@ -305,6 +303,25 @@ class _Face(NamedTuple):
             has_room = window.height > 1.3 * size + 2
             yield Group([title, self._window(window) if has_room else None, self._numbers(size)])
         yield Group(self._window(Box(0, 0, self.width, self.height).padded(-_MARGIN)))
+
+    def _abridged(self) -> Group:
+        """Its note has one size and may be cut, so that cards of one size all show or lose it."""
+        title = cut(str(self.label), self.width - 2 * _MARGIN, _TITLE_SIZE, 1)
+        head = Box(0, 1.5, self.width, 1.2 * _TITLE_SIZE + 2)
+        body = self._body(head.y + head.height, _NUMBER_SIZE)
+        room = body.height - 3 - _MIN_PICTURE * bool(self.picture)
+        note = clipped(str(self.note), body.width - 4, room, _NOTE_SIZE)
+        height = 1.2 * _NOTE_SIZE * len(note.splitlines()) + 3
+        window = body._replace(height=body.height - height - 1)
+        box = Box(body.x, body.y + body.height - height, body.width, height)
+        return Group(
+            [
+                block(title, head, _TITLE_SIZE, self.ink, bold=True),
+                self._window(window) if window.height >= _MIN_PICTURE - 1 else None,
+                _note(note, box, _NOTE_SIZE),
+                self._numbers(_NUMBER_SIZE),
+            ]
+        )
 
     def _body(self, top: float, number_size: float, has_kind: bool = False) -> Box:
         foot = 0 if self.cost is self.points is None and not has_kind else 1.3 * number_size
@@ -320,6 +337,11 @@ class _Face(NamedTuple):
         y, room = self.height - 2 - 0.65 * size, self.width / 2 - 3
         cost = number_tag(self.cost, 2.5, y, size, room, is_cost=True)
         return cost + number_tag(self.points, self.width - 2.5, y, size, room, is_cost=False)
+
+
+def _note(text: str, box: Box, size: float) -> list[Shape]:
+    paper = Rect(*box, 3, fill="paper", stroke="ink", stroke_width=0.4)
+    return [paper, block(text, box.padded(-2), size, "ink")]
 
 
 def number_tag(

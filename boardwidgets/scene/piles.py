@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import ClassVar
 
 from .shapes import Badge, Group, Rect, Shape, Text, explained, shared, text_width
 from .themes import seat_colour
 
 _COUNT_SIZE = 11
+_HANGING = 5.5
 # A stack looks thicker from each of these counts on.
 _LAYERS = (2, 6, 16)
 _LAYER_STEP = 1
@@ -29,6 +31,9 @@ class Fan(Group):
 class Stack(Group):
     """A pile: its top card, on as many as `count` says. With none, only its outline is left."""
 
+    #: How far the middle of its count is beneath the top card.
+    _drop: ClassVar[float] = 1
+
     def __init__(self, top: Shape, count: int, x: float = 0, y: float = 0) -> None:
         box = top.bounds()
         corner = min(box.width, box.height) / 10
@@ -39,13 +44,19 @@ class Stack(Group):
         layer = Rect(*box.padded(-0.3), corner, fill="paper", stroke="muted")
         depths = range(sum(count >= least for least in _LAYERS), 0, -1)
         layers = [Group(layer, depth * _LAYER_STEP, depth * _LAYER_STEP) for depth in depths]
-        super().__init__([layers, with_count(top, count)], x, y)
+        super().__init__([layers, with_count(top, count, self._drop)], x, y)
 
 
-def with_count(shape: Shape, count: int) -> Group:
-    """The shape, with a number on the middle of its bottom edge."""
+class SmallStack(Stack):
+    """Its count hangs beneath it, since a small card's cost and points fill its bottom edge."""
+
+    _drop = _HANGING
+
+
+def with_count(shape: Shape, count: int, drop: float = _HANGING) -> Group:
+    """The shape, with a number at the middle of its bottom edge."""
     x, y, width, height = shape.bounds()
-    return Group([shape, Group(_count_tag(count), x + width / 2, y + height + 1)])
+    return Group([shape, Group(_count_tag(count), x + width / 2, y + height + drop)])
 
 
 @lru_cache(maxsize=256)

@@ -116,6 +116,14 @@ def block(text: str, box: Box, size: float, ink: str, bold: bool = False) -> Gro
     )
 
 
+def clipped(text: str, width: float, height: float, size: float) -> str:
+    """As many lines of the text as fit a box at this size, with a sign if some are left out."""
+    lines, rows = wrapped(text, width, size, False), max(int(height / (_PITCH * size)), 1)
+    if len(lines) > rows:
+        lines[rows - 1 :] = ["".join(letters(lines[rows - 1])[:-2]) + "…"]
+    return "\n".join(lines)
+
+
 def cut(name: str, width: float, size: float, rows: int, bold: bool = True) -> str:
     """A name in at most so many lines. A line that is too long is cut, and gets a dot."""
 

@@ -28,12 +28,11 @@ from ..scene import (
     Scene,
     Shape,
     Spot,
-    Stack,
     Text,
     seat_colour,
 )
 from ..scene.panels import Subject
-from ..scene.piles import with_count
+from ..scene.piles import SmallStack, with_count
 from ..scene.shapes import Caption, Detail, text_width
 from . import faces
 from .areas import Cell, Placement, cells_of, squares_of
@@ -56,7 +55,7 @@ _MIN_CELL, _MAX_CELL = 9, 84
 _HAND = 140
 _DIMMED = 0.5
 #: The room beneath a stack for its count, and in a mat's bar for its name and its state.
-_FOOT, _NAME = 6, 150
+_FOOT, _NAME = 10, 150
 #: How far the wood runs past the cloth, to fill a panel of any shape.
 _BLEED = 600
 _MAX_DICE, _MAX_RINGED = 6, 7
@@ -388,7 +387,7 @@ class _Painter:
         own = self.game.draw_piece(top) if top else None
         block = _usual_heap(heap, size, look) if own is None else _heap(heap, size, look, own)
         is_dim = place.is_live and not {at, zone_id(place.zone.number)} & self.sight.choosable
-        has_foot = place.zone.kind != "hand" or any(each.pieces > 1 for each in place.heaps)
+        has_foot = place.zone.kind == "deck" or any(each.pieces > 1 for each in place.heaps)
         block = block._replace(height=block.height + _FOOT * has_foot)
         return self._named(block, at, is_dim=is_dim) if heap.pieces else block
 
@@ -618,7 +617,7 @@ def _heap(heap: Heap, size: float, look: str, own: Shape | None = None) -> _Bloc
         return _column([_fixed(face), _label(top.name, face.bounds().width)], 0)
     if count == 1 and (top or look != "deck"):
         return _fixed(face)
-    return _fixed(with_count(face, count) if is_flat else Stack(face, count), face.bounds())
+    return _fixed(with_count(face, count) if is_flat else SmallStack(face, count), face.bounds())
 
 
 _usual_heap = lru_cache(maxsize=2048)(_heap)

@@ -17,7 +17,7 @@ from ..scene.cards import (
     picture_of,
 )
 from ..scene.shapes import Detail
-from ..scene.text import block, cut, size_that_fits
+from ..scene.text import block, clipped, cut, size_that_fits
 from .pieces import Piece
 
 _DRAWN = ("name", "text", "cost", "points", "colour", "color", "image", "owner", "cells")
@@ -48,6 +48,8 @@ _WORD = re.compile(r"[^\W\d]+|\d+|[♥♦♣♠]")
 #: A square is laid out at this size, and then scaled.
 _SIDE = 56
 _FEW_LETTERS = 12
+#: Rules text has one size on every square, so that neighbours all show it or all lose it.
+_RULES_SIZE = 6.9
 
 
 @lru_cache(maxsize=1024)
@@ -81,13 +83,14 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
     # The rules need a tile's numbers for longer than its name, which its colour also tells.
     numbers = " ".join(re.findall(r"-?\d+(?:\.\d+)?", " ".join(_values_in_words(piece))))
 
-    def version(name: str, words: str, name_size: float) -> list[object]:
-        words_size = name_size if words == numbers else 0.7 * name_size
+    def version(name: str, words: str, name_size: float, clips: bool = False) -> list[object]:
+        is_rules = bool(piece.text) and words != numbers
+        words_size = name_size if words == numbers else _RULES_SIZE if is_rules else 0.7 * name_size
         has_numbers = bool(piece.points or _cost(piece))
         shares = [
             3 * bool(picture),
-            2 * bool(name),
-            2 * bool(words) + 3 * (len(words) > _FEW_LETTERS),
+            (2 + is_rules) * bool(name),
+            6 if is_rules else 2 * bool(words) + 3 * (len(words) > _FEW_LETTERS),
         ]
         step = (side - has_numbers * 1.3 * name_size) / max(sum(shares), 1)
         above, middle, below = (
@@ -95,6 +98,7 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
             for row, share in enumerate(shares)
         )
         shapes: list[object] = [picture_in(picture, above.padded(1), ink)] if picture else []
+        words = clipped(words, side, below.height, words_size) if clips else words
         for text, box, bold in ((name, middle, True), (words, below, False)):
             if text:
                 fitting = size_that_fits(
@@ -105,7 +109,10 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
         shapes += number_tag(_cost(piece) or None, inner.x, y, name_size, room, is_cost=True)
         return shapes + number_tag(piece.points or None, -inner.x, y, name_size, room, False)
 
-    versions = [version(piece.name, _all_words(piece).partition("\n")[2], 12)]
+    rest = _all_words(piece).partition("\n")[2]
+    versions = [version(piece.name, rest, 12)]
+    if piece.text:
+        versions.append(version(cut(piece.name, side, 9, rows=1), rest, 9, clips=True))
     for text_size in (12, 17, 24):
         is_told = (picture and text_size > 12) or (numbers and text_size > 17)
         name = "" if is_told else cut(piece.name, side, text_size, rows=1)

@@ -8,6 +8,13 @@ def at_step(board, step):
 
 
 def press(board, name):
+    """Press a button, after unfolding the menu or the timeline that it is in."""
+    for folded, opener in [
+        (".bw-menu:not(.bw-open)", "More"),
+        (".bw-transport[hidden]", "Timeline"),
+    ]:
+        if board.locator(folded).get_by_role("button", name=name, include_hidden=True).count():
+            press(board, opener)
     board.get_by_role("button", name=name).first.click()
 
 

@@ -43,13 +43,14 @@ _SETTLE = "new Promise(done => setTimeout(done, 2)).then(() => window.lastAnswer
 class Live:
     """`element` is the board in the page. After changing `board` from Python, call `push`."""
 
-    def __init__(self, page, board):
+    def __init__(self, page, board, frame=None):
+        frame = frame or page.main_frame
         self.page, self.board, self._changes = page, board, {}
         board._send = lambda message, buffers=None: self._changes.update(message.get("state", {}))
-        page.set_content(_PAGE.format(style=style()))
+        frame.set_content(_PAGE.format(style=style()))
         page.expose_function("tellKernel", self._answer)
-        page.evaluate(_MOUNT, [script(), json.loads(json.dumps(board.get_state()))])
-        self.element = page.locator(".bw-board")
+        frame.evaluate(_MOUNT, [script(), json.loads(json.dumps(board.get_state()))])
+        self.element = frame.locator(".bw-board")
         self.element.wait_for()
 
     @property

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import boardwidgets as bw
 from tests.board.exports import Page
 from tests.browser import policies
+from tests.browser.hands import press
 from tests.browser.pages import open_page
 from tests.browser.serving import PYODIDE, Handler, serve
 
@@ -35,15 +36,11 @@ def wolves():
     return bw.Board(match, steps=(0, 5)).to_html(playable=True, pyodide_url="py")
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
 def take_over(page, button="Play from here"):
     press(page, button)
     expect(page.locator(".bw-news")).to_contain_text("Your game", timeout=SLOW)
     expect(page.locator(".bw-board")).to_have_count(1)
-    expect(page.get_by_role("button", name="Download the record")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
 
 
 def play_a_hint(page):
@@ -57,7 +54,7 @@ def play_a_hint(page):
 
 def downloaded(page, game=None):
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the record").click()
+        press(page, "Download the record")
     return bw.load(download.value.path(), game)
 
 

@@ -33,3 +33,18 @@ def test_a_dragged_card_stays_under_the_pointer(page):
     page.mouse.move(x + 300, y - 150, steps=3)
     copy = board.locator(".bw-floating > g")
     assert hands.middle(copy) == pytest.approx((x + 300, y - 150), abs=3)
+
+
+def test_a_board_takes_the_width_that_an_hbox_has_to_spare(page):
+    board = Live(page, bw.Board(bw.Wolves())).element
+    page.add_style_tag(content="body {display: flex} body::after {content: ''; flex: 0 0 300px}")
+    assert board.bounding_box()["width"] == 1280 - 300
+
+
+@pytest.mark.parametrize("height", [5000, 450], ids=["VS Code", "Colab"])
+def test_a_board_in_the_frame_of_an_output_fits_the_window(page, height):
+    page.set_content(f"<iframe style='width: 1000px; height: {height}px'></iframe>")
+    board = Live(page, bw.Board(bw.Wolves()), page.frames[1]).element
+    board.evaluate("board => board.ownerDocument.body.removeAttribute('style')")
+    # The host's own bars take about 200 of the window's 720 pixels.
+    assert 460 < board.bounding_box()["height"] <= 520

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from examples.low_tide import LowTide
 from tests.board.small import short_wolves
 from tests.browser import hands
 from tests.browser.pages import open_page
@@ -185,6 +186,41 @@ def test_the_teacher_sees_progress_and_gives_a_seat_to_a_bot(page, closing, tmp_
     expect(page.get_by_text("Finished")).to_be_visible()
     page.goto(page.get_by_role("link", name="Watch").get_attribute("href"))
     hands.at_step(page.locator(".bw-board"), 4)
+
+
+def test_the_desk_opens_a_seat_in_sight_in_a_frame_that_is_many_screens_tall(
+    page, closing, tmp_path
+):
+    hall = closing.enter_context(bw.host(Bids(), records=tmp_path))
+    page.set_viewport_size({"width": 1000, "height": 5000})
+    page.goto(hall.teacher_link)
+    page.add_style_tag(content="body {padding-top: 1000px}")
+    seat = page.get_by_role("button", name="Free seat").first
+    seat.click()
+    assert abs(hands.middle(page.get_by_role("dialog"))[1] - hands.middle(seat)[1]) < 150
+
+
+def test_people_read_the_rules_while_they_wait_and_the_desk_keeps_the_results(
+    page, small_phone, closing, tmp_path
+):
+    options = {"game": LowTide(players=2, days=1), "records": tmp_path}
+    hall, phone = closing.enter_context(bw.host(**options)), small_phone.page
+    for arrive in (phone.goto, lambda link: small_phone.sit_down(link, "Ana")):
+        arrive(hall.join_link)
+        expect(phone.get_by_role("heading", name="Low Tide")).to_be_in_viewport()
+        expect(phone.locator(".bw-hall-poster")).to_contain_text("Dig")
+        expect(phone.get_by_text("the highest score wins")).to_be_visible()
+    for seat in (1, 0):
+        hall.give_to_bot(0, seat)
+    phone.get_by_role("radio", name="4").check()
+    phone.get_by_label("What would you change?").fill("<b>More days")
+    expect(phone.get_by_text("Saved. Thank")).to_be_visible()
+    hall.close()
+    page.goto(closing.enter_context(bw.host(**options)).teacher_link)
+    page.get_by_text("1 result · ★ 4.0 from 1").click()
+    ana, bot = bw.load(tmp_path / "table-00-game-00.json", LowTide).states[-1].scores()
+    for words in (f"Ana {ana}, Bot 1 {bot}", "<b>More days"):
+        expect(page.get_by_text(words)).to_be_visible()
 
 
 def lose(page, action):

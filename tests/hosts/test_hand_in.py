@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from boardwidgets.cli import main
-from tests.browser import hosts
+from tests.browser import hands, hosts
 from tests.browser.pages import open_page
 
 CELL = """
@@ -39,7 +39,7 @@ def test_a_hand_in_outlasts_reloads_and_new_kernels(browser, page, tmp_path):
         lab.run(CELL)
         step = play_a_move(lab)
         with student.expect_download():
-            student.get_by_role("button", name="Download").first.click()
+            hands.press(student, "Download")
         save_and_check(step)
         assert "918273645" not in notebook.read_text(encoding="utf-8")
         assert "Unshown" not in notebook.read_text(encoding="utf-8")

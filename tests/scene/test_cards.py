@@ -37,14 +37,23 @@ def test_a_card_holds_all_its_words_within_its_edge(note, image):
     assert "".join(texts(card)).replace(" ", "") == expected.replace(" ", "")
 
 
-def test_a_card_that_shrinks_loses_its_picture_before_its_rules_and_its_numbers_last():
+def test_a_card_that_shrinks_loses_its_rules_before_its_picture_and_keeps_its_numbers():
     card = Card("Spy", note="Look.", cost=2, points=1, image="👀", shrinks=True)
     (detail,) = within(card, Detail)
-    full, plainer, *smaller, _ = map(texts, detail.shapes)
-    assert (full, plainer) == (["Spy", "👀", "Look.", "2", "1"], ["Spy", "Look.", "2", "1"])
+    full, abridged, *smaller, _ = map(texts, detail.shapes)
+    assert full == abridged == ["Spy", "👀", "Look.", "2", "1"]
     assert all(words[0] == "Spy" and words[-2:] == ["2", "1"] for words in smaller)
     assert min(text.size for text in within(detail.shapes[-2], Text)) >= 20
     assert not list(within(Card("Spy", note=RULES), Detail))
+
+
+@pytest.mark.parametrize("note", ["Draw.", "Draw two cards, and discard one.", RULES * 3])
+def test_cards_of_one_size_all_show_their_picture_and_their_rules_or_lose_the_rules(note):
+    (detail,) = within(Card("Harbour Master", note=note, cost=2, image="👀", shrinks=True), Detail)
+    with_rules = [face for face in detail.shapes if note[:4] in "".join(texts(face))]
+    assert all("👀" in texts(face) for face in with_rules)
+    # A board shows a face once its smallest text can be read.
+    assert max(min(text.size for text in within(face, Text)) for face in with_rules) == 8
 
 
 def test_a_back_holds_nothing_of_the_face():

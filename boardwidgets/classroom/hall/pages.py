@@ -22,6 +22,7 @@ from . import saving
 from .seating import new_token
 
 if TYPE_CHECKING:
+    from ...board.protocol import HelpSection, Picture
     from .seating import Seat, Seating
 
 # What a hall and a page send each other. js/src/hall/news.ts is written from these types.
@@ -74,11 +75,28 @@ class TableNews(TypedDict):
     error: str
 
 
+class GameResult(TypedDict):
+    game: int
+    names: list[str]
+    scores: list[float]
+    winners: list[int]
+    #: Without their authors, since the desk may be on a projector.
+    ratings: list[int]
+    comments: list[str]
+
+
 class TableAtDesk(TableNews):
+    #: Of the games that are over.
+    results: list[GameResult]
     variant: str
     #: How long the seat to move has taken so far.
     minutes: int
     watch: str
+
+
+class Guide(TypedDict):
+    picture: Picture | None
+    rules: list[HelpSection]
 
 
 class JoinNews(TypedDict):
@@ -236,6 +254,7 @@ class JoinPage(Page):
     def begin(self) -> None:
         self.browser = self.browser or new_token()
         self.seating.at_door.append(self.browser)
+        self.send({"guide": self.seating.guide})
         self.refresh()
 
     def end(self) -> None:
@@ -274,6 +293,8 @@ class TablePage(Page):
         self._table, self.seat, self.token = self.seating.tables[table], seat, token
 
     def begin(self) -> None:
+        if self._table.news["step"] is None:
+            self.send({"guide": self.seating.guide})
         self._table.post(partial(self._table.enter, self))
         # A browser that was given the link of a taken seat must not join for a second one.
         if self.seat != ONLOOKER and (name := self._own_seat().name):
@@ -313,6 +334,7 @@ class DeskPage(Page):
             {
                 **table.news,
                 "variant": seating.plan.variant_at(table.number).name if has_variants else "",
+                "results": table.results,
                 "minutes": int(table.seconds_waited // 60),
                 "watch": seating.address.link(seating.saved.watch_tokens[table.number]),
             }

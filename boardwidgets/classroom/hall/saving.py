@@ -20,6 +20,7 @@ from ...matches import Match, records
 from ...matches.match import begin, tree_of
 
 if TYPE_CHECKING:
+    from .pages import GameResult
     from .seating import Seating
 
 # What a hall notes of a game. It is a section of the record, so one write saves both.
@@ -123,6 +124,7 @@ def record_files(folder: Path) -> dict[Path, int]:
 # The game that is on at one table, with its notes, always as it is on disk.
 
 _DIGITS_OF_SECONDS = 3
+_ENDING = fields({"scores": list_of(number), "winners": list_of(whole(0))}, ignore_others=True)
 
 
 class NotSaved(ValueError):
@@ -136,6 +138,8 @@ class SavedGame:
         self.match: Match | None = None
         self.notes = Notes(self._variant.name, table, 0)
         self._rules: dict[str, Any] = {}
+        #: Of the games that are over, by number. Other threads read it, so it is replaced whole.
+        self.results: dict[int, GameResult] = {}
         #: Whoever closes the hall waits for this, so that no write is under way.
         self.writing = Lock()
         self.start_clock()
@@ -158,6 +162,9 @@ class SavedGame:
             # A record holds the seed, and a copy or an older hall may have left it open to all.
             with suppress(OSError):
                 path.chmod(path.stat().st_mode & 0o700)
+            # An earlier game that cannot be read must not stop this one.
+            with suppress(OSError, RecordError):
+                self._keep_result(read_noted(path))
         path, game = paths[-1], self._variant.game
         try:
             record, noted = read_noted(path)
@@ -243,6 +250,22 @@ class SavedGame:
         with self.writing:
             self._seating.check_folder()
             write_atomically(self._seating.folder / noted.notes.file_name, text, private=True)
+        self._keep_result(noted)
+
+    def _keep_result(self, noted: NotedRecord) -> None:
+        record, notes = noted
+        if not record.get("result"):
+            return
+        ending = schema.read(_ENDING, record["result"], "result")
+        result: GameResult = {
+            "game": notes.game,
+            "names": record["names"],
+            "scores": list(ending["scores"]),
+            "winners": list(ending["winners"]),
+            "ratings": sorted(each.rating for each in notes.ratings if each.rating),
+            "comments": sorted(each.comment for each in notes.ratings if each.comment),
+        }
+        self.results = self.results | {notes.game: result}
 
     def _who_played(self, noted: Notes) -> tuple[str, ...]:
         """The seats for the record. One in which a person and a bot moved is "human+greedy"."""

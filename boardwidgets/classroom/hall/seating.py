@@ -17,19 +17,25 @@ from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...analysis.arguments import check_bot, check_count, game_only
+from ...board.choices import help_sections
+from ...board.frames import ONLOOKER, rounded, scene_for
 from ...bots.search import resolve
 from ...bots.simple import BotLike, name_of
 from ...core import Game, RecordError, brief, check_seed, schema, stream
 from ...core.chance import draw_luck
 from ...core.files import HALL, read_file, rule_differences, write_atomically
+from ...core.ledger import spaced
 from ...core.schema import dict_of, fields, list_of, optional, text, whole
 from ...games import built_in_games
+from ...matches import play
 from ...matches.records import from_record, read_game, to_record
 from ...matches.referee import HUMAN, Referee, seat_list
 from .saving import NotedRecord, read_noted, record_files
 from .tables import HostedTable
 
 if TYPE_CHECKING:
+    from ...board.protocol import HelpSection, Picture
+    from .pages import Guide
     from .server import Address
 
 # What a call of `host` asks for: which game each table plays, and who sits there.
@@ -41,6 +47,10 @@ class Variant(NamedTuple):
     name: str
     game: Game
     seats: list[BotLike]
+
+    @property
+    def title(self) -> str:
+        return spaced(type(self.game).__name__)
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -71,13 +81,40 @@ class Plan(NamedTuple):
 
     @property
     def title(self) -> str:
-        return " and ".join(dict.fromkeys(type(each.game).__name__ for each in self.variants))
+        return " and ".join(dict.fromkeys(each.title for each in self.variants))
+
+    def guide(self) -> Guide:
+        """What people read while they wait. It holds only what is true of every variant."""
+        first, *others = games = [variant.game for variant in self.variants]
+        helps = [help_sections(game, ()) for game in games]
+        rows = [[row for section in sections for row in section["rows"]] for sections in helps]
+        common: list[HelpSection] = [
+            {"heading": section["heading"], "rows": kept}
+            for section in helps[0]
+            if (kept := [row for row in section["rows"] if all(row in each for each in rows)])
+        ]
+        is_one_game = all(type(game) is type(first) for game in others)
+        return {"picture": _poster(first) if is_one_game else None, "rules": common}
 
     def default_folder(self) -> Path:
         """The same for the same call, and another one when a rule is changed."""
         asked = json.dumps([self.tables, *(variant.to_data() for variant in self.variants)])
         game = type(self.variants[0].game).__name__
         return Path("playtests", f"{game}-{zlib.crc32(asked.encode()):08x}")
+
+
+def _poster(game: Game) -> Picture | None:
+    """The table of another deal, as someone with no seat sees it."""
+    # A game that fails is reported by its table.
+    with suppress(Exception):
+        state = game.start(0)
+        if type(game) in built_in_games().values():
+            # These start with a bare table, and their moves are safe to run here.
+            states = play(game, "random", seed=0).states
+            state = states[len(states) * 2 // 3]
+        panel = next(p for p in scene_for(state, ONLOOKER).panels if p.place in ("main", "seat"))
+        return {"svg": panel.group.svg(), "box": rounded(panel.box)}
+    return None
 
 
 def make_plan(game: Any, seats: Any, tables: Any) -> Plan:
@@ -303,6 +340,7 @@ class Seating:
 
     def __init__(self, folder: Path, plan: Plan, saved: HallFile, address: Address) -> None:
         self.folder, self.plan, self.saved, self.address = folder, plan, saved, address
+        self.guide = plan.guide()
         self.tables: list[HostedTable] = []
         #: The browsers that have the join link open.
         self.at_door: list[str] = []

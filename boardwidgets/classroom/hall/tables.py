@@ -24,7 +24,7 @@ from ...matches.referee import HUMAN, Referee, game_error
 from .saving import NotSaved, Rating, SavedGame
 
 if TYPE_CHECKING:
-    from .pages import Message, SeatNews, TableNews, TablePage
+    from .pages import GameResult, Message, SeatNews, TableNews, TablePage
     from .seating import Seating
 
 # A presenter at the end of a socket.
@@ -186,6 +186,10 @@ class HostedTable:
     @property
     def seconds_waited(self) -> float:
         return time.monotonic() - self._game.since
+
+    @property
+    def results(self) -> list[GameResult]:
+        return list(self._game.results.values())
 
     def post(self, job: Job) -> None:
         self._jobs.put(job)
@@ -361,7 +365,7 @@ class HostedTable:
                 if seats[seat]["has_played"]:
                     seats[seat]["score"], seats[seat]["wins"] = json_number(score), seat in winners
         return {
-            "title": type(self._seating.plan.variant_at(self.number).game).__name__,
+            "title": self._seating.plan.variant_at(self.number).title,
             "number": self.number,
             "game": self._game.notes.game,
             "seats": seats,

@@ -245,13 +245,9 @@ HEADROOM = ROOF + SIGN + CROWN
 
 
 @lru_cache(maxsize=1024)
-def floor_at(floor: Floor, level: int, width: float, height: float, leans: bool) -> Group:
-    """Level 0 stands on the ground."""
-    height = BASEMENT if level < 0 else height
-    sway = (-1) ** level * 2 if leans else 0
-    return Group(
-        storey(floor, width, height), sway, -(level + 0.5) * height, turn=sway * 60 / width
-    )
+def floor_at(floor: Floor, base: float, width: float, height: float, sway: float) -> Group:
+    """`base` is how far it stands above the ground."""
+    return Group(storey(floor, width, height), sway, -base - height / 2, turn=sway * 60 / width)
 
 
 @lru_cache(maxsize=512)

@@ -54,6 +54,8 @@ _SEAT_GAP = 4
 _PAVEMENT = 22
 #: Floors get lower as the tallest tower grows. Few steps keep the street still.
 _FLOOR_HEIGHTS = (24, 20, 16, 13, 9, 6, 4)
+#: The top floor is never lower than this, since the next card must beat its number.
+_TOP_FLOOR = art.LARGE_TEXT - 2
 
 
 class Layout(NamedTuple):
@@ -114,7 +116,7 @@ def _houses(
     layout = Layout.of(game)
     tallest = max((_floors_drawn(game, verdict.house) for verdict in verdicts), default=0)
     room = layout.ground - art.HEADROOM
-    floor = next((h for h in _FLOOR_HEIGHTS if h * tallest <= room), _FLOOR_HEIGHTS[-1])
+    floor = next((h for h in _FLOOR_HEIGHTS if h * tallest + _extra(h) <= room), _FLOOR_HEIGHTS[-1])
     width, towers, marks = layout.tower_width, [], []
     for verdict in verdicts:
         site = Site(layout.middle(verdict.plot), layout.ground, width, floor)
@@ -179,6 +181,16 @@ class Site(NamedTuple):
     floor_height: float
 
 
+def _extra(floor_height: float) -> float:
+    """How much higher the top floor is than the others."""
+    return max(_TOP_FLOOR - floor_height, 0)
+
+
+def _height_of(floors: int, site: Site) -> float:
+    """Of so many floors, with the top floor among them."""
+    return floors and floors * site.floor_height + _extra(site.floor_height)
+
+
 def _floors_above_ground(house: House) -> int:
     return sum(floor.played_as > 0 for floor in house.floors)
 
@@ -195,18 +207,21 @@ def _tower(game: Wolves, verdict: Verdict, site: Site) -> Group:
     house, width, height = verdict.house, site.width, site.floor_height
     colour, leans = house.colour or WHITE, not verdict.stands
     up, levels = _floors_above_ground(house), _floors_drawn(game, house)
-    down, eaves = len(house.floors) - up, -levels * height
+    down, eaves = len(house.floors) - up, -_height_of(levels, site)
     reach = art.ROOF + art.SIGN - eaves
     # Unpainted, it is what a board outlines.
     shapes: list[Shape] = [
         Rect(-width / 2 - 2, -reach, width + 4, reach + down * art.BASEMENT, 6, fill="none")
     ]
     for level, floor in enumerate(house.floors, -down):
-        shapes.append(art.floor_at(floor, level, width, height, leans and level >= 0))
+        usual = height if level >= 0 else art.BASEMENT
+        own = max(usual, _TOP_FLOOR) if level == up - 1 else usual
+        sway = (-1) ** level * 2 if leans and level >= 0 else 0
+        shapes.append(art.floor_at(floor, level * usual, width, own, sway))
     if levels > up:
         only_at_end = words.top_height(game, house, at_end=False) <= levels - up
         added = art.added_floors(levels - up, width, height, only_at_end)
-        shapes.append(Group(added, 0, -up * height))
+        shapes.append(Group(added, 0, -_height_of(up, site)))
     is_empty = not house.wolves and house.pig is None
     shapes.append(Group(art.roof(colour, width, is_empty), 0, eaves, turn=-300 / width * leans))
     shapes += _residents(verdict, width, eaves)
@@ -241,7 +256,7 @@ def _residents(verdict: Verdict, width: float, eaves: float) -> list[Group]:
 @lru_cache(maxsize=512)
 def _marks(game: Wolves, verdict: Verdict, site: Site) -> Group:
     """The points of each ledger line, by the part of the tower that earns them."""
-    eaves = -_floors_drawn(game, verdict.house) * site.floor_height
+    eaves = -_height_of(_floors_drawn(game, verdict.house), site)
     marks = [_mark(verdict, award, site, eaves) for award in game._awards(verdict)]
     return Group(marks, site.x, site.ground)
 

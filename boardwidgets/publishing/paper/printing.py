@@ -18,6 +18,7 @@ from ...board.choices import help_sections, sections_of
 from ...board.protocol import HelpSection, Picture
 from ...core import Game, brief, counted
 from ...core.files import FilePath, write_atomically
+from ...core.ledger import spaced
 from ...core.state import lists_components
 from ...games.castles import Castles
 from ...games.wolves import Wolves
@@ -38,8 +39,6 @@ _WHAT_TO_WRITE = """Add a method like this to its class. All these names are in 
     def paper_components(self):
         return [Component(Card("Ace"), back=Card(face_up=False), copies=4), Token(seat=0)]"""
 _NO_RULES = "Write the rules in the game's docstring, or in how_to_play, and they are printed here."
-# Between the words of a class's name, as in LowTide.
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class Rulebook(NamedTuple):
@@ -96,7 +95,7 @@ def _pieces(game: Game, cell: float | None) -> list[Piece]:
 
 
 def _rulebook(game: Game) -> Rulebook:
-    title, players = _WORD_BREAK.sub(" ", type(game).__name__), counted(game.players, "player")
+    title, players = spaced(type(game).__name__), counted(game.players, "player")
     sections = help_sections(game, ()) or sections_of(_NO_RULES, ())
     if isinstance(game, Castles):
         changes = sections_of(castles.changes(game), ())

@@ -1,8 +1,9 @@
 // The teacher's desk: the join code and every table. It is made to be seen on a projector.
 import { type Content, h, setChildren, setClass } from "../dom/elements";
 import { canFillScreen, toggleFullScreen } from "../dom/full-screen";
+import { formatPoints } from "../dom/labels";
 import { changeDetector } from "../state/changes";
-import type { DeskNews, Invitation, SeatAddress, Send, TableAtDesk } from "./messages";
+import type { DeskNews, GameResult, Invitation, SeatAddress, Send, TableAtDesk } from "./messages";
 import { action, counted, isFree, isOver, lacksPlayer, nameOf, seatCells } from "./pieces";
 
 /** With more tables than a projector has room for, each is drawn small. */
@@ -15,6 +16,7 @@ export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) =>
   const desk = h("div.hall-desk", {}, door, tables, dialog);
   const count = h("p");
   const queue = h("p.hall-queue", { role: "status" });
+  const ratings = h("p");
   const adding = action("Add a table", () => send({ kind: "add" }));
   const doorChanged = changeDetector();
   const dialogChanged = changeDetector();
@@ -23,9 +25,11 @@ export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) =>
   let chosen: SeatAddress | null = null;
   setChildren(el, desk);
 
-  function openSeat(address: SeatAddress): void {
+  function openSeat(address: SeatAddress, row: Element): void {
     chosen = address;
     showSeat();
+    // The middle of VS Code's frame is many screens away, so the dialog opens at the seat.
+    dialog.style.setProperty("--bw-top", `${row.getBoundingClientRect().top}px`);
     dialog.showModal();
   }
 
@@ -42,6 +46,8 @@ export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) =>
       h("span", {}, index ? ", " : "Waiting: ", h("bdi", {}, name), !connected && " (away)"),
     );
     setChildren(count, h("b", {}, `${taken} of ${counted(seats.length, "seat")} taken`));
+    const [mean] = rated(overview.tables.flatMap((table) => table.results));
+    setChildren(ratings, mean && `All ratings: ${mean}`);
     setChildren(queue, ...waiting);
     setClass(adding, "hall-primary", waiting.length > 0);
     if (!doorChanged(closed, join.link)) return;
@@ -50,7 +56,9 @@ export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) =>
       ...invitation(join, "The QR code to join"),
       count,
       queue,
+      ratings,
       h("div.hall-tools", {}, adding, fullScreen),
+      h("small", {}, "Click a seat to show its link, free it, or give it to a bot."),
       h("small", {}, notice),
     ];
     setChildren(door, h("h1", {}, title), ...(closed ? ["The hall is closed."] : contents));
@@ -114,15 +122,17 @@ function newTab(selector: `a.${string}`, href: string, label: string): HTMLEleme
 function createTableCard(
   parent: HTMLElement,
   { number, watch, seats }: TableAtDesk,
-  openSeat: (address: SeatAddress) => void,
+  openSeat: (address: SeatAddress, row: Element) => void,
 ): (table: TableAtDesk) => void {
   const state = h("p.hall-progress");
-  const rows = seats.map((_, seat) =>
-    h("button.hall-seat", { onclick: () => openSeat({ table: number, seat }) }),
+  const rows: HTMLElement[] = seats.map((_, seat) =>
+    h("button.hall-seat", { onclick: () => openSeat({ table: number, seat }, rows[seat]) }),
   );
+  const [summary, games] = [h("summary"), h("div")];
+  const results = h("details.hall-results", {}, summary, games);
   const heading = h("h2", {}, `Table ${number}`);
   const top = h("div.hall-top", {}, heading, newTab("a.hall-button", watch, "Watch"));
-  const el = h("section.hall-table", {}, top, ...rows, state);
+  const el = h("section.hall-table", {}, top, ...rows, state, results);
   const changed = changeDetector();
   parent.append(el);
   return (table) => {
@@ -130,16 +140,40 @@ function createTableCard(
     const isStalled = table.player !== null && table.minutes > 0;
     for (const [seat, row] of rows.entries()) setChildren(row, ...seatCells(table, seat));
     state.textContent = table.error || progress(table, isStalled);
+    results.hidden = table.results.length === 0;
+    summary.textContent = [counted(table.results.length, "result"), ...rated(table.results)].join(
+      " · ",
+    );
+    setChildren(games, ...table.results.flatMap(resultLines));
     setClass(el, "hall-stalled", isStalled || lacksPlayer(table) || table.error !== "");
   };
 }
 
+/** The mean rating, if there is one. */
+function rated(results: GameResult[]): string[] {
+  const ratings = results.flatMap((result) => result.ratings);
+  const mean = ratings.reduce((sum, rating) => sum + rating, 0) / ratings.length;
+  return ratings.length > 0 ? [`★ ${mean.toFixed(1)} from ${ratings.length}`] : [];
+}
+
+function resultLines({ names, scores, winners, comments }: GameResult): HTMLElement[] {
+  const seats = scores.flatMap((score, seat) => [
+    seat > 0 && ", ",
+    h(
+      winners.includes(seat) ? "b" : "span",
+      {},
+      h("bdi", {}, names[seat]),
+      ` ${formatPoints(score)}`,
+    ),
+  ]);
+  return [h("p", {}, ...seats), ...comments.map((comment) => h("q", { dir: "auto" }, comment))];
+}
+
 function progress(table: TableAtDesk, isStalled: boolean): string {
   if (table.step === null) return "Waiting for players";
-  const earlier = table.game > 0 && `${counted(table.game, "game")} before`;
   const now = isOver(table) ? "Finished" : counted(table.step, "move");
   const wait = lacksPlayer(table)
     ? "a player is away"
     : isStalled && `waiting ${table.minutes} min`;
-  return [now, wait, earlier].filter(Boolean).join(" · ");
+  return [now, wait].filter(Boolean).join(" · ");
 }

@@ -1,6 +1,6 @@
 // What a hall and a page send each other, round the news that Python describes.
 import type { Batch, Values } from "../protocol";
-import type { DeskNews, JoinNews, TableNews } from "./news";
+import type { DeskNews, Guide, JoinNews, TableNews } from "./news";
 
 export * from "./news";
 
@@ -41,6 +41,7 @@ export interface BoardUpdate {
 /** An empty one only shows that the connection works. */
 export interface HallMessage {
   door?: JoinNews;
+  guide?: Guide;
   /** Of the seat that the page has been given at the door. */
   token?: string;
   table?: TableNews;

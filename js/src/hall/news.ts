@@ -1,5 +1,7 @@
 // Written from boardwidgets/classroom/hall/pages.py, which explains each field. Run: make bundle
 
+import type { HelpSection, Picture } from "../protocol";
+
 export const MAX_NAME_LENGTH = 24 as const;
 
 export const MAX_COMMENT_LENGTH = 1000 as const;
@@ -27,10 +29,25 @@ export interface TableNews {
   error: string;
 }
 
+export interface GameResult {
+  game: number;
+  names: string[];
+  scores: number[];
+  winners: number[];
+  ratings: number[];
+  comments: string[];
+}
+
 export interface TableAtDesk extends TableNews {
+  results: GameResult[];
   variant: string;
   minutes: number;
   watch: string;
+}
+
+export interface Guide {
+  picture: Picture | null;
+  rules: HelpSection[];
 }
 
 export interface JoinNews {

@@ -1,10 +1,12 @@
 // The page that a hall serves. The first message says what its link leads to.
 import { h, setChildren } from "../dom/elements";
+import { glyph } from "../dom/glyph";
 import { followTheme } from "../dom/theme";
+import { helpSections } from "../parts/help";
 import { Timer } from "../state/timer";
 import { connect } from "./connection";
 import { createDesk } from "./desk";
-import type { HallMessage, JoinNews, Send } from "./messages";
+import type { Guide, HallMessage, JoinNews, Send } from "./messages";
 import { action, card, counted, nameForm, Stored } from "./pieces";
 import { createSeatPage } from "./seat";
 
@@ -20,6 +22,9 @@ const TOO_OLD = "This browser is too old to show a game. An iPhone needs iOS 16.
 const alert = h("p.hall-alert", { role: "alert" });
 const body = h("div.hall-body");
 const root = h("div.hall.hall-page", {}, alert, body);
+/** What people look at and read while they wait. */
+const poster = h("div.hall-poster");
+const rules = h("div.hall-rules");
 const alertTimer = new Timer();
 const deskToken = new Stored<string>("sessionStorage", "desk");
 
@@ -30,11 +35,16 @@ function say(words: string, kind: "bad" | "good", ms?: number): void {
   if (ms) alertTimer.start(ms, () => setChildren(alert));
 }
 
+function showGuide({ picture, rules: sections }: Guide): void {
+  setChildren(poster, picture && glyph(picture, "fixed"));
+  setChildren(rules, sections.length > 0 && h("h2", {}, "How to play"), ...helpSections(sections));
+}
+
 function createJoinPage(send: Send): Page {
   const heading = h("h1");
   const news = h("p", { role: "status" });
   const form = nameForm(send);
-  setChildren(body, h("main", {}, h("section.hall-card", {}, heading, news, form)));
+  setChildren(body, h("main", {}, poster, h("section.hall-card", {}, heading, news, form), rules));
   return ({ door, token }) => {
     if (token) location.replace(`/${token}`);
     if (!door) return;
@@ -66,7 +76,7 @@ function visit(token: string): void {
   function pageFor({ door, token: seat, desk, table, board }: HallMessage): Page | undefined {
     if (door || seat) return createJoinPage(send);
     if (desk) return createDeskPage(token, send);
-    return table || board ? createSeatPage(body, token, send) : undefined;
+    return table || board ? createSeatPage(body, token, send, { poster, rules }) : undefined;
   }
 
   function setLost(lost: boolean): void {
@@ -80,6 +90,7 @@ function visit(token: string): void {
       if (isLost) say("Connected again.", "good", BACK_MS);
       setLost(false);
       if (message.refusal) say(message.refusal, "bad", REFUSAL_MS);
+      if (message.guide) showGuide(message.guide);
       page ??= pageFor(message);
       page?.(message);
     },

@@ -25,13 +25,15 @@ export function createSeatPage(
   el: HTMLElement,
   token: string,
   send: Send,
+  { poster, rules }: Record<"poster" | "rules", HTMLElement>,
 ): (message: HallMessage) => void {
   const who = h("div.hall-who");
   const state = h("b.hall-state", { role: "status" });
   const offer = h("div");
   const bar = h("header.hall-bar", {}, who, state, offer);
   const stage = h("main.hall-stage");
-  const lobby = h("main");
+  const seats = h("div");
+  const lobby = h("main", {}, poster, seats, rules);
   const form = nameForm(send);
   const ratingDelay = new Timer();
   const drafts = new Drafts(token, send);
@@ -45,7 +47,8 @@ export function createSeatPage(
   function showBar(table: TableNews, you: You | null): void {
     const own = you && table.seats[you.seat];
     const isYourTurn = you?.seat === table.player && !own?.bot && Boolean(own?.name);
-    const place = `Table ${table.number}`;
+    // A player needs no table's number. The teacher, who watches, knows it from the desk.
+    const place = you ? table.title : `${table.title}, table ${table.number}`;
     setChildren(
       who,
       you && seatBadge(you.seat),
@@ -56,7 +59,7 @@ export function createSeatPage(
     bar.dataset.state = table.error ? "error" : isYourTurn ? "turn" : "";
     setChildren(offer, own?.name && offerTo(table, own));
     setClass(el, "hall-playing", table.player !== null && !table.error && !offer.firstChild);
-    document.title = isYourTurn ? "▶ Your turn" : `${table.title}, ${place.toLowerCase()}`;
+    document.title = isYourTurn ? "▶ Your turn" : place;
     // A browser allows it only after a tap, and an iPhone never does.
     if (isYourTurn && !wasYourTurn && navigator.userActivation?.hasBeenActive) {
       navigator.vibrate?.(VIBRATION_MS);
@@ -78,7 +81,7 @@ export function createSeatPage(
     stage.hidden = !lobby.hidden;
     // Making the card again would take the keyboard away from someone who is typing.
     if (needsName && form.isConnected) return;
-    setChildren(lobby, card(table.title, ...(needsName ? [form] : seatList(table))));
+    setChildren(seats, card(table.title, ...(needsName ? [form] : seatList(table))));
   }
 
   function showRating(table: TableNews, you: You | null): void {

@@ -27,8 +27,7 @@ export interface Timeline extends Part {
 export function createTimeline(view: View, marks: HTMLElement): Timeline {
   const { autoplay } = view.timers;
   let isOpen = false;
-  const canFold = () =>
-    view.isSeated && !view.frameAt(view.last).ending && !view.coaching?.marks.length;
+  const canFold = () => view.isSeated && !view.frameAt(view.last).ending && !view.coaching;
   const isOnShow = () => isOpen || !canFold();
 
   /** Any step by hand ends the autoplay. */

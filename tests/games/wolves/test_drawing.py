@@ -4,7 +4,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.wolves import Card, Wolves
-from boardwidgets.games.wolves.art import face
+from boardwidgets.games.wolves.art import LARGE_TEXT, face
 from tests.games.wolves.tables import VARIANTS, inspected, states
 
 
@@ -60,3 +60,9 @@ def test_a_passed_card_is_told_from_one_that_is_drawn_in_the_same_move():
     assert "<title>Red 13, from Seat 2</title>" in state.to_svg(1)
     assert "<title>Red 11</title>" in state.to_svg(1)
     assert "Red 13" not in state.to_svg(0)
+
+
+def test_the_top_number_of_a_tall_house_stays_large():
+    picture = inspected("white 1 2 3, red 4 5 6 7 8 9 10 11 12 13 14", "").to_svg()
+    sizes = {text: size for size, text in re.findall(r"font-size='(\d+)'[^>]*>(1[34])<", picture)}
+    assert int(sizes["13"]) < int(sizes["14"]) == LARGE_TEXT

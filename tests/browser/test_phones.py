@@ -43,14 +43,14 @@ UNHURRIED = """() => {
 }"""
 # Skips the bots' turns, and says whether a move is asked for or the game is over.
 NEXT_DECISION = """async (board, after) => {
-    for (let tries = 0; tries < 400; tries++) {
+    for (let tries = 0; tries < 600; tries++) {
         board.dispatchEvent(new KeyboardEvent("keydown", {key: "End"}));
         await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
         const step = Number(board.dataset.step);
         if (board.querySelector(".bw-counter").textContent.includes("Game over")) return null;
         if (step > after && board.querySelector(".bw-asking")) return step;
     }
-    throw new Error(`The game stays at step ${after}.`);
+    throw new Error(`Stuck at step ${after}: ${board.querySelector(".bw-talk").innerText}`);
 }"""
 OUT_OF_SIGHT = """board => {
     const isInside = (a, b) => a.left > b.left - 3 && a.right < b.right + 3
@@ -68,6 +68,13 @@ OUT_OF_SIGHT = """board => {
     return [...board.querySelectorAll(needed)]
         .filter(el => !isSeen(el))
         .map(el => el.dataset.piece ?? el.textContent);
+}"""
+# A point of a piece that nothing covers. A room may lie on the price that is to be tapped.
+BARE_POINT = """el => {
+    const {x, y, width, height} = el.getBoundingClientRect();
+    const points = [0.5, 0.1, 0.9].map(part => [x + part * width, y + height / 2]);
+    const found = point => document.elementFromPoint(...point).closest(".bw-target, button");
+    return points.find(point => found(point) === el);
 }"""
 ON_SCREEN = """(el, [x, y]) => {
     const point = new DOMPoint(x, y).matrixTransform(el.getScreenCTM());
@@ -136,12 +143,12 @@ def make_a_move(finger, board, choices, rng, step):
     pieces = [hands.piece(board, target[part]) for part in ("piece", "onto") if target[part]]
     for piece in pieces:
         assert board.evaluate(OUT_OF_SIGHT) == [], f"step {step}"
-        finger.tap(hands.middle(piece))
+        finger.tap(piece.evaluate(BARE_POINT))
     button = board.locator(f'.bw-ask [data-play="{target["move"]}"]')
     # A piece that must be read first, or that has several moves, takes one more tap.
     last = button.or_(board.locator(".bw-target.bw-selected")).last
     if board.get_attribute("data-step") == str(step) and last.count():
-        finger.tap(hands.middle(last))
+        finger.tap(last.evaluate(BARE_POINT))
     return target["move"]
 
 

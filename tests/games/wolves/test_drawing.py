@@ -63,6 +63,7 @@ def test_a_passed_card_is_told_from_one_that_is_drawn_in_the_same_move():
 
 
 def test_the_top_number_of_a_tall_house_stays_large():
-    picture = inspected("white 1 2 3, red 4 5 6 7 8 9 10 11 12 13 14", "").to_svg()
-    sizes = {text: size for size, text in re.findall(r"font-size='(\d+)'[^>]*>(1[34])<", picture)}
-    assert int(sizes["13"]) < int(sizes["14"]) == LARGE_TEXT
+    state = inspected("white 1 2 3, red 4 5 6 7 8 9 10 11 12 13 14", "")
+    picture = state.draw(None).panels[0].group.svg()
+    below, top = map(int, re.findall(r"font-size='(\d+)'[^>]*>1[34]<", picture)[:2])
+    assert below < top == LARGE_TEXT

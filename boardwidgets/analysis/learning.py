@@ -29,7 +29,7 @@ _STAGES = (0.03, 0.1, 0.25, 0.5, 1.0)
 # For each game of self-play, so many test the last bot. An earlier one gets a share of those.
 _TEST_SHARE, _MIN_TESTS, _MAX_TESTS, _EARLY_SHARE = 0.06, 36, 400, 1 / 3
 # The table is about so many of the last choices, and has the moves that were offered often enough.
-_CHOICES, _MIN_OFFERS = 3000, 20
+_CHOICES, _MAX_MOVES, _MIN_OFFERS = 3000, 50_000, 20
 # Shares that differ by less are not worth telling.
 _NOTABLE = 0.2
 _COLUMNS = "move offered at_first chosen early middle late when then otherwise learned_after"
@@ -67,21 +67,27 @@ def learn(
     without_secrets(game.start(0), 0, "a learning bot")
     training = Training(game, games, seed, start, jobs)
     stages, choices = _train(training, progress)
-    wins, points = _tested(training, stages, seed, jobs)
+    table, shares = _preferences(stages, choices)
+    moves = partial(_plot_moves, stages, shares)
+    result = partial(Learning, table, _size=(6.4, 4.4), bot=stages[-1])
+    try:
+        wins, points = _tested(training, stages, seed, jobs, progress)
+    except KeyboardInterrupt:
+        finding = f"The bot has played {counted(training.games, 'game')}. Its test was interrupted."
+        return result(finding, {"moves": moves}, has_learned=False)
     # With no rivals, every game may end in the same result, and only the score tells.
     by_score = training.teams.count == 1 and {each.value for each in wins} in ({0}, {1})
     chance, *_, last = points if by_score else wins
     gain = chance - last if by_score and game.lowest_wins else last - chance
     has_learned = bool(gain.interval()[1] > 0)
-    table, shares = _preferences(stages, choices)
     curve, label = wins, "Wins against random play"
     if by_score or (wins[len(wins) // 2].value > _SURE and abs(points[-1].value) > 1):
         curve, label = points, "Score" if training.teams.count == 1 else "Lead over random play"
     panels: dict[str, Panel] = {"curve": partial(_plot_curve, stages, curve, label)}
     if has_learned and len(table):
-        panels["moves"] = partial(_plot_moves, stages, shares)
+        panels["moves"] = moves
     finding = _finding(training.games, last, chance, by_score, has_learned, table)
-    return Learning(table, finding, panels, (6.4, 4.4), bot=stages[-1], has_learned=has_learned)
+    return result(finding, panels, has_learned=has_learned)
 
 
 def _train(training: Training, progress: bool) -> tuple[list[Learned], list[Choice]]:
@@ -92,6 +98,8 @@ def _train(training: Training, progress: bool) -> tuple[list[Learned], list[Choi
         with progress_bar(total=100, desc="Learning", bar_format=layout, shown=progress) as bar:
             for spent in training:
                 choices = [*choices, *training.choices][-_CHOICES:]
+                while sum(len(choice.chances) for choice in choices) > _MAX_MOVES:
+                    del choices[: 1 + len(choices) // 4]
                 if any(before < stage <= spent for stage in _STAGES):
                     stages.append(training.bot)
                 bar.set_postfix_str(counted(training.games, "game"), refresh=False)
@@ -116,19 +124,20 @@ def _test(game: Game, teams: Teams, bot: BotLike, seed: int, index: int) -> tupl
 
 
 def _tested(
-    training: Training, stages: Sequence[Learned], seed: int, jobs: int | None
+    training: Training, stages: Sequence[Learned], seed: int, jobs: int | None, progress: bool
 ) -> tuple[list[Estimate], list[Estimate]]:
     """The wins and the leads: of random play, and then of each stage."""
     count = min(max(int(_TEST_SHARE * training.games), _MIN_TESTS), _MAX_TESTS)
+    early = min(int(_EARLY_SHARE * count), 2 + training.games // len(stages))
 
     def play(bot: BotLike, games: int) -> Array:
         task = partial(_test, training.game, training.teams, bot, seed)
-        keep = "bot", lambda _: stages[-1]
-        return np.array(run(task, games, jobs, False, keep=keep, minimum=games))
+        keep, bar = ("bot", lambda _: stages[-1]), {"desc": "Testing", "leave": False}
+        return np.array(run(task, games, jobs, progress, keep=keep, minimum=games, bar=bar))
 
     chance = play("random", count)
-    early = [play(bot, int(_EARLY_SHARE * count)) if bot.games else chance for bot in stages[:-1]]
-    results = [chance, *early, play(stages[-1], count)]
+    results = [chance, *(play(bot, early) if bot.games else chance for bot in stages[:-1])]
+    results.append(play(stages[-1], count))
     tests = [(Clusters(np.arange(len(each)), count), each) for each in results]
     wins = [seeds.share(each[:, 0]) for seeds, each in tests]
     return wins, [seeds.mean(each[:, 1]) for seeds, each in tests]
@@ -172,6 +181,8 @@ def _preferences(
 def _when(names: Sequence[str], facts: Array, likely: Array) -> tuple[str, float, float]:
     """The one fact that best tells when the bot makes a move, and the shares with and without."""
     best, found = 0.0, ("", np.nan, np.nan)
+    # Any small number may happen to equal the seat's, which would tell a reader nothing.
+    facts = facts * [not name.endswith("my seat") for name in names]
     for limits in np.quantile(facts, np.linspace(0.1, 0.9, 9), axis=0, method="lower"):
         above = facts > limits
         counts = above.sum(axis=0)
@@ -232,4 +243,5 @@ def _plot_moves(stages: Sequence[Learned], shares: dict[str, Array], ax: Axes) -
     charts.whole_ticks(ax.xaxis)
     charts.percent_ticks(ax.yaxis)
     ax.set_ylim(-0.03, 1.03)
-    charts.legend(ax, [line for (line,) in lines], names)
+    if names:
+        charts.legend(ax, [line for (line,) in lines], names)

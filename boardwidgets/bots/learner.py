@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache
 from itertools import accumulate, combinations
-from math import exp, fsum, isfinite, log1p
+from math import exp, fsum, log1p
 from operator import itemgetter, mul
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -36,6 +36,8 @@ _SEQUENCES, _SETS = (tuple, list), (set, frozenset)
 _MAX_WORD = 24
 # In a row of numbers, a larger one is an amount, and not the code for what stands on a cell.
 _MAX_CODE = 4
+# A larger number is a seed or a set of bits.
+_MAX_AMOUNT = 10**9
 _PLACE = re.compile(r"-?\d+, ?-?\d+")
 _SEAT, _NUMBER = re.compile(r"Seat (\d+)"), re.compile(r"\d{1,6}")
 # A verb's moves are tried if more than this share of them did not gain what they had before.
@@ -205,6 +207,8 @@ class _Count:
         elif (record := fields_of(value)) is not None:
             for name, part in record.items():
                 self.add(owner, f"{path} {name}", part, getattr(other, name, _NOTHING), weight)
+        elif isinstance(value, tuple):
+            self.add(owner, path, tuple(value), _NOTHING, weight)
         elif hasattr(value, "tolist"):
             self.add(owner, path, value.tolist(), _NOTHING, weight)
 
@@ -217,7 +221,7 @@ class _Count:
             for at, item in enumerate(items):
                 old = other[at] if len(other) == len(items) else _NOTHING
                 if layout == "place":
-                    is_amount = type(item) is int and item > _MAX_CODE and item is not old
+                    is_amount = type(item) is int and _MAX_CODE < item < _MAX_AMOUNT
                     self.add(
                         owner, f"{path}[{at}]", float(item) if is_amount else item, old, weight
                     )
@@ -263,7 +267,7 @@ def _leaves(path: str, value: Any, seat: int, is_amount: bool = False) -> Iterat
         if len(word := str(getattr(value, "name", value))) <= _MAX_WORD:
             yield f"{path}: {word}", 1.0
     elif isinstance(value, int | float):
-        if value and isfinite(value):
+        if 0 < abs(value) < _MAX_AMOUNT:
             yield path, float(value)
         if type(value) is int and not is_amount:
             yield f"{path}: {value}", 1.0

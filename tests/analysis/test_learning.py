@@ -3,15 +3,20 @@
 import pickle
 import subprocess
 import sys
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+from math import nan
 from random import Random
 
+import numpy as np
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.analysis import training
+from boardwidgets.analysis import learning, training
 from examples.games.nightfall import Nightfall
 from examples.games.pig import Pig
+from tests.tabletop.games import Jumble
 from tests.trials.deduction import Backstage
 
 
@@ -138,6 +143,35 @@ def test_it_rates_alike_the_positions_that_its_seat_cannot_tell_apart(game):
     assert len(rated) > 10
 
 
+@pytest.mark.parametrize("plan", range(3))
+def test_a_tabletop_observation_is_that_of_any_redeal(plan):
+    for state in bw.play(Jumble(plan=plan, turns=4), "random", seed=plan).states[:-1]:
+        for seat in range(3):
+            redealt = state.redeal(seat, Random(1))
+            assert state.to_observation(seat, None) == redealt.to_observation(seat, None)
+
+
+def test_a_seat_expects_in_a_hand_what_it_has_not_seen():
+    state = Nightfall().start(1)
+    own, left, _ = state.to_observation(0, None)["hand"]
+    unseen = Counter(Nightfall().animals) - Counter(own)
+    assert left == pytest.approx({animal: count / 16 for animal, count in unseen.items()})
+
+
+def test_it_reads_whatever_a_state_holds():
+    @dataclass(frozen=True)
+    class Cluttered(Day):
+        clutter: tuple = ([1, [2]], {"a": [1]}, {3}, np.eye(2), Enum("Suit", "A").A, 2**2000, nan)
+        grid: list = field(default_factory=lambda: [[None, "x"], [0, 1.5], np.arange(2)])
+        stock: dict = field(default_factory=lambda: {"wood": 2, (0, 1): 3})
+
+    class Messy(Weather):
+        def setup(self, chance):
+            return Cluttered(self, "sun", (0, 0))
+
+    assert learn(Messy(), 150).has_learned
+
+
 def test_a_game_that_hides_things_but_cannot_redeal_is_refused(monkeypatch):
     monkeypatch.setattr(Day, "seen_by_owner", "right")
     with pytest.raises(ValueError, match="Write redeal"):
@@ -166,6 +200,15 @@ def test_an_interrupt_keeps_the_bot(monkeypatch, capsys):
     monkeypatch.setattr(training, "_self_play", interrupted)
     assert learn(Weather(), 100).bot.games == 8
     assert "keeping the bot that learned from 8 games" in capsys.readouterr().err
+
+
+def test_an_interrupt_of_its_test_keeps_the_bot_too(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(learning, "_test", interrupted)
+    result = learn(Weather(), 8)
+    assert result.bot.games == 8 and "interrupted" in result.finding
 
 
 def test_the_bot_can_be_sent_to_a_python_with_only_the_standard_library():

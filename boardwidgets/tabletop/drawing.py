@@ -6,11 +6,12 @@ It is laid out twice, for a wide screen and for an upright one. A unit is at lea
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from copy import copy
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..core import signed
 from ..scene import (
@@ -35,8 +36,8 @@ from ..scene.panels import Subject
 from ..scene.piles import SmallStack, with_count
 from ..scene.shapes import Caption, Detail, text_width
 from . import faces
-from .areas import Cell, Placement, cells_of, squares_of
-from .events import ZoneInfo
+from .areas import Cell, Placement, cells_of
+from .events import Rolled, ZoneInfo
 from .pieces import Piece
 from .sight import TABLE, Heap, Place, Sight, cell_id, laid_id, piece_id, seat_id, zone_id
 
@@ -166,6 +167,15 @@ def _fixed(shape: Shape, box: Box | None = None) -> _Block:
     return _Block(width, height, lambda x, y: Group(shape, x - left, y - top))
 
 
+_Made = TypeVar("_Made")
+
+
+@lru_cache(maxsize=256)
+def _shelf(key: Hashable) -> list[Any]:
+    """Where the one thing that was made for this key is kept."""
+    return []
+
+
 class _Painter:
     """One layout of one sight. `boxes` says where each id was drawn."""
 
@@ -174,6 +184,36 @@ class _Painter:
         self.boxes: dict[str, Box] = {}
         self.areas = [place.zone for place in sight.places if place.zone.kind == "area"]
         self.near = sight.viewer if sight.viewer in range(self.game.players) else None
+        self._hexes = tuple(area.hex for area in self.areas)
+
+    # A move changes few zones, so their drawings are kept. A key holds all that a drawing reads
+    # from the sight. Since that is only what the viewer sees, viewers can share them.
+
+    def _kept(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
+        shelf = _shelf((id(self.game), self.near, self._hexes, key))
+        if not shelf:
+            # Holding the game keeps its id from being reused.
+            shelf.append((make(), self.game))
+        made: _Made = shelf[0][0]
+        return made
+
+    def _kept_block(self, key: Hashable, make: Callable[[_Painter], _Block]) -> _Block:
+        """The block is drawn once at the origin, by a painter with `boxes` of its own."""
+
+        def measured() -> tuple[_Block, Callable[[], Group], dict[str, Box]]:
+            painter = copy(self)
+            painter.boxes = {}
+            block = make(painter)
+            return block, cache(lambda: Group([block.draw(0, 0)])), painter.boxes
+
+        block, group, boxes = self._kept(key, measured)
+
+        def drawn(x: float, y: float) -> Group:
+            moved = Group(group(), x, y)
+            self.boxes |= {at: Box(x + b.x, y + b.y, b.width, b.height) for at, b in boxes.items()}
+            return moved
+
+        return _Block(block.width, block.height, drawn)
 
     # The whole table.
 
@@ -299,7 +339,15 @@ class _Painter:
         """All that it holds, as large as fits. Areas get what its other zones leave."""
         areas = [p for p in self._places(owner) if p.zone.kind == "area" and not p.own]
         stacks = [place for place in self._places(owner) if place not in areas]
-        stacked = partial(self._stacks, owner, self._chips(owner, width)[1], stacks)
+        rolls = self.sight.dice()[-_MAX_DICE:] if owner is None else []
+        looks = [self.sight.looks[place.zone.number] for place in stacks]
+        key = owner, width, *self.sight.values(owner), *rolls, *looks
+
+        def stacked(*room: float) -> _Block:
+            return self._kept_block(
+                ("stacks", key, room), lambda p: p._stacks(owner, stacks, rolls, width, *room)
+            )
+
         if not areas:
             return stacked(width, height, largest)
 
@@ -308,7 +356,7 @@ class _Painter:
             rest = stacked(*room, min(largest, 60))
             across = (width - is_beside * (rest.width + _GAP)) / len(areas) - _GAP
             down = height - (not is_beside) * (rest.height + _GAP)
-            boards = _row([self._area(place, across, down) for place in areas])
+            boards = _row([self._kept_area(place, across, down) for place in areas])
             whole = _row([boards, rest], 2 * _GAP) if is_beside else _column([boards, rest])
             fits = whole.width <= width + 1 and whole.height <= height + 1
             return fits * boards.height - whole.height / 1000, whole
@@ -319,8 +367,9 @@ class _Painter:
     def _stacks(
         self,
         owner: int | None,
-        chips: list[_Block],
         places: list[Place],
+        rolls: list[Rolled],
+        whole_width: float,
         width: float,
         height: float,
         largest: float,
@@ -329,7 +378,7 @@ class _Painter:
         tries = [
             each for each in (_MIDDLE_TRIES if owner is None else _MAT_TRIES) if each[0] <= largest
         ]
-        rolls = self.sight.dice()[-_MAX_DICE:] if owner is None else []
+        chips = self._chips(owner, whole_width)[1]
         dice = [_fixed(Die(n if sides == 6 else str(n), scale=0.7)) for sides, n in rolls]
         for size, folds in tries:
             folded = [place for place in places if _folds_at(place) <= folds]
@@ -345,7 +394,7 @@ class _Painter:
 
     def _folded(self, place: Place, width: float) -> _Block:
         chip = _chip(place.label.lower(), str(len(place.seen)), width, is_zone=True)
-        return self._named(chip, zone_id(place.zone.number), self.sight.contents(place))
+        return self._named(chip, zone_id(place.zone.number), place.contents)
 
     def _zone(self, place: Place, size: float, width: float) -> _Block:
         zone = place.zone
@@ -359,27 +408,26 @@ class _Painter:
             scale = min(width / max(box.width, 1), 2 * size / max(box.height, 1), size / 64)
             held = _fixed(Group(place.own, scale=scale))
         else:
-            heaps = [self._heap(place, heap, size) for heap in place.heaps or [Heap(None, 0)]]
+            foot = _FOOT * (zone.kind == "deck" or any(heap.pieces > 1 for heap in place.heaps))
+            heaps = [self._heap(place, heap, size, foot) for heap in place.heaps or [Heap(None, 0)]]
             step = max(heap.width for heap in heaps) + _PAD + 1
             rows = ceil(len(heaps) / max((width + _PAD + 1) // step, 1))
             held = _wrapped(heaps, min(ceil(len(heaps) / rows) * step, width), _PAD + 1)
         labelled = _column(
             [_NOTHING if zone.name == "hand" else _label(place.label, width), held], 1
         )
-        return self._named(labelled, zone_id(zone.number), self.sight.contents(place))
+        return self._named(labelled, zone_id(zone.number), place.contents)
 
-    def _named(self, block: _Block, at: str, title: str = "", is_dim: bool = False) -> _Block:
+    def _named(self, block: _Block, at: str, title: str = "") -> _Block:
         """The block as a piece with this id, which is clicked anywhere in its box."""
 
         def drawn(x: float, y: float) -> Group:
-            self.boxes[at] = box = Box(x, y, block.width, block.height)
-            ground = Rect(*box, 5, fill="paper", opacity=0)
-            shapes = [_halo(box) if at in self.sight.choosable else ground, block.draw(x, y)]
-            return Group(shapes, piece=at, title=title or None, opacity=_DIMMED if is_dim else 1)
+            self.boxes[at] = Box(x, y, block.width, block.height)
+            return _piece(block, x, y, at, title, at in self.sight.choosable)
 
-        return block._replace(draw=drawn)
+        return _Block(block.width, block.height, drawn)
 
-    def _heap(self, place: Place, heap: Heap, size: float) -> _Block:
+    def _heap(self, place: Place, heap: Heap, size: float, foot: float) -> _Block:
         at, top = piece_id(place.zone.number, heap.top), heap.top
         # Where a game has an area, a piece with no rules to read is a tile.
         is_tile = top and self.areas and (len(top.cells) > 1 or not (top.text or top.cost))
@@ -387,11 +435,19 @@ class _Painter:
         own = self.game.draw_piece(top) if top else None
         block = _usual_heap(heap, size, look) if own is None else _heap(heap, size, look, own)
         is_dim = place.is_live and not {at, zone_id(place.zone.number)} & self.sight.choosable
-        has_foot = place.zone.kind == "deck" or any(each.pieces > 1 for each in place.heaps)
-        block = block._replace(height=block.height + _FOOT * has_foot)
-        return self._named(block, at, is_dim=is_dim) if heap.pieces else block
+        block = _Block(block.width, block.height + foot, block.draw)
+
+        def drawn(x: float, y: float) -> Group:
+            self.boxes[at] = Box(x, y, block.width, block.height)
+            return Group(_kept_piece(block, 0, 0, at, "", at in self.sight.choosable, is_dim), x, y)
+
+        return _Block(block.width, block.height, drawn) if heap.pieces else block
 
     # Areas.
+
+    def _kept_area(self, place: Place, *room: float) -> _Block:
+        key = "area", self.sight.looks[place.zone.number], room
+        return self._kept_block(key, lambda painter: painter._area(place, *room))
 
     def _area(self, place: Place, width: float, height: float) -> _Block:
         zone, number = place.zone, place.zone.number
@@ -424,12 +480,15 @@ class _Painter:
         """The tiles, then the pawns that stand on them, and the free cells that can be clicked."""
         number, hex = place.zone.number, place.zone.hex
         shapes, on_top = [], dict[Cell, list[Placement]]()
+        filled = (cell for laid in place.seen for cell in laid.cells)
+        chosen = {cell for cell in filled if cell_id(number, cell) in self.sight.choosable}
         for laid in place.seen:
             if laid.piece.owner is not None and (cell := Cell(laid[1:3])) in on_top:
                 on_top[cell].append(laid)
             else:
-                tile = Group(self.tile(laid), piece=piece_id(number, laid.piece))
-                shapes.append(Group(tile, piece=laid_id(laid)))
+                # Where some of an area's tiles can be chosen, the others are dimmed.
+                dimmed = frozenset(laid.cells.keys() - chosen if chosen else ())
+                shapes.append(self._kept((laid, dimmed), partial(self._laid_tile, laid, dimmed)))
                 on_top |= {cell: [] for cell in laid.cells}
         for cell, pawns in on_top.items():
             x, y = faces.centre_of(cell, _CELL, hex)
@@ -450,23 +509,21 @@ class _Painter:
                 shapes.append(Group(outline, *faces.centre_of(cell, _CELL, hex), piece=at))
         return shapes
 
-    def tile(self, laid: Placement, on_area: bool = True) -> Group:
+    def _laid_tile(self, laid: Placement, dimmed: frozenset[Cell]) -> Group:
+        tile = Group(self.tile(laid, dimmed), piece=piece_id(laid.area, laid.piece))
+        return Group(tile, piece=laid_id(laid))
+
+    def tile(self, laid: Placement, dimmed: Container[Cell] = (), on_area: bool = True) -> Group:
         squares = [
             Group(
                 self._own(square, _CELL) or faces.square(square, _CELL, laid.hex),
                 *faces.centre_of(cell, _CELL, laid.hex),
                 piece=cell_id(laid.area, cell) if on_area else None,
-                opacity=_DIMMED if on_area and self._is_passed_over(cell) else 1,
+                opacity=_DIMMED if cell in dimmed else 1,
             )
             for cell, square in laid.cells.items()
         ]
         return Group([squares, _border(tuple(laid.cells), laid.hex) if squares[1:] else None])
-
-    def _is_passed_over(self, cell: Cell) -> bool:
-        """Whether some of the tiles on its area can be chosen, and this one cannot."""
-        filled = squares_of(self.sight.position.seen(self.sight.now.zones[cell._area], None))
-        chosen = [part for part in self.sight.parts if isinstance(part, Cell) and part in filled]
-        return cell not in chosen and any(part._area == cell._area for part in chosen)
 
     def _own(self, piece: Piece, size: float) -> Group | None:
         own = self.game.draw_piece(piece)
@@ -481,11 +538,11 @@ class _Painter:
             boxes = {name: self.boxes.get(at) for name, at in where.items()}
             for name, box in boxes.items():
                 if box and name not in self.boxes:
-                    shapes[name] = Group(Rect(*box, 4, fill="none"), piece=name)
+                    shapes[name] = _outline(box, name)
             found = [box for box in boxes.values() if box] or [self.boxes[seat_id(seat)]]
             # What two neighbours score is written between them.
             pair = found if len(found) == 2 else found[:1]
-            x, y, width, height = Box.around(corner for box in pair for corner in box.corners())
+            x, y, width, height = Box.holding(pair)
             point = x + width / 2, y + height / 2
             shapes[seat, line.id] = Mark(line.id, line.points, *point, seat=seat)
         return list(shapes.values())
@@ -544,6 +601,23 @@ def _bare_mat(seat: int, width: float, height: float, state: str, room: float) -
             Text(width - 6, y, words, size=_TEXT, fill="paper", anchor="end") if words else None,
         ]
     )
+
+
+def _piece(
+    block: _Block, x: float, y: float, at: str, title: str, is_choosable: bool, is_dim: bool = False
+) -> Group:
+    box = Box(x, y, block.width, block.height)
+    ground = _halo(box) if is_choosable else Rect(*box, 5, fill="paper", opacity=0)
+    opacity = _DIMMED if is_dim else 1
+    return Group([ground, block.draw(x, y)], piece=at, title=title or None, opacity=opacity)
+
+
+_kept_piece = lru_cache(maxsize=1024)(_piece)
+
+
+@lru_cache(maxsize=256)
+def _outline(box: Box, at: str) -> Group:
+    return Group(Rect(*box, 4, fill="none"), piece=at)
 
 
 def _halo(box: Box) -> Shape:

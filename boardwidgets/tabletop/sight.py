@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import Line, add_up, capitalised, counted
@@ -122,6 +122,11 @@ class Place(NamedTuple):
         return self.zone.kind == "deck" or self.is_done or len(self.heaps) < len(set(self.seen))
 
     @property
+    def contents(self) -> str:
+        """What the viewer knows to be in the zone, in words."""
+        return _contents(self.zone.kind, self.seen)
+
+    @property
     def label(self) -> str:
         return capitalised(self.zone.name.replace("_", " ") or self.zone.kind)
 
@@ -212,6 +217,19 @@ class Sight:
             heaps = tuple(Heap(piece, 1) for piece in self.homes)
             places.append(Place(offer, tuple(self.homes), heaps, None, True))
         return places
+
+    @cached_property
+    def looks(self) -> dict[int, Hashable]:
+        """By zone, all that its drawing depends on. Each is a set, since a set keeps its hash."""
+        looks: dict[int, Hashable] = {}
+        for zone, seen, heaps, own, is_live in self.places:
+            prefix, whole = f"{zone.number}-", zone_id(zone.number)
+            choices = frozenset(at for at in self.choosable if at.startswith(prefix) or at == whole)
+            cells = frozenset(self.open_cells(zone.number) if zone.kind == "area" else ())
+            # A game's own drawing is made afresh each time, so it is equal to no other.
+            look = zone, seen, heaps, own and object(), is_live, choices, cells
+            looks[zone.number] = frozenset([look])
+        return looks
 
     def _heaps(self, zone: ZoneInfo, seen: tuple[Any, ...], is_live: bool) -> list[Heap]:
         known = [piece for piece in seen if piece]
@@ -319,7 +337,7 @@ class Sight:
 
         reasons = []
         for place in self.places:
-            zone, contents = place.zone, self.contents(place)
+            zone, contents = place.zone, place.contents
             title = f"{capitalised(zone_in_words(zone))}: {self.count(place)}"
             if zone.kind == "area":
                 for cell, square in squares_of(place.seen).items():
@@ -336,18 +354,6 @@ class Sight:
 
     def count(self, place: Place) -> str:
         return counted(len(place.seen), self.position._noun)
-
-    def contents(self, place: Place) -> str:
-        """What the viewer knows to be in a zone, in words."""
-        known = [piece for piece in place.seen if isinstance(piece, Piece)]
-        if not known:
-            return ""
-        if place.zone.kind == "deck":
-            places = (f"{at}. {piece}" for at, piece in enumerate(place.seen, 1) if piece)
-            return f"From the top: {', '.join(places)}."
-        start = "It holds" if len(known) == len(place.seen) else "Among them:"
-        top = f" On top: {known[-1]}." if place.zone.kind == "pile" and len(known) > 1 else ""
-        return f"{start} {pieces_in_words(known, '')}.{top}"
 
     # Controls.
 
@@ -398,6 +404,19 @@ class Sight:
         return "what"
 
 
+@lru_cache(maxsize=256)
+def _contents(kind: str, seen: tuple[Any, ...]) -> str:
+    known = [piece for piece in seen if isinstance(piece, Piece)]
+    if not known:
+        return ""
+    if kind == "deck":
+        places = (f"{at}. {piece}" for at, piece in enumerate(seen, 1) if piece)
+        return f"From the top: {', '.join(places)}."
+    start = "It holds" if len(known) == len(seen) else "Among them:"
+    top = f" On top: {known[-1]}." if kind == "pile" and len(known) > 1 else ""
+    return f"{start} {pieces_in_words(known, '')}.{top}"
+
+
 def _stand_ins(zone: ZoneInfo, piece: Piece | None) -> tuple[str, ...]:
     return piece_id(zone.number, piece), piece_id(zone.number, None), zone_id(zone.number)
 
@@ -421,6 +440,7 @@ def _is_plain(value: object) -> bool:
     return all(map(_is_plain, value)) if type(value) is tuple else True
 
 
+@lru_cache(maxsize=1024)
 def _notes(piece: Piece) -> tuple[str, str]:
     """Its rules text, and its values."""
     hidden = ("name", "text", "image", "colour", "cells", "owner")

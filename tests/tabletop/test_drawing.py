@@ -8,7 +8,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.board.frames import ONLOOKER, scene_for
 from boardwidgets.scene import Text
-from boardwidgets.tabletop import Area, Deck, Hand, Piece, Pile, Tabletop
+from boardwidgets.tabletop import Area, Deck, Hand, Piece, Pile, Tabletop, drawing
 from examples.games.bakery import Bakery
 from examples.games.forecast import Forecast
 from examples.games.moonbase import Moonbase
@@ -210,3 +210,13 @@ def test_every_kind_of_option_is_clicked_on_the_table(players):
         wanted = {each for target in targets for each in (target.piece, target.onto) if each}
         for shown in (panel(state, 0), panel(state, None), panel(state, 0).upright()):
             assert wanted <= ids(shown.group.svg()) and "<Card>" not in shown.group.svg()
+
+
+@pytest.mark.parametrize("game", [Moonbase(), Reef()], ids=["zones", "areas"])
+def test_kept_drawings_are_those_that_each_viewer_would_get_afresh(game):
+    states = bw.play(game, "random", seed=2).states[:16]
+    views = [(state, viewer) for state in states for viewer in (None, 0, 1, ONLOOKER)]
+    kept = [state.draw(viewer).panels[0].group for state, viewer in views]
+    for (state, viewer), group in zip(views, kept, strict=True):
+        drawing._shelf.cache_clear()
+        assert state.draw(viewer).panels[0].group == group

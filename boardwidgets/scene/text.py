@@ -22,6 +22,7 @@ _BREAKS_AFTER = re.compile("[\u2e80-\u9fff\uff00-\uffef\u200bะำๆະຳ]")
 _JOINS_NEXT = re.compile("[\u200d\u094d\u09cd\u0acd\u0c4d\u0ccd\u0d4d\u1039\u17d2เ-ไເ-ໄ]")
 # What joins the letter before: a joiner, a skin tone, a flag's tag, and a vowel of Thai or Lao.
 _JOINS_LAST = re.compile("[\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007fะาำๆະາຳー]")
+_RANK = re.compile(r" \d{1,2}$")
 _HALF_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]")
 
 
@@ -128,9 +129,11 @@ def cut(name: str, width: float, size: float, rows: int, bold: bool = True) -> s
     """A name in at most so many lines. A line that is too long is cut, and gets a dot."""
 
     def short(line: str) -> str:
-        kept, end = letters(line)[: int(3 * width / size)], ""
+        # A card's rank matters more than the end of its suit's name.
+        rank = found[0] if (found := _RANK.search(line)) else ""
+        kept, end = letters(line.removesuffix(rank))[: int(3 * width / size)], rank
         while len(kept) > 1 and text_width("".join(kept) + end, size, bold) > width:
-            kept, end = kept[:-1], "."
+            kept, end = kept[:-1], "." + rank.strip()
         return "".join(kept) + end
 
     lines: list[str] = []

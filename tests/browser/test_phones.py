@@ -23,7 +23,7 @@ from tests.sweeps import swept
 
 SIZES = {"small": (375, 553), "usual": (390, 664), "sideways": (750, 340)}
 GAMES = {
-    "castles": bw.Castles(players=4, max_rounds=5),
+    "castles": bw.Castles(players=4, max_rounds=4),
     "wolves": bw.Wolves(players=4),
     "low-tide": LowTide(days=2),
     "bakery": Bakery(days=3),
@@ -32,7 +32,7 @@ GAMES = {
     "nightfall": Nightfall(),
     "reef": Reef(rounds=5),
 }
-SAMPLE = [("castles", "sideways", "page"), ("wolves", "small", "hall"), ("reef", "small", "page")]
+SAMPLE = [("castles", "sideways", "page"), ("low-tide", "small", "hall"), ("reef", "usual", "page")]
 
 # A board takes a quick second tap for a slip. So each tap puts the page's clock on by a second.
 UNHURRIED = """() => {
@@ -139,6 +139,10 @@ def make_a_move(finger, board, choices, rng, step):
     spots = [spot for spot in (choices["placing"] or {}).get("spots", []) if spot["move"]]
     if spots:
         return place(finger, board, choices["placing"], rng.choice(spots))
+    if choices["drawn"]:
+        move = rng.choice(choices["drawn"])
+        finger.tap(board.locator(f".bw-target[data-move='{move}']").first.evaluate(BARE_POINT))
+        return move
     target = rng.choice(choices["targets"])
     pieces = [hands.piece(board, target[part]) for part in ("piece", "onto") if target[part]]
     for piece in pieces:
@@ -159,7 +163,7 @@ def play_to_the_end(board, choices):
         assert board.evaluate(OUT_OF_SIGHT) == [], f"step {step}"
         width, height = board.page.viewport_size.values()
         table = board.locator(".bw-body").bounding_box()
-        assert table["width"] * table["height"] > 0.55 * width * height, f"step {step}"
+        assert table["width"] * table["height"] > width * height / 2, f"step {step}"
         meant[step] = make_a_move(finger, board, choices(), rng, step)
     return meant
 

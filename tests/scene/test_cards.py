@@ -56,6 +56,11 @@ def test_cards_of_one_size_all_show_their_picture_and_their_rules_or_lose_the_ru
     assert max(min(text.size for text in within(face, Text)) for face in with_rules) == 8
 
 
+def test_a_small_card_cuts_its_suit_and_keeps_its_rank():
+    (detail,) = within(Card("Storm 12", image="⚡", shrinks=True), Detail)
+    assert all("12" in "".join(texts(face)) for face in detail.shapes[:-1])
+
+
 def test_a_back_holds_nothing_of_the_face():
     card = Card("Spy", note=RULES, cost=2, image="missing.png", fill="navy", face_up=False)
     assert card.svg() == face(None).svg()

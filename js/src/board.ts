@@ -165,6 +165,7 @@ function fitLayout(view: View, root: HTMLElement, hasTimeline: boolean): boolean
   const layout = layoutFor({ width, height }, rows, strips.size, widthOfSides(view));
   setAttribute(root, "data-shape", layout.shape);
   setClass(root, "small-screen", layout.isSmall);
+  setClass(root, "with-timeline", hasTimeline);
   root.style.setProperty("--bw-column", `${layout.column}px`);
   root.style.setProperty("--bw-zoom", String(layout.zoom));
   if (JSON.stringify(layout) === JSON.stringify(view.layout)) return false;

@@ -49,7 +49,11 @@ export interface Layout {
 export function layoutFor({ width, height }: Size, rows: number, strips = 0, side = 0): Layout {
   const small = { isSmall: true, zoom: 1, hasRoomForLedger: false };
   if (height < MAX_SIDEWAYS_HEIGHT && width > UPRIGHT_ASPECT * height + RAIL / 2) {
-    const body = { width: width - RAIL, bodyHeight: height - 8, isUpright: false };
+    const body = {
+      width: width - RAIL,
+      bodyHeight: height - 8 - rows * BUTTON_ROW,
+      isUpright: false,
+    };
     return { ...small, ...body, shape: "sideways", column: COLUMN.min };
   }
   const isPhone = width < MAX_PHONE_WIDTH;

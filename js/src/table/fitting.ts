@@ -35,14 +35,14 @@ export function widthOfSides(view: View): number {
   return Math.max(0, ...widths) + PANEL_PADDING + 2;
 }
 
-/** On a phone on its side, the column widens until the tray at its top needs no scrolling. */
-export function widthOfColumn({ layout, frames, panels }: View): number {
+/** On a phone on its side, a tray to choose from gets two items to a row if it is too tall. */
+export function widthOfColumn({ layout, frames, panels, choices }: View): number {
   const { shape, column, bodyHeight } = layout;
   const top = panels.find(({ place, tab }) => place === "side" && !tab);
-  if (shape !== "sideways" || !top?.is_tray) return column;
-  const { height } = wrappedSize(frames, top, 0, column - PANEL_PADDING);
+  if (shape !== "sideways" || !choices || !top?.is_tray) return column;
+  const { width, height } = wrappedSize(frames, top, 0, column - PANEL_PADDING);
   // The heading may take a second line.
-  return height + HEADING_HEIGHT > bodyHeight ? 2 * (column - PANEL_PADDING) : column;
+  return height + HEADING_HEIGHT > bodyHeight ? 2 * width + ITEM_GAP + PANEL_PADDING : column;
 }
 
 function isPlainSide({ place, is_tray }: Panel): boolean {

@@ -19,7 +19,14 @@ from boardwidgets.core.teams import finding_teams
 from boardwidgets.matches.match import quick_bot
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Controls, Group, Placing, Scene, Shape, Spot, Target
-from boardwidgets.scene.controls import Action, Cancel, GridPlacing, RevisableControls, Revision
+from boardwidgets.scene.controls import (
+    Action,
+    Cancel,
+    GridPlacing,
+    PreviewedControls,
+    RevisableControls,
+    Revision,
+)
 
 from . import protocol
 from .frames import SENTENCE_END, named, rounded
@@ -39,6 +46,7 @@ def choices_of(
     targets = [target for target in controls.targets if str(target.move) in legal]
     spots = controls.placing.spots if controls.placing else ()
     covered = {str(way.move) for way in targets} | {str(spot.move) for spot in spots}
+    previews = controls.previews if isinstance(controls, PreviewedControls) else {}
     drawn = []
     if not covered.issuperset(legal):
         groups = (panel.group for panel in Scene.of(state.draw(viewer)).panels)
@@ -54,6 +62,7 @@ def choices_of(
         ],
         "drawn": drawn,
         "placing": _placing(controls.placing) if controls.placing else None,
+        "previews": {piece: _placing(placing) for piece, placing in previews.items()},
         "refusals": {piece: named(reason, names) for piece, reason in controls.refusals},
     }
 

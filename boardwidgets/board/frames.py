@@ -458,6 +458,8 @@ class Frames:
         if state.is_over:
             winners = [int(seat) for seat in state.winners()]
             frame["ending"] = {"result": result(state, names), "winners": winners}
+        elif getattr(state, "is_last_round", False) is True:
+            frame["last_round"] = True
 
     def _score(self, frame: Frame, node: Node) -> None:
         """Each ledger travels as a change to the one with which the last turn began."""

@@ -95,8 +95,10 @@ class Coach:
     def shown_choices(self, choices: Choices) -> Choices:
         """The choices, less what is withheld."""
         placing = choices["placing"]
-        if not placing or PREVIEWS not in self.withheld:
+        if PREVIEWS not in self.withheld:
             return choices
+        if not placing:
+            return {**choices, "previews": {}}
         spots = [{**spot, "note": ""} if spot["move"] else spot for spot in placing["spots"]]
         return {**choices, "placing": {**placing, "spots": spots}}  # type: ignore[typeddict-item]
 
@@ -289,7 +291,9 @@ class Presenter:
         self._traceback_advice = traceback_advice
         self._answered: str | None = None
         self._answer: Answer = {}
-        self._is_answering = False
+        self._is_answering = self._is_moving = False
+        #: Where a click has ended a person's turn. They see it before the screen is passed on.
+        self._landing: Node | None = None
         self._choices_at: dict[str, Choices] = {}
         self._publish()
         # Nobody is there to catch it for a stream, whose page shows it.
@@ -362,7 +366,7 @@ class Presenter:
             except Exception as error:
                 self.error = error
             finally:
-                self._is_answering = False
+                self._is_answering = self._is_moving = False
             self._publish()
 
     def report(self, error: Exception) -> None:
@@ -381,12 +385,14 @@ class Presenter:
             match, step = self.place
             if news.get("_line") in range(len(self.place.tree.ends)):
                 match = match.follow(news["_line"])
+            self._landing = None
             self.place = Cursor(
                 match, max(self.first, min(news.get("step", step), len(match.moves)))
             )
             self._forget_last_action()
         self.overlay = check_overlay(news.get("overlay", self.overlay))
         if "viewer" in news:
+            self._landing = None
             self._viewpoint.choose(self.checked_viewer(news["viewer"]), self.place)
         self._draw()
         self.selection = news.get("selection", self.selection)
@@ -445,6 +451,7 @@ class Presenter:
         if choices and any(revision["move"] == text for revision in choices["revisions"]):
             self.session.revise(self.place, revised_turn(self.place.node, text, self.first))
         else:
+            self._is_moving = True
             self.play(text)
 
     def _before_choice(self) -> Node | None:
@@ -512,13 +519,16 @@ class Presenter:
         stays = self.coach.keeps_step and not self.place.is_end
         step = min(self.place.step, latest.tree.end.step) if stays else latest.step
         self.place, self._answer = latest._replace(step=step), {}
+        self._landing = None
+        if self._is_moving and self.needs_cover and self._viewer_due() != self.viewer:
+            self._landing, self._uncovered = self.place.node, self.frames.epoch
         self._publish()
 
     def _viewer_due(self) -> int | None:
         return self._viewpoint.viewer(self.place) if self.coach.seat is None else self.coach.seat
 
     def _draw(self) -> None:
-        viewer = self._viewer_due()
+        viewer = self.viewer if self._landing is self.place.node else self._viewer_due()
         hidden, tree = self.hidden_from(viewer, is_here=True), self.place.tree
         frames = self._frames_by_viewer.get(viewer)
         if not frames or not frames.can_show(tree, hidden):
@@ -588,6 +598,7 @@ class Presenter:
             "redo": bool(session.future),
             "coaching": self.coach.coaching(self.place),
             "offer": self._offer(),
+            "next_viewer": self._viewer_due() if self._landing is self.place.node else None,
             **self._answer,
         }
 

@@ -140,6 +140,7 @@ class Frame(TypedDict):
     ending: Ending | None
     #: Whether it stays on show for a while, though it is in the middle of a turn.
     pause: NotRequired[bool]
+    last_round: NotRequired[bool]
 
 
 class Batch(TypedDict):
@@ -254,6 +255,8 @@ class Choices(TypedDict):
     #: The moves that groups in the drawing carry.
     drawn: list[str]
     placing: Placing | None
+    #: Where a piece on offer would go, by piece. Its first spot is the best.
+    previews: dict[str, Placing]
     #: Why a piece cannot be played, by piece.
     refusals: dict[str, str]
 
@@ -341,6 +344,8 @@ class Status(Answer):
     coaching: Coaching | None
     #: A coach's button that is shown in the prompt.
     offer: CoachButton | None
+    #: Who gets the shared screen, once its viewer has seen their own move.
+    next_viewer: NotRequired[int | None]
 
 
 class BoardRequest(TypedDict):

@@ -15,7 +15,7 @@ from types import CodeType
 from typing import Any, ClassVar, NamedTuple, Self
 
 from ..scene import Controls, Panel, Scene, Shape, Text
-from ..scene.picture import to_png, to_svg
+from ..scene.picture import to_html, to_png, to_svg
 from .chance import Chance, add_up, draw_luck, next_luck, stream
 from .data import encode
 from .errors import IllegalMove, brief, nearest, unknown
@@ -232,6 +232,9 @@ class State:
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
+
+    def _repr_html_(self) -> str:
+        return to_html(self._repr_svg_())
 
     def to_data(self) -> dict[str, Any]:
         """Plain JSON data, which `game.from_data` turns back."""

@@ -1,6 +1,6 @@
 """How a person makes the moves of one position on the table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple
 
@@ -43,7 +43,10 @@ class Cancel(Target):
 
 @dataclass(frozen=True)
 class Spot:
-    """Where a ghost may be put. With no `move` it may not, and `note` says why."""
+    """Where a ghost may be put. With no `move` it may not, and `note` says why.
+
+    Of a note such as "+5 = 4 and 1", only the part before " = " is written on the ghost.
+    """
 
     x: float
     y: float
@@ -97,6 +100,13 @@ class Controls:
     targets: Sequence[Target] = ()
     placing: Placing | None = None
     refusals: Sequence[tuple[str, str]] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PreviewedControls(Controls):
+    """While a piece on offer is pointed at, its placing shows, with the ghost on the first spot."""
+
+    previews: Mapping[str, Placing]
 
 
 class Revision(NamedTuple):

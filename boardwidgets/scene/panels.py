@@ -98,6 +98,11 @@ class Scene:
 
         return to_svg(self)
 
+    def _repr_html_(self) -> str:
+        from .picture import to_html
+
+        return to_html(self._repr_svg_())
+
 
 # Panels that tell a board more than their shapes: what to look at, how to wrap, and why.
 
@@ -193,7 +198,10 @@ class Item(NamedTuple):
 
 
 class Tray(Panel):
-    """A panel whose items keep their size, and wrap as words do. With a `tab` it is a tap away."""
+    """A panel whose items keep their size, and wrap as words do. With a `tab` it is a tap away.
+
+    A tray that is named after a tab sums that tab up, where a board has no room to keep it open.
+    """
 
     items: Sequence[Item]
     tab: str

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from base64 import b64encode
 from collections.abc import Container, Sequence
 from html import unescape
 from importlib.util import find_spec
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from .panels import Panel, Scene, Tray
 from .shapes import Box, Group, Rect, Text, element_of, escape, number, text_width
-from .themes import colour, seat_colour, write_out
+from .themes import ROLES, colour, seat_colour, write_out
 
 # Seats' names in place of "Seat 0", kept from breaking the line that they stand in.
 
@@ -116,6 +117,29 @@ def to_svg(
         f"height='{down}' style='max-width:100%;height:auto' font-family='{FONTS}' "
         f"text-anchor='middle' stroke-linejoin='round'>"
         f"{table}{write_out(body, theme)}</svg>"
+    )
+
+
+_DARK_HOSTS = (
+    "[data-jp-theme-light=false],[theme=dark],[data-theme=dark],.vscode-dark,.quarto-dark,.dark"
+)
+
+
+def to_html(svg: str) -> str:
+    """A light picture as an image that fits a narrow column, and turns dark with the notebook."""
+    rules = "".join(
+        f"[{paint}='{light}']{{{paint}:{dark}}}"
+        for light, dark in ROLES.values()
+        for paint in ("fill", "stroke")
+        if f"{paint}='{light}'" in svg
+    )
+    # Inside an image, this query follows the `color-scheme` of its element.
+    themed = svg.replace(">", f"><style>@media(prefers-color-scheme:dark){{{rules}}}</style>", 1)
+    return (
+        f"<style>.bw-picture{{color-scheme:only light}}:is({_DARK_HOSTS}) .bw-picture"
+        "{color-scheme:dark}</style><img class='bw-picture' style='max-width:100%' "
+        f"alt='A picture of the game' src='data:image/svg+xml;base64,"
+        f"{b64encode(themed.encode()).decode()}'>"
     )
 
 

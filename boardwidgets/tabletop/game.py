@@ -92,6 +92,10 @@ class Tabletop(Game):
         """
         return ()
 
+    def is_last_round(self, table: Table) -> bool:
+        """Whether the board should announce the last round. Every seat is told."""
+        return False
+
     def draw_piece(self, piece: Piece) -> Shape | None:
         """Your own drawing of a piece, on the board and on paper. `None` keeps the usual one."""
         return None
@@ -207,6 +211,10 @@ class Position(Stepwise):
         """Each legal move, with what `choose` gives for it."""
         stored = self._now.question.options if self._now.question else {}
         return {move: self._reader.live(option) for move, option in stored.items()}
+
+    @property
+    def is_last_round(self) -> bool:
+        return bool(self.game.is_last_round(self.table))
 
     def legal_moves(self) -> list[str]:
         return list(self._now.question.options) if self._now.question else []

@@ -77,8 +77,11 @@ class Bakery(Tabletop):
             me.score(order.points, order)
         return order
 
+    def is_last_round(self, table):
+        return table.day == self.days
+
     def end_day(self, table):
-        if table.day == self.days:
+        if self.is_last_round(table):
             table.end()
         for cell in table.town:
             for baker in table.town.pieces(cell)[1:]:

@@ -14,6 +14,7 @@ import { createForecasts } from "./parts/forecasts";
 import { createFutures } from "./parts/futures";
 import { createHeader } from "./parts/header";
 import { createHelp } from "./parts/help";
+import { createMoments } from "./parts/moments";
 import { createNarration } from "./parts/narration";
 import { createTabs } from "./parts/tabs";
 import { createTimeline } from "./parts/timeline";
@@ -74,6 +75,7 @@ function show(host: Host, fail: Fail): () => void {
   const alert = createAlert(view);
   const narration = createNarration(view);
   const explainer = createExplainer(view, root);
+  const moments = createMoments(view, root, explainer);
   const coach = createCoach(view);
   const forecasts = createForecasts(view, root, table);
   const futures = createFutures(
@@ -93,7 +95,8 @@ function show(host: Host, fail: Fail): () => void {
   const parts = [header, table, tabs, input, prompt, alert, narration, explainer, timeline, cover];
 
   const aside = h("div.aside", {}, tabs.tableColumn, tabs.pageColumn);
-  const body = h("div.body", {}, table.el, aside, card.el, cover.el, alert.el);
+  const overlays = [moments.el, card.el, narration.sheet, cover.el, alert.el];
+  const body = h("div.body", {}, table.el, aside, ...overlays);
   const talk = h(
     "div.talk",
     {},
@@ -120,6 +123,7 @@ function show(host: Host, fail: Fail): () => void {
     tabs.choose();
     coach.update();
     forecasts.update();
+    moments.update();
     for (const part of parts) part.update();
     setClass(talk, "explaining", view.explaining !== null);
     setClass(talk, "asks", view.choices !== null);

@@ -113,6 +113,7 @@ export interface Frame {
   fresh: number[];
   ending: Ending | null;
   pause?: boolean;
+  last_round?: boolean;
 }
 
 export interface Batch {
@@ -200,6 +201,7 @@ export interface Choices {
   revisions: Target[];
   drawn: string[];
   placing: Placing | null;
+  previews: Record<string, Placing>;
   refusals: Record<string, string>;
 }
 
@@ -264,6 +266,7 @@ export interface Status extends Answer {
   redo: boolean;
   coaching: Coaching | null;
   offer: CoachButton | null;
+  next_viewer?: number | null;
 }
 
 export interface BoardRequest {

@@ -53,6 +53,8 @@ def on_screen(board, placing, spot):
 def place(board, placing, move):
     spot = next(spot for spot in placing["spots"] if spot["move"] == move)
     mouse = board.page.mouse
+    if board.locator(".bw-zoomed").count():
+        board.press("0")
     mouse.move(*on_screen(board, placing, spot))
     for _ in placing["ghosts"]:
         if board.locator(".bw-ghost").get_attribute("data-spot") == move:

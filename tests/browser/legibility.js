@@ -38,9 +38,10 @@
 
   const canvas = rect(subject.querySelector(".bw-canvas"));
   const labels = all("text", subject).filter((el) => shows(el) && !el.closest(".bw-badge"));
+  const signs = all("[data-detail] :is(path, rect, circle)", subject).filter(shows);
   const badges = all(".bw-badge", subject);
   for (const [index, badge] of badges.entries()) {
-    const covered = [...labels, ...badges.slice(0, index)].find((el) => overlap(rect(el), rect(badge)));
+    const covered = [...labels, ...signs, ...badges.slice(0, index)].find((el) => overlap(rect(el), rect(badge)));
     if (covered) faults.push(`the mark ${words(badge)} covers ${words(covered)}`);
   }
   if (placed) {

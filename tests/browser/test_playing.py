@@ -197,3 +197,111 @@ def test_skipping_while_a_bot_thinks_leaves_the_player_in_the_game(page, keys):
     at_step(live.element, 3)
     expect(live.element.locator(".bw-asking")).to_be_visible()
     assert live.settled().step == 3
+
+
+def played(board, is_there):
+    while not is_there(board.state):
+        board.play(choice(board))
+    return board
+
+
+def covered_by(element, selector):
+    """The elements that fit the selector and lie under this one."""
+    script = """(el, selector) => [...document.querySelectorAll(selector)].filter(other => {
+        const [a, b] = [el, other].map(each => each.getBoundingClientRect());
+        return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    }).length"""
+    return element.evaluate(script, selector)
+
+
+def test_the_player_is_you_and_is_told_all_that_happened_since_their_last_turn(page):
+    game = bw.Board(bw.Castles(players=4), seed=7)
+    board = Live(page, played(game, lambda state: state.round == 4)).element
+    expect(board.locator(".bw-chip").first).to_contain_text("You▶ your turn")
+    expect(board.locator(".bw-prompt")).to_contain_text("Your turn")
+    states, moves = game.match.states, game.match.moves
+    own = max(step for step in range(len(moves)) if states[step].player == 0)
+    told = [states[step].describe(moves[step], 0) for step in range(own, len(moves))]
+    expect(board.locator(".bw-said")).to_contain_text(" ".join(told[-7:]))
+    press(board, "Show all")
+    assert " ".join(board.locator(".bw-recap .bw-told > :last-child").all_inner_texts()) == (
+        " ".join(told)
+    )
+
+
+def test_a_mover_sees_the_move_land_before_the_cover_falls(page):
+    live = two_people(page)
+    board = live.element
+    expect(board.locator(".bw-chips")).not_to_contain_text("You")
+    press(board, "Show the table to A")
+    expect(board.locator(".bw-movable")).to_have_count(5)
+    page.clock.install()
+    page.clock.pause_at(2**32)
+    hands.make(board, live.choices, choice(live.board))
+    at_step(board, 1)
+    expect(board.locator(".bw-cover")).to_be_hidden()
+    assert (live.board.viewer, live.choices) == (0, None)
+    page.clock.run_for(2000)
+    expect(board.locator(".bw-cover")).to_contain_text("Pass the screen to B")
+    assert live.board.viewer == 1
+
+
+def test_the_last_round_is_announced_and_the_result_leads_to_the_final_scoring(page):
+    game = played(bw.Board(bw.Castles(players=2, max_rounds=3), seed=7), lambda s: s.round == 2)
+    live = Live(page, game)
+    board = live.element
+    expect(board).not_to_contain_text("Last round")
+    played(game, lambda state: state.round == 3)
+    live.push()
+    board.press("End")
+    expect(board.locator(".bw-herald")).to_have_text("Last round")
+    expect(board.locator(".bw-said")).to_contain_text("Last round")
+    end = played(game, lambda state: state.is_over).state
+    live.push()
+    board.press("End")
+    (winner,), (low, high) = end.winners(), sorted(end.scores())
+    result = board.locator(".bw-result")
+    expect(result).to_contain_text(["You win!", "Seat 1 wins."][winner])
+    expect(result.locator(".bw-standing b")).to_have_text([str(high), str(low)])
+    expect(result).to_contain_text(f"is {high - low} point")
+    press(result, "Explain")
+    favour = next(line for line in end.ledger(winner) if line.source == "favours")
+    expect(board.locator(".bw-explained")).to_contain_text(favour.label)
+    expect(result).to_have_count(0)
+
+
+def test_a_buyer_previews_a_room_and_then_places_it_among_readable_neighbours(page):
+    state = bw.play(bw.Castles(players=2), "greedy", seed=1).states[164]
+    board = Live(page, bw.Board(state, ["human", "greedy"])).element
+    expect(board.locator("[data-piece^=bonus-]").first).to_be_in_viewport()
+    room = state.market[2].room
+    bought = state.play(f"buy {room}")
+    best = max(state.castles[0].points(*move) for move in bought.legal_moves())
+    hands.piece(board, room).hover()
+    expect(board.locator(".bw-ghost > text")).to_have_text(f"+{best}")
+    assert covered_by(board.locator(".bw-card"), ".bw-target, .bw-preview") == 0
+    hands.piece(board, room).click()
+    expect(board.locator(".bw-prompt")).to_contain_text(f"Here: +{best} = ")
+    for _ in range(3):
+        expect(board.locator(".bw-main .bw-ghost > .bw-art")).to_be_in_viewport(ratio=0.95)
+        expect(board.locator(".bw-main [data-piece]:not(:has(text))")).to_have_count(0)
+        press(board, "Next spot")
+
+
+def test_a_finger_reads_a_room_that_it_prices_and_must_confirm_a_bonus_card(page):
+    page.set_viewport_size({"width": 375, "height": 553})
+    live = Live(page, bw.Board(bw.Castles(players=2), seed=7))
+    board, target = live.element, live.choices["targets"][0]
+    hands.piece(board, target["piece"]).tap()
+    expect(board.locator(".bw-prompt")).to_contain_text(f"{target['label']}?")
+    assert live.settled().step == 0
+    board.get_by_role("button", name="Confirm").tap()
+    at_step(board, 2)
+    assert str(live.board.match.moves[0]) == target["move"]
+    # Two taps so close together would count as one.
+    page.wait_for_timeout(400)
+    room = live.board.state.room(live.board.state.market[0].room)
+    hands.piece(board, room.id).tap()
+    card = board.locator(".bw-card:not(.bw-cut)")
+    expect(card).to_contain_text(f"size {room.size}")
+    assert covered_by(card, ".bw-target") == 0

@@ -1,8 +1,10 @@
 """Cards, the walk through a score, motion, zoom and how to play."""
 
 from dataclasses import dataclass
+from io import BytesIO
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import boardwidgets as bw
@@ -14,6 +16,7 @@ from tests.browser.live import Live
 
 MATCH = bw.play(bw.Castles(players=2), "greedy", seed=8, names=["Ada", "Bo"])
 PLACED = [step + 1 for step, move in enumerate(MATCH.moves) if str(move).startswith("place")]
+FINAL = ("favours", "bonus cards", "empty stacks", "money")
 # The Study prints 4, and scores 1 for a door to the Parlor, which prints 4.
 CASTLE = bw.Castle().place("study", 3, 0).place("parlor", 6, 0)
 
@@ -117,6 +120,11 @@ def test_one_key_walks_through_a_final_scoring_with_the_view_following(page):
         });
     }"""
     for seat in (winner, 1 - winner):
+        # The walk starts at the final scoring, and a click in the ledger leads back.
+        total = sum(line.points for line in state.ledger(seat) if line.source not in FINAL)
+        first = next(line for line in state.ledger(seat) if line.source in FINAL)
+        expect(board.locator(".bw-running-total b")).to_have_text(f"= {total + first.points}")
+        board.locator(".bw-ledger .bw-list:not(.bw-away) .bw-row").first.click()
         total = 0
         for line in state.ledger(seat):
             total += line.points
@@ -192,6 +200,7 @@ def test_a_selected_score_shows_its_castle_and_the_walk_can_turn_back(page):
     board.locator(".bw-ledger .bw-list:not(.bw-away) .bw-row").last.click()
     press(board.locator(".bw-explainer"), "Next")
     expect(board.locator(".bw-main")).to_have_attribute("data-seat", "1")
+    board.locator(".bw-ledger .bw-list:not(.bw-away) .bw-row").first.click()
     press(board, "Previous line")
     expect(board.locator(".bw-running-total b")).to_have_text("= 85")
 
@@ -226,3 +235,20 @@ def test_a_step_lets_go_of_the_selection_so_that_a_replay_follows_the_game(page)
         live.element.press("ArrowRight")
         seats.add(live.element.locator(".bw-main").get_attribute("data-seat"))
     assert (seats, live.settled().selection) == ({"0", "1"}, None)
+
+
+def test_a_long_card_is_shown_whole(page):
+    end = MATCH.states[-1]
+    reasons = [reason for panel in end.draw().panels[:2] for reason in panel.reasons]
+    longest = max(reasons, key=lambda reason: 30 * len(reason.terms) + len("".join(reason.notes)))
+    card = Live(page, bw.Board(MATCH, step=-1, selection=longest.piece)).element.locator(".bw-card")
+    expect(card.locator("p").last).to_be_in_viewport(ratio=1)
+    assert card.evaluate("card => card.scrollHeight - card.clientHeight") <= 1
+
+
+@pytest.mark.parametrize(("light", "table"), [("true", (236, 228, 211)), ("false", (27, 31, 38))])
+def test_a_castles_own_picture_fits_a_narrow_column_and_follows_the_theme(page, light, table):
+    picture = MATCH.states[-1].castles[0]._repr_html_()
+    page.set_content(f"<body data-jp-theme-light={light}><div style='width:300px'>{picture}</div>")
+    shot = Image.open(BytesIO(page.locator("img").screenshot()))
+    assert (shot.width, shot.getpixel((150, 1))[:3]) == (300, table)

@@ -11,7 +11,7 @@ from boardwidgets.core import IllegalMove, Line, RuleError, brief
 from boardwidgets.core.chance import LUCK_LIMIT
 from boardwidgets.core.schema import Reader, boolean, list_of, read_argument, row, text, whole
 from boardwidgets.scene import Scene
-from boardwidgets.scene.picture import to_png, to_svg
+from boardwidgets.scene.picture import to_html, to_png, to_svg
 
 from .placing import NO_DOOR, CastleRules, Plan, Refusal, clash, refused_spots, why_nowhere
 from .rooms import (
@@ -376,6 +376,9 @@ class Castle:
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
+
+    def _repr_html_(self) -> str:
+        return to_html(self._repr_svg_())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Castle):

@@ -143,6 +143,15 @@ class BonusCard(NamedTuple):
             return f"{points} for each {COUNTED[self.id]}"
         return f"{points} for every {self.per:,} {COUNTED[self.id]}s"
 
+    def text_for(self, count: int) -> str:
+        """Such as "3 living tiles, at 2 points each"."""
+        if self.id in SETS:
+            return f"{self.text}, with {count} of the {self.per}"
+        rate = "each" if self.per == 1 else f"for every {self.per:,}"
+        one = COUNTED[self.id]
+        many = one.replace("room of", "rooms of") if " of " in one else one.removesuffix("s") + "s"
+        return f"{counted(count, one, many)}, at {counted(self.points, 'point')} {rate}"
+
 
 class Favour(NamedTuple):
     """A favour as it stands: what each seat has, and would score if the game ended now."""

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from unicodedata import category
 
 from boardwidgets.core import IllegalMove, RuleError, brief, unknown
+from boardwidgets.scene.picture import to_html
 
 from .geometry import (
     STEPS,
@@ -130,6 +131,9 @@ class Room:
         from .drawing.faces import room_picture
 
         return room_picture(self)
+
+    def _repr_html_(self) -> str:
+        return to_html(self._repr_svg_())
 
 
 COLUMNS = tuple(field.name for field in fields(Room))

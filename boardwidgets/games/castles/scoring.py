@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boardwidgets.core import Line
+from boardwidgets.core import Line, counted
 
 from .building import Castle, per_castle
 from .pieces import CORRIDOR_STACKS, COUNTED, EXTRA, SETS, Components, Favour, favour_text
@@ -22,6 +22,8 @@ FAVOUR_POINTS = "favours"
 BONUS = "bonus cards"
 EMPTY_STACKS = "empty stacks"
 MONEY = "money"
+
+_PLACES = ("first", "second", "third", "fourth")
 
 
 def tie_measures(state: CastlesState) -> dict[str, tuple[int, ...]]:
@@ -81,16 +83,19 @@ def final_lines(state: CastlesState, seat: int) -> list[Line]:
     for favour in state.favour_standings:
         if favour.points[seat]:
             pieces = (f"favour-{favour.id}", *counted_pieces(castle, favour.id, game._components))
-            label = f"{favour.text}: has {favour.counts[seat]:,}"
+            count = favour.counts[seat]
+            place = _PLACES[sum(other > count for other in favour.counts)]
+            shared = "joint " * (favour.counts.count(count) > 1)
+            label = f"{favour.text}: {shared}{place} place, with {count:,}"
             lines.append(Line(FAVOUR_POINTS, label, favour.points[seat], pieces))
     for card in state.bonus_cards(seat):
         count = has[card.id]
         pieces = (f"bonus-{card.id}", *counted_pieces(castle, card.id, game._components))
-        lines.append(Line(BONUS, f"{card.text}: has {count:,}", card.score(count), pieces))
+        lines.append(Line(BONUS, card.text_for(count), card.score(count), pieces))
     for stack, left in state.stack_counts.items():
         pieces = () if left else tuple(t.id for t in castle.tiles if shape_of(t.kind) == stack)
         if points := game.empty_stack_points * len(pieces):
-            label = f"Empty {stack} stack: has {len(pieces)}"
+            label = f"{counted(len(pieces), 'tile')} from the empty {stack} stack"
             lines.append(Line(EMPTY_STACKS, label, points, pieces))
     if points := money // game.marks_per_point:
         lines.append(Line(MONEY, f"{money:,} marks", points, (f"seat{seat}-money",)))

@@ -21,7 +21,7 @@ from .pieces import (
     read_placement,
 )
 from .placing import why_nowhere
-from .rooms import SIZES, Placement, Room, Tile
+from .rooms import SIZES, Placement, Room
 from .scoring import tie_measures
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ def _placing(state: CastlesState, move: Placement) -> str:
     before = state._castle
     after = before._extended(move)
     awards = after._awards[len(before._awards) :]
-    *parts, last = _points(awards, after.tiles) or [""]
+    *parts, last = _points(awards, [tile.kind for tile in after.tiles]) or [""]
     points = f"{', '.join(parts)}, and {last}" if parts else last
     text = f"places {_tile_words(state, move.room)}{': ' + points if points else ''}."
     rewards = state._new_rewards(after)
@@ -162,14 +162,28 @@ def _placing(state: CastlesState, move: Placement) -> str:
     return text
 
 
-def _points(awards: Sequence[Award], tiles: Sequence[Tile]) -> list[str]:
+def sum_words(castle: Castle, at: Placement) -> str:
+    """What a placement would score, such as "+5 = +4 printed, +1 for the Study next door"."""
+    awards, _ = castle._outcome_at(at)
+    rooms = [*(tile.kind for tile in castle.tiles), castle.room(at.room)]
+    total = signed(sum(award.points for award in awards))
+    if all(award.source == building.ROOM for award in awards):
+        return total
+    terms = _points(awards, rooms, " printed")
+    for source, scorer, _, points in awards:
+        if source in building.COMPLETION:
+            terms.append(f"{signed(points)} for completing {the(rooms[scorer].name)}")
+    return f"{total} = {', '.join(terms)}"
+
+
+def _points(awards: Sequence[Award], rooms: Sequence[Room], printed: str = "") -> list[str]:
     """The new tile's points, then its effects, summed for each other room and kind of effect."""
-    new = len(tiles) - 1
+    new = len(rooms) - 1
     sums: dict[str, int] = {}
     for source, scorer, target, points in awards:
-        other = the(tiles[target if scorer == new else scorer].kind.name)
+        other = the(rooms[target if scorer == new else scorer].name)
         reason = {
-            building.ROOM: "",
+            building.ROOM: printed,
             building.CONNECTED: f" for {other} next door",
             building.ADJACENT: f" for the wall shared with {other}",
             building.EACH: " for the tiles it counts" if scorer == new else f" from {other}",

@@ -248,6 +248,10 @@ class WolvesState(State):
 
     # Looking at the table.
 
+    @property
+    def is_last_round(self) -> bool:
+        return self.turns_left is not None and self.turns_left < self.game.players
+
     def house_at(self, plot: int) -> House:
         """The house that a move's `plot` names: 0 is house A."""
         seat, index = divmod(plot, self.game.max_houses)

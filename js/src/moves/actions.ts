@@ -37,9 +37,6 @@ export function createActions(view: View, root: HTMLElement, hands: Hands): Pick
   function click(event: MouseEvent): void {
     if (justDropped && event.detail > 0) event.stopImmediatePropagation();
     justDropped = false;
-    const move = closest(event, ".bw-actions [data-play]")?.dataset.play;
-    const action = view.choices?.targets.find((target) => target.move === move);
-    if (action && !action.keeps_card) view.set({ selection: null });
   }
 
   root.addEventListener("pointerdown", (event) => {

@@ -22,11 +22,22 @@ export function showSpots({ svg, layer }: Drawing, placing: Placing | null): voi
   setChildren(layer);
   svg.querySelector(".bw-spots")?.remove();
   if (!placing) return;
-  const centres = legalSpots(placing).map((spot) => centreAt(placing, spot));
-  const dots = h("path.spots", { d: centres.map(({ x, y }) => `M${x} ${y}h0`).join("") });
   // Beneath the drawing they cover nothing, but a board that is drawn solid would hide them.
-  if (placing.grid) svg.prepend(dots);
-  else layer.before(dots);
+  if (placing.grid) svg.prepend(dotsOf(placing));
+  else layer.before(dotsOf(placing));
+}
+
+/** Show where a piece on offer would fit, with its ghost on the first spot. */
+export function showPreview(drawing: Drawing, preview: Placing): void {
+  showGhost(drawing, preview, preview.spots[0]);
+  const { layer } = drawing;
+  layer.firstElementChild?.firstElementChild?.classList.add("bw-preview");
+  layer.prepend(dotsOf(preview));
+}
+
+function dotsOf(placing: Placing): SVGElement {
+  const centres = legalSpots(placing).map((spot) => centreAt(placing, spot));
+  return h("path.spots", { d: centres.map(({ x, y }) => `M${x} ${y}h0`).join("") });
 }
 
 /** This lays the page out. */
@@ -46,7 +57,9 @@ export function showGhost({ svg, layer }: Drawing, placing: Placing, spot: Spot)
   const size = (spot.move ? NOTE_SIZE : REFUSAL_SIZE) / scale;
   const space = padded(rectOfView(svg), -MARGIN / scale);
   const labels = findAll(svg, "text").map((text) => rectIn(svg, text.getBoundingClientRect()));
-  addNote(ghost, spot.note, size, rectAt(placing, spot), space, labels);
+  // The prompt has room to work the sum.
+  const [note] = spot.note.split(" = ");
+  addNote(ghost, note, size, rectAt(placing, spot), space, labels);
 }
 
 function rectOfView(svg: SVGSVGElement): Rect {

@@ -46,6 +46,8 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
   function play(move: string): void {
     justMoved = true;
     movedAt = performance.now();
+    const keepsCard = view.choices?.targets.some((each) => each.move === move && each.keeps_card);
+    if (view.get("selection") !== null && !keepsCard) view.set({ selection: null });
     view.send("move", move);
     // Moving the focus lays the page out, which costs least now, while the engine works.
     if (!byKeyboard) focus(root);
@@ -74,12 +76,22 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     view.toggleSelection(closest(event, "[data-piece]")?.dataset.piece);
   }
 
-  /** A finger cannot point. So its first tap on a piece on offer shows the card, if there is one. */
+  /** The move that a click on this piece makes, if it has just one. */
+  function onlyMoveOf(piece: string | null): Target | undefined {
+    const targets = view.choices?.targets.filter((target) => piece && target.piece === piece) ?? [];
+    return targets.length === 1 && !targets[0].onto ? targets[0] : undefined;
+  }
+
+  /** A finger cannot point, and may slip. So its first tap on a small piece only selects it. */
   function showsCardFirst(event: MouseEvent): boolean {
     const el = closest(event, ON_OFFER);
     const piece = el?.dataset.piece;
-    const saysAll = !el?.closest(".bw-small") && !el?.querySelector(".bw-abridged");
-    if (!byTouch || !piece || saysAll || !sumFor(view, piece)) return false;
+    if (!byTouch || !piece) return false;
+    const hasCard = sumFor(view, piece) !== undefined;
+    const waits = el.closest(".bw-small")
+      ? hasCard || onlyMoveOf(piece)
+      : hasCard && el.querySelector(".bw-abridged");
+    if (!waits) return false;
     const isFirstTap = view.get("selection") !== piece;
     picker.reset();
     view.toggleSelection(piece);
@@ -134,10 +146,7 @@ export function createMoveInput(view: View, root: HTMLElement, table: Table): Mo
     placer,
     press,
     guideFocus,
-    tapped() {
-      const selection = byTouch && view.get("selection");
-      return view.choices?.targets.find(({ piece, onto }) => piece && piece === selection && !onto);
-    },
+    tapped: () => (byTouch ? onlyMoveOf(view.get("selection")) : undefined),
     update() {
       picker.update();
       placer.update();

@@ -8,10 +8,11 @@ import { DRAG_THRESHOLD, pixelsBetween, pointIn } from "../dom/pointer";
 import type { Point } from "../geometry";
 import type { Placing, Spot } from "../protocol";
 import { derived } from "../state/changes";
+import { previewInQuestion } from "../state/reasons";
 import type { View } from "../state/view";
 import type { Drawing } from "../table/drawing";
 import type { Table } from "../table/table";
-import { showGhost, showSpots } from "./ghost";
+import { showGhost, showPreview, showSpots } from "./ghost";
 import {
   type Aim,
   centreAt,
@@ -38,6 +39,8 @@ const REACH = { mouse: 10, finger: 20 };
 export interface Placer {
   /** The spot that the ghost is on. */
   readonly spot: Spot | undefined;
+  /** Where the piece on offer that is pointed at would go. */
+  readonly preview: Placing | undefined;
   /** Whether another seat's panel has taken the place of the one to place on. */
   readonly isAway: boolean;
   comeBack(): void;
@@ -75,7 +78,11 @@ export function createPlacer(
   let arrival: PointerEvent | undefined;
   /** Whether a key has moved the ghost since then. */
   let isHeld = false;
+  let previewPanel: Drawing | undefined;
+  /** The move that the last preview showed. The ghost starts there. */
+  let previewed: string | null | undefined;
 
+  const preview = () => previewInQuestion(view);
   const shown = () => hovered ?? chosen;
   const homePanel = () => view.panels.find(({ name }) => name === view.choices?.placing?.panel);
 
@@ -114,7 +121,9 @@ export function createPlacer(
   }
 
   function revealGhost(): void {
-    if (panel?.svg.closest(".bw-zoomed")) table.subject.reveal([panel.layer]);
+    if (placing && chosen && panel?.svg.closest(".bw-main")) {
+      table.subject.follow(rectAt(placing, chosen.spot));
+    }
   }
 
   function turn(): void {
@@ -213,7 +222,9 @@ export function createPlacer(
   const startAfresh = derived(
     () => [view.positionId, !placing, placing?.within && view.layout.isUpright],
     () => {
-      chosen = placing && ghostOn(placing, legalSpots(placing).at(0));
+      const legal = placing ? legalSpots(placing) : [];
+      const first = legal.find(({ move }) => move === previewed) ?? legal.at(0);
+      chosen = placing && ghostOn(placing, first);
       hovered = arrival = undefined;
       hasChosen = isTurned = false;
       queueMicrotask(revealGhost);
@@ -232,6 +243,20 @@ export function createPlacer(
         ),
       );
       queueMicrotask(revealGhost);
+    },
+  );
+
+  const panelOfPreview = () => table.panel(preview()?.panel ?? "")?.drawing;
+
+  const drawPreview = derived(
+    () => [preview(), preview() && panelOfPreview()?.svg.getAttribute("viewBox")],
+    () => {
+      const shown = preview();
+      previewPanel?.layer.replaceChildren();
+      previewPanel = shown && panelOfPreview();
+      if (!shown || !previewPanel) return;
+      previewed = shown.spots[0].move;
+      showPreview(previewPanel, shown);
     },
   );
 
@@ -254,6 +279,7 @@ export function createPlacer(
     panel = offer ? table.panel(offer.panel)?.drawing : undefined;
     placing = placingOnPanel();
     if (before && before !== panel) showSpots(before, null);
+    drawPreview();
     startAfresh();
     followHint();
     drawSpots();
@@ -276,6 +302,9 @@ export function createPlacer(
   return {
     get spot() {
       return shown()?.spot;
+    },
+    get preview() {
+      return preview();
     },
     get isAway() {
       return isAway();

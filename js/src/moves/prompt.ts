@@ -44,7 +44,10 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (status?.bot === "stopped") return `${name} has not moved.`;
     if (view.covered) return "";
     const isAwaited = view.isSeated && view.at === view.last && !isOwnMove() && !view.frame.ending;
-    if (!choices && (isAwaited || waitingHuman() !== null)) return `${name} is to move.`;
+    if (typeof status?.next_viewer === "number") return "";
+    if (!choices && (isAwaited || waitingHuman() !== null)) {
+      return view.frame.player === view.you ? "You are to move." : `${name} is to move.`;
+    }
     if (!choices) return view.isSeated && view.at < view.last ? "An earlier position." : "";
     return refusal() || instruction(choices);
   }
@@ -53,13 +56,18 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (picker.alternatives.length > 0) return "Choose how.";
     if (picker.inHand) return "Now choose where it goes, or pick it again to let go.";
     const target = tapped();
-    if (target) return `${target.label}? Tap it again.`;
+    const best = placer.preview?.spots[0].note;
+    const asked = target ? `${target.label}?` : prompt;
+    if (best) return `${target ? asked : ""} At its best spot:\u00a0${best}`.trim();
+    if (target) return asked;
     if (placer.isAway) return "You have a piece to place.";
     const { spot } = placer;
     const { hint, hint_words } = view.status ?? {};
     const isElsewhere =
       spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
     if (hint && !isElsewhere) return `Hint: ${hint_words}`;
+    // A small screen has no room for both the task and a worked sum.
+    if (spot?.note.includes(" = ") && view.layout.isSmall) return `Here: ${spot.note}`;
     return spot?.note ? `${prompt} Here:\u00a0${spot.note}` : prompt;
   }
 
@@ -70,6 +78,14 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
       return [view.allows("resume") && button("Let it move", () => view.send("resume"))];
     if (placer.isAway)
       return [h("button.button.primary", { onclick: placer.comeBack }, "Back to your move")];
+    const target = tapped();
+    if (target)
+      return [
+        button("Cancel", () => view.set({ selection: null })),
+        moveButton({ move: target.move, label: "Confirm" }),
+      ];
+    const viewer = status?.next_viewer;
+    if (typeof viewer === "number") return [button("Pass the screen", () => view.set({ viewer }))];
     const offer = status?.offer;
     const offered = offer && button(offer.label, () => view.send("coach", offer.name));
     if (choices)
@@ -148,7 +164,11 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     const { choices, status, catchingUp } = view;
     const { player } = view.frame;
     const text = words();
-    render(question, text && player !== null && seatBadge(player), h("span", {}, text));
+    const isYours = choices !== null && player === view.you;
+    const who = isYours
+      ? h("b.you", {}, view.layout.isSmall ? "You" : "Your turn")
+      : text && player !== null && seatBadge(player);
+    render(question, who, h("span", {}, text));
     render(buttonRow, ...buttons());
     el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);

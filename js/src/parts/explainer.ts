@@ -3,12 +3,13 @@ import { button, iconButton } from "../dom/buttons";
 import { focus, h, render } from "../dom/elements";
 import { formatPoints, seatBadge, signedPoints } from "../dom/labels";
 import { derived, type Part } from "../state/changes";
-import { total } from "../state/reasons";
+import { firstLineToExplain, total } from "../state/reasons";
 import type { View } from "../state/view";
 
 export interface Explainer extends Part {
   /** The button that begins the walk. */
   opener: HTMLElement;
+  begin(): void;
   /** Begin, or go to the next line. After the last, stop. */
   next(): void;
   previous(): void;
@@ -33,10 +34,19 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
   }
 
   function next(): void {
-    const { seat, line } = view.explaining ?? { seat: view.seat, line: -1 };
-    const [nextSeat] = seatsToCome(seat);
-    if (line + 1 < view.ledgers[seat].length) view.explain({ seat, line: line + 1 });
-    else view.explain(nextSeat === undefined ? null : { seat: nextSeat, line: 0 });
+    const { explaining } = view;
+    if (explaining && explaining.line + 1 < view.ledgers[explaining.seat].length) {
+      view.explain({ seat: explaining.seat, line: explaining.line + 1 });
+      return;
+    }
+    const hasLines = !explaining && view.ledgers[view.seat].length > 0;
+    const seat = hasLines ? view.seat : seatsToCome(explaining?.seat ?? view.seat).at(0);
+    view.explain(seat === undefined ? null : { seat, line: firstLineToExplain(view, seat) });
+  }
+
+  function begin(): void {
+    focus(root);
+    next();
   }
 
   function previous(): void {
@@ -50,10 +60,7 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
   }
 
   const stop = () => view.explain(null);
-  const opener = button("Explain the score", () => {
-    focus(root);
-    next();
-  });
+  const opener = button("Explain the score", begin);
   const el = h(
     "div.explainer",
     {},
@@ -76,14 +83,21 @@ export function createExplainer(view: View, root: HTMLElement): Explainer {
     firstSeat();
     if (!explaining) return;
     const lines = ledgers[explaining.seat];
+    const start = firstLineToExplain(view, explaining.seat);
     const { label, points } = lines[explaining.line];
     render(sentence, seatBadge(explaining.seat), h("span", {}, label), signedPoints(points));
+    const isFinal = 0 < start && start <= explaining.line;
+    const before = formatPoints(total(lines.slice(0, start)));
     render(
       runningTotal,
-      h("small", {}, `${explaining.line + 1} of ${lines.length}`),
+      h(
+        "small",
+        {},
+        isFinal ? `Final scoring, from ${before}` : `${explaining.line + 1} of ${lines.length}`,
+      ),
       h("b", {}, `= ${formatPoints(total(lines.slice(0, explaining.line + 1)))}`),
     );
   }
 
-  return { el, opener, next, previous, stop, update };
+  return { el, opener, begin, next, previous, stop, update };
 }

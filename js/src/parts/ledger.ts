@@ -55,7 +55,7 @@ export function createLedger(view: View): Part {
     render(
       total,
       seatBadge(seat),
-      h("span", { dir: "auto" }, view.outline.names[seat]),
+      h("span", { dir: "auto" }, view.nameOf(seat)),
       h("b", {}, formatPoints(view.frame.scores[seat])),
     );
   }

@@ -1,5 +1,5 @@
 // A chip for each seat. Its name keeps that seat in view, and its score shows the reason.
-import { h, render, setAttribute, setClass } from "../dom/elements";
+import { type Content, h, render, setAttribute, setClass } from "../dom/elements";
 import { formatPoints, seatBadge } from "../dom/labels";
 import type { Part } from "../state/changes";
 import { scoreId, type View } from "../state/view";
@@ -10,7 +10,7 @@ const PEOPLE = ["human", "explorer"];
 export function createSeatChip(view: View, seat: number): Part {
   const name = view.outline.names[seat];
   const kind = view.outline.seats[seat];
-  const note = h("small");
+  const who = h("span.who");
   const owner = h(
     "button.owner",
     {
@@ -18,7 +18,7 @@ export function createSeatChip(view: View, seat: number): Part {
       onclick: () => view.pin(view.pinnedSeat === seat ? null : seat),
     },
     seatBadge(seat),
-    h("span.who", {}, h("span", { dir: "auto" }, name), note),
+    who,
   );
   const score = h("button.score", {
     "data-piece": scoreId(seat),
@@ -26,14 +26,21 @@ export function createSeatChip(view: View, seat: number): Part {
   });
   const el = h("div.chip", {}, owner, score);
 
+  /** What the seat is doing, or else who it is. */
+  function note(wins: boolean): Content[] {
+    const isYou = seat === view.you;
+    if (wins) return ["★", h("span", {}, isYou ? " win" : " wins")];
+    if (seat === view.frame.player) return ["▶", h("span", {}, isYou ? " your turn" : " to move")];
+    if (seat === view.pinnedSeat) return ["in view"];
+    return [isYou ? name : !PEOPLE.includes(kind) && kind.replace(/\(.*/, "")];
+  }
+
   function update(): void {
     const { player, scores, ending } = view.frame;
     const wins = ending?.winners.includes(seat) ?? false;
+    render(who, h("span", { dir: "auto" }, view.nameOf(seat)), h("small", {}, ...note(wins)));
     render(score, formatPoints(scores[seat]));
     setAttribute(score, "aria-label", `${name} has ${score.textContent}. Show why.`);
-    if (wins) render(note, "★", h("span", {}, " wins"));
-    else if (seat === player) render(note, "▶", h("span", {}, " to move"));
-    else render(note, !PEOPLE.includes(kind) && kind.replace(/\(.*/, ""));
     setClass(el, "moving", wins || seat === player);
     setClass(el, "focus", seat === view.seat);
     setClass(el, "pinned", seat === view.pinnedSeat);

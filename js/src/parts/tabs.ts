@@ -70,8 +70,11 @@ export function createTabs(view: View, table: Table): Tabs {
     // On a phone, the subject needs all the room while a piece is placed on it.
     const { placing, targets = [] } = view.choices ?? {};
     const onlyPlaces = isSmall && placing && !targets.some((target) => target.piece);
+    const summedUp =
+      shape === "wide" && view.choices && view.panels.find(({ name }) => own.has(name));
     const usual = tableIsTab && !onlyPlaces ? TABLE : likesLedger ? LEDGER : null;
-    view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : usual;
+    const unchosen = summedUp ? summedUp.name : usual;
+    view.tab = chosen === null || (chosen && names.includes(chosen)) ? chosen : unchosen;
     if (view.explaining) view.tab = isSmall ? null : LEDGER;
 
     showsTable = hasTable && (shape === "wide" || view.tab === TABLE);
@@ -95,6 +98,11 @@ export function createTabs(view: View, table: Table): Tabs {
     pageColumn.hidden = view.tab === null || (view.tab === TABLE && !isSpare);
     setClass(tableColumn, "lists", targetsOffTable(view.choices).listed.length > 0);
     setClass(pageColumn, "spare", isSpare);
+    setClass(
+      table.el,
+      "beside-summary",
+      view.panels.some(({ name }) => names.includes(name)),
+    );
     setClass(table.el, "beside-page", !pageColumn.hidden);
     for (const part of [ledger, log, palette]) part.update();
   }

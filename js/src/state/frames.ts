@@ -63,6 +63,10 @@ export class Frames {
     return panel.arrivals.map((index) => this.#part("arrivals", index));
   }
 
+  piecesWithReasons(panel: Panel): string[] {
+    return panel.reasons.map((index) => this.#part("reasons", index).piece);
+  }
+
   reason(panel: Panel, piece: string): Sum | undefined {
     const reasons = panel.reasons.map((index) => this.#part("reasons", index));
     const reason = reasons.find((each) => each.piece === piece);

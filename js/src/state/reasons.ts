@@ -1,5 +1,5 @@
 // Why a piece or a seat has its points, and what is lit to show it.
-import type { Line, Term } from "../protocol";
+import type { Line, Placing, Term } from "../protocol";
 import type { Sum } from "./frames";
 import type { View } from "./view";
 
@@ -28,10 +28,29 @@ export function total(terms: { points: number }[]): number {
   return terms.reduce((sum, term) => sum + term.points, 0);
 }
 
+/**
+ * The line at which the walk through a seat's score begins. At the end of a game that is the final
+ * scoring: the last lines, of kinds that no seat had a move before. Without any, it is the first.
+ */
+export function firstLineToExplain(view: View, seat: number): number {
+  if (!view.frame.ending || view.at === 0) return 0;
+  const before = view.frameAt(view.at - 1).ledgers.flatMap((index) => view.frames.ledger(index));
+  const sources = new Set(before.map(({ source }) => source));
+  const start = 1 + view.ledgers[seat].findLastIndex(({ source }) => sources.has(source));
+  return start < view.ledgers[seat].length ? start : 0;
+}
+
 /** The piece that has a card. A selection holds still while the pointer moves on. */
 export function pieceInQuestion(view: View): string | undefined {
   if (view.covered || view.explaining) return undefined;
   return view.get("selection") ?? view.pointed.piece;
+}
+
+/** Where that piece would go, if it is on offer. */
+export function previewInQuestion(view: View): Placing | undefined {
+  const previews = view.choices?.previews ?? {};
+  const piece = pieceInQuestion(view);
+  return piece && Object.hasOwn(previews, piece) ? previews[piece] : undefined;
 }
 
 export interface Lit {

@@ -87,6 +87,7 @@ export class View {
   readonly timers = {
     autoplay: new Timer(),
     botTurn: new Timer(),
+    cover: new Timer(),
     save: new Timer(),
   };
   /** Update every part of the board. */

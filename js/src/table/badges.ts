@@ -22,6 +22,9 @@ const SIDE_GAP = 9;
 /** A badge that had to move further than this is tied to its place by a line. */
 const MAX_LOOSE = 16;
 
+/** The signs in a label say why a piece scores, so a badge keeps off them as it does off text. */
+const PRINTED = "svg:not(.bw-badges) text, [data-detail] :is(path, rect, circle), .bw-map";
+
 const OFFSETS: Point[] = Array.from({ length: RINGS }, (_, ring) => {
   const count = Math.max(1, Math.min(8 * ring, 32));
   return Array.from({ length: count }, (_, index) => {
@@ -45,7 +48,7 @@ export class Badges {
     }
     const toPixels = toPixelsOf(canvas);
     const space = transformed(canvas.getBoundingClientRect(), toPixels);
-    const texts = findAll(canvas, "svg:not(.bw-badges) text, .bw-map")
+    const texts = findAll(canvas, PRINTED)
       .map((el) => transformed(el.getBoundingClientRect(), toPixels))
       .filter((rect) => rect.width > 0 && overlap(rect, space));
     const taken = [...texts];

@@ -30,6 +30,8 @@ const MIN_COVER = 0.6;
 const ROUNDING = 0.12;
 /** The share of a text's box that is empty above its letters, and again below them. */
 const LEADING = 0.14;
+/** A few playable pieces glow. Many, such as the cells of a grid, would hide the table. */
+const MAX_GLOWING = 14;
 /** In pixels: further than any mark reaches from its drawing. */
 const FAR = 1e5;
 
@@ -122,6 +124,7 @@ class Layer {
       return { mark, rank: hasFocus || piece === hovered ? KINDS.length : rank };
     });
     const marks = ranked.sort((a, b) => a.rank - b.rank).map(({ mark }) => mark);
+    setClass(this.el, "few", marks.length <= MAX_GLOWING);
     arrangeChildren(this.#marksGroup, marks);
     setAttribute(this.#clip, "d", this.#gaps);
     // Beside the art and not in it, since patching counts the art's children.

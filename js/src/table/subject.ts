@@ -4,19 +4,21 @@ import { arrangeChildren, findAll, h, pieceSelector, setClass } from "../dom/ele
 import { around, padded, type Rect, rectIn, rectOf, scaleToFit } from "../geometry";
 import type { Item, Panel, Placing } from "../protocol";
 import { changeDetector } from "../state/changes";
+import { previewInQuestion } from "../state/reasons";
 import type { View } from "../state/view";
 import { Badges } from "./badges";
 import { Camera, type Shot } from "./camera";
 import { minScale } from "./drawing";
 import { listenToGestures } from "./gestures";
 import { SmallMap } from "./map";
-import { MIN_NAME, nameSize } from "./markup";
+import { MIN_NAME, MIN_TEXT, nameSize } from "./markup";
 import type { PanelView } from "./panel";
 
 /** The factor for one press of a button or key. */
 const ZOOM_STEP = 1.4;
 /** Units kept round the pieces of a line that is being explained. */
 const LINE_MARGIN = 12;
+const PREVIEW_MARGIN = 40;
 
 export class Subject {
   readonly el = h("div.middle");
@@ -30,6 +32,8 @@ export class Subject {
   readonly #sizes = new ResizeObserver(([entry]) => this.#resized(entry.contentRect));
   readonly #badgesChanged = changeDetector();
   #shown: PanelView | undefined;
+  /** Where the piece that is being placed was last put. */
+  #ghost: Rect | undefined;
 
   constructor(view: View, signal: AbortSignal) {
     this.#view = view;
@@ -55,6 +59,12 @@ export class Subject {
   reveal(elements: Element[]): void {
     const rect = this.#rectOf(elements);
     if (rect) this.#move((camera) => camera.reveal(rect));
+  }
+
+  /** Keep the piece that is being placed in view, with its neighbours. */
+  follow(ghost: Rect): void {
+    this.#ghost = ghost;
+    if (!this.#camera.showsAll) this.#move((camera) => camera.reveal(this.#withNeighbours(ghost)));
   }
 
   /** `held` are the panels to keep in the page, this one among them. */
@@ -132,10 +142,41 @@ export class Subject {
     const { frames, choices } = this.#view;
     const placing = choices?.placing?.panel === panel.name ? choices.placing : undefined;
     const shot = { name: panel.name, whole: rectOf(item.box), minScale: minScale(frames, item) };
-    // Whoever places a piece needs to see every spot.
-    if (placing && !placing.within)
-      return { ...shot, whole: around([shot.whole, ...ghosts(placing)]), focus: null };
-    return { ...shot, focus: this.#lineInFocus(item) ?? this.#newsInFocus(panel, item) };
+    if (placing && !placing.within) {
+      const whole = around([shot.whole, ...ghosts(placing)]);
+      return { ...shot, whole, focus: this.#ghostInFocus(panel, item, placing) };
+    }
+    // There is room for every preview, so that the view holds still as the pointer moves.
+    const previews = Object.values(choices?.previews ?? {}).filter((p) => p.panel === panel.name);
+    const whole = around([shot.whole, ...previews.flatMap(ghosts)]);
+    const focus = this.#lineInFocus(item) ?? this.#newsInFocus(panel, item);
+    return { ...shot, whole, focus: this.#previewInFocus(panel, focus?.scale ?? 0) ?? focus };
+  }
+
+  #previewInFocus({ name }: Panel, usualScale: number): Shot["focus"] {
+    const preview = previewInQuestion(this.#view);
+    if (preview?.panel !== name) return null;
+    const rect = padded(ghosts(preview)[0], PREVIEW_MARGIN);
+    const scale = Math.min(usualScale, scaleToFit(rect, this.#camera.size));
+    return { id: preview.spots[0].move ?? "", rect, scale };
+  }
+
+  /** Whoever places a piece must be able to read the names of those beside it. */
+  #ghostInFocus(panel: Panel, item: Item, placing: Placing): Shot["focus"] {
+    const { frames, positionId } = this.#view;
+    const rect = this.#ghost ?? ghosts(placing).at(0);
+    if (!rect) return null;
+    const pieces = frames.piecesWithReasons(panel);
+    const readable = (this.#scaleForNames(item, pieces) * MIN_TEXT) / MIN_NAME;
+    const { width, height } = rectOf(placing.ghosts[0].box);
+    const side = Math.max(width, height);
+    const scale = Math.min(readable, scaleToFit({ width: side, height: side }, this.#camera.size));
+    return { id: positionId, rect: this.#withNeighbours(rect), scale };
+  }
+
+  #withNeighbours(rect: Rect): Rect {
+    const { width, height } = this.#camera.window;
+    return padded(rect, Math.max(0, Math.min(width - rect.width, height - rect.height) / 4));
   }
 
   #newsInFocus(panel: Panel, item: Item): Shot["focus"] {

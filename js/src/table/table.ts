@@ -87,7 +87,8 @@ export function createTable(view: View, signal: AbortSignal): Table {
   }
 
   function drawSmallPanels(panels: Panel[], large: Panel | undefined): void {
-    const at = (place: Panel["place"]) => panels.filter((p) => p.place === place && !p.tab);
+    const at = (place: Panel["place"]) =>
+      panels.filter((p) => p.place === place && !p.tab && p.name !== view.tab);
     drawStrip(top, at("top"));
     drawStrip(bottom, at("bottom"));
     // Beside a tray, the other seats are shown only where there is room. Their chips lead to them.

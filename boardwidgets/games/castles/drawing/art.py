@@ -265,7 +265,6 @@ def doorway(door: Door, inside: str, outside: str) -> Group:
 
 
 @lru_cache(maxsize=256)
-@lru_cache(maxsize=256)
 def _opening(inside: str, outside: str, level: str) -> Group:
     half, depth = DOOR / 2 + 0.5, WALL + 0.5
     bars = Path(f"M{-half} 0H{half}", stroke="ink", stroke_width=3, dash=3.6)

@@ -7,15 +7,21 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, cast
 
-from boardwidgets.core import capitalised, counted, listed, signed
-from boardwidgets.scene import Controls, Group, Rect, Shape, Spot, Target
-from boardwidgets.scene.controls import GridPlacing, Region, RevisableControls, Revision
+from boardwidgets.core import capitalised, counted, listed
+from boardwidgets.scene import Controls, Group, Placing, Rect, Shape, Spot, Target
+from boardwidgets.scene.controls import (
+    GridPlacing,
+    PreviewedControls,
+    Region,
+    RevisableControls,
+    Revision,
+)
 
 from ..building import Castle
 from ..pieces import CHOICES, CORRIDOR_STACKS, DECLINE, DONE, PASS, Move, faces
 from ..placing import NO_DOOR, Plan, Refusal, overlapping_spots, refused_spots
-from ..rooms import SIZES, TYPES, Placement
-from ..words import TIE_BREAK_WORDS, favour_rule, money_rule, reward_words, stack_rule
+from ..rooms import SIZES, TYPES, Placement, pose_of
+from ..words import TIE_BREAK_WORDS, favour_rule, money_rule, reward_words, stack_rule, sum_words
 from .art import CELL, castle_id, chip, choice_id, icon, price_id, stack_id, tick
 from .faces import room_face
 from .table import reward_text
@@ -48,7 +54,7 @@ def placing(
         for pose in room._poses:
             for x, y in plan.spots(room, pose):
                 at = Placement(room.id, x, y, pose.turns)
-                spots.append(Spot(x * CELL, y * CELL, len(ghosts), signed(castle._points(at)), at))
+                spots.append(Spot(x * CELL, y * CELL, len(ghosts), sum_words(castle, at), at))
             for (x, y), why in refused_spots(plan, room, pose).items():
                 spots.append(
                     Spot(x * CELL, y * CELL, len(ghosts), _REASONS.get(why, _sentence(why)))
@@ -58,6 +64,21 @@ def placing(
             blocked.append(Region(grid.left, grid.top, grid.stride, overlapping))
     notes = {"blocked_note": _REASONS[Refusal.OVERLAP], "other_note": _sentence(NO_DOOR)}
     return GridPlacing(panel, ghosts, spots, cell=CELL, blocked=blocked, **notes)
+
+
+def _preview(state: CastlesState, room: str) -> Placing:
+    """The tile on its best spot in the buyer's castle, and a dot in the middle of every other."""
+    castle = state._castle
+    legal = castle._plan.placements(*map(state.room, faces(state.room(room).id)))
+    best = max(legal, key=castle._points)
+    dots = {}
+    for at in legal:
+        form = pose_of(state.room(at.room), at.turns).form
+        dots[at.x + form.width / 2, at.y + form.height / 2] = at
+    spots = [Spot(best.x * CELL, best.y * CELL, 0, sum_words(castle, best), best)]
+    spots += [Spot(x * CELL, y * CELL, 1, "", at) for (x, y), at in dots.items()]
+    ghosts = [room_face(state.room(best.room), best.turns), Rect(0, 0, 0, 0)]
+    return Placing(castle_id(state._seat), ghosts, spots)
 
 
 def _sentence(clause: str) -> str:
@@ -77,9 +98,9 @@ def _choice(
         if Move(verb, what) in state.legal_moves():
             targets.append(Target(Move(verb, what), piece, label=label(what)))
         elif why := state.why_not(f"{verb} {what}"):
-            # A board puts the seat's name in place of "Seat 1".
             seat = f"seat {state.player}"
-            refusals.append((piece, _sentence(why.replace(seat, seat.title()))))
+            why = why.replace(f"{seat} has", "you have").replace(seat, "you")
+            refusals.append((piece, _sentence(why)))
     return Controls(prompt, [*targets, *buttons], refusals=refusals)
 
 
@@ -102,7 +123,7 @@ def _price(state: CastlesState) -> Controls:
         for offer in state.market
         if offer.price is not None
     ]
-    prompt = "Drag each room with a ? to a price. The others buy first, and pay you."
+    prompt = "Drag each room to a price, or tap both. The others buy first, and pay you."
     if len(state.market) - len(refusals) == 1:
         prompt = "One room is left. Drag rooms to swap their prices, or finish."
     return RevisableControls(prompt, targets, refusals=refusals, revisions=_repricings(state))
@@ -141,7 +162,10 @@ def _buy(state: CastlesState) -> Controls:
         prompt = f"{has}, and no room that you can pay for fits."
     shown = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES
     passing = Target(PASS, label=f"Pass and take {state.game.pass_money:,}")
-    return _choice(state, prompt, shown, label, passing)
+    asked = _choice(state, prompt, shown, label, passing)
+    moves = [(way.piece, cast(Move, way.move)) for way in asked.targets if way.piece]
+    previews = {piece: _preview(state, move.what) for piece, move in moves}
+    return PreviewedControls(prompt, asked.targets, refusals=asked.refusals, previews=previews)
 
 
 def _place(state: CastlesState) -> Controls:

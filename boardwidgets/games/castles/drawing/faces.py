@@ -2,16 +2,27 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from boardwidgets.core import signed
 from boardwidgets.games.common import figure
-from boardwidgets.scene import Box, Column, Component, Group, Paragraph, Rect, Scene, Shape, Text
+from boardwidgets.scene import (
+    Box,
+    Circle,
+    Column,
+    Component,
+    Group,
+    Paragraph,
+    Rect,
+    Scene,
+    Shape,
+    Text,
+)
 from boardwidgets.scene.picture import to_svg
 from boardwidgets.scene.shapes import Detail
 
 from ..geometry import Form, Point
-from ..rooms import CORRIDORS, FOYER, Room, pose_of, room_faults
+from ..rooms import CORRIDORS, FOYER, Room, lay, pose_of, room_faults
 from ..words import room_words
 from .art import (
     CELL,
@@ -33,15 +44,13 @@ from .art import (
 
 # A name alone goes right up to the walls. With the signs, it leaves room for the scoring marks.
 _NAME_MARGIN, _NEAR_MARGIN, _ROOMY_MARGIN = WALL + 0.5, 10, 15
-_MAX_NAME, _MAX_NEAR_NAME = 34, 30
-_CORRIDOR_NAME, _NEAR_CORRIDOR_NAME = 30, 19
-# A name runs up a tall room only if it is small across it, and turning makes it this much larger.
-_SMALL_NAME, _TURNING_GAIN = 27, 1.2
+# A castle looks calm if its names have few sizes. Only a name that fits none is smaller.
+_LARGE, _MEDIUM, _SMALL = 29, 18, 15
 
 # The signs at scale 1: the side of one, the width of three, and the size of their figures.
 _SIGN, _HEAD, _FIGURES = 22, 64, 15
 _CHIP = 19
-_SCALES = (1.6, 1.4, 1.2, 1.0, 0.85, 0.7, 0.55)
+_SCALES = (1.4, 0.99, 0.82, 0.7, 0.55)
 # A board shows the signs from 10 px, and the name must then be 12.
 _NAME_TO_FIGURES = 1.21
 _MIN_ICON, _MAX_ICON, _MAX_FAR_ICON = 16, 36, 64
@@ -54,6 +63,8 @@ class Label(NamedTuple):
     group: Group
     #: It holds the name at every zoom.
     name: Box
+    #: It holds the signs too.
+    printed: Box
     points: Point
     tick: Point
     scale: float
@@ -84,7 +95,9 @@ def _label(room: Room, form: Form, completed: bool) -> Label:
     above = _middle(both)[0], both.y - _BADGE_SPACE / 2
     has_space = form.radius > 2 or both.y - space.y >= _BADGE_SPACE - _NEAR_MARGIN
     points = above if has_space else near.points
-    return Label(Detail(near.group.shapes, middle, far), both, points, near.tick, near.scale)
+    printed = Box.around([*both.corners(), *near.printed.corners()])
+    group = Detail(near.group.shapes, middle, far)
+    return Label(group, both, printed, points, near.tick, near.scale)
 
 
 def label_space(form: Form) -> Box:
@@ -124,16 +137,22 @@ def _about(middle: Point, width: float, height: float) -> Box:
     return Box(middle[0] - width / 2, middle[1] - height / 2, width, height)
 
 
+def _name(room: Room, width: float, height: float) -> Lettering:
+    """Its name in the largest of the usual sizes that fits."""
+    largest = int(fit(room.name, width, height, _LARGE).size)
+    size = next((size for size in (_LARGE, _MEDIUM, _SMALL) if size <= largest), largest)
+    return fit(room.name, width, height, size)
+
+
 def _name_alone(room: Room, form: Form, sign: Group) -> tuple[list[Shape], Box]:
     """The name as large as it fits, and its box. The type's sign has any room that is left."""
     spaces = _name_spaces(form)
-    fits = [(fit(room.name, s.width, s.height, _MAX_NAME), s) for s in spaces]
+    fits = [(_name(room, s.width, s.height), s) for s in spaces]
     name, space = max(fits, key=lambda found: found[0].size)
     length, depth, turn = space.width, space.height, 0
-    if depth > length and name.size < _SMALL_NAME:
-        upright = fit(room.name, depth, length, _MAX_NAME)
-        if upright.size >= _TURNING_GAIN * name.size:
-            name, length, depth, turn = upright, depth, length, -90
+    # A name runs up a tall room only if that makes it larger.
+    if depth > length and (upright := _name(room, depth, length)).size > name.size:
+        name, length, depth, turn = upright, depth, length, -90
     if len(form.parts) > 1:
         # The sign has the foot of an L, which the name leaves free.
         cells = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in form.cells]
@@ -166,13 +185,14 @@ def _corridor(room: Room, form: Form, completed: bool) -> tuple[Label, list[Shap
     turn = -90 * (form.height > form.width)
     # A hallway's floor and doors tell which level it is on.
     lines = (room.name.removeprefix("Downstairs "),)
-    name = Lettering(lines, _NEAR_CORRIDOR_NAME)
+    name = Lettering(lines, _MEDIUM)
     shapes, box = _written(name, _middle(space), turn)
     kind, points = (_beside(space, (way * (name.width / 2 + 13), 0), turn) for way in (-1, 1))
     shapes += [Group(_type_sign(room.type, completed), *kind, scale=0.9)]
-    near = Label(Group([shapes, Group(points_disc(room.points), *points)]), box, points, kind, 1)
+    group = Group([shapes, Group(points_disc(room.points), *points)])
+    near = Label(group, box, box, points, kind, 1)
 
-    name = Lettering(lines, _CORRIDOR_NAME)
+    name = Lettering(lines, _LARGE)
     shapes, _ = _written(name, _beside(space, (0, -1.5), turn), turn)
     if completed and room.id != "stairs":
         shapes.append(Group(tick(), *_beside(space, (name.width / 2 + 20, 0), turn)))
@@ -195,7 +215,7 @@ def _written(name: Lettering, middle: Point, turn: int = 0) -> tuple[list[Shape]
 def _near(room: Room, space: Box, completed: bool) -> Label:
     """The name and the signs, which are as large as they can be while the name is larger still."""
     whole = _lead(room.value) + _CHIP * len(room.targets) if room.effect else 0
-    roomiest = fit(room.name, space.width, space.height, _MAX_NEAR_NAME).size
+    roomiest = _name(room, space.width, space.height).size
     for scale in _SCALES:
         needed = _NAME_TO_FIGURES * _FIGURES * scale
         if scale > _SCALES[-1] and (needed > roomiest or _HEAD * scale > space.width + 4):
@@ -205,7 +225,7 @@ def _near(room: Room, space: Box, completed: bool) -> Label:
         beside = whole if whole + _HEAD + 8 <= width else 0
         rows = _effect_rows(room.effect, room.value, room.targets, min(whole, width))
         depth = _SIGN * scale * (1 if beside else 1 + len(rows))
-        name = fit(room.name, space.width, space.height - depth, _MAX_NEAR_NAME)
+        name = _name(room, space.width, space.height - depth)
         if (height := name.height + depth) <= space.height and name.size >= needed:
             break
     x, top = space.x + space.width / 2, space.y + (space.height - height) / 2
@@ -224,7 +244,9 @@ def _near(room: Room, space: Box, completed: bool) -> Label:
         signs.append(Group(row, *place))
     shapes, box = _written(name, (x, top + name.height / 2))
     shapes.append(Group(signs, x, y, scale=scale))
-    return Label(Group(shapes), box, (x + points * scale, y), (x + seal * scale, y), scale)
+    across = max(name.width, scale * max(-2 * left, min(whole, width)))
+    printed = _about(_middle(space), across, height)
+    return Label(Group(shapes), box, printed, (x + points * scale, y), (x + seal * scale, y), scale)
 
 
 @lru_cache(maxsize=1024)
@@ -277,6 +299,8 @@ _THUMBNAIL_SCALE = 0.265
 # A small room is drawn no larger than this, so that sizes can still be compared.
 _MAX_PICTURE_SCALE = 0.25
 _PICTURE = 31
+_MAX_LARGE_DOTS = 6
+_DOOR_DOT, _DOOR_FILLS = 2.4, {"up": "white", "down": "black"}
 _ROW_FIGURES, _ROW_CHIP = 12, 15
 
 
@@ -295,7 +319,14 @@ def thumbnail(room: Room, scale: float = _THUMBNAIL_SCALE, x: float = 0, y: floa
     space, is_thin = label_space(form), min(form.width, form.height) == 1
     mark = None if is_thin else icon(room.type, *_middle(space), min(space.height, 100))
     left, top = x - form.width * CELL * scale / 2, y - form.height * CELL * scale / 2
-    return Group([shell(room, 0), mark], round(left), round(top), scale=scale)
+    # At this size a gap in the wall could not be seen. A dark dot is a door downstairs.
+    dot: dict[str, Any] = {"stroke": "black", "stroke_width": round(0.8 / scale, 1)}
+    radius = round(_DOOR_DOT / scale / (2 if len(room.doors) > _MAX_LARGE_DOTS else 1))
+    doors = [
+        Circle(door.x * CELL, door.y * CELL, radius, fill=_DOOR_FILLS[door.level], **dot)
+        for door in lay(room).doors
+    ]
+    return Group([shell(room, 0), mark, doors], round(left), round(top), scale=scale)
 
 
 @lru_cache(maxsize=1024)

@@ -90,7 +90,7 @@ def _laid(tile: Tile, piece: str, completed: bool, titled: bool) -> Group:
 _FIGURES, _HEIGHT = 13, 18
 # In a still picture: the scale of a badge, and how far apart two stand on one wall.
 _STILL, _APART = 1.15, 34
-# How far a ray keeps from a name, and how far short of the counted room's name it ends.
+# How far a ray keeps from a label, and how far short of the counted room's name it ends.
 _RAY_CLEARANCE, _RAY_SHORT = 3, 12
 
 
@@ -110,7 +110,7 @@ def _marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Lin
             walls.append(_hatching(line, scorer, counted))
     if not distant:
         return walls + others
-    names = [_name_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
+    labels = [_printed_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
     taken = [(b.x, b.y) for mark in walls + others for b in mark.shapes if isinstance(b, Badge)]
     rays = []
     for line, scorer, counted in distant:
@@ -118,7 +118,7 @@ def _marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Lin
         free = (end for end in ends if all(math.dist(end, other) >= _APART for other in taken))
         end = next(free, ends[0])
         taken.append(end)
-        rays.append(_ray(line, start, end, _gaps(start, end, names)))
+        rays.append(_ray(line, start, end, _gaps(start, end, labels)))
     return rays + walls + others
 
 
@@ -227,7 +227,7 @@ def _band(length: int, tone: str) -> Group:
 
 @lru_cache(maxsize=2048)
 def _ray(line: Line, start: Point, end: Point, gaps: tuple[Point, ...]) -> Group:
-    """A dashed line with its points at the far end. It breaks off over the names in its way."""
+    """A dashed line with its points at the far end. It breaks off over the labels in its way."""
     data, reached = "", 0.0
     for low, high in (*gaps, (1, 1)):
         if low > reached:
@@ -272,4 +272,10 @@ def _gaps(start: Point, end: Point, boxes: Iterable[Box]) -> tuple[Point, ...]:
 @lru_cache(maxsize=1024)
 def _name_box(tile: Tile) -> Box:
     x, y, width, height = label(tile.kind, tile.turns).name
+    return Box(*_on(tile, (x, y)), width, height)
+
+
+@lru_cache(maxsize=1024)
+def _printed_box(tile: Tile) -> Box:
+    x, y, width, height = label(tile.kind, tile.turns).printed
     return Box(*_on(tile, (x, y)), width, height)

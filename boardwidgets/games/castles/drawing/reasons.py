@@ -212,6 +212,6 @@ def _favour(favour: Favour, pieces: tuple[str, ...], game: Components, is_over: 
 
 @lru_cache(maxsize=512)
 def _bonus_card(card: BonusCard, count: int, pieces: tuple[str, ...], is_over: bool) -> Reason:
-    term = Term(f"{card.text}: has {count:,}", card.score(count))
+    term = Term(card.text_for(count), card.score(count))
     notes = () if is_over else (_PROVISIONAL,)
     return Reason(f"bonus-{card.id}", "Bonus card", term.points, (term,), notes, pieces)

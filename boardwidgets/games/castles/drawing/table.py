@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from boardwidgets.core import counted, listed, signed
 from boardwidgets.games.common import cached_by, figure
-from boardwidgets.scene import Circle, Group, Rect, Scene, Shape, Text
+from boardwidgets.scene import Group, Rect, Scene, Shape, Text
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
 
 from .. import scoring
@@ -36,6 +36,7 @@ def draw(state: CastlesState, viewer: int | None) -> Scene:
         None if stacks.tab else stacks,
         _choice_tray(state, viewer),
         _score_sheet(state) if state.is_over else _market_tray(state),
+        _own_goals(state, viewer) if viewer == state.player and state.phase in _PLANS else None,
         *_goal_trays(state, viewer),
         stacks if stacks.tab else None,
     )
@@ -79,23 +80,22 @@ _MAX_SIGNED = 3
 _CORRIDOR_WIDTH, _CORRIDOR_HEIGHT = 90, 30
 # An item of the strip is a picture above a price.
 _SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TAG = 34, 49, 13
-_QUESTION_MARK = Group(
-    [Circle(7, 7, 7, fill="accent"), Text(7, 7, "?", size=11, bold=True, fill="paper")]
-)
+# The prices that the builder gives out stand in one row or two.
+_PRICE_HEIGHT, _MAX_PRICES_IN_ROW = 32, 5
 
 
 def _market_tray(state: CastlesState) -> Tray:
     box, market = state.game._components, state.market
-    unpriced = state.phase == "price" or (state.phase == "discard" and bool(market))
-    if is_open := unpriced or state.phase == "buy":
-        free, offers = state._free_prices() if unpriced else [], {o.price: o for o in market}
-        # Rooms with no price yet lie loose on the stalls that are still free.
-        offers.update(zip(free, [offer for offer in market if offer.price is None], strict=False))
-        items = [_stall(box, price, offers.get(price), price in free) for price in box.prices]
-    else:
-        items = [_small(box, room, price, room) for room, price, _ in market]
+    is_open = state.phase in ("price", "buy") or (state.phase == "discard" and bool(market))
+    items = [_on_sale(box, o) if is_open else _small(box, o.room, o.price, o.room) for o in market]
+    if state.phase == "price":
+        prices, free = state._prices_in_use(), state._free_prices()
+        across = _MAX_PRICES_IN_ROW - (len(prices) > _MAX_PRICES_IN_ROW)
+        items = [*(_price_tag(price, price in free, across) for price in prices), *items]
     price = None if state.phase == "take" else state.game.corridor_price
     for room, left in (("hallway", state.hallways), ("stairs", state.stairs)):
+        if state.phase == "price":
+            break
         if is_open or price is None:
             items.append(_corridor(room, left, price))
         elif left:
@@ -119,42 +119,40 @@ def _deck_words(state: CastlesState) -> str:
     return f"{counted(len(state.cards), 'card')} {laid}"
 
 
+@lru_cache(maxsize=256)
+def _price_tag(price: int, is_free: bool, across: int) -> Item:
+    """A price to drop a room on. One that a room has already is only an outline."""
+    width, text = (ROW_WIDTH + 3) // across - 3, in_thousands(price)
+    fill, ink = ("gold", "black") if is_free else ("paper", "muted")
+    size = tray_size(text, width - 4, 15)
+    shapes = [
+        Rect(0, 0, width, _PRICE_HEIGHT, 6, fill=fill, stroke=None if is_free else "muted", dash=3),
+        Text(width / 2, _PRICE_HEIGHT / 2, text, size=size, bold=is_free, fill=ink),
+    ]
+    group = Group(shapes, piece=art.price_id(price), title=counted(price, "mark"))
+    return Item(group, width, _PRICE_HEIGHT)
+
+
 @lru_cache(maxsize=1024)
-def _stall(box: Components, price: int, offer: Offer | None, is_free: bool) -> Item:
-    room, given, marks = offer or Offer("")
-    shapes = [_price_tag(price, given is not None, is_free, bool(marks))]
-    shapes += [_on_sale(box, room, given is not None, marks)] if offer else []
-    return Item(Group(shapes), ROW_WIDTH, ROW_HEIGHT)
+def _on_sale(box: Components, offer: Offer) -> Item:
+    room, price, marks = offer
+    row = [room_row(box.find(room), ROW_WIDTH - _TAG), _coins(marks) if marks else None]
+    group = Group([_plate(price, bool(marks)), Group(row, _TAG)], piece=room)
+    return Item(group, ROW_WIDTH, ROW_HEIGHT)
 
 
 @lru_cache(maxsize=256)
-def _price_tag(price: int, is_taken: bool, is_free: bool, has_coins: bool) -> Group:
-    """The stall is as large as the row, so that a room can be dropped anywhere on it."""
-    ink = "black" if is_taken else "accent" if is_free else "muted"
-    fill, edge = ("gold", None) if is_taken else ("paper", "accent" if is_free else "faint")
-    text = in_thousands(price)
+def _plate(price: int | None, has_coins: bool) -> Group:
+    """A room's tag is gold once it has a price. Until then it is blank, with a question mark."""
+    text = "?" if price is None else in_thousands(price)
+    fill, ink, edge = ("paper", "accent", "muted") if price is None else ("gold", "black", "gold")
     size = tray_size(text, _TAG - 2, 15)
     shapes = [
-        Rect(0, 0, ROW_WIDTH, ROW_HEIGHT, 6, fill=fill, stroke=edge, dash=3),
+        Rect(0, 0, ROW_WIDTH, ROW_HEIGHT, 6, fill=fill, stroke=edge),
+        Rect(_TAG, 0.5, ROW_WIDTH - _TAG - 0.5, ROW_HEIGHT - 1, 5, fill="table"),
         Text(_TAG / 2, 11 if has_coins else ROW_HEIGHT / 2, text, size=size, bold=True, fill=ink),
     ]
-    return Group(shapes, piece=art.price_id(price), title=counted(price, "mark"))
-
-
-@lru_cache(maxsize=1024)
-def _on_sale(box: Components, room: str, is_priced: bool, marks: int) -> Group:
-    """A room with no price lies askew, with a question mark."""
-    row = room_row(box.find(room), ROW_WIDTH - _TAG)
-    shapes = [_plate(is_priced), row, _coins(marks) if marks else None]
-    if is_priced:
-        return Group(shapes, _TAG, piece=room)
-    return Group([shapes, _QUESTION_MARK], _TAG + 1, 2, turn=-1.5, piece=room)
-
-
-@cache
-def _plate(is_priced: bool) -> Group:
-    fill, edge = ("table", "gold") if is_priced else ("paper", "accent")
-    return Group(Rect(0, 0.5, ROW_WIDTH - _TAG - 0.5, ROW_HEIGHT - 1, 5, fill=fill, stroke=edge))
+    return Group(shapes)
 
 
 @lru_cache(maxsize=64)
@@ -282,7 +280,9 @@ def _choice_tray(state: CastlesState, viewer: int | None) -> Tray | None:
     else:
         return None
     reasons = [room_reason(room, box, room.id) for room in rooms]
-    return Tray("choice", items, title=title, note=f"Seat {state.player} {action}", reasons=reasons)
+    # The prompt speaks to whoever decides.
+    note = "" if viewer == state.player else f"Seat {state.player} {action}"
+    return Tray("choice", items, title=title, note=note, reasons=reasons)
 
 
 def reward_text(state: CastlesState, kind: str) -> str:
@@ -326,6 +326,8 @@ def _back(height: int) -> Item:
 # The Goals tab: the favours, and each seat's bonus cards.
 
 _GOALS_TAB = "Goals"
+# The phases in which a player has their goals in view.
+_PLANS = ("price", "buy", "place")
 
 _FAVOUR_HEIGHT, _BONUS_HEIGHT = 37, 28
 _SEAT_DISC = 15
@@ -348,6 +350,20 @@ def _goal_trays(state: CastlesState, viewer: int | None) -> list[Tray]:
         # The reasons go with the first seat's cards, since a game may have no favours.
         trays.append(_bonus_cards(seat, held, () if seat else score_reasons(state, viewer)))
     return trays
+
+
+@cached_by(_goals)
+def _own_goals(state: CastlesState, viewer: int | None) -> Tray | None:
+    """What the viewer plays for, with what each goal would score now."""
+    seat, has = viewer or 0, scoring.tally(state, viewer or 0)
+    # A place in the race for money would tell what the others have.
+    secret = None if state.game.money_is_public else "money"
+    items = [
+        _goal("favour", goal, text, None if goal == secret else points[seat])
+        for goal, text, _, points in state.favour_standings
+    ]
+    items += [_goal("bonus", c.id, c.text, c.score(has[c.id])) for c in state.bonus_cards(seat)]
+    return Tray(_GOALS_TAB, items, title="Your goals", repeats=True) if items else None
 
 
 def _goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
@@ -399,7 +415,7 @@ def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
 def _bonus_cards(
     seat: int, held: tuple[tuple[BonusCard, int] | None, ...], reasons: tuple[Reason, ...]
 ) -> Tray:
-    items = [_bonus_card(*card) if card else _secret_card() for card in held]
+    items = [_goal("bonus", c[0].id, c[0].text, c[1]) if c else _secret_card() for c in held]
     name = f"bonus{seat}"
     return Tray(name, items, seat=seat, title="Bonus cards", tab=_GOALS_TAB, reasons=reasons)
 
@@ -417,18 +433,18 @@ def _secret_card() -> Item:
 
 
 @lru_cache(maxsize=512)
-def _bonus_card(card: BonusCard, points: int) -> Item:
-    words = wrapped(card.text, ROW_WIDTH - 56, 11)
-    height = max(_BONUS_HEIGHT, round(words.height) + 4)
-    text, ink = signed(points), "gain" if points else "muted"
-    size = tray_size(text, 28, 14)
+def _goal(kind: str, goal: str, rule: str, points: int | None) -> Item:
+    words = wrapped(rule, ROW_WIDTH - 50, 11)
+    height = round(words.height) + 6
+    text, ink = "?" if points is None else signed(points), "gain" if points else "muted"
+    size = tray_size(text, 23, 13)
     shapes = [
         Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),
-        _goal_sign(card.id, 11, height / 2, 15),
+        _goal_sign(goal, 11, height / 2, 15),
         words.at(23, height / 2, "start"),
         Text(ROW_WIDTH - 5, height / 2, text, size=size, bold=True, anchor="end", fill=ink),
     ]
-    return Item(Group(shapes, piece=f"bonus-{card.id}", title=card.text), ROW_WIDTH, height)
+    return Item(Group(shapes, piece=f"{kind}-{goal}", title=rule), ROW_WIDTH, height)
 
 
 # The final scoring, as a score pad with a column for each seat.

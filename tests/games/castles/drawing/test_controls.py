@@ -1,7 +1,9 @@
+import re
+
 import boardwidgets as bw
 from boardwidgets.games.castles.drawing.art import CELL
 from boardwidgets.games.castles.pieces import PHASES, Reward
-from tests.games.castles.drawing.looking import groups, sample_states
+from tests.games.castles.drawing.looking import groups, match, sample_states
 
 GAME = bw.Castles(players=2)
 
@@ -42,7 +44,7 @@ def test_a_room_that_cannot_be_bought_says_why():
     reasons = dict(state.controls().refusals)
     assert set(reasons) == {"parlor", "crypt", "stack-stairs"}
     assert "costs 15,000" in reasons["parlor"]
-    assert "Seat 1 has only 7,000" in reasons["parlor"]
+    assert "you have only 7,000" in reasons["parlor"]
     assert "fits nowhere" in reasons["crypt"]
     assert "empty" in reasons["stack-stairs"]
 
@@ -55,7 +57,7 @@ def test_a_food_turn_says_that_it_comes_last():
 def test_spots_show_their_points_or_the_rule_against_them():
     state = GAME.position(castles=[["study 3,0"]], hand="parlor", player=0)
     notes = {(s.x / CELL, s.y / CELL): s.note for s in state.controls().placing.spots}
-    assert notes[6, 0] == "+5"
+    assert notes[6, 0] == "+5 = +4 printed, +1 for the Study next door"
     assert notes[-3, 0] == "+4"
     state = GAME.position(castles=[["study 3,0", "parlor 3,3"]], hand="shed", player=0)
     refused = {s.note for s in state.controls().placing.spots if s.move is None}
@@ -73,3 +75,27 @@ def test_a_ghost_lies_where_its_move_puts_the_tile():
         assert (spot.x, spot.y) == (tile.x * CELL, tile.y * CELL)
         assert (ghost.bounds().width > ghost.bounds().height) == (tile.width > tile.height)
         assert ("bw-slate" in ghost.svg()) == (tile.room == "hallway_down")
+
+
+def test_a_buyer_sees_the_best_spot_of_each_room_that_can_be_bought():
+    market = {"parlor": 4000, "crypt": 6000}
+    state = GAME.position(castles=[[], ["study 3,0"]], market=market, player=1)
+    previews = state.controls().previews
+    # The Crypt is downstairs, and the castle has no stairs.
+    assert set(previews) == {"parlor", "stack-hallway", "stack-stairs"}
+    best, *dots = previews["parlor"].spots
+    assert best.note == "+5 = +4 printed, +1 for the Study next door"
+    bought = state.play("buy parlor")
+    assert bought.play(best.move).scores()[1] == state.scores()[1] + 5
+    tiles = (bought.play(move).castles[1].tiles[-1] for move in bought.legal_moves())
+    middles = {(tile.x + tile.width / 2, tile.y + tile.height / 2) for tile in tiles}
+    assert {(dot.x / CELL, dot.y / CELL) for dot in dots} == middles
+
+
+def test_the_sum_of_every_spot_adds_up():
+    for state in match().states[::3]:
+        for spot in state.controls().placing.spots if state.phase == "place" else ():
+            if spot.move:
+                total, *terms = map(int, re.findall(r"[+-]\d+", spot.note.replace("−", "-")))
+                gain = state.play(spot.move).castles[state.player].score - state._castle.score
+                assert total == gain == sum(terms or [total]), spot.note

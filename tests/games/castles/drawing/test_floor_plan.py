@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -161,6 +162,13 @@ def test_a_label_goes_from_name_and_signs_to_the_name_and_then_to_no_text():
             assert name >= 1.2 * min(rest), room.id
 
 
+def test_names_have_three_sizes():
+    labels = [label(room, turns).group for room in (*ROOMS, FOYER, *CORRIDORS) for turns in (0, 1)]
+    sizes = [text_sizes(each, version)[0] for each in labels for version in (NEAR, MIDDLE)]
+    commonest = Counter(sizes).most_common(3)
+    assert sum(count for _, count in commonest) >= 0.97 * len(sizes)
+
+
 def test_most_names_can_be_read_in_a_late_castle_in_a_notebook_column():
     sizes = []
     for seat, castle in enumerate(match().states[-1].castles):
@@ -179,7 +187,7 @@ def test_the_doors_lie_within_the_floor_so_that_a_board_outlines_the_floor():
             assert within(Box(float(x), float(y), *sides), floor.bounds(), slack=-0.1), room.id
 
 
-def test_no_ray_or_painted_wall_crosses_a_name_at_any_zoom():
+def test_no_ray_or_painted_wall_crosses_a_name_or_an_effect_at_any_zoom():
     rays = walls = 0
     for castle in match().states[-1].castles:
         plan = floor_plan(castle)
@@ -189,7 +197,6 @@ def test_no_ray_or_painted_wall_crosses_a_name_at_any_zoom():
             box.padded(-0.15 * min(box.width, box.height))
             for piece in pieces
             for text, box in texts(piece)
-            if text[-1].isalpha()
         ]
         for line, mark in groups(plan, "line").items():
             points = []

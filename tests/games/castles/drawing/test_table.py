@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 from random import Random
 
@@ -61,11 +62,8 @@ def test_rooms_lie_beside_their_prices_with_their_marks():
     game = bw.Castles(players=2)
     state = game.position(market={"parlor": (8000, 2000), "crypt": 4000}, player=1)
     found = {piece: words(group) for row in rows(state) for piece, group in row.items()}
-    assert ["price-8000", "parlor"] in map(list, rows(state))
-    assert ["price-4000", "crypt"] in map(list, rows(state))
-    assert (found["price-8000"], found["price-4000"]) == (["8k"], ["4k"])
-    assert found["parlor"] == ["Parlor", "4", "+1", "+2k"]
-    assert found["crypt"] == ["Crypt", "2", "+1"]
+    assert found["parlor"] == ["8k", "Parlor", "4", "+1", "+2k"]
+    assert found["crypt"] == ["4k", "Crypt", "2", "+1"]
 
 
 def test_the_market_shows_every_room_in_an_item_of_its_own():
@@ -143,8 +141,13 @@ def test_the_market_opens_for_pricing_and_buying_and_the_stacks_come_out_to_be_c
         on_table = {tray.name: tray for tray in trays(state) if not tray.tab}
         assert ("stacks" in on_table) == (state.phase == "look")
         if not state.is_over:
-            has_stalls = "price-4000" in groups(on_table["market"].group, "piece")
-            assert has_stalls == (state.phase in ("discard", "price", "buy"))
+            market = on_table["market"]
+            assert any("price-" in piece for piece in groups(market.group, "piece")) == (
+                state.phase == "price"
+            )
+            for offer in state.market:
+                is_named = state.room(offer.room).name in words(market.group)
+                assert is_named == (state.phase in ("discard", "price", "buy"))
 
 
 def test_a_room_with_no_price_yet_bears_a_question_mark():
@@ -153,6 +156,9 @@ def test_a_room_with_no_price_yet_bears_a_question_mark():
     pieces = groups(panel(state, "market").group, "piece")
     marked = {offer.room for offer in state.market if "?" in words(pieces[offer.room])}
     assert marked == {offer.room for offer in state.market if offer.price is None}
+    for room in marked:
+        [row] = [i.group for i in panel(state, "market").items if room in groups(i.group, "piece")]
+        assert not any(re.fullmatch(r"\d+k", text) for text in words(row))
     assert len(marked) == len(state.market) - 1
 
 
@@ -186,3 +192,42 @@ def test_an_empty_stack_tells_how_many_of_its_cards_were_drawn():
     state = bw.Castles(rooms=[], cards_per_size=4, room_cards=9).start(1)
     stack = groups(panel(state, "stacks", viewer=0).group, "piece")["stack-300"]
     assert "4 room cards of this size drawn so far." in str(stack)
+
+
+def test_a_buyer_has_their_goals_on_the_table_but_no_hint_of_secret_money():
+    game = bw.Castles(players=2, money_is_public=False)
+    state = game.position(
+        castles=[["study 3,0"], []],
+        market={"parlor": 4000},
+        favours=["round", "money"],
+        bonus=[["living", "stairs"], ["food", "outdoor"]],
+        player=0,
+    )
+    goals = groups(panel(state, "Goals", 0).group, "piece")
+    assert {piece: words(group)[-1] for piece, group in goals.items()} == {
+        "favour-round": "+8",
+        "favour-money": "?",
+        "bonus-living": "+2",
+        "bonus-stairs": "+0",
+    }
+    assert "Goals" not in [each.name for each in state.draw(1).panels]
+
+
+def test_the_final_scoring_reads_as_plain_words():
+    state = bw.Castles(players=2, max_rounds=1).position(
+        castles=[["study 3,0"], []],
+        market={"parlor": 4000},
+        favours=["living", "corridor"],
+        bonus=[["living", "size_100"], ["all_types", "completed"]],
+        player=1,
+    )
+    end = state.play("pass").play("pass")
+    labels = [line.label for seat in (0, 1) for line in end.ledger(seat)]
+    assert {
+        "Most living tiles: first place, with 1",
+        "Most corridor tiles: joint first place, with 1",
+        "1 living tile, at 2 points each",
+        "0 rooms of size 100, at 2 points each",
+        "7 points for all eight types, with 1 of the 8",
+        "0 completed tiles, at 1 point for every 2",
+    } <= set(labels)

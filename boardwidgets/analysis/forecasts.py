@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -87,6 +88,9 @@ class Forecaster:
                 yield None
                 playout.play_by_policy()
             yield self._judged(deal, playout)
+
+    def play(self, state: State, move: str, rng: Random, count: int) -> list[Trial]:
+        return list(islice(filter(None, self.trials(state, move, rng)), count))
 
     def choose_unit(self, trials: Sequence[Trial]) -> None:
         # Scores such as 1, 0 and −1 only name the result, and a score that stays put says nothing.

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from ..bots.solver_graph import is_same
 from ..bots.tree import MAX_MOVES, Policy, policy_for
 from ..core import State, brief, check_seed, counted, features_of, stream
 from ..core.game import check_seat
-from ..core.teams import Teams, teams_of
+from ..core.teams import teams_of
 from ..matches import Match
 from ..matches.match import quick_bot
 from ..scene.themes import seat_colour
@@ -60,10 +59,6 @@ class _CostlyMove(NamedTuple):
     loss: Interval
 
 
-def _play(by: Forecaster, state: State, move: str, rng: Random, n: int = _PLAYOUTS) -> list[Trial]:
-    return list(islice(filter(None, by.trials(state, move, rng)), n))
-
-
 class _ExactJudge:
     """Judges by perfect play. It raises `Unsolvable` for a game that cannot be solved."""
 
@@ -101,7 +96,7 @@ class _ExactJudge:
         state, futures = decision.state, []
         forecaster = Forecaster(self._seat, teams_of(state.game), Policy(self.bot, False))
         forecaster.counts_wins = self.counts_wins
-        trials = {move: _play(forecaster, state, move, stream(0, "review")) for move in moves}
+        trials = {m: forecaster.play(state, m, stream(0, "review"), _PLAYOUTS) for m in moves}
         for found, trial in forecaster.compare(trials):
             # A count of the trials that were won would only blur the exact share.
             found = found._replace(rows={}, reason="") if self.counts_wins else found
@@ -121,7 +116,8 @@ class _ExactJudge:
 class _PlayoutJudge:
     """Judges by the search's short playouts. The moves of a decision all get the same deals."""
 
-    def __init__(self, start: State, seat: int, teams: Teams, seed: int, playouts: int) -> None:
+    def __init__(self, start: State, seat: int, match: Match, seed: int, playouts: int) -> None:
+        teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
         self._seed, self.bot = seed, resolve(quick_bot(start))
         self._policy = policy_for(start.redeal(seat, stream(seed, "review")))
         self._forecaster = Forecaster(seat, teams, self._policy)
@@ -142,7 +138,9 @@ class _PlayoutJudge:
         work += 2 * self._playouts * min(len(suspects), _MAX_TESTED)
         looks, done = [], 0
         for decision, moves in suspects:
-            looks.append((decision, {m: self._play(decision, m, "look", deals) for m in moves}))
+            rng = partial(stream, self._seed, f"review look {decision.step}")
+            look = {m: self._forecaster.play(decision.state, m, rng(), deals) for m in moves}
+            looks.append((decision, look))
             done += deals * len(moves)
             report(done / work)
         self._forecaster.choose_unit([t for _, look in looks for run in look.values() for t in run])
@@ -197,13 +195,10 @@ class _PlayoutJudge:
     def forecasts(self, decision: _Decision, moves: Sequence[str]) -> Futures:
         return self._forecaster.compare({move: self._test(decision, move) for move in moves})
 
-    def _play(self, decision: _Decision, move: str, stage: str, deals: int) -> list[Trial]:
-        rng = stream(self._seed, f"review {stage} {decision.step}")
-        return _play(self._forecaster, decision.state, move, rng, deals)
-
     def _test(self, decision: _Decision, move: str) -> list[Trial]:
         if (key := (decision.step, move)) not in self._tested:
-            self._tested[key] = self._play(decision, move, "test", self._playouts)
+            rng = stream(self._seed, f"review test {decision.step}")
+            self._tested[key] = self._forecaster.play(decision.state, move, rng, self._playouts)
         return self._tested[key]
 
 
@@ -295,7 +290,13 @@ def reviewed(
         for step, (state, move) in enumerate(zip(match.states, match.moves, strict=False))
         if state.player == seat and len(state.legal_moves()) > 1
     ]
-    judge, costly_moves = _judged(match, seat, decisions, report, playouts, seed)
+    start = decisions[0].state if decisions else match.states[0]
+    exact = partial(_ExactJudge, start, seat)
+    for make_judge in (exact, partial(_PlayoutJudge, start, seat, match, seed, playouts)):
+        with suppress(Unsolvable):
+            judge: _Judge = make_judge()
+            costly_moves = list(judge.costly_moves(decisions, report))
+            break
     report(1)
     costly_moves.sort(key=lambda costly: (-costly.loss[0], costly.decision.step))
     rows = [(at.step, at.move, better, *loss) for at, better, loss in costly_moves]
@@ -313,24 +314,6 @@ def reviewed(
         mistakes=mistakes,
         _judge=judge,
     )
-
-
-def _judged(
-    match: Match,
-    seat: int,
-    decisions: Sequence[_Decision],
-    report: Report,
-    playouts: int,
-    seed: int,
-) -> tuple[_Judge, list[_CostlyMove]]:
-    start = decisions[0].state if decisions else match.states[0]
-    judge: _Judge
-    with suppress(Unsolvable):
-        judge = _ExactJudge(start, seat)
-        return judge, list(judge.costly_moves(decisions, report))
-    teams = teams_of(match.game, [match.winners()] if match.states[-1].is_over else [])
-    judge = _PlayoutJudge(start, seat, teams, seed, playouts)
-    return judge, list(judge.costly_moves(decisions, report))
 
 
 def _cost(loss: Interval, judge: _Judge) -> str:

@@ -195,7 +195,7 @@ def _rows(body: object, names: Sequence[str]) -> list[HelpRow]:
 # So many moves are tried, with and without the game's own ratings, and so many are shown.
 _TRIED_WITH_RATINGS, _TRIED_WITHOUT, _SHOWN = 4, 8, 3
 # Each move gets so many trials. A slow game stops after some seconds, once it has had the fewest.
-_TRIALS, _FEWEST_TRIALS, _SECONDS = 24, 4, 3.0
+_TRIALS, _FEWEST_TRIALS, _SECONDS = 48, 4, 3.0
 # Seconds of work for one request. Pyodide has no threads, so a click waits for as long.
 _SLICE = 0.03
 #: A sentence counts as certain if it is the same in so many redeals.
@@ -208,7 +208,7 @@ class Hints:
     def __init__(self, place: Cursor, choices: Choices | None, bot: BotLike | None) -> None:
         self.node, state = place.node, place.state
         self._chance = partial(stream, place.match.seed, f"hint {place.step}")
-        self._words = cache(partial(_hint_words, state, choices, place.match.names, self._chance()))
+        self._words = cache(partial(_hint_words, place, choices, self._chance()))
         rng, self._is_pinned = self._chance(), bot is not None
         seen = private_copy(state.redeal(state.player or 0, rng))
         self._move = str(state.find_move(resolve(bot or quick_bot(state))(seen, rng)))
@@ -261,9 +261,7 @@ def sent_forecasts(futures: Futures) -> list[Any]:
     return [forecast._asdict() for forecast, _ in futures]
 
 
-def _hint_words(
-    state: State, choices: Choices | None, names: Sequence[str], rng: Random, move: str
-) -> str:
+def _hint_words(place: Cursor, choices: Choices | None, rng: Random, move: str) -> str:
     """The label of the move's target, or its spot's note, or the game's sentence on it."""
     for target in choices["targets"] if choices else ():
         if target["move"] == move and target["label"] != move:
@@ -271,7 +269,7 @@ def _hint_words(
     for spot in choices["placing"]["spots"] if choices and choices["placing"] else ():
         if spot["move"] == move:
             return f"Put it here ({spot['note']})" if spot["note"] else "Put it here"
-    return named(_certain_sentence(state, move, rng) or move, names)
+    return named(_certain_sentence(place.state, move, rng) or move, place.match.names)
 
 
 def _certain_sentence(state: State, move: str, rng: Random) -> str | None:

@@ -12,7 +12,7 @@ from boardwidgets.core import PlayError, brief, unknown
 from boardwidgets.core.state import Stepwise, check_viewer, features_of, is_idle
 from boardwidgets.matches.match import EXPLORER, begin, check_step, last_player
 from boardwidgets.matches.records import to_text
-from boardwidgets.matches.referee import HUMAN
+from boardwidgets.matches.referee import HUMAN, game_error
 from boardwidgets.matches.tree import Node, Tree
 
 from .choices import Hints, choices_of, help_sections, revised_turn, sent_forecasts
@@ -471,7 +471,12 @@ class Presenter:
     def _hint(self, chosen: str) -> Answer:
         if not (self._hints and self._hints.node is self.place.node):
             self._hints = Hints(self.place, self._choices(), self._hint_bot)
-        return self._hints.answer(chosen)
+        try:
+            return self._hints.answer(chosen)
+        except Exception as error:
+            raise game_error(
+                error, self.viewer, self.place.step, None, doing="in a hint"
+            ) from error
 
     def _futures(self, chosen: str) -> Answer:
         """The forecasts on show, each with a replay. That is a match of its own, from a redeal."""

@@ -198,3 +198,10 @@ def test_the_futures_of_a_review_come_from_a_redeal():
         review = bw.review(played(start, ["discard white 11"]), playouts=12, progress=False)
         futures.append(click(presenter_of(bw.Board(review)), "futures")["futures"])
     assert futures[0] == futures[1] != []
+
+
+def test_a_game_that_fails_in_a_forecast_says_so_and_still_gives_its_hint(monkeypatch):
+    presenter = present(Orchard(), "human")
+    monkeypatch.setattr(Season, "winners", lambda self: 1 / 0)
+    assert "The game failed" in hints(presenter)["error"]
+    assert hints(presenter)["hint"] == "plant"

@@ -24,9 +24,8 @@ export function createForecasts(view: View, root: HTMLElement, table: Table): Fo
 
   // Python works a little for each request, so that a click can come between any two.
   function askAgain(): void {
-    if (view.choices && view.status?.progress !== undefined && !view.requests.pending) {
-      view.send("hint");
-    }
+    const { progress, answered } = view.status ?? {};
+    if (progress !== undefined && answered === view.requests.newest) view.send("hint");
   }
 
   function option({ move, label, outlook, reason }: Forecast, rank: number): HTMLElement {
@@ -37,7 +36,7 @@ export function createForecasts(view: View, root: HTMLElement, table: Table): Fo
       h("b.rank", {}, `${rank + 1}`),
       h("span.forecast-move", { dir: "auto" }, label),
       h("b", {}, outlook),
-      reason && h("small", {}, `Against ${rank ? 1 : 2}: ${reason}`),
+      best().length > 1 && h("small", {}, `Against ${rank ? 1 : 2}: ${reason || "no difference"}`),
     );
   }
 

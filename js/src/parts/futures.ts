@@ -26,8 +26,8 @@ export function createFutures(
   const holder = h("div.holder.futures");
   let removeBoard = () => {};
   let futures: Partial<Values>[] = [];
-  /** The last request of this view. Another view of the model, or a saved notebook, has none. */
-  let asked: string | null = null;
+  /** The request whose futures were shown last. */
+  let opened: string | null = null;
 
   function close(): void {
     removeBoard();
@@ -87,8 +87,9 @@ export function createFutures(
 
   function update(): void {
     const { status } = view;
-    if (status?.forecasts && status.futures?.length && asked && status.answered === asked) {
-      asked = null;
+    const isNew = status?.answered === view.requests.newest && status?.answered !== opened;
+    if (isNew && status?.forecasts && status.futures?.length) {
+      opened = status.answered;
       futures = status.futures as Partial<Values>[];
       const fillsScreen = root.matches(":fullscreen");
       root.after(holder);
@@ -96,7 +97,6 @@ export function createFutures(
       if (fillsScreen) holder.requestFullscreen();
       show(status.forecasts);
     }
-    asked = view.requests.pending ?? asked;
   }
 
   signal.addEventListener("abort", close);

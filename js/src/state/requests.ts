@@ -25,6 +25,8 @@ export class Requests {
   draft: Draft | null = null;
   /** Whether the person has waited long for the engine. */
   isOverdue = false;
+  /** The id of this view's newest request. Another view of the model sees its answer too. */
+  newest: string | undefined;
 
   /** The first has been delivered. */
   readonly #queue: BoardRequest[] = [];
@@ -50,6 +52,7 @@ export class Requests {
     if (request !== same) this.#queue.push(request);
     if (wasIdle) this.#listener.deliver(request);
     else if (this.isOverdue) this.#repeatFirst();
+    this.newest = request.id;
     return request.id;
   }
 

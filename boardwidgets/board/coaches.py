@@ -307,8 +307,7 @@ class ReviewCoach(Coach):
         if self._dismiss:
             return [button(DONE, "Done", primary=primary)]
         is_here = place.node in self._mistakes or self._try(place) is not None
-        is_only = len(self._mistakes) == int(is_here)
-        return [] if is_only else [button(NEXT, "First", primary=primary)]
+        return [button(NEXT, "First", primary=primary)] if len(self._mistakes) > is_here else []
 
     def _reached(self, place: Cursor) -> int:
         """The last step of the reviewed game on the way to this place."""
@@ -356,12 +355,11 @@ class _Waiting(Coach):
 
 
 class ReviewOffer(Coach):
-    """Stays out of the way, but for a button at the end of a game."""
+    """Stays out of the way, but for a button at the end of a game. It makes its own presenter."""
 
-    presenter: Presenter
-
-    def __init__(self) -> None:
+    def __init__(self, opening: Opening, **options: Any) -> None:
         self._reviews: dict[tuple[Node, int], Reviewed] = {}
+        self.presenter = Presenter(opening, coach=self, **options)
 
     def offer(self, place: Cursor) -> CoachButton | None:
         return button(REVIEW, "Review this game") if place.step and place.state.is_over else None
@@ -389,13 +387,6 @@ class ReviewOffer(Coach):
 
     def _come_back(self) -> None:
         self.presenter.coach = self
-
-
-def present_with_offer(opening: Opening, **options: Any) -> Presenter:
-    """A presenter that offers to review a finished game. The options are those of `Presenter`."""
-    offer = ReviewOffer()
-    offer.presenter = Presenter(opening, coach=offer, **options)
-    return offer.presenter
 
 
 def present_review(

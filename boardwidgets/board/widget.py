@@ -24,7 +24,7 @@ from ..core.files import FilePath, write_atomically
 from ..matches import Match
 from ..matches.puzzles import Puzzle
 from ..scene.picture import to_png
-from .coaches import present_puzzle, present_review, present_with_offer
+from .coaches import ReviewOffer, present_puzzle, present_review
 from .export import excerpt, is_building_page, script, still, style, to_html
 from .playable import PYODIDE_URL
 from .presenter import Presenter, Viewer, check_overlay
@@ -495,7 +495,7 @@ def _present(
     opening = open_session(source, seats, seed, names, steps)
     if steps is not None:
         return Presenter(opening, **options)
-    return present_with_offer(opening, **options)
+    return ReviewOffer(opening, **options).presenter
 
 
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:

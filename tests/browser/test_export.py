@@ -58,6 +58,11 @@ def test_a_page_fills_the_window_and_follows_the_theme(page, tmp_path, short):
     assert page.evaluate("document.documentElement.scrollHeight") == 900
     page.emulate_media(color_scheme="dark")
     expect(board).to_have_attribute("data-theme", "dark")
+    page.evaluate("document.body.className = 'vscode-high-contrast vscode-high-contrast-light'")
+    expect(board).to_have_attribute("data-theme", "light")
+    page.emulate_media(color_scheme="light")
+    page.evaluate("document.body.className = 'vscode-high-contrast'")
+    expect(board).to_have_attribute("data-theme", "dark")
 
     # Nothing has been clicked yet.
     page.keyboard.press("Shift+ArrowRight")

@@ -128,7 +128,7 @@ def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp
     press(page, "Why?")
     press(page, "Future 1")
     expect(page.locator(".bw-banner")).to_contain_text("One possible future")
-    press(page, "Back")
+    press(page, "Close")
     page.locator("button.bw-hinted").click()
     expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
 

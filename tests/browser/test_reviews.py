@@ -29,7 +29,7 @@ def test_a_student_reviews_a_finished_game(browser):
     page.keyboard.press("End")
     expect(future).to_contain_text("Seat 1 wins")
     assert (board.step, list(board.match.moves)) == (3, [1, 3, 2])
-    press(page, "Back", "Done")
+    press(page, "Close", "Done")
     expect(coach).to_be_hidden()
     page.close()
 

@@ -52,7 +52,7 @@ export function createFutures(
       setAttribute(tab, "aria-pressed", each === rank);
       return tab;
     });
-    const back = h("button.button.primary", { onclick: goBack }, "Back");
+    const back = h("button.button.primary", { onclick: goBack }, "Close");
     const words = h(
       "span",
       {},

@@ -11,6 +11,7 @@ from ..bots.search import Search
 from ..bots.simple import BotLike
 from ..core import Game, State, brief, check_seed, features_of
 from ..core.files import FilePath, write_atomically
+from ..core.state import Stepwise
 from .referee import HUMAN, Referee, game_error
 from .tree import Node, Tree
 
@@ -221,7 +222,9 @@ def play(
 def quick_bot(state: State) -> str:
     """The bot for play that must start at once. Greedy is only as good as the game's advice."""
     features = features_of(state)
-    return "greedy" if features.estimate or features.ratings else LIGHT_SEARCH.name
+    # A tabletop position has an estimate, but that is only its points so far.
+    is_advised = features.ratings or (features.estimate and not isinstance(state, Stepwise))
+    return "greedy" if is_advised else LIGHT_SEARCH.name
 
 
 def rules_of(start: object) -> Game:

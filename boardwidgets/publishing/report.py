@@ -297,7 +297,7 @@ def _far_ahead(parts: Analysis) -> Iterator[_Problem]:
             f"{with_range(tuple(ends[1]))}."
         )
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
-        yield _Problem(0.5, f"{quoted(first)} is by far the strongest card.", evidence, advice)
+        yield _Problem(0.5, f"{quoted(first)} stands out as the strongest card.", evidence, advice)
 
 
 def _games_with_parts(study: Study) -> Counter[str]:

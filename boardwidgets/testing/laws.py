@@ -11,7 +11,7 @@ from ..core import IllegalMove, Line, RecordError, State, brief, features_of, ou
 from ..core.data import mutable_fields
 from ..core.files import parse_json
 from ..core.state import lists_components
-from ..matches.match import begin, extended
+from ..matches.match import begin, extended, quick_bot
 from ..matches.records import from_record, to_text
 from ..matches.referee import MAX_MOVES, Referee, miscounted_turns
 from ..publishing.paper.pieces import grey_warning, pieces_of
@@ -315,8 +315,8 @@ _USEFUL_LEAD = 0.12
 
 def greedy_beats_random(checkup: Checkup) -> None:
     """Add a note if greedy is no better than random. Games that cannot tell add none."""
-    features = features_of(checkup.playouts[0][0].state)
-    if not (features.estimate or features.ratings):
+    start = checkup.playouts[0][0].state
+    if quick_bot(start) != "greedy":
         return
     ends = [steps[-1].after for steps in checkup.playouts if steps[-1].after.is_over]
     if not any(len(step.state.legal_moves()) > 1 for step in checkup.steps()):
@@ -340,7 +340,8 @@ def greedy_beats_random(checkup: Checkup) -> None:
         checkup.notes.append(
             f"The greedy bot is no better than random: it {did} {even + lead / games:.0%} of "
             f"{games} games, where {even:.0%} is even. Boards and hints use it by default. "
-            f"Improve {'rate_moves' if features.ratings else 'estimate'}, or leave it out."
+            f"Improve {'rate_moves' if features_of(start).ratings else 'estimate'}, or leave "
+            "it out."
         )
 
 

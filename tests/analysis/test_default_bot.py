@@ -6,6 +6,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.analysis import default_bot, training
+from examples.games.bakery import Bakery
 from examples.games.connect_four import ConnectFour
 from examples.games.nim import Nim
 from examples.games.pig import Pig
@@ -152,6 +153,7 @@ def test_our_games_and_their_subclasses_keep_greedy(lessons):
 def test_play_that_starts_at_once_searches_where_there_is_no_advice(lessons):
     assert bw.play(Seeds(), seed=1).seats == ("search(playouts=16)",) * 3
     assert bw.Board(ConnectFour(), seed=1).match.seats == ("human", "search(playouts=16)")
+    assert bw.Board(Bakery(), seed=1).match.seats[1] == "search(playouts=16)"
     assert bw.Board(bw.Wolves(players=2), seed=1).match.seats == ("human", "greedy")
     assert not lessons
 

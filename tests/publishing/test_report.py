@@ -56,7 +56,7 @@ def no_plots(monkeypatch):
 
 def test_the_page_names_a_strong_and_an_unused_card_and_keeps_their_names_as_text(tmp_path):
     found = report(Fair())
-    assert any("“<b>Axe</b>” is by far the strongest" in each for each in found.problems)
+    assert any("“<b>Axe</b>” stands out as the strongest" in each for each in found.problems)
     assert any("unused" in each and "“Dud”" in each for each in found.problems)
     found.save(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")

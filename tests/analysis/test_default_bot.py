@@ -15,6 +15,8 @@ from tests.trials.deckbuilder import Moonbase
 
 from .tiny import QUIET, Dice, study_of
 
+SONGS = {"hum": 0, "chant": 1, "croon": 2, "sing": 3, "trill": 4, "yodel": 5}
+
 
 @dataclass(frozen=True)
 class Seeds(bw.Game):
@@ -35,7 +37,7 @@ class Sowing(bw.State):
     weather: tuple = ()
 
     def legal_moves(self):
-        return ["sing", "hum"] if self.turn < self.game.players else ["oats", "rye", "corn"]
+        return list(SONGS) if self.turn < self.game.players else ["oats", "rye", "corn"]
 
     def apply(self, move, chance):
         after = self.replace(made=(*self.made, move), player=self.next_player)
@@ -45,9 +47,9 @@ class Sowing(bw.State):
         return after.replace(weather=tuple(rolls[self.game.spare_rolls :]), player=None)
 
     def scores(self):
-        seats = self.game.players
+        seats, songs = self.game.players, sum(SONGS.get(move, 0) for move in self.made)
         return [
-            sun + harvest(self.made[seat::seats], self.game) + 5 * self.made.count("sing")
+            sun + harvest(self.made[seat::seats], self.game) + songs
             for seat, sun in enumerate(self.weather)
         ] or [0] * seats
 
@@ -128,6 +130,7 @@ def test_a_rule_that_does_nothing_is_not_called_clear(lessons):
     # Songs do not help to win, so each learned bot has its own habit, and with it a mean score.
     found = bw.sweep(Seeds(), "spare_rolls", [0, 1, 2], games=300, **QUIET)
     assert not found.table.clear.any()
+    assert len({study._bots[0] for study in found.studies.values()}) == 1
     assert [start and start.games for start in lessons] == [None, 240, 240]
 
 

@@ -135,7 +135,7 @@ def test_a_rule_that_does_nothing_is_not_called_clear(lessons):
 
 
 def test_the_search_plays_only_if_it_is_better_and_the_games_are_few(monkeypatch):
-    monkeypatch.setattr(default_bot, "_MAX_MOVES_SEARCHED", 100_000)
+    monkeypatch.setattr(default_bot, "_MAX_MOVES_SEARCHED", 300_000)
     monkeypatch.setattr(default_bot._Chooser, "_learned", lambda *_: "random")
     assert bots_of(bw.simulate(Seeds(), games=6, **QUIET)) == {"search(playouts=16)"}
     assert default_bot.or_default(None, Seeds(), 1000, None, False) in ("random", "greedy")

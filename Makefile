@@ -67,6 +67,7 @@ bench: .venv/.dev .venv/.bench
 strength: .venv/.dev .venv/.bench
 	$(BIN)/python -m tests.benchmarks.findings
 	$(BIN)/python -m tests.benchmarks.reviews
+	$(BIN)/python -m tests.benchmarks.plants
 	$(BIN)/python -m tests.benchmarks.strength $(STRENGTH_FLAGS)
 
 lessons: .venv/.dev

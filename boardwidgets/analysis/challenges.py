@@ -1,9 +1,10 @@
 """One seat changes its bot. Does an option matter, and does skill?"""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from pandas import DataFrame
@@ -18,7 +19,7 @@ from .plots import Analysis, ForestPlot, height_for
 from .runner import Ban, PrefixBan, Restricted, Schedule, TremblingHand, first_seed, read_ban
 from .sample import Sample, WhoPlayed, doubt_about
 from .stats import DIGITS, misses
-from .study import Study, play_paired
+from .study import Study, play_paired, simulate
 from .wording import (
     Interval,
     Style,
@@ -59,13 +60,20 @@ class _Challenge:
 # Does this option matter? Restricted play, after Jaffe and others (2012).
 
 Forbidden = str | Sequence[str] | Ban
+_Words = tuple[str, ...]
 
 _MAX_EFFECTS = 2
+# So many games show which kinds of move there are, and so many of the commonest kinds are tried.
+_GAMES_SURVEYED, _MAX_KINDS_TRIED = 100, 12
+# A first word is split into kinds by the second word, unless that gives more kinds than this.
+_MAX_SECOND_WORDS = 24
+# A kind is unused if fewer than this share of the seats that could make it ever did.
+_RARELY, _MIN_CHANCES, _MAX_UNUSED_TOLD = 0.02, 10, 8
 
 
 def restricted_play(
     game: Game,
-    forbid: Forbidden | Mapping[str, Forbidden],
+    forbid: Forbidden | Mapping[str, Forbidden] | None = None,
     bot: BotLike | None = None,
     games: int = 500,
     seed: int | None = None,
@@ -76,17 +84,23 @@ def restricted_play(
     """Forbid one seat some moves, and measure what that costs it against free bots.
 
     `forbid` is the first words of those moves, a list of such texts, or a function
-    `(state, move) -> bool`. A dict from names to any of these tries each in turn.
+    `(state, move) -> bool`. A dict from names to any of these tries each in turn. The default
+    tries each kind of move, and lists those that the bot does not make.
     """
     game, seed = game_only(game), check_seed(seed)
     games = check_count("games", games, MIN_SEEDS)
     if isinstance(forbid, Mapping):
         bans = {str(name): read_ban(moves)[1] for name, moves in forbid.items()}
+        if not bans:
+            raise ValueError("forbid is empty. Name the first words of some moves.")
     else:
-        bans = dict([read_ban(forbid)])
+        bans = {} if forbid is None else dict([read_ban(forbid)])
+    bot = check_bot(or_default(bot, game, games * (len(bans) + 1 if bans else 6), jobs, progress))
+    made: dict[str, float] = {}
     if not bans:
-        raise ValueError("forbid is empty. Name the first words of some moves.")
-    bot = check_bot(or_default(bot, game, games * (len(bans) + 1), jobs, progress))
+        survey = simulate(game, bot, min(games, _GAMES_SURVEYED), seed, jobs, progress=progress)
+        kinds, made = _kinds_of_move(survey)
+        bans = dict(map(read_ban, kinds))
     # The free seat is wrapped as well, so that both games draw the same chance until they part.
     schedules = {
         name: Schedule.one_against(
@@ -113,6 +127,10 @@ def restricted_play(
     rows = [(name, *challenge.row(tests)) for name, challenge in challenges.items()]
     table = DataFrame(rows, columns=["forbidden", *_COLUMNS])
     table["clear"] = [misses(win) or misses(score) for win, score in zip(wins, scores, strict=True)]
+    unused = [kind for kind, share in made.items() if share < _RARELY]
+    if made:
+        table = DataFrame({"forbidden": [*made], "made": made.values()}).merge(table, how="left")
+        table["clear"] = table["clear"].eq(True)
     panels = {
         "wins": ForestPlot(
             "Wins, when restricted", "Change in percentage points", names, wins, percent_change, 0
@@ -127,8 +145,49 @@ def restricted_play(
     unchanged = all(study._games == free._games for study in studies)
     named = [(name_of(bot), bot)]
     who_played = WhoPlayed.of(game.start(0), named)._replace(doubt=doubt_about(free, named))
-    finding = _finding(challenges, tests, len(free), unchanged, who_played) + who_played.caveat
+    finding = _finding(challenges, tests, len(free), unchanged, who_played)
+    if unused:
+        told = listed([quoted(kind) for kind in unused], _MAX_UNUSED_TOLD, "or")
+        finding += f" It hardly ever chooses {told}."
+    finding += who_played.caveat
     return Analysis(table, finding, panels, (6.2, height_for(len(challenges), minimum=2.6)))
+
+
+def _kinds_of_move(study: Study) -> tuple[list[str], dict[str, float]]:
+    """The kinds to forbid, and for each kind the share of seats that made it when they could."""
+    chances, takers = Counter[_Words](), Counter[_Words]()
+    texts = defaultdict[_Words, set[_Words]](set)
+
+    def kinds(move: Any) -> set[_Words]:
+        words = tuple(str(move).split())
+        texts[words[:1]].add(words)
+        return {words[:1], words[:2]} - {()}
+
+    for match in study.matches():
+        offered, taken = defaultdict[Any, set[Any]](set), defaultdict[Any, set[Any]](set)
+        for state, move in zip(match.states, match.moves, strict=False):
+            # A kind is no choice where every move is of that kind.
+            each = [*map(kinds, state.legal_moves())]
+            open_kinds = set.union(*each) - set.intersection(*each)
+            offered[state.player] |= open_kinds
+            taken[state.player] |= open_kinds & kinds(move)
+        chances.update(chain(*offered.values()))
+        takers.update(chain(*taken.values()))
+    if not chances:
+        raise ValueError(f"No seat had a choice in {len(study):,} games, so none can be forbidden.")
+    made = {kind: takers[kind] / count for kind, count in sorted(chances.items())}
+    # Where the first word is a choice, it is tried whole. Otherwise the second words are.
+    whole = [kind for kind in made if takers[kind] and (len(kind) == 1 or kind[:1] not in made)]
+    tried = sorted(whole, key=lambda kind: -takers[kind])[:_MAX_KINDS_TRIED]
+    seconds = Counter(kind[0] for kind in made if len(kind) > 1)
+
+    def is_listed(kind: _Words) -> bool:
+        is_split = 1 < seconds[kind[0]] <= _MAX_SECOND_WORDS and made.get(kind[:1], 1) >= _RARELY
+        return kind in tried or (chances[kind] >= _MIN_CHANCES and (len(kind) == 1 or is_split))
+
+    # A kind of one move, such as "end turn", has that move's name.
+    names = {kind: " ".join(min(texts[kind]) if len(texts[kind]) == 1 else kind) for kind in made}
+    return [names[kind] for kind in tried], {names[k]: made[k] for k in made if is_listed(k)}
 
 
 def _check_spelling(ban: Ban, study: Study) -> None:
@@ -165,12 +224,15 @@ def _finding(
     effects = []
     for name, challenge in sorted(challenges.items(), key=lambda item: -item[1].win_change.clarity):
         if challenge.win_change.is_clear(tests):
-            wins = with_range(challenge.win.interval(tests), percent)
-            usual = percent(challenge.usual_win.value)
-            effects.append(f"without {quoted(name)} wins {wins}, not {usual}")
+            wins, usual = percent(challenge.win.value), percent(challenge.usual_win.value)
+            change = challenge.win_change.interval(tests)
+            told = with_range(change, percent_change, "percentage points")
+            effects.append(f"without {quoted(name)} wins {wins}, not {usual}, a change of {told}")
         elif challenge.score_change.is_clear(tests):
             points = with_range(challenge.score_change.interval(tests), signed, "points")
-            effects.append(f"without {quoted(name)} scores {points}, with no clear change in wins")
+            effects.append(
+                f"without {quoted(name)} changes its score by {points}, but not clearly its wins"
+            )
     if not effects:
         question = f"whether forbidding {everything} matters to {who_played}"
         return f"These {games:,} seeds cannot tell {question}."

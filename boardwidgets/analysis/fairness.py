@@ -154,7 +154,7 @@ def balance(
     *,
     progress: bool = True,
 ) -> Balance:
-    """Find the value of one rule at which the seats' shares of the wins are most even.
+    """Find the value of one rule or piece at which the seats' shares of the wins are most even.
 
     All values play on the same seeds. The close ones play `games` of them, and any other stops as
     soon as it is clearly less even.

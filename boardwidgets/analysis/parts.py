@@ -3,22 +3,29 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from pandas import DataFrame
+from pandas import DataFrame, concat
 
+from ..bots.search import resolve
+from ..bots.simple import name_of
 from ..core import brief, counted, features_of, unknown
 from ..scene.themes import ROLES, seat_colour
 from . import charts
+from .arguments import MIN_SEEDS, check_count
+from .default_bot import or_default
 from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
-from .wording import Interval, quoted, shorten, signed, with_range
+from .trials import COPIES, Survey, Trials, arrivals
+from .wording import Interval, listed, quoted, shorten, signed, with_range
+from .workers import run
 
 
 def _is_number(value: Any) -> bool:
@@ -155,6 +162,89 @@ class _Purchases:
         return float(sum(off[rows].sum() ** 2 / len(rows) for rows in self.rows.values()))
 
 
+# What a part does for its holder. Chance may have run that experiment, and otherwise we do.
+
+# All parts share so many trials, or fewer in a small study, whose bots may be slow.
+_TRIALS, _TRIALS_A_GAME = 1000, 5
+_MIN_TRIALS, _MAX_TRIALS = 20, 200
+
+
+def _leads(sample: Sample, scores: Any) -> Array:
+    """Each seat's lead over its rivals' mean, or its score if it has no rivals."""
+    leads: Array = sample.sign * np.array(scores, dtype=float)
+    if sample.is_contest:
+        is_rival = np.not_equal.outer(sample.teams.of_seat, sample.teams.of_seat)
+        leads = leads - leads @ is_rival / is_rival.sum(axis=0)
+    return leads
+
+
+def _compared(sample: Sample, held: DataFrame) -> dict[str, Estimate]:
+    """What the holders of each part gain, beside those of any. `lead` is what they had before."""
+    gains = _leads(sample, sample.scores)
+    for gain, bots in zip(gains.T, sample.bots.T, strict=True):
+        for bot in set(bots):
+            gain[bots == bot] -= gain[bots == bot].mean()
+    rows, groups = held["row"].to_numpy(int), held.groupby("part").indices
+    each = gains[rows, held["seat"].to_numpy(int)] - np.asarray(held.get("lead", 0.0))
+    clusters = sample.clusters[rows]
+    # A mean over uses, and not over seats, since a seat that lasts gets more of every part.
+    usual = clusters.mean(each) if len(groups) > 1 else sample.clusters.mean(gains)
+    return {part: clusters[at].mean(each[at]) - usual for part, at in groups.items()}
+
+
+def _in_hands(sample: Sample) -> DataFrame:
+    """What a seat plays depends on what it keeps. But chance decides what it draws."""
+    found = [(row, s.player, part, s.scores()) for row, s, part in arrivals(sample.matches())]
+    held = DataFrame(found, columns=["row", "seat", "part", "scores"])
+    return held.assign(lead=_leads(sample, held["scores"].tolist())[held.index, held["seat"]])
+
+
+def _tried(
+    sample: Sample, uses: DataFrame, survey: Survey, trials: int, jobs: int | None, progress: bool
+) -> tuple[dict[str, Estimate], str]:
+    """What a copy of each chosen part adds to a seat's lead, and some words on the trials."""
+    plan, neglected, copies = defaultdict[int, list[str]](list), set(), {}
+    for part in survey.chosen:
+        own = uses[uses["part"] == part]
+        rows, copies[part] = own["row"].unique().tolist(), own.value_counts(["row", "seat"]).mean()
+        if 2 * len(rows) < len(sample) and survey.is_passed_over(part):
+            rows, copies[part] = range(len(sample)), COPIES
+            neglected.add(part)
+        for row in rows[:trials]:
+            plan[row].append(part)
+    rows, count = sorted(plan), sum(map(len, plan.values()))
+    bots, who = sample.known_bots, ""
+    for name in dict.fromkeys(sample.bots.flat):
+        with suppress(ValueError):
+            bots.setdefault(name, resolve(name))
+        if name not in bots:
+            bots[name] = or_default(None, sample.game, count, jobs, progress)
+            who = f" by {name_of(bots[name])}"
+    planned = [(sample.played[row], plan[row]) for row in rows]
+    task = Trials(sample.game, planned, neglected, bots, bool(sample.known_bots))
+    keep, bar = ("", lambda _: None), {"desc": "Trying parts", "delay": 3, "leave": False}
+    results = run(task, len(rows), jobs, progress, keep=keep, minimum=MIN_SEEDS, bar=bar)
+    gains = defaultdict[str, dict[int, float]](dict)
+    for row, result in zip(rows, results, strict=False):
+        for part, seat, more, less in result:
+            gains[part][row] = _leads(sample, np.subtract(more, less))[seat] / copies[part]
+    worths = {
+        part: replace(sample.clusters[[*gain]].mean([*gain.values()]), is_difference=True)
+        for part, gain in gains.items()
+        if len(gain) >= MIN_SEEDS
+    }
+    count = sum(map(len, results))
+    return worths, f"{counted(count, 'trial')}{who} that deny or force a part"
+
+
+def _survey(sample: Sample, uses: DataFrame) -> Survey:
+    survey = Survey()
+    for row, parts in uses.groupby("row")["part"].agg(list).items():
+        if survey.needs(parts):
+            survey.watch(sample.match(row), parts)
+    return survey
+
+
 # The ranking of the parts.
 
 _SHOWN_AT_EACH_END = 6
@@ -172,6 +262,9 @@ class _Scale(NamedTuple):
 
 
 _WORTH = _Scale("worth", "Worth: its holder’s gain in points", "for its holder")
+_FOR_PRICE = _Scale(
+    "per_price", "Worth in points, for each 1 of its price", "for each 1 of its price"
+)
 _SURPLUS = _Scale(
     "surplus", "Points above the usual for its price", "against the usual for its price"
 )
@@ -180,28 +273,58 @@ _AMONG_PEERS = _Scale(
 )
 
 
-def parts(sample: Sample, part: str | None) -> Analysis:
+def parts(
+    sample: Sample, part: str | None, trials: int | None, jobs: int | None, progress: bool
+) -> Analysis:
+    trials = None if trials is None else check_count("trials", trials, MIN_SEEDS)
     uses = DataFrame([{**use, "with": None, "row": row} for row, use in _read_uses(sample)])
     if uses.empty:
         raise ValueError(f"No seat had a part in these {len(sample):,} games.")
     purchases = _purchases(sample, uses)
-    measures = _measure(sample, uses, purchases)
-    table = uses.groupby("part", sort=False).first().reset_index()
+    by_surplus = bool(purchases.surpluses) and _are_points_earned(uses)
+    survey = Survey() if by_surplus else _survey(sample, uses)
+    unused = survey.offered.keys() - set(uses["part"])
+    offers = DataFrame([{**survey.offered[key], "with": None, "row": 0} for key in sorted(unused)])
+    known = concat([uses, offers], ignore_index=True)
+    table = known.groupby("part", sort=False).first().reset_index()
     table = table[[c for c in ("part", "name", "kind", "number", "colour") if c in table]]
-    table["uses"] = table["part"].map(uses["part"].value_counts())
+    table["uses"] = table["part"].map(uses["part"].value_counts()).fillna(0).astype(int)
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
-    scale = _WORTH if "surplus" not in measures else _AMONG_PEERS if "peers" in uses else _SURPLUS
-    main = scale.column
     named = None if part is None else _find(part, table.assign(name=names), sample)
+
+    measures, opening = _means(sample, known), sample.opening
+    if purchases.surpluses:
+        measures["surplus"] = purchases.surpluses
+    tried = [] if survey.is_hand_played else survey.chosen
+    held = _in_hands(sample) if survey.is_hand_played else uses[~uses["part"].isin(tried)]
+    measures["worth"] = _compared(sample, held) if len(held) else {}
+    scale = _WORTH if not by_surplus else _AMONG_PEERS if "peers" in uses else _SURPLUS
+    if tried:
+        share = min(_TRIALS, _TRIALS_A_GAME * len(sample)) // len(tried)
+        trials = trials or min(max(share, _MIN_TRIALS), _MAX_TRIALS)
+        worths, words = _tried(sample, uses, survey, trials, jobs, progress)
+        measures["worth"] |= worths
+        opening += f", and {words}"
+        if per_price := _per_price(measures["worth"], measures.get("price", {})):
+            measures["per_price"], scale = per_price, _FOR_PRICE
+    table["tried"] = table["part"].isin(tried)
+
+    main, unknown_value = scale.column, Estimate(math.nan, np.zeros(0), 0)
     # A part that was named beforehand is a single test.
-    tests = {key: 1 if key == named else len(table) for key in table["part"]}
+    tests = {key: 1 if key == named else len(measures[main]) for key in table["part"]}
     for measure, found in measures.items():
-        intervals = [found[key].interval(tests[key] if measure == main else 1) for key in tests]
-        table[[measure, f"{measure}_low", f"{measure}_high"]] = intervals
+        table[[measure, f"{measure}_low", f"{measure}_high"]] = [
+            found.get(key, unknown_value).interval(count if measure == main else 1)
+            for key, count in tests.items()
+        ]
     table["clear"] = [misses(_interval(row, scale)) for _, row in table.iterrows()]
     # Where lowest wins, a part that scores more than its price is a weak one.
     better = sample.sign if main == "surplus" else 1
     drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
+    if scale is _FOR_PRICE:
+        # A low price magnifies noise, so what is only luck must not lead the ranking.
+        verdicts = np.sign(drawn[main]) * drawn["clear"]
+        drawn = drawn.loc[verdicts.sort_values(ascending=False, kind="stable").index]
     table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
     drawn = drawn.reset_index(drop=True)
     drawn["short"] = [shorten(name, _NAME_LENGTH) for name in drawn["name"]]
@@ -209,16 +332,19 @@ def parts(sample: Sample, part: str | None) -> Analysis:
     chosen = None if named is None else drawn["part"].tolist().index(named)
     if chosen is None:
         finding = _extremes(drawn, scale, better)
+        if ignored := drawn["short"][drawn["uses"] == 0].tolist():
+            finding += f" No seat chose {listed(ignored, link='or')}."
     else:
         finding = _verdict(drawn, chosen, scale, better)
     panels: dict[str, Panel] = {}
-    if scale is not _WORTH:
+    if by_surplus:
         panels["prices"] = partial(_plot_prices, drawn, scale, purchases, chosen)
     elif "number" in drawn:
-        panels["numbers"] = partial(_plot_by_number, drawn, scale.label, chosen)
-    ranking = panels["ranking"] = _ranking(drawn, scale, chosen)
+        panels["numbers"] = partial(_plot_by_number, drawn, _WORTH.label, chosen)
+    ranking = _ranking(drawn, scale, chosen)
+    panels["ranking"] = partial(_plot_ranking, ranking)
     size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
-    return Analysis(table, f"{sample.opening}, {finding}{sample.who_played.caveat}", panels, size)
+    return Analysis(table, f"{opening}, {finding}{sample.who_played.caveat}", panels, size)
 
 
 def _purchases(sample: Sample, uses: DataFrame) -> _Purchases:
@@ -233,39 +359,31 @@ def _purchases(sample: Sample, uses: DataFrame) -> _Purchases:
     )
 
 
-def _measure(
-    sample: Sample, uses: DataFrame, purchases: _Purchases
-) -> dict[str, dict[str, Estimate]]:
-    """For each measure that the uses allow, each part's estimate."""
-    games, seats = uses["row"].to_numpy(int), uses["seat"].to_numpy(int)
-    clusters, groups = sample.clusters[games], uses.groupby("part").indices
+def _are_points_earned(uses: DataFrame) -> bool:
+    """Whether `points` tell what a part achieved. Printed ones say nothing of what else it does."""
+    points = uses.groupby("part")["points"]
+    vary = (points.nunique() > 1)[points.count() > 1]
+    return bool(vary.any() if "peers" in uses else vary.mean() > 0.5)
 
-    def means(values: Array) -> dict[str, Estimate]:
-        known, filled = ~np.isnan(values), np.nan_to_num(values)
-        return {key: clusters[at].mean(filled[at], known[at]) for key, at in groups.items()}
 
-    measures = {
-        name: means(uses[name].to_numpy(float)) for name in ("price", "points") if name in uses
+def _means(sample: Sample, uses: DataFrame) -> dict[str, dict[str, Estimate]]:
+    """Each part's mean price and points, where it has any."""
+    return {
+        name: {
+            part: sample.clusters[own["row"]].mean(own[name])
+            for part, own in uses.dropna(subset=name).groupby("part")
+        }
+        for name in ("price", "points")
+        if name in uses
     }
-    if purchases.surpluses:
-        # A part that never had a price has no surplus.
-        measures["surplus"] = means(np.full(len(uses), np.nan)) | purchases.surpluses
-    gains = _gains(sample)
-    usual = sample.clusters.mean(gains)
-    measures["worth"] = {key: gain - usual for key, gain in means(gains[games, seats]).items()}
-    return measures
 
 
-def _gains(sample: Sample) -> Array:
-    """Each seat's lead over its rivals' mean, less the usual lead of that bot in that seat."""
-    leads: Array = sample.sign * sample.scores
-    if sample.is_contest:
-        is_rival = np.not_equal.outer(sample.teams.of_seat, sample.teams.of_seat)
-        leads = leads - leads @ is_rival / is_rival.sum(axis=0)
-    for lead, bots in zip(leads.T, sample.bots.T, strict=True):
-        for bot in set(bots):
-            lead[bots == bot] -= lead[bots == bot].mean()
-    return leads
+def _per_price(worths: dict[str, Estimate], prices: dict[str, Estimate]) -> dict[str, Estimate]:
+    """A dear part is meant to do more. A free one counts as the cheapest of the others."""
+    paid = [price.value for price in prices.values() if price.value > 0]
+    if not paid or not worths.keys() <= prices.keys():
+        return {}
+    return {part: worth / max(prices[part].value, min(paid)) for part, worth in worths.items()}
 
 
 def _find(part: Any, table: DataFrame, sample: Sample) -> str:
@@ -285,11 +403,16 @@ def _strength(row: Any, scale: _Scale) -> str:
     return with_range(_interval(row, scale), signed, "points")
 
 
+def _usual(table: DataFrame, article: str = "") -> str:
+    """What these parts were measured against."""
+    return "the next best choice" if table["tried"].any() else f"{article}usual"
+
+
 def _extremes(table: DataFrame, scale: _Scale, better: int) -> str:
     clear, among = table[table["clear"]], counted(len(table), "part")
     if clear.empty:
         which = f"any of {among}" if len(table) > 1 else "the only part"
-        return f"the data cannot tell {which} from the usual."
+        return f"the data cannot tell {which} from {_usual(table, 'the ')}."
     above = better * clear[scale.column] > 0
     strong, weak = clear[above], clear[~above]
     ends = [
@@ -300,20 +423,22 @@ def _extremes(table: DataFrame, scale: _Scale, better: int) -> str:
     ends[0] += f" {scale.words}"
     return (
         f"{len(strong)} of {among} {'is' if len(strong) == 1 else 'are'} clearly stronger than "
-        f"usual and {len(weak)} weaker. Of those, {', and '.join(ends)}."
+        f"{_usual(clear)} and {len(weak)} weaker. Of those, {', and '.join(ends)}."
     )
 
 
 def _verdict(table: DataFrame, chosen: int, scale: _Scale, better: int) -> str:
     row, main = table.iloc[chosen], scale.column
+    uses, own = counted(int(row["uses"]), "use"), table.loc[[chosen]]
+    if math.isnan(row[main]):
+        return f"{row['short']} cannot be rated from {uses}."
     if not row["clear"]:
-        verdict = "which the data cannot tell from the usual."
+        verdict = f"which the data cannot tell from {_usual(own, 'the ')}."
     else:
-        verdict = f"clearly {'stronger' if better * row[main] > 0 else 'weaker'} than usual"
+        verdict = f"clearly {'stronger' if better * row[main] > 0 else 'weaker'} than {_usual(own)}"
         others = (better * table[main].drop(chosen)).max()
         beyond = better * row[f"{main}_{'low' if better > 0 else 'high'}"] > others
         verdict += ", and beyond the best of the rest." if beyond else "."
-    uses = counted(int(row["uses"]), "use")
     return (
         f"{row['short']}, with {uses}, ranks {chosen + 1} of {len(table)}, "
         f"at {_strength(row, scale)} {scale.words}, {verdict}"
@@ -325,9 +450,9 @@ def _ranking(table: DataFrame, scale: _Scale, chosen: int | None) -> ForestPlot:
     rated = table.index[table[main].notna()]
     shown = table[
         table.index.isin([*rated[:_SHOWN_AT_EACH_END], *rated[-_SHOWN_AT_EACH_END:], chosen])
-    ]
+    ].dropna(subset=main)
     return ForestPlot(
-        "Strongest and weakest" if len(shown) < len(table) else "Strongest first",
+        "Strongest and weakest" if len(shown) < len(rated) else "Strongest first",
         scale.label,
         [f"{rank + 1}. {name}" for rank, name in shown["name"].items()],
         shown[[main, f"{main}_low", f"{main}_high"]].to_numpy().tolist(),
@@ -335,6 +460,18 @@ def _ranking(table: DataFrame, scale: _Scale, chosen: int | None) -> ForestPlot:
         0,
         colours=[charts.HIGHLIGHT if rank == chosen else charts.MAIN for rank in shown.index],
     )
+
+
+def _plot_ranking(ranking: ForestPlot, ax: Axes) -> None:
+    ranking(ax)
+    ax.set_xlim(_span([value for value, _, _ in ranking.intervals], ax.get_xlim()))
+
+
+def _span(values: Any, whole: tuple[float, float]) -> tuple[float, float]:
+    """An axis's limits. A rare part's interval may run off it, and not flatten the rest."""
+    low, high = np.nanmin([0, *values]), np.nanmax([0, *values])
+    room = (high - low) or np.inf
+    return max(whole[0], low - room), min(whole[1], high + room)
 
 
 # The plots that show every part, with a colour and a mark for each kind.
@@ -399,6 +536,7 @@ def _scatter(
             x[rows.index], values, 60, paint, marker=shape, edgecolors=muted, zorder=3
         )
         entries.append((kind, dots))
+    ax.set_ylim(_span(table[measure], ax.get_ylim()))
     entries += extra.items()
     if chosen is not None:
         ring = ax.plot(

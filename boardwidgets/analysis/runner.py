@@ -8,7 +8,8 @@ import operator
 import traceback
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import deepcopy
+from contextlib import suppress
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -246,7 +247,7 @@ class Playouts:
 #: Whether a move is forbidden in a state.
 Ban = Callable[[Any, Any], object]
 
-# How often a bot that cannot be handed fewer moves is asked for another.
+# How often a user's bot is asked for an allowed move.
 _TRIES = 10
 # The share of its moves that a trembling hand makes at random.
 _SLIPS = 0.1
@@ -276,25 +277,38 @@ def read_ban(forbid: Any) -> tuple[str, Ban]:
     return ", ".join(texts), PrefixBan(tuple(" ".join(text.split()) + " " for text in texts))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Restricted:
     """A bot that makes a forbidden move only when it has no other."""
 
     bot: BotLike
     ban: Ban | None = None
+    #: Whether the ban is slow, so that the bot's own choice is tested before any other move.
+    asks_first: bool = False
+    #: How many more times the ban holds. It must be lifted at last, or a game might never end.
+    bans_left: int = 1000
 
     def __call__(self, state: State, rng: Random) -> Any:
         bot, moves = resolve(self.bot), state.legal_moves()
-        allowed = [move for move in moves if not (self.ban and self.ban(state, move))]
+        if not self.ban or not self.bans_left or len(moves) == 1:
+            return bot(state, rng)
+        if self.asks_first and not self.ban(state, move := state.find_move(bot(state, rng))):
+            return move
+        allowed = [move for move in moves if not self.ban(state, move)]
         if len(allowed) in (0, len(moves)):
             return bot(state, rng)
+        self.bans_left -= 1
+        if isinstance(bot, BuiltIn) and type(bot).__call__ is BuiltIn.__call__:
+            return bot.choose(state, allowed, rng)
+        if (move := state.find_move(bot(state, rng))) in allowed:
+            return move
+        # A bot with a list of wishes goes on to its next one if it sees only the allowed moves.
+        narrowed = copy(state)
+        vars(narrowed)["legal_moves"] = allowed.copy
         for _ in range(_TRIES):
-            if isinstance(bot, BuiltIn) and type(bot).__call__ is BuiltIn.__call__:
-                chosen = bot.choose(state, list(allowed), rng)
-            else:
-                chosen = bot(state, rng)
-            if (move := state.find_move(chosen)) in allowed:
-                return move
+            with suppress(Exception):  # It may count on a move that is gone.
+                if (move := state.find_move(bot(narrowed, rng))) in allowed:
+                    return move
         return choice(allowed, rng)
 
 

@@ -166,7 +166,7 @@ class Sample:
         limit = None if games is None else check_count("games", games, MIN_SEEDS)
         self._study = study
         self._indices = [i for i, o in enumerate(study._games) if o.forfeit is None][:limit]
-        played_games = [study._games[index] for index in self._indices]
+        self.played = played_games = [study._games[index] for index in self._indices]
         self.clusters = Clusters.of([played.seed for played in played_games])
         if self.clusters.count < MIN_SEEDS:
             shared = (
@@ -188,6 +188,11 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self._indices)
+
+    @property
+    def known_bots(self) -> dict[str, BotLike]:
+        """The bots that played, by name. A study from a file has none."""
+        return dict(self._study._bots)
 
     @cached_property
     def who_played(self) -> WhoPlayed:
@@ -233,6 +238,9 @@ class Sample:
     def seat_wins(self, looks: int = 1) -> list[Interval]:
         """Each seat's share of the wins. The intervals hold together, at so many looks at them."""
         return [self.clusters.share(wins).interval(looks * self.seat_tests) for wins in self.wins.T]
+
+    def match(self, row: int) -> Match:
+        return self._study.match(self._indices[row])
 
     def matches(self) -> Iterator[Match]:
         """Each game, replayed."""

@@ -55,6 +55,9 @@ class Estimate:
         influence = self.influence * other.value + other.influence * self.value
         return Estimate(self.value * other.value, influence, min(self.seeds, other.seeds))
 
+    def __truediv__(self, by: float) -> Estimate:
+        return replace(self, value=self.value / by, influence=self.influence / by, limits=None)
+
     @property
     def standard_error(self) -> float:
         if self.seeds < 2:

@@ -168,11 +168,23 @@ class Study:
 
         return measure(self._sample(games), measures)
 
-    def parts(self, part: str | None = None, *, games: int = REPLAYS) -> Analysis:
-        """Which parts are strong? Name a `part` to have the finding speak of that one."""
+    def parts(
+        self,
+        part: str | None = None,
+        *,
+        games: int = REPLAYS,
+        trials: int | None = None,
+        jobs: int | None = None,
+        progress: bool = True,
+    ) -> Analysis:
+        """Which parts are strong? Name a `part` to have the finding speak of that one.
+
+        Each part that seats choose is tried in up to `trials` games, where one seat is denied it,
+        or made to take it.
+        """
         from .parts import parts
 
-        return parts(self._sample(games), part)
+        return parts(self._sample(games), part, trials, jobs, progress)
 
     def part_pairs(self, *, games: int = REPLAYS) -> Analysis:
         """Which kinds of part score together? A matrix of points."""

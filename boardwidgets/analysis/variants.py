@@ -11,8 +11,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..core import Game, brief, check_seed, unknown
-from ..core.errors import UnknownRule
+from ..core import Game, brief, check_seed
+from ..core.game import with_value
 from ..scene.themes import seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, Bots, check_count, game_only, named_bots
@@ -106,7 +106,7 @@ def sweep(
     progress: bool = True,
     **measures: Callable[..., Any],
 ) -> Comparison:
-    """Try each value of one rule on the same seeds.
+    """Try each value of one rule, or of a piece, as in `"cards.Dragon.cost"`, on the same seeds.
 
     Changes are measured from the game's own value if it is among them, and else from the first.
     `measures` are your own, as `study.measure` takes them.
@@ -126,16 +126,13 @@ def sweep(
 def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
     """The game with each value of one rule."""
     game = game_only(game)
-    rules = [field.name for field in dataclasses.fields(game) if field.init]
-    if rule not in rules:
-        raise UnknownRule(unknown("rule", rule, rules))
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise TypeError(f"values is a list of values for {rule}, not {brief(values)}.")
     given = islice(values, _MAX_VARIANTS + 1)
     # NumPy's numbers would bring their type's name into the labels.
     tried = [value.item() if isinstance(value, np.generic) else value for value in given]
     _check_variant_count(len(tried))
-    variants = [dataclasses.replace(game, **{rule: value}) for value in tried]
+    variants = [with_value(game, rule, value) for value in tried]
     for index, variant in enumerate(variants):
         if variant in variants[:index]:
             raise ValueError(f"values holds {brief(tried[index])} twice.")

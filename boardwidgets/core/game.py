@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import Field, dataclass, fields, is_dataclass
 from enum import Enum
 from itertools import count
+from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ..scene import Component, Shape
 from . import schema
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
-from .data import SCALARS, encode
+from .data import SCALARS, encode, fields_of
 from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, UnknownRule, brief, unknown
 
 if TYPE_CHECKING:
@@ -275,6 +276,44 @@ class Game:
         if not playable or len(scores) != self.players:
             raise RecordError("The position needs a legal move, and a score for each seat.")
         return state
+
+
+def with_value(game: Game, name: str, value: Any) -> Game:
+    """The game with another value for a rule, or for a piece in one: `"cards.Dragon.cost"`.
+
+    A piece is known by its `id` or its `name`, and all its copies in that rule change.
+    """
+    rule, dot, path = str(name).partition(".")
+    rules = fields_of(game) or {}
+    if rule not in rules:
+        raise UnknownRule(unknown("rule", rule, rules))
+    if dot:
+        value = _with_piece_value(rule, rules[rule], path, value)
+    return dataclasses.replace(game, **{rule: value})
+
+
+def _with_piece_value(rule: str, pieces: Any, path: str, value: Any) -> tuple[Any, ...]:
+    rows = [fields_of(piece) or {} for piece in pieces] if type(pieces) is tuple else []
+    names = [[str(row[key]) for key in ("id", "name") if key in row] for row in rows]
+    known = list(dict.fromkeys(each[0] for each in names if each))
+    if not known:
+        raise UnknownRule(f"{rule} holds no pieces with a name or an id: it is {brief(pieces)}.")
+    # A piece's name may have a dot in it, but the name of a value cannot.
+    name, dot, key = path.rpartition(".")
+    if not dot:
+        raise UnknownRule(f"Name a piece and one of its values, as in '{rule}.{known[0]}.cost'.")
+    if not (chosen := [at for at, each in enumerate(names) if name in each]):
+        raise UnknownRule(unknown(f"piece in {rule}:", name, known))
+    # A tabletop piece leaves out a value such as a cost of 0, which others of the rule may have.
+    keys = dict.fromkeys(each for row in rows for each in row if hasattr(pieces[chosen[0]], each))
+    if key not in keys:
+        raise UnknownRule(unknown(f"value of {name}:", key, keys))
+    changed = list(pieces)
+    for at in chosen:
+        if type(getattr(pieces[at], key, None)) in (int, float) and not isinstance(value, Real):
+            raise RuleError(f"{rule}.{path} must be a number, not {brief(value)}.")
+        changed[at] = type(pieces[at])(**rows[at] | {key: value})
+    return tuple(changed)
 
 
 def check_field_names(cls: type, base: type) -> None:

@@ -84,14 +84,13 @@ def test_a_comeback_is_a_lead_change():
     assert found["margin"] == pytest.approx(abs(second - first).mean())
 
 
-def test_a_part_that_outscores_its_price_is_found():
+def test_a_named_part_is_ranked_and_set_against_its_price():
     study = study_of(Shop(extra=6), games=600)
     parts = study.parts("item 6")
     top = parts.table.iloc[0]
     assert (top["part"], top["price"], top["points"]) == ("item 6", 6, 18)
     assert parts.table["surplus"].tolist() == pytest.approx([6, 0, 0, 0, 0, 0])
     assert "ranks 1 of 6" in parts.finding and "clearly stronger" in parts.finding
-    assert "cannot tell" in study_of(Shop(), games=50).parts().finding
     with pytest.raises(ValueError, match="Did you mean 'item 6'"):
         study.parts("item6", games=30)
 

@@ -17,7 +17,7 @@ _DEALS_FOR_RATING = 4
 # A rating may be infinite, and then could not be taken from another.
 _MAX_RATING = 1e12
 _ROWS_IN_REASON = 3
-_LAST_ROWS = _TO_COME, _TOTAL, _RIVALS = "still to come", "own total", "rivals"
+_LAST_ROWS = _TO_COME, _TOTAL, _RIVALS, _LOST = "still to come", "own total", "rivals", "games lost"
 
 
 def ratings_seen(state: State, rng: Random, deals: int = _DEALS_FOR_RATING) -> dict[str, float]:
@@ -32,8 +32,7 @@ def ratings_seen(state: State, rng: Random, deals: int = _DEALS_FOR_RATING) -> d
 
 def would_leak(state: State) -> bool:
     """Whether a playout would use the true secrets, since the game cannot deal them again."""
-    features = features_of(state)
-    return features.secrets and not features.redeal
+    return features_of(state).secrets and not features_of(state).redeal
 
 
 class Trial(NamedTuple):
@@ -59,7 +58,7 @@ class Forecast(NamedTuple):
     outlook: str
     #: The seat's mean ledger at the end of the trials, or how many of them it won and lost.
     rows: dict[str, str]
-    #: The rows that differ most from the first move's, or for that move from the second's.
+    #: The rows that do most to part it from the first move, or that move from the second.
     reason: str
 
 
@@ -118,7 +117,8 @@ class Forecaster:
         rows = [self._mean_rows(run) for run in runs]
         used = {name for own in rows for name in own if round(own[name], 1)}
         names = [*sorted(used.difference(_LAST_ROWS)), *filter(used.__contains__, _LAST_ROWS)]
-        unit = "%" * self.counts_wins
+        unit, end = "%" * self.counts_wins, runs[0][0].end
+        lower_is_better = end.game.lowest_wins and not self.counts_wins
 
         def oddness(deal: Sequence[Trial]) -> tuple[float, float]:
             misses = [self.worth(trial) - mean for trial, mean in zip(deal, means, strict=True)]
@@ -126,13 +126,14 @@ class Forecaster:
 
         typical, forecasts = min(zip(*runs, strict=True), key=oddness), []
         for at, (move, own) in enumerate(zip(trials, rows, strict=True)):
-            other = rows[0 if at else min(1, len(rows) - 1)]
-            gaps = {name: round(own[name] - other[name], 1) for name in names if name != _TOTAL}
-            widest = sorted(gaps, key=lambda name: -abs(gaps[name]))[:_ROWS_IN_REASON]
-            told = [f"{n} {signed(gaps[n])}{unit}" for n in widest if gaps[n]]
+            other = 0 if at else min(1, len(rows) - 1)
+            gaps = {name: round(own[name] - rows[other][name], 1) for name in names}
+            way = (means[at] - means[other]) * (-1 if lower_is_better else 1)
+            told = [name for name in names if gaps[name] and name != _TOTAL]
+            told.sort(key=lambda name: gaps[name] * (way if name in (_RIVALS, _LOST) else -way))
+            reason = ", ".join(f"{n} {signed(gaps[n])}{unit}" for n in told[:_ROWS_IN_REASON])
             cells = {name: f"{own[name]:z.1f}{unit}".replace("-", "−") for name in names}
-            outlook = self.outlook(means[at], typical[at].end)
-            forecasts.append(Forecast(move, move, outlook, cells, ", ".join(told)))
+            forecasts.append(Forecast(move, move, self.outlook(means[at], end), cells, reason))
         return list(zip(forecasts, typical, strict=True))
 
     def _judged(self, deal: State, playout: Playout) -> Trial:
@@ -149,7 +150,7 @@ class Forecaster:
             rows.append((_TO_COME, sign * score - end.scores()[self._seat]))
             rows += [(_TOTAL, sign * score), (_RIVALS, sign * (score - lead))]
             if self.counts_wins:
-                rows = [("games won", 100 * (win == 1)), ("games lost", 100 * (win == 0))]
+                rows = [("games won", 100 * (win == 1)), (_LOST, 100 * (win == 0))]
             for name, value in rows:
                 means[name] += value / len(trials)
         return means

@@ -136,11 +136,10 @@ class _PlayoutJudge:
         deals = max(round(_FIRST_LOOK * self._playouts), 2)
         work = deals * sum(len(moves) for _, moves in suspects)
         work += 2 * self._playouts * min(len(suspects), _MAX_TESTED)
-        looks, done = [], 0
+        looks, done, play = [], 0, self._forecaster.play
         for decision, moves in suspects:
             rng = partial(stream, self._seed, f"review look {decision.step}")
-            look = {m: self._forecaster.play(decision.state, m, rng(), deals) for m in moves}
-            looks.append((decision, look))
+            looks.append((decision, {m: play(decision.state, m, rng(), deals) for m in moves}))
             done += deals * len(moves)
             report(done / work)
         self._forecaster.choose_unit([t for _, look in looks for run in look.values() for t in run])

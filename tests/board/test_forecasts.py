@@ -112,6 +112,14 @@ def test_where_the_lowest_score_wins_points_are_told_as_they_are_scored():
     assert status["hint"] == "give"
 
 
+def test_a_reason_begins_with_what_explains_the_gap_and_not_with_the_largest_row(monkeypatch):
+    own = [("fame", 5), ("tax", -4), ("fines", -3)]
+    lines = [bw.Line(source, source, points) for source, points in own]
+    monkeypatch.setattr(Season, "ledger", lambda at, seat: lines * (not seat and "sell" in at.done))
+    last = told(hints(present(Orchard(), "human")), "move", "reason")[-1]
+    assert last == ("sell", "tax −4, fines −3, fame +5")
+
+
 def test_the_move_of_a_bot_that_was_passed_stays_first():
     status = hints(present(Orchard(), "human", hint=lambda *_: "give"))
     assert told(status, "move") == [("give",), ("plant",), ("sell",)]

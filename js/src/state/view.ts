@@ -188,7 +188,8 @@ export class View {
     const asked = this.explaining?.seat ?? this.pinnedSeat;
     if (asked !== null) return asked;
     const { player, ending } = this.frame;
-    const deciding = this.isSeated || this.exploring ? this.choices : this.choices?.placing;
+    const deciding =
+      this.isSeated || this.exploring || this.coaching ? this.choices : this.choices?.placing;
     const lastMover = this.frameAt(Math.max(0, this.at - 1)).player;
     return (deciding ? player : (this.#seatOfSelection ?? ending?.winners[0])) ?? lastMover ?? 0;
   }

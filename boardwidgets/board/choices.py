@@ -268,7 +268,9 @@ def _hint_words(place: Cursor, choices: Choices | None, rng: Random, move: str) 
             return target["label"]
     for spot in choices["placing"]["spots"] if choices and choices["placing"] else ():
         if spot["move"] == move:
-            return f"Put it here ({spot['note']})" if spot["note"] else "Put it here"
+            return (
+                f"Put it here ({spot['note'].split(' = ')[0]})" if spot["note"] else "Put it here"
+            )
     return named(_certain_sentence(place.state, move, rng) or move, place.match.names)
 
 

@@ -87,10 +87,7 @@ def test_a_hint_has_the_words_of_its_target_or_its_spot():
     game = bw.Castles(players=2)
     assert hint(game.position(market=ROOMS), "price study 6000") == "Study for 6,000"
     placing = game.position(castles=[["study 3,0"]], hand="parlor", player=0)
-    assert (
-        hint(placing, "place parlor 6,0 r0")
-        == "Put it here (+5 = +4 printed, +1 for the Study next door)"
-    )
+    assert hint(placing, "place parlor 6,0 r0") == "Put it here (+5)"
 
 
 def test_a_hint_does_not_tell_what_chance_will_bring():

@@ -5,8 +5,20 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.board.export import script, style
+from boardwidgets.tabletop import Tabletop
 from tests.board import wire
 from tests.board.small import DrawnHeap, Heap, HeapState, take_one
+
+
+class Countdown(Tabletop):
+    def turn(self, table, me):
+        me.choose("say", ["tick", "tock"])
+        if table.turn == 3 * self.players - 1:
+            table.end()
+
+    def is_last_round(self, table):
+        return table.turn >= 2 * self.players
+
 
 GAMES = [bw.Castles(players=3), bw.Wolves(players=3), Heap(), DrawnHeap()]
 
@@ -101,3 +113,18 @@ def test_the_script_is_small_and_the_style_touches_only_boards():
     rules = [rule.split("{")[-2] for rule in style().split("}") if "{" in rule]
     assert len(rules) > 50
     assert [rule for rule in rules if ".bw-" not in rule or ":has(" in rule] == ["to"]
+
+
+def last_round(game):
+    """The states of a match, each with whether its frame announces the last round."""
+    match = bw.play(game, "random", seed=2)
+    frames = wire.frames(wire.present(match).values)
+    return [(s, f.get("last_round", False)) for s, f in zip(match.states, frames, strict=True)]
+
+
+@pytest.mark.parametrize("game", [bw.Wolves(players=3), Countdown(players=3)], ids=repr)
+def test_the_last_round_is_the_last_turn_of_each_seat(game):
+    *playing, (end, after_the_end) = last_round(game)
+    turns = sorted({state.turn for state, _ in playing})
+    assert sorted({state.turn for state, is_last in playing if is_last}) == turns[-3:]
+    assert end.is_over and not after_the_end

@@ -69,6 +69,13 @@ def test_a_spot_does_not_tell_what_it_would_score():
     assert all(spot["note"] for spot in spots if not spot["move"])
 
 
+def test_a_room_on_sale_does_not_tell_its_best_spot():
+    state = bw.Castles(players=2).position(market={"parlor": 4000}, player=1)
+    boards = bw.Board(state), bw.Board(bw.Puzzle(state, "Buy one.", ["buy parlor"]))
+    previews = [board.get_state()["_status"]["choices"]["previews"] for board in boards]
+    assert ["parlor" in each for each in previews] == [True, False]
+
+
 def test_a_handout_saves_only_its_newest_try(tmp_path):
     board = bw.Board(stall().handout())
     assert click(board, "coach", "show")["error"]

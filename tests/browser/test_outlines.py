@@ -142,11 +142,18 @@ def test_the_kinds_differ_by_more_than_colour(playing):
     assert len(set(strokes)) == 4
 
 
+def test_a_playable_piece_among_few_can_be_seen_from_afar(playing):
+    x, y, width, _ = box(piece(playing, "a"))
+    marks = painted(playing)
+    assert sum(marks.getpixel((x + width / 2, y + step)) > 40 for step in range(-9, 10)) >= 10
+
+
 def test_the_keyboards_focus_is_marked(playing):
-    unfocused = sum(painted(playing).histogram()[40:])
+    # A playable piece has a pale glow, so only strong shades count.
+    unfocused = sum(painted(playing).histogram()[120:])
     playing.press("Tab")
     piece(playing, "a").focus()
-    assert sum(painted(playing).histogram()[40:]) > 2 * unfocused
+    assert sum(painted(playing).histogram()[120:]) > 2 * unfocused
     playing.focus()
     expect(playing.locator(".bw-focused")).to_have_count(0)
 

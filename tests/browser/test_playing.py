@@ -305,3 +305,16 @@ def test_a_finger_reads_a_room_that_it_prices_and_must_confirm_a_bonus_card(page
     card = board.locator(".bw-card:not(.bw-cut)")
     expect(card).to_contain_text(f"size {room.size}")
     assert covered_by(card, ".bw-target") == 0
+
+
+def test_a_narrow_board_works_a_spots_sum_without_moving_the_table(page):
+    page.set_viewport_size({"width": 375, "height": 553})
+    state = bw.Castles(players=2).position(castles=[["study 3,0"]], hand="parlor", player=0)
+    live = Live(page, bw.Board(state, ["human", "greedy"]))
+    board, sums, tables = live.element, set(), []
+    for _ in state.legal_moves():
+        press(board, "Next spot")
+        sums.add(board.locator(".bw-sum").text_content())
+        tables.append(board.locator(".bw-main").bounding_box())
+    assert sums == {"", "+5 = +4 printed, +1 for the Study next door"}
+    assert all(table == tables[0] for table in tables)

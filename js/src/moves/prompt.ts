@@ -12,10 +12,14 @@ import { legalSpots } from "./spots";
 /** True of a notebook's kernel, and of Python in the page. */
 const WAITING = "Waiting for Python, which is busy or has stopped.";
 
+/** On a narrower board a sum lies over the narration, since a growing bar would move the table. */
+const MIN_WIDTH_FOR_SUM = 1000;
+
 export function createPrompt(view: View, { picker, placer, guideFocus, tapped }: MoveInput): Part {
   const question = h("div.prompt", { "aria-live": "polite" });
   const buttonRow = h("div.choices");
-  const el = h("div.ask", {}, question, buttonRow);
+  const sum = h("div.sum", { "aria-live": "polite" });
+  const el = h("div.ask", {}, sum, question, buttonRow);
 
   function refusal(): string | undefined {
     const { spot, isAway } = placer;
@@ -56,19 +60,27 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     if (picker.alternatives.length > 0) return "Choose how.";
     if (picker.inHand) return "Now choose where it goes, or pick it again to let go.";
     const target = tapped();
-    const best = placer.preview?.spots[0].note;
-    const asked = target ? `${target.label}?` : prompt;
-    if (best) return `${target ? asked : ""} At its best spot:\u00a0${best}`.trim();
-    if (target) return asked;
+    if (target) return `${target.label}? ${hasRoomForSum() ? workedSum() : ""}`;
+    if (placer.preview && hasRoomForSum()) return workedSum();
     if (placer.isAway) return "You have a piece to place.";
     const { spot } = placer;
     const { hint, hint_words } = view.status ?? {};
     const isElsewhere =
       spot && placing?.spots.some(({ move }) => move === hint) && spot.move !== hint;
     if (hint && !isElsewhere) return `Hint: ${hint_words}`;
-    // A small screen has no room for both the task and a worked sum.
-    if (spot?.note.includes(" = ") && view.layout.isSmall) return `Here: ${spot.note}`;
-    return spot?.note ? `${prompt} Here:\u00a0${spot.note}` : prompt;
+    if (!spot?.note) return prompt;
+    return `${prompt} Here:\u00a0${hasRoomForSum() ? spot.note : spot.note.split(" = ")[0]}`;
+  }
+
+  function hasRoomForSum(): boolean {
+    return view.layout.width >= MIN_WIDTH_FOR_SUM * view.layout.zoom;
+  }
+
+  /** Why the ghost on show would score its points. */
+  function workedSum(): string {
+    const { preview, spot } = placer;
+    if (preview) return `At its best spot:\u00a0${preview.spots[0].note}`;
+    return spot?.move && spot.note.includes(" = ") ? spot.note : "";
   }
 
   function buttons(): Content[] {
@@ -165,10 +177,11 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     const { player } = view.frame;
     const text = words();
     const isYours = choices !== null && player === view.you;
-    const who = isYours
-      ? h("b.you", {}, view.layout.isSmall ? "You" : "Your turn")
-      : text && player !== null && seatBadge(player);
+    // A small screen has no room for more than the words, and the player's chip says it too.
+    const yours = !view.layout.isSmall && h("b.you", {}, "Your turn");
+    const who = isYours ? yours : text && player !== null && seatBadge(player);
     render(question, who, h("span", {}, text));
+    render(sum, !hasRoomForSum() && workedSum());
     render(buttonRow, ...buttons());
     el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);

@@ -27,6 +27,7 @@ const SHAPES = [
   { width: 500, columns: 2 },
   { width: 750, columns: 3 },
 ];
+const MIN_HEIGHT = 60;
 
 interface Shape {
   width: number;
@@ -86,8 +87,13 @@ export function createCard(view: View, root: HTMLElement): Part {
       cost,
     }));
     obstacles.push({ rects: own, cost: COST_OF.ownPiece });
-    const spaces = [rectOf(body), ...rectsOf(".bw-middle")];
-    const near = own.at(0) ?? spaces[0];
+    const whole = rectOf(body);
+    // There may be room beneath a panel in which a move is chosen.
+    const beneath = rectsOf(".bw-small.bw-live")
+      .map(({ y, height }) => ({ ...whole, y: y + height, height: whole.height - y - height }))
+      .filter(({ height }) => height >= MIN_HEIGHT);
+    const spaces = [whole, ...rectsOf(".bw-middle"), ...beneath];
+    const near = own.at(0) ?? whole;
 
     const options = spaces.flatMap((space) =>
       shapesFor(space).flatMap(({ shape, height, cut }) =>

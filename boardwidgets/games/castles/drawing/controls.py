@@ -130,7 +130,7 @@ def _price(state: CastlesState) -> Controls:
 
 
 def _repricings(state: CastlesState) -> list[Revision]:
-    """A room may go to any other price. A room that lies there takes its place."""
+    """A room may go to any other price, or onto the room that has it. The two then swap."""
     holders = {offer.price: offer.room for offer in state.market}
     revisions = []
     for (room, old, _), new in product(state.market, state._prices_in_use()):
@@ -139,7 +139,8 @@ def _repricings(state: CastlesState) -> list[Revision]:
             label = f"{state.room(room).name} for {new:,}"
             before = _pricings({room: old, other: new})
             after = _pricings({other: old, room: new})
-            revisions.append(Revision(room, price_id(new), label, before, after))
+            places = filter(None, (price_id(new), other))
+            revisions += [Revision(room, onto, label, before, after) for onto in places]
     return revisions
 
 
@@ -157,7 +158,7 @@ def _buy(state: CastlesState) -> Controls:
     has = (
         "Another turn! " * state.food_turn + f"You have {counted(state.money[state._seat], 'mark')}"
     )
-    prompt = f"{has}. Pick a room in the market to buy from {seller}."
+    prompt = f"{has}. Pick a room to buy from {seller}."
     if state.legal_moves() == (PASS,):
         prompt = f"{has}, and no room that you can pay for fits."
     shown = {offer.room: offer.room for offer in state.market} | _CORRIDOR_PIECES

@@ -191,7 +191,9 @@ def _style(fill: str, stroke: str | None, width: float, opacity: float, dash: fl
         style += f" stroke='{paint(stroke)}'"
         style += f" stroke-width='{number(width)}'" if width != 1 else ""
         style += f" stroke-dasharray='{number(dash)}'" if dash else ""
-    return style + (f" opacity='{number(opacity)}'" if opacity != 1 else "")
+    # A browser paints a shape with an `opacity` apart from the others, which is slow.
+    fading = "opacity" if stroke else "fill-opacity"
+    return style + (f" {fading}='{number(opacity)}'" if opacity != 1 else "")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from tests.board.small import Heap, HeapState, take_one
 from tests.browser.hands import at_step, press
 from tests.browser.pages import stop_painting
 from tests.scene.trees import tree
+from tests.trials.stones import Stones
 
 # The panels on show that differ from a drawing made anew, and how many were compared. What a label
 # or a badge holds depends on the zoom.
@@ -77,3 +78,17 @@ def test_any_walk_through_a_match(page, tmp_path, game, bot):
         points = board.locator(".bw-ledger .bw-row:visible b").all_inner_texts()
         shown = [float(text.replace("−", "-")) for text in points]
         assert shown == [line.points for line in state.ledger(seat)]
+
+
+def test_a_step_on_a_large_grid_keeps_its_cells_and_those_of_its_map(page, tmp_path):
+    match = bw.play(Stones(size=30, length=3), "random", seed=1)
+    bw.Board(match, step=1).to_html(tmp_path / "grid.html")
+    page.goto((tmp_path / "grid.html").as_uri())
+    board = page.locator(".bw-board")
+    expect(board.locator(".bw-map")).to_be_visible()
+    board.evaluate("board => board.querySelectorAll('*').forEach(el => (el.isOld = true))")
+    board.press("ArrowRight")
+    at_step(board, 2)
+    expect(board.locator(".bw-map circle")).to_have_count(2)
+    new = board.evaluate("board => [...board.querySelectorAll('*')].filter(el => !el.isOld).length")
+    assert new < 60

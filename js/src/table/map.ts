@@ -1,11 +1,11 @@
 // A small map of the subject, which shows where the view is when it has moved in.
 import { h, setAttribute } from "../dom/elements";
 import { centreOf, type Rect, rectOf, scaleToFit, viewBoxOf } from "../geometry";
-import type { Item } from "../protocol";
-import { changeDetector } from "../state/changes";
+import type { Child, Item } from "../protocol";
 import type { Frames } from "../state/frames";
 import type { Camera } from "./camera";
 import { silhouette } from "./markup";
+import { patch } from "./patch";
 
 /** The map's longest side, as a part of the subject's. */
 const SHARE = 0.2;
@@ -14,12 +14,13 @@ export class SmallMap {
   readonly #art = h("g");
   readonly #window = h("path.window");
   readonly el = h("svg.map", { "aria-hidden": true }, this.#art, this.#window);
-  readonly #drawingChanged = changeDetector();
+  #drawn: Child[] = [];
 
   update(frames: Frames, item: Item, camera: Camera, focus: Rect | undefined): void {
     setAttribute(this.el, "hidden", camera.showsAll ? "" : null);
     if (camera.showsAll) return;
-    if (this.#drawingChanged(item.drawing)) this.#art.innerHTML = silhouette(frames, item.drawing);
+    patch(frames, this.#art, this.#drawn, [item.drawing], silhouette);
+    this.#drawn = [item.drawing];
     const whole = rectOf(item.box);
     const scale = SHARE * scaleToFit(whole, camera.size) * Math.min(1.5, aspect(whole));
     const { x, y, width, height } = camera.window;

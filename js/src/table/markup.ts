@@ -33,9 +33,10 @@ export function markup(frames: Frames, child: Child): string {
 
 /** The shapes alone, with no text, no marks and nothing to click. */
 export function silhouette(frames: Frames, child: Child): string {
-  if (!isGroup(child)) return child.includes("<text") || child.startsWith("<title") ? "" : child;
+  if (!isGroup(child))
+    return child.includes("<text") || child.startsWith("<title") ? "<g/>" : child;
   const group = frames.group(child);
-  if (isDeferred(group) || group.attributes.includes(" data-line=")) return "";
+  if (isDeferred(group) || group.attributes.includes(" data-line=")) return "<g/>";
   const inner = group.children.map((each) => silhouette(frames, each));
   return wrap(group, group.attributes.match(/ opacity='[\d.]+'/)?.[0] ?? "", inner);
 }

@@ -7,8 +7,15 @@ import { isDeferred, isGroup, markup } from "./markup";
 /**
  * Make an element that shows the children `before` show the children `after`.
  * No element is moved, since one that is must be styled again. Returns those that are new or moved.
+ * `draw` gives one element for a child. It may leave a group empty.
  */
-export function patch(frames: Frames, el: Element, before: Child[], after: Child[]): Element[] {
+export function patch(
+  frames: Frames,
+  el: Element,
+  before: Child[],
+  after: Child[],
+  draw = markup,
+): Element[] {
   const changes: Element[] = [];
   const elements = [...el.children];
   /** The first of the old children that is neither kept nor removed yet. */
@@ -27,6 +34,7 @@ export function patch(frames: Frames, el: Element, before: Child[], after: Child
         index >= next &&
         isGroup(old) &&
         frames.group(old).attributes === attributes &&
+        frames.group(old).children.length === elements[index].childElementCount &&
         !after.includes(old),
     );
   }
@@ -35,7 +43,7 @@ export function patch(frames: Frames, el: Element, before: Child[], after: Child
     const unchanged = before.indexOf(child, next);
     const found = unchanged >= 0 ? unchanged : findOlderVersion(child);
     if (found < 0) {
-      const html = markup(frames, child);
+      const html = draw(frames, child);
       if (next < elements.length) elements[next].insertAdjacentHTML("beforebegin", html);
       else el.insertAdjacentHTML("beforeend", html);
       changes.push((elements[next]?.previousElementSibling ?? el.lastElementChild) as Element);
@@ -47,7 +55,7 @@ export function patch(frames: Frames, el: Element, before: Child[], after: Child
       const { transform, children } = frames.group(child);
       if (transform !== frames.group(old).transform) changes.push(elements[found]);
       setAttribute(elements[found], "transform", transform || null);
-      changes.push(...patch(frames, elements[found], frames.group(old).children, children));
+      changes.push(...patch(frames, elements[found], frames.group(old).children, children, draw));
     }
     next++;
   }

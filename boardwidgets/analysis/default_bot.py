@@ -1,7 +1,7 @@
 """Which bot plays when none is named, and whether a bot can play a game at all.
 
 All work here is counted and never timed, and has seeds of its own. So a game gets the same bot in
-every analysis and on every machine. Libraries are imported late, since our own games need none.
+every analysis and in every run. Libraries are imported late, since our own games need none.
 """
 
 from __future__ import annotations

@@ -26,7 +26,7 @@ from ..board.presenter import Presenter
 from ..board.session import Cursor, Opening, Session
 from ..bots.learner import is_place
 from ..bots.simple import BotLike, name_of
-from ..core import Game, check_seed, counted, features_of
+from ..core import Game, check_seed, counted
 from ..core.files import FilePath, write_atomically
 from ..core.state import Stepwise
 from ..matches import Match
@@ -34,12 +34,12 @@ from ..matches import Match
 # The games are as many as make this many moves, counting those that a bot tries out.
 _MOVES, _GAMES = 400_000, range(60, 1001)
 # A tabletop game runs its turn again for each move, which takes this many times as long.
-_COST_OF_A_TABLETOP = 3
+_COST_OF_A_TABLETOP = 4
 # A ladder plays six games on each seed.
 _GAMES_A_LADDER_SEED, _MIN_LADDER_SEEDS = 6, 30
 # Something is unused if it is used less than this share of the times that it could have been.
 _RARELY, _MIN_CHANCES = 0.02, 30
-_RANDOM_GAMES, _MAX_LISTED, _MAX_PROBLEMS = 60, 8, 3
+_MAX_LISTED, _MAX_PROBLEMS = 8, 3
 _PLOT_INCHES, _DPI = 5.6, 130
 
 
@@ -100,13 +100,13 @@ def report(
     bot: BotLike | None = None,
     games: int | None = None,
     seed: int | None = 0,
-    jobs: int | None = None,
+    jobs: int | None = 2,
     *,
     progress: bool = True,
 ) -> Report:
     """Let a bot play a game, and give one page on how it went. `.save(path)` writes it to a file.
 
-    By default, `games` is as many as take a minute or two, judged by counting moves.
+    By default, `games` is as many as take a minute or two on two cores, judged by counting moves.
     """
     game, seed = game_only(game), check_seed(seed)
     games = _how_many(game) if games is None else check_count("games", games, MIN_SEEDS, REPLAYS)
@@ -122,7 +122,7 @@ def report(
         _fairness(replayed, sample),
         _tension(sample, tension),
         _length(sample, tension),
-        _cards(replayed, sample),
+        _cards(replayed, sample, jobs, progress),
         *_replays(replayed, sample),
     ]
     problems = [problem for section in sections for problem in section.problems]
@@ -249,31 +249,13 @@ def _tension(sample: Sample, tension: Analysis) -> _Section:
     return _Section("Tension", [_told(tension, sample)], plots, problems)
 
 
-def _cards(study: Study, sample: Sample) -> _Section:
+def _cards(study: Study, sample: Sample, jobs: int | None, progress: bool) -> _Section:
     texts, plots, problems = [], [], []
-    if features_of(study.game.start(0)).parts and (held := _games_with_parts(study)):
-        parts = study.parts()
-        texts.append(_told(parts, sample))
-        plots, problems = _plots(parts, "ranking"), list(_far_ahead(parts))
-        randomly = simulate(study.game, "random", _RANDOM_GAMES, 0, progress=False)
-        # Random players show which cards can be had at all.
-        within_reach = _games_with_parts(randomly)
-        unused = [
-            quoted(part)
-            for part, count in within_reach.most_common()
-            if count >= _RANDOM_GAMES / 4 and held[part] < _RARELY * len(study) >= 1
-        ]
-        if unused:
-            evidence = (
-                f"Random players often get {listed(unused, _MAX_LISTED)}, but "
-                f"the bot does in under {percent(_RARELY)} of the games."
-            )
-            advice = "Make such a card cheaper or stronger. People may still find a use for it."
-            headline = f"{counted(len(unused), 'card')} {'go' if unused[1:] else 'goes'} unused."
-            problems.append(
-                _Problem(0.2 + len(unused) / len(within_reach), headline, evidence, advice)
-            )
-            texts.append(evidence)
+    uses = (study.game.part_uses(match.states, match.moves) or () for match in study.matches())
+    if any(map(list, uses)):
+        parts = study.parts(jobs=jobs, progress=progress)
+        texts.append(parts.finding.removesuffix(sample.who_played.caveat))
+        plots, problems = _plots(parts, "ranking"), list(_card_problems(parts, len(study)))
     if unmade := [quoted(move) for move in _unused_moves(study)]:
         texts.append(f"Often on offer, but almost never chosen: {listed(unmade, _MAX_LISTED)}.")
     else:
@@ -281,32 +263,27 @@ def _cards(study: Study, sample: Sample) -> _Section:
     return _Section("Cards and moves" if plots else "Moves", texts, plots, problems)
 
 
-def _far_ahead(parts: Analysis) -> Iterator[_Problem]:
-    """The strongest card, if it is clearly stronger than even the second."""
-    table = parts.table
-    scale = (
-        "per_price" if "per_price" in table else "surplus" if "prices" in parts.panels else "worth"
-    )
-    ends = table[[scale, f"{scale}_low", f"{scale}_high"]].dropna().to_numpy()
-    if len(ends) > 1 and ends[0, 1] > max(ends[1, 2], 0):
-        first, second = (
-            table["name"].fillna(table["part"])[:2] if "name" in table else table["part"][:2]
-        )
-        evidence = (
-            f"It is rated {with_range(tuple(ends[0]))}, and the next, {quoted(second)}, "
-            f"{with_range(tuple(ends[1]))}."
-        )
+def _card_problems(parts: Analysis, games: int) -> Iterator[_Problem]:
+    """A card that is clearly stronger than even the second, and the cards that nobody wants."""
+    table, scale = parts.table, "surplus" if "prices" in parts.panels else "worth"
+    scale = "per_price" if "per_price" in table else scale
+    names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
+    values, lows, highs = (table[scale + end] for end in ("", "_low", "_high"))
+    if len(table) > 1 and lows[0] > highs[1] and lows[0] > 0:
+        first, second = (with_range((values[at], lows[at], highs[at])) for at in (0, 1))
+        evidence = f"It is rated {first}, and the next, {quoted(names[1])}, {second}."
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
-        yield _Problem(0.5, f"{quoted(first)} stands out as the strongest card.", evidence, advice)
-
-
-def _games_with_parts(study: Study) -> Counter[str]:
-    """In how many games a seat had each part."""
-    counts = Counter[str]()
-    for match in study.matches():
-        uses = study.game.part_uses(match.states, match.moves) or ()
-        counts.update(sorted({use.get("name", use["part"]) for use in uses}))
-    return counts
+        headline = f"{quoted(names[0])} stands out as the strongest card."
+        yield _Problem(0.5, headline, evidence, advice)
+    # A card that helps when it is forced on a seat was only overlooked by the bot.
+    is_unused = table["tried"] & (table["uses"] < _RARELY * games) & ~(lows > 0)
+    if (unused := [quoted(name) for name in names[is_unused]]) and games >= _GAMES[0]:
+        headline = f"{counted(len(unused), 'card')} {'go' if unused[1:] else 'goes'} unused."
+        cards = listed(unused, _MAX_LISTED)
+        evidence = f"The bot takes {cards}{' each' * bool(unused[1:])} "
+        evidence += f"in under {percent(_RARELY)} of the games."
+        advice = "Make such a card cheaper or stronger. People may still find a use for it."
+        yield _Problem(0.2 + len(unused) / len(table), headline, evidence, advice)
 
 
 def _unused_moves(study: Study) -> list[str]:

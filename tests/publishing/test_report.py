@@ -46,7 +46,7 @@ class Stall(bw.State):
 
 
 def report(game, bot="greedy", games=120):
-    return bw.report(game, bot, games, progress=False)
+    return bw.report(game, bot, games, jobs=1, progress=False)
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def test_the_first_game_plays_until_its_deck_is_empty():
 def test_the_game_is_checked_and_measured_and_its_bot_plays_its_best_card(monkeypatch):
     monkeypatch.setattr(hash_order, "_BUDGETS", ())
     names = run_cell(
-        caravan(MEASURE.replace("report(Caravan()", 'report(Caravan(), "random", 6'), BOT)
+        caravan(MEASURE.replace("report(Caravan()", 'report(Caravan(), "random", 6, jobs=1'), BOT)
     )
     match = bw.play(names["Caravan"](), names["merchant"], seed=1)
     offered = zip(match.states, match.moves, strict=False)

@@ -126,6 +126,8 @@ def place(finger, board, placing, spot):
     x, y, width, height = placing["ghosts"][spot["turns"]]["box"]
     area = f"[data-piece='{placing['within']}']" if placing["within"] else ".bw-placing"
     middle = [spot["x"] + x + width / 2, spot["y"] + y + height / 2]
+    if board.locator(".bw-zoomed").count():
+        finger.tap(hands.middle(board.get_by_role("button", name="Fit")))
     finger.tap(board.locator(area).evaluate(ON_SCREEN, middle))
     if not board.locator("[data-confirm]").is_enabled():
         finger.tap(hands.middle(board.get_by_role("button", name="Next spot")))

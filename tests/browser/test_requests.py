@@ -121,7 +121,7 @@ def test_a_comment_on_a_position_that_is_gone_is_given_back(page):
 def test_clicks_queue_except_a_second_move_on_one_position(page):
     live = Busy(page, bw.Board(Heap(), "human"))
     live.hold()
-    for name in ["take 2", "take 3", "Undo", "Redo", "Download the record"]:
+    for name in ["take 2", "take 3", "Undo", "Redo", "More", "Download the record"]:
         live.element.get_by_role("button", name=name).click(force=True)
     with page.expect_download() as download:
         live.release()

@@ -57,8 +57,10 @@ def test_a_whole_game_by_mouse(page, game, size):
             page.mouse.up()
         else:
             hands.make(live.element, live.choices, move)
-        hands.at_step(live.element, step + 1)
-        assert live.settled().match.moves[-1] == move
+        # A move that leaves no choice may follow by itself.
+        expect(live.element).not_to_have_attribute("data-step", str(step))
+        assert live.settled().match.moves[step] == move
+        hands.at_step(live.element, live.board.step)
 
 
 def test_cards_travel_and_mats_have_their_seats_names(page):

@@ -145,7 +145,7 @@ def make_a_move(finger, board, choices, rng, step):
         move = rng.choice(choices["drawn"])
         finger.tap(board.locator(f".bw-target[data-move='{move}']").first.evaluate(BARE_POINT))
         return move
-    target = rng.choice(choices["targets"])
+    target = rng.choice([target for target in choices["targets"] if not target["cancels"]])
     pieces = [hands.piece(board, target[part]) for part in ("piece", "onto") if target[part]]
     for piece in pieces:
         assert board.evaluate(OUT_OF_SIGHT) == [], f"step {step}"

@@ -150,7 +150,9 @@ export class Subject {
     const previews = Object.values(choices?.previews ?? {}).filter((p) => p.panel === panel.name);
     const whole = around([shot.whole, ...previews.flatMap(ghosts)]);
     const focus = this.#lineInFocus(item) ?? this.#newsInFocus(panel, item);
-    return { ...shot, whole, focus: this.#previewInFocus(panel, focus?.scale ?? 0) ?? focus };
+    // On a phone, whoever must choose needs the whole more than the last change.
+    const usual = choices && this.#view.layout.isSmall ? null : focus;
+    return { ...shot, whole, focus: this.#previewInFocus(panel, focus?.scale ?? 0) ?? usual };
   }
 
   #previewInFocus({ name }: Panel, usualScale: number): Shot["focus"] {

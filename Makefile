@@ -60,7 +60,7 @@ format: .venv/.dev js/node_modules/.installed
 bundle: .venv/.dev js/node_modules/.installed
 	cd js && npm run --silent build
 
-bench: .venv/.dev .venv/.bench
+bench: .venv/.dev .venv/.bench js/node_modules/.installed
 	$(BIN)/python -m tests.browser.chromium
 	$(BIN)/python -m tests.benchmarks
 

@@ -111,7 +111,7 @@ class Layer {
     // A ghost is no part of the art, and moves while the position stays.
     const known = (piece: SVGGElement) => this.#art.contains(piece) && this.#marks.get(piece);
     const shown = this.#isShown ? pieces : [];
-    this.#marks = new Map(shown.map((piece) => [piece, known(piece) || markFor(piece, toUnits)]));
+    this.#marks = new Map(shown.map((piece) => [piece, known(piece) || keptMark(piece, toUnits)]));
   }
 
   show(hovered: Element | null): void {
@@ -130,6 +130,18 @@ class Layer {
     // Beside the art and not in it, since patching counts the art's children.
     if (!this.el.parentNode) this.#art.after(this.el);
   }
+}
+
+const lastMarks = new WeakMap<Element, { look: string; mark: SVGGElement }>();
+
+/** A piece keeps its mark while it looks the same, since a grid may have thousands of them. */
+function keptMark(piece: SVGGElement, toUnits: DOMMatrix): SVGGElement {
+  const { a, b, e, f } = toUnits.multiply(matrixOf(piece));
+  const look = [a, b, e, f].map((each) => Math.round(100 * each)).join() + piece.innerHTML;
+  const last = lastMarks.get(piece);
+  const mark = last?.look === look ? last.mark : markFor(piece, toUnits);
+  lastMarks.set(piece, { look, mark });
+  return mark;
 }
 
 function markFor(piece: SVGGElement, toUnits: DOMMatrix): SVGGElement {

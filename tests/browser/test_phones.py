@@ -56,8 +56,10 @@ OUT_OF_SIGHT = """board => {
     const isInside = (a, b) => a.left > b.left - 3 && a.right < b.right + 3
         && a.top > b.top - 3 && a.bottom < b.bottom + 3;
     const screen = new DOMRect(0, 0, innerWidth, innerHeight);
+    const card = board.querySelector(".bw-card").getBoundingClientRect();
     const isSeen = el => {
         const rect = el.getBoundingClientRect();
+        if (el.matches(".bw-taking") && isInside(rect, card)) return false;
         for (let box = el.parentElement; box !== board; box = box.parentElement) {
             const clips = getComputedStyle(box).overflowY !== "visible";
             if (clips && !isInside(rect, box.getBoundingClientRect())) return false;
@@ -221,3 +223,12 @@ def test_a_player_unfolds_the_timeline_and_is_told_of_no_keys(page):
     expect(board.locator(".bw-timeline")).to_be_visible()
     expect(board.locator(".bw-help")).to_contain_text("Pinch")
     expect(board.locator("kbd")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", ["small", "sideways"])
+def test_a_page_keeps_the_top_number_of_each_house(page, tmp_path):
+    state = bw.Wolves(players=4).position(houses={0: "red 3 11", 3: "green 4 13"})
+    bw.Board(state).to_html(tmp_path / "board.html", playable=True)
+    page.goto((tmp_path / "board.html").as_uri())
+    for number in ("11", "13"):
+        expect(page.locator(".bw-main").get_by_text(number, exact=True)).to_be_in_viewport(ratio=1)

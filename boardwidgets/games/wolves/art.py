@@ -14,7 +14,7 @@ from .pieces import COLOURS, Card, Floor, value_name
 if TYPE_CHECKING:
     from .rules import Wolves
 
-#: Text of this size can still be read when the whole street is as narrow as a phone.
+#: Text of this size can be read when the street is as narrow as a phone. The rules need all of it.
 LARGE_TEXT = 18
 #: The smallest text on a card or in a tray.
 SMALL_TEXT = 11
@@ -124,12 +124,13 @@ def figure(value: int, seat: int | None = None) -> Group:
 def resident(value: int, seat: int | None, width: float) -> Group:
     """A wolf or a pig in a window of this width, whose sill is at the origin."""
     half, size = width / 2, min(width - 3, LARGE_TEXT)
+    placard = _placard(value, seat, 1 - size / 2, size)
     window = f"M{-half:.1f} 0V-23A{half:.1f} 12 0 0 1 {half:.1f}-23V0z"
     return Group(
         [
             Path(window, fill="black", opacity=0.6),
             Group(_head(seat), 0, -size - 4, scale=min(width / 28, 0.88)),
-            Detail(_placard(value, seat, 1 - size / 2, size)),
+            placard if size == LARGE_TEXT and value < 10 else Detail(placard),
         ]
     )
 
@@ -245,13 +246,17 @@ HEADROOM = ROOF + SIGN + CROWN
 
 
 @lru_cache(maxsize=1024)
-def floor_at(floor: Floor, base: float, width: float, height: float, sway: float) -> Group:
+def floor_at(
+    floor: Floor, base: float, width: float, height: float, sway: float, is_top: bool
+) -> Group:
     """`base` is how far it stands above the ground."""
-    return Group(storey(floor, width, height), sway, -base - height / 2, turn=sway * 60 / width)
+    return Group(
+        storey(floor, width, height, is_top), sway, -base - height / 2, turn=sway * 60 / width
+    )
 
 
 @lru_cache(maxsize=512)
-def storey(floor: Floor, width: float, height: float) -> Group:
+def storey(floor: Floor, width: float, height: float, is_top: bool = False) -> Group:
     """One floor about the origin, with its value on the left and its windows on the right."""
     paint, ink = PAINTS[floor.colour]
     left, size = -width / 2, min(height + 2, LARGE_TEXT)
@@ -261,12 +266,12 @@ def storey(floor: Floor, width: float, height: float) -> Group:
     beside = left + taken, 2 - height / 2, width - taken - 2, max(height - 4, 1)
     panes = windows(floor.colour, floor.number, *beside, rows=3)
     if floor.played_as in (floor.number, -floor.number) or size < LARGE_TEXT:
-        return Group([wall, panes, Detail(value)])
+        return Group([wall, panes, value if is_top else Detail(value)])
     # Where it can be read, the printed number is struck out beside the one that counts.
     x = taken / 2 - 2
     printed = Text(x, 0, floor.number, size=SMALL_TEXT, fill=ink)
     stroke = Path(f"M{x - 6:.1f} 4l12-8", stroke=ink, stroke_width=0.8)
-    return Group([wall, Detail([value, printed, stroke], [value, panes], panes)])
+    return Group([wall, value if is_top else Detail(value), Detail([printed, stroke], panes)])
 
 
 @lru_cache(maxsize=64)
@@ -324,7 +329,7 @@ def sign(colour: str, height: int, stands: bool, tallest: bool) -> Group:
             Group(crown(), 0, above + 2) if tallest else None,
             Rect(-half, -SIGN / 2, 2 * half, SIGN, SIGN / 2, fill="paper", stroke=ink, dash=dash),
             Group(emblem(colour, "ink"), 11 - half, 0, scale=0.62),
-            Detail(texts),
+            texts,
         ]
     )
 

@@ -30,7 +30,6 @@ from ...scene import (
     seat_colour,
 )
 from ...scene.panels import Item
-from ...scene.shapes import Detail
 from . import art, words
 from .pieces import COLOURS, LETTERS, PIGS, WHITE, Award, Card, House, Move, Verdict
 from .words import Power, card_id, house_id, next_plot, pig_id, waiting_id, wolf_id
@@ -164,7 +163,7 @@ def _pavement(layout: Layout, seat: int) -> Group:
     for plot in range(seat * layout.plots_each, (seat + 1) * layout.plots_each):
         x = max(layout.middle(plot), left + 30)
         texts.append(Text(x, y, LETTERS[plot], size=art.LARGE_TEXT, fill="paper", bold=True))
-    return Group([shapes, Detail(texts)])
+    return Group([shapes, texts])
 
 
 # One house as a tower, and its scoring marks.
@@ -215,9 +214,10 @@ def _tower(game: Wolves, verdict: Verdict, site: Site) -> Group:
     ]
     for level, floor in enumerate(house.floors, -down):
         usual = height if level >= 0 else art.BASEMENT
-        own = max(usual, _TOP_FLOOR) if level == up - 1 else usual
+        is_top = level == up - 1
+        own = max(usual, _TOP_FLOOR) if is_top else usual
         sway = (-1) ** level * 2 if leans and level >= 0 else 0
-        shapes.append(art.floor_at(floor, level * usual, width, own, sway))
+        shapes.append(art.floor_at(floor, level * usual, width, own, sway, is_top))
     if levels > up:
         only_at_end = words.top_height(game, house, at_end=False) <= levels - up
         added = art.added_floors(levels - up, width, height, only_at_end)

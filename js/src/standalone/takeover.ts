@@ -183,6 +183,7 @@ export function createTakeoverBar(
     const warns = mode === "playing" && saved.isAtRisk;
     const news = mode === "playing" && saved.hasSplit ? SPLIT : message.words;
     const words = warns ? NOT_SAVED : news || idleWords(isOver, games);
+    setClass(el, "folds", mode === "playing" && !warns && !saved.hasSplit);
     setClass(status, "loss", warns || message.isFailure);
     // A screen reader would say the same words again.
     if (status.textContent !== words) status.textContent = words;

@@ -6,12 +6,11 @@ It is laid out twice, for a wide screen and for an upright one. A unit is at lea
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from copy import copy
-from functools import cache, cached_property, lru_cache, partial
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from math import ceil
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..core import signed
 from ..scene import (
@@ -37,7 +36,7 @@ from ..scene.piles import SmallStack, with_count
 from ..scene.shapes import Caption, Detail, text_width
 from . import faces
 from .areas import Cell, Placement, cells_of
-from .events import Rolled, ZoneInfo
+from .events import ZoneInfo
 from .pieces import Piece
 from .sight import TABLE, Heap, Place, Sight, cell_id, laid_id, piece_id, seat_id, zone_id
 
@@ -167,15 +166,6 @@ def _fixed(shape: Shape, box: Box | None = None) -> _Block:
     return _Block(width, height, lambda x, y: Group(shape, x - left, y - top))
 
 
-_Made = TypeVar("_Made")
-
-
-@lru_cache(maxsize=256)
-def _shelf(key: Hashable) -> list[Any]:
-    """Where the one thing that was made for this key is kept."""
-    return []
-
-
 class _Painter:
     """One layout of one sight. `boxes` says where each id was drawn."""
 
@@ -184,36 +174,6 @@ class _Painter:
         self.boxes: dict[str, Box] = {}
         self.areas = [place.zone for place in sight.places if place.zone.kind == "area"]
         self.near = sight.viewer if sight.viewer in range(self.game.players) else None
-        self._hexes = tuple(area.hex for area in self.areas)
-
-    # A move changes few zones, so their drawings are kept. A key holds all that a drawing reads
-    # from the sight. Since that is only what the viewer sees, viewers can share them.
-
-    def _kept(self, key: Hashable, make: Callable[[], _Made]) -> _Made:
-        shelf = _shelf((id(self.game), self.near, self._hexes, key))
-        if not shelf:
-            # Holding the game keeps its id from being reused.
-            shelf.append((make(), self.game))
-        made: _Made = shelf[0][0]
-        return made
-
-    def _kept_block(self, key: Hashable, make: Callable[[_Painter], _Block]) -> _Block:
-        """The block is drawn once at the origin, by a painter with `boxes` of its own."""
-
-        def measured() -> tuple[_Block, Callable[[], Group], dict[str, Box]]:
-            painter = copy(self)
-            painter.boxes = {}
-            block = make(painter)
-            return block, cache(lambda: Group([block.draw(0, 0)])), painter.boxes
-
-        block, group, boxes = self._kept(key, measured)
-
-        def drawn(x: float, y: float) -> Group:
-            moved = Group(group(), x, y)
-            self.boxes |= {at: Box(x + b.x, y + b.y, b.width, b.height) for at, b in boxes.items()}
-            return moved
-
-        return _Block(block.width, block.height, drawn)
 
     # The whole table.
 
@@ -339,15 +299,7 @@ class _Painter:
         """All that it holds, as large as fits. Areas get what its other zones leave."""
         areas = [p for p in self._places(owner) if p.zone.kind == "area" and not p.own]
         stacks = [place for place in self._places(owner) if place not in areas]
-        rolls = self.sight.dice()[-_MAX_DICE:] if owner is None else []
-        looks = [self.sight.looks[place.zone.number] for place in stacks]
-        key = owner, width, *self.sight.values(owner), *rolls, *looks
-
-        def stacked(*room: float) -> _Block:
-            return self._kept_block(
-                ("stacks", key, room), lambda p: p._stacks(owner, stacks, rolls, width, *room)
-            )
-
+        stacked = partial(self._stacks, owner, self._chips(owner, width)[1], stacks)
         if not areas:
             return stacked(width, height, largest)
 
@@ -356,7 +308,7 @@ class _Painter:
             rest = stacked(*room, min(largest, 60))
             across = (width - is_beside * (rest.width + _GAP)) / len(areas) - _GAP
             down = height - (not is_beside) * (rest.height + _GAP)
-            boards = _row([self._kept_area(place, across, down) for place in areas])
+            boards = _row([self._area(place, across, down) for place in areas])
             whole = _row([boards, rest], 2 * _GAP) if is_beside else _column([boards, rest])
             fits = whole.width <= width + 1 and whole.height <= height + 1
             return fits * boards.height - whole.height / 1000, whole
@@ -367,9 +319,8 @@ class _Painter:
     def _stacks(
         self,
         owner: int | None,
+        chips: list[_Block],
         places: list[Place],
-        rolls: list[Rolled],
-        whole_width: float,
         width: float,
         height: float,
         largest: float,
@@ -378,7 +329,7 @@ class _Painter:
         tries = [
             each for each in (_MIDDLE_TRIES if owner is None else _MAT_TRIES) if each[0] <= largest
         ]
-        chips = self._chips(owner, whole_width)[1]
+        rolls = self.sight.dice()[-_MAX_DICE:] if owner is None else []
         dice = [_fixed(Die(n if sides == 6 else str(n), scale=0.7)) for sides, n in rolls]
         for size, folds in tries:
             folded = [place for place in places if _folds_at(place) <= folds]
@@ -445,10 +396,6 @@ class _Painter:
 
     # Areas.
 
-    def _kept_area(self, place: Place, *room: float) -> _Block:
-        key = "area", self.sight.looks[place.zone.number], room
-        return self._kept_block(key, lambda painter: painter._area(place, *room))
-
     def _area(self, place: Place, width: float, height: float) -> _Block:
         zone, number = place.zone, place.zone.number
         filled = {cell for laid in place.seen for cell in laid.cells}
@@ -487,8 +434,9 @@ class _Painter:
                 on_top[cell].append(laid)
             else:
                 # Where some of an area's tiles can be chosen, the others are dimmed.
-                dimmed = frozenset(laid.cells.keys() - chosen if chosen else ())
-                shapes.append(self._kept((laid, dimmed), partial(self._laid_tile, laid, dimmed)))
+                dimmed = laid.cells.keys() - chosen if chosen else ()
+                tile = Group(self.tile(laid, dimmed), piece=piece_id(number, laid.piece))
+                shapes.append(Group(tile, piece=laid_id(laid)))
                 on_top |= {cell: [] for cell in laid.cells}
         for cell, pawns in on_top.items():
             x, y = faces.centre_of(cell, _CELL, hex)
@@ -508,10 +456,6 @@ class _Painter:
                 outline = faces.cell_outline("paper", hex, _CELL - 6)
                 shapes.append(Group(outline, *faces.centre_of(cell, _CELL, hex), piece=at))
         return shapes
-
-    def _laid_tile(self, laid: Placement, dimmed: frozenset[Cell]) -> Group:
-        tile = Group(self.tile(laid, dimmed), piece=piece_id(laid.area, laid.piece))
-        return Group(tile, piece=laid_id(laid))
 
     def tile(self, laid: Placement, dimmed: Container[Cell] = (), on_area: bool = True) -> Group:
         squares = [

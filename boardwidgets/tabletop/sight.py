@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -217,19 +217,6 @@ class Sight:
             heaps = tuple(Heap(piece, 1) for piece in self.homes)
             places.append(Place(offer, tuple(self.homes), heaps, None, True))
         return places
-
-    @cached_property
-    def looks(self) -> dict[int, Hashable]:
-        """By zone, all that its drawing depends on. Each is a set, since a set keeps its hash."""
-        looks: dict[int, Hashable] = {}
-        for zone, seen, heaps, own, is_live in self.places:
-            prefix, whole = f"{zone.number}-", zone_id(zone.number)
-            choices = frozenset(at for at in self.choosable if at.startswith(prefix) or at == whole)
-            cells = frozenset(self.open_cells(zone.number) if zone.kind == "area" else ())
-            # A game's own drawing is made afresh each time, so it is equal to no other.
-            look = zone, seen, heaps, own and object(), is_live, choices, cells
-            looks[zone.number] = frozenset([look])
-        return looks
 
     def _heaps(self, zone: ZoneInfo, seen: tuple[Any, ...], is_live: bool) -> list[Heap]:
         known = [piece for piece in seen if piece]

@@ -218,5 +218,5 @@ def test_kept_drawings_are_those_that_each_viewer_would_get_afresh(game):
     views = [(state, viewer) for state in states for viewer in (None, 0, 1, ONLOOKER)]
     kept = [state.draw(viewer).panels[0].group for state, viewer in views]
     for (state, viewer), group in zip(views, kept, strict=True):
-        drawing._shelf.cache_clear()
+        drawing._kept_piece.cache_clear()
         assert state.draw(viewer).panels[0].group == group

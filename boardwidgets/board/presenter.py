@@ -525,7 +525,9 @@ class Presenter:
         step = min(self.place.step, latest.tree.end.step) if stays else latest.step
         self.place, self._answer = latest._replace(step=step), {}
         self._landing = None
-        if self._is_moving and self.needs_cover and self._viewer_due() != self.viewer:
+        # The page passes the screen on only at the end of a line.
+        lands = self._is_moving and self.place.is_end and self.needs_cover
+        if lands and self._viewer_due() != self.viewer:
             self._landing, self._uncovered = self.place.node, self.frames.epoch
         self._publish()
 

@@ -39,6 +39,10 @@ class Clicks(RuleBasedStateMachine):
     def click(self, kind, text=""):
         self.board.set_state(wire.request(self.values, kind, text))
         assert self.board.error is None
+        # The mover sees their move land, and then passes the screen on.
+        if (seat := self.values["_status"]["next_viewer"]) is not None:
+            assert self.board.viewer != seat
+            self.board.set_state({"viewer": seat})
 
     @rule()
     def lift_the_cover(self):

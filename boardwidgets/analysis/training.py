@@ -66,8 +66,6 @@ class _Explorer(BuiltIn):
     """Plays as the bot does while it learns, and notes each choice."""
 
     bot: Learned
-    #: The share of its choices that are random.
-    curiosity: float
     choices: list[Choice] = field(default_factory=list)
 
     looks: ClassVar[bool] = False
@@ -76,8 +74,7 @@ class _Explorer(BuiltIn):
         if len(moves) == 1:
             return moves[0]
         look = self.bot.reader.look(state, moves, rng)
-        even = self.curiosity / len(moves)
-        likely = [even + (1 - self.curiosity) * each for each in chances(self.bot.weigh(look))]
+        likely = chances(self.bot.weigh(look))
         self.choices.append(Choice(state.player or 0, state.turn, look, likely, draw(likely, rng)))
         return moves[self.choices[-1].chosen]
 
@@ -95,8 +92,8 @@ def winners_of(last: State) -> Sequence[int]:
     return tuple(last.winners()) if last.is_over else ()
 
 
-def _self_play(game: Game, bot: Learned, curiosity: float, seed: int, index: int) -> Episode:
-    explorer = _Explorer(bot, curiosity)
+def _self_play(game: Game, bot: Learned, seed: int, index: int) -> Episode:
+    explorer = _Explorer(bot)
     *earlier, last = states_of(game, explorer, seed_of(seed, "self-play", index))
     work, features = _WORK_OF_A_MOVE * (len(earlier) + 1), features_of(last)
     # A game's own ratings stand in for a try, and its estimates are asked for each seat.
@@ -151,10 +148,8 @@ _CRITIC_RIDGE, _BIAS_RIDGE, _DETAIL_RIDGE, _FACT_RIDGE = 60, 20, 150, 1500
 _FREEDOM, _MAX_RELEVANCE = 0.5, 40
 # A step's size, the most that it may change the worths, and how much it shrinks by the end.
 _STEP, _MAX_CHANGE, _SLOWING = 3, 0.4, 0.6
-# A move that a beginner cannot use may be the best later. So some choices are random, and all
-# weights fade in each round. These are the shares at the end, and what the start adds to them.
-_CURIOSITY, _EARLY_CURIOSITY = 0.02, 0.3
-_FADING, _EARLY_FADING = 0.025, 0.12
+# All weights fade by this share in a round, so that a move that once was bad gets another try.
+_FADING = 0.03
 _ITERATIONS = 12
 
 
@@ -181,16 +176,11 @@ class Training:
             if self._budget:
                 size = min(size, max(self._budget // _MIN_ROUNDS, _MIN_GAMES_A_ROUND))
                 size = min(size, self._budget - self.games)
-            youth = self._pace * (1 - spent) ** 3
-            curiosity, fading = (
-                _CURIOSITY + _EARLY_CURIOSITY * youth,
-                _FADING + _EARLY_FADING * youth,
-            )
-            task = partial(_self_play, self.game, self.bot, curiosity, self._seed)
-            end, keep = self.games + size, ("bot", lambda _: self.bot)
+            task, end = partial(_self_play, self.game, self.bot, self._seed), self.games + size
+            keep = "bot", lambda _: self.bot
             episodes = run(task, end, self._jobs, False, keep=keep, first=self.games, minimum=end)
             work += (done := sum(episode.work for episode in episodes))
-            bot = self._improved(episodes, spent, fading * min(done / _WORK_OF_A_ROUND, 1))
+            bot = self._improved(episodes, spent, min(done / _WORK_OF_A_ROUND, 1))
             self.bot, self.games = replace(bot, games=bot.games + size), end
             self.choices = [choice for episode in episodes for choice in episode.choices]
             full = min(_MAX_GAMES_A_ROUND, _WORK_OF_A_ROUND * size // done)
@@ -199,7 +189,7 @@ class Training:
             spent = min(end / self._budget if self._budget else by_default, 1.0)
             yield spent
 
-    def _improved(self, episodes: list[Episode], spent: float, fading: float) -> Learned:
+    def _improved(self, episodes: list[Episode], spent: float, fullness: float) -> Learned:
         seats = range(self.game.players)
         lines = [[c for c in each.choices if c.seat == seat] for each in episodes for seat in seats]
         choices = list(chain.from_iterable(lines))
@@ -210,7 +200,7 @@ class Training:
         facts = numbers_matrix(all_facts, columns).toarray()
         advantages = self._critic.judge(lines, facts, self._payoffs(episodes).ravel())
         pace = self._pace * (1 - _SLOWING * spent)
-        return _stepped(self.bot, columns, choices, facts, advantages, pace, pace * fading)
+        return _stepped(self.bot, columns, choices, facts, advantages, pace, pace * fullness)
 
     def _payoffs(self, episodes: list[Episode]) -> Array:
         """For each game and seat: its result and its points, both measured from its rivals'."""
@@ -369,7 +359,7 @@ def _stepped(
     change = np.sqrt(likely @ worths(step) ** 2 / len(choices))
     step *= pace * min(_STEP, _MAX_CHANGE / (change + 1e-9))
 
-    kept = 1 - fading
+    kept = 1 - _FADING * fading
     added = step[len(names) :].reshape(old.shape) * units
     shifts = step[: len(names)] / sizes
     shifts[: len(weighted)] -= added @ means

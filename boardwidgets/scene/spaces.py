@@ -269,5 +269,5 @@ def _crowd(seats: list[int], size: float) -> Shape | None:
     """The tokens on one space of a track, overlapping a little if there are several."""
     if not seats:
         return None
-    tokens = Row([Token(seat=seat) for seat in seats], gap=-6)
+    tokens = Row([Token(seat=seat) for seat in seats], gap=-10)
     return fitted(tokens, 0, size * 0.33, size, size * 0.67, 0)

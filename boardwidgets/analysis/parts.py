@@ -23,7 +23,7 @@ from .default_bot import or_default
 from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
-from .trials import COPIES, Survey, Trials, arrivals
+from .trials import Survey, Trials, arrivals
 from .wording import Interval, listed, quoted, shorten, signed, with_range
 from .workers import run
 
@@ -202,13 +202,12 @@ def _in_hands(sample: Sample) -> DataFrame:
 def _tried(
     sample: Sample, uses: DataFrame, survey: Survey, trials: int, jobs: int | None, progress: bool
 ) -> tuple[dict[str, Estimate], str]:
-    """What a copy of each chosen part adds to a seat's lead, and some words on the trials."""
-    plan, neglected, copies = defaultdict[int, list[str]](list), set(), {}
+    """What each chosen part adds to a seat's lead, and some words on the trials."""
+    plan, neglected = defaultdict[int, list[str]](list), set()
     for part in survey.chosen:
-        own = uses[uses["part"] == part]
-        rows, copies[part] = own["row"].unique().tolist(), own.value_counts(["row", "seat"]).mean()
+        rows = uses["row"][uses["part"] == part].unique().tolist()
         if 2 * len(rows) < len(sample) and survey.is_passed_over(part):
-            rows, copies[part] = range(len(sample)), COPIES
+            rows = range(len(sample))
             neglected.add(part)
         for row in rows[:trials]:
             plan[row].append(part)
@@ -227,7 +226,7 @@ def _tried(
     gains = defaultdict[str, dict[int, float]](dict)
     for row, result in zip(rows, results, strict=False):
         for part, seat, more, less in result:
-            gains[part][row] = _leads(sample, np.subtract(more, less))[seat] / copies[part]
+            gains[part][row] = _leads(sample, np.subtract(more, less))[seat]
     worths = {
         part: replace(sample.clusters[[*gain]].mean([*gain.values()]), is_difference=True)
         for part, gain in gains.items()

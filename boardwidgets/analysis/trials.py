@@ -26,7 +26,7 @@ _USES_WATCHED, _MOVES_WATCHED = 10, 100
 # A part is passed over if it is offered so many times for each time that it is chosen.
 _OFFERS_A_CHOICE = 5
 # A seat that is made to take a part takes so many. One would be lost in the noise.
-COPIES = 3
+_COPIES = 3
 
 
 def _gains(state: State, move: Any, looks_ahead: bool = True) -> dict[str, Use]:
@@ -184,5 +184,5 @@ class Trials:
 
         control = played.scores if self.are_the_players else play()
         if part in self.neglected:
-            return part, seat, play(ban=partial(_passes_over, part), bans_left=COPIES), control
+            return part, seat, play(ban=partial(_passes_over, part), bans_left=_COPIES), control
         return part, seat, control, play(ban=partial(_takes, part), asks_first=True)

@@ -40,14 +40,14 @@ def worths(study, **options):
 def test_a_card_is_denied_or_forced_and_not_judged_by_what_is_printed_on_it():
     parts = study_of(Bonuses(), last, 20).parts()
     assert parts.table["part"].tolist() == ["card 3", "card 2", "card 1", "card 0"]
-    assert parts.table["worth"].tolist() == pytest.approx([1, -1, -2, -3])
-    assert parts.table["per_price"].tolist() == pytest.approx([1 / 3, -1 / 2, -2, -3])
+    assert parts.table["worth"].tolist() == pytest.approx([3, -3, -6, -9])
+    assert parts.table["per_price"].tolist() == pytest.approx([3 / 3, -3 / 2, -6, -9])
     assert "the strongest is card 3" in parts.finding and "No seat chose card 2" in parts.finding
 
 
 def test_a_card_that_only_the_winning_bot_buys_keeps_its_worth():
     study = study_of(Bonuses(), [last, modest], 20)
-    assert worths(study)["card 3"] == pytest.approx(1)
+    assert worths(study)["card 3"] == pytest.approx(3)
     assert worths(study, jobs=2) == worths(study)
 
 
@@ -81,7 +81,7 @@ def first(state, rng):
 
 
 def test_a_tabletop_games_cards_are_tried():
-    assert worths(study_of(Stall(), first, 8)) == pytest.approx({"Axe": 4, "Hat": -4})
+    assert worths(study_of(Stall(), first, 8)) == pytest.approx({"Axe": 12, "Hat": -12})
 
 
 @pytest.mark.parametrize(

@@ -163,12 +163,12 @@ function beganOn(board: GameData, saved: MatchRecord, { line, step, seat }: Star
   return Boolean(fields) && agree(saved.position, fields) && agree(saved.rules, board.rules);
 }
 
-/** Whether two JSON values are equal, apart from fields that only one of them has. */
+/** Whether two JSON values are equal, apart from versions and fields that only one has. */
 function agree(one: unknown, other: unknown): boolean {
   if (!(one instanceof Object && other instanceof Object)) return one === other;
   if (Array.isArray(one) && one.length !== Object.keys(other).length) return false;
   const theirs = new Map(Object.entries(other));
   return Object.entries(one).every(
-    ([name, value]) => !theirs.has(name) || agree(value, theirs.get(name)),
+    ([name, value]) => name === "version" || !theirs.has(name) || agree(value, theirs.get(name)),
   );
 }

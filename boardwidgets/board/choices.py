@@ -268,9 +268,8 @@ def _hint_words(place: Cursor, choices: Choices | None, rng: Random, move: str) 
             return target["label"]
     for spot in choices["placing"]["spots"] if choices and choices["placing"] else ():
         if spot["move"] == move:
-            return (
-                f"Put it here ({spot['note'].split(' = ')[0]})" if spot["note"] else "Put it here"
-            )
+            points, _, _ = spot["note"].partition(" = ")
+            return f"Put it here ({points})" if points else "Put it here"
     return named(_certain_sentence(place.state, move, rng) or move, place.match.names)
 
 

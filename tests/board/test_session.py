@@ -21,7 +21,11 @@ def shared():
 
 def move(presenter, choice=0):
     presenter.receive(wire.uncover(presenter.values))
-    return wire.click(presenter, "move", str(presenter.place.state.legal_moves()[choice]))
+    status = wire.click(presenter, "move", str(presenter.place.state.legal_moves()[choice]))
+    # A page passes the screen on once it has shown the move.
+    if status["next_viewer"] is not None:
+        presenter.receive({"viewer": status["next_viewer"]})
+    return presenter.values["_status"]
 
 
 def finished(seats):

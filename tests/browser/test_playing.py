@@ -318,3 +318,11 @@ def test_a_narrow_board_works_a_spots_sum_without_moving_the_table(page):
         tables.append(board.locator(".bw-main").bounding_box())
     assert sums == {"", "+5 = +4 printed, +1 for the Study next door"}
     assert all(table == tables[0] for table in tables)
+
+
+def test_the_card_of_a_piece_in_hand_covers_no_place_that_takes_it(page):
+    page.set_viewport_size({"width": 375, "height": 553})
+    board = Live(page, bw.Board(bw.Wolves(players=4), seed=2)).element
+    board.locator(".bw-movable").first.tap()
+    expect(board.locator(".bw-taking")).to_have_count(2)
+    assert covered_by(board.locator(".bw-card"), ".bw-taking") == 0

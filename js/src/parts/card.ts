@@ -170,7 +170,14 @@ export function createCard(view: View, root: HTMLElement): Part {
   }
 
   const update = derived(
-    () => [pieceOnShow(), view.get("selection"), view.positionId, view.choices, view.layout],
+    () => [
+      pieceOnShow(),
+      root.querySelector(".bw-picked"),
+      view.get("selection"),
+      view.positionId,
+      view.choices,
+      view.layout,
+    ],
     show,
   );
   root.addEventListener("pointerdown", ({ pointerType }) => {

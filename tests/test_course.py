@@ -69,5 +69,5 @@ def test_the_wheel_carries_the_course(tmp_path):
     command = [sys.executable, "-S", "-m", "boardwidgets", "examples", "../course", "--solutions"]
     env = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}
     subprocess.run(command, cwd=tmp_path / "site", env=env, check=True)
-    assert len(files(tmp_path / "course")) == 21
+    assert len(files(tmp_path / "course")) == 22
     assert files(tmp_path / "course").items() <= files(EXAMPLES).items()

@@ -88,7 +88,7 @@ def _loaded_with(*names: str) -> set[str]:
 
 class _Module(NamedTuple):
     path: Path
-    #: Without its comments and docstrings, which are a fifth of the engine's size.
+    #: Without its comments, docstrings and functions' types, which would make a page much larger.
     code: str
     imports: set[str]
     #: Those inside functions.
@@ -125,6 +125,10 @@ def _read(name: str) -> _Module:
                 found.update(filter(_path_of, (f"{base}.{alias.name}" for alias in node.names)))
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
                 node.body = node.body[1:] or [ast.Pass()]
+            case ast.arg():
+                node.annotation = None
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
         for child in ast.iter_child_nodes(node):
             if not isinstance(child, ast.expr):
                 visit(child, late_imports if isinstance(node, ast.FunctionDef) else found)

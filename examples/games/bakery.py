@@ -65,10 +65,9 @@ class Bakery(Tabletop):
         return me.rivals[0] if me.rivals[0].bakers else self.end_day(table)
 
     def bake(self, table, me):
-        def can_pay(order):
-            return order.flour <= me.flour and order.eggs <= me.eggs and order.berries <= me.berries
-
-        order = me.choose("bake", filter(can_pay, table.orders), optional=True)
+        orders = [each for each in table.orders if each.flour <= me.flour and each.eggs <= me.eggs]
+        orders = [each for each in orders if each.berries <= me.berries]
+        order = me.choose("bake", orders, optional=True)
         if order:
             table.orders.move(order, me.baked)
             me.flour -= order.flour

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import dataclass
 
 import pytest
@@ -112,7 +113,8 @@ def test_the_script_is_small_and_the_style_touches_only_boards():
     assert len(script().encode()) <= 120_000
     rules = [rule.split("{")[-2] for rule in style().split("}") if "{" in rule]
     assert len(rules) > 50
-    assert [rule for rule in rules if ".bw-" not in rule or ":has(" in rule] == ["to"]
+    selectors = [rule for rule in rules if not re.fullmatch(r"((\d+%|to),?)+", rule)]  # Keyframes
+    assert [rule for rule in selectors if ".bw-" not in rule or ":has(" in rule] == []
 
 
 def last_round(game):

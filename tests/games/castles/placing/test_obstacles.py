@@ -58,7 +58,7 @@ def test_every_spot_has_the_reason_that_the_rules_give():
                 assert IN_ERRORS[note] in str(error), at
                 seen.add(note)
             else:
-                assert int(note.replace("−", "-")) == points
+                assert int(note.split()[0].replace("−", "-")) == points
     assert seen == set(IN_ERRORS)
 
 

@@ -178,6 +178,7 @@ _TITLE_SIZE, _NOTE_SIZE, _NUMBER_SIZE = 11, 8, 11
 _MAX_RANK_EMS, _RANK_SIZE = 1.4, 17
 #: A note takes room from the picture until it has this size.
 _EASY_NOTE_SIZE = 5.5
+_LARGE_NOTE_SIZE = 9.5
 #: A note that can be this large needs no box of its own, and is read on any board.
 _PLAIN_NOTE_SIZE = 10.1
 #: The sizes of the title on a card that is too small for its note.
@@ -191,8 +192,8 @@ class Card(Group):
     """A card with a `label`. It may have a `note` with its rules, a `kind`, `cost` and `points`.
 
     `fill` is a role, a usual name of a colour or a `#hex`. `image` is an emoji or a picture's file.
-    A board draws a card large enough to read, unless it `shrinks`. Then it loses its note first,
-    and its picture last. Face down, a card holds none of these.
+    A board draws a card large enough to read, unless it `shrinks`. Then its note takes the
+    picture's room, until it is too small for words. Face down, a card holds none of these.
     """
 
     def __init__(
@@ -290,7 +291,7 @@ class _Face(NamedTuple):
     def smaller(self) -> Iterator[Group]:
         """The faces for less and less room."""
         if self.note:
-            yield self._abridged()
+            yield from map(self._abridged, (_NOTE_SIZE, _LARGE_NOTE_SIZE))
         name, across = str(self.label), self.width - 2 * _MARGIN
         for size in _SMALL_CARD_SIZES:
             # Plain letters are narrower, so more of a name is left.
@@ -304,21 +305,20 @@ class _Face(NamedTuple):
             yield Group([title, self._window(window) if has_room else None, self._numbers(size)])
         yield Group(self._window(Box(0, 0, self.width, self.height).padded(-_MARGIN)))
 
-    def _abridged(self) -> Group:
-        """Its note has one size and may be cut, so that cards of one size all show or lose it."""
+    def _abridged(self, size: float) -> Group:
+        """Its note has this size, and may be cut. The picture gets only the room that is left."""
         title = cut(str(self.label), self.width - 2 * _MARGIN, _TITLE_SIZE, 1)
         head = Box(0, 1.5, self.width, 1.2 * _TITLE_SIZE + 2)
         body = self._body(head.y + head.height, _NUMBER_SIZE)
-        room = body.height - 3 - _MIN_PICTURE * bool(self.picture)
-        note = clipped(str(self.note), body.width - 4, room, _NOTE_SIZE)
-        height = 1.2 * _NOTE_SIZE * len(note.splitlines()) + 3
+        note = clipped(str(self.note), body.width - 4, body.height - 3, size)
+        height = 1.2 * size * len(note.splitlines()) + 3
         window = body._replace(height=body.height - height - 1)
         box = Box(body.x, body.y + body.height - height, body.width, height)
         return Group(
             [
                 block(title, head, _TITLE_SIZE, self.ink, bold=True),
                 self._window(window) if window.height >= _MIN_PICTURE - 1 else None,
-                _note(note, box, _NOTE_SIZE),
+                _note(note, box, size),
                 self._numbers(_NUMBER_SIZE),
             ]
         )

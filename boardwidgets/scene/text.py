@@ -121,7 +121,10 @@ def clipped(text: str, width: float, height: float, size: float) -> str:
     """As many lines of the text as fit a box at this size, with a sign if some are left out."""
     lines, rows = wrapped(text, width, size, False), max(int(height / (_PITCH * size)), 1)
     if len(lines) > rows:
-        lines[rows - 1 :] = ["".join(letters(lines[rows - 1])[:-2]) + "…"]
+        kept = letters(lines[rows - 1])
+        while kept and text_width("".join(kept) + "…", size) > width:
+            kept = kept[:-1]
+        lines[rows - 1 :] = ["".join(kept) + "…"]
     return "\n".join(lines)
 
 

@@ -48,12 +48,13 @@ def test_a_card_that_shrinks_loses_its_rules_before_its_picture_and_keeps_its_nu
 
 
 @pytest.mark.parametrize("note", ["Draw.", "Draw two cards, and discard one.", RULES * 3])
-def test_cards_of_one_size_all_show_their_picture_and_their_rules_or_lose_the_rules(note):
+def test_a_card_shows_its_rules_before_its_picture_and_all_lose_them_at_one_size(note):
     (detail,) = within(Card("Harbour Master", note=note, cost=2, image="👀", shrinks=True), Detail)
     with_rules = [face for face in detail.shapes if note[:4] in "".join(texts(face))]
-    assert all("👀" in texts(face) for face in with_rules)
+    assert "👀" in texts(with_rules[0])
+    assert ("👀" in texts(with_rules[-1])) == (note == "Draw.")
     # A board shows a face once its smallest text can be read.
-    assert max(min(text.size for text in within(face, Text)) for face in with_rules) == 8
+    assert max(min(text.size for text in within(face, Text)) for face in with_rules) == 9.5
 
 
 def test_a_small_card_cuts_its_suit_and_keeps_its_rank():

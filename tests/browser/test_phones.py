@@ -152,6 +152,8 @@ def make_a_move(finger, board, choices, rng, step):
     for piece in pieces:
         assert board.evaluate(OUT_OF_SIGHT) == [], f"step {step}"
         finger.tap(piece.evaluate(BARE_POINT))
+    # If the tap has made the move, its piece stays selected until the answer comes.
+    expect(board.locator(".bw-sending")).to_have_count(0)
     button = board.locator(f'.bw-ask [data-play="{target["move"]}"]')
     # A piece that must be read first, or that has several moves, takes one more tap.
     last = button.or_(board.locator(".bw-target.bw-selected")).last

@@ -31,7 +31,7 @@ def test_installing_upgrades_nothing():
 
 
 def test_boards_and_encodings_pass_their_own_tests():
-    files = ["widgets/test_board.py", "widgets/test_observers.py"]
+    files = ["board/test_board.py", "board/test_observers.py"]
     files += ["games/castles/spreadsheet/test_decoding.py"]
     assert " passed" in run("-m", "pytest", "-q", *(f"tests/{file}" for file in files))
 

@@ -185,6 +185,7 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     render(buttonRow, ...buttons());
     el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);
+    setClass(el, "sending", view.requests.pending !== null);
     setClass(el, "refusing", Boolean(refusal()));
     setClass(el, "thinking", status?.bot === "thinking" || catchingUp);
     guideFocus();

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import partial
 
 #: How much of the error from a game's own code is quoted in one of ours.
 MAX_ERROR_LENGTH = 600
@@ -44,6 +45,12 @@ class PlayError(RuntimeError):
 
 class IllegalBotMove(PlayError, IllegalMove):
     """A bot chose a move that the rules do not allow."""
+
+
+def show_briefly(error: Exception) -> None:
+    """Have a notebook show only the error's message and notes, which name the line at fault."""
+    lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
+    vars(error)["_render_traceback_"] = partial(list, lines)
 
 
 def brief(value: object, max_length: int = 80) -> str:

@@ -11,7 +11,7 @@ from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, is_ours, name_of
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.data import private_copy
-from ..core.errors import IllegalBotMove
+from ..core.errors import IllegalBotMove, show_briefly
 from ..core.state import is_idle
 
 HUMAN = "human"
@@ -142,6 +142,8 @@ def game_error(
     failure.__cause__ = error
     for note in getattr(error, "__notes__", [_ASK_CHECK_GAME]):
         failure.add_note(note)
+    if hasattr(error, "_render_traceback_"):
+        show_briefly(failure)
     return failure
 
 

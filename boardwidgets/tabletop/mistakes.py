@@ -12,6 +12,7 @@ from types import FrameType, FunctionType, ModuleType, TracebackType
 from typing import Any
 
 from ..core import RuleError, unknown
+from ..core.errors import show_briefly
 from .pieces import Piece
 from .zones import Zone
 
@@ -46,6 +47,7 @@ def at_the_rules_line(error: Exception) -> Exception:
         last.tb_next, code = None, last.tb_frame.f_code
         source = linecache.getline(code.co_filename, last.tb_lineno).strip()
         error.add_note(f"In {code.co_name}, line {last.tb_lineno}: {source}".rstrip(": "))
+        show_briefly(error)
     return error
 
 

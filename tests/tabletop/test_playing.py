@@ -48,6 +48,8 @@ def test_a_mistake_is_shown_at_its_own_line(act, words):
     with pytest.raises(bw.PlayError, match=words) as caught:
         bw.play(scene(act), seed=0)
     assert traceback.extract_tb(caught.value.__cause__.__traceback__)[-1].name == act.__name__
+    _, line = caught.value._render_traceback_()  # All that a notebook shows
+    assert line.startswith(f"In {act.__name__}, line ")
 
 
 def test_a_board_declines_for_a_person_and_counts_the_turns():

@@ -4,15 +4,17 @@ from pathlib import Path
 
 FAULTS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
-# A panel that changes size is drawn again before the frame is painted.
+# A board draws its badges after it has painted a step, so each step gets two frames.
 _EVERY_STEP = f"""async (board, placements) => {{
     const faultsOf = {FAULTS}, found = [];
     const press = key => board.dispatchEvent(new KeyboardEvent("keydown", {{key, shiftKey: true}}));
+    const painted = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     // Measuring needs no pixels, and painting them takes half of the time.
     board.style.opacity = 0;
     press("Home");
     for (const [step, placed] of placements.entries()) {{
-        await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+        await painted();
+        await painted();
         if (board.dataset.step !== String(step)) return [`step ${{step}} is not on show`];
         found.push(...faultsOf(board, placed).map(fault => `step ${{step}}: ${{fault}}`));
         press("ArrowRight");

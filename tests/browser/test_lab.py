@@ -143,6 +143,7 @@ def test_it_fits_every_width_and_a_projector(lab, source):
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), swept(1366, 650)])
 def test_a_whole_board_fits_a_small_laptop_beside_the_file_browser(lab, width, height):
     lab.page.set_viewport_size({"width": width, "height": height})
+    lab.page.mouse.move(0, 0)  # An earlier test may have left it over a piece.
     lab.command("application:set-mode", mode="multiple-document")
     lab.page.evaluate("jupyterapp.shell.expandLeft()")
     lab.execute("short = bw.play(bw.Castles(players=4, max_rounds=4), 'greedy', seed=7)")

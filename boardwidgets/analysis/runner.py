@@ -22,7 +22,7 @@ from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, s
 from ..core.state import Stepwise
 from ..core.teams import teams_of
 from ..matches import Match, records
-from ..matches.match import begin, extended, tree_of
+from ..matches.match import begin, extended
 from ..matches.referee import MAX_MOVES, Referee, game_error
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
@@ -72,7 +72,7 @@ def ending_of(state: State, step: int, seed: int) -> Ending:
 def played_game(match: Match, file: str) -> PlayedGame:
     """Of the finished game that a record holds."""
     match = match.played
-    if tree_of(match).set_up or match.seed is None:
+    if match._tree.set_up or match.seed is None:
         raise RecordError("The game starts from a set-up position.")
     if not match.states[-1].is_over:
         raise RecordError("The game is unfinished.")

@@ -8,7 +8,7 @@ from typing import Any
 from boardwidgets.analysis.forecasts import Futures, Mistake, Retry, Reviewed, would_leak
 from boardwidgets.core import counted, signed
 from boardwidgets.matches.answers import RIGHT, WRONG, quoted, scored
-from boardwidgets.matches.match import EXPLORER, Match, begin, last_player, tree_of, with_tree
+from boardwidgets.matches.match import EXPLORER, Match, begin, last_player, with_tree
 from boardwidgets.matches.puzzles import SHOWN, Judged, Puzzle, answer_name, answer_text
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
@@ -197,7 +197,7 @@ class ReviewCoach(Coach):
 
     def __init__(self, review: Reviewed, dismiss: Callable[[], None] | None = None) -> None:
         self.seat, self._review, self._dismiss = review.seat, review, dismiss
-        tree = tree_of(review.match)
+        tree = review.match._tree
         self._end = tree.end
         #: By the position before each, in the order of the game.
         self._mistakes = {tree.path[each.step]: each for each in sorted(review.mistakes)}
@@ -234,7 +234,7 @@ class ReviewCoach(Coach):
         return self.say(task, words, verdict=verdict, right=right, buttons=buttons, marks=marks)
 
     def press(self, button: str, place: Cursor) -> Cursor:
-        lines = (line for line in place.match.variations if tree_of(line).end is self._end)
+        lines = (line for line in place.match.variations if line._tree.end is self._end)
         game = Cursor(next(lines, self._review.match), self._end.step)
         if button == NEXT:
             return game._replace(step=self._next_step(place))
@@ -258,7 +258,7 @@ class ReviewCoach(Coach):
 
     def annotated(self, match: Match) -> Match:
         """The match with a comment at each of its mistakes, and the better moves as variations."""
-        tree = tree_of(match)
+        tree = match._tree
         for node, mistake in self._mistakes.items():
             if node in tree.nodes:
                 note = f"{self._heading(node)} the next move. Forecast: {self._loss(node, mistake)}"
@@ -266,7 +266,7 @@ class ReviewCoach(Coach):
                 place = Cursor(with_tree(match, tree), node.step)
                 tree = place.after_all(self._review.better_turn(node.step)).tree
                 tree = _noted(tree, tree.end.at(node.step + 1), "A better move.")
-        return with_tree(match, tree.follow(tree_of(match).following))
+        return with_tree(match, tree.follow(match._tree.following))
 
     def offers_moves(self, place: Cursor) -> bool:
         return place.node in self._mistakes
@@ -311,7 +311,7 @@ class ReviewCoach(Coach):
 
     def _reached(self, place: Cursor) -> int:
         """The last step of the reviewed game on the way to this place."""
-        return tree_of(self._review.match).fork(place.node)
+        return self._review.match._tree.fork(place.node)
 
     def _next_step(self, place: Cursor) -> int:
         steps, reached = [node.step for node in self._mistakes], self._reached(place)

@@ -17,7 +17,7 @@ from urllib.parse import quote
 from boardwidgets.core import State, brief
 from boardwidgets.core.state import check_viewer
 from boardwidgets.matches.answers import MAX_POSITIONS
-from boardwidgets.matches.match import tree_of, with_tree
+from boardwidgets.matches.match import with_tree
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene import Panel, Scene, Text
 from boardwidgets.scene.panels import RESULT
@@ -95,7 +95,7 @@ def excerpt(
     # A review, the selection and the chances may tell of cards that another viewer cannot see.
     trusted = seen_by in (None, board.viewer)
     if hidden := board.hidden_from(seen_by):
-        match = with_tree(match, tree_of(match).without(hidden))
+        match = with_tree(match, match._tree.without(hidden))
     if isinstance(board.coach, ReviewCoach) and trusted:
         match = board.coach.annotated(match)
     if steps is not None:
@@ -104,9 +104,7 @@ def excerpt(
             raise IndexError(f"The board begins at step {board.first}, so not {brief(steps)}.")
     if step is None:
         step = shown if first <= shown <= len(match.moves) else first
-    chances = {
-        node.step: odds for node, odds in board.chances.items() if tree_of(match).holds(node)
-    }
+    chances = {node.step: odds for node, odds in board.chances.items() if match._tree.holds(node)}
     is_stretch = steps is not None or board.is_stretch
     session = Session(Cursor(match, first))
     session.uncut = board.session.uncut or board.place.match
@@ -118,7 +116,7 @@ def excerpt(
         selection=board.selection if trusted and step == shown else None,
         chances=chances if trusted else None,
         hides_variations=False,
-        frames=board.frames.for_export(tree_of(match), seen_by, first),
+        frames=board.frames.for_export(match._tree, seen_by, first),
     )
 
 

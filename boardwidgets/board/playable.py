@@ -25,7 +25,6 @@ from boardwidgets.core.sending import game_source
 from boardwidgets.core.state import features_of, without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
-from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import to_record
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene.cards import embedded
@@ -222,9 +221,9 @@ class _Failure:
 
 def compare_rules(match: Match, whole: Match, rules: Game) -> None:
     """Replay with the page's `rules` a match, and the `whole` one of which it is a stretch."""
-    tree = tree_of(match)
+    tree = match._tree
     pairs: dict[Node, _Pair] = {}
-    for node in {**tree.nodes, **tree_of(whole).nodes}:
+    for node in {**tree.nodes, **whole._tree.nodes}:
         if node.parent:
             there = _after(pairs[node.parent].there, str(node.move))
         elif tree.set_up:
@@ -374,7 +373,7 @@ def _id_of(game: dict[str, Any]) -> str:
 
 def _positions(match: Match, first: int, viewer: int | None) -> dict[str, Any]:
     """Each position on its own, since the real moves do not replay on another deal."""
-    tree = tree_of(match)
+    tree = match._tree
     nodes = [node for node in tree.nodes if node.step >= first]
     indexes = {node: index for index, node in enumerate(nodes)}
     positions = [None if n.state.is_over else _dealt_again(n.state, viewer) for n in nodes]
@@ -406,7 +405,7 @@ def _check_rules(game: dict[str, Any], board: Presenter) -> None:
             rules = page.game_class(game).from_rules(match.game.to_rules())
             compare_rules(match, board.session.uncut or match, rules)
             if not match.states[board.first].is_over:
-                page.opening(game, tree_of(match).following, board.first).states[-1].legal_moves()
+                page.opening(game, match._tree.following, board.first).states[-1].legal_moves()
     except OtherRules as difference:
         raise ValueError(
             f"{refusal}: the page would have other rules than the match. {difference}. {_ADVICE}"

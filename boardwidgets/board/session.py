@@ -22,7 +22,6 @@ from boardwidgets.matches.match import (
     reseated,
     rules_of,
     seat_names,
-    tree_of,
     with_move,
     with_tree,
 )
@@ -40,7 +39,7 @@ class Cursor(NamedTuple):
 
     @property
     def tree(self) -> Tree:
-        return tree_of(self.match)
+        return self.match._tree
 
     @property
     def node(self) -> Node:
@@ -151,7 +150,7 @@ class Session:
 
     def comment(self, place: Cursor, text: str, node: Node) -> None:
         """Comment on a position of any line, and stay on the line being followed."""
-        holder = next(line for line in place.match.variations if tree_of(line).holds(node))
+        holder = next(line for line in place.match.variations if line._tree.holds(node))
         match = holder.comment(text, node.step).follow(place.tree.following)
         self._edit(place, Cursor(match, place.step))
 
@@ -162,7 +161,7 @@ class Session:
         """Remove the line, and go back to where it branched."""
         match = place.match.delete()
         self._remember(place)
-        self.go(Cursor(match, tree_of(match).fork(place.node)))
+        self.go(Cursor(match, match._tree.fork(place.node)))
 
     def go(self, place: Cursor) -> None:
         """Take this as the match and the step, with no reply from the bots."""
@@ -288,7 +287,7 @@ def stretch(match: Match, steps: Any) -> tuple[Match, int]:
     first, last = (check_step(step, len(match.moves)) for step in steps)
     if first > last:
         raise ValueError(f"steps={tuple(steps)} ends before it begins.")
-    return with_tree(match, tree_of(match).cut(first, last)), first
+    return with_tree(match, match._tree.cut(first, last)), first
 
 
 def _begin(
@@ -328,7 +327,7 @@ def _may_play_on(match: Match) -> bool:
     """Whether bots that nobody asked for may move: never in a finished game, and never slowly."""
     bots = (_our_bot(last_player(seat)) for seat in match.seats)
     is_slow = any(isinstance(bot, Search) and bot.playouts > Search().playouts for bot in bots)
-    return not is_slow and tree_of(match).finished_line is None
+    return not is_slow and match._tree.finished_line is None
 
 
 def _our_bot(name: str) -> object:

@@ -468,11 +468,6 @@ class Board(anywidget.AnyWidget):
         return f"<Board of {game} at step {self.step} of {last}>"
 
 
-def presenter_of(board: Board) -> Presenter:
-    """The presenter behind a board, which users do not see."""
-    return board._presenter
-
-
 def _present(
     source: Source | Puzzle | Reviewed,
     seats: Seats | None,

@@ -134,11 +134,6 @@ class Match:
         return f"<Match of {game}: {len(self.moves)} moves, {ending} {scores}{lines}>"
 
 
-def tree_of(match: Match) -> Tree:
-    """The match's lines, which users do not see as a tree."""
-    return match._tree
-
-
 def with_tree(match: Match, tree: Tree) -> Match:
     """The match with these lines in place of its own."""
     if tree is match._tree:

@@ -45,7 +45,7 @@ from .answers import (
     scored,
 )
 from .answers import Verdict as Verdict
-from .match import Match, tree_of
+from .match import Match
 
 # The tries in a match that a student played or saved.
 
@@ -350,7 +350,7 @@ class Puzzle:
 
     def _tries(self, match: Match) -> list[Try]:
         """Each line that passes through the puzzle's position or its handout's, the main first."""
-        tree = tree_of(match)
+        tree = match._tree
         for origin in tree.nodes:
             start = _without_clues(origin.state)
             if any(_is_same(start, known) for known in self._starts):

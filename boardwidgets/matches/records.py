@@ -13,7 +13,7 @@ from ..core.errors import MAX_ERROR_LENGTH, shortened
 from ..core.files import RECORD, FilePath, json_text, naming, read_file, warn_of_other_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
-from .match import Match, begin, tree_of
+from .match import Match, begin
 from .tree import Branch, Node, Tree
 
 VERSION = 1
@@ -87,7 +87,7 @@ def room_left(match: Match) -> int:
     except Exception:
         # The game holds a value that no record can, so no limit is to blame.
         return MAX_BYTES
-    return min(MAX_BYTES - size, (MAX_MOVES + 1 - len(tree_of(match).nodes)) * size_of(""))
+    return min(MAX_BYTES - size, (MAX_MOVES + 1 - len(match._tree.nodes)) * size_of(""))
 
 
 def size_of(move: Any) -> int:
@@ -97,7 +97,7 @@ def size_of(move: Any) -> int:
 
 def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, Any]:
     """The match as JSON data. Whoever saves it at every move passes its `to_rules()`."""
-    tree = tree_of(match)
+    tree = match._tree
     main, *variations = (
         {"line": line, "step": step, "moves": [str(node.move) for node in nodes]}
         for line, step, nodes in tree.branches()
@@ -140,7 +140,7 @@ def from_record(
     record = schema.read(_MATCH, data, "record")
     _check_counts(record)
     match = _start(record, read_game(data, game))
-    lines = _Lines(tree_of(match).end)
+    lines = _Lines(match._tree.end)
     for line in ({"line": 0, "step": 0, "moves": record["moves"]}, *record["variations"]):
         lines.add(**line)
     comments = {lines.node(each["line"], each["step"]): each["text"] for each in record["comments"]}

@@ -22,7 +22,7 @@ from ..board.coaches import present_puzzle
 from ..board.export import excerpt, read_viewer, still
 from ..board.presenter import Presenter
 from ..board.session import open_session
-from ..board.widget import Board, presenter_of
+from ..board.widget import Board
 from ..core import RecordError, brief, unknown
 from ..core.files import PUZZLE, RECORD, kind_of_file, read_json
 from ..core.sending import NoteFile, game_from_file, importing_from
@@ -195,7 +195,7 @@ def _evaluated(text: str, folder: Path, note: NoteFile) -> Iterator[Presenter]:
 def _presenter(source: Any) -> Presenter:
     if isinstance(source, Board):
         source.close()
-        return presenter_of(source)
+        return source._presenter
     if isinstance(source, Puzzle):
         return present_puzzle(source)
     return Presenter(

@@ -7,7 +7,6 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.board import choices
-from boardwidgets.board.widget import presenter_of
 from examples.games.bakery import Bakery
 from examples.games.forecast import Forecast
 from examples.games.moonbase import Moonbase
@@ -163,11 +162,11 @@ def test_a_game_that_cannot_deal_its_secrets_again_gets_no_forecast():
     presenter = present(SecretOrchard(), "human", viewer=0)
     assert (hints(presenter)["forecasts"], click(presenter, "futures")["futures"]) == ([], [])
     review = bw.review(played(SecretOrchard().start(0), ["give"]), progress=False)
-    assert click(presenter_of(bw.Board(review)), "futures")["futures"] == []
+    assert click(bw.Board(review)._presenter, "futures")["futures"] == []
 
 
 def test_a_puzzle_and_a_seat_that_is_not_to_move_get_no_futures():
-    status = click(presenter_of(bw.Board(stall())), "futures")
+    status = click(bw.Board(stall())._presenter, "futures")
     assert status["error"] and "futures" not in status
     presenter = present(Orchard().start(0), viewer=0)
     hints(presenter)
@@ -180,7 +179,7 @@ def test_a_review_says_why_a_move_that_scores_is_worse_and_shows_the_whole_turn(
     match = played(Orchard().start(0), ["sell", "wait"])
     review = bw.review(match, progress=False)
     board = bw.Board(review)
-    presenter = presenter_of(board)
+    presenter = board._presenter
     said = presenter.values["_status"]["coaching"]
     assert f"{said['verdict']} {said['words']}" == (
         "Forecast: It scores +3 now, and in the end it does worse than another move by "
@@ -204,7 +203,7 @@ def test_the_futures_of_a_review_come_from_a_redeal():
     futures = []
     for start in (state, state.redeal(0, Random(5))):
         review = bw.review(played(start, ["discard white 11"]), playouts=12, progress=False)
-        futures.append(click(presenter_of(bw.Board(review)), "futures")["futures"])
+        futures.append(click(bw.Board(review)._presenter, "futures")["futures"])
     assert futures[0] == futures[1] != []
 
 

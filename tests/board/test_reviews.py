@@ -4,7 +4,6 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.board.export import excerpt
-from boardwidgets.board.widget import presenter_of
 from examples.games.nim import Nim
 from tests.matches.puzzle_positions import played
 
@@ -27,7 +26,7 @@ def labels(status):
 
 def test_a_review_leads_through_tries_and_better_moves():
     board = bw.Board(bw.review(finished_board().match, progress=False))
-    presenter = presenter_of(board)
+    presenter = board._presenter
     status = presenter.values["_status"]
     assert (board.step, board.viewer) == (0, 0)
     assert [mark["step"] for mark in status["coaching"]["marks"]] == [0, 2]
@@ -48,7 +47,7 @@ def test_a_review_leads_through_tries_and_better_moves():
 
 def test_a_finished_game_offers_a_review_with_progress_and_no_bot_replies():
     board = bw.Board(Nim(stones=6), ["human", bw.solve(Nim(stones=6), progress=False).bot])
-    presenter, told = presenter_of(board), []
+    presenter, told = board._presenter, []
     board.play(1)
     assert presenter.values["_status"]["offer"] is None
     board.play(1)
@@ -69,7 +68,7 @@ def test_a_finished_game_offers_a_review_with_progress_and_no_bot_replies():
 
 def test_the_view_stays_with_the_reviewed_seat_on_a_shared_screen():
     board = finished_board()
-    presenter = presenter_of(board)
+    presenter = board._presenter
     board.viewer = 0
     click(presenter, "coach", "review")
     click(presenter, "move", "2")
@@ -91,7 +90,7 @@ def test_options_that_do_not_suit_a_review_are_refused(options):
 def test_a_mistake_is_told_in_the_games_words_and_exported_only_for_its_seat():
     match = played(bw.Wolves().start(1), ["discard white 11"]).comment("Hm.", 0)
     review = bw.review(match, progress=False, playouts=12)
-    presenter = presenter_of(bw.Board(review, names=["Ada", "Bo", "Cy"]))
+    presenter = bw.Board(review, names=["Ada", "Bo", "Cy"])._presenter
     said = presenter.values["_status"]["coaching"]
     assert said["task"] == "Mistake 1 of 1: Ada discards the white 11. Try another move."
 

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import boardwidgets as bw
-from boardwidgets.matches.match import tree_of
 from boardwidgets.matches.records import from_record, to_record
 from tests.core.toys import Nim
 
@@ -115,8 +114,8 @@ def test_any_tree_survives_its_record(edits):
 
 def test_variations_share_the_nodes_before_they_part():
     match = MAIN.play("take 2", 2).follow(0).play("take 3", 1)
-    assert len(tree_of(match).nodes) == len(MAIN.states) + 2
-    assert len(tree_of(from_record(to_record(match), Nim)).nodes) == len(MAIN.states) + 2
+    assert len(match._tree.nodes) == len(MAIN.states) + 2
+    assert len(from_record(to_record(match), Nim)._tree.nodes) == len(MAIN.states) + 2
 
 
 def test_a_long_match_can_be_pickled_and_copied():

@@ -17,7 +17,7 @@ from ...core.files import RECORD, read_file, rule_differences, write_atomically
 from ...core.schema import fields, list_of, number, optional, row, text, whole
 from ...core.state import is_idle
 from ...matches import Match, records
-from ...matches.match import begin, tree_of
+from ...matches.match import begin
 
 if TYPE_CHECKING:
     from .pages import GameResult
@@ -146,7 +146,7 @@ class SavedGame:
 
     @property
     def is_over(self) -> bool:
-        return self.match is not None and tree_of(self.match).end.state.is_over
+        return self.match is not None and self.match._tree.end.state.is_over
 
     def start_clock(self) -> None:
         """Time the decision of the seat to move from now."""
@@ -188,7 +188,7 @@ class SavedGame:
 
     def save_move(self, match: Match) -> None:
         """Save the match after one more move, or after a change of mind about this turn."""
-        end, decisions = tree_of(match).end, self.notes.decisions
+        end, decisions = match._tree.end, self.notes.decisions
         if end.step < len(decisions):
             # A choice was taken back.
             self._save(match, self.notes._replace(decisions=decisions[: end.step]))
@@ -239,7 +239,7 @@ class SavedGame:
     def _save(self, match: Match, noted: Notes) -> None:
         try:
             record = records.to_record(replace(match, seats=self._who_played(noted)), self._rules)
-            self._write(NotedRecord(record, noted), tree_of(match).end.state.is_over)
+            self._write(NotedRecord(record, noted), match._tree.end.state.is_over)
         except (OSError, RecordError) as error:
             raise NotSaved("That could not be saved, so it does not count.") from error
         self.match, self.notes = match, noted
@@ -282,7 +282,7 @@ def _follow_moves(decisions: tuple[Decision, ...], before: Match, after: Match) 
     A move keeps its decision. A new one, such as a room's new price, takes that of the old move
     that begins with the same words.
     """
-    first = tree_of(after).fork(tree_of(before).end)
+    first = after._tree.fork(before._tree.end)
     left = list(zip(before.moves[first:], decisions[first:], strict=True))
     ordered = list(decisions[:first])
     for move in after.moves[first:]:

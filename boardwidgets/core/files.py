@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import RecordError, brief
+from .expansions import RULE, parts_of
 from .game import Game, corrections
 
 if TYPE_CHECKING:
@@ -227,18 +228,29 @@ def kind_of_file(path: FilePath) -> Format | None:
 def warn_of_other_rules(path: FilePath, stored: Game, given: object) -> None:
     """Tell the caller of `load` or `load_study` that the file's rules overrule those of `game=`."""
     if isinstance(given, Game) and (changes := rule_differences(stored, given)):
+        advice = f" To take any rules, pass the class: game={type(given).__name__}."
         warnings.warn(
             f"{path} has other rules than the game that you passed: {changes}. The file's rules "
-            f"are used. To take any rules, pass the class: game={type(given).__name__}.",
+            f"are used.{'' if parts_of(stored) else advice}",
             stacklevel=3,
         )
 
 
 def rule_differences(found: Game, wanted: Game) -> str:
     """How two games of one class differ: "players is 3, not 4". Corrections do not count."""
-    ours, ignored = wanted.to_rules(), corrections(wanted)
+    theirs, ours, ignored = _by_name(found), _by_name(wanted), corrections(wanted)
     return "; ".join(
         f"{name} is {brief(value, 30)}, not {brief(ours[name], 30)}"
-        for name, value in found.to_rules().items()
-        if value != ours[name] and name not in ignored
+        for name, value in theirs.items()
+        if value != ours.get(name, value) and name not in ignored
     )
+
+
+def _by_name(game: Game) -> dict[str, Any]:
+    """Its rules. An expansion is the names of its parts, and each of their values is a rule."""
+    rules = game.to_rules()
+    if not game._part_kinds:
+        return rules
+    parts = rules.pop(RULE, [])
+    values = {f"{RULE}.{part['name']}.{key}": part[key] for part in parts for key in part}
+    return {RULE: [part["name"] for part in parts], **values, **rules}

@@ -14,7 +14,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from ..scene import Component, Shape
-from . import schema
+from . import expansions, schema
 from .chance import LUCK_LIMIT, Chance, check_seed, draw_luck, stream
 from .classes import decode_fields
 from .data import SCALARS, encode, fields_of
@@ -172,6 +172,9 @@ class Game:
     #: A value of each class that stored rules may hold, even if no default does.
     _held_in_rules: ClassVar[tuple[object, ...]] = ()
 
+    #: The kinds of part that its rule `expansion` takes, if it has that rule.
+    _part_kinds: ClassVar[tuple[type[expansions.Part], ...]] = ()
+
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         check_field_names(cls, Game)
@@ -192,6 +195,9 @@ class Game:
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             object.__setattr__(self, field.name, rule_value(self, field))
+        if self._part_kinds:
+            parts = expansions.checked_parts(expansions.parts_of(self), self._part_kinds)
+            object.__setattr__(self, expansions.RULE, parts)
 
     def setup(self, chance: Chance) -> State:
         """The first state. Take every shuffle and roll from `chance`."""
@@ -239,8 +245,11 @@ class Game:
         return ()
 
     def to_rules(self) -> dict[str, Any]:
-        """Every rule, as JSON data."""
-        return {f.name: encode(getattr(self, f.name)) for f in dataclasses.fields(self) if f.init}
+        """Every rule, as JSON data. The parts of an expansion are only named."""
+        rules = {f.name: getattr(self, f.name) for f in dataclasses.fields(self) if f.init}
+        parts = rules.pop(expansions.RULE) if self._part_kinds else ()
+        named = {expansions.RULE: list(map(expansions.to_data, parts))} if parts else {}
+        return named | {name: encode(value) for name, value in rules.items()}
 
     @classmethod
     def from_rules(cls, rules: Mapping[str, Any]) -> Self:
@@ -248,6 +257,8 @@ class Game:
         if not isinstance(rules, Mapping) or not all(isinstance(name, str) for name in rules):
             raise RuleError(f"The rules are a dict from to_rules(), not {brief(rules)}.")
         cls.__new__(cls, **rules)  # Refuses an unknown rule before any value is built.
+        if cls._part_kinds:
+            rules = expansions.with_parts(rules, ())  # Refuses a part that has not been lent.
         defaults = [
             field.default_factory() if callable(field.default_factory) else field.default
             for field in dataclasses.fields(cls)
@@ -276,6 +287,12 @@ class Game:
         if not playable or len(scores) != self.players:
             raise RecordError("The position needs a legal move, and a score for each seat.")
         return state
+
+
+def from_rules(game: Game | type[Game], rules: Mapping[str, Any]) -> Game:
+    """A game of this class with stored rules. A game also lends the parts of its expansion."""
+    parts = expansions.parts_of(game)
+    return game.from_rules(expansions.with_parts(rules, parts) if parts else rules)
 
 
 def with_value(game: Game, name: str, value: Any) -> Game:

@@ -10,7 +10,9 @@ from typing import Any
 from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
 from ..core.data import encode
 from ..core.errors import MAX_ERROR_LENGTH, shortened
+from ..core.expansions import PartError
 from ..core.files import RECORD, FilePath, json_text, naming, read_file, warn_of_other_rules
+from ..core.game import from_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
 from ..games import built_in_games
 from .match import Match, begin
@@ -155,7 +157,7 @@ def from_record(
 
 
 def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -> Game:
-    """The game that a record or a study names, with its stored rules. `game` gives the class."""
+    """The game that a record or a study names, with its stored rules. `game` lends its code."""
     name, rules = schema.read(_GAME, data, what).values()
     cls = type(game) if isinstance(game, Game) else game
     if cls is None:
@@ -169,7 +171,9 @@ def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -
     elif cls.__name__ != name:
         raise RecordError(f"The {what} is of {brief(name)}, not of {cls.__name__!r}.")
     try:
-        return cls.from_rules(rules)
+        return from_rules(game if isinstance(game, Game) else cls, rules)
+    except PartError as error:
+        raise RecordError(f"The {what} cannot be opened. {error}") from error.__cause__
     except Exception as error:
         raise _damaged(f"its rules are refused. {error}", what) from error
 

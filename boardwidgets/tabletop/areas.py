@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -56,11 +57,18 @@ class Placement(NamedTuple):
     @property
     def cells(self) -> dict[Cell, Piece]:
         """Each cell that it covers, with the square of the tile that lies there."""
-        shape = _turned(self.piece, self.turns, self.hex)
-        return {Cell((self.x + x, self.y + y), self.area): square for (x, y), square in shape}
+        return dict(_covered(self))
 
     def __str__(self) -> str:
         return f"{self.x},{self.y}" + (f" r{self.turns}" if len(self.piece.cells) > 1 else "")
+
+
+class Filled(NamedTuple):
+    """What some placements put on each cell. It is shared, so it must not be changed."""
+
+    #: What lies lowest.
+    squares: dict[Cell, Piece]
+    stacks: dict[Pair, tuple[Piece, ...]]
 
 
 class Area(Zone):
@@ -70,14 +78,16 @@ class Area(Zone):
     `(0, 0)`. On hexagons, each row lies half a cell to the right of the one above.
     """
 
-    __slots__ = ()
+    #: The placements that were read last, and what they fill.
+    __slots__ = ("_last",)
+    _last: tuple[tuple[Placement, ...], Filled]
     _kind = "area"
 
     def __init__(self, size: int | tuple[int, int] | None = None, hex: bool = False) -> None:
         super().__init__(size=_checked_size(size), hex=bool(hex))
 
     def __getitem__(self, cell: Pair) -> Piece | None:
-        return self._squares().get(Cell(_pair(cell)))
+        return self._filled().squares.get(cell if type(cell) is Cell else Cell(_pair(cell)))
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(self._squares())
@@ -97,32 +107,23 @@ class Area(Zone):
 
     def pieces(self, cell: Pair | None = None) -> list[Piece]:
         """The whole pieces on the area or on one cell, in the order laid. Pawns are among them."""
-        laid = self._turn.read(self._number)
-        return [each.piece for each in laid if cell is None or _pair(cell) in each.cells]
+        if cell is None:
+            return [each.piece for each in self._turn.read(self._number)]
+        return list(self._filled().stacks.get(_pair(cell), ()))
 
     def free(self) -> list[Cell]:
         """The empty cells. With no `size`, these are the ones beside a filled cell."""
-        filled, size = self._squares(), self._info.size
-        if size:
-            return [cell for cell in cells_of(self._info) if cell not in filled]
-        beside = {near for cell in filled for near in self.neighbours(cell) if near not in filled}
-        return sorted(beside) if filled else [Cell((0, 0), self._number)]
+        return _free(self._info, self._squares())
 
     def neighbours(self, cell: Pair) -> tuple[Cell, ...]:
         """The cells that share a side with this one, filled or empty."""
-        return _neighbours(self._number, self._info.size, self._info.hex, _pair(cell))
+        info = self._turn.zones[self._number]
+        return _neighbours(info.number, info.size, info.hex, _pair(cell))
 
     def placements(self, piece: Piece) -> list[Placement]:
         """Each different way to lay the piece on empty cells, at least one of them `free`."""
         _check_piece(piece)
-        info, filled, free, ways = self._info, self._squares(), self.free(), []
-        for turns in _different_turns(piece, info.hex):
-            offsets = [offset for offset, _ in _turned(piece, turns, info.hex)]
-            for x, y in {(fx - dx, fy - dy) for fx, fy in free for dx, dy in offsets}:
-                cells = [(x + dx, y + dy) for dx, dy in offsets]
-                if not any(cell in filled or _is_off(info.size, cell) for cell in cells):
-                    ways.append(Placement(piece, x, y, turns, info.number, info.hex))
-        return sorted(ways, key=lambda way: (way.y, way.x, way.turns))
+        return list(_placements(self._info, frozenset(self._squares()), piece))
 
     def place(self, piece: Piece, where: Placement | Pair, source: Stack | None = None) -> None:
         """Lay a piece at a placement or on a cell. A piece with an `owner` may stand on a tile.
@@ -166,25 +167,33 @@ class Area(Zone):
         """
         squares = self._squares()
         if isinstance(key, str):
-            if squares and not any(hasattr(square, key) for square in self._turn.all_pieces()):
+            is_unknown = squares and not any(hasattr(square, key) for square in squares.values())
+            if is_unknown and not any(hasattr(each, key) for each in self._turn.all_pieces()):
                 getattr(next(iter(squares.values())), key)  # This names the misspelt value.
             values = {cell: getattr(square, key, None) for cell, square in squares.items()}
         else:
             values = {cell: key(square) for cell, square in squares.items()}
         left, regions = {cell: value for cell, value in values.items() if value is not None}, []
+        info = self._info
         while left:
             first = next(iter(left))
             value, region = left.pop(first), [first]
             for cell in region:
-                joined = [n for n in self.neighbours(cell) if n in left and left[n] == value]
-                region += joined
-                for near in joined:
-                    del left[near]
+                for near in _neighbours(info.number, info.size, info.hex, cell):
+                    if near in left and left[near] == value:
+                        region.append(near)
+                        del left[near]
             regions.append(tuple(region))
         return regions
 
     def _squares(self) -> dict[Cell, Piece]:
-        return squares_of(self._turn.read(self._number))
+        return self._filled().squares
+
+    def _filled(self) -> Filled:
+        laid, last = self._turn.read(self._number), getattr(self, "_last", None)
+        if last is None or laid is not last[0]:
+            last = self._last = laid, _filled_by(laid)
+        return last[1]
 
     def _checked(
         self, piece: Piece, where: Any, laid: tuple[Placement, ...] | None = None
@@ -201,20 +210,58 @@ class Area(Zone):
         return placement
 
 
-@lru_cache(maxsize=256)
 def squares_of(laid: tuple[Placement, ...]) -> dict[Cell, Piece]:
-    """What lies lowest on each filled cell. The result is shared, so it must not be changed."""
-    squares: dict[Cell, Piece] = {}
+    return _filled_by(laid).squares
+
+
+@lru_cache(maxsize=64)
+def cell_names(laid: tuple[Placement, ...]) -> dict[Cell, str]:
+    """The cells that are called by what lies there, since no other holds a thing of that name."""
+    squares = squares_of(laid)
+    counts = Counter(square.name for square in squares.values())
+    return {cell: square.name for cell, square in squares.items() if counts[square.name] == 1}
+
+
+@lru_cache(maxsize=256)
+def _filled_by(laid: tuple[Placement, ...]) -> Filled:
+    squares, stacks = dict[Cell, Piece](), dict[Pair, tuple[Piece, ...]]()
     for placement in laid:
-        for cell, square in placement.cells.items():
+        for cell, square in _covered(placement):
             squares.setdefault(cell, square)
-    return squares
+            stacks[cell] = (*stacks.get(cell, ()), placement.piece)
+    return Filled(squares, stacks)
+
+
+@lru_cache(maxsize=4096)
+def _covered(way: Placement) -> tuple[tuple[Cell, Piece], ...]:
+    shape = _turned(way.piece, way.turns, way.hex)
+    return tuple([(Cell((way.x + x, way.y + y), way.area), square) for (x, y), square in shape])
 
 
 def cells_of(area: ZoneInfo) -> list[Cell]:
     """Every cell of an area that has a size."""
     width, height = area.size or (0, 0)
     return [Cell((x, y), area.number) for y in range(height) for x in range(width)]
+
+
+def _free(area: ZoneInfo, filled: Collection[Cell]) -> list[Cell]:
+    if area.size:
+        return [cell for cell in cells_of(area) if cell not in filled]
+    beside = {n for cell in filled for n in _neighbours(area.number, None, area.hex, cell)}
+    return sorted(beside.difference(filled)) if filled else [Cell((0, 0), area.number)]
+
+
+@lru_cache(maxsize=64)
+def _placements(area: ZoneInfo, filled: frozenset[Cell], piece: Piece) -> list[Placement]:
+    free, ways = _free(area, filled), []
+    for turns in _different_turns(piece, area.hex):
+        offsets = [offset for offset, _ in _turned(piece, turns, area.hex)]
+        starts = {(x - dx, y - dy) for x, y in free for dx, dy in offsets}
+        starts -= {(x - dx, y - dy) for x, y in filled for dx, dy in offsets}
+        for x, y in starts:
+            if not area.size or not any(_is_off(area.size, (x + dx, y + dy)) for dx, dy in offsets):
+                ways.append((y, x, turns))
+    return [Placement(piece, x, y, turns, area.number, area.hex) for y, x, turns in sorted(ways)]
 
 
 @lru_cache(maxsize=4096)
@@ -249,9 +296,9 @@ def _is_off(size: Pair | None, cell: Pair) -> bool:
 
 
 def _pair(cell: Any) -> Pair:
+    if type(cell) is Cell:
+        return cell
     match cell:
-        case Cell():
-            return cell
         case (int(x), int(y)):
             return x, y
     advice = " choose gives None if there was nothing to choose." if cell is None else ""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,12 +18,12 @@ from ..core.state import Stepwise, check_viewer
 from ..scene import Controls, Scene, Shape
 from . import drawing
 from .areas import Placement, squares_of
+from .counting import OpenTable, count_of, sure_gain
 from .events import (
     EVERYONE,
     GO_ON,
     SECRET,
     Answered,
-    Ended,
     Event,
     Moved,
     Revealed,
@@ -135,7 +134,7 @@ class Tabletop(Game):
             if type(luck) is not int or luck not in range(LUCK_LIMIT):
                 raise ValueError(f"its luck is {brief(luck)}")
             _check_start(turn.start, self.players)
-            state = Position.at(turn).replace(luck=luck)
+            state = Position.at(turn, luck)
             for seat in range(self.players):
                 state.redeal(seat, Random(0)).scores()
         except Exception as error:
@@ -181,11 +180,11 @@ class Position(Stepwise):
     counts_turns = draws_for_onlookers = True
 
     @classmethod
-    def at(cls, now: Turn) -> Self:
+    def at(cls, now: Turn, luck: int = 0) -> Self:
         player = now.question.seat if now.question else None
         # As in every game, the last position's turn is the number of turns that were taken.
         is_done = player is None and now.start.seat is not None
-        return cls(now.game, now, player=player, turn=now.start.turn + is_done)
+        return cls(now.game, now, player=player, turn=now.start.turn + is_done, luck=luck)
 
     @cached_property
     def _reader(self) -> Turn:
@@ -223,7 +222,7 @@ class Position(Stepwise):
         now = self._now
         assert now.question is not None
         outcomes = [*now.outcomes, now.question.options[move]]
-        return self.at(play_on(self.game, now.start, outcomes, now, chance))
+        return self.at(play_on(self.game, now.start, outcomes, now, chance), self.luck)
 
     def events(self) -> list[Event]:
         """What has happened since the move before, secrets included."""
@@ -267,7 +266,11 @@ class Position(Stepwise):
 
     def estimate(self, seat: int) -> float:
         """The seat's points, with its secret ones. A bot asks this of a redealt position."""
-        return add_up(line.points for line in self._now.copy().ledger(seat))
+        total = add_up([points for _, _, points in self._now.scored[seat]])
+        if type(self.game).points is not Tabletop.points:
+            for line in count_of(self._now, seat, self._now.contents).lines:
+                total += line.points
+        return total
 
     def winners(self) -> Sequence[int]:
         named = self._now.ending.winners if self._now.ending else None
@@ -275,10 +278,13 @@ class Position(Stepwise):
 
     @cached_property
     def _ledgers(self) -> list[list[Line]]:
-        seats = range(self.game.players)
-        if self.is_over or type(self.game).points is Tabletop.points:
-            return [list(self._now.copy().ledger(seat)) for seat in seats]
-        return [_open_ledger(self._now, self._memories.of(EVERYONE), seat) for seat in seats]
+        now, seats = self._now, range(self.game.players)
+        if type(self.game).points is Tabletop.points:
+            return [now.scored_lines(seat) for seat in seats]
+        if self.is_over:
+            return [now.scored_lines(s) + count_of(now, s, now.contents).lines for s in seats]
+        table = OpenTable(now, self._memories)
+        return [now.scored_lines(seat) + table.points(seat) for seat in seats]
 
     # Secrets.
 
@@ -289,12 +295,9 @@ class Position(Stepwise):
     @cached_property
     def _hands_scored(self) -> set[int]:
         """The hands that `points` reads. They are turned over at the end, to explain the score."""
-        if not self.is_over:
-            return set()
-        table = self._now.copy()
-        for seat in range(self.game.players):
-            list(table.ledger(seat))
-        return {number for number in table.looked_at if table.zones[number].kind == "hand"}
+        now, seats = self._now, range(self.game.players) if self.is_over else ()
+        read = (number for seat in seats for number in count_of(now, seat, now.contents).looked_at)
+        return {number for number in read if now.zones[number].kind == "hand"}
 
     def seen(self, zone: ZoneInfo, viewer: int | None) -> tuple[Any, ...]:
         """What lies in a zone, with `None` for each piece that the viewer does not know."""
@@ -356,23 +359,12 @@ class Position(Stepwise):
 
     def controls(self) -> Controls:
         sight = Sight(self, self.player)
-        return sight.controls(drawing.placing(sight, self._gain))
-
-    def _gain(self, placement: Placement) -> float:
-        """The points that a placement is sure to bring, by what the seat to decide knows."""
-        now, before = self._guess
-        outcomes = [*now.outcomes, placement]
-        after = _Preview(self.game, now.start, outcomes, now).run()
-        return self._open_points(after) - before
+        return sight.controls(drawing.placing(sight, lambda way: sure_gain(self._guess, way)))
 
     @cached_property
-    def _guess(self) -> tuple[Turn, float]:
-        now = redealt(self._now, self.player or 0, Random(0))
-        return now, self._open_points(now)
-
-    def _open_points(self, now: Turn) -> float:
-        memory = now.start.memories.after(now.events).of(EVERYONE)
-        return add_up(line.points for line in _open_ledger(now, memory, self.player or 0))
+    def _guess(self) -> Turn:
+        """What a placement gains is worked out from what the seat to decide knows."""
+        return redealt(self._now, self.player or 0, Random(0))
 
     # Storing.
 
@@ -385,53 +377,6 @@ class Position(Stepwise):
             "luck": self.luck,
         }
         return {name: encode(value) for name, value in stored.items()}
-
-
-class _Preview(Turn):
-    """After its last answer, it stops at the first thing that chance or a secret decides."""
-
-    def read(self, number: int) -> tuple[Any, ...]:
-        is_new = self.is_open and self.answered and len(self.events) > len(self._past)
-        if is_new and self.answered and not self.zones[number].is_open_to(self.answered.seat):
-            self._stop()
-        return super().read(number)
-
-    def record(self, event: Event) -> None:
-        seat = self.answered.seat if self.answered else None
-        is_drawn = isinstance(event, Moved) and not event.source.is_open_to(seat)
-        is_secret = is_drawn or isinstance(event, Shown | Swapped | Ended | Revealed)
-        if is_secret and len(self.events) > len(self._past):
-            self._stop()
-        super().record(event)
-
-    def _dice(self) -> NoReturn:
-        self._stop()
-
-
-def _open_ledger(now: Turn, memory: Memory, seat: int) -> list[Line]:
-    """The lines that follow from what everyone knows.
-
-    They are counted on a table whose unseen pieces lie in a fixed order. That is the true count if
-    `points` reads the whole of a group that one seat holds, as in a deck-builder.
-    """
-    table, groups = now.copy(), [iter(group) for group in memory.groups]
-    for number, entries in memory.zones:
-        table.contents[number] = tuple(
-            entry if isinstance(entry, Piece) else next(groups[entry]) for entry in entries
-        )
-    unseen = {
-        number: [e for e in entries if isinstance(e, int)] for number, entries in memory.zones
-    }
-    lines, sure = [], 0
-    for line in table.ledger(seat):
-        lines.append(line)
-        if not any(unseen.get(number) for number in table.looked_at):
-            sure = len(lines)
-    read = [number for number in table.looked_at if unseen.get(number)]
-    counts = Counter(group for number in read for group in unseen[number])
-    owners = {now.zones[number].owner for number in read}
-    is_whole = all(count == len(memory.groups[group]) for group, count in counts.items())
-    return lines if is_whole and len(owners) <= 1 else lines[:sure]
 
 
 def _use(seat: int | None, piece: Piece) -> dict[str, Any]:

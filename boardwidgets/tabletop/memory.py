@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .events import EVERYONE, Dropped, Event, Made, Moved, Shown, Shuffled, Swapped, seen_by
@@ -41,11 +42,20 @@ class Memory(NamedTuple):
     def likely_in(self, zone: int) -> dict[Piece, float]:
         """How many of each piece the viewer expects a deck or a hand to hold."""
         likely: dict[Piece, float] = {}
-        for entry, places in Counter(dict(self.zones)[zone]).items():
-            group = (entry,) if isinstance(entry, Piece) else self.groups[entry]
-            for piece, copies in Counter(group).items():
+        entries = dict(self.zones)[zone]
+        for entry in dict.fromkeys(entries):
+            group, places = (
+                (entry,) if isinstance(entry, Piece) else self.groups[entry],
+                entries.count(entry),
+            )
+            for piece, copies in _copies(group):
                 likely[piece] = likely.get(piece, 0) + places * copies / len(group)
         return likely
+
+
+@lru_cache(maxsize=256)
+def _copies(group: tuple[Piece, ...]) -> list[tuple[Piece, int]]:
+    return list(Counter(group).items())
 
 
 class Follower:
@@ -97,7 +107,9 @@ class Follower:
             if len(pieces) < len(entries) or target.kind != "hand":
                 entries = self.mixed(entries)
             places = tuple(range(len(pieces)))
-        self.zones[source.number] = [each for at, each in enumerate(entries) if at not in places]
+        rest = self.zones[source.number] = list(entries)
+        for at in sorted(places, reverse=True):
+            del rest[at]
         return [entries[at] for at in places]
 
     def _put(self, moved: Moved, entries: list[Any]) -> list[Any]:
@@ -132,12 +144,10 @@ class _Recall(Follower):
         self._groups = [list(group) for group in memory.groups]
         self._viewer = viewer
 
-    def notice(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if type(event) in _FOLLOWED:
-                self.follow(seen_by(event, self._viewer))
-                if self._viewer == EVERYONE:
-                    self._keep_up_with_seats(event)
+    def notice(self, event: Event) -> None:
+        self.follow(seen_by(event, self._viewer))
+        if self._viewer == EVERYONE:
+            self._keep_up_with_seats(event)
 
     def _put(self, moved: Moved, entries: list[Any]) -> list[Any]:
         super()._put(moved, entries)
@@ -153,12 +163,13 @@ class _Recall(Follower):
 
         Otherwise that seat's redeal could break what everyone knows.
         """
-        if isinstance(event, Shown) and event.seats is not None and event.zone.kind == "hand":
-            hands = [event.zone]
-        else:
-            moves = event if isinstance(event, Swapped) else [event]
-            hands = [m.target for m in moves if isinstance(m, Moved) and m.source.kind == "hand"]
-        for hand in hands:
+        for part in event if type(event) is Swapped else [event]:
+            if type(part) is Shown and part.seats is not None:
+                hand = part.zone
+            elif type(part) is Moved and part.source.kind == "hand":
+                hand = part.target
+            else:
+                continue
             if hand.kind == "hand":
                 self._joined([each for each in self.zones[hand.number] if type(each) is int])
 
@@ -207,6 +218,16 @@ class _Recall(Follower):
         return Memory(zones, tuple([in_order(self._groups[old]) for old in numbers]))
 
 
+def _after(memory: Memory, events: Iterable[Event], viewer: int) -> Memory:
+    followed = [event for event in events if type(event) in _FOLLOWED]
+    if not followed:
+        return memory
+    recall = _Recall(memory, viewer)
+    for event in followed:
+        recall.notice(event)
+    return recall.memory()
+
+
 class Memories:
     """The memory of each seat and of `EVERYONE`. Each is worked out only if it is asked for."""
 
@@ -233,12 +254,12 @@ class Memories:
                 if memories._earlier is None:
                     break
                 memories = memories._earlier
-            recall = _Recall(memories._known.get(viewer) or memories._known[EVERYONE], viewer)
-            for memories in reversed(missed):
-                recall.notice(memories._events)
-                if memories is self._earlier:
-                    memories._known[viewer] = recall.memory()
-            self._known[viewer] = recall.memory()
+            memory = memories._known.get(viewer) or memories._known[EVERYONE]
+            if self._earlier is not None and len(missed) > 1:
+                # The next move of this turn starts from there too.
+                earlier = (event for each in reversed(missed[1:]) for event in each._events)
+                memory = self._earlier._known[viewer] = _after(memory, earlier, viewer)
+            self._known[viewer] = _after(memory, self._events, viewer)
         return self._known[viewer]
 
     def all(self) -> dict[int, Memory]:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core import brief
-from .areas import Cell, Placement, squares_of
+from .areas import Cell, Placement, cell_names
 from .pieces import Piece, told_apart
 from .zones import Slice, Stack
 
@@ -38,6 +38,8 @@ def moves_for(turn: Turn, verb: str, options: Sequence[Any], optional: bool) -> 
     for option in different:
         if type(option) is Piece:
             moves[f"{verb} {option.name}"] = option
+        elif type(option) is Placement:
+            moves[f"{verb} {option}"] = option
         else:
             moves[f"{verb} {in_words(turn, option)}".rstrip()] = turn.stored(option)
     if len(moves) < len(different):
@@ -59,10 +61,7 @@ def in_words(turn: Turn, option: Any, names: dict[Piece, str] | None = None) -> 
         where = f" in {turn.zone(option.area)}" * bool(names and len(names) == 1)
         return f"{names[option.piece]} {option}{where}" if names else str(option)
     if type(option) is Cell and option._area >= 0:
-        squares = squares_of(turn.contents[option._area])
-        named = [cell for cell in squares if option in squares]
-        named = [cell for cell in named if squares[cell].name == squares[option].name]
-        words = squares[option].name if len(named) == 1 else str(option)
+        words = cell_names(turn.contents[option._area]).get(option) or str(option)
         return words if names is None else f"{words} in {turn.zone(option._area)}"
     if isinstance(option, tuple):
         is_pair = len(option) == 2 and all(type(part) is int for part in option)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from ..core import add_up, brief
 from .events import GO_ON, Revealed, Rolled, Said, Scored
-from .zones import Zone
+from .options import Link
 
 if TYPE_CHECKING:
     from .turns import Turn
@@ -48,14 +48,12 @@ class Holder:
             if hasattr(type(self), name):
                 return object.__getattribute__(self, name)
             raise AttributeError(turn.absence(self._owner, name)) from None
-        if type(value) is not int:
-            value = turn.live(value)
-            if isinstance(value, Zone):
-                self.__dict__[name] = value
-                return value
+        if type(value) is Link and value.kind == "zone":
+            zone = self.__dict__[name] = turn.zone(value.number)
+            return zone
         # Each look is counted, so that `while me.coins < 5` cannot run for ever.
         turn.tick()
-        return value
+        return value if type(value) is int else turn.live(value)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name[0] == "_" or name in self._fixed:
@@ -93,7 +91,8 @@ class Seat(Holder):
     @property
     def points(self) -> float:
         """Its score so far, with what the game's `points` gives it."""
-        return add_up(line.points for line in self._turn.ledger(self._owner))
+        lines = [*self._turn.scored_lines(self._owner), *self._turn.points(self._owner)]
+        return add_up(line.points for line in lines)
 
     def score(self, points: float, reason: object) -> None:
         """Give it points, for a reason that everyone reads. The reason may be a piece."""
@@ -138,6 +137,7 @@ class Table(Holder):
     @property
     def turn(self) -> int:
         """How many turns have been taken before this one."""
+        self._turn.has_told_the_turn = True
         return self._turn.start.turn
 
     @property

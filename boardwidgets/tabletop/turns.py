@@ -27,7 +27,7 @@ from .events import (
 from .memory import Memories
 from .mistakes import ENDLESS, Fault, at_the_rules_line, check_source, counting_lines
 from .options import Link, in_words, listed_options, moves_for, pieces_in, show_options
-from .pieces import RUNNING, Piece, in_order
+from .pieces import RUNNING, Piece, in_order, place_of
 from .table import Seat, Table
 from .zones import Deck, Hand, Pile, Slice, Stack, Zone
 
@@ -115,7 +115,7 @@ class Turn:
         self.dealt_face_down = 0
         #: The places that were looked up by number, each with its zone and what that held then.
         self.pointed: list[tuple[int, tuple[Piece, ...], int]] = []
-        self.is_open = False
+        self.is_open = self.has_told_the_turn = False
         #: Whether a seat has been asked something that the others may not see.
         self.is_private = False
         self._given, self._chance = outcomes, chance
@@ -223,9 +223,9 @@ class Turn:
 
     def record_changes(self) -> None:
         changed, self._changed = self._changed, {}
-        for key, before in changed.items():
-            if self.values[key] != before:
-                self.record(Changed(*key, self.values[key], before))
+        for (owner, name), before in changed.items():
+            if (value := self.values[owner, name]) != before:
+                self.record(Changed(owner, name, value, before))
 
     def differs(self) -> NoReturn:
         raise Fault(
@@ -315,7 +315,7 @@ class Turn:
         is_secret = are_secret and not self.hidden.isdisjoint(pieces)
         if pieces and not (is_secret and verb.lower().startswith(_KEEPING)):
             self._chosen += [(piece, len(self.events), seat, self.looked_at) for piece in pieces]
-        called = in_words(self, answer) if isinstance(answer, Zone | Cell) else ""
+        called = in_words(self, answer) if isinstance(answer, (Zone, Cell)) else ""
         #: The last answer, as it is told once it is no longer sealed.
         self.unsealed = answered = Answered(seat, verb, self.outcomes[-1], is_secret, False, called)
         self.answered = answered._replace(is_secret=True, is_sealed=True) if sealed else answered
@@ -333,10 +333,13 @@ class Turn:
 
     def option(self, answer: Any, options: Sequence[Any], optional: bool) -> Any:
         """The one of the options that a stored answer stands for."""
+        if answer is None and optional:
+            return None
         try:
-            return (
-                None if answer is None and optional else options[options.index(self.live(answer))]
-            )
+            is_piece = type(answer) is Piece
+            return options[
+                place_of(answer, options) if is_piece else options.index(self.live(answer))
+            ]
         except ValueError:
             self.differs()
 
@@ -349,7 +352,7 @@ class Turn:
 
         It goes by what the rules have read, and never by which pieces lay there, which is secret.
         """
-        if not any(map(pieces_in, options)):
+        if not (self.read_sizes or self.dealt_face_down) or not any(map(pieces_in, options)):
             return False
         zones = self.zones
         for number in self.looked_at:
@@ -395,7 +398,9 @@ class Turn:
 
     def read(self, number: int) -> tuple[Any, ...]:
         """What lies in a zone, for the rules to look at."""
-        self.tick()
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            self.tick()
         held = self.contents[number]
         if self.is_open or self._is_counting:
             self.looked_at.add(number)
@@ -403,10 +408,6 @@ class Turn:
             if self.read_sizes.get(number, -1) < len(held):
                 self.read_sizes[number] = len(held)
         return held
-
-    def point_at(self, zone: Stack, held: tuple[Piece, ...], places: Iterable[int]) -> None:
-        if self.is_open:
-            self.pointed += [(zone._number, held, at) for at in places]
 
     def hide(self, pieces: Sequence[Piece]) -> None:
         if not self.hidden.issuperset(pieces):
@@ -467,7 +468,8 @@ class Turn:
         if not self.is_open:
             self.check_open()
         key, at = (owner, name), len(self._written)
-        stored, before = self.stored(value, name), self.values.get(key)
+        stored = value if type(value) in _PLAIN else self.stored(value, name)
+        before = self.values.get(key)
         if at < len(self._past_written) and stored != self._past_written[at]:
             self.differs()
         if at > MAX_STEPS:
@@ -475,7 +477,9 @@ class Turn:
         self._written.append(stored)
         self._changed.setdefault(key, before)
         self.values[key] = stored
-        if type(stored) not in _PLAIN or type(before) not in _PLAIN:
+        if (type(stored) not in _PLAIN or type(before) not in _PLAIN) and _zones_in(
+            (stored, before)
+        ):
             self._has_new_zones = True
             self._find_homes()
 
@@ -536,10 +540,14 @@ class Turn:
         own = tuple([(text, *sums) for text, sums in reasons.items()])
         self.scored = (*self.scored[:seat], own, *self.scored[seat + 1 :])
 
-    def ledger(self, seat: int) -> Iterator[Line]:
-        """What the seat has scored, and then what `points` gives it, secrets included."""
-        for reason, times, points in self.scored[seat]:
-            yield Line(reason, reason if times == 1 else f"{reason} × {times}", points)
+    def scored_lines(self, seat: int) -> list[Line]:
+        return [
+            Line(reason, reason if times == 1 else f"{reason} × {times}", points)
+            for reason, times, points in self.scored[seat]
+        ]
+
+    def points(self, seat: int) -> Iterator[Line]:
+        """What the game's `points` gives the seat, secrets included."""
         # Inside `points`, a seat's points are only those that it has scored.
         if self._is_counting:
             return
@@ -561,7 +569,7 @@ class Turn:
     def copy(self) -> Turn:
         """The table as it lies now, for counting points on. Threads may share a position."""
         copy = Turn(self.game, self.start)
-        copy.zones, copy.contents, copy.values = self.zones, list(self.contents), self.values
+        copy.zones, copy.contents, copy.values = self.zones, self.contents, self.values
         copy.scored, copy.hidden, copy.ending = self.scored, self.hidden, self.ending
         return copy
 

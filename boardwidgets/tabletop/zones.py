@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ..core import brief
 from .events import Made, Moved, Shown, Shuffled, Swapped, ZoneInfo
-from .pieces import RUNNING, Piece, in_order
+from .pieces import RUNNING, Piece, in_order, place_of
 
 if TYPE_CHECKING:
     from .turns import Turn
@@ -68,8 +68,9 @@ class Stack(Zone):
     __slots__ = ()
 
     def __len__(self) -> int:
-        self._turn.tick()
-        return len(self._turn.contents[self._number])
+        turn = self._turn
+        turn.tick()
+        return len(turn.contents[self._number])
 
     def __iter__(self) -> Iterator[Piece]:
         return iter(self._turn.read(self._number))
@@ -80,7 +81,9 @@ class Stack(Zone):
             places = range(len(pieces))[index]
         except IndexError:
             raise IndexError(f"{self} has {len(pieces)} pieces, so no piece {index}.") from None
-        self._turn.point_at(self, pieces, places[::-1] if type(places) is range else [places])
+        if self._turn.is_open:
+            for at in places[::-1] if type(places) is range else [places]:
+                self._turn.pointed.append((self._number, pieces, at))
         if type(places) is not range or not self._info.is_hidden:
             return pieces[index]
         some = Slice(pieces[index])
@@ -205,7 +208,7 @@ class Stack(Zone):
                 return entry[2]
         alike: Sequence[Any] = list(map(_NAME, held)) if isinstance(piece, str) else held
         try:
-            at = alike.index(piece)
+            at = place_of(piece, held) if type(piece) is Piece else alike.index(piece)
             while at in taken:
                 at = alike.index(piece, at + 1)
         except ValueError:

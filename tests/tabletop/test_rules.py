@@ -134,6 +134,43 @@ def test_points_for_a_secret_wait_for_the_end():
     assert list(start(prepare, points=points).scores()) == [100, 100]
 
 
+@pytest.mark.parametrize(
+    ("read", "expected"),
+    [
+        (lambda table, seat: table.turn, [0, 1, 2, 2]),
+        (lambda table, seat: len(table.pile), [3, 2, 1, 0]),
+        (lambda table, seat: sum(card.rank for card in table.pile), [14, 14, 1, 0]),
+        (lambda table, seat: seat.coins, [0, 2, 4, 6]),
+        (lambda table, seat: seat.points, [0, 5, 10, 15]),
+        (lambda table, seat: seat.out, [0, 0, 1, 1]),
+        (lambda table, seat: getattr(seat, "medals", 0), [0, 0, 0, 7]),
+        (lambda table, seat: table.over, [0, 0, 0, 1]),
+    ],
+)
+def test_points_are_counted_again_when_anything_that_they_read_changes(read, expected):
+    def prepare(table):
+        table.pile, table.used = Pile([ACE, KING, SPY]), Pile()
+        table.seats[1].coins, table.seats[1].out = 0, False
+
+    def turn(table, me):
+        me.choose("say", ["done"])
+        other = table.seats[1]
+        table.pile.deal(table.used)
+        other.coins, other.out = other.coins + 2, table.turn > 0
+        other.score(5, "waiting")
+        if table.turn == 2:
+            other.medals = 7
+            table.end()
+
+    def points(self, table, seat):
+        return [bw.Line("read", "Read", read(table, seat))] if seat == 1 else []
+
+    states = [start(prepare, turn, points=points)]
+    for _ in range(3):
+        states.append(states[-1].play("say done"))
+    assert [state.ledger(1)[-1].points for state in states] == expected
+
+
 def test_a_domino_has_its_ways_to_lie_and_makes_regions():
     sea, land = Piece("Sea"), Piece("Land")
     mixed, plain = Piece("Mixed", cells=[sea, land]), Piece("Plain", cells=[sea, sea])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from html import escape
 from typing import Any
 
 from matplotlib import rcParams, style
@@ -112,12 +113,51 @@ def layout() -> ConstrainedLayoutEngine:
     return ConstrainedLayoutEngine(w_pad=0.14, h_pad=0.1, wspace=0.02, hspace=0.02)
 
 
+# A plot is one picture, as it is saved and printed. On a dark page, the browser swaps its light
+# and dark, and keeps its hues. The hosts are those of js/src/dom/theme.ts.
+_DARK_HOSTS = (
+    "[data-jp-theme-light=false],[data-theme=dark],[data-bs-theme=dark],[theme=dark],.dark,"
+    "[data-md-color-scheme=slate],.quarto-dark,.vscode-dark,"
+    ".vscode-high-contrast:not(.vscode-high-contrast-light)"
+)
+_SWAP = "img.bw-light-plot{filter:invert(.93) hue-rotate(180deg)}"
+_FOLLOWS_PAGE = (
+    f"<style>@media screen{{:is(html,body):is({_DARK_HOSTS}) {_SWAP}}}"
+    f"@media screen and (prefers-color-scheme:dark){{[data-theme=auto] {_SWAP}}}"
+    "img.bw-plot{max-width:100%;height:auto}</style>"
+)
+
+
+def plot_html(figure: Figure, png: str, words: str, width: int | None = None) -> str:
+    """A figure's PNG, in base64, as an image that follows a dark page. The words describe it."""
+    kind = "bw-plot" if any(map(_is_dark, figure.axes)) else "bw-plot bw-light-plot"
+    size = f' width="{width}"' if width else ""
+    source = f"data:image/png;base64,{png.strip()}"
+    return f'{_FOLLOWS_PAGE}<img class="{kind}" alt="{escape(words)}"{size} src="{source}">'
+
+
+class Plot(Figure):
+    """A figure that follows a dark page, if the notebook shows figures as PNG."""
+
+    def _repr_html_(self) -> str | None:
+        from IPython.core.getipython import get_ipython
+
+        shell: Any = get_ipython()
+        made = shell and shell.display_formatter.formatters["image/png"](self)
+        if not made:
+            return None
+        png, size = made if isinstance(made, tuple) else (made, {})
+        return plot_html(
+            self, png, ". ".join(ax.get_title() for ax in self.axes), size.get("width")
+        )
+
+
 def shown_figure() -> Figure:
     """A pyplot figure. A notebook shows it once, when the cell ends, unless it is returned."""
     from matplotlib import pyplot
 
     # Not in the house style, whose end would undo what a notebook sets up for its first figure.
-    return pyplot.figure(figsize=SIZE, layout=layout())
+    return pyplot.figure(figsize=SIZE, layout=layout(), FigureClass=Plot)
 
 
 def check_axes(ax: object) -> Axes:

@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +26,7 @@ Panel = Callable[[Axes], None]
 _CAPTION_WIDTH = 0.88
 _CAPTION_LINE = 0.22  # inches
 _MAX_CAPTION = 2000
+_DPI, _NARROW_DPI, _NARROW_INCHES = 100, 130, 5.6
 
 
 @dataclass(eq=False, repr=False)
@@ -73,13 +75,25 @@ class Analysis:
                     self._panels[name](ax)
         return figure.axes[0]
 
-    def _repr_png_(self) -> bytes:
+    def _picture(self, panel: str | None = None) -> tuple[bytes, str]:
+        """The figure, or one panel at a size that a phone can show. As a PNG, and as HTML."""
         with charts.house_style():
             # Not a pyplot figure, which the notebook would show a second time.
-            figure, png = Figure(layout=charts.layout()), io.BytesIO()
-            self._fill(figure, self.panels)
-            figure.savefig(png, format="png", dpi=100)
-        return png.getvalue()
+            figure = Figure((_NARROW_INCHES, self._size[1]), layout=charts.layout())
+            if panel:
+                self.plot(figure.add_subplot(), panel=panel)
+            else:
+                self._fill(figure, self.panels)
+            figure.savefig(file := io.BytesIO(), format="png", dpi=_NARROW_DPI if panel else _DPI)
+        png, words = file.getvalue(), figure.axes[0].get_title() if panel else self.finding
+        return png, charts.plot_html(figure, b64encode(png).decode(), words)
+
+    def _repr_png_(self) -> bytes:
+        return self._picture()[0]
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        png, html = self._picture()
+        return {"image/png": b64encode(png).decode(), "text/html": html}
 
     def __repr__(self) -> str:
         return self.finding

@@ -1,7 +1,5 @@
 """One page on a game: what is most worth fixing, and the analyses that show it."""
 
-import io
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -10,9 +8,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
-from matplotlib.figure import Figure
 
-from ..analysis import charts
 from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
 from ..analysis.challenges import Ladder, skill_or_luck
 from ..analysis.default_bot import or_default, survey
@@ -40,7 +36,6 @@ _GAMES_A_LADDER_SEED, _MIN_LADDER_SEEDS = 6, 30
 # Something is unused if it is used less than this share of the times that it could have been.
 _RARELY, _MIN_CHANCES = 0.02, 30
 _MAX_LISTED, _MAX_PROBLEMS = 8, 3
-_PLOT_INCHES, _DPI = 5.6, 130
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +71,7 @@ class _Problem(NamedTuple):
 class _Section(NamedTuple):
     heading: str
     texts: Sequence[str]
-    #: Each a PNG in base64.
+    #: Each as HTML.
     plots: Sequence[str] = ()
     problems: Sequence[_Problem] = ()
     #: As HTML.
@@ -155,17 +150,7 @@ def _template() -> jinja2.Template:
 
 def _plots(analysis: Analysis, *panels: str) -> list[str]:
     """Each panel as a picture of its own, so that a phone can put one beneath the other."""
-    pictures = []
-    for panel in (name for name in panels if name in analysis.panels):
-        with charts.house_style():
-            figure, png = (
-                Figure((_PLOT_INCHES, analysis._size[1]), layout=charts.layout()),
-                io.BytesIO(),
-            )
-            analysis.plot(figure.add_subplot(), panel=panel)
-            figure.savefig(png, format="png", dpi=_DPI)
-        pictures.append(b64encode(png.getvalue()).decode())
-    return pictures
+    return [analysis._picture(panel)[1] for panel in panels if panel in analysis.panels]
 
 
 def _told(analysis: Analysis, sample: Sample) -> str:

@@ -153,6 +153,11 @@ def test_on_a_dark_style_every_line_and_word_is_light(name):
     assert min(np.mean(matplotlib.colors.to_rgb(each)) for each in colours) > 0.5
 
 
+def test_a_plot_that_is_dark_already_is_not_turned_light_by_a_dark_page():
+    with matplotlib.style.context("dark_background"):
+        assert '<img class="bw-plot" ' in ANALYSES["seats"]()._repr_mimebundle_()["text/html"]
+
+
 def test_a_wrong_panel_or_axes_is_named():
     analysis = ANALYSES["tension"]()
     with pytest.raises(ValueError, match="Did you mean 'margin'"):
@@ -182,3 +187,8 @@ def test_in_a_kernel_cells_define_games_for_workers_and_each_plot_shows_once(mon
         for cell in notebook.cells
     ]
     assert shown == list(cells.values())
+    # Only the figure that the user made is left as it is on a dark page.
+    assert [str(cell.outputs).count("bw-plot bw-light") for cell in notebook.cells] == [
+        *shown[:-1],
+        0,
+    ]

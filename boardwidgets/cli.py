@@ -103,12 +103,15 @@ def _course() -> Path:
 # `boardwidgets export`.
 
 _PNG_WIDTH = 1920
+# A board's page and a notebook's both hold this.
+_OUR_PAGE = b'<main class="bw-'
 
 
 def _export_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("record", type=Path, help="a file from match.save or puzzle.save, or a .ipynb")
-    add("-o", "--output", type=Path, required=True, metavar="FILE", help=".html, .svg or .png")
+    formats = ".html, .svg or .png; by default, the input's name with .html"
+    add("-o", "--output", type=Path, metavar="FILE", help=formats)
     add("--game", metavar="FILE.py[:CLASS]", help="the file of a game of your own")
     add("--step", type=int, metavar="N", help="the step on show; -1 is the last")
     add("--steps", type=int, nargs=2, metavar=("FIRST", "LAST"), help="send only this stretch")
@@ -127,7 +130,7 @@ def _viewer(text: str) -> int | None:
 
 
 def _export(options: Namespace) -> None:
-    output: Path = options.output
+    output: Path = options.output or options.record.with_suffix(".html")
     kind = output.suffix.lower()
     is_page = kind in (".html", ".htm")
     if not is_page and kind not in (".svg", ".png"):
@@ -136,8 +139,13 @@ def _export(options: Namespace) -> None:
         raise ValueError(f"{output}: --playable and --snippet are for .html, not for a picture.")
     if output.exists() and output.samefile(options.record):
         raise ValueError(f"{output}: the output would replace the record.")
+    if not options.output and output.exists() and _OUR_PAGE not in output.read_bytes():
+        raise ValueError(f"{output} is there, and is no export. Name the output with -o.")
     make = _notebook if options.record.suffix.lower() == ".ipynb" else _board
     write_atomically(output, make(options, is_page=is_page))
+    if not options.output:
+        # Unlike the standard output, this stream can write any name on any console.
+        print(f"Wrote {output}", file=sys.stderr)
 
 
 def _notebook(options: Namespace, *, is_page: bool) -> str:

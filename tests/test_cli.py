@@ -34,7 +34,7 @@ def test_version_and_help(capsys):
 
 
 def test_the_command_writes_what_the_board_does(tmp_path):
-    assert run("export match.json -o match.html") == 0
+    assert run("export match.json --step 3") == run("export match.json") == 0
     board = bw.Board(bw.load("match.json"))
     assert (tmp_path / "match.html").read_text(encoding="utf-8") == board.to_html()
 
@@ -66,6 +66,7 @@ def test_pictures(tmp_path):
         ("export cut.json -o old.html", "cut.json: The file is cut off"),
         ("export . -o old.html", ".: "),
         ("export old.html -o old.html", "would replace the record"),
+        ("export old.html", "would replace the record"),
         ("export match.json -o nowhere/a.html", "a.html: No such file"),
         ("export match.json -o a.pdf", "must end in .html, .svg or .png"),
         ("export match.json -o a.svg --playable", "not for a picture"),

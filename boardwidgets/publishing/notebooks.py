@@ -1,6 +1,7 @@
 """A saved notebook as one page that needs no kernel and no network. Nothing in it is run."""
 
 import json
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
@@ -81,7 +82,9 @@ def shown_by(
     """The board that a widget is, or the boards and outputs that it holds."""
     state = {} if model in around else models.get(model, {}).get("state", {})
     if is_board(state):
-        yield SavedBoard(export.opening_tags({**_DEFAULTS, **state}), _coaching(state))
+        # The cover is for passing the screen on, which the reader of a replay does not do.
+        values = {**_DEFAULTS, **state, "_outline": {**state["_outline"], "cover": False}}
+        yield SavedBoard(export.opening_tags(values), _coaching(state))
     for child in state.get("children", ()):
         yield from shown_by(str(child).removeprefix("IPY_MODEL_"), models, (*around, model))
     for output in state.get("outputs", ()):
@@ -109,14 +112,26 @@ HOW_TO_SAVE = (
     "live. For a board in an Output widget, first turn on "
     "Settings > Save Widget State Automatically."
 )
-# nbconvert's page, less the scripts that it loads from the network, and with room on a phone.
+# nbconvert's page, less the scripts that it loads from the network. It has room on a phone, and
+# takes the reader's light or dark theme.
 _TEMPLATE = """\
 {% extends "index.html.j2" %}
 {% block html_head_js %}{% endblock %}
 {% block html_head_js_mathjax %}{% endblock %}
 {% block html_head_js_mermaidjs %}{% endblock %}
 {% block html_head_css %}
-<style>@media (max-width: 760px) { body { --jp-notebook-padding: 0px } }</style>
+<style>
+@media (max-width: 760px) { body { --jp-notebook-padding: 0px } }
+@media screen and (prefers-color-scheme: dark) {
+  {% include "static/theme-dark.css" %}
+  :root { color-scheme: dark }
+  .jp-needs-light-background, .jp-RenderedMarkdown img { background: white }
+}
+.jp-needs-dark-background { background: black }
+</style>
+{% endblock %}
+{% block body_header %}
+<body class="jp-Notebook" data-theme="auto"><main class="bw-hand-in">
 {% endblock %}
 {% block body_footer %}<script>{{ resources.boards_script }}</script>{{ super() }}{% endblock %}
 """
@@ -190,11 +205,30 @@ def _is_picture_of_board(shown: SavedBoard | Output) -> bool:
 
 
 def _as_output(shown: SavedBoard | Output) -> Output:
-    if not isinstance(shown, SavedBoard):
+    if isinstance(shown, SavedBoard):
+        # The cell's picture is left out: it is older, and may be of another viewer.
+        html = f"{shown.opening_tags}<p>The board needs scripts.</p></div>{shown.coaching}"
+    elif _form(shown, "text/latex") and not _form(shown, "text/html"):
+        html = _FORMULA.sub(_set_formula, _form(shown, "text/latex"))
+    else:
         return shown
-    # The cell's picture is left out: it is older, and may be of another viewer.
-    html = f"{shown.opening_tags}<p>The board needs scripts.</p></div>{shown.coaching}"
     return {"output_type": "display_data", "data": {"text/html": html}, "metadata": {}}
+
+
+# In the output of `Math`, `Latex` or SymPy: a formula, or a sign in the text round it.
+_FORMULA = re.compile(
+    r"\$\$(?P<block>.+?)\$\$|\\\[(?P<bracketed>.+?)\\\]|(?P<whole>\\begin(\{.+?\}).*?\\end\4)"
+    r"|(?<!\\)\$(?P<inline>.+?)(?<!\\)\$|\\\((?P<round>.+?)\\\)|(?P<sign>[<&]|\\\$)",
+    re.DOTALL,
+)
+
+
+def _set_formula(found: re.Match[str]) -> str:
+    kind = str(found.lastgroup)
+    display = "inline" if kind in ("inline", "round") else "block"
+    if kind == "sign":
+        return escape(found[0][-1])
+    return _mathml(found[kind], display) or escape(found[0])
 
 
 def _mathml(tex: str, display: str) -> str | None:
@@ -202,7 +236,8 @@ def _mathml(tex: str, display: str) -> str | None:
     try:
         from latex2mathml.converter import convert
 
-        return convert(tex, display=display)
+        # It knows this layout only under its other name.
+        return convert(tex.replace("{aligned}", "{align*}"), display=display)
     except Exception:
         return None
 

@@ -106,6 +106,43 @@ def test_a_board_that_is_saved_in_its_cell(has_older_state):
     assert contents(html)["step"] == board.step > 0
 
 
+def test_a_game_for_two_at_one_screen_opens_on_its_table():
+    state = bw.Board(bw.Wolves(players=2), seats=["human", "human"], seed=1).get_state()
+    assert state["_outline"]["cover"]
+    save([view("a")], a=state)
+    held = contents(exported())
+    assert (held["_outline"]["cover"], held["viewer"]) == (False, 0)
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        ("$\\displaystyle x^2\n\n$", "<msup><mi>x</mi><mn>2</mn></msup>"),
+        (r"$\begin{aligned} a&=b \\ c&=d \end{aligned}$", "<mtr>"),
+        (r"\begin{align} a&=b \end{align}", "<mtr>"),
+        (r"\[ x \]", '<math display="block"'),
+        (r"<b> costs \$5 or \$6 if \(x\)", "&lt;b&gt; costs $5 or $6 if <math"),
+    ],
+)
+def test_a_formula_in_an_output_is_set(latex, expected):
+    save([new_output("display_data", {"text/latex": latex, "text/plain": "<Math object>"})])
+    assert expected in exported()
+
+
+def test_the_page_is_named_after_the_notebook_and_replaces_only_an_export(capsys):
+    page = Path("work.html")
+    for text in ("First try", "Second try"):
+        save([], text)
+        assert main(["export", "work.ipynb"]) == 0
+        assert text in page.read_text("utf-8")
+    page.write_text("My essay", encoding="utf-8")
+    assert main(["export", "work.ipynb"]) == 1
+    assert (
+        page.read_text(encoding="utf-8") == "My essay"
+        and "Name the output with -o" in capsys.readouterr().err
+    )
+
+
 def test_boards_without_state_are_named(capsys):
     save([view("a"), view("gone")], a=played().get_state())
     assert "b2xkIHBpY3R1cmU" in exported()

@@ -393,8 +393,8 @@ class TournamentGame(NamedTuple):
     bots: tuple[str, ...]
     #: The game to its end, with any stand-ins. `None` if it was endless, or every bot failed.
     whole: PlayedGame | None
-    #: The game up to its first forfeit, if it had one.
-    forfeited: PlayedGame | None
+    #: The game up to each forfeit, by the name of the bot that failed.
+    forfeited: dict[str, PlayedGame]
     #: The seats that count as winners. A bot that failed holds none of them.
     winners: tuple[int, ...]
     #: Why each bot that failed did so, by its name.
@@ -405,7 +405,7 @@ class TournamentGame(NamedTuple):
     @property
     def kept(self) -> PlayedGame | None:
         """What a study keeps: only moves that the bots made themselves."""
-        return self.forfeited or self.whole
+        return next(iter(self.forfeited.values()), self.whole)
 
     @property
     def is_endless(self) -> bool:
@@ -422,7 +422,7 @@ def play_with_forfeits(schedule: Schedule, index: int) -> TournamentGame:
     """Play game `index`. A bot that fails cannot win it, and the others play on."""
     game, bots = schedule.deal(index)
     names, failures = game.names, dict[str, BotFailure]()
-    whole = forfeited = None
+    whole, stops = None, dict[str, PlayedGame]()
     while whole is None and set(names) - set(failures):
         seats = [
             _STAND_IN if name in failures else bot for name, bot in zip(names, bots, strict=True)
@@ -439,12 +439,12 @@ def play_with_forfeits(schedule: Schedule, index: int) -> TournamentGame:
             failure = failures[names[seat]] = _failure(error, bots[seat])
             where = f"seat {seat}, move {len(game.moves) + 1}, seed {game.seed}"
             reason = shortened(f"Bot {names[seat]!r} failed ({where}): {failure}", _MAX_REASON)
-            forfeited = forfeited or game.played(Forfeit(seat, reason))
+            stops[names[seat]] = game.played(Forfeit(seat, reason))
         else:
             whole = game.played()
     sound = [seat for seat, name in enumerate(names) if name not in failures]
     winners = _winners_among(sound, whole, schedule.game) if whole else tuple(sound)
-    forfeited = forfeited and forfeited._replace(winners=winners)
+    forfeited = {name: played._replace(winners=winners) for name, played in stops.items()}
     return TournamentGame(game.seed, names, whole, forfeited, winners, failures)
 
 

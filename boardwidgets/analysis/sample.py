@@ -84,13 +84,16 @@ class WhoPlayed(NamedTuple):
         return f"{doubt} Greedy had no estimate to go by: {advice}."
 
 
-def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
+def doubt_about(
+    study: Study, bots: Iterable[tuple[str, BotLike]], *, tries_bots: bool = True
+) -> str:
     """Why the games of a study may not show good play. It may play some games to find out."""
     known = dict(bots)
     for name in dict.fromkeys(name for played in study._games for name in played.bots):
         with suppress(ValueError):
             known.setdefault(name, resolve(name))
     tried = {name: resolve(bot) for name, bot in known.items() if resolve(bot) != Random()}
+    tried = tried if tries_bots else {}
     if any(isinstance(bot, Perfect) for bot in tried.values()):
         return ""
     # The study's own games stand, even if these others fail or are interrupted.
@@ -102,6 +105,8 @@ def doubt_about(study: Study, bots: Iterable[tuple[str, BotLike]]) -> str:
 def _hits_a_limit(study: Study) -> str:
     """A limit shows as a counter that most games run to its top, though they need not."""
     indices = [index for index, played in enumerate(study._games) if not played.forfeit]
+    if not indices:
+        return ""
     lengths = np.array([study._games[index].turns for index in indices])
     usual = np.median(lengths)
     are_alike = np.mean(np.abs(lengths - usual) <= _SAME_LENGTH * usual) > 0.5

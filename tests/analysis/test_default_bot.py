@@ -211,6 +211,22 @@ def test_games_that_hit_a_limit_are_told_from_games_of_one_length():
     assert "stopped" not in study_of(Walk(), games=50).tension().finding
 
 
+def test_a_tournament_judges_its_play(tmp_path):
+    bots = {"idle": lambda state, rng: 0, "slow": lambda state, rng: int(state.turn < 4)}
+    ranking = bw.tournament(Walk(), bots, 10, **QUIET)
+    ranking.report(tmp_path)
+    page = (tmp_path / "index.html").read_text("utf-8")
+    for text in (ranking.finding, ranking.matchups.finding, page):
+        assert "most games stopped at about 30 turns" in text
+
+    def sowers(*crops):
+        bots = {crop: lambda state, rng, c=crop: c if state.turn > 2 else "hum" for crop in crops}
+        return bw.tournament(Seeds(), bots | {"chance": "random"}, 40, **QUIET).finding
+
+    assert "rye did not do clearly better than random play" in sowers("rye")
+    assert "Take care" not in sowers("rye", "oats")
+
+
 def test_a_limit_shows_though_answers_to_attacks_add_to_the_turns():
     study = study_of(Moonbase(), "greedy", 10)
     assert len(set(study.results.turns)) > 1 and "like a limit" in study.seat_advantage().finding

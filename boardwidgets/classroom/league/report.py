@@ -5,19 +5,19 @@ import re
 import sys
 import tempfile
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from html import unescape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 from pandas import DataFrame
 
-from ...analysis.runner import TournamentGame
+from ...analysis.runner import PlayedGame, TournamentGame
 from ...analysis.study import Study
-from ...analysis.wording import number, percent, with_range
+from ...analysis.wording import Interval, Style, number, percent, with_range
 from ...board.export import HEAD_TAGS, to_html
 from ...board.presenter import Presenter
 from ...board.session import Cursor, Opening, Session
@@ -32,15 +32,24 @@ _OUR_HEAD = re.compile(r"<title>([^<]*)</title>\s*<style>[^<]*\.report-table")
 _HEAD_LENGTH = 20_000
 _MAX_STEM = 50
 _MAX_ERRORS = 20
+_STAND_IN = " After a forfeit, a stand-in played at random, and its win would not count."
 
 
 _Row = tuple[object, ...]
+
+
+class _Bar(NamedTuple):
+    """A row's part of a chart. Each piece has a class of the style sheet, a start and an end."""
+
+    pieces: list[tuple[str, float, float]]
 
 
 class Report(NamedTuple):
     game: Game
     results: Sequence[TournamentGame]
     ranking: DataFrame
+    #: Whether it ranks by the share of wins, and not by the mean score.
+    by_wins: bool
     #: Who leads, and how clearly.
     verdict: str
     errors: DataFrame
@@ -57,7 +66,7 @@ class Report(NamedTuple):
         texts = {path: self._student_page(name) for name, path in pages.items()}
         index, title = target / f"{_CLASS_PAGE}.html", f"{type(self.game).__name__}: the tournament"
         texts[index] = _template().render(
-            title=title, summary=self.verdict, ranking=self._rows(self.ranking), student=None
+            title=title, summary=self.verdict, student=None, **self._table(self.ranking)
         )
         for path in texts:
             if path.exists() and _title_of(path) is None:
@@ -73,18 +82,20 @@ class Report(NamedTuple):
             write_atomically(path, text, private=path != index)
         return pages
 
-    def _rows(self, ranking: DataFrame) -> list[_Row]:
-        return [
-            (
-                row.rank,
-                row.bot + " (withdrawn)" * (row.bot in self.withdrawn),
-                "–" if math.isnan(row.win) else with_range((row.win, row.low, row.high), percent),
-                _mean_score(row.score, row.score_low, row.score_high),
-                row.games,
-                row.forfeits,
-            )
-            for row in ranking.itertuples()
-        ]
+    def _table(self, shown: DataFrame) -> dict[str, Any]:
+        """These rows of the ranking, with bars on the scale of the whole class."""
+        columns = ["win", "low", "high"] if self.by_wins else ["score", "score_low", "score_high"]
+        numbers = self.ranking[columns].fillna(0).to_numpy()
+        low, high = min(numbers.min(), 0), max(numbers.max(), 0)
+        span, rows = high - low or 1, []
+        zero, places = abs(low) / span, (shown[columns].fillna(0).to_numpy() - low) / span
+        for row, (value, start, end) in zip(shown.itertuples(), places, strict=True):
+            name = f"{row.rank}. {row.bot}" + " (withdrawn)" * (row.bot in self.withdrawn)
+            bar = _Bar([("own", min(zero, value), max(zero, value)), ("range", start, end)])
+            wins = _in_words((row.win, row.low, row.high), percent)
+            score = _in_words((row.score, row.score_low, row.score_high), number)
+            rows.append((name, bar, wins, score, row.games, row.forfeits))
+        return {"ranking": rows, "measure": "share of wins" if self.by_wins else "mean score"}
 
     def _student_page(self, name: str) -> str:
         game, ranking = self.game, self.ranking
@@ -94,19 +105,35 @@ class Report(NamedTuple):
         return _template().render(
             title=name,
             summary=f"Rank {own['rank'].iloc[0]} of {len(ranking)} in {type(game).__name__}.",
-            ranking=self._rows(own),
             student={
                 "errors": [
-                    (e.file, e.line, _without_paths(e.error, self.folders), e.games, e.seed)
+                    (_without_paths(e.error, self.folders), e.file, e.line, e.games, e.seed)
                     for e in shown.itertuples()
                 ],
                 "more_errors": len(errors) - len(shown),
                 "rivals": _rivals(name, ranking["bot"], results),
                 "printed": _without_paths(self.prints.get(name, ""), self.folders),
-                "win": _replay(game, name, [r for r in results if _share(r, name)]),
-                "loss": _replay(game, name, [r for r in results if not _share(r, name)]),
+                "replays": list(self._replays(name, results)),
             },
+            **self._table(own),
         )
+
+    def _replays(self, name: str, results: Sequence[TournamentGame]) -> Iterator[_Row]:
+        """Each has a heading, some words and a board. A rival's error is never named."""
+        if first := next((result for result in results if name in result.failures), None):
+            played, error = first.forfeited[name], str(first.failures[name])
+            words = f"Seed {first.seed}. Your bot failed in this position."
+            words += f" {_without_paths(error, self.folders)}"
+            seat = played.forfeit.seat if played.forfeit else None
+            yield "Your first forfeit", words, _board(self.game, played, step=-1, viewer=seat)
+        finished = [result for result in results if name not in result.failures]
+        finished.sort(key=lambda result: len(result.failures))
+        for heading, is_won in (("A win", True), ("A loss", False)):
+            for result in finished:
+                if result.whole and bool(_share(result, name)) == is_won:
+                    words = f"Seed {result.seed}.{_STAND_IN * bool(result.failures)}"
+                    yield heading, words, _board(self.game, result.whole, step=0, viewer=None)
+                    break
 
 
 def _title_of(path: Path) -> str | None:
@@ -148,10 +175,10 @@ def _template() -> jinja2.Template:
     return pages.get_template("report.html", globals={"head_tags": HEAD_TAGS})
 
 
-def _mean_score(mean: float, low: float, high: float) -> str:
-    if math.isnan(mean):
+def _in_words(interval: Interval, style: Style) -> str:
+    if math.isnan(interval[0]):
         return "–"
-    return number(mean) if math.isnan(low) else with_range((mean, low, high))
+    return style(interval[0]) if math.isnan(interval[1]) else with_range(interval, style)
 
 
 def _share(result: TournamentGame, name: str) -> float:
@@ -164,33 +191,21 @@ def _rivals(name: str, ranked: Iterable[str], results: Sequence[TournamentGame])
     rows: list[_Row] = []
     for rival in ranked:
         if rival != name and (met := [result for result in results if rival in result.bots]):
-            shares = (math.fsum(_share(r, bot) for r in met) / len(met) for bot in (name, rival))
-            rows.append((rival, len(met), *map(percent, shares)))
+            own, its = (math.fsum(_share(r, bot) for r in met) / len(met) for bot in (name, rival))
+            bar = _Bar([("own", 0, own), ("rival", 1 - its, 1)])
+            rows.append((rival, bar, percent(own), percent(its), len(met)))
     return rows
 
 
-def _replay(game: Game, name: str, results: Sequence[TournamentGame]) -> tuple[str, str]:
-    """Some words and a board's HTML, of one of these games: if possible, one with no failure."""
-    for result in sorted(results, key=lambda result: len(result.failures)):
-        # A bot's own forfeit is shown up to the move that failed.
-        is_own_forfeit = next(iter(result.failures), None) == name
-        outcome = result.forfeited if is_own_forfeit else result.whole
-        if outcome is None:
-            continue
-        words = f"Seed {result.seed}."
-        if is_own_forfeit:
-            words += " Your bot forfeited at the end of this replay."
-        elif result.failures:
-            words += " After a forfeit, a stand-in played at random, and its win would not count."
-        bots = result.bots
-        names = (f"{bot} ({seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots))
-        try:
-            match = replace(Study(game, [outcome]).match(0), names=tuple(names))
-        except RecordError:
-            return f"{words} The game does not replay.", ""
-        board = Presenter(Opening(Session(Cursor(match, 0))), viewer=None)
-        return words, to_html(board, snippet=True)
-    return "Nothing to show.", ""
+def _board(game: Game, played: PlayedGame, step: int, viewer: int | None) -> str:
+    bots = played.bots
+    names = (f"{bot} ({seat})" if bots.count(bot) > 1 else bot for seat, bot in enumerate(bots))
+    try:
+        match = replace(Study(game, [played]).match(0), names=tuple(names))
+    except RecordError:
+        return "<p>The game does not replay.</p>"
+    board = Presenter(Opening(Session(Cursor(match, 0))), step=step, viewer=viewer)
+    return to_html(board, snippet=True)
 
 
 def _without_paths(text: str, folders: Iterable[Path]) -> str:

@@ -29,7 +29,7 @@ from ...analysis.runner import (
     play_with_forfeits,
     with_wins,
 )
-from ...analysis.sample import WhoPlayed
+from ...analysis.sample import WhoPlayed, doubt_about
 from ...analysis.stats import DIGITS, Clusters, against_leader
 from ...analysis.study import Study
 from ...analysis.wording import listed, number, percent, shorten, with_range
@@ -61,12 +61,15 @@ class Tournament(Analysis):
     withdrawn: dict[str, str] = field(kw_only=True)
     #: The seeds of the games that never ended.
     endless: list[int] = field(kw_only=True)
+    _caveat: str = field(kw_only=True)
     _report: Report = field(kw_only=True)
 
     @cached_property
     def matchups(self) -> Matchups:
         """Who beats whom: each pair's result, the dominated bots, the cycles, and the best mix."""
-        return matchups(self.study.game, self._report.results, list(self._report.ranking["bot"]))
+        found = matchups(self.study.game, self._report.results, list(self._report.ranking["bot"]))
+        found.finding += self._caveat
+        return found
 
     def report(self, folder: FilePath) -> dict[str, Path]:
         """Write `index.html` for the class, and a page for each bot. Gives each bot's page."""
@@ -128,13 +131,17 @@ def tournament(
         withdrawn = {name: entry.withdrawn for name, entry in entries.items() if entry.withdrawn}
     study, results = study_of(results), with_wins(game, sorted(results, key=attrgetter("seed")))
     who_played = WhoPlayed.of(game.start(0), schedule.bots)
-    table, verdict, plot = _standings(game, results, entrants.names, who_played)
+    # An entry's process has ended, so beside entries no bot can be tried against random play.
+    doubt = study._doubt = doubt_about(study, entrants.bots, tries_bots=not entries)
+    table, by_wins, verdict, plot = _standings(game, results, entrants.names, who_played)
+    caveat = who_played._replace(doubt=doubt).caveat
+    summary = f"{verdict} Take care: {doubt}." if doubt else verdict
     errors = _errors(results, withdrawn)
     prints = {name: entry.prints for name, entry in entries.items()}
     folders = {path.parent for path in entrants.files.values()}
     return Tournament(
         table,
-        verdict + _failures(results) + who_played.caveat + _left_out(withdrawn, entrants.skipped),
+        verdict + _failures(results) + caveat + _left_out(withdrawn, entrants.skipped),
         {"ranking": plot},
         (charts.SIZE[0], height_for(len(who_played.names))),
         study=study,
@@ -143,7 +150,10 @@ def tournament(
         prints=prints,
         withdrawn={name: str(fault) for name, fault in withdrawn.items()},
         endless=[result.seed for result in results if result.is_endless],
-        _report=Report(game, results, table, verdict, errors, prints, set(withdrawn), folders),
+        _caveat=caveat,
+        _report=Report(
+            game, results, table, by_wins, summary, errors, prints, set(withdrawn), folders
+        ),
     )
 
 
@@ -210,8 +220,11 @@ _COLUMNS = ("bot", "win", "low", "high", "score", "score_low", "score_high", "ga
 
 def _standings(
     game: Game, results: Sequence[TournamentGame], names: Sequence[str], who_played: WhoPlayed
-) -> tuple[DataFrame, str, ForestPlot]:
-    """The ranking, who leads and how clearly, and the plot. Those that played no game come last."""
+) -> tuple[DataFrame, bool, str, ForestPlot]:
+    """The ranking, whether it is by wins, who leads and how clearly, and the plot.
+
+    Those that played no game come last.
+    """
     clusters = Clusters.of([result.seed for result in results])
     seated = np.array([result.bots for result in results], dtype=object)
     wins = np.array([result.wins for result in results])
@@ -254,4 +267,4 @@ def _standings(
     verdict = (
         f"In {len(results):,} games played by {who_played}, {shorten(order[0])} {lead}, {standing}"
     )
-    return table, verdict, plot
+    return table, by_wins, verdict, plot

@@ -6,6 +6,7 @@ import pytest
 
 import boardwidgets as bw
 from tests.analysis.tiny import Dice
+from tests.board.exports import contents
 
 ADA = """
 def bot(state, rng):
@@ -40,10 +41,38 @@ def test_each_bot_has_a_safe_file_of_its_own(pages, root):
 
 def test_a_student_sees_their_own_results_as_text(pages):
     page = pages["ada"].read_text("utf-8")
-    assert re.search(r"Rank \d of 9", page) and page.count('<div class="bw-embed">') == 2
+    assert re.search(r"Rank \d of 9", page) and page.count('<div class="bw-embed">') == 3
     assert "&lt;b&gt;ada-print&lt;/b&gt; …/ada.py" in page
-    assert "<td>ada.py</td><td>5</td><td>FileNotFoundError" in page and "&lt;i&gt;ada-error" in page
-    assert "<td>&lt;script&gt;x&lt;/script&gt;</td>" in page
+    assert "ada.py, line 5: FileNotFoundError" in page and "&lt;i&gt;ada-error" in page
+    assert ">&lt;script&gt;x&lt;/script&gt;</th>" in page
+
+
+def test_a_first_forfeit_is_replayed_even_if_a_rival_always_fails_sooner(tmp_path):
+    def early(state, rng):
+        raise ValueError("early-error")
+
+    def late(state, rng):
+        if state.turn >= 6:
+            raise ValueError("late-error")
+        return state.legal_moves()[0]
+
+    bots = [early, late, "random"]
+    ranking = bw.tournament(bw.Wolves(players=3), bots, 6, seed=1, jobs=1, progress=False)
+    page = ranking.report(tmp_path)["late"].read_text("utf-8")
+    held, first = contents(page), ranking.study.match(0)
+    assert f"Your first forfeit</h2>\n<p>Seed {first.seed}." in page
+    assert held["viewer"] == first.seats.index("late")
+    assert held["step"] == len(held["frames"]) - 1 >= 6
+    assert "late-error" in page and "early-error" not in page
+
+
+@pytest.mark.parametrize(("players", "widths"), [(2, [100, 0]), (1, [100, 100 / 3])])
+def test_the_chart_has_a_bar_for_the_measure_that_ranks(tmp_path, players, widths):
+    # Each turn scores 1, and the bonus that is taken.
+    bots = {"low": lambda state, rng: "take 0", "high": lambda state, rng: "take 2"}
+    bw.tournament(Dice(players, sides=1, best=2), bots, 12, 1, 1, progress=False).report(tmp_path)
+    bars = re.findall(r'class="own" x="0.0%" width="(.*?)%', (tmp_path / "index.html").read_text())
+    assert list(map(float, bars)) == pytest.approx(widths, abs=0.1)
 
 
 def test_no_page_shows_another_students_work_or_a_path(pages, root):

@@ -16,8 +16,8 @@ from . import __version__
 from .board import export
 from .board.export import excerpt, read_viewer, still
 from .board.playable import PYODIDE_URL
-from .board.presenter import Viewer
 from .board.protocol import OVERLAYS
+from .board.viewpoint import Viewer
 from .core import PlayError, unknown
 from .core.files import write_atomically
 from .core.sending import game_from_file

@@ -1,11 +1,13 @@
 """What the page offers a player: the moves of one position, the best of them, and how to play."""
 
+import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import takewhile
 from random import Random
 from statistics import fmean
+from threading import Event, Thread
 from time import perf_counter
 from typing import Any
 
@@ -27,9 +29,10 @@ from boardwidgets.scene.controls import (
     RevisableControls,
     Revision,
 )
+from boardwidgets.scene.names import named
 
 from . import protocol
-from .frames import SENTENCE_END, named, rounded
+from .frames import SENTENCE_END, rounded
 from .protocol import Answer, Choices, HelpRow, HelpSection
 from .session import Cursor
 
@@ -203,15 +206,18 @@ _REDEALS = 12
 
 
 class Hints:
-    """The bot's move at once, and forecasts a slice at a time. A user's own bot stays first."""
+    """The bot's move, and then forecasts, a slice at a time. A user's own bot stays first."""
 
-    def __init__(self, place: Cursor, choices: Choices | None, bot: BotLike | None) -> None:
+    def __init__(
+        self, place: Cursor, choices: Choices | None, bot: BotLike | None, names: Sequence[str]
+    ) -> None:
         self.node, state = place.node, place.state
         self._chance = partial(stream, place.match.seed, f"hint {place.step}")
-        self._words = cache(partial(_hint_words, place, choices, self._chance()))
+        self._words = cache(partial(_hint_words, state, names, choices, self._chance()))
         rng, self._is_pinned = self._chance(), bot is not None
         seen = private_copy(state.redeal(state.player or 0, rng))
-        self._move = str(state.find_move(resolve(bot or quick_bot(state))(seen, rng)))
+        self._thought = _Thought(partial(resolve(bot or quick_bot(state)), seen, rng))
+        self._move = ""
         self.futures: Futures = []
         self._seconds = 0.0
         has_future = not would_leak(state) and not getattr(state, "_is_endless", False)
@@ -219,6 +225,9 @@ class Hints:
 
     def answer(self, chosen: str) -> Answer:
         """Work for a slice of time. The move that is marked is the first, unless one is chosen."""
+        if not self._thought.is_done.wait(_SLICE):
+            return {"progress": 0}
+        self._move = self._move or str(self.node.state.find_move(self._thought.move()))
         start = perf_counter()
         share = next((share for share in self._work if perf_counter() - start > _SLICE), None)
         self._seconds += perf_counter() - start
@@ -257,11 +266,37 @@ class Hints:
         self._move = moves[0]
 
 
+class _Thought:
+    """A bot cannot pause for a click, so it thinks on a thread. Pyodide has none."""
+
+    def __init__(self, think: Callable[[], object]) -> None:
+        self.is_done = Event()
+        self._error: BaseException | None = None
+        if sys.platform == "emscripten":
+            self._run(think)
+        else:
+            Thread(target=self._run, args=[think], name="boardwidgets hint", daemon=True).start()
+
+    def move(self) -> object:
+        if self._error:
+            raise self._error
+        return self._move
+
+    def _run(self, think: Callable[[], object]) -> None:
+        try:
+            self._move = think()
+        except BaseException as error:
+            self._error = error
+        self.is_done.set()
+
+
 def sent_forecasts(futures: Futures) -> list[Any]:
     return [forecast._asdict() for forecast, _ in futures]
 
 
-def _hint_words(place: Cursor, choices: Choices | None, rng: Random, move: str) -> str:
+def _hint_words(
+    state: State, names: Sequence[str], choices: Choices | None, rng: Random, move: str
+) -> str:
     """The label of the move's target, or its spot's note, or the game's sentence on it."""
     for target in choices["targets"] if choices else ():
         if target["move"] == move and target["label"] != move:
@@ -270,7 +305,7 @@ def _hint_words(place: Cursor, choices: Choices | None, rng: Random, move: str) 
         if spot["move"] == move:
             points, _, _ = spot["note"].partition(" = ")
             return f"Put it here ({points})" if points else "Put it here"
-    return named(_certain_sentence(place.state, move, rng) or move, place.match.names)
+    return named(_certain_sentence(state, move, rng) or move, names)
 
 
 def _certain_sentence(state: State, move: str, rng: Random) -> str | None:

@@ -12,11 +12,13 @@ from boardwidgets.matches.match import EXPLORER, Match, begin, last_player, with
 from boardwidgets.matches.puzzles import SHOWN, Judged, Puzzle, answer_name, answer_text
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
+from boardwidgets.scene.names import named
 
-from .frames import move_in_words, named
-from .presenter import VIEWER, Coach, Presenter, Viewer, all_but, button
+from .frames import move_in_words
+from .presenter import VIEWER, Coach, Presenter, all_but, button
 from .protocol import Choices, CoachButton, Coaching, Download, Mark
 from .session import Cursor, Opening, Session, renamed
+from .viewpoint import Viewer
 
 # The coaches of a puzzle and of a handout.
 
@@ -195,8 +197,10 @@ class ReviewCoach(Coach):
     withheld = frozenset({"hint", "undo", "redo", "resume", "promote", "delete", VIEWER})
     lets_bots_reply = False
 
-    def __init__(self, review: Reviewed, dismiss: Callable[[], None] | None = None) -> None:
-        self.seat, self._review, self._dismiss = review.seat, review, dismiss
+    def __init__(
+        self, review: Reviewed, names: Sequence[str], dismiss: Callable[[], None] | None = None
+    ) -> None:
+        self.seat, self._review, self._names, self._dismiss = review.seat, review, names, dismiss
         tree = review.match._tree
         self._end = tree.end
         #: By the position before each, in the order of the game.
@@ -206,17 +210,17 @@ class ReviewCoach(Coach):
         self._shown: set[Node] = set()
 
     def coaching(self, place: Cursor) -> Coaching:
-        node, name = place.node, place.match.names[self._review.seat]
+        node, name = place.node, named(f"Seat {self.seat}", self._names)
         verdict, right, words = "", None, ""
         futures = [] if would_leak(node.state) else [button(FUTURES, "Why?")]
         if mistake := self._mistakes.get(node):
-            made = _told([self._end.at(node.step + 1)], place)
+            made = self._told([self._end.at(node.step + 1)])
             task = f"{self._heading(node)} {made} Try another move."
             verdict, words = "Forecast:", self._loss(node, mistake)
             buttons = [button(SHOW, "Show me"), *futures, *self._ways_on(place)]
         elif tried := self._try(place):
             mistake, nodes = tried
-            task = f"At step {mistake.step}: {_told(nodes, place)}"
+            task = f"At step {mistake.step}: {self._told(nodes)}"
             right, words = self._retry(mistake, nodes[0])
             verdict = "A better move." if node in self._shown else _VERDICTS[right]
             buttons = [button(AGAIN, "Try again", primary=not right), *futures]
@@ -327,9 +331,8 @@ class ReviewCoach(Coach):
                 self._retries[node] = Retry(None, failure)
         return self._retries[node]
 
-
-def _told(nodes: Sequence[Node], place: Cursor) -> str:
-    return " ".join(move_in_words(node, place.match.names) or f"“{node.move}”." for node in nodes)
+    def _told(self, nodes: Sequence[Node]) -> str:
+        return " ".join(move_in_words(node, self._names) or f"“{node.move}”." for node in nodes)
 
 
 def _noted(tree: Tree, node: Node, note: str) -> Tree:
@@ -382,7 +385,7 @@ class ReviewOffer(Coach):
                 self._come_back()
                 self.presenter.session.go(place)
         review = self._reviews[place.node, seat]
-        self.presenter.coach = ReviewCoach(review, self._come_back)
+        self.presenter.coach = ReviewCoach(review, self.presenter.names, self._come_back)
         return place._replace(step=_first_step(review))
 
     def _come_back(self) -> None:
@@ -403,7 +406,8 @@ def present_review(
             "bw.Board(review.match, viewer=...)."
         )
     session = Session(Cursor(renamed(review.match, names), _first_step(review)))
-    return Presenter(Opening(session), coach=ReviewCoach(review), **options)
+    coach = ReviewCoach(review, session.latest.match.names)
+    return Presenter(Opening(session), coach=coach, **options)
 
 
 def _first_step(review: Reviewed) -> int:

@@ -28,9 +28,10 @@ from .choices import choices_of
 from .coaches import AGAIN, HINT, SHOW, PuzzleCoach, ReviewCoach, coach_of, present_puzzle
 from .frames import Frames, pack, result
 from .playable import PYODIDE_URL, packed_engine, play_data
-from .presenter import Presenter, Viewer
+from .presenter import Presenter
 from .protocol import REPLAY, Practice, Press, Stop
 from .session import Cursor, Opening, Session, stretch
+from .viewpoint import Viewer
 
 # The page's scripts and style sheets, which `make bundle` builds from js/ into static/.
 

@@ -20,9 +20,9 @@ from boardwidgets.matches import Match
 from boardwidgets.matches.referee import game_error
 from boardwidgets.matches.tree import Node, Tree
 from boardwidgets.scene import Box, Group, Panel, Scene, Text
+from boardwidgets.scene.names import You, named
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
-from boardwidgets.scene.picture import captioned
-from boardwidgets.scene.picture import named as named
+from boardwidgets.scene.picture import named_element
 from boardwidgets.scene.shapes import element_of
 
 from . import protocol
@@ -45,14 +45,14 @@ def move_in_words(node: Node, names: Sequence[str]) -> str | None:
 
 def result(state: State, names: Sequence[str]) -> str:
     """Who won a game that is over."""
-    winners = [names[seat] for seat in state.winners()]
+    winners = [f"Seat {seat}" for seat in state.winners()]
     if not winners:
         return "Nobody wins."
     if len(names) == 1:
         return f"The final score is {state.scores()[0]:g}."
     if len(winners) == 1:
-        return f"{winners[0]} wins."
-    return f"{', '.join(winners[:-1])} and {winners[-1]} share the win."
+        return named(f"{winners[0]} wins.", names)
+    return named(f"{', '.join(winners[:-1])} and {winners[-1]} share the win.", names)
 
 
 def error_in_words(
@@ -269,7 +269,7 @@ class Parts:
     def _group(self, group: Group) -> int:
         transform, attributes, children = element_of(group)
         inner = [
-            captioned(child, self._names)
+            named_element(child, self._names)
             if isinstance(child, str)
             else self._once(child, self._group)
             for child in children
@@ -384,7 +384,8 @@ class Frames:
     def for_export(self, tree: Tree, viewer: int | None, first: int) -> "Frames | None":
         """A copy, if drawing these lines afresh would give the same frames and no others."""
         nodes = [node for node in tree.nodes if node.step >= first]
-        if viewer != self.viewer or self.hidden or nodes != list(self.indexes):
+        speaks_to_player = any(isinstance(name, You) for name in self._names)
+        if speaks_to_player or viewer != self.viewer or self.hidden or nodes != list(self.indexes):
             return None
         frames = copy(self)
         frames.epoch, frames._packed = 1, ""

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from enum import Enum
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from boardwidgets.analysis.forecasts import Futures
 from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import PlayError, brief, unknown
-from boardwidgets.core.state import Stepwise, check_viewer, features_of, is_idle
-from boardwidgets.matches.match import EXPLORER, begin, check_step, last_player
+from boardwidgets.core.state import check_viewer, is_idle
+from boardwidgets.matches.match import EXPLORER, begin, check_step
 from boardwidgets.matches.records import to_text
-from boardwidgets.matches.referee import HUMAN, game_error
-from boardwidgets.matches.tree import Node, Tree
+from boardwidgets.matches.referee import game_error
+from boardwidgets.matches.tree import Node
 
 from .choices import Hints, choices_of, help_sections, revised_turn, sent_forecasts
 from .frames import Frames, drawing_error, error_in_words
@@ -33,6 +33,7 @@ from .protocol import (
     Status,
 )
 from .session import Cursor, Opening, Session
+from .viewpoint import Viewer, Viewpoint, spoken_to
 
 # A coach sets a task on a board, gives verdicts and offers buttons.
 
@@ -127,109 +128,6 @@ def button(name: str, label: str, *, primary: bool = False) -> CoachButton:
     return {"name": name, "label": label, "primary": primary}
 
 
-# Whose secrets are on show.
-
-
-class Viewer(Enum):
-    """The default viewer: the human's seat in play, and otherwise `None`."""
-
-    AUTO = "auto"
-
-    def __repr__(self) -> str:
-        return "auto"
-
-
-class _PassingChoice(NamedTuple):
-    """A viewer that was chosen only until the line gets another end."""
-
-    viewer: int | None
-    end: Node
-
-
-class Viewpoint:
-    """The viewer follows the human to move, unless the user has chosen another."""
-
-    def __init__(self, humans: Sequence[int], chosen: int | Viewer | None, start: Cursor) -> None:
-        self._humans, tree = humans, start.tree
-        self._default = self._chosen = chosen
-        self._passing: _PassingChoice | None = None
-        #: The end of the game, once nobody has a line of it left to finish.
-        self._last = tree.ends[tree.played] if tree.finished_line == tree.played else None
-        #: The positions that were reached on this board, or earlier by the people who sit at it.
-        self._tried = set(tree.path if humans else ())
-        if humans and all(last_player(start.match.seats[seat]) == HUMAN for seat in humans):
-            self._tried.update(tree.nodes)
-
-    def viewer(self, place: Cursor) -> int | None:
-        if self._passing and self._passing.end is place.tree.end:
-            return self._passing.viewer
-        self._passing = None
-        return self._human(place) if self._chosen is Viewer.AUTO else self._chosen
-
-    def choose(self, viewer: int | None, place: Cursor) -> None:
-        """A choice lasts, but not one of a human's seat, nor a look round a finished game."""
-        end, is_human = place.tree.end, viewer in self._humans
-        is_review = bool(self._humans) and end.state.is_over
-        if is_human and self._default is Viewer.AUTO:
-            self._chosen = Viewer.AUTO
-        elif is_human or not is_review:
-            self._chosen = viewer
-        self._passing = None
-        if is_review or viewer != self.viewer(place):
-            self._passing = _PassingChoice(viewer, end)
-
-    def needs_cover(self, place: Cursor) -> bool:
-        """Whether several people share the screen, and still have secrets from each other."""
-        takes_turns = self._chosen is Viewer.AUTO and len(self._humans) > 1
-        return takes_turns and not self._is_game_over(place.tree) and _is_private(place.tree)
-
-    def note_try(self, node: Node, viewer: int | None) -> None:
-        """The moves that lead here were played. With nobody seated, only the viewer's count."""
-        while node.parent and (self._humans or node.parent.state.player == viewer):
-            self._tried.add(node)
-            node = node.parent
-
-    def hidden(self, tree: Tree, viewer: int | None, *, is_here: bool) -> set[Node]:
-        """The variations that a viewer did not play. They may show cards that the game did not.
-
-        Whoever is here, and not the reader of an export, has seen all that was played here.
-        """
-        if len(tree.ends) == 1 or viewer is None or not _has_secrets(tree):
-            return set()
-        line = tree.finished_line
-        shown = set(tree.ends[tree.played if line is None else line].back())
-        saw_play = viewer in self._humans or (is_here and bool(self._humans))
-        for node in filter(self._tried.__contains__, tree.nodes):
-            if node.parent in shown and (saw_play or node.parent.state.player == viewer):
-                shown.add(node)
-        return tree.nodes.keys() - shown
-
-    def _is_game_over(self, tree: Tree) -> bool:
-        """A finished line is not enough, since the real game may still be on in another."""
-        if all(end.state.is_over for end in tree.ends):
-            self._last = tree.end
-        return tree.end.state.is_over and self._last in tree.ends
-
-    def _human(self, place: Cursor) -> int | None:
-        """The human to move, or else the last one who did."""
-        if not self._humans:
-            return None
-        players = (node.state.player for node in place.node.back() if not is_idle(node.state))
-        return next((seat for seat in players if seat in self._humans), self._humans[0])
-
-
-def _has_secrets(tree: Tree) -> bool:
-    return features_of(tree.end.state).secrets
-
-
-def _is_private(tree: Tree) -> bool:
-    """A deck is no secret of one seat. A position that can tell has the cover come when needed."""
-    if not isinstance(tree.end.state, Stepwise):
-        return _has_secrets(tree)
-    states = (node.state for node in tree.nodes)
-    return any(isinstance(state, Stepwise) and state.has_private_view() for state in states)
-
-
 # Between a session and one page. A widget, a test or Pyodide can drive it.
 
 TAKE_BACK = "take back"
@@ -280,7 +178,11 @@ class Presenter:
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
         self._viewpoint = Viewpoint(self.session.humans, chosen, self.place)
-        self.frames = frames or Frames(1, self._viewer_due(), match, self.first)
+        humans = self.session.humans
+        you = humans[0] if len(humans) == 1 else self.coach.seat
+        #: As sentences have them. People who share a screen are all called by name.
+        self.names = spoken_to(match.names, you if you in humans else None)
+        self.frames = frames or self._new_frames(1, self._viewer_due())
         #: Those of each viewer so far. Only the current viewer's are ever sent.
         self._frames_by_viewer = {self.viewer: self.frames}
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
@@ -470,7 +372,7 @@ class Presenter:
 
     def _hint(self, chosen: str) -> Answer:
         if not (self._hints and self._hints.node is self.place.node):
-            self._hints = Hints(self.place, self._choices(), self._hint_bot)
+            self._hints = Hints(self.place, self._choices(), self._hint_bot, self.names)
         try:
             return self._hints.answer(chosen)
         except Exception as error:
@@ -534,12 +436,15 @@ class Presenter:
     def _viewer_due(self) -> int | None:
         return self._viewpoint.viewer(self.place) if self.coach.seat is None else self.coach.seat
 
+    def _new_frames(self, epoch: int, viewer: int | None) -> Frames:
+        return Frames(epoch, viewer, replace(self.place.match, names=self.names), self.first)
+
     def _draw(self) -> None:
         viewer = self.viewer if self._landing is self.place.node else self._viewer_due()
         hidden, tree = self.hidden_from(viewer, is_here=True), self.place.tree
         frames = self._frames_by_viewer.get(viewer)
         if not frames or not frames.can_show(tree, hidden):
-            frames = Frames(len(self._indexes_by_epoch) + 1, viewer, self.place.match, self.first)
+            frames = self._new_frames(len(self._indexes_by_epoch) + 1, viewer)
             self._frames_by_viewer[viewer] = frames
             self._indexes_by_epoch[frames.epoch] = frames.indexes
         if frames is not self.frames:
@@ -627,7 +532,7 @@ class Presenter:
         match, node = self.place.match, self.place.node
         if (name := self._name(node)) not in self._choices_at:
             try:
-                choices = choices_of(node, self.viewer, match.names, self.first)
+                choices = choices_of(node, self.viewer, self.names, self.first)
                 self._choices_at = {name: self.coach.shown_choices(choices)}
             except Exception as error:
                 self.error = self.error or drawing_error(error, node, match.seed)

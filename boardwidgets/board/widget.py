@@ -27,9 +27,10 @@ from ..scene.picture import to_png
 from .coaches import ReviewOffer, present_puzzle, present_review
 from .export import excerpt, is_building_page, script, still, style, to_html
 from .playable import PYODIDE_URL
-from .presenter import Presenter, Viewer, check_overlay
+from .presenter import Presenter, check_overlay
 from .protocol import INPUTS
 from .session import Seats, Source, open_session
+from .viewpoint import Viewer
 
 # Typed traits that refuse a bad value in our own words.
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from base64 import b64encode
 from collections.abc import Container, Sequence
 from html import unescape
@@ -10,40 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from .names import fitted, named
 from .panels import Panel, Scene, Tray
 from .shapes import Box, Group, Rect, Text, element_of, escape, number, text_width
 from .themes import ROLES, colour, seat_colour, write_out
-
-# Seats' names in place of "Seat 0", kept from breaking the line that they stand in.
-
-_SEAT = re.compile(r"\b[Ss]eat (\d{1,3})\b")
-_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-_RIGHT_TO_LEFT = ("R", "AL", "AN")
-
-
-def named(text: object, names: Sequence[str]) -> str:
-    """The text with each "Seat 0" replaced by that seat's name."""
-
-    def name(found: re.Match[str]) -> str:
-        seat = int(found[1])
-        return names[seat] if seat < len(names) and names[seat] != f"Seat {seat}" else found[0]
-
-    words = str(text)
-    return _SEAT.sub(name, words) if "eat " in words else words
-
-
-def fitted(name: str, ems: float) -> str:
-    """A name on one line, cut to about this width, that leaves the order of other words alone."""
-    name = " ".join(_DIRECTION_CONTROLS.sub("", name).split())
-    if text_width(name, 1) > ems:
-        kept = ""
-        while text_width(name[: len(kept) + 1] + "…", 1) <= ems:
-            kept = name[: len(kept) + 1]
-        name = kept.rstrip() + "…"
-    if any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in name):
-        return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
-    return name
-
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
 #: It comes with matplotlib, so a file looks the same on every machine.
@@ -59,11 +28,14 @@ _GAP = 8
 _MIN_TRAY_WIDTH = 160
 # A longer name is cut: in a heading or the caption, as a share of its line, and in a drawing.
 _MAX_NAME_EMS, _MAX_NAME_SHARE, _DRAWN_NAME_EMS = 40, 0.8, 7
+#: About the width of "Seat 10".
+_SEAT_EMS = 4
 # The places from the top of the picture down, each with how many panels fit side by side.
 _PANELS_PER_ROW = {"top": 1, "main": 1, "seat": 3, "bottom": 2, "side": 4}
 _TEXT = re.compile(
     r"(?P<start><text [^>]*?font-size=')(?P<size>[\d.]+)(?P<rest>'[^>]*>)(?P<words>[^<]*)"
 )
+_WORDS = re.compile(r"(?<=>)[^<]+")
 _CAPTION_TEXT = re.compile(r" data-ems='(?P<ems>[\d.]+)'>(?P<words>[^<]*)")
 # Where a line may break: not inside "Seat 0".
 _SPACE = re.compile(r"(?<!\b[Ss]eat) ")
@@ -190,13 +162,21 @@ def _markup(group: Group, marks: Container[str] | None) -> str:
     return element.markup(lambda inner: _markup(inner, marks))
 
 
-def captioned(markup: str, names: Sequence[str]) -> str:
+def _captioned(markup: str, names: Sequence[str]) -> str:
     """The markup with the seats' names in each `Caption`."""
 
     def rewritten(found: re.Match[str]) -> str:
         return ">" + escape(fitted(named(unescape(found["words"]), names), float(found["ems"])))
 
     return _CAPTION_TEXT.sub(rewritten, markup) if " data-ems=" in markup else markup
+
+
+def named_element(markup: str, names: Sequence[str]) -> str:
+    """One element of a board, with names. They are cut, since small text would crop the table."""
+    if " data-ems=" in markup or "eat " not in markup:
+        return _captioned(markup, names)
+    short = [type(name)(fitted(name, _SEAT_EMS)) for name in names]
+    return _WORDS.sub(lambda found: escape(named(unescape(found[0]), short)), markup)
 
 
 def _with_names(markup: str, names: Sequence[str]) -> str:
@@ -210,7 +190,7 @@ def _with_names(markup: str, names: Sequence[str]) -> str:
         size = float(found["size"]) * min(1, text_width(old, 1) / max(text_width(new, 1), 1))
         return f"{found['start']}{number(size)}{found['rest']}{escape(new)}"
 
-    return _TEXT.sub(rewritten, captioned(markup, names)) if names else markup
+    return _TEXT.sub(rewritten, _captioned(markup, names)) if names else markup
 
 
 def _rows(panels: Sequence[Panel], width: float) -> list[list[_Cell]]:

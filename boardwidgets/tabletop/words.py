@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from ..core import capitalised, counted, listed
+from ..scene.names import third_person
 from .areas import Placement
 from .events import (
     SECRET,
@@ -32,7 +33,6 @@ from .zones import zone_in_words
 
 #: More kinds of piece than this are only counted, if all could see them before.
 _MAX_KINDS = 4
-_IRREGULAR = {"be": "is", "have": "has"}
 
 
 def sentences(
@@ -317,12 +317,7 @@ def _depth(places: Sequence[int], zone: ZoneInfo) -> str:
 def _does(verb: str) -> str:
     """The verb after "Seat 0": "plays", "passes", "tries out"."""
     first, space, rest = verb.strip().partition(" ")
-    first, rest = first.lower(), re.sub(r"\byour\b", "their", rest)
-    if first in _IRREGULAR:
-        return _IRREGULAR[first] + space + rest
-    if re.search("(s|sh|ch|x|z|o)$", first):
-        first += "e"
-    return re.sub("(?<=[^aeiou])y$", "ie", first) + "s" + space + rest
+    return third_person(first.lower()) + space + re.sub(r"\byour\b", "their", rest)
 
 
 def _is_plural(name: str) -> bool:

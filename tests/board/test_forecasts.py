@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
+from threading import Event
 
 import pytest
 
@@ -124,8 +125,20 @@ def test_the_move_of_a_bot_that_was_passed_stays_first():
     assert told(status, "move") == [("give",), ("plant",), ("sell",)]
 
 
+def test_a_move_is_made_while_the_bot_of_a_hint_still_thinks():
+    may_answer = Event()
+    presenter = present(Orchard(), "human", hint=lambda *_: may_answer.wait(20) and "give")
+    presenter.receive(request(presenter.values, "hint"))
+    assert presenter.values["_status"]["progress"] == 0
+    click(presenter, "move", "plant")
+    assert presenter.place.match.moves == ("plant",)
+    may_answer.set()
+    presenter.undo()
+    assert hints(presenter)["hint"] == "give"
+
+
 def test_the_work_comes_in_slices_and_a_move_or_a_late_request_ends_it(monkeypatch):
-    monkeypatch.setattr(choices, "_SLICE", -1)
+    monkeypatch.setattr(choices, "_SLICE", 0)
     presenter = present(GolfOrchard(), "human")
     status = click(presenter, "hint")
     assert (status["hint"], status["progress"], "forecasts" in status) == ("plant", 0, False)

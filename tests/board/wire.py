@@ -94,8 +94,12 @@ def uncover(values):
 
 
 def click(presenter, kind, text=""):
-    presenter.receive(request(presenter.values, kind, text))
-    return presenter.values["_status"]
+    """As the page does, it asks again while the bot of a hint thinks."""
+    while True:
+        presenter.receive(request(presenter.values, kind, text))
+        status = presenter.values["_status"]
+        if kind != "hint" or "hint" in status or "progress" not in status:
+            return status
 
 
 def offered(status):

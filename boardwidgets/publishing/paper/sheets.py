@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...core import unknown
 from ...scene import Box, Group, Polygon, Shape, Text
-from ...scene.picture import BUNDLED_FONT, fitted
+from ...scene.names import fitted
+from ...scene.picture import BUNDLED_FONT
 from ...scene.shapes import Point, number
 from .pieces import Piece, inked
 

@@ -222,7 +222,9 @@ class Position(Stepwise):
         now = self._now
         assert now.question is not None
         outcomes = [*now.outcomes, now.question.options[move]]
-        return self.at(play_on(self.game, now.start, outcomes, now, chance), self.luck)
+        # A solver finds out whether the rules read the turn, by putting a stand-in for it.
+        start = now.start if now.start.turn is self.turn else now.start._replace(turn=self.turn)
+        return self.at(play_on(self.game, start, outcomes, now, chance), self.luck)
 
     def events(self) -> list[Event]:
         """What has happened since the move before, secrets included."""

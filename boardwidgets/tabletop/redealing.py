@@ -363,4 +363,4 @@ def _nearness(guess: _Guess, miss: _Miss | None) -> tuple[float, float]:
 
 def redealt(turn: Turn, seat: int, rng: Random) -> Turn:
     """A turn that the seat cannot tell from this one."""
-    return _Redeal(turn, seat, rng).turn()
+    return _Redeal(turn, seat, rng).turn() if turn.hidden or turn.is_private else turn

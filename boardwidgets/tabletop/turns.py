@@ -129,12 +129,14 @@ class Turn:
         self._steps = self._questions = self._outcomes_at_answer = 0
         self._has_new_zones = self._is_counting = False
 
+    # The turn's number is left to the position, so that a solver can do without it.
+
     def __eq__(self, other: object) -> bool:
         is_alike = isinstance(other, Turn) and self.outcomes == other.outcomes
-        return is_alike and self.start == other.start  # type: ignore[attr-defined]
+        return is_alike and self.start[1:] == other.start[1:]  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
-        return hash((self.start, *self.outcomes))
+        return hash((self.start[1:], *self.outcomes))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _run_again, (self.game, self.start, self.outcomes), {"news": self.news}

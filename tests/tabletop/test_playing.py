@@ -90,3 +90,19 @@ def test_rules_may_hold_pieces_that_no_default_does():
 def test_a_damaged_position_is_refused(name):
     with pytest.raises(bw.RecordError):
         Caravan().from_data(Caravan().start(0).to_data() | {name: ["x"]})
+
+
+@pytest.mark.parametrize(("last_turn", "chance"), [(None, 2 / 3), (2, 1 / 2 + 1 / 8)])
+def test_a_dice_game_is_solved_though_its_turns_can_repeat_for_ever(last_turn, chance):
+    class Toss(Tabletop):
+        players: int = 2
+
+        def turn(self, table, me):
+            me.choose("toss", ["a coin"])
+            if table.roll(2) == 2:
+                table.end(me)
+            if last_turn and table.turn == last_turn:
+                table.end(me.rivals)
+
+    # With no limit, the first seat wins 1/2 + 1/8 + 1/32 + ... of the games.
+    assert bw.solve(Toss(), progress=False).chances[0] == pytest.approx(chance)

@@ -12,6 +12,7 @@ from pandas import DataFrame
 
 from ..bots.simple import BotLike, name_of
 from ..core import IllegalMove, State, brief, check_seed, check_viewer, stream
+from ..core.state import Ending
 from ..core.teams import teams_of
 from ..matches import Match
 from ..scene.themes import seat_colour
@@ -20,7 +21,7 @@ from .arguments import MIN_SEEDS, check_bot, check_count
 from .default_bot import or_default
 from .forecasts import ratings_seen
 from .plots import Analysis, ForestPlot, height_for, ranking_plot
-from .runner import Ending, Playouts, first_seed
+from .runner import Playouts, first_seed
 from .sample import WhoPlayed, is_contest
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader
 from .wording import listed, number, percent, quoted, shorten, with_range

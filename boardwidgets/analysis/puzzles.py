@@ -49,7 +49,7 @@ def _solved_find(state: State, solver: Solver, rng: Random) -> _Find | None:
     # Beside a move that wins at once, the others may be left unrated.
     if len(worths) < len(moves) or len(best) > _MAX_CHANCE_OF_GUESS * len(moves):
         return None
-    is_share = not (solver.goal and solver.goal.sign)
+    is_share = not solver.goal.sign
     if is_share and seat:
         values = [1 - value for value in values]
     top = max(values)

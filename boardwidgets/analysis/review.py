@@ -12,8 +12,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..bots.search import resolve
-from ..bots.solver import Unsolvable, quick_solver
-from ..bots.solver_graph import is_same
+from ..bots.solver import QUICK_POSITIONS, Solver, Unsolvable, is_same
 from ..bots.tree import MAX_MOVES, Policy, policy_for
 from ..core import State, brief, check_seed, counted, features_of, stream
 from ..core.game import check_seat
@@ -66,12 +65,12 @@ class _ExactJudge:
     ran_out_of_tests = False
 
     def __init__(self, start: State, seat: int) -> None:
-        self._solver, self._seat = quick_solver(start.game), seat
+        self._solver, self._seat = Solver(start.game, QUICK_POSITIONS), seat
 
     @property
     def counts_wins(self) -> bool:
         """Whether losses are shares of the win, and not points."""
-        return not (self._solver.goal and self._solver.goal.sign)
+        return not self._solver.goal.sign
 
     def costly_moves(self, decisions: Sequence[_Decision], report: Report) -> Iterator[_CostlyMove]:
         for done, decision in enumerate(decisions):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import operator
 import traceback
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,7 +18,7 @@ from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, name_of
 from ..core import Game, State, brief, choice, draw_luck, schema, shuffled, stream
 from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, shortened
-from ..core.state import Stepwise
+from ..core.state import Ending, Stepwise, ending
 from ..core.teams import teams_of
 from ..matches import Match, records
 from ..matches.match import begin, extended
@@ -27,9 +26,6 @@ from ..matches.referee import MAX_MOVES, Referee, game_error
 
 # Short enough to type, and far enough apart that two studies almost never share a game.
 _SEEDS = 10**12
-
-#: A finished game's scores, and its winners.
-Ending = tuple[tuple[float, ...], tuple[int, ...]]
 
 
 class Forfeit(NamedTuple):
@@ -55,18 +51,10 @@ class PlayedGame(NamedTuple):
 
 
 def ending_of(state: State, step: int, seed: int) -> Ending:
-    """The scores and winners of a last state, as plain numbers."""
-    players = state.game.players
     try:
-        scores = tuple(int(s) if hasattr(s, "__index__") else float(s) for s in state.scores())
-        if len(scores) != players or not all(map(math.isfinite, scores)):
-            raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}")
-        winners = tuple(sorted(set(map(operator.index, state.winners()))))
-        if not all(0 <= seat < players for seat in winners):
-            raise ValueError(f"winners() must give seats, not {brief(winners)}")
+        return ending(state)
     except Exception as error:
         raise game_error(error, None, step, seed) from error
-    return scores, winners
 
 
 def played_game(match: Match, file: str) -> PlayedGame:

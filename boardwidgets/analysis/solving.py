@@ -94,7 +94,6 @@ def solve(
     solver = Solver(rules_of(game), limit)
     with progress_bar(desc="Solving", unit=" positions", shown=progress) as bar:
         starts = solver.starts(game if isinstance(game, State) else None, bar.update)
-    assert solver.goal is not None
     scale, bot = _Scale(solver.goal.sign), Perfect(solver)
     value = scale.shown(sum(start.probability * start.value for start in starts))
     chances: tuple[float, ...] = (value, round(1 - value, _DIGITS))[: solver.game.players]
@@ -179,7 +178,7 @@ def _verdict(solver: Solver, value: float, scale: _Scale) -> str:
     if value in (0, 1):
         return f"seat {int(1 - value)} always wins"
     if value == 0.5:
-        return "the seats are exactly even" if solver.has_chance else "the game is a draw"
+        return "the seats are exactly even" if solver.rules.has_chance else "the game is a draw"
     return f"seat 0 gets {scale.text(value)} of the wins, and seat 1 gets {scale.text(1 - value)}"
 
 
@@ -194,7 +193,6 @@ def _advice(table: DataFrame, legal: int) -> str:
 
 def _conventions(solver: Solver, scale: _Scale) -> str:
     """How results that the rules leave open were counted, if the game has any."""
-    assert solver.goal is not None
     rivals = solver.game.players == 2
     told = " A game with no winner counts as a draw." * (rivals and solver.has_no_winner)
     if not solver.can_be_endless:

@@ -1,52 +1,66 @@
 """Exact answers for a small game with no secrets, and a bot that plays by them."""
 
 import random
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
 from math import inf
 from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
-from ..core import Game, State, add_up, choice, features_of, stream
+from ..core import Game, State, add_up, choice
+from ..core.state import Ending
+from ..core.teams import teams_of
 from .simple import BuiltIn
-from .solver_graph import NEVER, Evaluation, Explorer, Graph, distances, is_behind, is_same
-from .solver_rules import (
-    LOSS,
-    SEATS,
-    SHOWN_DIFFERENTLY,
-    WIN,
-    Ending,
-    Goal,
-    Results,
-    Rules,
-    TurnWasRead,
-    Unsolvable,
-)
-
-__all__ = ["MAX_POSITIONS", "Perfect", "Solver", "Start", "Unsolvable", "best_of", "quick_solver"]
+from .solver_rules import PARTNERS, SEATS, Branches, Graph, Report, Results, Rules, TurnWasRead
+from .solver_rules import Unsolvable as Unsolvable
 
 T = TypeVar("T")
 
 MAX_POSITIONS = 200_000
-# How many moves of a random game are searched for secrets, before any other refusal.
-_MOVES_FOR_SECRETS = 50
+#: A limit that is met within seconds, for a caller that has another way to go on.
+QUICK_POSITIONS = 50_000
+#: Values are seat 0's share of the win, so seat 0 raises them and seat 1 lowers them.
+WIN, DRAW, LOSS = 1.0, 0.5, 0.0
 # Threads may share a bot. One lock serves all solvers, since a lock cannot go to another process.
 _LOCK = RLock()
 
 
-class Worth(NamedTuple):
-    """Of a position or a move, under best play."""
+class Goal(NamedTuple):
+    """What best play is after."""
 
-    #: Seat 0's share of the win, or its score times `Goal.sign`.
-    value: float
-    #: In how many moves the game can end.
-    distance: int
+    #: 0 to play for the win. For one player who cannot lose, 1 for a high score and -1 for a low.
+    sign: int
+    #: The value of play that never ends.
+    endless: float
+
+    @classmethod
+    def of(cls, game: Game, endings: Collection[Ending]) -> "Goal":
+        if game.players == 2:
+            if teams_of(game, (ending.winners for ending in endings)).count == 1:
+                raise Unsolvable(PARTNERS)
+            return cls(0, DRAW)
+        if not endings or not all(ending.winners for ending in endings):
+            return cls(0, LOSS)
+        sign = -1 if game.lowest_wins else 1
+        worst = min(sign * ending.scores[0] for ending in endings)
+        # Worse than any ending, so that never to finish is no way to avoid a bad score.
+        return cls(sign, 0.0 if worst > 0 else worst - 1)
+
+    def value(self, ending: Ending) -> float:
+        if self.sign:
+            return self.sign * float(ending.scores[0])
+        if len(ending.scores) == 2 and len(ending.winners) != 1:
+            return DRAW
+        return WIN if 0 in ending.winners else LOSS
 
 
 class Rated(NamedTuple):
-    """A move, and its `Worth`."""
+    """What a move is worth under best play."""
 
     move: Any
+    #: Seat 0's share of the win, or its score times `Goal.sign`.
     value: float
+    #: In how many moves the game can end.
     distance: int
 
 
@@ -61,54 +75,39 @@ def _quiet(_: int) -> None:
 
 
 class Solver:
-    """Solves the positions of one game. `max_positions` limits how many one question may add.
+    """Solves the positions of one game. `max_positions` limits how many one question may add."""
 
-    `max_waiting` limits how many may wait for their moves to be tried. A large game meets that
-    limit sooner, so it suits a caller that has another way to go on.
-    """
-
-    def __init__(
-        self, game: Game, max_positions: int = MAX_POSITIONS, max_waiting: float = inf
-    ) -> None:
+    def __init__(self, game: Game, max_positions: int) -> None:
         if game.players > 2:
             raise Unsolvable(SEATS.format(players=game.players))
-        self.game, self.max_positions, self._max_waiting = game, max_positions, max_waiting
-        #: Settled by the first question.
-        self.goal: Goal | None = None
+        self.game, self.max_positions, self.rules = game, max_positions, Rules(game)
+        #: For one player, the first question settles it.
+        self.goal = Goal(0, DRAW)
         #: Whether some game ends with no winner.
         self.has_no_winner = False
-        self._rules = Rules(game)
-        self._solved: dict[Hashable, Worth] = {}
-
-    def __len__(self) -> int:
-        return len(self._solved)
-
-    @property
-    def has_chance(self) -> bool:
-        return self._rules.has_chance
+        self._has_goal = False
+        #: Each position's value and distance, as in `Rated`.
+        self._solved: dict[Hashable, tuple[float, int]] = {}
 
     @property
     def can_be_endless(self) -> bool:
         """Whether best play never ends from some position."""
-        return any(worth.distance >= NEVER for worth in self._solved.values())
+        return any(distance >= NEVER for _, distance in self._solved.values())
 
-    def starts(
-        self, state: State | None = None, report: Callable[[int], object] = _quiet
-    ) -> list[Start]:
-        """Solve a state, or else every deal. `report` is told how many more positions are done."""
+    def starts(self, state: State | None = None, report: Report = _quiet) -> list[Start]:
+        """Solve a state, or else every deal."""
 
         def find() -> list[Start]:
-            rules = self._rules
-            found = rules.starts() if state is None else {rules.key(state): (1.0, state)}
-            self._solve(found, report)
-            return [Start(*found[key], self._solved[key].value) for key in found]
+            found = self.rules.starts() if state is None else {self.rules.key(state): (1.0, state)}
+            self._solve(found, report, self.max_positions)
+            return [Start(*found[key], self._solved[key][0]) for key in found]
 
-        self._look_for_secrets(self.game.start(0) if state is None else state)
+        self.rules.look_for_secrets(self.game.start(0) if state is None else state)
         return self._minding_turn(find)
 
     def value(self, state: State) -> float:
-        known = self._solved.get(self._rules.key(state))
-        return self.starts(state)[0].value if known is None else known.value
+        known = self._solved.get(self.rules.key(state))
+        return self.starts(state)[0].value if known is None else known[0]
 
     def rate(self, state: State, moves: Sequence[Any], limit: int | None = None) -> list[Rated]:
         """The worth of each of these legal moves.
@@ -117,26 +116,24 @@ class Solver:
         new positions, only the sure wins are given.
         """
 
-        def find() -> list[Rated]:
-            position = self._rules.position(state)
-            try:
-                return [
-                    Rated(move, *self._worth(self._rules.results(position, move), limit))
-                    for move in moves
-                ]
-            except Unsolvable:
-                if winning := self._wins(state, moves):
-                    return [Rated(move, self.value(state), 1) for move in winning]
-                raise
+        def rated(move: Any) -> Rated:
+            results = self.rules.results(self.rules.position(state), move)
+            self._solve(results, _quiet, limit or self.max_positions)
+            value = add_up(p * self._solved[key][0] for key, (p, _) in results.items())
+            return Rated(move, value, 1 + min(self._solved[key][1] for key in results))
 
-        self.value(state)
-        return self._minding_turn(find)
+        value = self.value(state)
+        try:
+            return self._minding_turn(lambda: list(map(rated, moves)))
+        except Unsolvable:
+            if winning := self._sure_wins(state, moves):
+                return [Rated(move, value, 1) for move in winning]
+            raise
 
     def quickest(self, state: State, moves: Sequence[Any]) -> list[Any]:
         """The best moves that end the game soonest, or for a seat that is behind, latest."""
         self.value(state)
-        assert self.goal is not None
-        if winning := self._minding_turn(lambda: self._wins(state, moves)):
+        if winning := self._sure_wins(state, moves):
             # What follows the other moves was never listed, and may be too much to list.
             return winning
         best = best_of(self.rate(state, moves), state.player)
@@ -146,34 +143,21 @@ class Solver:
 
     def chance_to_end(self, starts: Sequence[Start]) -> float:
         """For one player: how likely best play is to come to an end."""
-        rules = self._rules
-        found = {rules.key(start.state): (start.probability, start.state) for start in starts}
-        graph = Explorer(rules, (), self.max_positions, False).explore(found, _quiet)
-        worths = [self._solved[key] for key in graph.numbers]
-        for number, moves in enumerate(graph.moves):
-            options = [_mean([(p, worths[other]) for p, other in branches]) for branches in moves]
-            graph.moves[number] = tuple(
-                branches
-                for branches, worth in zip(moves, options, strict=True)
-                if is_same(worths[number].value, worth.value)
-            )
-        ends = [WIN if number in graph.endings else LOSS for number in range(len(worths))]
-        Evaluation(graph, ends, LOSS, self.max_positions).run(_quiet)
+        found = {self.rules.key(start.state): (start.probability, start.state) for start in starts}
+        graph = Graph(self.rules, (), self.max_positions, False)
+        graph.explore(found, _quiet)
+        values = [self._solved[key][0] for key in graph.numbers]
+        graph.moves = [_best_moves(graph, values, number) for number in range(len(values))]
+        ends = [WIN if number in graph.endings else LOSS for number in range(len(values))]
+        Evaluation(graph, ends, LOSS).run(_quiet)
         return add_up(p * ends[graph.numbers[key]] for key, (p, _) in found.items())
 
-    def _wins(self, state: State, moves: Sequence[Any]) -> list[Any]:
-        if self.goal is None or self.goal.sign:
-            return []
-        position, won = self._rules.position(state), Worth(LOSS if state.player else WIN, 0)
-        return [
-            move
-            for move in moves
-            if all(self._solved.get(key) == won for key in self._rules.results(position, move))
-        ]
+    def _sure_wins(self, state: State, moves: Sequence[Any]) -> list[Any]:
+        def wins(move: Any) -> bool:
+            results = self.rules.results(self.rules.position(state), move)
+            return self.rules.is_sure_win(state.player, results)
 
-    def _worth(self, results: Results, limit: int | None) -> Worth:
-        self._solve(results, _quiet, limit)
-        return _mean([(p, self._solved[key]) for key, (p, _) in results.items()])
+        return [] if self.goal.sign else self._minding_turn(lambda: list(filter(wins, moves)))
 
     def _minding_turn(self, find: Callable[[], T]) -> T:
         """Try with the turn left out of the positions, and again with it if the rules read it."""
@@ -181,60 +165,32 @@ class Solver:
             try:
                 return find()
             except TurnWasRead:
-                self._rules.reads_turn = True
+                self.rules.reads_turn = True
                 self._solved = {}
             return find()
 
-    def _look_for_secrets(self, state: State) -> None:
-        rng, features = stream(0, "secrets"), features_of(state)
-        if features.secrets and not features.redeal:
-            raise Unsolvable(SHOWN_DIFFERENTLY)
-        for _ in range(_MOVES_FOR_SECRETS):
-            if state.is_over or not features.redeal:
-                return
-            self._rules.check_open(state, rng)
-            state = state.advance(choice(self._rules.moves(state), rng))
-
-    def _solve(
-        self, starts: Results, report: Callable[[int], object], limit: int | None = None
-    ) -> None:
+    def _solve(self, starts: Results, report: Report, limit: int) -> None:
         if all(key in self._solved for key in starts):
             return
-        plays_to_win = not self.goal.sign if self.goal else (self.game.players == 2 or None)
-        limit = limit or self.max_positions
-        explorer = Explorer(self._rules, self._solved, limit, plays_to_win, self._max_waiting)
-        graph = explorer.explore(starts, report)
-        endings: set[Ending] = set(graph.endings.values())
-        goal = self.goal or Goal.of(self.game, endings)
-        self._solved.update(self._evaluate(graph, goal, report))
-        self.goal = goal
-        self.has_no_winner |= any(not ending.winners for ending in endings)
-
-    def _evaluate(
-        self, graph: Graph, goal: Goal, report: Callable[[int], object]
-    ) -> dict[Hashable, Worth]:
-        known = {number: Worth(goal.value(ending), 0) for number, ending in graph.endings.items()}
+        plays_to_win = not self.goal.sign if self._has_goal or self.game.players == 2 else None
+        graph = Graph(self.rules, self._solved, limit, plays_to_win)
+        graph.explore(starts, report)
+        endings = set(graph.endings.values())
+        goal = self.goal if self._has_goal else Goal.of(self.game, endings)
+        known = {number: (goal.value(ending), 0) for number, ending in graph.endings.items()}
         known |= {n: self._solved[key] for key, n in graph.numbers.items() if key in self._solved}
-        values = [known[n].value if n in known else goal.endless for n in range(len(graph.moves))]
-        Evaluation(graph, values, goal.endless, self.max_positions).run(report)
-        far = distances(graph, values, {n: w.distance for n, w in known.items()}, goal.endless)
-        return {key: Worth(values[n], far.get(n, NEVER)) for key, n in graph.numbers.items()}
-
-
-def quick_solver(game: Game) -> Solver:
-    """A solver that gives up within seconds, for a caller that has another way to go on."""
-    return Solver(game, max_positions=50_000, max_waiting=15_000)
+        values = [known[n][0] if n in known else goal.endless for n in range(len(graph.moves))]
+        Evaluation(graph, values, goal.endless).run(report)
+        far = distances(graph, values, {n: d for n, (_, d) in known.items()}, goal.endless)
+        self._solved.update({k: (values[n], far.get(n, NEVER)) for k, n in graph.numbers.items()})
+        self.goal, self._has_goal = goal, True
+        self.has_no_winner |= any(not ending.winners for ending in endings)
 
 
 def best_of(moves: Sequence[Rated], seat: int | None) -> list[Rated]:
     """Those that are best for the seat, in their order."""
     top = (min if seat else max)(rated.value for rated in moves)
     return [rated for rated in moves if is_same(top, rated.value)]
-
-
-def _mean(results: Sequence[tuple[float, Worth]]) -> Worth:
-    value = add_up(probability * worth.value for probability, worth in results)
-    return Worth(value, 1 + min(worth.distance for _, worth in results))
 
 
 class Perfect(BuiltIn):
@@ -259,3 +215,190 @@ class Perfect(BuiltIn):
 
     def __repr__(self) -> str:
         return "<perfect bot>"
+
+
+# What each position is worth: expectiminimax, with value iteration where positions repeat.
+
+# Of the largest value. Iteration stops when no value moves by more.
+_SETTLED = 1e-14
+_MAX_UPDATES_PER_POSITION = 60
+
+
+def expected(branches: Branches, values: list[float]) -> float:
+    total = 0.0
+    for probability, number in branches:
+        total += probability * values[number]
+    return total
+
+
+def components(graph: Graph) -> Iterator[list[int]]:
+    """The sets of positions that can lead to each other, each after all that it leads to.
+
+    This is Tarjan's algorithm, with a stack of its own, since a game may be very deep.
+    """
+    order = [0.0 if moves else inf for moves in graph.moves]
+    lowest, open_, count = order.copy(), list[int](), 0
+    for root in range(len(order)):
+        path = [] if order[root] else [(root, graph.following(root), 0)]
+        while path:
+            number, following, place = path[-1]
+            if not order[number]:
+                order[number] = lowest[number] = count = count + 1
+                open_.append(number)
+            for other in following:
+                if not order[other]:
+                    path.append((other, graph.following(other), len(open_)))
+                    break
+                lowest[number] = min(lowest[number], order[other])
+            else:
+                path.pop()
+                if lowest[number] < order[number]:
+                    parent = path[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[number])
+                    continue
+                component = open_[place:]
+                del open_[place:]
+                for member in component:
+                    order[member] = inf
+                yield component
+
+
+class Evaluation:
+    """Fills in `values`, which at first holds only those of the positions with no moves."""
+
+    def __init__(self, graph: Graph, values: list[float], endless: float) -> None:
+        """`endless` is the value of play that never ends."""
+        self._graph, self._values, self._endless = graph, values, endless
+        self._floor = min(endless, *values)
+        self._settled = _SETTLED * max(abs(endless), *map(abs, values))
+        self._updates_left = _MAX_UPDATES_PER_POSITION * graph.limit
+
+    def run(self, report: Report) -> None:
+        for component in components(self._graph):
+            first = component[0]
+            if len(component) == 1 and first not in self._graph.following(first):
+                self._values[first] = self._best(first)
+            else:
+                self._solve_loop(component)
+                report(0)
+
+    def _best(self, number: int) -> float:
+        values = self._values
+        options = [expected(branches, values) for branches in self._graph.moves[number]]
+        return min(options) if self._graph.movers[number] else max(options)
+
+    def _solve_loop(self, component: list[int]) -> None:
+        """Raise a lower bound until it is the value.
+
+        Iteration from below finds what seat 0 can get by ending the game, but not that it may do
+        better by never ending it. So where it is behind and could stay for ever, the values start
+        again from `endless` and fall. Plain iteration from `endless` would be wrong: a seat that
+        can wait keeps any value that was too high for a moment.
+        """
+        values, endless = self._values, self._endless
+        earlier: dict[int, list[int]] = {number: [] for number in component}
+        for number in component:
+            values[number] = self._floor
+            for other in earlier.keys() & self._graph.following(number):
+                earlier[other].append(number)
+        self._iterate(component, earlier, inf)
+        while True:
+            behind = self._can_stay({n for n in component if values[n] < endless}, earlier)
+            before = {number: values[number] for number in behind}
+            for number in behind:
+                values[number] = endless
+            self._iterate(behind, earlier, endless)
+            if all(values[n] <= before[n] + self._settled for n in behind):
+                return
+            if not self._iterate(component, earlier, inf):
+                return
+
+    def _iterate(self, numbers: Collection[int], earlier: dict[int, list[int]], cap: float) -> bool:
+        """Update these positions until they settle, none above `cap`. Whether any changed."""
+        values, members = self._values, set(numbers)
+        stale, any_changed = members.copy(), False
+        while stale:
+            # Late positions first, since the early ones depend on them.
+            for number in sorted(stale, reverse=True):
+                stale.discard(number)
+                self._updates_left -= 1
+                value = min(self._best(number), cap)
+                if abs(value - values[number]) > self._settled:
+                    values[number], any_changed = value, True
+                    stale.update(earlier[number])
+            stale &= members
+            if self._updates_left < 0:
+                self._graph.refuse("its positions repeat for too long")
+        return any_changed
+
+    def _can_stay(self, numbers: set[int], earlier: dict[int, list[int]]) -> set[int]:
+        """Those of the positions among which play can go on for ever, whatever chance gives."""
+        doubtful = list(numbers)
+        while doubtful:
+            number = doubtful.pop()
+            if number in numbers and not any(
+                all(other in numbers for _, other in branches)
+                for branches in self._graph.moves[number]
+            ):
+                numbers.remove(number)
+                doubtful += earlier[number]
+        return numbers
+
+
+# How far each position is from the end under best play.
+# Where positions repeat, a move can keep a win without bringing it nearer. A player who always
+# takes the best move with the least distance does win.
+
+#: The distance of a position from which best play never ends.
+NEVER = 10**9
+# Values that differ by less, for each unit of their size, differ only by rounding.
+_ROUNDING = 1e-10
+
+
+def is_same(one: float, other: float) -> bool:
+    return abs(one - other) <= _ROUNDING * max(1, abs(one))
+
+
+def is_behind(seat: int | None, value: float, endless: float) -> bool:
+    """Whether the seat would rather that the game never ended."""
+    return not is_same(value, endless) and (value > endless) == bool(seat)
+
+
+def _best_moves(graph: Graph, values: list[float], number: int) -> tuple[Branches, ...]:
+    return tuple(m for m in graph.moves[number] if is_same(values[number], expected(m, values)))
+
+
+def distances(
+    graph: Graph, values: list[float], known: dict[int, int], endless: float
+) -> dict[int, int]:
+    """Retrograde analysis, from the `known` distances of the positions with no moves.
+
+    A move is as far as its nearest result. A seat that is behind takes its farthest best move, and
+    any other its nearest.
+    """
+    earlier: list[list[tuple[int, int]]] = [[] for _ in values]
+    needed = [1] * len(values)
+    for number in range(len(values)):
+        best = _best_moves(graph, values, number)
+        if is_behind(graph.movers[number], values[number], endless):
+            needed[number] = len(best)
+        for move, branches in enumerate(best):
+            for _, other in branches:
+                earlier[other].append((number, move))
+    heap = [(distance, number) for number, distance in known.items()]
+    heap += [(NEVER, number) for number, value in enumerate(values) if is_same(value, endless)]
+    heapify(heap)
+    found: dict[int, int] = {}
+    reached: set[tuple[int, int]] = set()
+    while heap:
+        distance, number = heappop(heap)
+        if number in found:
+            continue
+        found[number] = distance
+        for step in earlier[number]:
+            if step not in reached:
+                reached.add(step)
+                needed[step[0]] -= 1
+                if needed[step[0]] == 0:
+                    heappush(heap, (distance + 1, step[0]))
+    return found | known

@@ -1,19 +1,22 @@
-"""A game as the solver asks it: every draw of chance, what endings are worth, and refusals."""
+"""A game as the solver sees it: every draw of chance, and every position that it can reach."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from dataclasses import fields
 from functools import cache
-from math import factorial, isfinite, prod
+from math import factorial, prod
 from operator import attrgetter
 from pickle import dumps
-from random import Random
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from sys import getsizeof
+from typing import Any, NoReturn, TypeVar
 
-from ..core import Chance, Game, State, brief
+from ..core import Chance, Game, State, brief, choice, features_of, stream
 from ..core.chance import Script
 from ..core.data import frozen
-from ..core.teams import teams_of
+from ..core.state import Ending, ending
+
+T = TypeVar("T")
 
 # Why a game cannot be solved, and what to use instead.
 
@@ -117,8 +120,6 @@ def _later(turn: object) -> int:
 
 # All that chance can give, found by running the rules once for each way that the draws can go.
 
-T = TypeVar("T")
-
 #: For one move or one setup. Six dice have 46,656.
 MAX_RESULTS = 50_000
 # A die that is rolled again on every 6 has no last result. Runs this unlikely are left out, since
@@ -134,39 +135,33 @@ class _Negligible(BaseException):
     pass
 
 
-@dataclass(slots=True)
-class _Draw:
-    """One draw of a run: which of its options is being tried."""
-
-    options: int
-    taken: int = 0
-
-
 class EveryDraw(Script):
     """Walks the tree of draws depth first, as an odometer counts."""
 
     def __init__(self) -> None:
-        self._draws: list[_Draw] | None = None
-        self._made = 0
-        self._probability = 1.0
+        #: For each draw of a run, the option that is being tried, and how many there are.
+        self._draws: list[tuple[int, int]] = []
+        self._made, self._probability, self._is_running = 0, 1.0, False
 
-    def results(self, rule: Callable[[Any], T], argument: Any) -> Iterator[tuple[float, T]]:
-        """Each result of a rule that draws from this script, after its probability."""
-        draws: list[_Draw] = []
+    def results(self, rule: Callable[[Chance], T]) -> list[tuple[T, float]]:
+        """Each result of a rule, with its probability."""
+        found, draws = [], self._draws
+        draws.clear()
         for _ in range(MAX_RESULTS):
-            self._draws, self._made, self._probability = draws, 0, 1.0
+            self._made, self._probability, self._is_running = 0, 1.0, True
             try:
-                result = rule(argument)
+                found.append((rule(Chance(self)), self._probability))
             except _Negligible:
-                self._draws = None
+                pass
+            finally:
+                self._is_running = False
+            while draws:
+                taken, options = draws.pop()
+                if taken + 1 < options:
+                    draws.append((taken + 1, options))
+                    break
             else:
-                self._draws = None
-                yield self._probability, result
-            while draws and draws[-1].taken + 1 == draws[-1].options:
-                draws.pop()
-            if not draws:
-                return
-            draws[-1].taken += 1
+                return found
         raise TooManyResults
 
     def roll(self, sides: int) -> int:
@@ -198,19 +193,19 @@ class EveryDraw(Script):
         return kinds.index(kind)
 
     def _next(self, options: int) -> int:
-        if self._draws is None:
+        if not self._is_running:
             raise Unsolvable(OUTSIDE_CHANCE)
         if self._probability < _NEGLIGIBLE:
             raise _Negligible
         if self._made == len(self._draws):
             if options > MAX_RESULTS:
                 raise TooManyResults
-            self._draws.append(_Draw(options))
-        draw = self._draws[self._made]
-        if draw.options != options:
+            self._draws.append((0, options))
+        taken, options_before = self._draws[self._made]
+        if options != options_before:
             raise Unsolvable(OUTSIDE_CHANCE)
         self._made += 1
-        return draw.taken
+        return taken
 
     def __deepcopy__(self, _: object) -> "EveryDraw":
         return self
@@ -227,56 +222,6 @@ def key_of(value: Any) -> Hashable:
     return frozen(value, dumps)
 
 
-# How games end, and what each ending is worth.
-
-#: Values are seat 0's share of the win, so seat 0 raises them and seat 1 lowers them.
-WIN, DRAW, LOSS = 1.0, 0.5, 0.0
-
-
-class Ending(NamedTuple):
-    winners: frozenset[int]
-    scores: tuple[float, ...]
-
-    @classmethod
-    def of(cls, state: State) -> "Ending":
-        winners, scores = frozenset(state.winners()), tuple(map(float, state.scores()))
-        players = state.game.players
-        if len(scores) != players or not all(map(isfinite, scores)):
-            raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}.")
-        if not winners <= set(range(players)):
-            raise ValueError(f"winners() must give seats, not {brief(state.winners())}.")
-        return cls(winners, scores)
-
-
-class Goal(NamedTuple):
-    """What best play is after."""
-
-    #: 0 to play for the win. For one player who cannot lose, 1 for a high score and -1 for a low.
-    sign: int
-    #: The value of play that never ends.
-    endless: float
-
-    @classmethod
-    def of(cls, game: Game, endings: Collection[Ending]) -> "Goal":
-        if game.players == 2:
-            if teams_of(game, (ending.winners for ending in endings)).count == 1:
-                raise Unsolvable(PARTNERS)
-            return cls(0, DRAW)
-        if not endings or not all(ending.winners for ending in endings):
-            return cls(0, LOSS)
-        sign = -1 if game.lowest_wins else 1
-        worst = min(sign * ending.scores[0] for ending in endings)
-        # Worse than any ending, so that never to finish is no way to avoid a bad score.
-        return cls(sign, 0.0 if worst > 0 else worst - 1)
-
-    def value(self, ending: Ending) -> float:
-        if self.sign:
-            return self.sign * ending.scores[0]
-        if len(ending.scores) == 2 and len(ending.winners) != 1:
-            return DRAW
-        return WIN if 0 in ending.winners else LOSS
-
-
 # A game's rules as the solver asks them: all that a move can lead to, and which states are one.
 
 #: The positions that chance can give, by key, each with its probability.
@@ -284,6 +229,8 @@ Results = dict[Hashable, tuple[float, State]]
 
 # How many real deals must be among those that were listed.
 _SEEDS_CHECKED = 20
+# How many moves of a random game are searched for secrets, before any other refusal.
+_MOVES_FOR_SECRETS = 50
 _UNKNOWN_TURN = UnknownTurn()
 
 
@@ -295,7 +242,7 @@ class Rules:
         self.reads_turn = False
         #: Whether chance was seen to decide anything.
         self.has_chance = False
-        #: How many times a move was made.
+        #: How many times a move was made, since a graph began to be listed.
         self.steps = 0
         self._script = EveryDraw()
 
@@ -316,10 +263,6 @@ class Rules:
         turn = state.turn if self.reads_turn else _UNKNOWN_TURN
         return state.replace(luck=self._script, turn=turn)
 
-    def sample(self, position: State, luck: int = 0) -> State:
-        """A real state that the position stands for."""
-        return position.replace(luck=luck, turn=position.turn if self.reads_turn else 0)
-
     def starts(self) -> Results:
         """Every deal."""
         real = [self.key(self.game.start(seed)) for seed in range(_SEEDS_CHECKED)]
@@ -328,12 +271,26 @@ class Rules:
         if type(self.game).setup is Game.setup:
             raise Unsolvable(TOO_MANY_DEALS)
         try:
-            found = self._merged(self.game.setup, Chance(self._script))
+            found = self._merged(self.game.setup)
         except TooManyResults:
             raise Unsolvable(TOO_MANY_DEALS) from None
         if real[0] != self.key(self.game.start(0)) or not all(key in found for key in real):
             raise Unsolvable(OUTSIDE_CHANCE)
         return found
+
+    def ask(self, question: Callable[[State], T], position: State) -> T:
+        """The answer. An error of the game's own gets a note on where it was met."""
+        try:
+            return question(position)
+        except Unsolvable:
+            raise
+        except Exception as error:
+            if not isinstance(position.turn, UnknownTurn):
+                error.add_note(f"solve met this in {brief(position, 400)}.")
+                raise
+        # If it does not fail with a real turn too, then it used the turn.
+        self.ask(question, position.replace(turn=0))
+        raise TurnWasRead
 
     def moves(self, position: State) -> Sequence[Any]:
         if position.player not in range(self.game.players):
@@ -343,16 +300,25 @@ class Rules:
             raise ValueError("There is no legal move. To end the game, set player=None.")
         return moves
 
+    def options(self, position: State) -> list[Results]:
+        return [self.results(position, move) for move in self.moves(position)]
+
+    def ending(self, state: State) -> Ending:
+        return self.ask(ending, self.position(state))
+
+    def is_sure_win(self, seat: int | None, results: Results) -> bool:
+        return all(
+            state.player is None and self.ending(state).winners == (seat,)
+            for _, state in results.values()
+        )
+
     def results(self, position: State, move: Any) -> Results:
         """All that the move can lead to."""
-
-        def apply(move: Any) -> State:
-            return position.apply(move, Chance(self._script))
-
-        # All that `advance` adds to `apply` is to keep `luck` and count `turn`.
-        plain = not self.reads_turn and type(position).advance is State.advance
         try:
-            return self._merged(apply if plain else position.advance, move)
+            # All that `advance` adds to `apply` is to keep `luck` and count `turn`.
+            if self.reads_turn or type(position).advance is not State.advance:
+                return self._merged(lambda _: position.advance(move))
+            return self._merged(lambda chance: position.apply(move, chance))
         except TooManyResults:
             raise Unsolvable(TOO_MANY_DRAWS.format(move=brief(str(move)))) from None
         except TypeError as error:
@@ -361,9 +327,9 @@ class Rules:
                 raise Unsolvable(OUTSIDE_CHANCE) from error
             raise
 
-    def _merged(self, rule: Any, argument: Any) -> Results:
+    def _merged(self, rule: Callable[[Chance], State]) -> Results:
         found: Results = {}
-        for probability, state in self._script.results(rule, argument):
+        for state, probability in self._script.results(rule):
             if not isinstance(state, State):
                 raise TypeError(f"apply must return the next state, not {brief(state)}.")
             self.steps += 1
@@ -372,24 +338,23 @@ class Rules:
         self.has_chance |= len(found) > 1
         return found
 
-    def check_open(self, state: State, rng: Random) -> None:
+    def look_for_secrets(self, state: State) -> None:
+        """In one random game, since a game with secrets mostly has too many deals as well."""
+        rng, features = stream(0, "secrets"), features_of(state)
+        if features.secrets and not features.redeal:
+            raise Unsolvable(SHOWN_DIFFERENTLY)
+        for _ in range(_MOVES_FOR_SECRETS):
+            if state.is_over or not features.redeal:
+                return
+            self.check_open(state, rng)
+            state = state.advance(choice(self.moves(state), rng))
+
+    def check_open(self, state: State, rng: random.Random) -> None:
         """Refuse a state in which `redeal` changes anything. One that hides nothing is fine."""
         for seat in range(self.game.players):
             redealt = state.redeal(seat, rng)
             if self.key(redealt) != self.key(state):
                 raise Unsolvable(SECRETS.format(fields=changed(contents(state), redealt)))
-
-    def blame_turn(self, position: State) -> None:
-        """After an error: raise `TurnWasRead`, unless the position fails with a real turn too."""
-        if self.reads_turn:
-            return
-        real = position.replace(turn=0)
-        if real.is_over:
-            Ending.of(real)
-        else:
-            for move in self.moves(real):
-                self.results(real, move)
-        raise TurnWasRead
 
 
 def contents(state: State) -> dict[str, Hashable]:
@@ -409,3 +374,138 @@ def _names(cls: type[State]) -> list[str]:
 @cache
 def _getter(cls: type[State], with_turn: bool) -> "attrgetter[Any]":
     return attrgetter(*_names(cls), *["turn"] * with_turn)
+
+
+# Listing the positions that a game can reach, breadth first, and the moves between them.
+
+#: What one move can lead to: pairs of a probability and a position's number.
+Branches = tuple[tuple[float, int], ...]
+#: Is told how many more positions are done.
+Report = Callable[[int], object]
+
+#: For each position allowed, how many times a move may be made.
+_STEPS_PER_POSITION = 20
+# Counted in moves made: how long positions are checked closely.
+_CHECKED_STEPS = 3_000
+_CHECK_EVERY, _REPORT_EVERY = 97, 100
+_CHECKS_OF_THE_FIRST = 8
+# In bytes, of one field. A history that never ends would fill the memory before the count is up.
+_MAX_GROWTH = 20_000
+# Growth is judged after each so many positions, and only where play has so many moves to go.
+_JUDGE_EVERY, _MOVES_TO_GO = 1_000, 4
+
+
+class Graph:
+    """Positions by number. One with no moves is an ending, or is among those already `solved`."""
+
+    def __init__(
+        self, rules: Rules, solved: Container[Hashable], limit: int, plays_to_win: bool | None
+    ) -> None:
+        """`plays_to_win` is `None` for one player, until it is known whether they can lose."""
+        self.numbers: dict[Hashable, int] = {}
+        self.movers: list[int | None] = []
+        self.moves: list[tuple[Branches, ...]] = []
+        self.endings: dict[int, Ending] = {}
+        self._rules, self._solved, self.limit = rules, solved, limit
+        self._plays_to_win = plays_to_win
+        self._waiting = deque[tuple[int, State]]()
+        self._first_sizes: dict[str, int] = {}
+        self._rng = stream(0, "redeal")
+
+    def explore(self, starts: Results, report: Report) -> None:
+        """Add all that can follow these positions."""
+        untouched, done, self._rules.steps = random.getstate(), 0, 0
+        self._branches(starts)
+        while self._waiting:
+            self._expand(*self._waiting.popleft())
+            done += 1
+            if done % _REPORT_EVERY == 0:
+                report(_REPORT_EVERY)
+            self._check_size(done, len(starts))
+        report(done % _REPORT_EVERY)
+        if random.getstate() != untouched:
+            raise Unsolvable(OUTSIDE_CHANCE)
+
+    def following(self, number: int) -> Iterator[int]:
+        return (other for branches in self.moves[number] for _, other in branches)
+
+    def _expand(self, number: int, position: State) -> None:
+        rules = self._rules
+        checks = rules.steps < _CHECKED_STEPS or number % _CHECK_EVERY == 0
+        before = contents(position) if checks else {}
+        options = rules.ask(rules.options, position)
+        if checks:
+            self._check_closely(position, before, options)
+        if type(position).redeal is not State.redeal:
+            real = position.replace(luck=0, turn=position.turn if rules.reads_turn else 0)
+            rules.check_open(real, self._rng)
+        # No move beats a sure win. This keeps a game finite if a player could roll on for ever.
+        if self._plays_to_win:
+            options = [o for o in options if rules.is_sure_win(position.player, o)][:1] or options
+        self.moves[number] = tuple(map(self._branches, options))
+
+    def _branches(self, results: Results) -> Branches:
+        numbers = self.numbers
+        return tuple(
+            [
+                (probability, numbers[key] if key in numbers else self._add(key, state))
+                for key, (probability, state) in results.items()
+            ]
+        )
+
+    def _add(self, key: Hashable, state: State) -> int:
+        number = self.numbers[key] = len(self.moves)
+        self.movers.append(state.player)
+        self.moves.append(())
+        if key in self._solved:
+            return number
+        if state.player is None:
+            self.endings[number] = self._rules.ending(state)
+            if self._plays_to_win is None and not self.endings[number].winners:
+                self._plays_to_win = True
+        else:
+            self._waiting.append((number, self._rules.position(state)))
+        return number
+
+    def _check_closely(
+        self, position: State, before: dict[str, Hashable], options: list[Results]
+    ) -> None:
+        """Refuse rules that do not give the same again, and a field that grows without end."""
+        if names := changed(before, position):
+            raise Unsolvable(CHANGED_IN_PLACE.format(fields=names))
+        # Outside chance can give the same twice, and a tiny game has few positions to catch it in.
+        for _ in range(_CHECKS_OF_THE_FIRST if self._rules.steps < _CHECKED_STEPS // 10 else 1):
+            again = self._rules.options(position)
+            if [results.keys() for results in again] != [results.keys() for results in options]:
+                raise Unsolvable(NOT_REPEATABLE)
+        for name in before:
+            size = getsizeof(getattr(position, name))
+            if size > self._first_sizes.setdefault(name, size) + _MAX_GROWTH:
+                self.refuse(f"`{name}` keeps growing")
+
+    def _check_size(self, done: int, starts: int) -> None:
+        """Refuse if, at the rate so far, the positions that already wait would pass a limit."""
+        found, waiting, steps = len(self.moves), len(self._waiting), self._rules.steps
+        if found > self.limit:
+            self.refuse(f"it has more than {self.limit:,} positions")
+        is_wide = done % _JUDGE_EVERY == 0 and waiting > self.limit / 4
+        if is_wide and found + waiting * (found - starts) / done > self.limit and self._goes_on():
+            self.refuse(f"it is on its way to more than {self.limit:,} positions")
+        allowed = _STEPS_PER_POSITION * self.limit
+        if steps > max(self.limit, _CHECKED_STEPS) and steps + waiting * steps / done > allowed:
+            self.refuse(f"its moves and dice have more than {allowed:,} results")
+
+    def _goes_on(self) -> bool:
+        """Whether the newest position is far from the end, near which a game stops growing."""
+        rules, (_, state) = self._rules, self._waiting[-1]
+        for _ in range(_MOVES_TO_GO):
+            results = choice(rules.ask(rules.options, rules.position(state)), self._rng)
+            _, state = choice(list(results.values()), self._rng)
+            if state.is_over:
+                return False
+        return True
+
+    def refuse(self, why: str) -> NoReturn:
+        if self._rules.reads_turn:
+            why += ". Its rules read `turn`, so each turn has positions of its own"
+        raise Unsolvable(TOO_LARGE.format(why=why))

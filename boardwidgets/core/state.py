@@ -6,6 +6,7 @@ import dataclasses
 import dis
 import inspect
 import math
+import operator
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -280,6 +281,23 @@ def outlook(state: State, seat: int) -> float:
         winners = state.winners()
         lead += _WIN / len(winners) if seat in winners else -_WIN
     return lead
+
+
+class Ending(NamedTuple):
+    scores: tuple[float, ...]
+    winners: tuple[int, ...]
+
+
+def ending(state: State) -> Ending:
+    """The scores and winners of a last state, as plain numbers."""
+    players = state.game.players
+    scores = tuple(int(s) if hasattr(s, "__index__") else float(s) for s in state.scores())
+    if len(scores) != players or not all(map(math.isfinite, scores)):
+        raise ValueError(f"scores() must give {players} finite numbers, not {brief(scores)}")
+    winners = tuple(sorted(set(map(operator.index, state.winners()))))
+    if not all(0 <= seat < players for seat in winners):
+        raise ValueError(f"winners() must give seats, not {brief(winners)}")
+    return Ending(scores, winners)
 
 
 def check_viewer(game: Game, viewer: Any) -> int | None:

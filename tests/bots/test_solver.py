@@ -201,6 +201,15 @@ def test_a_sure_win_is_found_though_the_other_moves_lead_to_too_much():
     assert "“win” wins at once. The other moves lead to too many" in solution.finding
 
 
+def test_the_bot_takes_any_sure_win_whatever_it_has_solved_before():
+    def apply(state, move, chance):
+        return state.end(move, 0) if state.at else state.passed(1).replace(player=0)
+
+    game = game_of(apply, (1, 2))
+    bot, state = solve(game).bot, game.start().replace(at=2)
+    assert {bot(state, Random(seed)) for seed in range(20)} == {1, 2}
+
+
 def test_a_deep_game_needs_no_recursion():
     assert solve(Nim(stones=5001, max_take=1)).chances == (1, 0)
 
@@ -294,7 +303,7 @@ def test_the_plots_show_the_values():
 def test_the_solver_needs_only_the_standard_library():
     code = (
         "from boardwidgets.bots.solver import Solver; from examples.games.nim import Nim; "
-        "assert Solver(Nim()).starts()[0].value == 1"
+        "assert Solver(Nim(), 100).starts()[0].value == 1"
     )
     root = bw.__path__[0] + "/.."
     subprocess.run([sys.executable, "-S", "-c", code], cwd=root, check=True)

@@ -5,7 +5,6 @@ import random
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.bots.solver import Solver
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Goofspiel
 from examples.games.nim import Nim
@@ -66,9 +65,17 @@ def test_refusals(message, game):
         solve(game, max_positions=5000)
 
 
-def test_a_wide_game_can_be_refused_before_the_limit_on_positions():
-    with pytest.raises(ValueError, match="more than 100 positions wait"):
-        Solver(ConnectFour(), max_waiting=100).starts()
+def test_a_wide_game_is_refused_before_the_limit_unless_it_is_near_its_end():
+    with pytest.raises(ValueError, match="on its way to more than 50,000 positions"):
+        solve(ConnectFour(), max_positions=50_000)
+
+    def apply(state, move, chance):
+        if len(state.at) == 6:
+            return state.replace(at=()).won_by(1 - state.player)
+        return state.passed((*state.at, move))
+
+    # It has 1 + 4 + 16 + ... + 4,096 positions, and one ending.
+    assert solve(game_of(apply, range(4), at=()), max_positions=5462).chances == (0, 1)
 
 
 def test_one_of_too_many_deals_can_be_solved():

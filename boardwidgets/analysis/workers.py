@@ -1,10 +1,9 @@
 """Running numbered tasks through joblib, in order, with a progress bar."""
 
 import sys
-import time
 import traceback
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import closing
 from itertools import islice
 from pickle import PicklingError
@@ -38,11 +37,8 @@ def progress_bar(items: Iterable[Any] | None = None, *, shown: bool = True, **op
 
 T = TypeVar("T")
 
-# Long enough to hide the cost of sending a batch, and short enough to lose little to an interrupt.
-_BATCH_SECONDS = 0.4
-_MAX_GROWTH = 4
-# Batches shrink to leave each worker this many, so that the workers finish together.
-_BATCHES_LEFT = 3
+# A backend that answers only when all its calls are done gets so many at a time, for each worker.
+_CALLS_AT_A_TIME = 25
 
 _IMPORTED = (
     "Your modules cannot be copied to other processes: {}. So the workers import them from the "
@@ -50,10 +46,9 @@ _IMPORTED = (
 )
 
 
-class _Batch(NamedTuple):
-    results: list[Any]
+class _Answer(NamedTuple):
+    result: Any
     error: PlayError | None
-    seconds: float
     #: Why the worker imported the user's modules from their files, if it did.
     why_imported: str
 
@@ -75,14 +70,14 @@ def run(
     An interrupt gives fewer results, if `minimum` tasks are done. An error carries the work before
     it: `keep` names the attribute, and makes its value from the results. `bar` is for tqdm.
     """
-    batches = _batches(task, range(first, count), count_workers(jobs))
+    each = _results(task, range(first, count), count_workers(jobs))
     results: list[T] = []
     options = {"total": count - first, "unit": unit, "shown": progress, **(bar or {})}
     try:
-        with closing(batches), progress_bar(**options) as shown:
-            for batch in batches:
-                results += batch
-                shown.update(len(batch))
+        with closing(each), progress_bar(**options) as shown:
+            for result in each:
+                results.append(result)
+                shown.update()
     except KeyboardInterrupt as stop:
         if (done := first + len(results)) < minimum:
             raise
@@ -121,47 +116,32 @@ def count_workers(jobs: int | None) -> int:
     return int(effective_n_jobs(Parallel(n_jobs=jobs and int(jobs)).n_jobs))
 
 
-def _batches(
-    task: Callable[[int], T], indices: range, workers: int
-) -> Generator[list[T], None, None]:
+def _results(task: Callable[[int], T], indices: range, workers: int) -> Generator[T, None, None]:
     if workers == 1:
-        yield from ([task(index)] for index in indices)
+        yield from (task(index) for index in indices)
         return
-    size, warned = 1, False
-
-    def ranges() -> Iterator[range]:
-        start, count = indices.start, indices.stop
-        while start < count:
-            end = start + max(1, min(size, (count - start) // (_BATCHES_LEFT * workers)))
-            yield range(start, end)
-            start = end
-
-    with closing(_answers(pack(task), ranges(), workers)) as batches:
-        for batch in batches:
-            per_second = len(batch.results) / max(batch.seconds, 1e-6)
-            size = min(_MAX_GROWTH * size, 1 + int(_BATCH_SECONDS * per_second))
-            if batch.why_imported and not warned:
-                warnings.warn(_IMPORTED.format(batch.why_imported), stacklevel=1)
+    warned = False
+    with closing(_answers(pack(task), indices, workers)) as answers:
+        for result, error, why_imported in answers:
+            if why_imported and not warned:
+                warnings.warn(_IMPORTED.format(why_imported), stacklevel=1)
                 warned = True
-            yield batch.results
-            if batch.error:
-                raise batch.error
+            if error:
+                raise error
+            yield result
 
 
-def _answers(
-    packed: Packed, ranges: Iterator[range], workers: int
-) -> Generator[_Batch, None, None]:
+def _answers(packed: Packed, indices: range, workers: int) -> Generator[_Answer, None, None]:
     from joblib.parallel import Parallel, delayed, get_active_backend
 
-    calls = (delayed(_run_batch)(packed, indices) for indices in ranges)
+    calls = (delayed(_answer)(packed, index) for index in indices)
     backend, _ = get_active_backend()
     if not backend.supports_return_generator:
-        # It answers only when all its calls are done, so it gets a few at a time.
-        with Parallel(n_jobs=workers, batch_size=1) as parallel:
-            while some := list(islice(calls, _BATCHES_LEFT * workers)):
+        with Parallel(n_jobs=workers) as parallel:
+            while some := list(islice(calls, _CALLS_AT_A_TIME * workers)):
                 yield from parallel(some)
         return
-    answers = Parallel(n_jobs=workers, return_as="generator", batch_size=1)(calls)
+    answers = Parallel(n_jobs=workers, return_as="generator")(calls)
     try:
         # Not `yield from`, which would close the answers before the warnings are off.
         for answer in answers:  # noqa: UP028
@@ -173,14 +153,11 @@ def _answers(
             answers.close()
 
 
-def _run_batch(packed: Packed, indices: range) -> _Batch:
+def _answer(packed: Packed, index: int) -> _Answer:
     task, why_imported = packed.unpack()
-    began, results = time.perf_counter(), []
     try:
-        for index in indices:
-            results.append(task(index))
+        return _Answer(task(index), None, why_imported)
     except PlayError as error:
         # Returned and not raised, so that the failure reported is the first, whatever `jobs` is.
         error.add_note("".join(traceback.format_exception(error.__cause__ or error)))
-        return _Batch(results, error, 0, why_imported)
-    return _Batch(results, None, time.perf_counter() - began, why_imported)
+        return _Answer(None, error, why_imported)

@@ -24,6 +24,7 @@ from ..core.teams import Teams, teams_of
 from ..games import built_in_games
 from ..matches.match import LIGHT_SEARCH, begin
 from ..matches.referee import Referee
+from .wording import Interval
 from .workers import count_workers, progress_bar, run
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ _SURVEY_MOVES, _SURVEY_GAMES = 1000, range(3, 41)
 # A variant gets at most this share of the games that the bot first learned from.
 _MAX_SHARE_FOR_A_VARIANT = 1 / 4
 _MAX_REMEMBERED = 64
+# A good bot shows itself early. The looks overlap, so they count as fewer tests than they are.
+_SEEDS_A_LOOK, _LOOKS = 10, 4
 
 
 def default_bots(
@@ -95,11 +98,28 @@ def duel(game: Game, teams: Teams, one: BotLike, other: BotLike, seed: int) -> f
     return float(ours > theirs) - float(ours < theirs)
 
 
-def is_ahead(gains: Sequence[float], tests: int = 1) -> bool:
-    """Whether the results of some duels are clearly above 0."""
+def _lead(gains: Sequence[float], tests: int = 1) -> Interval:
     from .stats import Clusters
 
-    return Clusters.of(range(len(gains))).mean(gains).interval(tests)[1] > 0
+    return Clusters.of(range(len(gains))).mean(gains).interval(tests)
+
+
+def is_ahead(gains: Sequence[float], tests: int = 1) -> bool:
+    """Whether the results of some duels are clearly above 0."""
+    return _lead(gains, tests)[1] > 0
+
+
+def unclear_lead(game: Game, teams: Teams, bot: BotLike, seeds: int) -> Interval | None:
+    """A bot's mean `duel` with random play, unless it is clearly ahead or no seat has a choice."""
+    gains = []
+    for seed in range(seeds):
+        gains.append(duel(game, teams, bot, "random", seed))
+        if len(gains) % _SEEDS_A_LOOK == 0 and is_ahead(gains, _LOOKS):
+            return None
+    states = (state for states in survey(game) for state in states[:-1])
+    if is_ahead(gains) or all(len(state.legal_moves()) == 1 for state in states):
+        return None
+    return _lead(gains)
 
 
 # What has been worked out for a game is kept until its code changes.

@@ -19,7 +19,7 @@ from ..matches import Match
 from ..matches.match import EXPLORER
 from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
-from .default_bot import SEEDS, duel, is_ahead, survey
+from .default_bot import SEEDS, survey, unclear_lead
 from .stats import Array, Clusters
 from .study import Study
 from .wording import Interval, listed, shorten
@@ -33,8 +33,6 @@ _A_LIMIT = re.compile("max|limit")
 # Lengths that differ by this share count as alike. So many games are replayed to see their ends.
 _SAME_LENGTH, _GAMES_WATCHED = 0.05, 20
 _MIN_SEEDS_TO_DOUBT = 20
-# A good bot shows itself early. The looks overlap, so they count as fewer tests than they are.
-_SEEDS_A_LOOK, _LOOKS = 10, 4
 
 
 class WhoPlayed(NamedTuple):
@@ -148,16 +146,7 @@ def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:
     seeds = SEEDS if are_quick else min(SEEDS, len(study) // len(bots))
     if seeds < _MIN_SEEDS_TO_DOUBT or (study.interrupted and not are_quick):
         return ""
-    for bot in bots.values():
-        gains = []
-        for seed in range(seeds):
-            gains.append(duel(game, study._teams, bot, "random", seed))
-            if len(gains) % _SEEDS_A_LOOK == 0 and is_ahead(gains, _LOOKS):
-                return ""
-        if is_ahead(gains):
-            return ""
-    states = (state for states in survey(game) for state in states[:-1])
-    if all(len(state.legal_moves()) == 1 for state in states):
+    if not all(unclear_lead(game, study._teams, bot, seeds) for bot in bots.values()):
         return ""
     names = listed([shorten(name) for name in bots])
     return f"in {2 * seeds} test games, {names} did not do clearly better than random play"

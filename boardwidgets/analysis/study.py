@@ -20,6 +20,7 @@ from ..core.files import (
     RECORD,
     STUDY,
     FilePath,
+    naming,
     read_file,
     rule_differences,
     without_formulas,
@@ -233,10 +234,8 @@ def load_study(
         raise TypeError(f"game is a bw.Game or its class, not {brief(game)}.")
     if is_download(path):
         return _load_folder(Path(path), game, rescore)
-    try:
+    with naming(path):
         return _load_file(path, game)
-    except RecordError as error:
-        raise RecordError(f"{path}: {error}") from error.__cause__
 
 
 def simulate(

@@ -3,17 +3,19 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from itertools import islice
 from numbers import Real
 
-from ..core import IllegalMove, Line, RecordError, State, brief, features_of, outlook
+from ..analysis.default_bot import survey, unclear_lead
+from ..core import IllegalMove, Line, RecordError, State, brief, features_of
 from ..core.data import mutable_fields
 from ..core.files import parse_json
-from ..core.state import lists_components
+from ..core.state import ending, lists_components
+from ..core.teams import teams_of
 from ..matches.match import begin, extended, quick_bot
 from ..matches.records import from_record, to_text
-from ..matches.referee import MAX_MOVES, Referee, miscounted_turns
+from ..matches.referee import Referee, miscounted_turns
 from ..publishing.paper.pieces import grey_warning, pieces_of
 from ..publishing.paper.sheets import PAPERS, lay_out, pages_of
 from ..scene import Scene
@@ -305,71 +307,29 @@ def note_answers_in_a_turn(checkup: Checkup) -> None:
 # Whether the game's advice helps the greedy bot, which then plays on boards by default.
 
 _MIN_GAMES, _MAX_GAMES = 30, 400
-#: The games stop after so many positions, counting those that the default rating looks at.
+#: The games take about so many positions, counting those that the default rating looks at.
 _MAX_POSITIONS = 60_000
-# In standard errors: a lead that ends the games early, and the width of an interval.
-_CLEAR_LEAD, _INTERVAL = 3.2, 2.0
-#: The note needs an interval that rules out this lead over an even share of the wins.
-_USEFUL_LEAD = 0.12
+#: The note needs an interval that rules out this lead, which is 62% against 38%.
+_USEFUL_LEAD = 0.24
 
 
 def greedy_beats_random(checkup: Checkup) -> None:
     """Add a note if greedy is no better than random. Games that cannot tell add none."""
-    start = checkup.playouts[0][0].state
-    if quick_bot(start) != "greedy":
+    game, start = checkup.game, checkup.playouts[0][0].state
+    cost = sum(1 + len(step.state.legal_moves()) / 2 for step in checkup.steps())
+    budget = min(_MAX_POSITIONS, checkup.max_rated)
+    games = min(_MAX_GAMES, int(budget * len(checkup.playouts) / cost))
+    if quick_bot(start) != "greedy" or games < _MIN_GAMES:
         return
-    ends = [steps[-1].after for steps in checkup.playouts if steps[-1].after.is_over]
-    if not any(len(step.state.legal_moves()) > 1 for step in checkup.steps()):
+    checkup.where = "between greedy and random bots"
+    lead = unclear_lead(game, teams_of(game), "greedy", games // 2)
+    if not lead or lead[2] >= _USEFUL_LEAD:
         return
-    players = checkup.game.players
-    is_contest = any(len({outlook(end, seat) for seat in range(players)}) > 1 for end in ends)
-    even = 1 / players if is_contest else 0.5
-    endings: set[object] = set()
-    games, lead, squares = 0, 0.0, 0.0
-    for share, finished in _greedy_games(checkup, is_contest):
-        endings.update((*end.scores(), *end.winners()) for end in finished)
-        games, lead, squares = games + 1, lead + share - even, squares + (share - even) ** 2
-        if lead > _CLEAR_LEAD * math.sqrt(squares):
-            return
-    margin = _INTERVAL * math.sqrt(squares)
     # If there is only one ending, no bot could do better than another.
-    if games < _MIN_GAMES or len(endings) == 1:
-        return
-    if lead < margin and (lead + margin) / games < _USEFUL_LEAD:
-        did = "won" if is_contest else "did better than random in"
+    if len({ending(states[-1]) for states in survey(game) if states[-1].is_over}) != 1:
         checkup.notes.append(
-            f"The greedy bot is no better than random: it {did} {even + lead / games:.0%} of "
-            f"{games} games, where {even:.0%} is even. Boards and hints use it by default. "
+            f"The greedy bot is no better than random: it did better in {(1 + lead[0]) / 2:.0%} of "
+            f"{games // 2} pairs of games, where 50% is even. Boards and hints use it by default. "
             f"Improve {'rate_moves' if features_of(start).ratings else 'estimate'}, or leave "
             "it out."
         )
-
-
-def _greedy_games(checkup: Checkup, is_contest: bool) -> Iterator[tuple[float, list[State]]]:
-    """Greedy's share of each of some deals, with their last states, while the budget lasts.
-
-    In a contest it takes each seat in turn, among random bots. For one player or one team, each
-    deal is played by greedy bots, and by random ones.
-    """
-    players, positions_left = checkup.game.players, min(_MAX_POSITIONS, checkup.max_rated)
-    for index in range(_MAX_GAMES):
-        seat, seed, ends = index % players, checkup.seed + index, []
-        for greedy_seats in [[seat]] if is_contest else [list(range(players)), []]:
-            bots = ["greedy" if each in greedy_seats else "random" for each in range(players)]
-            checkup.where = f"seed {seed}, with the bots {', '.join(bots)}"
-            state = checkup.game.start(seed)
-            for _, after in islice(Referee(bots, players, seed).run(state), MAX_MOVES):
-                rated = len(state.legal_moves()) if state.player in greedy_seats else 0
-                positions_left -= 1 + rated
-                if positions_left < 0:
-                    return
-                state = after
-            if not state.is_over:
-                return
-            ends.append(state)
-        if is_contest:
-            winners = list(ends[0].winners())
-            yield (seat in winners) / len(winners) if winners else 1 / players, ends
-        else:
-            greedy, random = (outlook(end, 0) for end in ends)
-            yield 0.5 if greedy == random else float(greedy > random), ends

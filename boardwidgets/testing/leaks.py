@@ -296,7 +296,7 @@ _PICK_NAME = re.compile(
 )
 _PICK_FIX = (
     "replace each rival's secret pick with one that the rival might have made, from "
-    "bw.Chance(rng).choice(...). The recipe for sealed bids shows how."
+    "bw.Chance(rng).choice(...)."
 )
 
 

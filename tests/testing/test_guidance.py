@@ -28,7 +28,7 @@ def test_an_estimate_that_ignores_the_pot_loses_at_pig_and_the_note_says_so(monk
     assert notes(Pig()) == ()
     monkeypatch.setattr(Race, "estimate", score_so_far)
     (note,) = notes(Pig())
-    assert 15 < int(re.search(r"it won (\d+)%", note)[1]) < 32
+    assert 15 < int(re.search(r"it did better in (\d+)%", note)[1]) < 32
     assert "Improve estimate" in note
 
 

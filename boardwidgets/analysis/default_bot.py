@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 
 from ..bots.learner import Learned
 from ..bots.simple import BotLike, name_of
-from ..bots.solver import QUICK_POSITIONS, Perfect, Solver
+from ..bots.solver import QUICK_POSITIONS, Perfect, Solver, limit_for
 from ..bots.tree import MAX_MOVES as MOVES_OF_A_PLAYOUT
 from ..core import Game, State, features_of
 from ..core.teams import Teams, teams_of
@@ -189,7 +189,7 @@ class _Chooser:
         bar = progress_bar(desc="Solving", unit=" positions", leave=False, shown=self.progress)
         # The solver also visits positions that nobody reaches, so an error may never matter.
         with bar, suppress(Exception):
-            solver = Solver(game, QUICK_POSITIONS)
+            solver = Solver(game, limit_for(game.start(0), QUICK_POSITIONS))
             solver.starts(None, bar.update)
             return None if solver.can_be_endless else Perfect(solver)
         return None

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..bots.search import resolve
-from ..bots.solver import QUICK_POSITIONS, Solver, Unsolvable, is_same
+from ..bots.solver import QUICK_POSITIONS, Solver, Unsolvable, is_same, limit_for
 from ..bots.tree import MAX_MOVES, Policy, policy_for
 from ..core import State, brief, check_seed, counted, features_of, stream
 from ..core.game import check_seat
@@ -65,7 +65,7 @@ class _ExactJudge:
     ran_out_of_tests = False
 
     def __init__(self, start: State, seat: int) -> None:
-        self._solver, self._seat = Solver(start.game, QUICK_POSITIONS), seat
+        self._solver, self._seat = Solver(start.game, limit_for(start, QUICK_POSITIONS)), seat
 
     @property
     def counts_wins(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..bots.solver import MAX_POSITIONS, Perfect, Solver, Start, best_of
+from ..bots.solver import MAX_POSITIONS, Perfect, Solver, Start, best_of, limit_for
 from ..core import Game, State, brief, draw_luck, stream
 from ..matches.match import rules_of
 from ..scene.themes import seat_colour
@@ -83,13 +83,16 @@ class Solution(Analysis):
 
 
 def solve(
-    game: Game | State, *, max_positions: int = MAX_POSITIONS, progress: bool = True
+    game: Game | State, *, max_positions: int | None = None, progress: bool = True
 ) -> Solution:
     """Solve a small game with no secrets, for one player or two rivals, or a state of one.
 
     Each seat plays for its share of the win, and endless play is a draw. One player who cannot
     lose plays for the expected score. Raises `ValueError` for a game that cannot be solved.
     """
+    if max_positions is None:
+        start = game if isinstance(game, State) else rules_of(game).start(0)
+        max_positions = limit_for(start, MAX_POSITIONS)
     limit = check_count("max_positions", max_positions, maximum=_MAX_MAX_POSITIONS)
     solver = Solver(rules_of(game), limit)
     with progress_bar(desc="Solving", unit=" positions", shown=progress) as bar:

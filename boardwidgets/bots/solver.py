@@ -8,7 +8,7 @@ from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 from ..core import Game, State, add_up, choice
-from ..core.state import Ending
+from ..core.state import Ending, Stepwise
 from ..core.teams import teams_of
 from .simple import BuiltIn
 from .solver_rules import PARTNERS, SEATS, Branches, Graph, Report, Results, Rules, TurnWasRead
@@ -185,6 +185,11 @@ class Solver:
         self._solved.update({k: (values[n], far.get(n, NEVER)) for k, n in graph.numbers.items()})
         self.goal, self._has_goal = goal, True
         self.has_no_winner |= any(not ending.winners for ending in endings)
+
+
+def limit_for(state: State, usual: int) -> int:
+    """A position of a tabletop game takes ten times as long to list, so it gets fewer."""
+    return usual // 10 if isinstance(state, Stepwise) else usual
 
 
 def best_of(moves: Sequence[Rated], seat: int | None) -> list[Rated]:

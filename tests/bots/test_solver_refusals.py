@@ -5,6 +5,7 @@ import random
 import pytest
 
 import boardwidgets as bw
+from boardwidgets.tabletop import Tabletop
 from examples.games.connect_four import ConnectFour
 from examples.games.goofspiel import Goofspiel
 from examples.games.nim import Nim
@@ -76,6 +77,22 @@ def test_a_wide_game_is_refused_before_the_limit_unless_it_is_near_its_end():
 
     # It has 1 + 4 + 16 + ... + 4,096 positions, and one ending.
     assert solve(game_of(apply, range(4), at=()), max_positions=5462).chances == (0, 1)
+
+
+def test_a_tabletop_game_has_a_tenth_of_the_usual_limit(monkeypatch):
+    class Counting(Tabletop):
+        players: int = 1
+
+        def prepare(self, table):
+            table.total = 0
+
+        def turn(self, table, me):
+            table.total += me.choose("add", [1, 2])
+
+    monkeypatch.setattr("boardwidgets.analysis.solving.MAX_POSITIONS", 1000)
+    for limit, options in ((100, {}), (150, {"max_positions": 150})):
+        with pytest.raises(ValueError, match=f"more than {limit} positions"):
+            solve(Counting(), **options)
 
 
 def test_one_of_too_many_deals_can_be_solved():

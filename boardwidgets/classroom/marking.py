@@ -11,6 +11,8 @@ from pandas import DataFrame
 from ..core import RecordError, brief
 from ..core.files import FilePath, without_formulas
 from ..matches.hand_ins import (
+    DATE,
+    TITLE,
     File,
     Tasks,
     UnclearLayout,
@@ -25,6 +27,10 @@ from ..matches.match import begin
 from ..matches.puzzles import Puzzle, Verdict, read_answer
 
 _OWN_COLUMNS = ("student", "score", "notes")
+# So many files may be one student's numbered tries. If a folder has only more, they are a class.
+_MAX_TRIES = 5
+_NO_NAME = re.compile(r"student|team|group|player|user|[ab]|[a-z]\d\d?")
+_VERSION = re.compile(r"(?:[-_ ]+(?:(?:v|version|try) ?\d+|final|draft|late|old|copy)| ?\(\d+\))+$")
 
 
 class _Answer(NamedTuple):
@@ -108,19 +114,36 @@ def _checked(file: File, puzzles: Mapping[str, Puzzle]) -> _Answer:
 
 
 def _check_apart(students: Mapping[str, list[File]], tasks: Tasks) -> None:
-    """Refuse files such as "ada-1" and "ada-2" for two puzzles, or "ada" and "ada-final"."""
-    done = {
-        name: {tasks[file] for file in files if file in tasks}
-        for name, files in students.items()
-        if all(file.stem == name and name not in file.parts[:-1] for file in files)
-    }
-    # A student's number, such as "s1001", is one word.
-    words = {name: set(re.findall(r"[^\W\d_]*\d{3,}|[^\W\d_]+", name.casefold())) for name in done}
-    for one, other in permutations(filter(done.get, done), 2):
-        is_longer = other.startswith(one) and not other[len(one)].isalnum()
-        if is_longer or (done[one].isdisjoint(done[other]) and words[one] & words[other]):
+    """Refuse two names that may be one student's, such as "ada_v1" and "ada_v2"."""
+    done = {name: {tasks[f] for f in files if f in tasks} for name, files in students.items()}
+    named = {name: _own_words(name) for name in students if done[name]}
+    files = {name for name in named if any(_is_named(f, name) for f in students[name])}
+    # A platform knows its students, so only the names that people gave are in doubt.
+    given = {n for n in named if n in files or any(n in f.parts[:-1] for f in students[n])}
+    plain = {name: _VERSION.sub("", name.casefold()) if name in given else name for name in named}
+    is_numbered = len(set(named.values())) == 1 and len(named) > _MAX_TRIES
+    for one, other in permutations(named, 2):
+        is_alike = plain[one] == plain[other]
+        # A folder for each student is the cure, so folders are held to no more than that.
+        if (one in files or other in files) and not is_numbered and named[one] & named[other]:
+            is_alike |= named[one] <= named[other] or done[one].isdisjoint(done[other])
+        if is_alike:
             pair = f"{students[one][0].name} and {students[other][0].name}"
             raise UnclearLayout(f"{pair} may be of one student or of two.")
+
+
+def _is_named(file: File, name: str) -> bool:
+    """Whether only the name of the file, or of its zip, tells whose it is."""
+    return f"/{name}.zip/" in f"/{file.name}" or (file.stem == name and name not in file.parts[:-1])
+
+
+def _own_words(name: str) -> frozenset[str]:
+    """The words of a name that may be a person's. If it has none, its first number."""
+    text = re.sub(rf"{DATE}[\d\W_]*|(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    # A student's number, such as "s1001", is one word.
+    words = re.findall(r"[^\W\d_]*\d{3,}|\b[a-z]\d+|[^\W\d_]+", text.replace("_", " "))
+    own = [word for word in words if not (TITLE.fullmatch(word) or _NO_NAME.fullmatch(word))]
+    return frozenset(own or re.findall(r"\d+", name)[:1] or [name])
 
 
 def _verdict_that_counts(given: Mapping[File, _Answer], skipped: dict[str, str]) -> Verdict:

@@ -8,7 +8,7 @@ import filecmp
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from email.utils import parsedate
 from itertools import filterfalse, takewhile
@@ -34,6 +34,8 @@ _RECEIPT = re.compile(
     rf"index\.html|timestamp\.txt|metadata\.yml|{_GRADESCOPE_LIST}|.+{_BLACKBOARD_TIME}\.txt"
 )
 
+DATE = r"20\d\d[-_.]?[01]\d[-_.]?[0-3]\d"
+
 # Each is matched from the start of a folder's or a file's name. An `id` is the student's for good,
 # and a `number` only in one assignment.
 _PLATFORMS = {
@@ -45,20 +47,24 @@ _PLATFORMS = {
     "nbgrader": r"submitted/(?P<name>[^/]+)/[^/]+/",
     "nbgrader's exchange": r"(?P<name>[^/+]+)\+[^/+]+\+(?P<time>\d{4}-\d\d-\d\d [\d:._]+)[^/]*/",
     "a Canvas quiz": r"(?P<name>[^/]*?)(?P<id>\d+)_question_\d+_\d+_",
-    "Canvas": r"(?P<name>[^/]*?)(?:_(?i:late))?_(?P<id>\d+)_(?:\d{3,}_|(?:text|link)\.html)",
+    "Canvas": rf"(?P<name>[^/]*?)(?:_(?i:late))?_(?!{DATE}_)(?P<id>\d+)_"
+    r"(?:\d{3,}_|(?:text|link)\.html)",
 }
 
 # What a browser or a file manager adds to the name of a second copy.
 _COPY = re.compile(r"(?: ?\((\d{1,3})\)| - Copy| copy| \(copy\))+$")
-# The names that a board gives to what it saves.
-_SAVED = re.compile(r"\w+-match|[\w-]+-answer-[0-9a-f]{4}")
-# A name that is made of these words and numbers is no student's. docs/teaching.md says so.
+# A name that is made of these words and short numbers is nobody's. docs/teaching.md says so.
 _FOLDER_WORDS = re.compile(
     r"(?:puzzle|assignment|homework|exercise|download|lesson|week)s?|answers|submissions|entries|bots"
-    r"|files|hw|lab|unit|round|section|period|class|course|export|archive|late|students|version"
+    r"|files|hw|lab|unit|round|section|period|class|course|export|archive|late|students"
+    r"|version|try|attempt|draft|final|old"
 )
-_FILE_WORDS = re.compile(
-    rf"{_FOLDER_WORDS.pattern}|answer|bot|entry|game|handout|match|my|solution|submission|untitled"
+#: For a file. The last two are the names that a board gives to what it saves.
+TITLE = re.compile(
+    rf"(?:(?:{_FOLDER_WORDS.pattern}|answer|bot|entry|game|handout|match|my|solution|submission"
+    r"|untitled|v|new|fixed|first|second)(?![^\W\d_])|\d\d?(?!\d)|[\W_])+"
+    r"|\w+-match|[\w-]+-answer-[0-9a-f]{4}",
+    re.IGNORECASE,
 )
 
 
@@ -278,7 +284,7 @@ def by_student(download: Download, tasks: Tasks, suffix: str) -> dict[str, list[
     Whoever handed in only a damaged file with the `suffix` is still a student.
     """
     files = sorted([*download.files, *download.others])
-    found = _named_by_platforms(files, tasks)
+    found = _named_by_platforms(files)
     rest = sorted(set(files).difference(*found.values()))
     # A teacher may add a file that came by mail, but a folder elsewhere is no student.
     for place in sorted({student.place for student in found} or {""}, reverse=True):
@@ -293,29 +299,32 @@ def by_student(download: Download, tasks: Tasks, suffix: str) -> dict[str, list[
     return students
 
 
-def replaced(download: Download, usable: Iterable[File]) -> dict[str, str]:
+def replaced(download: Download, usable: Collection[File]) -> dict[str, str]:
     """The files of submissions that their students replaced, each with that reason.
 
     It needs only the platform's word, so it never refuses a folder.
     """
-    tasks = dict.fromkeys(usable, "any")
     reasons: dict[str, str] = {}
-    for files in _named_by_platforms([*download.files, *download.others], tasks).values():
-        attempts = {file: file.attempt for file in files if file in tasks and file.attempt}
+    for files in _named_by_platforms([*download.files, *download.others]).values():
+        attempts = {file: file.attempt for file in files if file in usable and file.attempt}
         last = max(attempts.values(), default=())
         older = (file.name for file, attempt in attempts.items() if attempt < last)
         reasons |= dict.fromkeys(older, "A later submission replaced it.")
     return reasons
 
 
-def _named_by_platforms(files: list[File], tasks: Tasks) -> _Found:
+def _named_by_platforms(files: list[File]) -> _Found:
     """The students whom a platform named in the paths."""
     named: dict[str, dict[File, re.Match[str]]] = defaultdict(dict)
     for file in files:
         if written := file.platform:
             named[written[0]][file] = written[1]
-    if not _is_canvas(named["Canvas"], tasks):
-        del named["Canvas"]
+    # A student's own file may look like one of Canvas's, but it lies in no folder of a class.
+    canvas = {file: (m.string[: m.start()], m["name"]) for file, m in named["Canvas"].items()}
+    sizes = Counter(place for place, _ in set(canvas.values()))
+    for file, (place, _) in canvas.items():
+        if place and sizes[place] == 1 and not _is_heading(Path(place).name):
+            del named["Canvas"][file]
     usernames = _blackboard_usernames({f: m["name"] for f, m in named["Blackboard"].items()})
     submitters = _gradescope_submitters(files)
     found: _Found = defaultdict(list)
@@ -332,20 +341,6 @@ def _named_by_platforms(files: list[File], tasks: Tasks) -> _Found:
             for owner in owners:
                 found[owner].append(file)
     return found
-
-
-def _is_canvas(named: Mapping[File, re.Match[str]], tasks: Tasks) -> bool:
-    """Whether Canvas wrote these names. A date in a student's own name looks just like them."""
-    students = {(match.string[: match.start()], match["name"]) for match in named.values()}
-    places = {place for place, _ in students}
-    ends = {file: file.stem.removeprefix(match[0]) for file, match in named.items()}
-    own_names = {file: (end,) for file, end in ends.items() if not _is_title(end)}
-    # "nim_2027_0102_ada.json" and "nim_2027_0102_bo.json" are not one student called nim.
-    if len({name for _, name in students}) == 1 and _count_names(own_names, tasks) > 1:
-        return False
-    # Canvas names most of the files, and puts several students in one folder.
-    is_class = len(students) > len(places) and 2 * len(named) > len(tasks)
-    return is_class or all(not place or _is_heading(Path(place).name) for place in places)
 
 
 def _blackboard_usernames(starts: Mapping[File, str]) -> dict[File, str]:
@@ -396,7 +391,9 @@ def _named_by_people(
             loose.append(file)
     for file, name in _names_of_loose(loose, tasks).items():
         yield _Student(name, file.folder(depth)), file
-    classes = _classes(folders, depth, tasks, loose=sum(file in tasks for file in loose))
+    usable = {name: [file for file in held if file in tasks] for name, held in folders.items()}
+    usable = {name: held for name, held in usable.items() if held}
+    classes = _classes(usable, depth, tasks, is_beside_files=any(file in tasks for file in loose))
     for name, held in folders.items():
         if name in classes:
             yield from _named_by_people(held, depth + 1, tasks, suffix)
@@ -407,59 +404,56 @@ def _named_by_people(
 def _names_of_loose(files: list[File], tasks: Tasks) -> dict[File, str]:
     """A file's stem, or the student in Google Classroom's "puzzle - Ada" or "Ada - puzzle"."""
 
-    def signs_of_title(side: Mapping[File, str]) -> tuple[int, int]:
-        done = {(name, tasks.get(file)) for file, name in side.items()}
-        return sum(map(_is_title, side.values())), len(side) - len(done)
+    def names_work(side: Mapping[File, str]) -> bool:
+        is_shared = len(set(side.values())) == 1 and len(side) == len(files) > 2
+        is_shared = is_shared and len(set(map(tasks.get, side))) < len(side)
+        return is_shared or 2 * sum(map(_is_title, side.values())) >= len(side)
 
     names = {file: file.stem for file in files}
     joined = {file: name.split(" - ") for file, name in names.items() if " - " in name}
     starts, ends = ({f: _split_copy(p[at])[0] for f, p in joined.items()} for at in (0, -1))
-    if 2 * len(joined) > len(files) and signs_of_title(starts) != signs_of_title(ends):
-        names |= min(starts, ends, key=signs_of_title)
+    if 2 * len(joined) > len(files) and names_work(starts) != names_work(ends):
+        names |= ends if names_work(starts) else starts
     copies = defaultdict(list)
     for file in filter(tasks.__contains__, files):
         copies[names[file]].append(file)
     for name, held in copies.items():
         # In any language, a name with more tries than the folder has names is the work's.
         tries = max(Counter(map(tasks.get, held)).values())
-        if len(held) > 1 and (_is_title(name) or tries > max(2, len(copies))):
+        if len(held) > 1 and (_is_title(name) or tries > len(copies)):
             raise UnclearLayout(f"{held[0].name} and {held[1].name} do not say whose they are.")
     return names
 
 
-def _classes(folders: Mapping[str, list[File]], depth: int, tasks: Tasks, loose: int) -> set[str]:
-    """The folders that hold several students. So many `loose` files lie beside them."""
-    usable = {name: [file for file in held if file in tasks] for name, held in folders.items()}
-    classes = {name for name, held in usable.items() if held and _is_heading(name)}
-    others = {name: held for name, held in usable.items() if held and name not in classes}
-    is_alone = len(others) == 1 and not classes and not loose
-    done = Counter(task for held in others.values() for task in {tasks[file] for file in held})
-    # The folders may then be those of the tasks, or lie among the students' own files.
-    is_doubtful = loose >= len(folders) or (not loose and max(done.values(), default=1) == 1)
-    crowded = 0
+def _classes(
+    folders: Mapping[str, list[File]], depth: int, tasks: Tasks, is_beside_files: bool
+) -> set[str]:
+    """The folders that hold several students: those with a heading, and one that lies alone."""
+    others = {name: held for name, held in folders.items() if not _is_heading(name)}
+    is_alone = len(folders) == 1 and not is_beside_files
+    counts = [Counter(tasks[file] for file in held) for held in others.values()]
+    singles = Counter(task for count in counts for task in count if count[task] == 1)
     for name, held in others.items():
+        # The names inside it that may be people's.
         inner = {f: tuple(filterfalse(_is_heading, f.parts[depth + 1 : -1])) for f in held}
         paths = {f: inner[f] if _is_try(f.stem) else (*inner[f], f.stem) for f in held}
-        people, has_folder_each = _count_names(paths, tasks), _count_names(inner, tasks) > 1
-        has_heading = any(map(_FOLDER_WORDS.fullmatch, _words(name)))
-        if is_alone and (has_folder_each or people > 2 or (people > 1 and has_heading)):
+        people = _count_names(paths, tasks)
+        has_folder_each = any(count > 1 for count in _count_names(inner, tasks).values())
+        too_many = 2 if any(map(_FOLDER_WORDS.fullmatch, _words(name))) else 3
+        if is_alone and (has_folder_each or any(count >= too_many for count in people.values())):
             return {name}
-        # Two files may be one student's tries, but only among folders that are plainly students'.
-        crowded += people > 1
-        if (
-            has_folder_each
-            or (people > 1 and (is_doubtful or 2 * crowded > len(others) + loose))
-            or (is_alone and len(set(filter(None, inner.values()))) > 1)
-        ):
+        # Files of several names are one student's tries, if enough folders have just one file.
+        is_crowded = any(count > singles[task] + 1 for task, count in people.items())
+        is_split = is_alone and len(set(filter(None, inner.values()))) > 1
+        if has_folder_each or is_crowded or is_split:
             folder = held[0].folder(depth + 1)
             raise UnclearLayout(f"{folder} may be one student's folder, or hold several.")
-    return classes
+    return folders.keys() - others
 
 
-def _count_names(names: Mapping[File, tuple[str, ...]], tasks: Tasks) -> int:
-    """Under how many of these names one task is done."""
-    done = {(tasks[file], name) for file, name in names.items() if name and file in tasks}
-    return max(Counter(task for task, _ in done).values(), default=0)
+def _count_names(names: Mapping[File, tuple[str, ...]], tasks: Tasks) -> Counter[str]:
+    """Under how many of these names each task is done."""
+    return Counter(task for task, name in {(tasks[f], name) for f, name in names.items()} if name)
 
 
 def _words(name: str) -> set[str]:
@@ -471,19 +465,14 @@ def _is_heading(name: str) -> bool:
     return bool(words := _words(name)) and all(map(_FOLDER_WORDS.fullmatch, words))
 
 
-def _is_plain(name: str) -> bool:
-    """Whether a file's name, such as "my answer", is nobody's. A long number may be a student's."""
-    words = set() if re.search(r"\d{3}", name) else _words(name)
-    return bool(words) and all(map(_FILE_WORDS.fullmatch, words))
+def _is_title(name: str) -> bool:
+    """Whether a file's name, such as "my answer", is nobody's."""
+    return bool(_words(name) and TITLE.fullmatch(name))
 
 
 def _is_try(name: str) -> bool:
     """Whether it is how students name their own tries, as in "a", "2" or "answer"."""
-    return _is_plain(name) or bool(re.fullmatch(r"[A-Za-z]|\d\d?", name))
-
-
-def _is_title(name: str) -> bool:
-    return _is_plain(name) or bool(_SAVED.fullmatch(name))
+    return bool(TITLE.fullmatch(name) or re.fullmatch("[A-Za-z]", name))
 
 
 def _with_labels(found: _Found, tasks: Tasks) -> dict[str, list[File]]:

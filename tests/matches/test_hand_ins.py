@@ -240,6 +240,20 @@ def test_a_resubmission_replaces_a_game_and_a_bot(tmp_path):
             [("nim_2027_0102_al", 1), ("nim_2027_0102_bo", 0)],
         ),
         ({"al - red.json": RIGHT, "bo - blue.json": WRONG}, [("al - red", 1), ("bo - blue", 0)]),
+        ({"team 1.json": RIGHT, "team 2.json": SECOND}, [("team 1", 1), ("team 2", 1)]),
+        ({"al_lee.json": RIGHT, "al_king.json": WRONG}, [("al_king", 0), ("al_lee", 1)]),
+        ({"alee2/a.json": RIGHT, "alee3/a.json": WRONG}, [("alee2", 1), ("alee3", 0)]),
+        ({f"élève{n}.json": RIGHT for n in range(6)}, [(f"élève{n}", 1) for n in range(6)]),
+        ({"al/n_1_100_a.json": RIGHT, "bo/n_1_100_a.json": WRONG}, [("al", 1), ("bo", 0)]),
+        (
+            {"nim_2027_1102_al.json": RIGHT, "nim_2027_1103_bo.json": WRONG},
+            [("nim_2027_1102_al", 1), ("nim_2027_1103_bo", 0)],
+        ),
+        (
+            dict.fromkeys(["al - draft.json", "al - final.json", "bo - final.json"], RIGHT),
+            [("al", 1), ("bo", 1)],
+        ),
+        ({"al/try 1/a.json": RIGHT, "al/try 2/a.json": RIGHT}, [("al", 1)]),
         ({"s1.json": RIGHT, "s2.json": WRONG}, [("s1", 1), ("s2", 0)]),
         (
             {"nim - Al.json": RIGHT, "nim (1) - Al.json": SECOND, "nim - Bo.json": WRONG},
@@ -278,7 +292,7 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
         ({"Nim/al/a.json": RIGHT, "Nim/bo/a.json": SECOND}, "Nim/ may be one student's folder"),
         (
             {f"{day}/{name}.json": RIGHT for day in ("Mon", "Tue") for name in ("al", "bo")},
-            "Tue/ may be one student's folder",
+            "Mon/ may be one student's folder",
         ),
         ({"al - red.json": RIGHT, "al - blue.json": SECOND}, "may be of one student or of two"),
         ({"Nim/al/a.json": RIGHT, "Nim/bo/a.json": RIGHT, "cy.json": RIGHT}, "Nim/ may be one"),
@@ -292,6 +306,11 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
         ({"A1/al.json": RIGHT, "A1/bo.json": RIGHT, "A2/al.json": SECOND}, "A1/ may be one"),
         ({"Nim/In/al/a.json": RIGHT, "Nim/In/bo/a.json": SECOND}, "Nim/ may be one"),
         ({"al.json": WRONG, "al-final.json": RIGHT}, "may be of one student or of two"),
+        (
+            dict.fromkeys(["Mon/al.json", "Mon/bo.json", "Mon/cy.json", "Tue/di.json"], RIGHT),
+            "Mon/ may be one",
+        ),
+        (dict.fromkeys(["al - x.json", "al - 2.json", "al.json"], RIGHT), "of one student or of"),
         ({"Week 3/match.json": RIGHT, "Week 3/match (1).json": RIGHT}, "do not say whose"),
         ({"submission_1/a.json": RIGHT, "submission_metadata.yml": "["}, "is damaged"),
     ],
@@ -299,6 +318,33 @@ def test_no_student_is_split_or_merged(tmp_path, files, expected):
 def test_an_unclear_layout_is_refused(tmp_path, files, why):
     with pytest.raises(ValueError, match=why):
         bw.mark(PUZZLES, write(tmp_path, files))
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "ada_v1.json|ada_v2.json",
+        "ada1.json|ada2.json",
+        "ada_a.json|ada_b.json",
+        "Ada Lee.json|lee_ada.json",
+        "AdaDraft.json|AdaFinal.json",
+        "ada_first.json|ada_second.json",
+        "ada_2027-01-02.json|ada_2027-01-03.json",
+        "ada_20270102_0930.json|ada_20270102_1100.json",
+        "s1001_v1.json|s1001_v2.json",
+        "team 1.json|team 1 new.json",
+        "ada_1.zip/a.json|ada_2.zip/a.json",
+        "ada/a.json|ada_redo.json",
+        "ada/a.json|ada (1)/a.json",
+        "ada_v1/a.json|ada_v2/a.json",
+        "Ada Lee_51_assignsubmission_file/a.json|ada.json",
+    ],
+)
+def test_two_names_that_may_be_one_students_are_refused(tmp_path, pair):
+    one, other = pair.split("|")
+    with pytest.raises(ValueError, match="may be of one student or of two") as refusal:
+        bw.mark(PUZZLES, write(tmp_path, {one: WRONG, other: RIGHT, "bo.json": RIGHT}))
+    assert one in str(refusal.value) and other in str(refusal.value)
 
 
 def test_a_bot_that_came_by_mail_joins_a_platforms_folders(tmp_path):

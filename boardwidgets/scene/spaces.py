@@ -7,11 +7,14 @@ from itertools import chain, groupby, repeat
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from .parts import Row, Token, fitted
-from .shapes import Box, Element, Group, Polygon, Rect, Shape, element_of, explained
+from .parts import Token, fitted
+from .shapes import Box, Element, Group, Polygon, Rect, Shape, Text, element_of, explained
+from .themes import seat_colour
 
 # A hexagon is this much wider than the square for its label, so that the label's corners fit.
 _HEXAGON_TO_SQUARE = 1.25
+# The size of a number on a track, as a share of its space.
+_LABEL_SHARE = 0.29
 
 
 class _InRows(Group):
@@ -127,7 +130,7 @@ class Track(Group):
             paint, name, click = (_at(each, index) for each in (fill, piece, move))
             shapes = [
                 _space(size, size, paint),
-                fitted(label, 0, 2, size, size * 0.42, size / 4),
+                fitted(label, 0, 2, size, size * 0.42, size * _LABEL_SHARE),
                 _crowd([seat for seat, at in enumerate(standing) if at == index], size),
             ]
             cells.append(Group(shapes, left, top, piece=name, move=click))
@@ -266,8 +269,25 @@ def _space(width: float, height: float, fill: str | None) -> Shape:
 
 
 def _crowd(seats: list[int], size: float) -> Shape | None:
-    """The tokens on one space of a track, overlapping a little if there are several."""
-    if not seats:
-        return None
-    tokens = Row([Token(seat=seat) for seat in seats], gap=-10)
-    return fitted(tokens, 0, size * 0.33, size, size * 0.67, 0)
+    """The tokens on one space of a track. Several get narrow, so their numbers stay large."""
+    if len(seats) < 2:
+        return fitted(Token(seat=seats[0]), 0, size * 0.33, size, size * 0.67, 0) if seats else None
+    width, height, top = (size - 2) / len(seats), size * 0.48, size * 0.44
+    text = min(size * _LABEL_SHARE, width * 1.5)
+    return Group(
+        [
+            Rect(
+                1 + at * width,
+                top,
+                width,
+                height,
+                width / 2,
+                fill=seat_colour(seat),
+                stroke="paper",
+            ),
+            Text(
+                1 + (at + 0.5) * width, top + height / 2, seat, size=text, bold=True, fill="paper"
+            ),
+        ]
+        for at, seat in enumerate(seats)
+    )

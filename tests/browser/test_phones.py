@@ -217,6 +217,24 @@ def test_a_scroll_from_the_timeline_keeps_the_step_and_a_slide_changes_it(page):
     hands.at_step(live.element, len(match.moves))
 
 
+@pytest.mark.parametrize("size", ["small", "sideways"])
+def test_forecasts_leave_the_pieces_and_the_prompt_in_sight(page, monkeypatch):
+    monkeypatch.setattr("boardwidgets.board.choices._TRIALS", 1)
+    board = Live(page, bw.Board(bw.Wolves(players=4), seed=1)).element
+    board.get_by_role("button", name="Hint").tap()
+    for forecast in range(3):
+        expect(board.locator(".bw-forecast").nth(forecast)).to_be_in_viewport(ratio=1)
+    assert board.evaluate(OUT_OF_SIGHT) == []
+
+
+@pytest.mark.parametrize("size", ["small", "sideways"])
+def test_four_tokens_on_one_space_can_be_read_with_the_whole_table_in_view(page):
+    board = Live(page, bw.Board(LowTide(players=4), seed=1)).element
+    faults = legibility.faults_now(board)
+    assert [fault for fault in faults if " px: " in fault and "Tides" not in fault] == []
+    expect(board.locator(".bw-zoomed")).to_have_count(0)
+
+
 def test_a_player_unfolds_the_timeline_and_is_told_of_no_keys(page):
     board = Live(page, bw.Board(LowTide(), seed=1)).element
     expect(board.locator(".bw-timeline")).to_be_hidden()

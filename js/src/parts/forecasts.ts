@@ -1,6 +1,6 @@
 // The best few moves: a list with each one's forecast and reason, and their numbers on the table.
 import { button } from "../dom/buttons";
-import { findAll, h, render } from "../dom/elements";
+import { type Content, findAll, h, render } from "../dom/elements";
 import { type Point, padded, type Rect, rectIn, sharedArea } from "../geometry";
 import { inUnitsOf } from "../moves/placing";
 import { rectAt } from "../moves/spots";
@@ -28,15 +28,22 @@ export function createForecasts(view: View, root: HTMLElement, table: Table): Fo
     if (progress !== undefined && answered === view.requests.newest) view.send("hint");
   }
 
-  function option({ move, label, outlook, reason }: Forecast, rank: number): HTMLElement {
+  function comparison({ reason }: Forecast, rank: number): Content {
+    const other = `move ${rank ? 1 : 2}`;
+    const words = reason ? `Compared with ${other}: ${reason}` : `About the same as ${other}`;
+    return best().length > 1 && h("small", {}, words);
+  }
+
+  function option(forecast: Forecast, rank: number): HTMLElement {
+    const { move, label, outlook } = forecast;
     const onclick = () => view.send("hint", move);
     return h(
       "button.forecast",
-      { onclick, "aria-pressed": move === view.status?.hint, "data-forecast": move },
+      { onclick, title: label, "aria-pressed": move === view.status?.hint, "data-forecast": move },
       h("b.rank", {}, `${rank + 1}`),
       h("span.forecast-move", { dir: "auto" }, label),
       h("b", {}, outlook),
-      best().length > 1 && h("small", {}, `Against ${rank ? 1 : 2}: ${reason || "no difference"}`),
+      !view.layout.isSmall && comparison(forecast, rank),
     );
   }
 
@@ -46,7 +53,11 @@ export function createForecasts(view: View, root: HTMLElement, table: Table): Fo
     el.hidden = progress === undefined && best().length === 0;
     const title = progress === undefined ? "Forecast" : `Looking ahead… ${progress}%`;
     const why = button("Why?", () => view.send("futures", view.status?.hint));
-    const heading = h("div.forecasts-head", {}, h("b", {}, title), best().length > 0 && why);
+    // A small screen has room only for the reason of the move that is marked.
+    const rank = best().findIndex(({ move }) => move === view.status?.hint);
+    const reason = view.layout.isSmall && rank >= 0 && comparison(best()[rank], rank);
+    const words = h("span", {}, h("b", {}, `${title} `), reason);
+    const heading = h("div.forecasts-head", {}, words, best().length > 0 && why);
     render(el, heading, ...best().map(option));
   }
 

@@ -98,11 +98,6 @@ export function createTabs(view: View, table: Table): Tabs {
     pageColumn.hidden = view.tab === null || (view.tab === TABLE && !isSpare);
     setClass(tableColumn, "lists", targetsOffTable(view.choices).listed.length > 0);
     setClass(pageColumn, "spare", isSpare);
-    setClass(
-      table.el,
-      "beside-summary",
-      view.panels.some(({ name }) => names.includes(name)),
-    );
     setClass(table.el, "beside-page", !pageColumn.hidden);
     for (const part of [ledger, log, palette]) part.update();
   }

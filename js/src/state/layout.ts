@@ -54,7 +54,8 @@ export function layoutFor({ width, height }: Size, rows: number, strips = 0, sid
       bodyHeight: height - 8 - rows * BUTTON_ROW,
       isUpright: false,
     };
-    return { ...small, ...body, shape: "sideways", column: COLUMN.min };
+    const column = Math.max(COLUMN.min, Math.min(side, MAX_SIDE_SHARE * width));
+    return { ...small, ...body, shape: "sideways", column };
   }
   const isPhone = width < MAX_PHONE_WIDTH;
   const zoom = width < MIN_PROJECTOR_WIDTH ? 1 : PROJECTOR_ZOOM;

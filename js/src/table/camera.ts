@@ -10,7 +10,7 @@ const MARGIN = 10;
 /** Pixels kept round the focus. */
 const FOCUS_MARGIN = 28;
 /** Text may shrink to this part of its least size, if that brings the whole drawing into view. */
-const SQUEEZE = 0.6;
+const SQUEEZE = 0.8;
 
 export interface Shot {
   /** The panel's name. Each panel keeps its own place. */

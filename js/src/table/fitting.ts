@@ -9,6 +9,7 @@ import { minScale } from "./drawing";
 const ITEM_GAP = 3;
 const PANEL_PADDING = 8;
 const HEADING_HEIGHT = 22;
+const SECOND_LINE = 10;
 const STEP = 0.05;
 
 /** A tray wraps, so its items need not shrink much. */
@@ -35,14 +36,20 @@ export function widthOfSides(view: View): number {
   return Math.max(0, ...widths) + PANEL_PADDING + 2;
 }
 
-/** On a phone on its side, a tray to choose from gets two items to a row if it is too tall. */
-export function widthOfColumn({ layout, frames, panels, choices }: View): number {
+/** On a phone on its side, trays that are too tall together get two items to a row. */
+export function widthOfColumn({ layout, frames, panels, choices, seat, tab }: View): number {
   const { shape, column, bodyHeight } = layout;
-  const top = panels.find(({ place, tab }) => place === "side" && !tab);
-  if (shape !== "sideways" || !choices || !top?.is_tray) return column;
-  const { width, height } = wrappedSize(frames, top, 0, column - PANEL_PADDING);
-  // The heading may take a second line.
-  return height + HEADING_HEIGHT > bodyHeight ? 2 * width + ITEM_GAP + PANEL_PADDING : column;
+  if (shape !== "sideways" || !choices) return column;
+  const inTab = panels.filter((panel) => panel.tab === tab);
+  const shown = inTab.length > 0 ? inTab : panels.filter((p) => p.place === "side" && !p.tab);
+  const sizes = shown
+    .filter((panel) => panel.is_tray && (panel.seat ?? seat) === seat)
+    .map((panel) => wrappedSize(frames, panel, 0, column - PANEL_PADDING));
+  // A heading may take a second line.
+  const height = sizes.reduce((sum, size) => sum + size.height + PANEL_PADDING, SECOND_LINE);
+  return height > bodyHeight
+    ? Math.max(column, 2 * sizes[0].width + ITEM_GAP + PANEL_PADDING)
+    : column;
 }
 
 function isPlainSide({ place, is_tray }: Panel): boolean {

@@ -264,7 +264,7 @@ class Position(Stepwise):
         return [add_up(line.points for line in ledger) for ledger in self._ledgers]
 
     def ledger(self, seat: int) -> list[Line]:
-        return [with_ids(line, seat, self._now.zones) for line in self._ledgers[seat]]
+        return list(self._ledgers_with_ids[seat])
 
     def estimate(self, seat: int) -> float:
         """The seat's points, with its secret ones. A bot asks this of a redealt position."""
@@ -287,6 +287,10 @@ class Position(Stepwise):
             return [now.scored_lines(s) + count_of(now, s, now.contents).lines for s in seats]
         table = OpenTable(now, self._memories)
         return [now.scored_lines(seat) + table.points(seat) for seat in seats]
+
+    @cached_property
+    def _ledgers_with_ids(self) -> list[list[Line]]:
+        return [with_ids(lines, seat, self._now.zones) for seat, lines in enumerate(self._ledgers)]
 
     # Secrets.
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -31,7 +32,7 @@ from .options import Link
 from .pieces import Piece
 from .table import Seat
 from .words import pieces_in_words, sentences, value_in_words
-from .zones import Zone, zone_in_words
+from .zones import Zone, is_done_with, zone_in_words
 
 if TYPE_CHECKING:
     from .game import Position
@@ -42,8 +43,6 @@ TABLE = "table"
 _OFFER = -1
 #: A pile with more kinds than this shows only its top. A supply, with its copies, may have more.
 _MAX_SPREAD, _MAX_SUPPLY = 10, 24
-#: So does one whose name says that its pieces are done with.
-_DONE_WITH = frozenset({"trash", "scrap", "waste", "past", "taken", "used", "spent", "compost"})
 _LAST_PREPOSITION = re.compile(r"(?<!not) (at|for|from|on|to|with)$")
 _MAX_SINGLE_CARDS, _MAX_KNOWN_IN_DECK, _MAX_NEWS, _MAX_ARRIVALS = 8, 3, 3, 8
 
@@ -57,6 +56,7 @@ def piece_id(zone: int, piece: Piece | None) -> str:
     return f"{zone}-{'back' if piece is None else hash(piece)}"
 
 
+@lru_cache(maxsize=4096)
 def cell_id(area: int, cell: tuple[int, int]) -> str:
     return f"{area}-at-{cell[0]},{cell[1]}"
 
@@ -69,8 +69,8 @@ def seat_id(seat: int) -> str:
     return f"seat-{seat}"
 
 
-def with_ids(line: Line, seat: int, zones: Sequence[ZoneInfo | None]) -> Line:
-    """The line, with ids for what it names. Its first id keeps it apart from other seats' lines.
+def with_ids(lines: Iterable[Line], seat: int, zones: Sequence[ZoneInfo | None]) -> list[Line]:
+    """The lines, with ids for what they name. The first id keeps one apart from other seats' lines.
 
     A piece is named as `seat:name`, which does not change or tell a secret when the piece moves.
     """
@@ -91,7 +91,10 @@ def with_ids(line: Line, seat: int, zones: Sequence[ZoneInfo | None]) -> Line:
                 return [each for part in thing for each in ids(part)]
         return [f"{seat}:{thing}"]
 
-    return line._replace(pieces=tuple(dict.fromkeys(ids([line.label, line.pieces]))))
+    return [
+        Line(source, label, points, tuple(dict.fromkeys([f"{seat}:{label}", *ids(pieces)])))
+        for source, label, points, pieces in lines
+    ]
 
 
 class Heap(NamedTuple):
@@ -101,34 +104,70 @@ class Heap(NamedTuple):
     pieces: int
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Place:
     """A zone as the viewer sees it."""
 
     zone: ZoneInfo
     seen: tuple[Any, ...]
-    heaps: tuple[Heap, ...]
-    #: The game's own drawing of it.
-    own: Group | None
     #: Whether there is something to choose in it.
     is_live: bool
+    #: The ids in it that can be clicked, and the cells that some option would use.
+    choosable: frozenset[str]
+    open_cells: frozenset[Cell]
+    #: Whether it refills a deck, or is a deck that the viewer sees whole. It stays a stack then.
+    is_shut: bool
+    #: The game's own drawing of it.
+    own: Group | None
 
-    @property
+    @cached_property
+    def heaps(self) -> list[Heap]:
+        kind, seen = self.zone.kind, self.seen
+        known = [piece for piece in seen if piece] if kind != "area" else []
+        kinds = [Heap(*pair) for pair in Counter(known).items()]
+        if kind == "pile":
+            most = _MAX_SUPPLY if len(seen) >= 2 * len(kinds) else _MAX_SPREAD
+            is_stack = len(kinds) > most or self.is_done or self.is_shut
+            return [Heap(seen[-1], len(seen))] if seen and is_stack and not self.is_live else kinds
+        if kind == "deck" and not self.is_live:
+            faces = [] if self.is_shut else [Heap(piece, 1) for piece in known[:_MAX_KNOWN_IN_DECK]]
+            return [Heap(None, len(seen)), *faces] if seen else []
+        faces = [Heap(piece, 1) for piece in known] if len(known) <= _MAX_SINGLE_CARDS else kinds
+        return faces + [Heap(None, len(seen) - len(known))] * (None in seen)
+
+    @cached_property
+    def has_faces(self) -> bool:
+        return any(heap.top for heap in self.heaps)
+
+    @cached_property
     def is_done(self) -> bool:
-        return _is_done(self.zone)
+        return is_done_with(self.zone)
 
-    @property
+    @cached_property
     def is_stack(self) -> bool:
         """Whether it is a deck, or a pile of which only the top is drawn."""
         return self.zone.kind == "deck" or self.is_done or len(self.heaps) < len(set(self.seen))
 
-    @property
+    @cached_property
     def contents(self) -> str:
         """What the viewer knows to be in the zone, in words."""
-        return _contents(self.zone.kind, self.seen)
+        known = [piece for piece in self.seen if isinstance(piece, Piece)]
+        if not known:
+            return ""
+        if self.zone.kind == "deck":
+            places = (f"{at}. {piece}" for at, piece in enumerate(self.seen, 1) if piece)
+            return f"From the top: {', '.join(places)}."
+        start = "It holds" if len(known) == len(self.seen) else "Among them:"
+        top = f" On top: {known[-1]}." if self.zone.kind == "pile" and len(known) > 1 else ""
+        return f"{start} {pieces_in_words(known, '')}.{top}"
 
     @property
     def label(self) -> str:
         return capitalised(self.zone.name.replace("_", " ") or self.zone.kind)
+
+
+#: A zone that looks as it did is the same object, so all that was drawn of it can be kept.
+_kept_place = lru_cache(maxsize=256)(Place)
 
 
 class Sight:
@@ -195,45 +234,34 @@ class Sight:
     def choosable(self) -> set[str]:
         return {each for part in self.parts for each in self.ids_of(part)}
 
-    def open_cells(self, area: int) -> set[Cell]:
-        """The cells of an area that some option would use."""
-        cells = (c for p in self.parts for c in (p.cells if isinstance(p, Placement) else [p]))
-        return {cell for cell in cells if isinstance(cell, Cell) and cell._area == area}
-
     # What lies on the table.
 
     @cached_property
     def places(self) -> list[Place]:
         live = {zone for zones in self.homes.values() for zone in zones}
         live |= {part._number for part in self.parts if isinstance(part, Zone)}
-        places = []
-        for zone in self.zones:
-            seen, is_live = self.position.seen(zone, self.viewer), zone.number in live
-            heaps = () if zone.kind == "area" else tuple(self._heaps(zone, seen, is_live))
-            if seen or zone.name or is_live:
-                places.append(Place(zone, seen, heaps, self.own[zone.number], is_live))
+        seen = {zone: self.position.seen(zone, self.viewer) for zone in self.zones}
         if _OFFER in live:
-            offer = ZoneInfo(_OFFER, "pile", name=self.position.verb)
-            heaps = tuple(Heap(piece, 1) for piece in self.homes)
-            places.append(Place(offer, tuple(self.homes), heaps, None, True))
+            seen[ZoneInfo(_OFFER, "pile", name=self.position.verb)] = tuple(self.homes)
+        ways = (c for p in self.parts for c in (p.cells if isinstance(p, Placement) else [p]))
+        cells = [cell for cell in ways if isinstance(cell, Cell)]
+        refills, places = {zone.refill for zone in self.zones}, []
+        for zone, pieces in seen.items():
+            number, own = zone.number, self.own.get(zone.number)
+            if pieces or zone.name or number in live:
+                ids = [
+                    at
+                    for at in self.choosable
+                    if at.startswith(f"{number}-") or at == zone_id(number)
+                ]
+                wanted = frozenset([cell for cell in cells if cell._area == number])
+                is_refill = number in refills or zone.name in refills
+                is_shut = self.viewer is None if zone.kind == "deck" else is_refill
+                make = Place if own else _kept_place
+                places.append(
+                    make(zone, pieces, number in live, frozenset(ids), wanted, is_shut, own)
+                )
         return places
-
-    def _heaps(self, zone: ZoneInfo, seen: tuple[Any, ...], is_live: bool) -> list[Heap]:
-        known = [piece for piece in seen if piece]
-        kinds = [Heap(*pair) for pair in Counter(known).items()]
-        if zone.kind == "pile":
-            most = _MAX_SUPPLY if len(seen) >= 2 * len(kinds) else _MAX_SPREAD
-            is_stack = len(kinds) > most or _is_done(zone) or self._refills(zone)
-            return [Heap(seen[-1], len(seen))] if seen and is_stack and not is_live else kinds
-        if zone.kind == "deck" and not is_live:
-            known = [] if self.viewer is None else known[:_MAX_KNOWN_IN_DECK]
-            faces = [Heap(piece, 1) for piece in known]
-            return [Heap(None, len(seen)), *faces] if seen else []
-        faces = [Heap(piece, 1) for piece in known] if len(known) <= _MAX_SINGLE_CARDS else kinds
-        return faces + [Heap(None, len(seen) - len(known))] * (None in seen)
-
-    def _refills(self, pile: ZoneInfo) -> bool:
-        return any(deck.refill in (pile.number, pile.name) for deck in self.zones)
 
     def values(self, owner: int | None) -> Iterator[tuple[str, str]]:
         """The name and the words of each plain value. A truth shows only while it holds."""
@@ -284,18 +312,20 @@ class Sight:
     # Reasons.
 
     @cached_property
-    def lines(self) -> list[tuple[int, Line, dict[str, str]]]:
+    def terms(self) -> list[tuple[Term, dict[str, str]]]:
         """Each seat's lines. With each is where its ids lie: the id of what is drawn there."""
         found = []
         for seat in range(self.position.game.players):
             lying = self._by_name(seat)
             for line in self.position.ledger(seat):
                 first, *others = line.pieces
-                where = {each: lying.get(each) if ":" in each else each for each in others}
-                if not any(where.values()):
+                where = {
+                    each: at for each in others if (at := lying.get(each) if ":" in each else each)
+                }
+                if not where:
                     named = lying.get(first) or lying.get(f"{seat}:{line.source}")
                     where = {first: named or seat_id(seat)}
-                found.append((seat, line, {each: at for each, at in where.items() if at}))
+                found.append((Term(line.label, line.points, line.id, seat), where))
         return found
 
     def _by_name(self, seat: int) -> dict[str, str]:
@@ -312,35 +342,12 @@ class Sight:
         return lying
 
     def reasons(self) -> list[Reason]:
-        terms: dict[str, list[Term]] = {}
-        for seat, line, where in self.lines:
+        terms: dict[str, tuple[Term, ...]] = {}
+        for term, where in self.terms:
             for at in dict.fromkeys(where.values()):
-                terms.setdefault(at, []).append(Term(line.label, line.points, line.id, seat))
-
-        def reason(at: str, title: str, *notes: str) -> Reason:
-            own = tuple(terms.get(at, ()))
-            total = add_up(term.points for term in own) if own else None
-            return Reason(at, title, total, own, tuple(filter(None, notes)))
-
-        reasons = []
-        for place in self.places:
-            zone, contents = place.zone, place.contents
-            title = f"{capitalised(zone_in_words(zone))}: {self.count(place)}"
-            if zone.kind == "area":
-                for cell, square in squares_of(place.seen).items():
-                    reasons.append(reason(cell_id(zone.number, cell), square.name, *_notes(square)))
-                continue
-            reasons.append(reason(zone_id(zone.number), title, contents))
-            for top, count in place.heaps:
-                at = piece_id(zone.number, top)
-                if top is None or count > place.seen.count(top):
-                    reasons.append(reason(at, title, contents))
-                else:
-                    reasons.append(reason(at, top.name, *_notes(top)))
-        return reasons
-
-    def count(self, place: Place) -> str:
-        return counted(len(place.seen), self.position._noun)
+                terms[at] = (*terms.get(at, ()), term)
+        cards = (card for place in self.places for card in _cards(place, self.position._noun))
+        return [_reason(card, terms.get(card.piece, ())) for card in cards]
 
     # Controls.
 
@@ -392,24 +399,32 @@ class Sight:
 
 
 @lru_cache(maxsize=256)
-def _contents(kind: str, seen: tuple[Any, ...]) -> str:
-    known = [piece for piece in seen if isinstance(piece, Piece)]
-    if not known:
-        return ""
-    if kind == "deck":
-        places = (f"{at}. {piece}" for at, piece in enumerate(seen, 1) if piece)
-        return f"From the top: {', '.join(places)}."
-    start = "It holds" if len(known) == len(seen) else "Among them:"
-    top = f" On top: {known[-1]}." if kind == "pile" and len(known) > 1 else ""
-    return f"{start} {pieces_in_words(known, '')}.{top}"
+def _cards(place: Place, noun: str) -> list[Reason]:
+    """What is said of a zone and of each thing in it, apart from points."""
+    zone, seen = place.zone, place.seen
+    if zone.kind == "area":
+        squares = squares_of(seen).items()
+        return [_card(cell_id(zone.number, cell), square) for cell, square in squares]
+    title = f"{capitalised(zone_in_words(zone))}: {counted(len(seen), noun)}"
+    cards = [
+        whole := Reason(zone_id(zone.number), title, notes=(place.contents,) * bool(place.contents))
+    ]
+    for top, count in place.heaps:
+        at = piece_id(zone.number, top)
+        is_mixed = top is None or (len(place.heaps) == 1 and count > seen.count(top))
+        cards.append(whole._replace(piece=at) if is_mixed else _card(at, top))
+    return cards
+
+
+@lru_cache(maxsize=1024)
+def _reason(card: Reason, terms: tuple[Term, ...]) -> Reason:
+    return (
+        card._replace(total=add_up(term.points for term in terms), terms=terms) if terms else card
+    )
 
 
 def _stand_ins(zone: ZoneInfo, piece: Piece | None) -> tuple[str, ...]:
     return piece_id(zone.number, piece), piece_id(zone.number, None), zone_id(zone.number)
-
-
-def _is_done(zone: ZoneInfo) -> bool:
-    return not _DONE_WITH.isdisjoint(zone.name.split("_"))
 
 
 def _name_of(piece: Piece) -> str:
@@ -428,12 +443,13 @@ def _is_plain(value: object) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _notes(piece: Piece) -> tuple[str, str]:
-    """Its rules text, and its values."""
+def _card(at: str, piece: Piece) -> Reason:
+    """Its name, its rules text, and its values."""
     hidden = ("name", "text", "image", "colour", "cells", "owner")
     values = [
         f"{name.replace('_', ' ')} {value_in_words(value)}"
         for name, value in piece._asdict().items()
         if name not in hidden and value
     ]
-    return str(piece.text or ""), capitalised(", ".join(values))
+    notes = str(piece.text or ""), capitalised(", ".join(values))
+    return Reason(at, piece.name, notes=tuple(filter(None, notes)))

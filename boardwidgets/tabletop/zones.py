@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .turns import Turn
 
 MAX_PIECES = 10_000
+_DONE_WITH = frozenset({"trash", "scrap", "waste", "past", "taken", "used", "spent", "compost"})
 _NAME = attrgetter("name")
 
 
@@ -357,6 +358,11 @@ def as_held(hand: ZoneInfo, pieces: Iterable[Piece]) -> tuple[Piece, ...]:
     if not order:
         return held
     return tuple(sorted(held, key=lambda p: order.index(p) if p in order else len(order)))
+
+
+def is_done_with(zone: ZoneInfo) -> bool:
+    """Whether its name says that its pieces have left the game."""
+    return not _DONE_WITH.isdisjoint(zone.name.split("_"))
 
 
 def zone_in_words(zone: ZoneInfo) -> str:

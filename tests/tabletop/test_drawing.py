@@ -8,7 +8,18 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.board.frames import ONLOOKER, scene_for
 from boardwidgets.scene import Text
-from boardwidgets.tabletop import Area, Deck, Hand, Piece, Pile, Tabletop, drawing
+from boardwidgets.tabletop import (
+    Area,
+    Deck,
+    Hand,
+    Piece,
+    Pile,
+    Tabletop,
+    art,
+    blocks,
+    drawing,
+    sight,
+)
 from examples.games.bakery import Bakery
 from examples.games.forecast import Forecast
 from examples.games.moonbase import Moonbase
@@ -218,5 +229,7 @@ def test_kept_drawings_are_those_that_each_viewer_would_get_afresh(game):
     views = [(state, viewer) for state in states for viewer in (None, 0, 1, ONLOOKER)]
     kept = [state.draw(viewer).panels[0].group for state, viewer in views]
     for (state, viewer), group in zip(views, kept, strict=True):
-        drawing._kept_piece.cache_clear()
+        for module in (art, blocks, drawing, sight):
+            for function in vars(module).values():
+                getattr(function, "cache_clear", list)()
         assert state.draw(viewer).panels[0].group == group

@@ -13,10 +13,10 @@ from boardwidgets.core import add_up
 from boardwidgets.games.common import cached_by
 
 from .appraisal import TURN, Appraisal
-from .building import CASTLE_SOURCES
-from .pieces import POINT_REWARDS, AnyMove, Move, read_stack
-from .rooms import COLOURS, Placement, shape_of
-from .scoring import DOWNSTAIRS, track_lines
+from .building import castles_key
+from .pieces import AnyMove, Move, read_stack
+from .rooms import Placement, colour_of, shape_of
+from .scoring import EXTRA_POINTS, START, track_lines
 
 if TYPE_CHECKING:
     from .rules import CastlesState
@@ -64,12 +64,10 @@ def _rate(state: CastlesState, own: Appraisal, move: Move) -> float:
             return own.card(game._components.bonus_cards[what])
         case "reward":
             return _REWARD_ORDER.index(what)
-        case "choose" if what in POINT_REWARDS:
-            return state._choice_points(what)
-        case "choose" if what == "outdoor":
-            return own.cash(game.outdoor_money)
         case "choose":
-            return own.prospects.prizes[what]
+            reward = game._components.choices[what]
+            value = state._choice_points(what) + own.prospects.prizes.get(reward.then, 0)
+            return value + own.cash(reward._marks(state._castle, 0))
         case "look":
             stack = read_stack(what)
             return _emptying(own, stack, min(game.sleeping_rooms, state.stack_counts[stack]))
@@ -120,7 +118,8 @@ def _rate_pricing(state: CastlesState, moves: Sequence[Move]) -> list[float]:
 def _all_but_prices(state: CastlesState, prices: list[int]) -> Hashable:
     """All that an appraisal reads. It stays the same while the builder sets one price at a time."""
     own = state.game._components, state.player, state.bonus[state._seat]
-    table = state.castles, state.money, state.favours, state.round, *state.stack_counts.values()
+    castles = castles_key(state.castles, state.game.expansion)
+    table = castles, state.money, state.favours, state.round, *state.stack_counts.values()
     deck = len(state.cards), *sorted(state.cards + state.cards_aside)
     return own, table, deck, *[(offer.room, offer.marks) for offer in state.market]
 
@@ -265,7 +264,7 @@ def part_uses(states: Sequence[CastlesState], moves: Sequence[AnyMove]) -> Itera
                 "name": room.name,
                 "kind": room.type,
                 "peers": room.type,
-                "colour": COLOURS[room.type],
+                "colour": colour_of(room.type),
                 "price": prices[room.id],
                 "points": 0,
                 "with": {},
@@ -274,7 +273,7 @@ def part_uses(states: Sequence[CastlesState], moves: Sequence[AnyMove]) -> Itera
             if room.in_market and room.id in prices
         }
         for line in track_lines(states[-1], seat):
-            if line.source in (*CASTLE_SOURCES, DOWNSTAIRS) and (use := uses.get(line.pieces[0])):
+            if line.source not in (START, EXTRA_POINTS) and (use := uses.get(line.pieces[0])):
                 use["points"] += line.points
                 for counted in line.pieces[1:]:
                     kind = rooms[counted].type

@@ -5,17 +5,21 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from itertools import islice
 from operator import or_
-from typing import TYPE_CHECKING, NamedTuple
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from boardwidgets.core import add_up
+from boardwidgets.core import add_up, choice, shuffled, stream
 
-from .building import Award, Castle, wall_tiles, worth_of
+from .building import Castle, Imagined, Possible, castles_key, per_castle, wall_tiles, worth_of
+from .effects import Reward
 from .geometry import STEPS, Cell, Pose
-from .pieces import SETS, BonusCard, Components, faces
+from .goals import SIZE_IDS, BonusCard, EachRoom, Goal, OneOfEach
+from .pieces import Components, faces
 from .placing import stencil, stencils
-from .rooms import FOYER, MAX_DOORS, TYPES, Room, lay, shape_of
-from .scoring import tallies
+from .rooms import FOYER, HALLWAY, MAX_DOORS, STAIRS, TYPES, Placement, Room, lay, shape_of
+from .scoring import tally
 
 if TYPE_CHECKING:
     from .rules import CastlesState
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 DOOR_USED = 0.65  # the chance that a given door is connected, in a long game
 DOOR_SUITED = 0.3  # the chance that its neighbour is of a given wanted type
 TYPE_BUILT = 0.14  # tiles of one type built in a round
+TILE_ACCEPTED = 0.25  # the chance that the function of a new effect accepts a given tile
 LONG_GAME = 4  # with this many rounds to come, what pays off later has its full value
 FEW_DOORS_COST = (16.0, 5.0, 1.5, 0.4)  # for having only 0, 1, 2 or 3 free upstairs doors
 WAY_DOWN = 2.0  # the worth of a free downstairs door
@@ -74,25 +79,53 @@ def _stencils(pose: Pose, stride: int) -> tuple[int, int, list[tuple[int, bool]]
     return cells, cells | by_fence, ways
 
 
+class Prize(NamedTuple):
+    """What completing a room is worth."""
+
+    #: How often the room scores again.
+    again: int
+    #: All the rest, and the part of it that the castle does not score itself.
+    whole: float
+    unscored: float
+
+
+@lru_cache(maxsize=64)
+def _prizes(box: Components, time: float) -> tuple[float, dict[str, float], dict[str, Prize]]:
+    """The worth of a reward's mark, of each claim, and of each type's rewards but for functions."""
+    game = box.rules
+    per_mark = 1 / game.marks_per_point + FIRST_MARK * time / LATE_MARKS
+    claims = {
+        "sleeping": LOOK * time * bool(game.sleeping_rooms),
+        "utility": BONUS_CARD * bool(game.utility_cards),
+        "food": FOOD_TURN,
+        "corridor": FREE_CORRIDOR * bool(game.corridors_per_turn),
+    }
+
+    def prize(rewards: list[Reward]) -> Prize:
+        points = sum([each.points for each in rewards if isinstance(each.points, int)])
+        marks = sum([each.marks for each in rewards if isinstance(each.marks, int)])
+        unscored = marks * per_mark + add_up([claims.get(each.then, 0) for each in rewards])
+        return Prize(sum([each.again for each in rewards]), points + unscored, unscored)
+
+    best = max([prize([reward]).whole for reward in box.choices.values()])
+    claims["downstairs"] = (best + FREE_CHOICE) / game.downstairs_per_reward
+    return per_mark, claims, {kind: prize(rewards) for kind, rewards in box.rewards.items()}
+
+
 class Prospects:
     """One castle's free doors, and what its tiles may still earn in the rounds to come."""
 
     def __init__(self, castle: Castle, box: Components, rounds: int) -> None:
         self.castle, self._rounds = castle, rounds
         self._time = time = min(1.0, rounds / LONG_GAME)
-        game, plan = box.rules, castle._plan
-        per_mark = 1 / game.marks_per_point + FIRST_MARK * time / LATE_MARKS
-        #: What completing each type of room is worth.
-        self.prizes = prizes = {
-            "living": 0.0,  # It depends on the room.
-            "activity": float(game.activity_points),
-            "sleeping": LOOK * time * bool(game.sleeping_rooms),
-            "outdoor": game.outdoor_money * per_mark,
-            "utility": BONUS_CARD * bool(game.utility_cards),
-            "food": FOOD_TURN,
-            "corridor": FREE_CORRIDOR * bool(game.corridors_per_turn),
-        }
-        prizes["downstairs"] = (max(prizes.values()) + FREE_CHOICE) / game.downstairs_per_reward
+        plan, kinds = castle._plan, [tile.kind for tile in castle.tiles]
+        self._per_mark, self.prizes, self._by_type = _prizes(box, time)
+        # The rewards that are worked out by a function, and what they come to by a room's id.
+        every = [part for part in box.rules.expansion if isinstance(part, Reward)]
+        self._varying = [each for each in every if callable(each.points) or callable(each.marks)]
+        self._by_room: dict[str, Prize] = {}
+        for index in range(len(kinds)) if self._varying else ():
+            self._work_out(castle, index)
         # The chance to complete a tile, by its number of unconnected doors.
         self._odds = [n and DOOR_USED**n * rounds / (rounds + n) for n in range(MAX_DOORS + 1)]
         # The cells where nothing can be built, and those beside a tile.
@@ -109,7 +142,7 @@ class Prospects:
         self.free = free = self._doors_under(self._ways)
         # For each tile that has a free door: what it has scored, and what it may still earn.
         self._worths = {index: worth_of(index, castle._awards) for index in sorted(free.by_tile)}
-        kinds, left = [tile.kind for tile in castle.tiles], castle._doors_left
+        left = castle._doors_left
         self._potentials = {
             index: self.potential(kinds[index], worth, left[index], free.by_tile[index])
             for index, worth in self._worths.items()
@@ -118,6 +151,16 @@ class Prospects:
         #: What the castle's doors and effects are likely to bring yet.
         self.value = self._access_now + add_up(self._potentials.values())
         self.value += add_up(map(self.growth, kinds))
+
+    def _work_out(self, castle: Castle, index: int) -> None:
+        """Note what a tile's rewards would give if it were completed in this castle."""
+        room = castle.tiles[index].kind
+        again, whole, unscored = self._by_type[room.type]
+        for reward in [each for each in self._varying if each.type == room.type]:
+            marks = self._per_mark * reward._marks(castle, index) * callable(reward.marks)
+            whole += marks + reward._points(castle, index) * callable(reward.points)
+            unscored += marks
+        self._by_room[room.id] = Prize(again, whole, unscored)
 
     def potential(self, room: Room, worth: int, left: int, free: int) -> float:
         """What a tile with this many unconnected doors, and so many of them free, may earn."""
@@ -128,14 +171,16 @@ class Prospects:
             bonus = free * room.value * min(1.0, DOOR_SUITED * len(room.targets)) * self._odds[1]
         if free < left:
             return bonus
-        prize = worth + bonus if room.type == "living" else self.prizes[room.type]
-        return bonus + prize * self._odds[left]
+        again, whole, _ = self._by_room.get(room.id) or self._by_type[room.type]
+        return bonus + (whole + again * (worth + bonus)) * self._odds[left]
 
     def growth(self, room: Room) -> float:
         """What a room that counts the whole castle earns from tiles still to come."""
-        if room.effect != "each":
+        effect = self.castle._effects.get(room.effect)
+        if effect is None or effect.among in ("connected", "adjacent"):
             return 0.0
-        return room.value * len(room.targets) * TYPE_BUILT * self._rounds
+        growth = room.value * len(room.targets or TYPES) * TYPE_BUILT * self._rounds
+        return growth * TILE_ACCEPTED if effect.counts else growth
 
     def access(self, upstairs: int, downstairs: int) -> float:
         """What it is worth to have so many free doors to build on."""
@@ -165,6 +210,10 @@ class Prospects:
         plan, possible = self.castle._plan, self.castle._possible_awards(room)
         among, listed = wall_tiles(possible), 0
         values, completes, entrances = found = SpotValues([], [], [])
+        # A student's function may tell any two spots apart.
+        by_spot = bool(self._varying) or any(effect.counts for _, effect, _ in possible)
+        if self._varying and (legal := plan.placements(room)):
+            self._work_out(Imagined(self.castle, legal[0]), len(plan.tiles))
         origin, stride = plan.grid.shift(0, 0), plan.grid.stride
         # Many spots meet the castle in the same way, and so do the same to it.
         scores: dict[object, _Scored] = {}
@@ -184,9 +233,12 @@ class Prospects:
                         free += 1
                         upstairs += is_upstairs
                 lost = self._doors_under(barred << shift)
+                if by_spot:
+                    scores, changes = {}, {}
                 if not (change := changes.get(key := (joined, touched, lost, free, upstairs))):
                     if not (scored := scores.get(key[:2])):
-                        scored = scores[key[:2]] = self._score(room, possible, joined, touched)
+                        at = Placement(room.id, x, y, pose.turns)
+                        scored = scores[key[:2]] = self._score(room, at, possible, joined, touched)
                     change = changes[key] = self._change(room, scored, joined, lost, free, upstairs)
                 walls = (cells & self._rim >> shift).bit_count()
                 across, down = ACROSS_COST * abs(x - centred_x), DOWN_COST * abs(y - centred_y)
@@ -196,16 +248,18 @@ class Prospects:
             listed += len(spots)
         return found
 
-    def _score(self, room: Room, possible: list[Award], joined: Tiles, touched: Tiles) -> _Scored:
-        awards, done = self.castle._outcome(room, possible, joined, touched)
+    def _score(
+        self, room: Room, at: Placement, possible: Possible, joined: Tiles, touched: Tiles
+    ) -> _Scored:
+        awards, done = self.castle._outcome(at, possible, joined, touched)
         tiles, value = self.castle._plan.tiles, self.growth(room)
         gains: dict[int, int] = {}
         for _, scorer, _, points in awards:
             value += points
             gains[scorer] = gains.get(scorer, 0) + points
         for index in done:
-            kind = room.type if index == len(tiles) else tiles[index].kind.type
-            value += self.prizes[kind] if kind != "activity" else 0
+            kind = room if index == len(tiles) else tiles[index].kind
+            value += (self._by_room.get(kind.id) or self._by_type[kind.type]).unscored
         return value, len(done), gains
 
     def _change(
@@ -225,7 +279,9 @@ class Prospects:
 
 
 # A castle is appraised for each decision, and changes only once in a round.
-_prospects = lru_cache(maxsize=64)(Prospects)
+@lru_cache(maxsize=64)
+def _prospects(castle: Castle, box: Components, rounds: int, _key: object) -> Prospects:
+    return Prospects(castle, box, rounds)
 
 
 # What tiles, money, goals and rewards are worth to one seat, in points.
@@ -242,6 +298,7 @@ LATE_MARKS = 3  # a reward's marks come on top of others, so they buy this many 
 PURSE = 6000  # the marks that are worth keeping for each round to come
 MONEY_STEP = 5000  # the sum by which the goals' gain from a mark is measured
 HALLWAY_SAMPLE = 3  # a hallway has very many places, much alike, so one in this many will do
+SPOTS_FOLLOWED = 12  # the best spots of a tile in hand, from which a new goal looks one tile on
 CARD_FOCUS = 1.2  # how much faster a seat gathers what its own bonus card counts
 SET_PACE = 0.2  # how often in a round a given size or type turns up for a set
 CORRIDORS_USED = 0.13  # hallways, or stairs, that a seat takes in a round
@@ -254,12 +311,45 @@ DEMAND_MARGIN = 0.3  # a stack also runs out if the demand just meets it
 _USUAL_PACE, _USUAL_AREA = (1.0, TYPE_BUILT), 300.0
 _PACE = {
     **{f"{kind}_area": (_USUAL_AREA, _USUAL_AREA * TYPE_BUILT) for kind in TYPES},
-    **dict.fromkeys((*SETS["all_sizes"], "stairs", "hallway"), (1.0, 0.1)),
+    **dict.fromkeys(SIZE_IDS, (1.0, 0.1)),
     **dict.fromkeys(("small", "large", "completed", "incomplete"), (1.3, 0.5)),
     **dict.fromkeys(("square", "round"), (1.0, 0.2)),
+    **dict.fromkeys(("stairs", "hallway"), (1.0, 0.1)),
     "entrances": (2.0, 0.4),
     "money": (8000.0, 0.0),
 }
+# Gains are added in this order. Another would round them differently, and so change seeded games.
+_ORDER = {goal: place for place, goal in enumerate((*TYPES, *_PACE))}
+
+
+SAMPLES, SAMPLE_ROOMS = 8, 10  # the castles on which a new goal is tried, and their rooms
+
+
+@lru_cache(maxsize=64)
+def _measured_pace(goal: Goal, box: Components) -> tuple[float, float]:
+    """As in `_PACE`, for an expansion's goal. Its function is tried on castles built at random."""
+    rng, money, changes = stream(0, "pace"), box.rules.starting_money, list[float]()
+    rooms = iter(shuffled(box.table.rooms, rng))
+    for _ in range(SAMPLES):
+        castle = box.foyer(0)
+        for room in (HALLWAY, STAIRS, *islice(rooms, SAMPLE_ROOMS)):
+            if spots := castle._plan.placements(room):
+                before, castle = castle, castle._extended(choice(spots, rng))
+                changes.append(goal._counted(castle, money)[0] - goal._counted(before, money)[0])
+    by_money = goal._counted(castle, money + MONEY_STEP)[0] - goal._counted(castle, money)[0]
+    steps = [abs(change) for change in (*changes, by_money) if change]
+    return (fmean(steps) if steps else 1.0), fmean(changes)
+
+
+@per_castle
+def _counts_by_spot(castle: Castle, goal: Goal, money: int, room: Room, step: int) -> list[float]:
+    spots = castle._plan.placements(room)[::step]
+    return [goal._counted(Imagined(castle, at), money).amount for at in spots]
+
+
+@per_castle
+def _lacking(castle: Castle, count: OneOfEach) -> list[EachRoom]:
+    return [kind for kind in count.kinds if not kind(castle).amount]
 
 
 def _likely(lead: float) -> float:
@@ -279,16 +369,30 @@ class Appraisal:
         deck = len(state.cards) + (0 if state.round else len(state.market))
         #: About how many rounds come after this one.
         self.rounds = min(math.ceil(deck / drawn), game.max_rounds - state.round)
-        self._tallies = tallies(state)
-        self.prospects = _prospects(state.castles[seat], self._components, self.rounds)
-        self.cards = [self._components.bonus_cards[card] for card in cards]
-        self._gains: dict[tuple[str, int], float] = {}
+        castle, box = state.castles[seat], self._components
+        self.prospects = _prospects(castle, box, self.rounds, castles_key([castle], game.expansion))
+        self.cards = [box.bonus_cards[card] for card in cards]
+        self._gains: dict[tuple[str, float], float] = {}
+        self._counts: dict[str, list[float]] = {}
         self._purse = PURSE * min(self.rounds, LONG_GAME)
-        self._goals = {*state.favours, *cards}
+        #: A favour and a card of the box with one id count the same thing.
+        self._goals: dict[str, Goal] = {goal: box.favours[goal] for goal in state.favours}
+        self._goals |= {card.id: card for card in self.cards}
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
         self._per_entrance = self._gain("entrances", 1)
-        goals_per_mark = self._gain("money", MONEY_STEP) / MONEY_STEP
-        self._per_mark = 1 / self.game.marks_per_point + goals_per_mark
+        self._per_mark = 1 / game.marks_per_point
+        #: The goals to which a room adds wherever it lies, and those to be tried at each spot.
+        self._by_room: list[tuple[str, EachRoom]] = []
+        self._to_try: list[Goal] = []
+        for name, goal in self._goals.items():
+            if isinstance(goal.count, EachRoom):
+                self._by_room.append((name, goal.count))
+            elif name in box.own_goals:
+                self._to_try.append(goal)
+            if goal._uses_money:
+                richer = goal._counted(castle, state.money[seat] + MONEY_STEP).amount
+                self._per_mark += self._gain(name, richer - self._has(goal)) / MONEY_STEP
+        self._by_room.sort(key=lambda goal: _ORDER[goal[0]])
 
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
@@ -309,7 +413,25 @@ class Appraisal:
         for face in faces(room):
             anywhere = self._wherever(face)
             values += [anywhere + value for value in self._by_spot(face)]
-        return values
+        if not (self._to_try and self.rounds):
+            return values
+        # A new goal may be about places, so the best spots must also leave a way to go on.
+        spots = self.state.legal_moves()
+        best = sorted(range(len(values)), key=lambda index: -values[index])[:SPOTS_FOLLOWED]
+        ahead = {index: self._next_gain(cast(Placement, spots[index])) for index in best}
+        most = max(ahead.values())
+        return [value + ahead.get(index, 0) - most for index, value in enumerate(values)]
+
+    def _next_gain(self, at: Placement) -> float:
+        """What the goals of an expansion could gain from the tile after this one."""
+        castle, gains = self.state.castles[self.seat]._extended(at), []
+        for goal in self._to_try:
+            money, now = self.state.money[self.seat], self._has(goal)
+            # Stairs stand in for that tile, since they fit at almost every door.
+            counts = {*_counts_by_spot(castle, goal, money, STAIRS, 1)}
+            here = self._gain(goal.id, goal._counted(castle, money).amount - now)
+            gains.append(max([here, *[self._gain(goal.id, n - now) for n in counts]]) - here)
+        return add_up(gains)
 
     def tile(self, room: str) -> float:
         """The value of a tile in its best place; minus infinity if it has none."""
@@ -322,22 +444,37 @@ class Appraisal:
 
     def card(self, card: BonusCard) -> float:
         """What a bonus card is likely to score."""
-        count = self._tallies[self.seat][card.id]
-        if card.id in SETS:
+        count = self._has(card)
+        if isinstance(card.count, OneOfEach):
             return self._set(card, count)
-        to_come = _PACE.get(card.id, _USUAL_PACE)[1] * self.rounds * CARD_FOCUS
-        return (count + to_come) * card.points / card.per if self.rounds else card.score(count)
+        to_come = self._pace(card)[1] * self.rounds * CARD_FOCUS
+        return (count + to_come) * card.points / card.per if self.rounds else card._score(count)
 
-    def favour(self, favour: str, more: float = 0) -> float:
+    def favour(self, name: str, more: float = 0) -> float:
         """What a favour is likely to score, if the seat had so much more of its thing."""
-        counts = [has[favour] for has in self._tallies]
+        favour = self._components.favours[name]
+        if name not in self._counts:
+            seats = range(self.game.players)
+            self._counts[name] = [tally(self.state, seat, favour).amount for seat in seats]
+        counts = self._counts[name].copy()
         ours = counts.pop(self.seat) + more
-        step, pace = _PACE.get(favour, _USUAL_PACE)
+        step, pace = self._pace(favour)
         spread = step * math.sqrt(VARIANCE + VARIANCE * self.rounds)
         place = add_up([_likely((theirs - ours) / spread) for theirs in counts])
-        table, above = (*self.game.favour_points, 0), int(place)
+        table, above = (*favour._places(self.game), 0), int(place)
         points = table[above] + (table[above + 1] - table[above]) * (place - above)
-        return points if ours > 0 else points * (1 - math.exp(-pace / step * self.rounds))
+        # A seat that has none scores nothing, unless the favour is for having the least.
+        if ours > 0 or pace < 0 or min(self._counts[name]) < 0:
+            return points
+        return points * (1 - math.exp(-pace / step * self.rounds))
+
+    def _has(self, goal: Goal) -> float:
+        return tally(self.state, self.seat, goal).amount
+
+    def _pace(self, goal: Goal) -> tuple[float, float]:
+        if goal.id in self._components.own_goals:
+            return _measured_pace(goal, self._components)
+        return _PACE.get(goal.id, _USUAL_PACE)
 
     def runs_out(self, stack: int | str, taken: int = 0) -> float:
         """The chance that a stack ends empty, if so many more tiles leave it now."""
@@ -356,30 +493,36 @@ class Appraisal:
 
     def _by_spot(self, room: str, step: int = 1) -> list[float]:
         """The part of each placement's value that depends on the place."""
-        found = self.prospects.spot_values(self._components.table.by_id[room], step)
-        completion, entrance = self._per_completion, self._per_entrance
-        if not completion and not entrance:
-            return found.values
-        each = zip(*found, strict=True)
-        return [value + done * completion + doors * entrance for value, done, doors in each]
+        kind = self._components.table.by_id[room]
+        found = self.prospects.spot_values(kind, step)
+        values, completion, entrance = found.values, self._per_completion, self._per_entrance
+        if completion or entrance:
+            each = zip(*found, strict=True)
+            values = [value + done * completion + doors * entrance for value, done, doors in each]
+        for goal in self._to_try:
+            money, now = self.state.money[self.seat] * goal._uses_money, self._has(goal)
+            counts = _counts_by_spot(self.state.castles[self.seat], goal, money, kind, step)
+            pairs = zip(values, counts, strict=True)
+            values = [value + self._gain(goal.id, count - now) for value, count in pairs]
+        return values
 
     def _wherever(self, room: str) -> float:
         """What a tile adds to the final scoring, wherever it goes."""
-        counts = self._components.goal_counts[room]
-        shape = shape_of(self._components.table.by_id[room])
-        value = self.game.empty_stack_points * self.runs_out(shape)
+        kind = self._components.table.by_id[room]
+        value = self.game.empty_stack_points * self.runs_out(shape_of(kind))
         value += self._gain("incomplete", 1)
-        for goal, more in counts.items():
-            if goal in self._goals:
+        for goal, count in self._by_room:
+            if more := count.adds(kind):
                 value += self._gain(goal, more)
         for card in self.cards:
-            if card.id in SETS:
-                has = self._tallies[self.seat]
-                if any(goal in counts and not has[goal] for goal in SETS[card.id]):
-                    value += self._set(card, has[card.id] + 1) - self._set(card, has[card.id])
+            if isinstance(card.count, OneOfEach):
+                lacking = _lacking(self.state.castles[self.seat], card.count)
+                if any(each.adds(kind) for each in lacking):
+                    has = card.per - len(lacking)
+                    value += self._set(card, has + 1) - self._set(card, has)
         return value
 
-    def _gain(self, goal: str, more: int) -> float:
+    def _gain(self, goal: str, more: float) -> float:
         """What so much more of a goal's thing adds to the seat's cards and favours."""
         if goal not in self._goals:
             return 0.0
@@ -390,6 +533,6 @@ class Appraisal:
             self._gains[goal, more] = gain
         return gain
 
-    def _set(self, card: BonusCard, have: int) -> float:
+    def _set(self, card: BonusCard, have: float) -> float:
         """A card for one of everything: each thing still lacking has to turn up in time."""
         return card.points * math.pow(1 - math.exp(-SET_PACE * self.rounds), card.per - have)

@@ -3,23 +3,43 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce, wraps
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache, reduce, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
 
-from boardwidgets.core import IllegalMove, Line, RuleError, brief
+from boardwidgets.core import IllegalMove, Line, RuleError, brief, unknown
 from boardwidgets.core.chance import LUCK_LIMIT
+from boardwidgets.core.expansions import Part, checked_parts
 from boardwidgets.core.schema import Reader, boolean, list_of, read_argument, row, text, whole
 from boardwidgets.scene import Scene
 from boardwidgets.scene.picture import to_html, to_png, to_svg
 
+from .effects import (
+    ACTIVITY,
+    ADJACENT,
+    CONNECTED,
+    EACH,
+    LIVING,
+    MAX_POINTS,
+    OWN_EFFECT,
+    OWN_REWARD,
+    ROOM,
+    Effect,
+    Reward,
+    effects_of,
+    is_effect,
+    is_reward,
+    rewards_of,
+    worded,
+)
+from .goals import BonusCard, Favour
 from .placing import NO_DOOR, CastleRules, Plan, Refusal, clash, refused_spots, why_nowhere
 from .rooms import (
     EFFECTS,
     FOYER,
-    MAX_POINTS,
     MAX_TILES,
     ROOMS,
+    TYPES,
     Door,
     Placement,
     Room,
@@ -40,26 +60,17 @@ if TYPE_CHECKING:
     from .sandbox import SandboxState
 
 
-# The sources of a castle's ledger lines. A line's pieces are (scorer, counted) for the three
-# effects, and (scorer,) for the others.
-ROOM = "rooms"
-CONNECTED = "connections"
-ADJACENT = "shared walls"
-EACH = "whole castle"
-LIVING = "living rewards"
-ACTIVITY = "activity rewards"
-COMPLETION = (LIVING, ACTIVITY)
-CASTLE_SOURCES = (ROOM, CONNECTED, ADJACENT, EACH, LIVING, ACTIVITY)
+PART_KINDS = (Favour, BonusCard, Effect, Reward)
 
-EFFECT_SOURCES = (CONNECTED, ADJACENT, EACH)
-_SOURCE_OF_EFFECT = dict(zip(EFFECTS, EFFECT_SOURCES, strict=True))
 _LABELS = {
-    ROOM: "{0}",
-    CONNECTED: "{0}: connected to the {1}",
-    ADJACENT: "{0}: shares a wall with the {1}",
-    EACH: "{0}: counts the {1}",
-    LIVING: "{0}: completed, so scored again",
-    ACTIVITY: "{0}: completed",
+    ROOM: "{room}",
+    CONNECTED: "{room}: connected to {other}",
+    ADJACENT: "{room}: shares a wall with {other}",
+    EACH: "{room}: counts {other}",
+    OWN_EFFECT: "{room}: counts {other}, {name}",
+    LIVING: "{room}: completed, so scored again",
+    ACTIVITY: "{room}: completed",
+    OWN_REWARD: "{room}: completed, so {name}",
 }
 
 
@@ -72,22 +83,26 @@ class Award(NamedTuple):
     points: int
 
 
-def wall_tiles(possible: list[Award]) -> list[int]:
+#: What an effect would score, and the old tile that it concerns.
+Possible = list[tuple[Award, Effect, int]]
+
+
+def wall_tiles(possible: Possible) -> list[int]:
     """The old tiles with which a shared wall would earn one of `Castle._possible_awards`."""
-    return [min(scorer, counted) for source, scorer, counted, _ in possible if source == ADJACENT]
+    return [old for _, effect, old in possible if effect.among == "adjacent"]
 
 
 def worth_of(index: int, awards: Sequence[Award]) -> int:
     """What a tile has scored by its points and its effect."""
-    return sum([a.points for a in awards if a.scorer == index and a.source not in COMPLETION])
+    return sum([a.points for a in awards if a.scorer == index and not is_reward(a.source)])
 
 
 # Each castle of a match repeats the lines of the one before.
 @lru_cache(maxsize=2048)
 def _line(source: str, points: int, scorer: str, name: str, counted: str, its_name: str) -> Line:
-    is_itself = source == EACH and scorer == counted
-    label = f"{name}: counts itself" if is_itself else _LABELS[source].format(name, its_name)
-    return Line(source, label, points, (scorer, counted) if source in EFFECT_SOURCES else (scorer,))
+    other = "itself" if scorer == counted else f"the {its_name}"
+    label = worded(_LABELS, source, room=name, other=other)
+    return Line(source, label, points, (scorer, counted) if is_effect(source) else (scorer,))
 
 
 _Arguments = ParamSpec("_Arguments")
@@ -131,11 +146,14 @@ class Castle:
     #: Whose it is, if it stands in a game.
     _seat: int | None
     _plan: Plan
-    _awards: tuple[Award, ...] = ()
+    _effects: dict[str, Effect]
+    #: By type of room. A castle scores only their points.
+    _rewards: dict[str, list[Reward]]
+    _awards: tuple[Award, ...]
     #: How many unconnected doors each tile has.
-    _doors_left: tuple[int, ...] = (len(FOYER.doors),)
+    _doors_left: tuple[int, ...]
     #: The tiles that the last tile completed, perhaps with itself.
-    _just_completed: Sequence[int] = ()
+    _just_completed: Sequence[int]
     _answers: dict[object, Any]
 
     def __init__(
@@ -145,13 +163,16 @@ class Castle:
         activity_points: int = 5,
         stairs_connect_to_stairs: bool = False,
         touch_across_levels: bool = True,
+        expansion: Iterable[Part] = (),
     ) -> None:
+        table, parts = checked_box(rooms, expansion)
         rules = CastleRules(
             read_argument(whole(0, MAX_POINTS), activity_points, "activity_points"),
             read_argument(boolean, stairs_connect_to_stairs, "stairs_connect_to_stairs"),
             read_argument(boolean, touch_across_levels, "touch_across_levels"),
+            room_parts(parts),
         )
-        vars(self).update(vars(castle_of(room_table(rooms), rules)))
+        vars(self).update(vars(castle_of(table, rules)))
 
     @property
     def rooms(self) -> tuple[Room, ...]:
@@ -256,69 +277,88 @@ class Castle:
 
     def _extended(self, at: Placement) -> Castle:
         """The castle after a placement that is known to be legal."""
-        room, plan = self._table.by_id[at.room], self._plan
-        name = tile_id(room, self._seat, [tile.room for tile in plan.tiles].count(room.id))
-        tile = lay(room, at.x, at.y, at.turns, name)
-        links = plan.links(room, tile._pose, at.x, at.y)
-        unconnected, left = (
-            plan.unconnected.copy(),
-            [*self._doors_left, len(room.doors) - len(links)],
-        )
+        return self._with(self._tile(at), *self._outcome_at(at))
+
+    def _tile(self, at: Placement) -> Tile:
+        """The tile that a placement would add."""
+        room = self._table.by_id[at.room]
+        copies = [tile.room for tile in self.tiles].count(room.id)
+        return lay(room, at.x, at.y, at.turns, tile_id(room, self._seat, copies))
+
+    def _with(self, tile: Tile, awards: Sequence[Award], completed: Sequence[int]) -> Castle:
+        plan = self._plan
+        links = plan.links(tile.kind, tile._pose, tile.x, tile.y)
+        unconnected = plan.unconnected.copy()
+        left = [*self._doors_left, len(tile.kind.doors) - len(links)]
         for own, met in zip(openings(tile), meetings(tile), strict=True):
             if unconnected.get(met) in links:
                 left[unconnected.pop(met)] -= 1
             else:
                 unconnected[own] = len(plan.tiles)
-        awards, completed = self._outcome_at(at)
-        after = _blank(
-            self._table, self._seat, Plan((*plan.tiles, tile), unconnected, plan.rules, plan)
-        )
+        after = object.__new__(Castle)
+        vars(after).update(vars(self))
+        after._plan = Plan((*plan.tiles, tile), unconnected, plan.rules, plan)
         after._awards, after._doors_left = (*self._awards, *awards), tuple(left)
-        after._just_completed = completed
+        after._just_completed, after._answers = completed, {}
         return after
 
     # What a new tile scores. Totals, ledgers, previews and bots all come here.
 
-    def _possible_awards(self, room: Room) -> list[Award]:
-        """What the room would score if it were connected to every tile, and touched them all."""
+    def _possible_awards(self, room: Room) -> Possible:
+        """What effects would score with this room, if every tile counted wherever it lay."""
         rooms = [tile.kind for tile in self.tiles]
-        new = len(rooms)
-        awards = [Award(ROOM, new, new, room.points)] if room.points else []
+        new, possible = len(rooms), []
         if room.effect:
-            for index, counted in enumerate((*rooms, room) if room.effect == "each" else rooms):
-                if counted.type in room.targets:
-                    awards.append(Award(_SOURCE_OF_EFFECT[room.effect], new, index, room.value))
+            effect = self._effects[room.effect]
+            for index, other in enumerate((*rooms, room) if effect.among == "all" else rooms):
+                if other.type in room.targets or not room.targets:
+                    possible.append((Award(effect._source, new, index, room.value), effect, index))
         for index, old in enumerate(rooms):
-            if room.type in old.targets:
-                awards.append(Award(_SOURCE_OF_EFFECT[old.effect], index, new, old.value))
-        return awards
+            if room.type in old.targets or (old.effect and not old.targets):
+                effect = self._effects[old.effect]
+                possible.append((Award(effect._source, index, new, old.value), effect, index))
+        return possible
 
     def _outcome(
-        self, room: Room, possible: list[Award], joined: Sequence[int], touched: Sequence[int]
+        self, at: Placement, possible: Possible, joined: Sequence[int], touched: Sequence[int]
     ) -> tuple[list[Award], list[int]]:
         """What a placement scores and completes. `joined` has a tile's index for each doorway."""
-        plan, awards = self._plan, []
-        for award in possible:
-            source, scorer, counted, _ = award
-            old = counted if counted < scorer else scorer
-            if source in (ROOM, EACH) or old in (joined if source == CONNECTED else touched):
+        room, tiles = self._table.by_id[at.room], self._plan.tiles
+        new = len(tiles)
+        awards = [Award(ROOM, new, new, room.points)] if room.points else []
+        for award, effect, old in possible:
+            if effect.among == "connected" and old not in joined:
+                continue
+            if effect.among == "adjacent" and old not in touched:
+                continue
+            if effect.counts is None:
                 awards.append(award)
+                continue
+            tiles = tiles if len(tiles) > new else (*tiles, self._tile(at))
+            if times := effect._whole(effect.counts, tiles[award.scorer], tiles[award.counted]):
+                awards.append(award._replace(points=award.points * times))
         done = sorted({i for i in joined if self._doors_left[i] == joined.count(i)})
         if len(joined) == len(room.doors):
-            done.append(len(plan.tiles))
+            done.append(new)
+        rewards = []
         for index in done:
-            kind = room.type if index == len(plan.tiles) else plan.tiles[index].kind.type
-            if kind == "living" and (worth := worth_of(index, (*self._awards, *awards))):
-                awards.append(Award(LIVING, index, index, worth))
-            elif kind == "activity" and plan.rules.activity_points:
-                awards.append(Award(ACTIVITY, index, index, plan.rules.activity_points))
-        return awards, done
+            for reward in self._rewards[room.type if index == new else tiles[index].kind.type]:
+                # Only a function needs the castle as it will be, which is slow to make.
+                after = (
+                    self._with(self._tile(at), awards, done) if callable(reward.points) else self
+                )
+                points = reward._points(after, index)
+                if reward.again:
+                    points += worth_of(index, (*self._awards, *awards))
+                if points:
+                    rewards.append(Award(reward._source, index, index, points))
+        return awards + rewards, done
 
     def _outcome_at(self, at: Placement) -> tuple[list[Award], list[int]]:
         room, plan = self._table.by_id[at.room], self._plan
         pose, possible = pose_of(room, at.turns), self._possible_awards(room)
         touched = plan.touched(wall_tiles(possible), room, pose.form, at.x, at.y)
-        return self._outcome(room, possible, plan.links(room, pose, at.x, at.y), touched)
+        return self._outcome(at, possible, plan.links(room, pose, at.x, at.y), touched)
 
     def _points(self, at: Placement) -> int:
         return sum(award.points for award in self._outcome_at(at)[0])
@@ -356,7 +396,7 @@ class Castle:
         """
         from .sandbox import CastleSandbox, SandboxState, read_site
 
-        game = CastleSandbox(1, self.rooms, *self._plan.rules)
+        game = CastleSandbox(1, self.rooms, **self._plan.rules._asdict())
         ownerless = castle_of(self._table, self._plan.rules, None, self._built)
         return SandboxState(game, *read_site(ownerless, cut_off))
 
@@ -410,14 +450,68 @@ def castle_of(
 ) -> Castle:
     """The foyer, with placements that are known to be legal."""
     foyer = lay(FOYER, id=tile_id(FOYER, seat, 0))
-    plan = Plan((foyer,), dict.fromkeys(openings(foyer), 0), rules)
-    return reduce(Castle._extended, built, _blank(table, seat, plan))
-
-
-def _blank(table: RoomTable, seat: int | None, plan: Plan) -> Castle:
     castle = object.__new__(Castle)
-    castle._table, castle._seat, castle._plan, castle._answers = table, seat, plan, {}
-    return castle
+    castle._table, castle._seat, castle._answers = table, seat, {}
+    castle._plan = Plan((foyer,), dict.fromkeys(openings(foyer), 0), rules)
+    castle._effects = effects_of(rules.expansion)
+    castle._rewards = rewards_of(rules.expansion, rules.activity_points)
+    castle._awards, castle._doors_left, castle._just_completed = (), (len(FOYER.doors),), ()
+    return reduce(Castle._extended, built, castle)
+
+
+class Imagined(Castle):
+    """A castle with one more tile. Most counts read only tiles, so the rest is made on demand."""
+
+    def __init__(self, before: Castle, at: Placement) -> None:
+        self._before, self._at = before, at
+
+    @cached_property
+    def tiles(self) -> tuple[Tile, ...]:
+        return (*self._before.tiles, self._before._tile(self._at))
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self._before):
+            raise AttributeError(f"'Castle' object has no attribute {name!r}")
+        vars(self).update(vars(self._before._extended(self._at)))
+        return vars(self)[name]
+
+
+def castles_key(castles: Sequence[Castle], expansion: tuple[Part, ...]) -> Hashable:
+    """A cache key for castles. With an expansion, equal castles do not share their answers.
+
+    A student's function may read a variable, which is changed before the next match.
+    """
+    return (*castles, *map(id, castles)) if expansion else tuple(castles)
+
+
+def room_parts(expansion: Iterable[Part]) -> tuple[Effect | Reward, ...]:
+    """The parts that bear on a castle alone."""
+    return tuple([part for part in expansion if isinstance(part, Effect | Reward)])
+
+
+def checked_expansion(given: Any) -> tuple[Part, ...]:
+    given = tuple(given) if isinstance(given, list) else given
+    if any(isinstance(item, Room) for item in (given if isinstance(given, tuple) else [given])):
+        raise RuleError("A room is no part of expansion=. Add it with rooms=[*ROOMS, room].")
+    return checked_parts(given, PART_KINDS)
+
+
+def checked_box(rooms: Iterable[Room], expansion: Any) -> tuple[RoomTable, tuple[Part, ...]]:
+    """The rooms and the parts of an expansion, if each has what it needs of the other."""
+    parts = checked_expansion(expansion)
+    for part in room_parts(parts):
+        if part.name.casefold() in EFFECTS + TYPES:
+            raise part._fault("has the name of an effect or a reward in the box. Rename it.")
+    table = room_table(rooms, parts)
+    types = dict.fromkeys([*TYPES, *[room.type for room in table.rooms]]) if parts else {}
+    for part in room_parts(parts):
+        if isinstance(part, Effect) and all(room.effect != part.name for room in table.rooms):
+            room = f"bw.Room(..., effect={part.name!r}, value=1)"
+            raise part._fault(f"is on no room. Add one with rooms=[*ROOMS, {room}].")
+        if isinstance(part, Reward) and part.type not in types:
+            fault = unknown("type", part.type, types)
+            raise part._fault(f"is for no room. {fault} For a new type, add its rooms in rooms=.")
+    return table, parts
 
 
 def build(castle: Castle, placements: Iterable[Placement]) -> Castle:

@@ -1,4 +1,4 @@
-"""What is in the box: the pieces, the goals and the moves, and how the box is dealt."""
+"""What is in the box: the pieces and the moves, and how the box is dealt."""
 
 from __future__ import annotations
 
@@ -9,23 +9,23 @@ from itertools import chain, count, islice
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from boardwidgets.core import Chance, counted, draw_luck, shuffled
+from boardwidgets.core import Chance, draw_luck, shuffled
 
-from .building import Castle, castle_of
+from .building import Castle, castle_of, room_parts
+from .effects import rewards_of
+from .goals import BONUS_CARDS, FAVOURS, BonusCard, Favour, Goal, box_goals
 from .placing import CastleRules
 from .rooms import (
-    LARGE,
-    ROUND,
+    CORRIDOR_STACKS,
     SIZES,
     SMALL,
-    SQUARE,
     TYPES,
     Placement,
     Room,
     RoomTable,
+    needs_expansion,
     pose_of,
     room_table,
-    shape_of,
 )
 
 if TYPE_CHECKING:
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 
 MAX_PLAYERS = 4
-MAX_MARKS = 10**9
 MAX_CARDS = 1000
 
 # What the seat to decide is doing, by phase.
@@ -50,10 +49,8 @@ PHASES = {
     "take": "take a free hallway or stairs, or decline",
     "over": "do nothing more",
 }
-CORRIDOR_STACKS = ("hallway", "stairs")
-# The rewards that downstairs rooms give a choice of, and those of them that are points.
+# The rewards that downstairs rooms give a choice of.
 CHOICES = tuple(kind for kind in TYPES if kind != "downstairs")
-POINT_REWARDS = ("living", "activity")
 # The phase in which each reward that needs a decision begins.
 REWARD_PHASES = {"sleeping": "look", "utility": "keep", "corridor": "take", "downstairs": "choose"}
 
@@ -66,8 +63,8 @@ class Offer(NamedTuple):
     marks: int = 0
 
 
-class Reward(NamedTuple):
-    """A reward, by its type of room, and the index of the completed tile that earned it."""
+class Claim(NamedTuple):
+    """One of the box's rewards, by its type, and the index of the completed tile that earned it."""
 
     type: str
     tile: int
@@ -81,92 +78,12 @@ class FaceDown(NamedTuple):
 
 
 #: Points that were given by hand, when a position was set up. They are shown on the foyer.
-EXTRA = Reward("extra", 0)
+EXTRA = Claim("extra", 0)
 
 
 def corridor_id(stack: str, left: int) -> str:
     """The id on the deck and in the market of the top tile of so many, such as "hallway-7"."""
     return f"{stack}-{left}"
-
-
-# The king's favours and the bonus cards.
-
-# What each goal counts, by its id, in words. Favours and bonus cards share these ids.
-COUNTED = {
-    **{kind: f"{kind} tile" for kind in TYPES},
-    **{f"{kind}_area": f"{kind} area" for kind in TYPES},
-    **{f"size_{size}": f"room of size {size}" for size in SIZES},
-    "money": "mark",
-    "entrances": "external entrance",
-    "completed": "completed tile",
-    "incomplete": "incomplete tile",
-    "small": "small room",
-    "large": "large room",
-    "square": "square room",
-    "round": "round room",
-    "stairs": "stairs",
-    "hallway": "hallway",
-    "all_sizes": "all ten sizes",
-    "all_types": "all eight types",
-}
-FAVOURS = (
-    *TYPES,
-    *(f"{kind}_area" for kind in TYPES),
-    *("money", "entrances", "completed", "incomplete", "small", "large", "square", "round"),
-)
-BONUS_CARDS = (
-    *TYPES,
-    *(f"size_{size}" for size in SIZES),
-    *("all_sizes", "all_types", "stairs", "hallway", "square", "round"),
-    *("entrances", "completed", "money"),
-)
-SETS = {"all_sizes": tuple(f"size_{size}" for size in SIZES), "all_types": TYPES}
-
-
-class BonusCard(NamedTuple):
-    """It is worth `points` for each full `per` of the thing that it counts."""
-
-    id: str
-    points: int
-    per: int = 1
-
-    def score(self, count: int) -> int:
-        return count // self.per * self.points
-
-    @property
-    def text(self) -> str:
-        """Such as "2 points for each living tile"."""
-        points = counted(self.points, "point")
-        if self.id in SETS:
-            return f"{points} for {COUNTED[self.id]}"
-        if self.per == 1:
-            return f"{points} for each {COUNTED[self.id]}"
-        return f"{points} for every {self.per:,} {COUNTED[self.id]}s"
-
-    def text_for(self, count: int) -> str:
-        """Such as "3 living tiles, at 2 points each"."""
-        if self.id in SETS:
-            return f"{self.text}, with {count} of the {self.per}"
-        rate = "each" if self.per == 1 else f"for every {self.per:,}"
-        one = COUNTED[self.id]
-        many = one.replace("room of", "rooms of") if " of " in one else one.removesuffix("s") + "s"
-        return f"{counted(count, one, many)}, at {counted(self.points, 'point')} {rate}"
-
-
-class Favour(NamedTuple):
-    """A favour as it stands: what each seat has, and would score if the game ended now."""
-
-    id: str
-    text: str
-    counts: tuple[int, ...]
-    points: tuple[int, ...]
-
-
-def favour_text(favour: str) -> str:
-    """Such as "Most round rooms"."""
-    if favour == "money":
-        return "Most money"
-    return f"Most {COUNTED[favour]}{'' if favour.endswith('_area') else 's'}"
 
 
 # The moves, and how they are spelt.
@@ -224,7 +141,7 @@ class Components:
     """What a game's rules put in the box. It equals only itself, so it is a quick cache key."""
 
     def __init__(self, rules: Castles) -> None:
-        self.rules, self.table = rules, room_table(rules.rooms)
+        self.rules, self.table = rules, room_table(rules.rooms, rules.expansion)
         #: The prices for this number of players.
         self.prices = rules.prices[rules.players - 1]
         #: The hallways and stairs that the sleeping reward can bring to the market.
@@ -235,9 +152,19 @@ class Components:
             if rules.sleeping_lays_corridors
         }
         self.by_id = self.table.by_id | self.corridors
-        self.bonus_cards = _bonus_cards(rules)
-        #: For each room's id, what it adds to each goal.
-        self.goal_counts = {r.id: _goal_counts(r, rules) for r in self.table.by_id.values()}
+        goals = [*box_goals(rules), *rules.expansion]
+        self.favours = {goal.id: goal for goal in goals if isinstance(goal, Favour)}
+        self.bonus_cards = {goal.id: goal for goal in goals if isinstance(goal, BonusCard)}
+        #: The favours of the expansion. They lie out in every game.
+        self.own_favours = tuple(self.favours)[len(FAVOURS) :]
+        self.own_goals = {part.id for part in rules.expansion if isinstance(part, Goal)}
+        self.money_goals = {g.id for g in goals if isinstance(g, Goal) and g._uses_money}
+        #: By type of room.
+        self.rewards = rewards_of(rules.expansion, rules.activity_points, rules.outdoor_money)
+        #: The rewards that downstairs rooms give a choice of.
+        self.choices = {kind: self.rewards[kind][0] for kind in CHOICES}
+        own = CastleRules(*[getattr(rules, name) for name in CastleRules._fields])
+        self.castle_rules = own._replace(expansion=room_parts(rules.expansion))
 
     def find(self, room: str) -> Room:
         """The row of the room table for an id, those of `corridors` included."""
@@ -245,46 +172,10 @@ class Components:
         return self.corridors[room] if is_corridor else self.table.find(room)
 
     def foyer(self, seat: int) -> Castle:
-        rules = CastleRules(*[getattr(self.rules, name) for name in CastleRules._fields])
-        return castle_of(self.table, rules, seat)
+        return castle_of(self.table, self.castle_rules, seat)
 
-
-def _bonus_cards(rules: Castles) -> dict[str, BonusCard]:
-    """The 27 cards by id, at the values that these rules give them."""
-    cards = [
-        *map(BonusCard, TYPES, rules.type_card_points),
-        *map(BonusCard, SETS["all_sizes"], rules.size_card_points),
-        BonusCard("all_sizes", rules.all_sizes_card_points, len(SIZES)),
-        BonusCard("all_types", rules.all_types_card_points, len(TYPES)),
-        BonusCard("stairs", rules.stairs_card_points),
-        BonusCard("hallway", rules.hallway_card_points),
-        BonusCard("square", rules.square_card_points),
-        BonusCard("round", rules.round_card_points),
-        BonusCard("entrances", 1, rules.entrances_card_per_point),
-        BonusCard("completed", 1, rules.completed_card_per_point),
-        BonusCard("money", 1, rules.money_card_per_point),
-    ]
-    return {card.id: card for card in cards}
-
-
-def _goal_counts(room: Room, rules: Castles) -> dict[str, int]:
-    """What a tile adds to goals wherever it lies."""
-    counts: dict[str, int] = {}
-    if room.in_market or rules.type_goals_count_corridors:
-        counts |= {room.type: 1, f"{room.type}_area": room.size}
-    if room.in_market or rules.size_goals_count_corridors:
-        if room.size in SIZES:
-            counts[f"size_{room.size}"] = 1
-        if room.size >= SMALL[0]:
-            counts["large" if room.size in LARGE else "small"] = 1
-    shape = shape_of(room)
-    if shape in SQUARE:
-        counts["square"] = 1
-    elif shape in ROUND:
-        counts["round"] = 1
-    elif shape in CORRIDOR_STACKS:
-        counts[str(shape)] = 1
-    return counts
+    def favours_out(self) -> int:
+        return self.rules.favours[self.rules.players - 1] + len(self.own_favours)
 
 
 # Shuffling and dealing: the set-up, filling the market, and dealing the secrets again.
@@ -301,20 +192,30 @@ def stack_height(rules: Castles, stack: int | str) -> int:
 
 def deal(rules: Castles, chance: Chance) -> dict[str, Any]:
     """The fields of a state in which the box has just been laid out."""
-    seats, column = range(rules.players), rules.players - 1
+    box, seats, column = rules._components, range(rules.players), rules.players - 1
     # The goals are shuffled first, so that variants of the rooms keep them for each seed.
-    bonus = iter(chance.shuffled(BONUS_CARDS))
+    deck = list(chance.shuffled(BONUS_CARDS))
     favours = chance.shuffled(FAVOURS)
     # These two opposites never lie out together.
     later = max("completed", "incomplete", key=favours.index)
+    drawn = [favour for favour in favours if favour != later][: rules.favours[column]]
     cards = chance.shuffled(SIZES * rules.cards_per_size)
-    by_size = rules._components.table.by_size
-    piles = [(chance.shuffled(by_size[s]), stack_height(rules, s)) for s in SIZES]
+    piles = [(chance.shuffled(box.table.by_size[s]), stack_height(rules, s)) for s in SIZES]
+    if rules.expansion:
+        _deal_own_cards(rules, deck, chance)
+        # A room that needs the expansion tops its stack, and a card of its size tops the deck.
+        own = {room.id: room.size for room in rules.rooms if needs_expansion(room)}
+        piles = [
+            (tuple(sorted(pile, key=lambda r: r not in own)), height) for pile, height in piles
+        ]
+        first = sorted({cards.index(size) for size in own.values()})
+        cards = tuple([cards[i] for i in sorted(range(len(cards)), key=lambda i: i not in first)])
+    bonus = iter(deck)
     return {
-        "castles": tuple(map(rules._components.foyer, seats)),
+        "castles": tuple(map(box.foyer, seats)),
         "money": (rules.starting_money,) * rules.players,
         "earned": ((),) * rules.players,
-        "favours": tuple(f for f in favours if f != later)[: rules.favours[column]],
+        "favours": (*box.own_favours, *drawn),
         "bonus": tuple(tuple(sorted(islice(bonus, rules.bonus_cards_dealt))) for _ in seats),
         "bonus_deck": tuple(map(FaceDown, bonus)),
         "cards": cards[: rules.room_cards[column]],
@@ -324,6 +225,16 @@ def deal(rules: Castles, chance: Chance) -> dict[str, Any]:
         "hallways": stack_height(rules, "hallway"),
         "stairs": stack_height(rules, "stairs"),
     }
+
+
+def _deal_own_cards(rules: Castles, deck: list[str], chance: Chance) -> None:
+    """Put an expansion's bonus cards among the first hands. The cards there go under the deck."""
+    own = list(rules._components.bonus_cards)[len(BONUS_CARDS) :]
+    places = chance.shuffled(range(max(rules.bonus_cards_dealt * rules.players, len(own))))
+    deck += own
+    for index, place in enumerate(places[: len(own)]):
+        old = deck.index(own[index])
+        deck[old], deck[place] = deck[place], deck[old]
 
 
 def fill_market(state: _State, market: list[Offer], chance: Chance) -> _State:

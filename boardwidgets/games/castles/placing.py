@@ -11,6 +11,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from .effects import Effect, Reward
 from .geometry import LONGEST, SIDES, Cell, Form, Opening, Pose, contact
 from .rooms import HALLWAY, HALLWAY_DOWN, STAIRS, Placement, Room, Tile, form_of, openings
 
@@ -177,6 +178,7 @@ class CastleRules(NamedTuple):
     activity_points: int = 5
     stairs_connect_to_stairs: bool = False
     touch_across_levels: bool = True
+    expansion: tuple[Effect | Reward, ...] = ()
 
     def can_touch(self, room: Room, other: Room) -> bool:
         return self.touch_across_levels or not set(room._levels).isdisjoint(other._levels)

@@ -10,6 +10,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from boardwidgets.core import Chance, RuleError, brief, check_seed, counted, schema, stream
+from boardwidgets.core.errors import show_briefly
+from boardwidgets.core.expansions import PartError
 from boardwidgets.core.schema import boolean, list_of, optional, read_argument, row, text, whole
 from boardwidgets.games.common import (
     BySeat,
@@ -24,9 +26,12 @@ from boardwidgets.games.common import (
 
 from . import pieces
 from .building import COUNT, PLACEMENTS, Castle, build, completion_steps, worth_of
-from .pieces import BONUS_CARDS, CORRIDOR_STACKS, EXTRA, MAX_PLAYERS, FaceDown, Offer, Reward
+from .effects import MAX_MARKS
+from .goals import BONUS_CARDS, PLACES, Goal, box_goals
+from .pieces import EXTRA, MAX_PLAYERS, Claim, FaceDown, Offer
 from .rooms import (
     COLUMNS,
+    CORRIDOR_STACKS,
     MAX_CORRIDORS,
     MAX_ROOMS,
     MAX_TILES,
@@ -46,10 +51,14 @@ if TYPE_CHECKING:
 
 _MAX_PRICES = _MAX_TIE_BREAKS = 12
 _TIE_BREAKS = ("area", "money")
+_FOYER_ALONE = (
+    "It was tried on a castle that is only the foyer, as each is at the start. "
+    "For a list that may be empty, write max(..., default=0)."
+)
 # What each number in a list stands for.
 _ITEMS = {
     "starting_scores": tuple(f"seat {seat}" for seat in range(MAX_PLAYERS)),
-    "favour_points": ("first", "second", "third", "fourth"),
+    "favour_points": PLACES,
     "type_card_points": TYPES,
     "size_card_points": tuple(map(str, SIZES)),
 }
@@ -95,6 +104,24 @@ def check_rules(game: Castles) -> None:
     require(kept <= dealt, f"bonus_cards_kept is {kept}, but bonus_cards_dealt is only {dealt}.")
     deck = f"{game.players} players share {len(BONUS_CARDS)} cards"
     require(dealt * game.players <= len(BONUS_CARDS), f"bonus_cards_dealt is {dealt}, but {deck}.")
+    if goals := [part for part in game.expansion if isinstance(part, Goal)]:
+        _check_goals(game, goals)
+
+
+def _check_goals(game: Castles, goals: list[Goal]) -> None:
+    """An expansion's goals need names of their own, and must count the first castle."""
+    taken = {name for goal in box_goals(game) for name in (goal.id, goal.name.casefold())}
+    for goal in goals:
+        if goal.id in taken or goal.name.casefold() in taken:
+            raise goal._fault("has the name of another favour or bonus card. Rename it.")
+        taken.add(goal.id)
+        try:
+            goal._counted(game._components.foyer(0), game.starting_money)
+        except PartError as error:
+            if isinstance(error.__cause__, ValueError | LookupError | ZeroDivisionError):
+                error.add_note(_FOYER_ALONE)
+                show_briefly(error)
+            raise
 
 
 # Setting a position up by hand. What is not given is dealt as in a game.
@@ -106,8 +133,8 @@ def set_up(
     castles: Castle | SandboxState | BySeat[Castle | SandboxState | Sequence[Any]] = (),
     market: Mapping[str, int | tuple[int, int] | None] | Sequence[Any] | None = None,
     money: int | BySeat[int] = (),
-    bonus: BySeat[Sequence[str]] = (),
-    favours: Sequence[str] | None = None,
+    bonus: BySeat[Sequence[str | Goal]] = (),
+    favours: Sequence[str | Goal] | None = None,
     hand: str | None = None,
     player: int | None = None,
     builder: int | None = None,
@@ -226,19 +253,23 @@ def _placement(step: Any) -> Placement:
 def _with_goals(
     state: CastlesState, bonus: dict[int, Any], favours: Any, chance: Chance, deal: bool
 ) -> CastlesState:
-    """Without `deal`, there are no goals but those given."""
-    game = state.game
-    hands = {seat: _items("A hand", hand) for seat, hand in bonus.items()}
+    """Without `deal`, there are no goals but those given, and an expansion's favours."""
+    game, box = state.game, state.game._components
+
+    def ids(name: str, given: Any) -> list[Any]:
+        return [goal.id if isinstance(goal, Goal) else goal for goal in _items(name, given)]
+
+    hands = {seat: ids("A hand", hand) for seat, hand in bonus.items()}
     held = [card for hand in hands.values() for card in hand]
-    check_known("bonus card", held, BONUS_CARDS)
-    deck = (card for card in chance.shuffled(BONUS_CARDS) if card not in held)
+    check_known("bonus card", held, box.bonus_cards)
+    deck = (card for card in chance.shuffled(box.bonus_cards) if card not in held)
     dealt = [
         hands.get(seat, islice(deck, game.bonus_cards_kept * deal)) for seat in range(game.players)
     ]
     state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
-    usual = state.favours if deal else ()
-    shown = usual if favours is None else tuple(_items("favours", favours))
-    check_known("favour", shown, pieces.FAVOURS)
+    usual = state.favours if deal else box.own_favours
+    shown = usual if favours is None else tuple(ids("favours", favours))
+    check_known("favour", shown, box.favours)
     return state.replace(bonus_deck=tuple(map(FaceDown, deck)), favours=shown)
 
 
@@ -311,7 +342,7 @@ def _warn_of_gaps(state: CastlesState, stacks: object, downstairs: dict[int, Any
     game, gaps = state.game, []
     if any(len(hand) < game.bonus_cards_kept for hand in state.bonus):
         gaps.append(f"bonus (each seat has at least {counted(game.bonus_cards_kept, 'card')})")
-    if len(state.favours) < (favours := game.favours[game.players - 1]):
+    if len(state.favours) < (favours := game._components.favours_out()):
         gaps.append(f"favours (the game has {favours})")
     has_rooms = any(tile.kind.in_market for c in state.castles for tile in c.tiles)
     if has_rooms and stacks is None:
@@ -367,10 +398,10 @@ def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[A
             step = completion_steps(castle).get(tile, tile)
             points = worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])
         points = read_argument(_SIGNED, points, f"The points of {room}")
-        earned.append((Reward("living", tile), points))
+        earned.append((Claim("living", tile), points))
     # Any of the other rooms may have earned an activity reward.
     tiles = [*free.values()][::-1][: len(given) - len(again)]
-    earned += [(Reward("activity", tile), state.game.activity_points) for tile in tiles]
+    earned += [(Claim("activity", tile), state.game.activity_points) for tile in tiles]
     extra = read_argument(_SIGNED, extra, "extra")
     return (*earned, (EXTRA, extra)) if extra else tuple(earned)
 
@@ -378,7 +409,7 @@ def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[A
 def _check_finished(state: CastlesState) -> None:
     """Refuse a table with more than a game of these rules can have put on it."""
     game, seats = state.game, range(state.game.players)
-    if len(state.favours) > (favours := game.favours[game.players - 1]):
+    if len(state.favours) > (favours := game._components.favours_out()):
         raise RuleError(f"The game has {counted(favours, 'favour')}, not {len(state.favours)}.")
     out = [shape_of(tile.kind) for seat in seats for tile in state.castles[seat].tiles]
     out += [shape_of(state.room(offer.room)) for offer in state.market]
@@ -390,7 +421,8 @@ def _check_finished(state: CastlesState) -> None:
             )
     for seat in seats:
         as_points = sum(reward != EXTRA for reward, _ in state.earned[seat])
-        rewards = len(_completed(state.castles[seat], "utility"))
+        given = [game._components.rewards[tile.kind.type] for tile in state.castles[seat].completed]
+        rewards = sum(reward.then == "utility" for own in given for reward in own)
         rewards += _downstairs_due(state, seat) - as_points
         if (held := len(state.bonus[seat])) > game.bonus_cards_kept + rewards:
             raise RuleError(
@@ -412,7 +444,7 @@ def _downstairs_due(state: CastlesState, seat: int) -> int:
 
 VERSION = 1
 
-_SIGNED = whole(-pieces.MAX_MARKS, pieces.MAX_MARKS)
+_SIGNED = whole(-MAX_MARKS, MAX_MARKS)
 _pile = partial(list_of, max_length=MAX_TILES)
 
 
@@ -424,8 +456,8 @@ def _one_of(*valid: object) -> schema.Reader[Any]:
 def _readers(game: Castles) -> dict[str, schema.Reader[Any]]:
     """Each field of a state but its game, and how to read it."""
     seat, each_seat = whole(0, game.players - 1), partial(list_of, length=game.players, each="seat")
-    reward = row(Reward, _one_of("food", *pieces.REWARD_PHASES), COUNT)
-    taken = row(Reward, _one_of(EXTRA.type, *pieces.POINT_REWARDS), COUNT)
+    reward = row(Claim, _one_of("food", *pieces.REWARD_PHASES), COUNT)
+    taken = row(Claim, _one_of(EXTRA.type, "living", "activity"), COUNT)
     face_down = _pile(row(FaceDown, text, optional(seat)))
     cards = list_of(_one_of(*SIZES), max_length=pieces.MAX_CARDS * len(SIZES))
     return {
@@ -523,15 +555,16 @@ def _check_rooms(state: CastlesState) -> None:
 
 
 def _check_cards(state: CastlesState) -> None:
-    check_known("favour", state.favours, pieces.FAVOURS)
+    box = state.game._components
+    check_known("favour", state.favours, box.favours)
     check_once("favour", state.favours)
     both = {"completed", "incomplete"} <= set(state.favours)
     require(not both, "The favours 'completed' and 'incomplete' never lie out together.")
     cards = [*(c for hand in state.bonus for c in hand), *state.drawn]
     cards += [card.id for card in state.bonus_deck]
-    check_known("bonus card", cards, BONUS_CARDS)
+    check_known("bonus card", cards, box.bonus_cards)
     check_once("bonus card", cards)
-    wanted = len(BONUS_CARDS)
+    wanted = len(box.bonus_cards)
     require(len(cards) == wanted, f"There are {wanted} bonus cards, not {len(cards)}.")
     most = state.game.cards_per_size
     for size, count in Counter(state.cards + state.cards_aside).items():

@@ -7,19 +7,21 @@ marzr/Castles-of-Mad-King-Ludwig.
 import csv
 import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from importlib import resources
 from itertools import islice
 from numbers import Integral
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from unicodedata import category
 
 from boardwidgets.core import IllegalMove, RuleError, brief, unknown
+from boardwidgets.core.expansions import Part
 from boardwidgets.scene.picture import to_html
 
+from .effects import MAX_POINTS, Effect, effects_of, rewards_of
 from .geometry import (
     STEPS,
     Form,
@@ -37,27 +39,20 @@ from .geometry import (
 SIZES = (100, 150, 200, 250, 300, 350, 400, 450, 500, 600)
 SMALL, LARGE = SIZES[:5], SIZES[5:]
 SQUARE, ROUND = (100, 400), (150, 500)
-TYPES = ("living", "activity", "sleeping", "outdoor", "utility", "food", "corridor", "downstairs")
-EFFECTS = ("connected", "adjacent", "each")
-COLOURS = {
-    "living": "purple",
-    "activity": "brown",
-    "sleeping": "blue",
-    "outdoor": "green",
-    "utility": "orange",
-    "food": "yellow",
-    "corridor": "grey",
-    "downstairs": "slate",
-}
+CORRIDOR_STACKS = ("hallway", "stairs")
+#: Those of the box. An expansion may add to them.
+TYPES, EFFECTS = tuple(rewards_of()), tuple(effects_of())
+_COLOURS = ("purple", "brown", "blue", "green", "orange", "yellow", "grey", "slate")
+_SPARE_COLOURS = ("teal", "pink", "red")
 MAX_ROOMS = 1000
 MAX_CORRIDORS = 100
 # Every room, hallway and stairs that a game can have.
 MAX_TILES = MAX_ROOMS + 2 * MAX_CORRIDORS
-MAX_POINTS = 1000
 MAX_NAME_LENGTH = 60
 _MAX_NAME_WITH_SPACES = 1000
 _JOINERS = "\u200c\u200d"  # part of the spelling of Persian and Sinhala words
 MAX_DOORS = 18  # all round the largest shapes
+_NEW_TYPE = "A new type needs a Reward for it in expansion=[...]."
 
 _CORRIDOR_SHAPES = {
     "foyer": "foyer",
@@ -72,6 +67,7 @@ class Room:
     """A row of the room table. It is checked when a castle or a game is given it.
 
     `size` is the area, and names the shape. `targets` and `doors` also take one string of words.
+    `effect` also takes an `Effect`, and keeps its name.
     """
 
     id: str
@@ -85,6 +81,8 @@ class Room:
     doors: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        if isinstance(effect := cast(object, self.effect), Effect):
+            object.__setattr__(self, "effect", effect.name)
         for column in ("targets", "doors"):
             words = getattr(self, column)
             if isinstance(words, str | list):
@@ -151,6 +149,19 @@ def shape_of(room: Room) -> int | str:
     return _CORRIDOR_SHAPES.get(room.id, room.size)
 
 
+def colour_of(kind: str) -> str:
+    """The colour of a type of room."""
+    if kind in TYPES:
+        return _COLOURS[TYPES.index(kind)]
+    return _SPARE_COLOURS[sum(map(ord, kind)) % len(_SPARE_COLOURS)]
+
+
+def needs_expansion(room: Room) -> bool:
+    return room.effect not in ("", *EFFECTS) or any(
+        kind not in TYPES for kind in (room.type, *room.targets)
+    )
+
+
 def pose_of(room: Room, turns: int = 0) -> Pose:
     return room._turned[turns % 4]
 
@@ -160,9 +171,17 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else brief(value)
 
 
-def room_faults(room: Room) -> list[tuple[str, str]]:
-    """All that is wrong with a market room, as (column, message)."""
+def room_faults(room: Room, expansion: Collection[Part] | None = ()) -> list[tuple[str, str]]:
+    """All that is wrong with a market room, as (column, message).
+
+    If the expansion is not known, any word passes as a type or an effect.
+    """
     faults, name = [], room.name
+    types, effects = [*rewards_of(expansion or ())], [*effects_of(expansion or ())]
+    if expansion is None:
+        targets = room.targets if isinstance(room.targets, tuple) else ()
+        types += {kind for kind in (room.type, *targets) if _is_word(kind)}.difference(types)
+        effects += [room.effect] * isinstance(room.effect, str)
     if not _is_word(room.id):
         wanted = f"1 to {MAX_NAME_LENGTH} letters, digits or _"
         faults.append(("id", f"{brief(room.id)} is not {wanted}"))
@@ -176,14 +195,14 @@ def room_faults(room: Room) -> list[tuple[str, str]]:
     has_shape = type(room.size) is int and room.size in SIZES
     if not has_shape:
         faults.append(("size", f"{brief(room.size)} is not one of {', '.join(map(str, SIZES))}"))
-    if room.type not in TYPES:
-        faults.append(("type", unknown("type", as_text(room.type), TYPES)))
+    if room.type not in types:
+        faults.append(("type", f"{unknown('type', as_text(room.type), types)} {_NEW_TYPE}"))
     for column in ("points", "value"):
         number = getattr(room, column)
         if type(number) is not int or abs(number) > MAX_POINTS:
             limits = f"from -{MAX_POINTS} to {MAX_POINTS}"
             faults.append((column, f"{brief(number)} is not a whole number {limits}"))
-    faults += _effect_faults(room)
+    faults += _effect_faults(room, types, effects)
     faults += [("doors", fault) for fault in _door_faults(room, has_shape)]
     return sorted(faults, key=lambda fault: COLUMNS.index(fault[0]))
 
@@ -195,22 +214,23 @@ def _is_word(text: object) -> bool:
     return all(c in _JOINERS or category(c).startswith("M") for c in re.findall(r"\W", text))
 
 
-def _effect_faults(room: Room) -> list[tuple[str, str]]:
+def _effect_faults(room: Room, types: list[str], effects: list[str]) -> list[tuple[str, str]]:
     if not isinstance(room.targets, tuple) or len(room.targets) > len(TYPES):
         return [("targets", f"{brief(room.targets)} is not a list of up to {len(TYPES)} types")]
     faults = [
-        ("targets", unknown("type", as_text(t), TYPES)) for t in room.targets if t not in TYPES
+        ("targets", unknown("type", as_text(t), types)) for t in room.targets if t not in types
     ]
-    faults += [("targets", f"{t} is listed twice") for t in TYPES if room.targets.count(t) > 1]
+    faults += [("targets", f"{t} is listed twice") for t in types if room.targets.count(t) > 1]
     if room.effect == "":
         if room.value or room.targets:
             faults.append(("effect", f"a value or targets need an effect: {', '.join(EFFECTS)}"))
-    elif room.effect not in EFFECTS:
-        faults.append(("effect", unknown("effect", as_text(room.effect), EFFECTS)))
+    elif room.effect not in effects:
+        fault = unknown("effect", as_text(room.effect), effects)
+        faults.append(("effect", f"{fault} A new effect needs its Effect in expansion=[...]."))
     else:
         if room.value == 0:
             faults.append(("value", f"the effect {room.effect!r} needs a value other than 0"))
-        if not room.targets:
+        if not room.targets and room.effect in EFFECTS:
             faults.append(("targets", f"the effect {room.effect!r} needs a type to count"))
     return faults
 
@@ -272,7 +292,7 @@ class RoomTable:
         return found
 
 
-def room_table(rooms: Iterable[Room]) -> RoomTable:
+def room_table(rooms: Iterable[Room], expansion: Collection[Part] | None = ()) -> RoomTable:
     """The table of these rooms, or a RuleError that lists the faults."""
     if isinstance(rooms, str | PathLike) or hasattr(rooms, "itertuples"):
         raise RuleError("rooms must be a sequence of Room. Read a table with bw.read_rooms first.")
@@ -287,7 +307,7 @@ def room_table(rooms: Iterable[Room]) -> RoomTable:
     for number, room in enumerate(rooms, 1):
         if not isinstance(room, Room):
             raise RuleError(f"rooms must be a sequence of Room: item {number} is {brief(room)}.")
-        found, name = room_faults(room), as_text(room.id)[:MAX_NAME_LENGTH]
+        found, name = room_faults(room, expansion), as_text(room.id)[:MAX_NAME_LENGTH]
         if name in seen:
             found.append(("id", "an earlier room has the same id"))
         seen.add(name)

@@ -8,7 +8,7 @@ go is in placing.py, what it scores in building.py, and the final scoring in sco
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property, lru_cache
 from itertools import compress
 from random import Random
@@ -24,24 +24,24 @@ from boardwidgets.core import (
     check_seat,
     check_viewer,
 )
+from boardwidgets.core.expansions import Part
 from boardwidgets.games.common import with_item, without
 from boardwidgets.scene import Controls, Scene
 
-from . import advice, pieces, positions, scoring, words
-from .building import Castle, worth_of
+from . import advice, goals, pieces, positions, scoring, words
+from .building import PART_KINDS, Castle, checked_box, worth_of
 from .drawing.controls import Rows, controls, how_to_play
 from .drawing.table import draw
-from .pieces import AnyMove, BonusCard, Components, FaceDown, Favour, Move, Offer, Reward
+from .effects import MAX_MARKS, MAX_POINTS, Reward
+from .pieces import AnyMove, Claim, Components, FaceDown, Move, Offer
 from .rooms import (
     HALLWAY,
     HALLWAY_DOWN,
     MAX_CORRIDORS,
-    MAX_POINTS,
     ROOMS,
     SIZES,
     Placement,
     Room,
-    room_table,
     rooms_code,
 )
 
@@ -65,7 +65,7 @@ def _count(default: T, minimum: int = 0) -> T:
 
 
 def _marks(default: T, minimum: int = 0) -> T:
-    return between(minimum, pieces.MAX_MARKS, default=default)
+    return between(minimum, MAX_MARKS, default=default)
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +83,7 @@ class Castles(Game):
     stairs: ByPlayers = between(0, MAX_CORRIDORS, default=(5, 4, 5, 6))
     room_cards: ByPlayers = between(1, pieces.MAX_CARDS, default=(33, 22, 33, 44))
     cards_per_size: int = between(1, pieces.MAX_CARDS, default=5)
-    favours: ByPlayers = between(0, len(pieces.FAVOURS) - 1, default=(0, 2, 3, 4))
+    favours: ByPlayers = between(0, len(goals.FAVOURS) - 1, default=(0, 2, 3, 4))
     starting_scores: tuple[int, ...] = _count((0, 1, 2, 3), minimum=-MAX_POINTS)
     starting_money: int = _marks(15000)
     bonus_cards_dealt: int = _count(3)
@@ -111,7 +111,7 @@ class Castles(Game):
     activity_points: int = _count(5)
     outdoor_money: int = _marks(10000)
     sleeping_rooms: int = _count(2)
-    utility_cards: int = between(0, len(pieces.BONUS_CARDS), default=2)
+    utility_cards: int = between(0, len(goals.BONUS_CARDS), default=2)
     corridors_per_turn: int = _count(1)
     downstairs_per_reward: int = _count(2, minimum=1)
     choose_reward_order: bool = True
@@ -143,12 +143,20 @@ class Castles(Game):
     marks_per_point: int = _marks(10000, minimum=1)
     tie_breaks: tuple[str, ...] = ("area", "money")
 
+    #: Favours, bonus cards, effects and rewards of your own. docs/expansions.md explains them.
+    expansion: tuple[Part, ...] = field(default=(), kw_only=True)
+    _part_kinds = PART_KINDS
+
     def __post_init__(self) -> None:
-        object.__setattr__(self, "rooms", room_table(self.rooms).rooms)
+        object.__setattr__(self, "rooms", checked_box(self.rooms, self.expansion)[0].rooms)
         super().__post_init__()
         for name in BY_PLAYERS:
             object.__setattr__(self, name, positions.for_each_count(name, getattr(self, name)))
         positions.check_rules(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The box's goals hold functions, which a plain pickle cannot take.
+        return {name: value for name, value in vars(self).items() if name != "_components"}
 
     def setup(self, chance: Chance) -> CastlesState:
         state = CastlesState(game=self, phase="discard", **pieces.deal(self, chance))
@@ -216,14 +224,14 @@ class CastlesState(State):
     stairs: int
     favours: tuple[str, ...]
     #: For each seat, the rewards for downstairs rooms that it took as points, and any `EXTRA`.
-    earned: tuple[tuple[tuple[Reward, int], ...], ...]
+    earned: tuple[tuple[tuple[Claim, int], ...], ...]
 
     # The turn under way.
     #: The tile to be placed. A hallway may be placed as `hallway_down`.
     hand: str | None = None
     #: The reward being taken, and those still to come.
-    reward: Reward | None = None
-    pending: tuple[Reward, ...] = ()
+    reward: Claim | None = None
+    pending: tuple[Claim, ...] = ()
     #: The stack being looked through, as in `stack_counts`, and how many more rooms may leave it.
     looking: int | str | None = None
     lays_left: int = 0
@@ -268,9 +276,9 @@ class CastlesState(State):
         """The rooms in a stack, which are a secret."""
         return self.stacks[SIZES.index(size)]
 
-    def bonus_cards(self, seat: int) -> tuple[BonusCard, ...]:
+    def bonus_cards(self, seat: int) -> tuple[scoring.HeldCard, ...]:
         """A seat's bonus cards, which are its secret until the end."""
-        return tuple(self.game._components.bonus_cards[card] for card in self.bonus[seat])
+        return scoring.held_cards(self, seat)
 
     @property
     def _seat(self) -> int:
@@ -319,7 +327,7 @@ class CastlesState(State):
             case "choose":
                 tile = self.reward.tile if self.reward else 0
                 return tuple(
-                    Move("choose", k) for k in pieces.CHOICES if self._can_use(Reward(k, tile))
+                    Move("choose", k) for k in pieces.CHOICES if self._can_use(Claim(k, tile))
                 )
             case "look":
                 return tuple(Move("look", str(stack)) for stack in self._stacks_to_look_at())
@@ -488,27 +496,34 @@ class CastlesState(State):
 
     def _place(self, placement: Placement) -> Self:
         castle = self._castle._extended(placement)
-        rewards = self._new_rewards(castle)
-        kinds = [reward.type for reward in rewards]
-        # The castle has scored its own rewards, and money needs no decision.
-        waiting = [r for r in rewards if r.type not in (*pieces.POINT_REWARDS, "outdoor")]
+        claims = self._new_claims(castle)
         state = self.replace(
             castles=with_item(self.castles, self._seat, castle),
             hand=None,
-            pending=(*self.pending, *waiting),
+            pending=(*self.pending, *claims),
         )
-        if "downstairs" in kinds and self.game.downstairs_once_a_turn:
+        if self.game.downstairs_once_a_turn and any(c.type == "downstairs" for c in claims):
             state = state.replace(downstairs_used=True)
-        if "outdoor" in kinds:
-            state = state._paid(kinds.count("outdoor") * self.game.outdoor_money)
+        # The castle has scored the rewards' points, and marks need no decision.
+        if marks := sum([reward._marks(castle, i) for reward, i in self._new_rewards(castle)]):
+            state = state._paid(marks)
         return state._carry_on()
 
     # Rewards.
 
-    def _new_rewards(self, castle: Castle) -> list[Reward]:
-        """The rewards for the tiles that the castle's last tile completed."""
-        done = [Reward(castle.tiles[index].kind.type, index) for index in castle._just_completed]
-        below = [reward for reward in done if reward.type == "downstairs"]
+    def _new_rewards(self, castle: Castle) -> list[tuple[Reward, int]]:
+        """The rewards of the tiles that the castle's last tile completed, each with its tile."""
+        rewards, tiles = self.game._components.rewards, castle.tiles
+        return [
+            (r, index) for index in castle._just_completed for r in rewards[tiles[index].kind.type]
+        ]
+
+    def _new_claims(self, castle: Castle) -> list[Claim]:
+        """What those rewards give besides points and marks."""
+        done = [
+            Claim(reward.then, index) for reward, index in self._new_rewards(castle) if reward.then
+        ]
+        below = [claim for claim in done if claim.type == "downstairs"]
         if not below:
             return done
         due = self._new_downstairs_rewards(castle)
@@ -535,7 +550,7 @@ class CastlesState(State):
             return state.replace(phase="reward")
         return state._next_reward(kinds[0]) if kinds else state._end_turn()
 
-    def _can_use(self, reward: Reward) -> bool:
+    def _can_use(self, reward: Claim) -> bool:
         """Whether a reward has anything to give just now."""
         game = self.game
         if reward.type == "corridor":
@@ -547,7 +562,7 @@ class CastlesState(State):
             return game.utility_cards > 0 and bool(self.bonus_deck)
         return True
 
-    def _is_limited(self, reward: Reward) -> bool:
+    def _is_limited(self, reward: Claim) -> bool:
         """Whether a corridor reward falls under the limit for one turn."""
         earner = self._castle.tiles[reward.tile].kind
         return earner.type != "downstairs" or self.game.downstairs_corridor_counts
@@ -563,7 +578,7 @@ class CastlesState(State):
         reward = next(reward for reward in self.pending if reward.type == kind)
         return self.replace(pending=without(self.pending, reward))._give(reward)
 
-    def _give(self, reward: Reward) -> Self:
+    def _give(self, reward: Claim) -> Self:
         if reward.type == "food":
             return self._begin_turn(food_turn=True)
         state = self.replace(phase=pieces.REWARD_PHASES[reward.type], reward=reward)
@@ -575,20 +590,21 @@ class CastlesState(State):
 
     def _choice_points(self, kind: str) -> int:
         """What choosing this reward for the downstairs room scores at once."""
-        if kind == "living" and self.reward:
-            return worth_of(self.reward.tile, self._castle._awards)
-        return self.game.activity_points if kind == "activity" else 0
+        reward, tile = self.game._components.choices[kind], self.reward.tile if self.reward else 0
+        again = worth_of(tile, self._castle._awards) if reward.again else 0
+        return reward._points(self._castle, tile) + again
 
     def _choose(self, kind: str) -> Self:
-        reward = Reward(kind, self.reward.tile if self.reward else 0)
-        if kind in pieces.POINT_REWARDS:
-            earned = (*self.earned[self._seat], (reward, self._choice_points(kind)))
+        claim = Claim(kind, self.reward.tile if self.reward else 0)
+        reward = self.game._components.choices[kind]
+        if reward._scores:
+            earned = (*self.earned[self._seat], (claim, self._choice_points(kind)))
             return self.replace(earned=with_item(self.earned, self._seat, earned))._carry_on()
-        if kind == "outdoor":
-            return self._paid(self.game.outdoor_money)._carry_on()
-        if kind == "food":
-            return self.replace(pending=(*self.pending, reward))._carry_on()
-        return self._give(reward)
+        if not reward.then:
+            return self._paid(reward._marks(self._castle, claim.tile))._carry_on()
+        if reward.then == "food":
+            return self.replace(pending=(*self.pending, claim))._carry_on()
+        return self._give(claim)
 
     def _lay(self, room: str, chance: Chance) -> Self:
         if isinstance(self.looking, str):
@@ -629,7 +645,7 @@ class CastlesState(State):
         return [scoring.final_lines(self, seat) for seat in range(self.game.players)]
 
     @cached_property
-    def favour_standings(self) -> tuple[Favour, ...]:
+    def favour_standings(self) -> tuple[scoring.Standing, ...]:
         """Each favour, with what the seats have and would score if the game ended now."""
         return scoring.favour_standings(self)
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 from boardwidgets.core import Chance, Game, IllegalMove, Line, RuleError, State, check_seat, schema
+from boardwidgets.core.expansions import Part
 from boardwidgets.games.common import check_known, reading_position, require
 from boardwidgets.scene import Controls, Scene
 
-from .building import COUNT, PLACEMENTS, Castle, build
+from .building import COUNT, PART_KINDS, PLACEMENTS, Castle, build
 from .drawing.controls import Rows
 from .drawing.sandbox import draw_sandbox, sandbox_controls, sandbox_help
 from .editing import Gap, Site, by_name, join, refusal, sentence
@@ -49,6 +50,8 @@ class CastleSandbox(Game):
     touch_across_levels: bool = True
     #: No spot shows what it would score, and a room in hand must be placed. A puzzle sets this.
     for_puzzle: bool = False
+    expansion: tuple[Part, ...] = field(default=(), kw_only=True)
+    _part_kinds = PART_KINDS
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from boardwidgets.core import Line, counted
 
 from .building import Castle, per_castle
-from .pieces import CORRIDOR_STACKS, COUNTED, EXTRA, SETS, Components, Favour, favour_text
-from .rooms import Tile, shape_of
+from .goals import PLACES, Counted, Goal, amount_words
+from .pieces import EXTRA
+from .rooms import shape_of
 
 if TYPE_CHECKING:
-    from .rules import Castles, CastlesState
+    from .rules import CastlesState
 
 
 START = "starting score"
@@ -22,8 +22,25 @@ FAVOUR_POINTS = "favours"
 BONUS = "bonus cards"
 EMPTY_STACKS = "empty stacks"
 MONEY = "money"
+#: The sources of the lines that a game adds to those of a castle.
+GAME_SOURCES = (START, DOWNSTAIRS, EXTRA_POINTS, FAVOUR_POINTS, BONUS, EMPTY_STACKS, MONEY)
 
-_PLACES = ("first", "second", "third", "fourth")
+
+class Standing(NamedTuple):
+    """A favour as it stands: what each seat has, and would score if the game ended now."""
+
+    id: str
+    text: str
+    counts: tuple[float, ...]
+    points: tuple[int, ...]
+
+
+class HeldCard(NamedTuple):
+    """A seat's bonus card, with the line that it would score if the game ended now."""
+
+    id: str
+    text: str
+    line: Line
 
 
 def tie_measures(state: CastlesState) -> dict[str, tuple[int, ...]]:
@@ -56,42 +73,46 @@ def track_lines(state: CastlesState, seat: int) -> list[Line]:
     return lines
 
 
-def favour_standings(state: CastlesState) -> tuple[Favour, ...]:
-    standings, seats = [], tallies(state)
-    for favour in state.favours:
-        counts = tuple(has[favour] for has in seats)
-        points = _favour_points(counts, state.game)
-        standings.append(Favour(favour, favour_text(favour), counts, points))
+def tally(state: CastlesState, seat: int, goal: Goal) -> Counted:
+    """What a seat has of the thing that a goal counts."""
+    return _tally(state.castles[seat], goal, state.money[seat] if goal._uses_money else 0)
+
+
+@per_castle
+def _tally(castle: Castle, goal: Goal, money: int) -> Counted:
+    return goal._counted(castle, money)
+
+
+def favour_standings(state: CastlesState) -> tuple[Standing, ...]:
+    standings, game = [], state.game
+    for favour in map(game._components.favours.__getitem__, state.favours):
+        counts = tuple([tally(state, seat, favour).amount for seat in range(game.players)])
+        standings.append(Standing(favour.id, favour.name, counts, favour._shares(counts, game)))
     return tuple(standings)
 
 
-def _favour_points(counts: Sequence[int], rules: Castles) -> tuple[int, ...]:
-    """Each seat's points from a favour, given how much each has."""
-    points = []
-    for count in counts:
-        ahead = sum(other > count for other in counts)
-        tied = counts.count(count) if rules.favour_ties_share else 1
-        share = sum(rules.favour_points[ahead : ahead + tied]) // tied
-        points.append(share if count >= rules.favour_minimum else 0)
-    return tuple(points)
+def held_cards(state: CastlesState, seat: int) -> tuple[HeldCard, ...]:
+    held = []
+    for card in map(state.game._components.bonus_cards.__getitem__, state.bonus[seat]):
+        has = tally(state, seat, card)
+        pieces = (f"bonus-{card.id}", *has.pieces)
+        line = Line(BONUS, card._sum(has.amount), card._score(has.amount), pieces)
+        held.append(HeldCard(card.id, card._rule, line))
+    return tuple(held)
 
 
 def final_lines(state: CastlesState, seat: int) -> list[Line]:
     """The final scoring, as if it came now. A goal's first piece is the favour or the card."""
-    game, castle, money = state.game, state.castles[seat], state.money[seat]
-    lines, has = [], tally(state, seat)
+    game, castle, money, lines = state.game, state.castles[seat], state.money[seat], []
     for favour in state.favour_standings:
         if favour.points[seat]:
-            pieces = (f"favour-{favour.id}", *counted_pieces(castle, favour.id, game._components))
-            count = favour.counts[seat]
-            place = _PLACES[sum(other > count for other in favour.counts)]
-            shared = "joint " * (favour.counts.count(count) > 1)
-            label = f"{favour.text}: {shared}{place} place, with {count:,}"
+            has = tally(state, seat, game._components.favours[favour.id])
+            place = PLACES[sum(other > has.amount for other in favour.counts)]
+            shared = "joint " * (favour.counts.count(has.amount) > 1)
+            label = f"{favour.text}: {shared}{place} place, with {amount_words(has.amount)}"
+            pieces = (f"favour-{favour.id}", *has.pieces)
             lines.append(Line(FAVOUR_POINTS, label, favour.points[seat], pieces))
-    for card in state.bonus_cards(seat):
-        count = has[card.id]
-        pieces = (f"bonus-{card.id}", *counted_pieces(castle, card.id, game._components))
-        lines.append(Line(BONUS, card.text_for(count), card.score(count), pieces))
+    lines += [card.line for card in held_cards(state, seat)]
     for stack, left in state.stack_counts.items():
         pieces = () if left else tuple(t.id for t in castle.tiles if shape_of(t.kind) == stack)
         if points := game.empty_stack_points * len(pieces):
@@ -100,44 +121,3 @@ def final_lines(state: CastlesState, seat: int) -> list[Line]:
     if points := money // game.marks_per_point:
         lines.append(Line(MONEY, f"{money:,} marks", points, (f"seat{seat}-money",)))
     return lines
-
-
-def tally(state: CastlesState, seat: int) -> dict[str, int]:
-    """How much a seat has of the thing that each goal counts, by the goal's id."""
-    return _castle_tally(state.castles[seat], state.game._components) | {"money": state.money[seat]}
-
-
-def tallies(state: CastlesState) -> list[dict[str, int]]:
-    return [tally(state, seat) for seat in range(state.game.players)]
-
-
-@per_castle
-def _castle_tally(castle: Castle, box: Components) -> dict[str, int]:
-    counts, by_room = dict.fromkeys(COUNTED, 0), box.goal_counts
-    for tile in castle.tiles:
-        for goal, more in by_room[tile.room].items():
-            counts[goal] += more
-    for goal in ("entrances", "completed", "incomplete"):
-        counts[goal] = len(_counted_tiles(goal, castle, box))
-    for goal, members in SETS.items():
-        counts[goal] = sum([counts[member] > 0 for member in members])
-    return counts
-
-
-def _counted_tiles(goal: str, castle: Castle, box: Components) -> list[Tile]:
-    """The tiles that a goal counts. For entrances, a tile is there once for each."""
-    if goal == "entrances":
-        tiles = [castle.tiles[castle._plan.unconnected[door]] for door in castle._plan.entrances()]
-        all_count = box.rules.entrance_goals_count_corridors
-        return [t for t in tiles if all_count or shape_of(t.kind) not in CORRIDOR_STACKS]
-    if goal in ("completed", "incomplete"):
-        pairs = zip(castle.tiles, castle._doors_left, strict=True)
-        tiles = [tile for tile, left in pairs if (left == 0) == (goal == "completed")]
-        return [t for t in tiles if t.kind.in_market or box.rules.type_goals_count_corridors]
-    members, by_room = set(SETS.get(goal, (goal,))), box.goal_counts
-    return [tile for tile in castle.tiles if members & by_room[tile.room].keys()]
-
-
-@per_castle
-def counted_pieces(castle: Castle, goal: str, box: Components) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(tile.id for tile in _counted_tiles(goal, castle, box)))

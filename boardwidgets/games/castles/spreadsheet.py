@@ -10,11 +10,12 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from boardwidgets.core import RuleError, brief, unknown
+from boardwidgets.core.expansions import Part
 from boardwidgets.core.files import FORMULA, FilePath, write_atomically
 from boardwidgets.core.spreadsheets import (
     Row,
@@ -28,10 +29,11 @@ from boardwidgets.core.spreadsheets import (
     word,
 )
 
+from .building import checked_expansion
+from .effects import MAX_POINTS, effects_of
 from .rooms import (
     COLUMNS,
     EFFECTS,
-    MAX_POINTS,
     MAX_ROOMS,
     ROOMS,
     SIZES,
@@ -56,14 +58,17 @@ def read_rooms(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
+    expansion: Iterable[Part] = (),
 ) -> tuple[Room, ...]:
     """The rooms in a CSV or tab-separated file, an `.xlsx` workbook or a DataFrame.
 
     Give them to `Castles(rooms=…)` or `Castle(rooms=…)`. A `RuleError` lists the faults, with their
     rows and columns. `sheet` and `encoding` are needed only when an error or a warning says so.
+    The rooms may have the effects and the types of an `expansion`.
     """
+    parts = checked_expansion(expansion)
     with reading(source, COLUMNS, _MIN_COLUMNS, sheet, encoding) as table:
-        rooms = _Reading(table).rooms
+        rooms = _Reading(table, parts).rooms
         if not (rooms or table.faults):
             raise RuleError("The table has a header, but no rooms.")
     return rooms
@@ -72,7 +77,9 @@ def read_rooms(
 class _Reading:
     """One pass over a table. It finds rooms, faults, and doubts that the user should hear of."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, expansion: tuple[Part, ...] = ()) -> None:
+        self.expansion = expansion
+        self.effects = {word(name): name for name in effects_of(expansion)}
         self.table, self.header, self.headings = table, table.header, table.headings
         self.places = self._find_columns()
         self.first_row_with_id: dict[str, object] = {}
@@ -145,6 +152,7 @@ class _Reading:
                     values[column] += self._spilled_doors(row)
             except ValueError as error:
                 faults.append((column, str(error)))
+        values["effect"] = self.effects.get(values["effect"], values["effect"])
         room = Room(**values)
         # What could not be read is reported once, and not again as a wrong value.
         missing = set(COLUMNS) - set(self.places)
@@ -156,7 +164,8 @@ class _Reading:
             faults.append(("id", f"{brief(room.id)} is also the id in row {first}"))
         elif room.id:
             self.first_row_with_id[room.id] = row.number
-        faults += [(column, why) for column, why in room_faults(room) if column not in unread]
+        found = room_faults(room, self.expansion)
+        faults += [(column, why) for column, why in found if column not in unread]
         for column, why in sorted(faults, key=lambda fault: COLUMNS.index(fault[0])):
             self.table.fault(row, column, why)
         return room
@@ -216,7 +225,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "size": _number,
     "type": word,
     "points": _number,
-    "effect": word,
+    "effect": lambda cell: word(unguarded(cell)),
     "value": lambda cell: _number(cell) if word(cell) else 0,
     "targets": _targets,
     "doors": lambda cell: tuple(_door_list(cell).split()),
@@ -266,11 +275,11 @@ def _is_edited(path: FilePath) -> bool:
 
 def _rows(rooms: Iterable[Room] | None, typed: bool) -> list[dict[str, Any]]:
     """Where cells have no type, an apostrophe keeps a name from being run as a formula."""
-    rows = [room.to_data() for room in room_table(ROOMS if rooms is None else rooms).rooms]
-    for row in rows:
+    rows = [room.to_data() for room in room_table(ROOMS if rooms is None else rooms, None).rooms]
+    for row, column in product(rows, ("name", "effect")):
         # The reader takes one such apostrophe off, so a name that has one needs another.
-        if FORMULA.match(row["name"]) and (not typed or row["name"].startswith("'")):
-            row["name"] = "'" + row["name"]
+        if FORMULA.match(row[column]) and (not typed or row[column].startswith("'")):
+            row[column] = "'" + row[column]
     return rows
 
 

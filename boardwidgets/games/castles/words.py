@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from boardwidgets.core import IllegalMove, counted, listed, signed, unknown
+from boardwidgets.core import IllegalMove, capitalised, counted, listed, signed, unknown
+from boardwidgets.core.expansions import Part
 
-from . import building
+from . import effects
 from .building import Award, Castle, completion_steps
+from .effects import Effect, Reward, is_effect, is_reward, worded
+from .goals import BonusCard, Favour
 from .pieces import (
-    BONUS_CARDS,
     CHOICES,
-    CORRIDOR_STACKS,
     PHASES,
-    POINT_REWARDS,
     AnyMove,
     Move,
     faces,
     read_placement,
 )
 from .placing import why_nowhere
-from .rooms import SIZES, Placement, Room
+from .rooms import CORRIDOR_STACKS, SIZES, TYPES, Placement, Room
 from .scoring import tie_measures
 
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 # Rooms and rewards in words, for tooltips and labels.
 
 _EFFECTS = {
-    "connected": "{value} for each {types} room connected to it",
-    "adjacent": "{value} for each {types} room that shares a wall with it",
-    "each": "{value} for each {types} room in the castle",
+    "connected": "connected to it",
+    "adjacent": "that shares a wall with it",
+    "each": "in the castle",
 }
 
 
@@ -52,26 +52,52 @@ def room_words(room: Room) -> str:
 
 def effect_words(room: Room) -> str:
     """Such as "+1 for each living room connected to it"."""
-    types = listed(room.targets, "or")
-    return _EFFECTS[room.effect].format(value=signed(room.value), types=types)
+    kind = f"{listed(room.targets, 'or')} room" if room.targets else "room"
+    return f"{signed(room.value)} for each {kind} {_EFFECTS.get(room.effect, room.effect)}"
 
 
-def point_rewards(activity_points: int) -> dict[str, str]:
-    """The rewards that a castle scores even outside a game, by type."""
-    return {"living": "Score the room again", "activity": counted(activity_points, "point")}
+def reward_words(rewards: Sequence[Reward], rules: Castles | None) -> str:
+    """What these rewards give, or "" for nothing. Outside a game, only points are given."""
+    texts = []
+    for reward in rewards:
+        gifts = ["score the room again"] * reward.again + _amount(reward.points, "point")
+        if rules:
+            gifts += _amount(reward.marks, "mark")
+            gifts += [_action_words(reward.then, rules)] if reward.then else []
+        if gifts:
+            texts.append(
+                listed(gifts) if reward.name in TYPES else f"{listed(gifts)} ({reward.name})"
+            )
+    return "; ".join(texts)
 
 
-def reward_words(kind: str, rules: Castles) -> str:
-    """What completing a room of this type gives."""
+def _amount(amount: object, unit: str) -> list[str]:
+    if isinstance(amount, int):
+        return [counted(amount, unit)]
+    return [f"{unit}s"] if amount else []
+
+
+def _action_words(action: str, rules: Castles) -> str:
     return {
-        **point_rewards(rules.activity_points),
-        "sleeping": f"Pick {counted(rules.sleeping_rooms, 'room')} for the next market",
-        "outdoor": counted(rules.outdoor_money, "mark"),
-        "utility": f"Draw {counted(rules.utility_cards, 'bonus card')}, keep one",
-        "food": "Another turn",
-        "corridor": "A free hallway or stairs",
-        "downstairs": f"Any other reward, for every {rules.downstairs_per_reward} completed",
-    }[kind]
+        "sleeping": f"pick {counted(rules.sleeping_rooms, 'room')} for the next market",
+        "utility": f"draw {counted(rules.utility_cards, 'bonus card')}, keep one",
+        "downstairs": f"any other reward, for every {rules.downstairs_per_reward} completed",
+    }.get(action, _REWARDS[action])
+
+
+def part_words(part: Part, rules: Castles | None) -> str:
+    """What a part of an expansion does: its numbers in our words, and then its author's text."""
+    text = ""
+    if isinstance(part, Favour) and rules:
+        text = f"{part.name}: a favour that lies out in every game. {favour_rule(rules, part)}"
+    elif isinstance(part, BonusCard):
+        text = f"{part._rule}. This bonus card is dealt into one of the first hands."
+    elif isinstance(part, Effect):
+        text = f"Points for each room {part.name}. If types are shown, only they count."
+    elif isinstance(part, Reward):
+        gives = reward_words([part], rules) or f"nothing outside a game ({part.name})"
+        text = f"Each completed {part.type} room gives this: {gives}."
+    return f"{capitalised(text)} {part.text}".strip()
 
 
 # A sentence on each move. It never tells what chance brings next, nor another seat's secret.
@@ -107,12 +133,13 @@ def _action(state: CastlesState, move: Move, sees: bool) -> str:
             return f"passes and takes {state.game.pass_money:,} marks"
         case "discard" | "keep":
             action = "keeps a bonus card" if verb == "keep" else "puts a bonus card under the deck"
-            return f"{action}: {state.game._components.bonus_cards[what].text}" if sees else action
+            return f"{action}: {state.game._components.bonus_cards[what]._rule}" if sees else action
         case "reward":
             return f"takes the {what} reward next: {_REWARDS[what]}"
         case "choose":
-            scores = what in POINT_REWARDS
-            gain = signed(state._choice_points(what)) if scores else _gain(state, what)
+            reward = state.game._components.choices[what]
+            gain = _REWARDS.get(reward.then) or reward_words([reward], state.game)
+            gain = signed(state._choice_points(what)) if reward._scores else gain
             return f"chooses the {what} reward for the downstairs rooms: {gain}"
         case "look":
             return f"looks through the {what} stack"
@@ -133,10 +160,6 @@ def _tile_words(state: CastlesState, room: str) -> str:
     return _CORRIDORS.get(state.room(room).id) or the(state.room(room).name)
 
 
-def _gain(state: CastlesState, reward: str) -> str:
-    return f"{state.game.outdoor_money:,} marks" if reward == "outdoor" else _REWARDS[reward]
-
-
 def _placing(state: CastlesState, move: Placement) -> str:
     before = state._castle
     after = before._extended(move)
@@ -144,19 +167,17 @@ def _placing(state: CastlesState, move: Placement) -> str:
     *parts, last = _points(awards, [tile.kind for tile in after.tiles]) or [""]
     points = f"{', '.join(parts)}, and {last}" if parts else last
     text = f"places {_tile_words(state, move.room)}{': ' + points if points else ''}."
-    rewards = state._new_rewards(after)
-    scored = {award.scorer: award.points for award in awards if award.source in building.COMPLETION}
-    completed = []
+    claims, rewards, completed = state._new_claims(after), state._new_rewards(after), []
     for index in after._just_completed:
-        room = after.tiles[index].kind
-        gain = f" ({signed(scored[index])})" if index in scored else ""
-        if room.type not in POINT_REWARDS and (room.type, index) in rewards:
-            gain = f" ({_gain(state, room.type)})"
-        completed.append(the(room.name) + gain)
+        gains = [signed(a.points) for a in awards if a.scorer == index and is_reward(a.source)]
+        if marks := sum(reward._marks(after, index) for reward, tile in rewards if tile == index):
+            gains.append(counted(marks, "mark"))
+        gains += [_REWARDS[claim.type] for claim in claims if claim.tile == index]
+        completed.append(the(after.tiles[index].kind.name) + f" ({', '.join(gains)})" * bool(gains))
     if not completed:
         return text
     text += f" That completes {' and '.join(completed)}."
-    given = sum(reward.type == "downstairs" for reward in rewards)
+    given = sum(claim.type == "downstairs" for claim in claims)
     if given < state._new_downstairs_rewards(after):
         text += " A turn gives only one downstairs reward."
     return text
@@ -167,11 +188,11 @@ def sum_words(castle: Castle, at: Placement) -> str:
     awards, _ = castle._outcome_at(at)
     rooms = [*(tile.kind for tile in castle.tiles), castle.room(at.room)]
     total = signed(sum(award.points for award in awards))
-    if all(award.source == building.ROOM for award in awards):
+    if all(award.source == effects.ROOM for award in awards):
         return total
     terms = _points(awards, rooms, " printed")
     for source, scorer, _, points in awards:
-        if source in building.COMPLETION:
+        if is_reward(source):
             terms.append(f"{signed(points)} for completing {the(rooms[scorer].name)}")
     return f"{total} = {', '.join(terms)}"
 
@@ -183,12 +204,12 @@ def _points(awards: Sequence[Award], rooms: Sequence[Room], printed: str = "") -
     for source, scorer, target, points in awards:
         other = the(rooms[target if scorer == new else scorer].name)
         reason = {
-            building.ROOM: printed,
-            building.CONNECTED: f" for {other} next door",
-            building.ADJACENT: f" for the wall shared with {other}",
-            building.EACH: " for the tiles it counts" if scorer == new else f" from {other}",
-        }.get(source)
-        if reason is not None:
+            effects.ROOM: printed,
+            effects.CONNECTED: f" for {other} next door",
+            effects.ADJACENT: f" for the wall shared with {other}",
+            effects.EACH: " for the tiles it counts" if scorer == new else f" from {other}",
+        }.get(source, f" for rooms {rooms[new].effect}" if scorer == new else f" from {other}")
+        if not is_reward(source):
             sums[reason] = sums.get(reason, 0) + points
     return [signed(points) + reason for reason, points in sums.items()]
 
@@ -291,8 +312,8 @@ def _against_choosing(state: CastlesState, verb: str, what: str) -> str:
         stacks = [*map(str, SIZES), *CORRIDOR_STACKS * state.game.sleeping_lays_corridors]
         return f"the {what} stack is empty" if what in stacks else unknown("stack", what, stacks)
     if verb in ("discard", "keep"):
-        if what not in BONUS_CARDS:
-            return unknown("bonus card", what, BONUS_CARDS)
+        if what not in (cards := state.game._components.bonus_cards):
+            return unknown("bonus card", what, cards)
         return f"seat {state.player} {'drew' if verb == 'keep' else 'holds'} no such card"
     if verb == "reward":
         waiting = any(reward.type == what for reward in state.pending)
@@ -307,12 +328,14 @@ def _against_choosing(state: CastlesState, verb: str, what: str) -> str:
 # A room's sum in words. The board's cards and `Castle.explain` share them.
 
 _TERMS = {
-    building.ROOM: "printed",
-    building.CONNECTED: "door to {}",
-    building.ADJACENT: "wall shared with {}",
-    building.EACH: "counts {}",
-    building.LIVING: "completed, so all of it again",
-    building.ACTIVITY: "completed, so the activity reward",
+    effects.ROOM: "printed",
+    effects.CONNECTED: "door to {other}",
+    effects.ADJACENT: "wall shared with {other}",
+    effects.EACH: "counts {other}",
+    effects.LIVING: "completed, so all of it again",
+    effects.ACTIVITY: "completed, so the activity reward",
+    effects.OWN_EFFECT: "counts {other}, {name}",
+    effects.OWN_REWARD: "completed, so {name}",
 }
 _COLUMNS = ["step", "room", "type", "source", "reason", "other_room", "other_type", "points"]
 _COLUMNS += ["running_total", "piece", "other_piece"]
@@ -320,7 +343,7 @@ _COLUMNS += ["running_total", "piece", "other_piece"]
 
 def term_words(source: str, other: Room | None) -> str:
     """Why a room scores. `other` is the tile that its effect counts, unless that is itself."""
-    return _TERMS[source].format(f"{the(other.name)} ({other.type})" if other else "itself")
+    return worded(_TERMS, source, other=f"{the(other.name)} ({other.type})" if other else "itself")
 
 
 def explain(castle: Castle) -> DataFrame:
@@ -330,14 +353,10 @@ def explain(castle: Castle) -> DataFrame:
     completed_at, rows = completion_steps(castle), []
     for source, scorer, target, points in castle._awards:
         tile, other = castle.tiles[scorer], castle.tiles[target]
-        step = (
-            completed_at.get(scorer, scorer)
-            if source in building.COMPLETION
-            else max(scorer, target)
-        )
+        step = completed_at.get(scorer, scorer) if is_reward(source) else max(scorer, target)
         reason = term_words(source, None if other is tile else other.kind)
         named = (other.kind.name, other.kind.type, other.id)
-        name, kind, piece = named if source in building.EFFECT_SOURCES else (None, None, None)
+        name, kind, piece = named if is_effect(source) else (None, None, None)
         why = (tile.kind.name, tile.kind.type, source, reason, name, kind)
         rows.append((step, *why, points, 0, tile.id, piece))
     table = pd.DataFrame(rows, columns=_COLUMNS).astype({"step": "int64", "points": "int64"})
@@ -349,8 +368,8 @@ def explain(castle: Castle) -> DataFrame:
 TIE_BREAK_WORDS = {"area": "the larger castle", "money": "more money"}
 
 
-def favour_rule(rules: Castles) -> str:
-    places = rules.favour_points[: rules.players]
+def favour_rule(rules: Castles, favour: Favour | None = None) -> str:
+    places = (favour._places(rules) if favour else rules.favour_points)[: rules.players]
     points = listed([*map(str, places[:-1]), counted(places[-1], "point")])
     text = f"From first to last, the places score {points}."
     if rules.players == 1:

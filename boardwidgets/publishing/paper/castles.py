@@ -6,10 +6,11 @@ from numbers import Real
 from typing import cast
 
 from ...core import brief, listed
-from ...games.castles import ROOMS, Castles, Room
+from ...games.castles import ROOMS, BonusCard, Castles, Favour, Room
 from ...games.castles.drawing.faces import cut_out
 from ...games.castles.rules import BY_PLAYERS
-from ...games.castles.words import room_words
+from ...games.castles.words import favour_rule, room_words
+from ...scene import Card
 from .pieces import Piece, pieces_of
 
 #: In millimetres. The default is a guess, since we have measured no box. At the maximum, the
@@ -18,7 +19,7 @@ DEFAULT_CELL, MIN_CELL, MAX_CELL = 15, 5, 35
 
 
 def new_tiles(game: Castles, cell: object) -> list[Piece]:
-    """The rooms that the box lacks, with cells of so many millimetres."""
+    """The rooms that the box lacks, with cells of so many millimetres, and any new goals."""
     size: object = DEFAULT_CELL if cell is None else cell
     if not isinstance(size, Real) or not MIN_CELL <= cast(float, size) <= MAX_CELL:
         raise ValueError(
@@ -26,7 +27,17 @@ def new_tiles(game: Castles, cell: object) -> list[Piece]:
         )
     tiles = pieces_of(cut_out(room, float(size)) for room in _unmatched(game.rooms, ROOMS))
     # If two shared a wall, a cut that is a little off would give one a door of the other.
-    return [tile._replace(apart=True) for tile in tiles]
+    return [tile._replace(apart=True) for tile in tiles] + pieces_of(_goal_cards(game))
+
+
+def _goal_cards(game: Castles) -> Iterator[Card]:
+    for part in game.expansion:
+        if isinstance(part, Favour):
+            note = f"{part.text} {favour_rule(game, part)}".strip()
+            yield Card(part.name, kind="Favour", note=note, fill="yellow")
+        elif isinstance(part, BonusCard):
+            rule = part._rule.removeprefix(f"{part.name}: ")
+            yield Card(part.name, kind="Bonus card", note=f"{rule}. {part.text}".strip())
 
 
 def changes(game: Castles) -> dict[str, list[str]]:
@@ -35,6 +46,9 @@ def changes(game: Castles) -> dict[str, list[str]]:
     sections = {
         "Take these rooms out of the box": [f"{listed(gone)}."] if gone else [],
         "Add these rooms": [room_words(room) for room in _unmatched(game.rooms, ROOMS)],
+        "Play with the expansion": [f"{listed(part.name for part in game.expansion)}."]
+        if game.expansion
+        else [],
         "Changed rules": list(_changed_rules(game)),
     }
     return {heading: rows for heading, rows in sections.items() if rows}
@@ -58,7 +72,9 @@ def _face(room: Room) -> Room:
 
 def _changed_rules(game: Castles) -> Iterator[str]:
     box = Castles(players=game.players)
-    for name in (field.name for field in dataclasses.fields(game) if field.name != "rooms"):
+    for name in (
+        field.name for field in dataclasses.fields(game) if field.name not in ("rooms", "expansion")
+    ):
         label, ours = name.replace("_", " ").capitalize(), _in_words(game, name)
         if not hasattr(box, name):
             yield f"{label}: {ours}."

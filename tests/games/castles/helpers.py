@@ -2,7 +2,7 @@
 
 import boardwidgets as bw
 
-RULES = set(bw.Castles().to_rules())
+RULES = set(bw.Castles().to_rules()) | {"expansion"}
 
 
 def position(*castles, **given):

@@ -14,7 +14,8 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.games.castles import CastlesState
-from boardwidgets.games.castles.pieces import BONUS_CARDS, PHASES
+from boardwidgets.games.castles.goals import BONUS_CARDS
+from boardwidgets.games.castles.pieces import PHASES
 from tests.games.castles.helpers import after, position, texts
 
 GAMES = [(1, "greedy", 1), (2, "random", 2), (3, "random", 11), (4, "random", 4), (3, "greedy", 7)]

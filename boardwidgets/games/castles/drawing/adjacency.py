@@ -15,8 +15,9 @@ from boardwidgets.core import counted, signed
 from boardwidgets.core.errors import shortened
 from boardwidgets.scene.themes import colour
 
-from ..building import ADJACENT, CONNECTED, Castle, connections
-from ..rooms import COLOURS, Room, form_of
+from ..building import Castle, connections
+from ..effects import ADJACENT, CONNECTED
+from ..rooms import Room, colour_of, form_of
 
 _TEXT_SIZE, _MIN_TEXT_SIZE = 11, 5
 _NAME_COLUMNS, _NAME_LENGTH = 13, 30
@@ -121,7 +122,7 @@ def _draw_room(ax: Axes, room: Room, points: int, place: Any) -> Text:
     name = textwrap.wrap(shortened(room.name, _NAME_LENGTH), _NAME_COLUMNS)
     # A room has its own ground, so its light colours can be read on any axes.
     ink = colour("ink")
-    ground = {"boxstyle": "round", "facecolor": colour(COLOURS[room.type]), "edgecolor": ink}
+    ground = {"boxstyle": "round", "facecolor": colour(colour_of(room.type)), "edgecolor": ink}
     return _label(ax, place, [*name, f"{room.type} {signed(points)}"], color=ink, bbox=ground)
 
 

@@ -10,7 +10,7 @@ from boardwidgets.scene import Box, Circle, Group, Path, Polygon, Rect, Shape, T
 from boardwidgets.scene.shapes import number, text_width
 
 from ..geometry import STEPS, Form, Point, form
-from ..rooms import COLOURS, Door, Room, form_of, lay
+from ..rooms import Door, Room, colour_of, form_of, lay
 
 # The ids that tie what is drawn to the controls and the ledger. A room's id is its own.
 
@@ -171,6 +171,7 @@ _PATHS = {
     "h-7.2zm8.4 0h3.2v4h-3.2zM-8 3h7.4v4h-7.4zm8.6 0h7.4v4h-7.4z",
     "each": "M-8-8h3.6v3h2.6v-3h3.6v3h2.6v-3h3.6v6l-2 2v8h-3.7v-4a2.3 2.3 0 0 0"
     "-4.6 0v4h-3.7v-8l-2-2z",
+    "star": "M0-10l2.9 6.3l6.9.8l-5.1 4.7l1.4 6.8l-6.1-3.4l-6.1 3.4l1.4-6.8l-5.1-4.7l6.9-.8z",
     "crown": "M-8 7l-1.5-12l5.5 4.5l4-7.5l4 7.5l5.5-4.5l-1.5 12z",
     "tick": "M-7 1l2.4-2.4l3 3l6.4-7l2.5 2.3l-8.8 9.6z",
 }
@@ -178,6 +179,8 @@ _PATHS = {
 
 @cache
 def _icon(name: str, fill: str) -> Group:
+    if name not in _PATHS:  # A new type of room has its first letter.
+        return Group(Text(0, 0, name[0].upper(), size=20, bold=True, fill=fill))
     return Group(Path(_PATHS[name], fill=fill))
 
 
@@ -189,7 +192,7 @@ def icon(name: str, x: float, y: float, size: float = 20, fill: str = "ink") -> 
 
 @cache
 def _chip(kind: str) -> Group:
-    square = Rect(-10, -10, 20, 20, 4, fill=COLOURS[kind], stroke="ink")
+    square = Rect(-10, -10, 20, 20, 4, fill=colour_of(kind), stroke="ink")
     return Group([square, icon(kind, 0, 0, 15.5)])
 
 
@@ -245,7 +248,7 @@ _SPIKE = 10
 
 
 def floor_colour(room: Room) -> str:
-    return "slate" if room.id == "hallway_down" else COLOURS[room.type]
+    return "slate" if room.id == "hallway_down" else colour_of(room.type)
 
 
 @lru_cache(maxsize=1024)

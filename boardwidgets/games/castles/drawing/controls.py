@@ -8,6 +8,7 @@ from itertools import product
 from typing import TYPE_CHECKING, cast
 
 from boardwidgets.core import capitalised, counted, listed
+from boardwidgets.core.expansions import Part
 from boardwidgets.scene import Controls, Group, Placing, Rect, Shape, Spot, Target
 from boardwidgets.scene.controls import (
     GridPlacing,
@@ -18,10 +19,19 @@ from boardwidgets.scene.controls import (
 )
 
 from ..building import Castle
-from ..pieces import CHOICES, CORRIDOR_STACKS, DECLINE, DONE, PASS, Move, faces
+from ..effects import Effect, Reward
+from ..pieces import CHOICES, DECLINE, DONE, PASS, Move, faces
 from ..placing import NO_DOOR, Plan, Refusal, overlapping_spots, refused_spots
-from ..rooms import SIZES, TYPES, Placement, pose_of
-from ..words import TIE_BREAK_WORDS, favour_rule, money_rule, reward_words, stack_rule, sum_words
+from ..rooms import CORRIDOR_STACKS, SIZES, Placement, pose_of
+from ..words import (
+    TIE_BREAK_WORDS,
+    favour_rule,
+    money_rule,
+    part_words,
+    reward_words,
+    stack_rule,
+    sum_words,
+)
 from .art import CELL, castle_id, chip, choice_id, icon, price_id, stack_id, tick
 from .faces import room_face
 from .table import reward_text
@@ -110,7 +120,7 @@ def _bonus_card(state: CastlesState) -> Controls:
         prompt, action = "Bonus cards score at the end. Pick one to give up.", "Give up"
     cards = state.game._components.bonus_cards
     shown = {card: choice_id(card) for card in state.drawn or state.bonus[state._seat]}
-    return _choice(state, prompt, shown, lambda card: f"{action}: {cards[card].text}")
+    return _choice(state, prompt, shown, lambda card: f"{action}: {cards[card]._rule}")
 
 
 def _price(state: CastlesState) -> Controls:
@@ -255,6 +265,7 @@ def how_to_play(rules: Castles) -> dict[str, Rows]:
         goal += f" You {how} {counted(rules.bonus_cards_dealt, 'secret bonus card')}."
     return {
         "The goal": [goal],
+        **expansion_rules(rules.expansion, rules),
         "A turn": _turn(rules),
         "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
         "Scoring": scoring_rules(),
@@ -313,6 +324,15 @@ def scoring_rules() -> Rows:
     ]
 
 
+def expansion_rules(expansion: Sequence[Part], rules: Castles | None) -> dict[str, Rows]:
+    rows: Rows = []
+    for part in expansion:
+        sign = _sign("star" if isinstance(part, Effect) else "crown")
+        sign = chip(part.type, 0, 0, _SIGN) if isinstance(part, Reward) else sign
+        rows.append((sign, part_words(part, rules)))
+    return {"The expansion": rows} if rows else {}
+
+
 def _sign(name: str) -> Group:
     """The square gives the icon its size, which a path lacks."""
     square = Rect(-_SIGN / 2, -_SIGN / 2, _SIGN, _SIGN, fill="none")
@@ -326,8 +346,9 @@ def _rewards(rules: Castles) -> Rows:
     if rules.sleeping_lays_corridors:
         limits["sleeping"] = " (hallways and stairs too)"
     rows: Rows = []
-    for kind in TYPES:
-        reward = reward_words(kind, rules) + limits.get(kind, "")
+    for kind, (first, *more) in rules._components.rewards.items():
+        reward = capitalised(reward_words([first], rules)) + limits.get(kind, "")
+        reward += f"; {reward_words(more, rules)}" if more else ""
         rows.append((chip(kind, 0, 0, _SIGN), f"{kind.capitalize()}: {reward}."))
     return rows
 

@@ -22,7 +22,7 @@ from boardwidgets.scene.picture import to_svg
 from boardwidgets.scene.shapes import Detail
 
 from ..geometry import Form, Point
-from ..rooms import CORRIDORS, FOYER, Room, lay, pose_of, room_faults
+from ..rooms import CORRIDORS, EFFECTS, FOYER, Room, lay, needs_expansion, pose_of, room_faults
 from ..words import room_words
 from .art import (
     CELL,
@@ -260,13 +260,17 @@ def _effect_rows(effect: str, value: int, targets: tuple[str, ...], width: float
     left = -(lead + _CHIP * len(beside)) / 2
     first = [
         Text(left + (lead - 21) / 2 - 1, 0, signed(value), size=_FIGURES, bold=True),
-        icon(effect, left + lead - 11, 0, 18),
+        icon(_effect_sign(effect), left + lead - 11, 0, 18),
         _chips(beside, left + lead),
     ]
     rows = -(-len(below) // max(1, int(width // _CHIP)))
     across = -(-len(below) // rows) if rows else 1
     rest = (below[start : start + across] for start in range(0, len(below), across))
     return [Group(first), *(Group(_chips(row, -_CHIP * len(row) / 2)) for row in rest)]
+
+
+def _effect_sign(effect: str) -> str:
+    return effect if effect in EFFECTS else "star"
 
 
 def points_disc(points: int) -> Group:
@@ -354,8 +358,8 @@ def _signs(room: Room, width: float) -> Group:
     if effect:
         shapes.append(Text(x, 0, signed(value), size=_ROW_FIGURES, bold=True, anchor="start"))
         x += ems(signed(value), True) * _ROW_FIGURES + 17
-        pitch = min(_ROW_CHIP, (width - x) / len(targets))
-        shapes.append(icon(effect, x - 7.5, 0, 13))
+        pitch = min(_ROW_CHIP, (width - x) / max(len(targets), 1))
+        shapes.append(icon(_effect_sign(effect), x - 7.5, 0, 13))
         shapes += [chip(t, x + pitch * (i + 0.5), 0, pitch - 1) for i, t in enumerate(targets)]
     return Group(shapes)
 
@@ -369,11 +373,13 @@ _SIZE_FIGURES = 26
 def room_picture(room: Room) -> str:
     """The room and what is printed on it, or all that is wrong with it, as SVG."""
     rows: list[Shape]
-    if room not in (FOYER, *CORRIDORS) and (faults := room_faults(room)):
+    if room not in (FOYER, *CORRIDORS) and room_faults(room, None):
+        faults = room_faults(room)
         lines = ["This room has faults:", *(f"{column}: {text}" for column, text in faults)]
         rows = [Paragraph("\n".join(lines), width=2 * _CAPTION_WIDTH, fill="loss")]
     else:
-        rows = [room_face(room, 0), Paragraph(room_words(room), width=_CAPTION_WIDTH)]
+        needs = " Its type or effect needs an expansion." * needs_expansion(room)
+        rows = [room_face(room, 0), Paragraph(room_words(room) + needs, width=_CAPTION_WIDTH)]
     return to_svg(Scene(Column(rows, align="middle")))
 
 

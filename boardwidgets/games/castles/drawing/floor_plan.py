@@ -9,7 +9,8 @@ from boardwidgets.scene import Box, Group, Panel, Path, Polygon, Rect, Scene, Sh
 from boardwidgets.scene.panels import Focus
 from boardwidgets.scene.shapes import Badge
 
-from ..building import CONNECTED, EACH, ROOM, Castle, per_castle
+from ..building import Castle, per_castle
+from ..effects import ADJACENT, CONNECTED, ROOM
 from ..geometry import STEPS, Opening, Point, Segment
 from ..rooms import Door, Tile, doorways, form_of, openings, shape_of, shared_walls
 from ..words import room_words
@@ -97,17 +98,18 @@ _RAY_CLEARANCE, _RAY_SHORT = 3, 12
 def _marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Line]) -> list[Group]:
     """A mark for each line. The pieces of a line are the room that scores, and any it counts."""
     by_id = {tile.id: tile for tile in tiles}
-    walls, others, distant = [], [], []
+    walls, others, distant, sealed = [], [], [], list[str]()
     for line in lines:
         scorer, counted = by_id[line.pieces[0]], by_id[line.pieces[-1]]
         if len(line.pieces) == 1:
-            others.append(_room_mark(line, scorer, scorer.id in completed))
-        elif line.source == EACH:
-            distant.append((line, scorer, counted))
+            others.append(_room_mark(line, scorer, scorer.id in completed, sealed.count(scorer.id)))
+            sealed += [scorer.id] * (line.source != ROOM)
         elif line.source == CONNECTED:
             others.append(_arrow(line, scorer, counted))
-        else:
+        elif line.source == ADJACENT:
             walls.append(_hatching(line, scorer, counted))
+        else:
+            distant.append((line, scorer, counted))
     if not distant:
         return walls + others
     labels = [_printed_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
@@ -162,11 +164,13 @@ def _pointer(side: str, points: float) -> Group:
 
 
 @lru_cache(maxsize=2048)
-def _room_mark(line: Line, tile: Tile, completed: bool) -> Group:
-    """A badge for the points that are printed on the room, or a seal over its tick."""
+def _room_mark(line: Line, tile: Tile, completed: bool, seals: int) -> Group:
+    """A badge for the room's printed points, or a seal over its tick, below its other `seals`."""
     printed = label(tile.kind, tile.turns, completed)
     face, place = (_pill, printed.points) if line.source == ROOM else (_seal, printed.tick)
-    return Group(Badge(face(line.points), *_on(tile, place), scale=printed.scale), line=line.id)
+    x, y = _on(tile, place)
+    y += seals * _HEIGHT * printed.scale
+    return Group(Badge(face(line.points), x, y, scale=printed.scale), line=line.id)
 
 
 def _on(tile: Tile, point: Point) -> Point:

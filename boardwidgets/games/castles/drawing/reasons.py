@@ -10,12 +10,13 @@ from boardwidgets.core import Line, counted, listed, signed
 from boardwidgets.scene.panels import RESULT, Reason, Term, score_id
 
 from .. import scoring, words
-from ..building import CASTLE_SOURCES, EACH, ROOM, Castle, per_castle, worth_of
-from ..pieces import POINT_REWARDS, BonusCard, Components, Favour
+from ..building import Castle, per_castle, worth_of
+from ..effects import ADJACENT, CONNECTED, ROOM, Reward, rewards_of
+from ..goals import amount_words
+from ..pieces import Components
 from ..placing import CastleRules, is_dead_end
 from ..rooms import Room, Tile
-from ..scoring import counted_pieces
-from ..words import effect_words, favour_rule, term_words
+from ..words import effect_words, favour_rule, reward_words, term_words
 from .art import stack_id
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ _ADDED_TERMS = {
 
 def castle_reasons(state: CastlesState, seat: int) -> tuple[Reason, ...]:
     """A card for each tile of a seat's castle. Their totals add up to its place on the track."""
-    added = tuple([line for line in state.ledger(seat) if line.source not in CASTLE_SOURCES])
+    added = tuple([line for line in state.ledger(seat) if line.source in scoring.GAME_SOURCES])
     return _tile_reasons(state.castles[seat], state.game._components, added, state.is_over)
 
 
@@ -50,8 +51,8 @@ def room_reason(room: Room, setting: _Setting, piece: str) -> Reason:
     notes = [_kind(room)]
     if room.effect:
         notes.append(f"It scores {effect_words(room)}.")
-    if reward := _reward(room, setting):
-        notes.append(f"Reward when all its doors are connected: {reward}.")
+    if reward := _reward(_rewards(room, setting), setting):
+        notes.append(f"Reward when all its doors are connected: {reward}")
     terms = (Term(term_words(ROOM, None), room.points),) if room.points else ()
     return Reason(piece, room.name, None, terms, tuple(notes))
 
@@ -81,7 +82,8 @@ def _tile_reasons(
         if not is_over:
             blocked = dead_ends.count(index)
             free = castle._doors_left[index] - blocked
-            worth = worth_of(index, castle._awards) if free and tile.kind.type == "living" else 0
+            again = free and any(reward.again for reward in castle._rewards[tile.kind.type])
+            worth = worth_of(index, castle._awards) if again else 0
             notes += _prospects(tile.kind, setting, worth, free, blocked)
         total = sum([term.points for term in terms])
         concerns = tuple([name for scorer, line in given[index] for name in (scorer.id, line.id)])
@@ -101,7 +103,7 @@ def _gifts(given: list[tuple[Tile, Line]]) -> list[str]:
     """What other rooms score for a room. Gains and losses are apart, so neither hides the other."""
     groups: dict[str, list[tuple[str, float]]] = {}
     for scorer, line in given:
-        whom = "other rooms" if line.source == EACH else "its neighbours"
+        whom = "its neighbours" if line.source in (CONNECTED, ADJACENT) else "other rooms"
         start = f"It {'gives' if line.points > 0 else 'costs'} {whom}"
         groups.setdefault(start, []).append((scorer.kind.name, line.points))
     sentences = []
@@ -114,31 +116,34 @@ def _gifts(given: list[tuple[Tile, Line]]) -> list[str]:
 @lru_cache(maxsize=2048)
 def _prospects(room: Room, setting: _Setting, worth: int, free: int, blocked: int) -> list[str]:
     """What a built room can still earn, with so many of its unconnected doors free and blocked."""
-    notes, reward = [], _reward(room, setting)
+    notes, rewards = [], _rewards(room, setting)
     if room.effect == "connected" and free:
         doors = "Its open door" if free == 1 else f"Each of its {free} open doors"
         can = f"{'earn' if room.value > 0 else 'cost'} {signed(room.value)}"
         notes.append(f"{doors} can {can}, with a new {listed(room.targets, 'or')} room.")
-    elif room.effect in ("adjacent", "each"):
+    elif room.effect not in ("", "connected"):
         notes.append(f"It scores {effect_words(room)}.")
     if blocked:
         doors = "One door is" if blocked == 1 else f"{blocked} doors are"
         return [*notes, f"{doors} blocked, so it can no longer be completed."]
-    if not free and room.type in POINT_REWARDS:
-        reward = ""  # It is in the sum.
-    elif worth:
-        reward += f" ({signed(worth)} so far)"
+    if not free:  # Points are in the sum.
+        rewards = [each for each in rewards if each.then or each.marks is not None]
+    reward = _reward(rewards, setting, f" ({signed(worth)} so far)" if worth else "")
     note = f"Connect {counted(free, 'more door')} to complete it." if free else "It is completed."
-    return [*notes, f"{note} Reward: {reward}." if reward else note]
+    return [*notes, f"{note} Reward: {reward}" if reward else note]
 
 
-def _reward(room: Room, setting: _Setting) -> str:
-    """Outside a game, only the rewards that are points are given."""
+def _rewards(room: Room, setting: _Setting) -> list[Reward]:
     if isinstance(setting, Components):
-        text = words.reward_words(room.type, setting.rules)
-    else:
-        text = words.point_rewards(setting.activity_points).get(room.type, "")
-    return text[:1].lower() + text[1:]
+        return setting.rewards[room.type]
+    return rewards_of(setting.expansion, setting.activity_points)[room.type]
+
+
+def _reward(rewards: list[Reward], setting: _Setting, so_far: str = "") -> str:
+    """What they give, with their authors' texts; or "" for nothing."""
+    gives = reward_words(rewards, setting.rules if isinstance(setting, Components) else None)
+    gives = gives.replace("room again", f"room again{so_far}", 1)
+    return gives and " ".join([f"{gives}.", *[each.text for each in rewards if each.text]])
 
 
 # The cards for all that is counted at the end, and for the result.
@@ -150,18 +155,19 @@ def score_reasons(state: CastlesState, viewer: int | None) -> tuple[Reason, ...]
     """Cards for the scores, the favours, the bonus cards that the viewer may see, and the end."""
     box, seats, is_over = state.game._components, range(state.game.players), state.is_over
     reasons = [*(_ending(state) if is_over else _still_to_count(box, bool(state.favours)))]
-    for favour in state.favour_standings:
-        if favour.id == "money" and not all(state._shows_money(seat, viewer) for seat in seats):
-            notes = ("Money is a secret until the end.", favour_rule(state.game))
-            reasons.append(Reason("favour-money", favour.text, notes=notes))
+    for standing in state.favour_standings:
+        favour = box.favours[standing.id]
+        if favour._uses_money and not all(state._shows_money(seat, viewer) for seat in seats):
+            rules = ("Money is a secret until the end.", favour_rule(state.game, favour))
+            reasons.append(Reason(f"favour-{favour.id}", favour.name, notes=rules))
         else:
-            pieces = sum([counted_pieces(castle, favour.id, box) for castle in state.castles], ())
-            reasons.append(_favour(favour, pieces, box, is_over))
+            pieces = sum([scoring.tally(state, seat, favour).pieces for seat in seats], ())
+            reasons.append(_favour(standing, pieces, box, is_over))
     for seat in seats if viewer is None or is_over else (viewer,):
-        has = scoring.tally(state, seat)
-        for card in state.bonus_cards(seat):
-            pieces = counted_pieces(state.castles[seat], card.id, box)
-            reasons.append(_bonus_card(card, has[card.id], pieces, is_over))
+        for card, _, line in state.bonus_cards(seat):
+            notes = _goal_notes(box.bonus_cards[card].text, is_over)
+            terms, (piece, *tiles) = (Term(line.label, line.points),), line.pieces
+            reasons.append(_kept(piece, "Bonus card", line.points, terms, notes, tuple(tiles)))
     return tuple(reasons)
 
 
@@ -200,18 +206,17 @@ def _still_to_count(game: Components, has_favours: bool) -> tuple[Reason, ...]:
 
 
 @lru_cache(maxsize=512)
-def _favour(favour: Favour, pieces: tuple[str, ...], game: Components, is_over: bool) -> Reason:
+def _favour(
+    standing: scoring.Standing, pieces: tuple[str, ...], game: Components, is_over: bool
+) -> Reason:
     terms = tuple(
-        Term(f"Seat {seat} has {count:,}", points, seat=seat)
-        for seat, (count, points) in enumerate(zip(favour.counts, favour.points, strict=True))
+        Term(f"Seat {seat} has {amount_words(count)}", points, seat=seat)
+        for seat, (count, points) in enumerate(zip(standing.counts, standing.points, strict=True))
     )
-    rule = favour_rule(game.rules)
-    notes = (rule,) if is_over else (_PROVISIONAL, rule)
-    return Reason(f"favour-{favour.id}", favour.text, None, terms, notes, pieces)
+    favour = game.favours[standing.id]
+    notes = (*_goal_notes(favour.text, is_over), favour_rule(game.rules, favour))
+    return Reason(f"favour-{favour.id}", favour.name, None, terms, notes, pieces)
 
 
-@lru_cache(maxsize=512)
-def _bonus_card(card: BonusCard, count: int, pieces: tuple[str, ...], is_over: bool) -> Reason:
-    term = Term(card.text_for(count), card.score(count))
-    notes = () if is_over else (_PROVISIONAL,)
-    return Reason(f"bonus-{card.id}", "Bonus card", term.points, (term,), notes, pieces)
+def _goal_notes(text: str, is_over: bool) -> tuple[str, ...]:
+    return (text,) * bool(text) + (_PROVISIONAL,) * (not is_over)

@@ -29,9 +29,10 @@ from ..editing import Site, by_name, why_cut_off
 from ..geometry import Cell, Point
 from ..pieces import PUT_BACK, PUT_DOWN, TAKE_BACK, Move
 from ..placing import Refusal, why_nowhere
-from ..rooms import TYPES, Placement, Room, Tile, form_of
+from ..rooms import Placement, Room, Tile, form_of
+from ..words import reward_words
 from .art import CELL, castle_id, chip, outline
-from .controls import Rows, placing, placing_rules, scoring_rules
+from .controls import Rows, expansion_rules, placing, placing_rules, scoring_rules
 from .faces import room_face, thumbnail
 from .floor_plan import floor_plan, newest_tile, view_box
 from .reasons import bare_castle_reasons, room_reason
@@ -264,10 +265,10 @@ _CUT_OFF = (
 
 
 def sandbox_help(rules: CastleSandbox) -> dict[str, Rows]:
-    rewards = {
-        "living": ": when completed, it scores again",
-        "activity": f": when completed, {counted(rules.activity_points, 'point')}",
-    }
+    types: Rows = ["Only the rewards that are points count here. The others need a game."]
+    for kind, rewards in rules.foyer._rewards.items():
+        gives = f": when completed, {text}" if (text := reward_words(rewards, None)) else ""
+        types.append((chip(kind, 0, 0), f"{kind.capitalize()}{gives}."))
     editing: dict[str, Rows] = {
         "The sandbox": [
             "Build one castle freely, and see what it scores. There is no market, money or end.",
@@ -284,8 +285,6 @@ def sandbox_help(rules: CastleSandbox) -> dict[str, Rows]:
         **({} if rules.for_puzzle else editing),
         "Placing a room": placing_rules(rules.stairs_connect_to_stairs),
         "Scoring": scoring_rules(),
-        "Types of room": [
-            "Only two types have a reward here. The other rewards need a game.",
-            *((chip(kind, 0, 0), f"{kind.capitalize()}{rewards.get(kind, '')}.") for kind in TYPES),
-        ],
+        **expansion_rules(rules.foyer._plan.rules.expansion, None),
+        "Types of room": types,
     }

@@ -7,17 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
-from itertools import starmap
+from itertools import chain, starmap
 from typing import TYPE_CHECKING, Any
 
-from boardwidgets.core import counted, listed, signed
+from boardwidgets.core import capitalised, counted, listed, signed
 from boardwidgets.games.common import cached_by, figure
 from boardwidgets.scene import Group, Rect, Scene, Shape, Text
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
 
 from .. import scoring
-from ..pieces import CHOICES, BonusCard, Components, Offer, favour_text
-from ..rooms import COLOURS, HALLWAY, SIZES, STAIRS, TYPES, Room
+from ..building import castles_key
+from ..goals import SIZE_IDS, amount_words
+from ..pieces import CHOICES, Components, Offer
+from ..rooms import HALLWAY, SIZES, STAIRS, TYPES, Room, colour_of
 from ..words import effect_words, reward_words
 from . import art
 from .art import icon, in_thousands, stack_id, tray_size, wrapped
@@ -44,15 +46,23 @@ def draw(state: CastlesState, viewer: int | None) -> Scene:
 
 def _goals(state: CastlesState, viewer: int | None) -> Hashable:
     """All that the goals depend on. Most moves change none of it."""
-    counts_money = state.is_over or any("money" in goals for goals in (state.favours, *state.bonus))
-    owned = state.castles, state.bonus, counts_money and state.money
+    box = state.game._components
+    counts_money = state.is_over or not box.money_goals.isdisjoint(
+        chain(state.favours, *state.bonus)
+    )
+    owned = (
+        castles_key(state.castles, state.game.expansion),
+        state.bonus,
+        counts_money and state.money,
+    )
     stacks = state.is_over and tuple(state.stack_counts.values())
-    return state.game._components, viewer, state.favours, owned, stacks
+    return box, viewer, state.favours, owned, stacks
 
 
 def _holdings(state: CastlesState, seat: int, viewer: int | None) -> Hashable:
     """All that a castle's panel shows."""
-    owned = state.castles[seat], state.money[seat], state.earned[seat]
+    castle = castles_key([state.castles[seat]], state.game.expansion)
+    owned = castle, state.money[seat], state.earned[seat]
     return state.game._components, seat, viewer, owned, state.is_over and _goals(state, viewer)
 
 
@@ -261,13 +271,13 @@ def _choice_tray(state: CastlesState, viewer: int | None) -> Tray | None:
     if phase in ("discard", "keep"):
         title, action = "Bonus cards", "keeps one" if phase == "keep" else "gives up one"
         held = state.drawn if phase == "keep" else state.bonus[state._seat]
-        cards = [_choice_card(c, box.bonus_cards[c].text, "table", _BONUS_CARD, 13) for c in held]
+        cards = [_choice_card(c, box.bonus_cards[c]._rule, "table", _BONUS_CARD, 13) for c in held]
         items = cards if seen else [_back(_BONUS_CARD)] * len(held)
     elif phase in ("reward", "choose"):
         title, action = "Rewards", "chooses one" if phase == "choose" else "chooses the next"
         kinds = CHOICES if phase == "choose" else dict.fromkeys(r.type for r in state.pending)
         items = [
-            _choice_card(k, reward_text(state, k), COLOURS[k], _REWARD_CARD, 11) for k in kinds
+            _choice_card(k, reward_text(state, k), colour_of(k), _REWARD_CARD, 11) for k in kinds
         ]
     elif phase == "lay":
         title, action = f"Stack {state.looking}", "looks through it"
@@ -287,9 +297,9 @@ def _choice_tray(state: CastlesState, viewer: int | None) -> Tray | None:
 
 def reward_text(state: CastlesState, kind: str) -> str:
     """What a reward on offer gives."""
-    if kind == "living":
+    if (reward := state.game._components.choices.get(kind)) and reward.again:
         return f"Score the room again: {signed(state._choice_points(kind))}"
-    return reward_words(kind, state.game)
+    return capitalised(reward_words(state.game._components.rewards[kind][:1], state.game))
 
 
 @lru_cache(maxsize=128)
@@ -331,22 +341,25 @@ _PLANS = ("price", "buy", "place")
 
 _FAVOUR_HEIGHT, _BONUS_HEIGHT = 37, 28
 _SEAT_DISC = 15
+_MAX_IN_FULL = 10_000
 
 
 @cached_by(_goals)
 def _goal_trays(state: CastlesState, viewer: int | None) -> list[Tray]:
     """The favours, and the bonus cards, face down unless the viewer may see them."""
     trays, seats = [], range(state.game.players)
-    shown = [state._shows_money(seat, viewer) for seat in seats]
-    favours = [
-        (goal, *[counts[s] if goal != "money" or shown[s] else None for s in seats])
-        for goal, _, counts, _ in state.favour_standings
-    ]
+    box, usual = state.game._components, state.game.favour_points[: len(seats)]
+    shown, favours = [state._shows_money(seat, viewer) for seat in seats], []
+    for goal, name, counts, _ in state.favour_standings:
+        if (points := box.favours[goal]._places(state.game)[: len(seats)]) != usual:
+            name += f" ({', '.join(map(figure, filter(None, points))) or 0})"
+        seen = [counts[s] if goal not in box.money_goals or shown[s] else None for s in seats]
+        favours.append((goal, name, *seen))
     if favours:
-        trays.append(_favours(tuple(favours), state.game.favour_points[: len(seats)]))
-    for seat, has in enumerate(scoring.tallies(state)):
+        trays.append(_favours(tuple(favours), usual))
+    for seat in seats:
         is_seen = viewer in (None, seat) or state.is_over
-        held = tuple((c, c.score(has[c.id])) if is_seen else None for c in state.bonus_cards(seat))
+        held = state.bonus_cards(seat) if is_seen else (None,) * len(state.bonus[seat])
         # The reasons go with the first seat's cards, since a game may have no favours.
         trays.append(_bonus_cards(seat, held, () if seat else score_reasons(state, viewer)))
     return trays
@@ -355,20 +368,20 @@ def _goal_trays(state: CastlesState, viewer: int | None) -> list[Tray]:
 @cached_by(_goals)
 def _own_goals(state: CastlesState, viewer: int | None) -> Tray | None:
     """What the viewer plays for, with what each goal would score now."""
-    seat, has = viewer or 0, scoring.tally(state, viewer or 0)
+    seat = viewer or 0
     # A place in the race for money would tell what the others have.
-    secret = None if state.game.money_is_public else "money"
+    secret = () if state.game.money_is_public else state.game._components.money_goals
     items = [
-        _goal("favour", goal, text, None if goal == secret else points[seat])
+        _goal("favour", goal, text, None if goal in secret else points[seat])
         for goal, text, _, points in state.favour_standings
     ]
-    items += [_goal("bonus", c.id, c.text, c.score(has[c.id])) for c in state.bonus_cards(seat)]
+    items += [_goal("bonus", c.id, c.text, c.line.points) for c in state.bonus_cards(seat)]
     return Tray(_GOALS_TAB, items, title="Your goals", repeats=True) if items else None
 
 
 def _goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
     """The mark of the type or size that a goal counts, or else the king's crown."""
-    if goal.startswith("size_"):
+    if goal in SIZE_IDS:
         return art.silhouette(int(goal.removeprefix("size_")), x, y, size / 6)
     kind = goal.removesuffix("_area")
     return art.chip(kind, x, y, size) if kind in TYPES else icon("crown", x, y, size, "muted")
@@ -381,18 +394,26 @@ def _favours(favours: tuple[tuple[Any, ...], ...], points: tuple[int, ...]) -> T
 
 
 @lru_cache(maxsize=512)
-def _favour(favour: str, *counts: int | None) -> Item:
+def _favour(favour: str, name: str, *counts: float | None) -> Item:
     """A count is `None` where the viewer may not see it."""
-    highest = 0 if None in counts else max(n or 0 for n in counts)
-    texts = ["?" if n is None else in_thousands(n) if favour == "money" else str(n) for n in counts]
-    cells = [_count(text, s, len(counts), counts[s] == highest > 0) for s, text in enumerate(texts)]
-    group = Group([_favour_name(favour), cells], piece=f"favour-{favour}")
+    highest = None if None in counts or not any(counts) else max(n or 0 for n in counts)
+    texts = ["?" if n is None else _amount(n, favour == "money") for n in counts]
+    leads = [highest is not None and count == highest for count in counts]
+    cells = [_count(text, seat, len(counts), leads[seat]) for seat, text in enumerate(texts)]
+    group = Group([_favour_name(favour, name), cells], piece=f"favour-{favour}")
     return Item(group, ROW_WIDTH, _FAVOUR_HEIGHT)
 
 
-@cache
-def _favour_name(favour: str) -> Group:
-    name = Text(21, 10, favour_text(favour), size=12, anchor="start")
+def _amount(amount: float, is_money: bool) -> str:
+    if is_money or abs(amount) >= _MAX_IN_FULL:
+        return "−" * (amount < 0) + in_thousands(abs(round(amount)))
+    return amount_words(amount).replace(",", "")
+
+
+@lru_cache(maxsize=256)
+def _favour_name(favour: str, text: str) -> Group:
+    space = ROW_WIDTH - 23
+    name = Group(art.one_line(text, space, tray_size(text, space, 12, bold=False)), 21, 10)
     plate = Rect(0, 0, ROW_WIDTH, _FAVOUR_HEIGHT, 6, fill="table")
     return Group([plate, _goal_sign(favour, 10, 10, 14), name])
 
@@ -413,9 +434,9 @@ def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
 
 @lru_cache(maxsize=256)
 def _bonus_cards(
-    seat: int, held: tuple[tuple[BonusCard, int] | None, ...], reasons: tuple[Reason, ...]
+    seat: int, held: tuple[scoring.HeldCard | None, ...], reasons: tuple[Reason, ...]
 ) -> Tray:
-    items = [_goal("bonus", c[0].id, c[0].text, c[1]) if c else _secret_card() for c in held]
+    items = [_goal("bonus", c.id, c.text, c.line.points) if c else _secret_card() for c in held]
     name = f"bonus{seat}"
     return Tray(name, items, seat=seat, title="Bonus cards", tab=_GOALS_TAB, reasons=reasons)
 
@@ -433,7 +454,7 @@ def _secret_card() -> Item:
 
 
 @lru_cache(maxsize=512)
-def _goal(kind: str, goal: str, rule: str, points: int | None) -> Item:
+def _goal(kind: str, goal: str, rule: str, points: float | None) -> Item:
     words = wrapped(rule, ROW_WIDTH - 50, 11)
     height = round(words.height) + 6
     text, ink = "?" if points is None else signed(points), "gain" if points else "muted"
@@ -470,8 +491,9 @@ def _score_sheet(state: CastlesState) -> Tray:
             sums.append((source.capitalize(), points, None))
     tables = [_score_table("", [*sums, (_TOTAL, scores, None)], winners)]
     if favours := state.favour_standings:
-        rows = [(f.text.removeprefix("Most "), f.points, f"favour-{f.id}") for f in favours]
-        tables.append(_score_table("For most…", rows, ()))
+        most = "Most " * all(favour.text.startswith("Most ") for favour in favours)
+        rows = [(f.text.removeprefix(most), f.points, f"favour-{f.id}") for f in favours]
+        tables.append(_score_table("For most…" if most else "Favours", rows, ()))
     result = listed([f"Seat {seat}" for seat in winners])
     result += " wins" if len(winners) == 1 else " share the win"
     result += " on the tie-break" * (len(winners) < scores.count(max(scores)))

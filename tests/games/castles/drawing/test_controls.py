@@ -2,14 +2,14 @@ import re
 
 import boardwidgets as bw
 from boardwidgets.games.castles.drawing.art import CELL
-from boardwidgets.games.castles.pieces import PHASES, Reward
+from boardwidgets.games.castles.pieces import PHASES, Claim
 from tests.games.castles.drawing.looking import groups, match, sample_states
 
 GAME = bw.Castles(players=2)
 
 
 def with_rewards():
-    pending = (Reward("utility", 0), Reward("sleeping", 0), Reward("food", 0))
+    pending = (Claim("utility", 0), Claim("sleeping", 0), Claim("food", 0))
     return GAME.position().replace(phase="reward", pending=pending)
 
 

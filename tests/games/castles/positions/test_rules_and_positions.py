@@ -72,7 +72,7 @@ def test_money_is_hidden_by_a_ruling(public):
 
 def test_every_rule_is_checked():
     for field in fields(GAME):
-        for value in (None, -(10**4), 1.5, "x", [None] * 4):
+        for value in (-(10**4), 1.5, "x", [None] * 4, *[None] * (field.name != "expansion")):
             with pytest.raises(bw.RuleError, match=field.name):
                 bw.Castles(**{field.name: value})
 

@@ -3,7 +3,7 @@
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.games.castles.pieces import BONUS_CARDS, FAVOURS
+from boardwidgets.games.castles.goals import BONUS_CARDS, FAVOURS
 from tests.games.castles.helpers import finished, points, position
 
 # Rooms with doors at both ends, in one row to the east of the foyer: (id, size, type, doors).

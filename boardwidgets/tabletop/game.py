@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any, NoReturn, Self, dataclass_transform
 
-from ..core import Chance, Game, Line, RecordError, add_up, brief, schema
+from ..core import Chance, Game, Line, RecordError, add_up, brief, counted, schema
 from ..core.chance import LUCK_LIMIT
 from ..core.data import decode, encode
 from ..core.errors import MAX_ERROR_LENGTH
@@ -40,7 +40,7 @@ from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
 from .turns import Start, Turn, play_on
-from .words import sentences, value_in_words
+from .words import paragraph, sentences, value_in_words
 from .zones import as_held
 
 _STORED = {cls.__name__: cls for cls in (Piece, Placement, ZoneInfo, Link, Memory)}
@@ -346,12 +346,22 @@ class Position(Stepwise):
         return state if self.is_over else state.replace(_now=redealt(self._now, seat, rng))
 
     def describe(self, move: Any, viewer: int | None = None) -> str:
-        told: list[str] = []
-        after = self.play(move)._now
-        names = told_apart(in_order(after.hidden))
-        for events, first in after.news:
+        after, told = self.play(move), list[str]()
+        names = told_apart(in_order(after._now.hidden))
+        for events, first in after._now.news:
             told += sentences(all_seen_by(events, viewer), first, self._noun, names)
-        return " ".join(filter(None, told)) or f"Seat {self.player} goes on."
+        # The points follow the move's own sentence, unless the end has turned secret ones over.
+        at = len(told) if after.is_over else 1
+        told[at:at] = self._gains(after)
+        return paragraph(told) or f"Seat {self.player} goes on."
+
+    def _gains(self, after: Position) -> Iterator[str]:
+        """What `points` gives the seats for a move. No event tells of that."""
+        for seat in range(self.game.players):
+            old, new = (s._ledgers[seat][len(s._now.scored[seat]) :] for s in (self, after))
+            if gain := round(add_up(a.points for a in new) - add_up(b.points for b in old), 6):
+                verb = "gains" if gain > 0 else "loses"
+                yield f"Seat {seat} {verb} {counted(abs(gain), 'point')}."
 
     @property
     def _noun(self) -> str:

@@ -180,8 +180,8 @@ class _Recall(Follower):
 
     def revealed(self, entries: list[Any], places: Sequence[int], piece: Piece) -> int:
         # Nobody can say which of several groups the piece came from.
-        likely = [at for at in places if piece in self._groups[entries[at]]]
-        groups = [entries[at] for at in likely]
+        groups = [n for n in {entries[at] for at in places} if piece in self._groups[n]]
+        likely = [at for at in places if entries[at] in groups]
         if not likely:
             # A redeal was made by a seat that had joined two groups, which this viewer kept apart.
             groups = [entries[places[0]], *(n for n, g in enumerate(self._groups) if piece in g)]

@@ -25,6 +25,12 @@ class Link(NamedTuple):
     cell: tuple[int, ...] = ()
 
 
+def zones_in(value: Any) -> list[int]:
+    if type(value) is Link:
+        return [value.number] if value.kind == "zone" else []
+    return [number for item in value for number in zones_in(item)] if type(value) is tuple else []
+
+
 def moves_for(turn: Turn, verb: str, options: Sequence[Any], optional: bool) -> dict[str, Any]:
     """Each different option as it is stored, under the text of its move."""
     try:

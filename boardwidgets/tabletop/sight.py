@@ -28,7 +28,7 @@ from .events import (
     ZoneInfo,
     all_seen_by,
 )
-from .options import Link
+from .options import zones_in
 from .pieces import Piece
 from .table import Seat
 from .words import pieces_in_words, sentences, value_in_words
@@ -267,7 +267,7 @@ class Sight:
         """The name and the words of each plain value. A truth shows only while it holds."""
         for (holder, name), value in self.now.values.items():
             is_shown = value is not None and value is not False and name != "out"
-            if holder == owner and is_shown and _is_plain(value):
+            if holder == owner and is_shown and not zones_in(value):
                 words = "" if value is True else value_in_words(value)
                 yield name.replace("_", " "), words
 
@@ -434,12 +434,6 @@ def _name_of(piece: Piece) -> str:
 def _parts(option: Any) -> Sequence[Any]:
     """A pair, such as a card and a seat, is chosen by taking the one onto the other."""
     return option if type(option) is tuple and len(option) == 2 else [option]
-
-
-def _is_plain(value: object) -> bool:
-    if isinstance(value, Link):
-        return value.kind != "zone"
-    return all(map(_is_plain, value)) if type(value) is tuple else True
 
 
 @lru_cache(maxsize=1024)

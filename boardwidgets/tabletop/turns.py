@@ -26,7 +26,7 @@ from .events import (
 )
 from .memory import Memories
 from .mistakes import ENDLESS, Fault, at_the_rules_line, check_source, counting_lines
-from .options import Link, in_words, listed_options, moves_for, pieces_in, show_options
+from .options import Link, in_words, listed_options, moves_for, pieces_in, show_options, zones_in
 from .pieces import RUNNING, Piece, in_order, place_of
 from .table import Seat, Table
 from .zones import Deck, Hand, Pile, Slice, Stack, Zone
@@ -438,7 +438,7 @@ class Turn:
         """Give each zone its owner and its name. It keeps them for as long as they hold it."""
         homes: dict[int, list[tuple[int | None, str]]] = {}
         for (owner, name), value in self.values.items():
-            for at, number in enumerate(_zones_in(value)):
+            for at, number in enumerate(zones_in(value)):
                 label = name if type(value) is Link else f"{name} {at + 1}"
                 homes.setdefault(number, []).append((owner, label))
         for number, places in homes.items():
@@ -451,7 +451,7 @@ class Turn:
                     self.record(Shown(moved, (owner,), held))
 
     def _drop_loose_zones(self) -> None:
-        kept = {number for value in self.values.values() for number in _zones_in(value)}
+        kept = {number for value in self.values.values() for number in zones_in(value)}
         kept |= {self.zones[number].refill for number in kept}  # type: ignore[misc]
         for info in self.zones:
             if info and info.number not in kept:
@@ -479,7 +479,7 @@ class Turn:
         self._written.append(stored)
         self._changed.setdefault(key, before)
         self.values[key] = stored
-        if (type(stored) not in _PLAIN or type(before) not in _PLAIN) and _zones_in(
+        if (type(stored) not in _PLAIN or type(before) not in _PLAIN) and zones_in(
             (stored, before)
         ):
             self._has_new_zones = True
@@ -605,12 +605,6 @@ def _run_watched(turn: Turn) -> Turn:
     Turn(turn.game, turn.start, turn.outcomes, turn).run()
     _runs_watched[cls] = _runs_watched.get(cls, 0) + 1
     return turn
-
-
-def _zones_in(value: Any) -> list[int]:
-    if type(value) is Link:
-        return [value.number] if value.kind == "zone" else []
-    return [number for item in value for number in _zones_in(item)] if type(value) is tuple else []
 
 
 def _are_places(places: Any, count: int, size: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 from typing import Any
 
 from ..core import capitalised, counted, listed
@@ -14,6 +14,7 @@ from .areas import Placement
 from .events import (
     SECRET,
     Answered,
+    Began,
     Changed,
     Made,
     Moved,
@@ -27,12 +28,18 @@ from .events import (
     Swapped,
     ZoneInfo,
 )
-from .options import PREPOSITIONS, Link, pieces_in, without_preposition
+from .options import PREPOSITIONS, Link, pieces_in, without_preposition, zones_in
 from .pieces import Piece
-from .zones import zone_in_words
+from .zones import is_done_with, zone_in_words
 
 #: More kinds of piece than this are only counted, if all could see them before.
 _MAX_KINDS = 4
+#: Names of things that a seat counts, though they have no plural.
+_AMOUNTS = "clay energy flour food gold grain health iron mana money ore stone water wheat wood"
+#: Names of values on the table that count the time.
+_TIMES = "age day era month night phase round season week year"
+_CLAUSE = re.compile(r"(Seat \d+) ((?!does not)[a-z]+s\b[^.:!?“]*)\.")
+_SHARED = re.compile(r"(Seat \d+) (discard|draw|get|lose|score)s ((?:(?!, | and |their)[^.])*)\.")
 
 
 def sentences(
@@ -48,6 +55,33 @@ def sentences(
         times = len(list(same))
         often = "twice" if times == 2 else f"{times} times"
         yield text if times == 1 else f"{text[:-1]} {often}{text[-1]}"
+
+
+def paragraph(told: Sequence[str]) -> str:
+    """The sentences, joined where one seat does several things, or several seats the same."""
+    # The first stands alone, since a review quotes it as the move.
+    joined, deeds = list(told[:1]), []
+    for text, after in pairwise([*_shared(told[1:]), ""]):
+        clause, following = _CLAUSE.fullmatch(text), _CLAUSE.fullmatch(after)
+        if not clause:
+            joined.append(text)
+            continue
+        deeds.append(clause[2])
+        # A list ends a sentence, or nobody could tell where it stops.
+        if not following or following[1] != clause[1] or " and " in text:
+            joined.append(f"{clause[1]} {listed(deeds)}.")
+            deeds = []
+    return " ".join(joined)
+
+
+def _shared(told: Sequence[str]) -> Iterator[str]:
+    """One sentence for the seats that do the same, such as drawing a card."""
+    for deed, run in groupby(told, lambda text: (m := _SHARED.fullmatch(text)) and m.group(2, 3)):
+        texts = list(run)
+        seats = {" ".join(text.split()[:2]): None for text in texts}
+        if deed and len(seats) == len(texts) > 1:
+            texts = [f"{listed(seats)} each {' '.join(deed)}."]
+        yield from texts
 
 
 class _Log:
@@ -78,7 +112,10 @@ class _Log:
             case Shuffled(zone):
                 return f"{_subject(zone)} {'shuffled' if event.by_chance else 'sorted'}."
             case Swapped(there, back):
-                return f"{_subject(there.source)} swapped with {zone_in_words(back.source)}."
+                ours, theirs = there.source, back.source
+                if ours.name == theirs.name == "hand" and None not in (ours.owner, theirs.owner):
+                    return f"Seat {ours.owner} swaps hands with Seat {theirs.owner}."
+                return f"{_subject(ours)} swapped with {zone_in_words(theirs)}."
             case Shown():
                 return self._showing(event)
             case Placed(area, way):
@@ -186,6 +223,9 @@ class _Log:
         if isinstance(placed := self._next(at), Placed) and target.kind == "area":
             self.told.add(at + 1)
             return f"{self._pieces(pieces)} moves to {_cell(placed.placement)}."
+        if len(back := list(takewhile(_goes_home, self._events[at:]))) > 1:
+            self.told.update(range(at, at + len(back)))
+            return f"{len(back)} pieces go home from {zone_in_words(source)}."
         while isinstance(more := self._next(at), Moved) and at + 1 not in self.told:
             is_alike = more.target == target and (None in more.pieces) == (None in pieces)
             is_own = source.owner is not None and more.source.owner == source.owner
@@ -199,9 +239,13 @@ class _Log:
             self.told.add(at + 1)
             if source.kind == "pile" and not self._events[at].is_picked:
                 pieces = (None,) * len(pieces)
+            if target.owner is not None and target.owner == source.owner:
+                where = _zone(target, target.owner)
+                return f"Seat {target.owner} shuffles {self._pieces(pieces)} into {where}."
             what, are = capitalised(self._pieces(pieces)), "is" if len(pieces) == 1 else "are"
             return f"{what} {are} shuffled into {zone_in_words(target)}."
-        is_many = len(set(pieces)) > _MAX_KINDS and not source.is_hidden
+        is_cleared = len(pieces) > 2 and is_done_with(target)
+        is_many = (is_cleared or len(set(pieces)) > _MAX_KINDS) and not source.is_hidden
         what = counted(len(pieces), self._noun) if is_many else self._pieces(pieces)
         what += _depth(places, source)
         return _moving(what, len(pieces), source, target)
@@ -224,13 +268,17 @@ class _Log:
 
     def _change(self, at: int) -> str:
         owner, name, value, before = self._events[at]
+        if self._is_routine(at):
+            return ""
         if _is_count(self._events[at]):
             return self._counts(at, owner)
         answers = (e.answered if isinstance(e, Revealed) else e for e in self._events[:at])
         is_told = any(isinstance(e, Answered) and e[:3] == (owner, name, value) for e in answers)
-        if is_told or _holds_a_zone(value) or (not before and value in (None, False, ())):
+        if is_told or zones_in(value) or (not before and value in (None, False, ())):
             return ""
         name = name.replace("_", " ")
+        if owner is None and name in _TIMES.split() and type(value) is int and value - 1 == before:
+            return f"{capitalised(name)} {value} begins."
         if owner is not None and name == "out":
             return f"Seat {owner} is {'out' if value else 'back in'}."
         if owner is not None and isinstance(value, bool):
@@ -242,16 +290,33 @@ class _Log:
         whose = "The" if owner is None else f"Seat {owner}'s"
         return f"{whose} {name} {'are' if _is_plural(name) else 'is'} now {value_in_words(value)}."
 
+    def _is_routine(self, at: int) -> bool:
+        """Whether a value is only reset: for several seats at once, or in each turn."""
+        owner, name, value, _ = self._events[at]
+        if owner is None:
+            return False
+        opening = list(takewhile(lambda e: isinstance(e, Began | Changed), self._events))
+        is_reset = opening[:1] == [Began(owner)] and any(e[:2] == (owner, name) for e in opening)
+        is_first_one = at < len(opening) and value == 1 and value is not True
+        if is_reset and name != "out" and (is_first_one or not value):
+            return True
+        changes = (e for e in self._events[self._first :] if isinstance(e, Changed))
+        return not value and any(e[1:3] == (name, value) and e.owner != owner for e in changes)
+
     def _counts(self, at: int, owner: int) -> str:
         """All that a seat counts, in one sentence at the last change."""
-        own = [n for n, e in enumerate(self._events) if _is_count(e) and e.owner == owner]
-        if at != own[-1]:
-            return ""
-        changes = [self._events[n] for n in own if n >= self._first]
-        before = {change.name: change.before or 0 for change in reversed(changes)}
-        counts = {change.name: change.value for change in changes}
+        events = self._events
+        own = [
+            n
+            for n in range(self._first, len(events))
+            if _is_count(events[n]) and events[n].owner == owner
+        ]
+        before = {events[n].name: events[n].before or 0 for n in reversed(own)}
+        last = {events[n].name: n for n in own}
+        told = {name: n for name, n in last.items() if not self._is_routine(n)}
+        counts = {name: events[n].value for name, n in told.items()}
         words = [_count(n, name) for name, n in counts.items() if n != before[name]]
-        return f"Seat {owner} has {listed(words)}." if words else ""
+        return f"Seat {owner} has {listed(words)}." if words and at == max(told.values()) else ""
 
 
 def value_in_words(value: Any) -> str:
@@ -290,8 +355,16 @@ def _moving(what: str, count: int, source: ZoneInfo, target: ZoneInfo) -> str:
     whence = f" from {_zone(source, giver)}" if source.kind == "deck" else ""
     if "discard" in target.name:
         return f"Seat {giver} discards {what}{whence}."
+    if target.name == "played":
+        return f"Seat {giver} lays down {what}{whence}."
     where = f"{'on' if target.kind == 'deck' else 'in'} {_zone(target, giver)}"
     return f"Seat {giver} puts {what}{whence} {where if target.name else 'aside'}."
+
+
+def _goes_home(event: Any) -> bool:
+    """Whether a pawn leaves an area for its owner."""
+    leaves = isinstance(event, Moved) and event.source.kind == "area"
+    return leaves and event.pieces[0].owner == event.target.owner is not None
 
 
 def _zone(zone: ZoneInfo, seat: int) -> str:
@@ -326,7 +399,11 @@ def _is_plural(name: str) -> bool:
 
 def _is_count(event: Any) -> bool:
     is_own = isinstance(event, Changed) and event.owner is not None
-    return is_own and type(event.value) in (int, float) and _is_plural(event.name)
+    return (
+        is_own
+        and type(event.value) in (int, float)
+        and (_is_plural(event.name) or event.name in _AMOUNTS.split())
+    )
 
 
 def _count(number: float, name: str) -> str:
@@ -334,9 +411,3 @@ def _count(number: float, name: str) -> str:
     one = re.sub("(?<=[^aeiou]{2})ies$", "y", name)
     one = re.sub("((?<=sh)|(?<=ch)|(?<=x)|(?<=ss))es$|s$", "", one)
     return counted(number, one.replace("_", " "), name.replace("_", " "))
-
-
-def _holds_a_zone(value: Any) -> bool:
-    if isinstance(value, Link):
-        return value.kind == "zone"
-    return type(value) is tuple and any(map(_holds_a_zone, value))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from operator import attrgetter
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 MAX_PIECES = 10_000
 _DONE_WITH = frozenset({"trash", "scrap", "waste", "past", "taken", "used", "spent", "compost"})
+_PARTICIPLE = re.compile(r"[a-z]{2,}[^e]ed|used|seen|taken|spent|past|won")
 _NAME = attrgetter("name")
 
 
@@ -368,6 +370,8 @@ def is_done_with(zone: ZoneInfo) -> bool:
 def zone_in_words(zone: ZoneInfo) -> str:
     """Such as "the deck" or "Seat 1's hand"."""
     name = zone.name.replace("_", " ") or zone.kind
+    # "The played" would lack its noun.
+    name += " pile" * (zone.kind == "pile" and bool(_PARTICIPLE.fullmatch(name)))
     return f"the {name}" if zone.owner is None else f"Seat {zone.owner}'s {name}"
 
 

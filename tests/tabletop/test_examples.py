@@ -1,6 +1,7 @@
 """The rules of the five tabletop games in examples/games, and of the tile game on an `Area`."""
 
 import inspect
+import re
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
@@ -299,3 +300,27 @@ def test_an_area_gives_the_placements_and_scores_of_the_hand_written_game(player
             sum(line.points for line in trial.ledger(seat)) for seat in range(players)
         ]
     assert trial.is_over
+
+
+def log(game, seed=2):
+    match = bw.play(game, "random", seed=seed)
+    return [state.describe(move, 0) for state, move in zip(match.states, match.moves, strict=False)]
+
+
+def test_the_log_joins_what_one_seat_does_and_leaves_out_what_is_only_reset():
+    state = night("Bear", "Owl", "Mouse", "Mouse", "Fox").play("pounce on Seat 1")
+    assert state.describe("name Mouse", 1) == (
+        "Seat 0 names Mouse. Seat 0 loses 1 point for a miss, shows Bear and draws a card."
+    )
+    (dusk,) = (text for text in log(Nightfall(nights=2)) if "Night 2 begins." in text)
+    assert "Seat 1 and Seat 2 each draw a card." in dusk
+    assert "no forecast" not in " ".join(log(Forecast(weeks=2, days=2)))
+    assert " ".join(log(Bakery(days=2))).count("6 pieces go home from the town.") == 1
+    assert not any("1 buy" in text for text in log(Moonbase(rounds=2)))
+
+
+def test_the_log_tells_what_a_tile_gains():
+    told = re.findall(r"Seat 0 (gains|loses) (\d+) point", " ".join(log(Reef(rounds=4))))
+    gained = sum(int(points) * (1 if verb == "gains" else -1) for verb, points in told)
+    # The Rock alone is a group of one.
+    assert told and 1 + gained == bw.play(Reef(rounds=4), "random", seed=2).scores()[0]

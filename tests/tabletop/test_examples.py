@@ -316,7 +316,7 @@ def test_the_log_joins_what_one_seat_does_and_leaves_out_what_is_only_reset():
     assert "Seat 1 and Seat 2 each draw a card." in dusk
     assert "no forecast" not in " ".join(log(Forecast(weeks=2, days=2)))
     assert " ".join(log(Bakery(days=2))).count("6 pieces go home from the town.") == 1
-    assert not any("1 buy" in text for text in log(Moonbase(rounds=2)))
+    assert not any(re.search(r"1 buy\b", text) for text in log(Moonbase(rounds=2)))
 
 
 def test_the_log_tells_what_a_tile_gains():

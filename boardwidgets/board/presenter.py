@@ -385,9 +385,10 @@ class Presenter:
         is_hint = "hint" not in self.coach.withheld and self._may_move()
         answer = self._hint(chosen) if is_hint else {}
         futures = self._hints.futures if is_hint and self._hints else self.coach.futures(self.place)
-        replays, names = [], self.place.match.names
+        replays = []
         for _, trial in futures:
-            start = Cursor(begin(trial.deal, [EXPLORER] * len(names), 0, names), 0)
+            match = begin(trial.deal, [EXPLORER] * len(self.names), 0, None)
+            start = Cursor(replace(match, names=self.names), 0)
             opening = Opening(Session(start.after_all(trial.moves)))
             values = Presenter(opening, step=1, viewer=trial.deal.player).values
             replays.append({name: values[name] for name in REPLAY})

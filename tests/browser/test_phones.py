@@ -66,7 +66,8 @@ OUT_OF_SIGHT = """board => {
         }
         return rect.width > 0 && isInside(rect, screen);
     };
-    const needed = ".bw-target, .bw-ask button, .bw-prompt, .bw-question, .bw-score, .bw-tabs";
+    const needed = ".bw-target, .bw-ask button, .bw-prompt, .bw-question, .bw-score, .bw-tabs"
+        + ", .bw-rest:not([hidden]) .bw-panel[data-panel=Goals] [data-piece]";
     return [...board.querySelectorAll(needed)]
         .filter(el => !isSeen(el))
         .map(el => el.dataset.piece ?? el.textContent);
@@ -224,6 +225,21 @@ def test_forecasts_leave_the_pieces_and_the_prompt_in_sight(page, monkeypatch):
     board.get_by_role("button", name="Hint").tap()
     for forecast in range(3):
         expect(board.locator(".bw-forecast").nth(forecast)).to_be_in_viewport(ratio=1)
+    assert board.evaluate(OUT_OF_SIGHT) == []
+
+
+@pytest.mark.parametrize("size", ["small", "sideways"])
+def test_a_review_shows_its_whole_task_and_every_piece_to_try(page):
+    match = bw.play(bw.Wolves(players=2), "random", seed=1)
+    board = Live(page, bw.Board(bw.review(match, playouts=12, progress=False))).element
+    words = board.locator(".bw-coach-words")
+    expect(words).to_contain_text("Mistake 1")
+    legibility.faults_now(board)
+    assert words.evaluate("el => el.scrollHeight <= el.clientHeight + 1")
+    expect(board.get_by_role("button", name="Show me")).to_be_in_viewport(ratio=0.9)
+    assert board.evaluate(OUT_OF_SIGHT) == []
+    board.locator(".bw-target").first.tap()
+    expect(board.get_by_role("button", name="Discard the")).to_be_visible()
     assert board.evaluate(OUT_OF_SIGHT) == []
 
 

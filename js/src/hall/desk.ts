@@ -108,14 +108,14 @@ export function createDesk(el: HTMLElement, send: Send): (overview: DeskNews) =>
 }
 
 function invitation({ link, code }: Invitation, alt: string): Content[] {
-  return [
-    code && h("img.hall-code", { src: code, alt }),
-    newTab("a.hall-link", link, link.replace("http://", "")),
-  ];
+  const { host, pathname } = new URL(link);
+  // People type it from the projector, so a line must not break inside the code.
+  const words = [host, h("wbr"), pathname];
+  return [code && h("img.hall-code", { src: code, alt }), newTab("a.hall-link", link, ...words)];
 }
 
-function newTab(selector: `a.${string}`, href: string, label: string): HTMLElement {
-  return h(selector, { href, target: "_blank", rel: "noreferrer" }, label);
+function newTab(selector: `a.${string}`, href: string, ...label: Content[]): HTMLElement {
+  return h(selector, { href, target: "_blank", rel: "noreferrer" }, ...label);
 }
 
 /** Its buttons stay while their words change, so that no click is lost. */

@@ -11,7 +11,7 @@ import { createChart } from "./chart";
 const AUTOPLAY_TURN_MS = 1800;
 
 export interface Timeline extends Part {
-  /** While people play it is folded away, until they ask for it or step back. */
+  /** In play, and beside a coach on a phone, it is folded away until it is asked for. */
   readonly canFold: boolean;
   readonly isOnShow: boolean;
   toggle(): void;
@@ -27,7 +27,8 @@ export interface Timeline extends Part {
 export function createTimeline(view: View, marks: HTMLElement): Timeline {
   const { autoplay } = view.timers;
   let isOpen = false;
-  const canFold = () => view.isSeated && !view.frameAt(view.last).ending && !view.coaching;
+  const canFold = () =>
+    view.coaching ? view.layout.isSmall : view.isSeated && !view.frameAt(view.last).ending;
   const isOnShow = () => isOpen || !canFold();
 
   /** Any step by hand ends the autoplay. */

@@ -9,7 +9,7 @@ import { minScale } from "./drawing";
 const ITEM_GAP = 3;
 const PANEL_PADDING = 8;
 const HEADING_HEIGHT = 22;
-const SECOND_LINE = 10;
+const SECOND_LINE = 18;
 const STEP = 0.05;
 
 /** A tray wraps, so its items need not shrink much. */

@@ -342,6 +342,8 @@ _PLANS = ("price", "buy", "place")
 _FAVOUR_HEIGHT, _BONUS_HEIGHT = 37, 28
 _SEAT_DISC = 15
 _MAX_IN_FULL = 10_000
+_CHIP, _MAX_CHIP_WORD = 20, 64
+_CHIPS_LABEL = Item(Group(Text(17, _CHIP / 2, "Goals", size=11, bold=True)), 34, _CHIP)
 
 
 @cached_by(_goals)
@@ -372,11 +374,33 @@ def _own_goals(state: CastlesState, viewer: int | None) -> Tray | None:
     # A place in the race for money would tell what the others have.
     secret = () if state.game.money_is_public else state.game._components.money_goals
     items = [
-        _goal("favour", goal, text, None if goal in secret else points[seat])
+        _goal_chip("favour", goal, text, None if goal in secret else points[seat])
         for goal, text, _, points in state.favour_standings
     ]
-    items += [_goal("bonus", c.id, c.text, c.line.points) for c in state.bonus_cards(seat)]
-    return Tray(_GOALS_TAB, items, title="Your goals", repeats=True) if items else None
+    items += [_goal_chip("bonus", c.id, c.text, c.line.points) for c in state.bonus_cards(seat)]
+    return Tray(_GOALS_TAB, [_CHIPS_LABEL, *items], repeats=True) if items else None
+
+
+@lru_cache(maxsize=512)
+def _goal_chip(kind: str, goal: str, rule: str, points: float | None) -> Item:
+    """A goal in short, so that all fit beneath the market. Its card has the words."""
+    crown = icon("crown", 8, _CHIP / 2, 11, "gold") if kind == "favour" else None
+    left = 15 if crown else 3
+    what: Shape
+    if (sign := goal.removesuffix("_area")) in TYPES:
+        what, right = art.chip(sign, left + 7.5, _CHIP / 2, 15), left + 15.0
+    else:
+        word = art.one_line(goal.replace("_", " "), _MAX_CHIP_WORD, 11)
+        what, right = Group(word, left, _CHIP / 2), left + word.bounds().width
+    text, ink = "?" if points is None else signed(points), "gain" if points else "muted"
+    width = round(right + art.ems(text, True) * 11) + 5
+    shapes = [
+        Rect(0, 0, width, _CHIP, 6, fill="table"),
+        crown,
+        what,
+        Text(width - 3, _CHIP / 2, text, size=11, bold=True, anchor="end", fill=ink),
+    ]
+    return Item(Group(shapes, piece=f"{kind}-{goal}", title=rule), width, _CHIP)
 
 
 def _goal_sign(goal: str, x: float, y: float, size: float) -> Shape:
@@ -436,7 +460,7 @@ def _count(text: str, seat: int, seats: int, leads: bool) -> Group:
 def _bonus_cards(
     seat: int, held: tuple[scoring.HeldCard | None, ...], reasons: tuple[Reason, ...]
 ) -> Tray:
-    items = [_goal("bonus", c.id, c.text, c.line.points) if c else _secret_card() for c in held]
+    items = [_bonus_card(c.id, c.text, c.line.points) if c else _secret_card() for c in held]
     name = f"bonus{seat}"
     return Tray(name, items, seat=seat, title="Bonus cards", tab=_GOALS_TAB, reasons=reasons)
 
@@ -454,10 +478,10 @@ def _secret_card() -> Item:
 
 
 @lru_cache(maxsize=512)
-def _goal(kind: str, goal: str, rule: str, points: float | None) -> Item:
+def _bonus_card(goal: str, rule: str, points: float) -> Item:
     words = wrapped(rule, ROW_WIDTH - 50, 11)
     height = round(words.height) + 6
-    text, ink = "?" if points is None else signed(points), "gain" if points else "muted"
+    text, ink = signed(points), "gain" if points else "muted"
     size = tray_size(text, 23, 13)
     shapes = [
         Rect(0, 0, ROW_WIDTH, height, 6, fill="table"),
@@ -465,7 +489,7 @@ def _goal(kind: str, goal: str, rule: str, points: float | None) -> Item:
         words.at(23, height / 2, "start"),
         Text(ROW_WIDTH - 5, height / 2, text, size=size, bold=True, anchor="end", fill=ink),
     ]
-    return Item(Group(shapes, piece=f"{kind}-{goal}", title=rule), ROW_WIDTH, height)
+    return Item(Group(shapes, piece=f"bonus-{goal}", title=rule), ROW_WIDTH, height)
 
 
 # The final scoring, as a score pad with a column for each seat.

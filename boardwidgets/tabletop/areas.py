@@ -296,9 +296,9 @@ def _is_off(size: Pair | None, cell: Pair) -> bool:
 
 
 def _pair(cell: Any) -> Pair:
-    if type(cell) is Cell:
-        return cell
     match cell:
+        case Cell():
+            return cell
         case (int(x), int(y)):
             return x, y
     advice = " choose gives None if there was nothing to choose." if cell is None else ""

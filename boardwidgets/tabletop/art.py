@@ -220,8 +220,10 @@ def _heap(
     is_dim: bool,
 ) -> Block:
     face = _face(heap, size, kind, style)
-    block = Block(face.width, face.height + foot, [(face, 0, 0)])
-    return _named(block, at, "", is_choosable, is_dim) if heap.pieces else block
+    # Its outline must pass beneath its count, so it reaches a little into the gap between rows.
+    block = Block(face.width, face.height + 1.25 * foot, [(face, 0, 0)])
+    block = _named(block, at, "", is_choosable, is_dim) if heap.pieces else block
+    return Block(face.width, face.height + foot, [(block, 0, 0)])
 
 
 @lru_cache(maxsize=2048)
@@ -295,13 +297,13 @@ def _laid(place: Place, style: Style) -> list[Group]:
     for cell, pawns in on_top.items():
         for index, laid in enumerate(pawns):
             x, y = faces.centre_of(cell, CELL, hex)
-            size, at = CELL * min(0.42, 0.9 / len(pawns)), piece_id(number, laid.piece)
+            size, at = CELL * min(0.34, 0.9 / len(pawns)), piece_id(number, laid.piece)
             pawn = style.drawn(laid.piece, size, size) or faces.pawn(laid.piece, size)
             # A click on a pawn is one on its cell, unless the pawn itself can be chosen.
             if cell in chosen and at not in choosable:
                 at = cell_id(number, cell)
             across = CELL / 2 - (index + 0.5) * size
-            pawn = Group(pawn, x + across, y + (size - CELL) / 2, piece=at)
+            pawn = Group(pawn, x + across, y + (size - CELL) / 2 - 2, piece=at)
             shapes.append(Group(pawn, piece=laid_id(laid)))
     for cell in sorted(place.open_cells.difference(filled)):
         if (at := cell_id(number, cell)) in choosable:

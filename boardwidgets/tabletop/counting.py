@@ -25,15 +25,14 @@ class Count(NamedTuple):
     lines: list[Line]
     #: The zones whose pieces it looked at, each with how many lines it had given by then.
     looked_at: dict[int, int]
+    #: What must be the same, whatever it read.
     frame: tuple[Any, ...]
     values: dict[Any, Any]
     contents: dict[int, Any]
 
     def holds_for(self, now: Turn, contents: Any) -> bool:
-        for key, value in self.values.items():
-            if now.values[key] is not value:
-                return False
-        return all(contents[number] == held for number, held in self.contents.items())
+        is_alike = all(now.values[key] is value for key, value in self.values.items())
+        return is_alike and all(contents[zone] == held for zone, held in self.contents.items())
 
 
 class _Noted(dict[Any, Any]):
@@ -57,6 +56,8 @@ class _Noted(dict[Any, Any]):
 
 #: For each seat, the last few counts. No position holds them, since they tell of secrets.
 _recent: dict[int, tuple[Count, ...]] = {}
+#: For each new game, since a notebook may have changed a global variable that `points` reads.
+forget_counts = _recent.clear
 
 
 def count_of(now: Turn, seat: int, contents: Any) -> Count:
@@ -70,17 +71,15 @@ def count_of(now: Turn, seat: int, contents: Any) -> Count:
         table.values, table.contents, table.scored = map(_Noted, (now.values, contents, now.scored))
         lines, looked_at = list[Line](), dict[int, int]()
         for line in table.points(seat):
-            if len(looked_at) < len(table.looked_at):
-                looked_at = dict.fromkeys(table.looked_at, len(lines)) | looked_at
+            looked_at = dict.fromkeys(table.looked_at, len(lines)) | looked_at
             lines.append(line)
         looked_at = dict.fromkeys(table.looked_at, len(lines)) | looked_at
-        count = Count(
-            lines, looked_at, frame, dict(table.values.items()), dict(table.contents.items())
-        )
+        values, held = dict(table.values.items()), dict(table.contents.items())
+        count = Count(lines, looked_at, frame, values, held)
+        # These two change with nearly every move.
         if table.scored or table.has_told_the_turn:
             return count
-    if not recent or count is not recent[0]:
-        _recent[seat] = (count, *[other for other in recent[:3] if other is not count])
+    _recent[seat] = (count, *[other for other in recent[:3] if other is not count])
     return count
 
 
@@ -133,7 +132,8 @@ def sure_gain(now: Turn, placement: Placement) -> float:
         table = OpenTable(turn, turn.start.memories.after(turn.events))
         return add_up(line.points for line in [*turn.scored_lines(seat), *table.points(seat)])
 
-    return -total(now) + total(_Preview(now.game, now.start, [*now.outcomes, placement], now).run())
+    after = _Preview(now.game, now.start, [*now.outcomes, placement], now).run()
+    return total(after) - total(now)
 
 
 class _Preview(Turn):

@@ -75,7 +75,7 @@ def _style(sight: Sight) -> Style:
     own = sight.position.game.draw_piece
     cells = next(("hex" if z.hex else "square" for z in sight.zones if z.kind == "area"), "")
     # A new `partial` equals no other, so what a game draws itself is never kept from before.
-    return Style(None if own.__module__.startswith(__package__) else partial(own), cells)
+    return Style(None if own.__module__ == type(sight.position).__module__ else partial(own), cells)
 
 
 class _Holding(NamedTuple):
@@ -153,7 +153,7 @@ class _Layout:
         """The height that the middle keeps from the viewer's mat: more if the choice lies there."""
         is_live = any(place.is_live for place in self.middle.places)
         if self.seats[self.near or 0].has_area and not self.middle.has_area:
-            share, size = (0.42, _MIDDLE) if is_live else (0.24, _FAR)
+            share, size = (0.52, _MIDDLE) if is_live else (0.24, _FAR)
         else:
             share, size = (0.7, _MIDDLE) if is_live or self.middle.has_area else (0.58, 60)
         return _zones(self.middle, width, share * room, size).height

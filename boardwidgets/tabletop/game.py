@@ -18,7 +18,7 @@ from ..core.state import Stepwise, check_viewer
 from ..scene import Controls, Scene, Shape
 from . import drawing
 from .areas import Placement, squares_of
-from .counting import OpenTable, count_of, sure_gain
+from .counting import OpenTable, count_of, forget_counts, sure_gain
 from .events import (
     EVERYONE,
     GO_ON,
@@ -107,6 +107,7 @@ class Tabletop(Game):
         return None
 
     def setup(self, chance: Chance) -> Position:
+        forget_counts()
         memories = Memories(self.players, {EVERYONE: Memory()})
         start = Start(0, None, (), (), (), ((),) * self.players, frozenset(), memories)
         return Position.at(play_on(self, start, (), None, chance))

@@ -171,6 +171,14 @@ def test_points_are_counted_again_when_anything_that_they_read_changes(read, exp
     assert [state.ledger(1)[-1].points for state in states] == expected
 
 
+def test_a_new_game_counts_with_a_global_that_was_changed_since_the_last():
+    bonus = [1]
+    first = start(lambda table: None, points=lambda *_: [bw.Line("bonus", "Bonus", bonus[0])])
+    assert first.scores() == [1, 1]
+    bonus[0] = 2
+    assert first.game.start(0).scores() == [2, 2]
+
+
 def test_a_domino_has_its_ways_to_lie_and_makes_regions():
     sea, land = Piece("Sea"), Piece("Land")
     mixed, plain = Piece("Mixed", cells=[sea, land]), Piece("Plain", cells=[sea, sea])

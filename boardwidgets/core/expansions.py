@@ -64,6 +64,10 @@ class Part:
     def _check_function(self, name: str, *arguments: str) -> None:
         """Refuse a field that is not a function of these arguments."""
         function = getattr(self, name)
+        # This is much quicker than a signature, and most functions pass it.
+        code = function.__code__ if inspect.isfunction(function) else None
+        if code and (code.co_argcount, code.co_kwonlyargcount) == (len(arguments), 0):
+            return
         try:
             inspect.signature(function).bind(*arguments)
         except TypeError:
@@ -87,6 +91,8 @@ class Part:
     def _number(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """The finite number that one of its functions gives. `True` counts as 1."""
         given = self._call(function, *arguments)
+        if type(given) is int and -_MAX_NUMBER <= given <= _MAX_NUMBER:
+            return given
         value: Any = given.tolist() if type(given).__module__ == "numpy" else given
         if not isinstance(value, int | float) or not abs(value) <= _MAX_NUMBER:
             advice = " Is a `return` missing?" * (value is None)
@@ -106,9 +112,12 @@ def _signature(function: Any) -> str:
 
 def _line_of(error: Exception) -> str:
     """The last line of the student's own that ran."""
-    frames = list(walk_tb(error.__traceback__))[1:]
+    # A function that the student wrote is the first to be called that is not ours.
+    frames = list(walk_tb(error.__traceback__))
+    homes = [frame.f_globals for frame, _ in frames]
+    own = next((h for h in homes if not str(h.get("__name__")).startswith("boardwidgets.")), None)
     for frame, line in reversed(frames):
-        if frame.f_globals is frames[0][0].f_globals:
+        if frame.f_globals is own:
             source = linecache.getline(frame.f_code.co_filename, line).strip()
             return f"\nLine {line}: {source}" if source else ""
     return ""

@@ -25,6 +25,8 @@ from .ledger import Line
 
 # Far above any margin of points, so that a bot never trades a win for points.
 _WIN = 1e6
+# Every move makes a state, so these are looked up once.
+_new, _set = object.__new__, object.__setattr__
 
 
 @dataclass(frozen=True)
@@ -135,8 +137,8 @@ class State:
                 return dataclasses.replace(self, **changes)
             # Cached properties belong to the old position.
             values = {name: value for name, value in values.items() if name in names}
-        copy = object.__new__(type(self))
-        object.__setattr__(copy, "__dict__", values)
+        copy = _new(type(self))
+        _set(copy, "__dict__", values)
         return copy
 
     @property

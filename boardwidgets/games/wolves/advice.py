@@ -7,12 +7,16 @@ the final scores of games between greedy bots.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from math import exp, hypot, sqrt, tanh
 from typing import TYPE_CHECKING, Any
 
+from ...core import add_up, outlook
+from ...core.expansions import PartError
 from ..common import without
-from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, built_on
+from .expansions import Pig, Power, Scoring, awards_of
+from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, Step, Wolf, built_on
 
 if TYPE_CHECKING:
     from .rules import WolvesState
@@ -42,6 +46,10 @@ _PIG_GROWTH_SHARE = 0.13
 _WOLF_VALUE_SHARE = 0.95
 _WOLF_RATE_PER_TURN = 0.19
 _WOLF_RATE_PER_VACANCY = 2.04
+# Not fitted: the most points of a new power that its owner will cover, and how many choices of one
+# effect are looked through.
+_MOST_COVERED = 4
+_CHOICES_AHEAD = 2
 
 
 @dataclass(slots=True)
@@ -68,6 +76,7 @@ class Forecast:
 
     def __init__(self, state: WolvesState, acting: int | None = None) -> None:
         self.state, self.game = state, state.game
+        self._new_powers = [part.number for part in self.game.expansion if isinstance(part, Power)]
         self.turns = _actions_left(state)
         if acting is not None:
             self.turns[acting] = max(self.turns[acting] - 1, 0)
@@ -81,7 +90,7 @@ class Forecast:
 
     def _of_seat(self, seat: int) -> list[FutureHouse]:
         game, houses, hand = self.game, self.state.houses[seat], self.state.hands[seat]
-        free = self.state.free_colours(seat)
+        free = list(self.state.free_colours(seat))
         futures = []
         for index in range(game.max_houses):
             house = houses[index] if index < len(houses) else None
@@ -132,6 +141,8 @@ class Forecast:
         growth = supply * pace / hypot(supply, pace) if pace else 0.0
         covered = tanh(_COVERING_RATE * room * (growth if growth < on_top else on_top))
         height = floors + growth + extra + covered * (_FINAL_TOP_HEIGHT - extra)
+        if points > _MOST_COVERED and house and house.floors[-1].number in self._new_powers:
+            covered *= _MOST_COVERED / points
         top_points = points + covered * (_FINAL_TOP_POINTS - points)
         coloured = house and house.colour
         chance = 1.0 if coloured else tanh(_COLOURING_RATE * growth * (colour != WHITE))
@@ -211,7 +222,7 @@ def _actions_left(state: WolvesState) -> list[float]:
     game, players = state.game, state.game.players
     turns: float | None = state.turns_left
     if turns is None:
-        cards = len(state.deck) - (len(game.pigs) - len(state.pigs))
+        cards = len(state.deck) - (len(game._pigs) - len(state.pigs))
         # On average, the last pig lies halfway down the bottom cards.
         drawn = cards - min(cards, game.bottom_cards) / 2
         turns = drawn + game.final_turns * game.players
@@ -226,6 +237,68 @@ def _actions_left(state: WolvesState) -> list[float]:
     return actions
 
 
+# What an expansion adds. Its functions cannot be forecast, so they are tried on the table as it is.
+
+
+def _added_points(state: WolvesState) -> list[float]:
+    """For each seat: what effects have given, and what new scorings and pigs would give now."""
+    game = state.game
+    totals = [0.0] * game.players
+    for seat, _, points in state.earned:
+        totals[seat] += points
+    for award in awards_of((part for part in game.expansion if isinstance(part, Scoring)), state):
+        totals[award.seat] += award.points
+    for part in game.expansion:
+        if isinstance(part, Pig) and part.id not in state.pigs:
+            # Any seat may draw it, and it has no effect if it comes last.
+            share = (1 - 1 / (len(game._pigs) - len(state.pigs))) / game.players
+            for drawer in range(game.players) if share else ():
+                for seat, _, points in _earned_by(part, state, drawer):
+                    totals[seat] += share * points
+    return totals
+
+
+def _earned_by(pig: Pig, state: WolvesState, drawer: int) -> tuple[tuple[int, str, int], ...]:
+    """What the pig would give if it were drawn now, with the first option of each choice."""
+    agenda = (Step("effect", drawer, pig.id), Step("draw", drawer))
+    state = state.replace(agenda=agenda, player=drawer, pigs=(pig.id,), answers=(), earned=())
+    # The pig may never meet this table, so a failure here is no fault.
+    with suppress(PartError):
+        return _after_effects(state, 0).earned
+    return ()
+
+
+def _after_effects(state: WolvesState, ahead: int) -> WolvesState:
+    """The table once the effects at hand are over. So many choices are made well."""
+    while state.agenda[0].kind in ("effect", "power", "choose"):
+        kind, seat, _, _ = state.agenda[0]
+        if kind != "choose":
+            state = state.after_step()
+        elif not ahead:
+            state = state.after_move(state.legal_moves()[0])
+        else:
+            ends = [_after_effects(state.after_move(m), ahead - 1) for m in state.legal_moves()]
+            return max(ends, key=lambda end: outlook(end, seat))
+    return state
+
+
+def _added_lead(state: WolvesState, seat: int) -> float:
+    """As in `outlook`, the rivals count by half."""
+    points = _added_points(state)
+    return points[seat] - (add_up(points) - points[seat]) / (2 * (len(points) - 1))
+
+
+def _added_gains(state: WolvesState, seat: int, moves: list[Move]) -> Iterator[float]:
+    """What each move gains by the expansion, with the effect of a card that it builds."""
+    before = _added_lead(state, seat)
+    for move in moves:
+        after = state.after_move(move)
+        gain = _added_lead(after, seat) - before
+        if after.agenda[0].kind == "power":
+            gain += outlook(_after_effects(after, _CHOICES_AHEAD), seat) - outlook(after, seat)
+        yield gain
+
+
 # What bots and studies ask for.
 
 
@@ -233,7 +306,7 @@ def estimate(state: WolvesState, seat: int) -> float:
     """What the seat's houses, its housed wolves and its waiting ones are forecast to earn."""
     if state.is_over:
         return state.scores()[seat]
-    forecast, total = Forecast(state), 0.0
+    forecast, total = Forecast(state), _added_points(state)[seat] if state.game.expansion else 0.0
     for future in forecast.futures:
         if future.owner == seat:
             total += forecast.worth(future, future)
@@ -253,9 +326,19 @@ def rate_moves(state: WolvesState) -> list[float]:
     """The change that each legal move makes to what the seat to decide can expect."""
     if state.is_over:
         return []
-    kind, seat, _ = state.agenda[0]
-    forecast = Forecast(state, seat if kind == "act" else None)
+    kind, seat, _, _ = state.agenda[0]
     moves = state.legal_moves()
+    if kind == "choose":
+        ends = [_after_effects(state.after_move(move), _CHOICES_AHEAD - 1) for move in moves]
+        return [outlook(end, seat) for end in ends]
+    ratings = _forecast_gains(Forecast(state, seat if kind == "act" else None), moves)
+    if state.game.expansion and kind in ("act", "token"):
+        return [a + b for a, b in zip(ratings, _added_gains(state, seat, moves), strict=True)]
+    return ratings
+
+
+def _forecast_gains(forecast: Forecast, moves: list[Move]) -> list[float]:
+    kind, seat, _, _ = forecast.state.agenda[0]
     if kind == "token":
         return [_rate_token(forecast, seat, move.plot) for move in moves]
     if kind == "wolf":
@@ -279,7 +362,8 @@ def _rate_token(forecast: Forecast, seat: int, plot: int) -> float:
 
 def _wolf_gains(forecast: Forecast, seat: int) -> dict[tuple[int, int], float]:
     """By a wolf's value and a plot: how much better it is to move in than to wait."""
-    wolves, turns = forecast.state.waiting[seat], forecast.turns[seat]
+    state = forecast.state
+    wolves, turns = state.waiting[seat], forecast.turns[seat]
     if not wolves:
         return {}
     room, stands_at = forecast.vacancies(seat)
@@ -289,6 +373,11 @@ def _wolf_gains(forecast: Forecast, seat: int) -> dict[tuple[int, int], float]:
         rest = waiting_worth(wolves[:index] + wolves[index + 1 :], turns, max(room - 1, 0))
         for plot, stands in stands_at.items():
             gains[value, plot] = forecast.wolf_worth(value, stands) + rest - waiting
+    if forecast.game.expansion:
+        before = _added_lead(state, seat)
+        for value, plot in gains:
+            after = state._move_wolf_in(Wolf(seat, value), plot)
+            gains[value, plot] += _added_lead(after, seat) - before
     return gains
 
 

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core import capitalised, counted, listed, signed
+from ...core.errors import shortened
 from ...scene import (
     Box,
     Circle,
+    Component,
     Controls,
     Fan,
     Group,
@@ -26,13 +29,16 @@ from ...scene import (
     Stack,
     Target,
     Text,
+    Token,
     Tray,
     seat_colour,
 )
+from ...scene import Card as PaperCard
 from ...scene.panels import Item
 from . import art, words
-from .pieces import COLOURS, LETTERS, PIGS, WHITE, Award, Card, House, Move, Verdict
-from .words import Power, card_id, house_id, next_plot, pig_id, waiting_id, wolf_id
+from .expansions import Pig, Power
+from .pieces import COLOURS, LETTERS, WHITE, Award, Card, House, Move, Verdict
+from .words import Legend, card_id, house_id, next_plot, pig_id, seat_id, waiting_id, wolf_id
 
 if TYPE_CHECKING:
     from .rules import Wolves, WolvesState
@@ -96,8 +102,9 @@ def _street(state: WolvesState) -> Panel:
     game = state.game
     layout = Layout.of(game)
     verdicts = state.verdicts
-    houses, reasons = _houses(game, verdicts, state.is_over)
-    plots = _plots(layout, tuple(map(len, state.houses)), state.player)
+    houses, reasons = _houses(game, verdicts, state._awards, state.is_over)
+    scorers = frozenset([award.seat for award in words.awards_at(state._awards, None)])
+    plots = _plots(layout, tuple(map(len, state.houses)), state.player, scorers)
     shapes = [art.landscape(layout.width, layout.ground, _HEIGHT - _PAVEMENT / 2), plots, houses]
     title, note = "Provisional scores", "The shortest house of each colour will fall."
     if state.is_over:
@@ -109,7 +116,7 @@ def _street(state: WolvesState) -> Panel:
 
 @lru_cache(maxsize=256)
 def _houses(
-    game: Wolves, verdicts: tuple[Verdict, ...], is_over: bool
+    game: Wolves, verdicts: tuple[Verdict, ...], awards: tuple[Award, ...], is_over: bool
 ) -> tuple[Group, tuple[Reason, ...]]:
     """The towers, with floors of one height that lets the tallest fit, and the reasons for them."""
     layout = Layout.of(game)
@@ -120,23 +127,36 @@ def _houses(
     for verdict in verdicts:
         site = Site(layout.middle(verdict.plot), layout.ground, width, floor)
         towers.append(_tower(game, verdict, site))
-        marks.append(_marks(game, verdict, site))
-    return Group([Group(towers), Group(marks)]), tuple(
-        words.street_reasons(game, verdicts, is_over)
-    )
+        marks.append(_marks(game, verdict, words.awards_at(awards, verdict.plot), site))
+    for seat in range(game.players):
+        # Points that no house earns lie above the seat's stretch of pavement.
+        own = [award for award in words.awards_at(awards, None) if award.seat == seat]
+        for at, award in enumerate(own):
+            x, y = (
+                layout.left(seat) + (at + 0.5) * layout.seat_width / len(own),
+                _HEIGHT - _PAVEMENT,
+            )
+            marks.append(Mark(words.line_for(None, award).id, award.points, x, y - 10, seat=seat))
+    reasons = words.street_reasons(game, verdicts, awards, is_over)
+    return Group([Group(towers), Group(marks)]), tuple(reasons)
 
 
 @lru_cache(maxsize=256)
-def _plots(layout: Layout, built: tuple[int, ...], player: int | None) -> Group:
+def _plots(
+    layout: Layout, built: tuple[int, ...], player: int | None, scorers: frozenset[int]
+) -> Group:
+    """The pavement is a piece for the `scorers`, who have points that no house earns."""
     return Group(
-        [_seat_plots(layout, seat, count, seat == player) for seat, count in enumerate(built)]
+        [_seat_plots(layout, s, count, s == player, s in scorers) for s, count in enumerate(built)]
     )
 
 
 @lru_cache(maxsize=128)
-def _seat_plots(layout: Layout, seat: int, built: int, to_move: bool) -> Group:
+def _seat_plots(layout: Layout, seat: int, built: int, to_move: bool, has_points: bool) -> Group:
     """A seat's stretch of the street. The seat to move sees where its next house would stand."""
     shapes = [_pavement(layout, seat)]
+    if has_points:
+        shapes = [Group(shapes, piece=seat_id(seat), title=f"Seat {seat}’s other points")]
     for index in range(built, layout.plots_each):
         plot = seat * layout.plots_each + index
         x = layout.middle(plot)
@@ -169,6 +189,7 @@ def _pavement(layout: Layout, seat: int) -> Group:
 # One house as a tower, and its scoring marks.
 
 _MAX_RESIDENT_WIDTH = 28
+_MARK_STEP = 22
 
 
 class Site(NamedTuple):
@@ -254,31 +275,39 @@ def _residents(verdict: Verdict, width: float, eaves: float) -> list[Group]:
 
 
 @lru_cache(maxsize=512)
-def _marks(game: Wolves, verdict: Verdict, site: Site) -> Group:
+def _marks(game: Wolves, verdict: Verdict, awards: tuple[Award, ...], site: Site) -> Group:
     """The points of each ledger line, by the part of the tower that earns them."""
     eaves = -_height_of(_floors_drawn(game, verdict.house), site)
-    marks = [_mark(verdict, award, site, eaves) for award in game._awards(verdict)]
+    marks, added = [], [part.name for part in game.expansion]
+    # The expansion's marks climb the left side.
+    heights = count(0, -_MARK_STEP)
+    for award in awards:
+        x, y = (
+            (8 - site.width / 2, next(heights))
+            if award.source in added
+            else _place_of(verdict.house, award, site, eaves)
+        )
+        marks.append(Mark(words.line_for(verdict, award).id, award.points, x, y, seat=award.seat))
     return Group(marks, site.x, site.ground)
 
 
-def _mark(verdict: Verdict, award: Award, site: Site, eaves: float) -> Group:
-    house = verdict.house
-    x, y = site.width / 2 - 8, 0.0
+def _place_of(house: House, award: Award, site: Site, eaves: float) -> tuple[float, float]:
     if award.source in ("wolf", "pig"):
-        index = award.wolf if award.source == "wolf" else len(house.wolves)
+        index = len(house.wolves) if award.wolf is None else award.wolf
         middle, room = _place_in_roof(house, site.width, index)
-        x, y = middle + room / 2 + 6, eaves - 8
-    elif award.source == "tallest":
-        x, y = 24, eaves - art.HEADROOM + art.CROWN / 2
-    elif award.source == "top card":
-        y = -(_floors_above_ground(house) - 0.5) * site.floor_height
-    return Mark(words.line_for(verdict, award).id, award.points, x, y, seat=award.seat)
+        return middle + room / 2 + 6, eaves - 8
+    if award.source == "tallest":
+        return 24, eaves - art.HEADROOM + art.CROWN / 2
+    top = -(_floors_above_ground(house) - 0.5) * site.floor_height
+    return site.width / 2 - 8, top if award.source == "top card" else 0.0
 
 
 # Hands: one in the strip beneath the street, with its waiting wolves, and all of them in a tab.
 
 _TAB = "Hands"
 _WOLF_WIDTH = 32
+#: So many fit across a card.
+_MAX_LETTERS = 7
 _SLOT_HEIGHT = art.CARD_HEIGHT + 2
 _NO_CARD = Item.of(
     Rect(0, 0, art.CARD_WIDTH, art.CARD_HEIGHT, art.CARD_CORNER, stroke="faint", dash=4)
@@ -323,7 +352,7 @@ def _strip(
     passed_to: int | None,
 ) -> Tray:
     held = [
-        _card(card, words.powers(game, card.number), giver, passed_to if card in passing else None)
+        _card(card, words.legends(game, card.number), giver, passed_to if card in passing else None)
         for card, giver in hand
     ]
     # Empty places keep the wolves and the piles still.
@@ -342,15 +371,17 @@ def _strip(
 
 @lru_cache(maxsize=512)
 def _card(
-    card: Card, its_powers: tuple[Power, ...], giver: int | None, passed_to: int | None
+    card: Card, legends: tuple[Legend, ...], giver: int | None, passed_to: int | None
 ) -> tuple[Item, Reason]:
-    shapes = [art.face(card, tuple(power.label for power in its_powers))]
+    # A card has room for two short rows. Its notes tell all.
+    labels = [shortened(legend.label, _MAX_LETTERS) for legend in legends]
+    shapes = [art.face(card, tuple(labels if len(labels) < 3 else [labels[0], "more…"]))]
     if passed_to is not None:
         shapes.append(Group(art.passing_tag(passed_to), art.CARD_WIDTH / 2, 34))
     piece, name = card_id(card), str(card).capitalize()
     name += "" if giver is None else f", from Seat {giver}"
     item = Item.of(Group(shapes, piece=piece, title=name))
-    return item, Reason(piece, name, notes=words.card_notes(card, its_powers))
+    return item, Reason(piece, name, notes=words.card_notes(card, legends))
 
 
 @lru_cache(maxsize=128)
@@ -413,7 +444,7 @@ _PILE_CORNER = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 2
 
 def _supply(state: WolvesState) -> Tray:
     game = state.game
-    pigs_left = len(game.pigs) - len(state.pigs)
+    pigs_left = len(game._pigs) - len(state.pigs)
     things = [
         _deck(len(state.deck), pigs_left, game.final_turns),
         _discard_pile(state.discards),
@@ -474,13 +505,14 @@ def _pigs(
 ) -> tuple[Item, tuple[Reason, ...]]:
     """A place for each pig: its token until that is used, and its card once that is drawn."""
     places, reasons = [], []
-    for index, value in enumerate(game.pig_tokens):
-        is_last, is_left = index == len(game.pigs) - 1, index >= len(game.pigs) - len(tokens)
+    for index, value in enumerate(game._tokens):
+        is_last, is_left = index == len(game._pigs) - 1, index >= len(game._pigs) - len(tokens)
         if index < len(drawn):
-            pig = drawn[index]
-            effect = "the last turns began" if is_last else words.pig_effect(game, pig)
-            place = _place(_PIG_WIDTH, "last" if is_last else pig, "pink", "black")
-            notes = [f"Its card was {PIGS[pig]}: {effect}."]
+            pig = game._pigs[drawn[index]]
+            effect = "the last turns began" if is_last else words.effect_of(pig)
+            name = shortened(pig.name, _MAX_LETTERS - 1) if pig in game.expansion else drawn[index]
+            place = _place(_PIG_WIDTH, "last" if is_last else name, "pink", "black")
+            notes = [f"Its card was {pig.name}: {effect}."]
         else:
             place = _place(_PIG_WIDTH, "?")
             notes = ["Its card is still in the deck." + " It starts the last turns." * is_last]
@@ -498,6 +530,23 @@ def _pigs(
     return Item(Group(places), len(places) * _PIG_STEP, _SLOT_HEIGHT), tuple(reasons)
 
 
+# The cards of an expansion, on paper.
+
+_TOKEN_MILLIMETRES = 20
+
+
+def cut_outs(game: Wolves) -> Iterator[Component]:
+    """A card for each part, and a token for each pig."""
+    for part in game.expansion:
+        note, is_pig = words.part_in_words(game, part), isinstance(part, Pig)
+        kind = f"Power of the {part.number}" if isinstance(part, Power) else type(part).__name__
+        yield Component(
+            PaperCard(part.name, note=note, kind=kind, fill="pink" if is_pig else "white")
+        )
+        if isinstance(part, Pig):
+            yield Component(Token(part.token, fill="pink"), width=_TOKEN_MILLIMETRES)
+
+
 # How a person makes each decision on the table, and why a piece refuses.
 
 Refusals = Iterator[tuple[str, str]]
@@ -513,29 +562,39 @@ def controls(state: WolvesState) -> Controls:
 
 
 def _prompt(state: WolvesState) -> str:
-    kind, seat, pig = state.agenda[0]
+    kind, seat, cause, _ = state.agenda[0]
+    part = state.game._effects.get(cause)
+    why = ""
+    if part and not (kind == "pass" and state.game.expansion):
+        is_named = part in state.game.expansion or kind in ("act", "shed")
+        why = f"{part.name}! " if is_named else "A pig! "
+    if kind == "choose" and state._question:
+        return why + (state._question.prompt or "Choose one.")
     if kind == "pass":
-        return f"A pig! Choose a card to pass to Seat {state.recipient(seat)}."
+        return f"{why}Choose a card to pass to Seat {state.recipient(seat)}."
+    if kind == "drop":
+        return f"{why}Choose a card to discard."
     if kind == "token":
         return f"Several houses tie for tallest. Choose the one for pig {state.tokens[0]}."
     if kind == "shed":
-        return f"Smoox! Choose cards to discard, until you hold {state.hand_size}."
+        return f"{why}Choose cards to discard, until you hold {state.hand_size}."
     if kind == "wolf":
         return (
-            f"{'A pig! ' if pig else ''}Choose a wolf, then a rival’s house. "
-            "It scores if that house stands at the end."
+            f"{why}Choose a wolf, then a rival’s house. It scores if that house stands at the end."
         )
     places = ["on your house"] if state.houses[seat] else []
     places += ["on + to start a house"] if len(state.houses[seat]) < state.game.max_houses else []
     discard = "on Discard to send a wolf" if state.waiting[seat] else "on Discard"
-    return f"{'Smoox! ' if pig else ''}Choose a card. Put it {', '.join(places)}, or {discard}."
+    return f"{why}Choose a card. Put it {', '.join(places)}, or {discard}."
 
 
 def _targets(state: WolvesState, move: Move) -> list[Target]:
-    kind, seat, _ = state.agenda[0]
+    kind, seat, _, _ = state.agenda[0]
     if move.kind == "no wolf":
         return [Target(move, label="Move no wolf")]
-    if move.kind == "pig":
+    if move.kind == "choose" and move.plot < 0:
+        return [Target(move, label=capitalised(move.text.removeprefix("choose ")))]
+    if move.kind in ("pig", "choose"):
         return [Target(move, house_id(move.plot), label=f"House {LETTERS[move.plot]}")]
     if move.kind == "wolf":
         label = f"Wolf {move.value} into house {LETTERS[move.plot]}"
@@ -558,7 +617,7 @@ def _targets(state: WolvesState, move: Move) -> list[Target]:
 
 
 def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
-    kind, seat, _ = state.agenda[0]
+    kind, seat, _, _ = state.agenda[0]
     chosen = {target.piece for target in targets}
     for piece, why in (*_house_refusals(state), *_wolf_refusals(state)):
         if piece not in chosen:
@@ -570,7 +629,7 @@ def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
 
 
 def _wolf_refusals(state: WolvesState) -> Refusals:
-    kind, seat, _ = state.agenda[0]
+    kind, seat, _, _ = state.agenda[0]
     for index, value in enumerate(state.waiting[seat]):
         why = "discard a card first, and then a wolf may move in"
         yield waiting_id(seat, index), (kind == "wolf" and words.against_wolf(state, value)) or why
@@ -578,13 +637,15 @@ def _wolf_refusals(state: WolvesState) -> Refusals:
 
 def _house_refusals(state: WolvesState) -> Refusals:
     """Why each house is not a choice, or for the builder's own, what it would take."""
-    game, (kind, seat, _) = state.game, state.agenda[0]
+    game, (kind, seat, _, _) = state.game, state.agenda[0]
     for owner, plot, house in state.street():
         why: str | None = None
         if kind == "token":
             why = words.against_pig(state, plot)
         elif kind == "wolf":
             why = words.against_moving_in(state, plot)
+        elif kind == "choose":
+            why = "this house is not one of the options"
         elif kind == "act":
             why = (
                 words.what_fits(state, house)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 # The pieces.
@@ -16,14 +16,10 @@ COLOURS = (*HOUSE_COLOURS, WHITE)
 LETTERS = "ABCDEFGHIJKLMNOP"
 #: The deepest basement, which makes room for more wolves.
 B3 = -3
-#: Each pig card, and what a sentence calls it.
-PIGS = {
-    "left": "the pass-left pig",
-    "right": "the pass-right pig",
-    "wolves": "the wolves’ pig",
-    "poki": "Poki",
-    "smoox": "Smoox",
-}
+#: The pig cards of the box.
+PIGS = ("left", "right", "wolves", "poki", "smoox")
+#: Nobody draws beyond this.
+MAX_HAND = 20
 
 
 class Card(NamedTuple):
@@ -94,10 +90,21 @@ def in_order(piles: Iterable[Iterable[Card]]) -> tuple[tuple[Card, ...], ...]:
     return tuple([tuple(sorted(pile)) for pile in piles])
 
 
+@cache
+def colours_left(built: tuple[str | None, ...], each: int) -> tuple[str, ...]:
+    """The colours of which fewer houses than `each` are built."""
+    return tuple(colour for colour in HOUSE_COLOURS if built.count(colour) < each)
+
+
+@cache
+def _floor(card: Card, value: int) -> Floor:
+    return Floor(*card, value)
+
+
 def built_on(house: House, move: Move) -> House:
     """The house with one more floor. Its first coloured card gives it its colour."""
     colour, floors, wolves, pig = house
-    floor = Floor(*move.card, move.value)
+    floor = _floor(move.card, move.value)
     if floor.colour != WHITE:
         colour = floor.colour
     floors = (floor, *floors) if move.kind == "under" else (*floors, floor)
@@ -144,19 +151,35 @@ def spelled(kind: str, card: Card = NO_CARD, value: int = 0, plot: int = -1) -> 
     return Move(texts[kind], kind, card, value, plot)
 
 
+#: The moves of one card: its builds, its ways to start a house, and its discard. For each plot, the
+#: builds are each of its values with the moves that put it on top and beneath.
+Uses = tuple[list[list[tuple[int, Move, Move]]], list[Move], Move]
+
+
+@lru_cache(maxsize=1024)
+def uses_of(card: Card, values: tuple[int, ...], plots: int) -> Uses:
+    builds = [
+        [(v, spelled("top", card, v, plot), spelled("under", card, v, plot)) for v in values]
+        for plot in range(plots)
+    ]
+    return builds, [spelled("start", card, v) for v in values], spelled("discard", card)
+
+
 # The steps of a turn.
 
 
 class Step(NamedTuple):
-    """Something still to happen in this turn, and the pig card that caused it, if one did.
+    """Something still to happen in this turn, and the id of the pig or the power that caused it.
 
     A turn is an agenda of steps. A pig puts more steps at its front, so nothing else has to
-    remember where play was interrupted.
+    remember where play was interrupted. For passing, the `cause` is the side.
     """
 
     kind: str
     seat: int
-    pig: str = ""
+    cause: str = ""
+    #: For a power, where its card was built.
+    plot: int | None = None
 
 
 #: Each kind of step at which a seat decides, and what it must do.
@@ -165,11 +188,13 @@ DECISIONS = {
     "wolf": "move a wolf in, or play 'no wolf'",
     "pass": "pick a card to pass",
     "shed": "discard down to the hand size",
+    "drop": "discard a card",
     "token": "choose a house for the pig",
+    "choose": "choose one of the options",
 }
-#: These steps play themselves: drawing up to the hand size, drawing one card for Poki, starting a
-#: pig's effect, and handing over the cards that were picked for passing.
-AUTOMATIC = ("draw", "extra card", "effect", "arrive")
+#: These steps play themselves: drawing up to the hand size, drawing one card, the effect of a pig
+#: or of a power, and handing over the cards that were picked for passing.
+AUTOMATIC = ("draw", "extra card", "effect", "power", "arrive")
 
 
 @cache
@@ -190,11 +215,37 @@ class Verdict(NamedTuple):
     stands: bool
     tallest: bool
 
+    @property
+    def colour(self) -> str | None:
+        return self.house.colour
+
+    @property
+    def floors(self) -> tuple[Floor, ...]:
+        return self.house.floors
+
+    @property
+    def wolves(self) -> tuple[Wolf, ...]:
+        return self.house.wolves
+
+    @property
+    def pig(self) -> int | None:
+        return self.house.pig
+
+
+class Seat(NamedTuple):
+    """What everyone sees of a seat: its houses, its waiting wolves, and all the `street`."""
+
+    number: int
+    houses: tuple[Verdict, ...]
+    waiting: tuple[int, ...]
+    street: tuple[Verdict, ...]
+
 
 class Award(NamedTuple):
-    """Points for a seat from one house. If a wolf earns them, `wolf` is its index there."""
+    """Points for a seat. If a house earns them it has its `plot`, and a wolf its index there."""
 
     seat: int
     source: str
     points: int
-    wolf: int = 0
+    plot: int | None = None
+    wolf: int | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from itertools import islice, pairwise
@@ -26,12 +26,14 @@ from ..common import (
     reading_position,
     require,
 )
+from .expansions import Pig, Power
 from .pieces import (
     AUTOMATIC,
     COLOURS,
     DECISIONS,
     HOUSE_COLOURS,
     LETTERS,
+    MAX_HAND,
     PIGS,
     WHITE,
     Card,
@@ -60,7 +62,8 @@ def check_box(game: Wolves) -> None:
         values = getattr(game, name)
         require(is_flat(values), f"{name} is a list of whole numbers, not {brief(values)}.")
     pigs, tokens, wolves = game.pigs, game.pig_tokens, len(game.wolves)
-    if not isinstance(pigs, tuple) or not pigs:
+    has_own_pig = any(isinstance(part, Pig) for part in game.expansion)
+    if not isinstance(pigs, tuple) or not (pigs or has_own_pig):
         raise RuleError(f"pigs is a list of names from {list(PIGS)}, not {brief(pigs)}.")
     check_known("pig", pigs, PIGS)
     check_once("pig", pigs)
@@ -75,6 +78,14 @@ def check_box(game: Wolves) -> None:
         f"{cards} cards are too few for {game.players} hands of {game.hand_size} and "
         f"{game.bottom_cards} bottom_cards. Lower one of those, or raise highest_card.",
     )
+    taken = {*PIGS, "standing_house", "top_card", "fallen_house", "tallest", "pig", "wolf"}
+    for part in game.expansion:
+        require(part.id not in taken, f"The name of {part!r} is taken. Give it another.")
+        taken.add(part.id)
+        if isinstance(part, Power):
+            highest, depth = game.highest_card, -(part.played_as or 0)
+            require(part.number <= highest, f"{part!r} needs highest_card={part.number} or more.")
+            require(depth <= game.basements, f"{part!r} needs basements={depth} or more.")
 
 
 # Setting a position up by hand.
@@ -114,14 +125,14 @@ def set_up(
     held = {
         s: _read_cards(h) for s, h in by_seat("hands", hands, game.players).items() if h is not None
     }
-    top, discarded = _read_deck(deck), _read_cards(discards)
+    top, discarded = _read_deck(deck, _pig_names(game)), _read_cards(discards)
 
     drawn = _pigs_drawn(game, pigs, standing, top, ended=player is None or turns_left is not None)
-    if turns_left is None and len(drawn) == len(game.pigs):
+    if turns_left is None and len(drawn) == len(game._pigs):
         turns_left = 0 if player is None else max(max_turns - 1, 0)
     size = game.hand_size
-    for pig in drawn[: len(game.pigs) - 1]:
-        size = {"poki": game.poki_hand_size, "smoox": game.smoox_hand_size}.get(pig, size)
+    for pig in drawn[: len(game._pigs) - 1]:
+        size = game._pigs[pig].hand_size or size
     housed = sum(house.pig is not None for house in standing)
 
     on_top = [card for card in top if isinstance(card, Card)]
@@ -141,7 +152,7 @@ def set_up(
     if cards_left is not None:
         fewest = len(on_top)
         beneath = check_number("cards_left", cards_left, fewest, fewest + len(rest)) - fewest
-    unseen = [pig for pig in game.pigs if pig not in drawn and pig not in top]
+    unseen = [pig for pig in game._pigs if pig not in drawn and pig not in top]
 
     state = game.state_class(
         game,
@@ -154,7 +165,7 @@ def set_up(
         deck=top + game._deck(rest[:beneath], unseen, chance),
         discards=(*rest[beneath:], *discarded),
         pigs=drawn,
-        tokens=game.pig_tokens[len(drawn) if game.homeless_token_leaves else housed :],
+        tokens=game._tokens[len(drawn) if game.homeless_token_leaves else housed :],
         hand_size=size,
         active=player or 0,
         agenda=() if player is None else new_turn(player),
@@ -183,13 +194,13 @@ def _pigs_drawn(
     """The pigs as given, or else as few as the tokens in the houses need."""
     if pigs is None:
         housed = Counter(house.pig for house in houses if house.pig is not None)
-        for count in range(len(game.pigs)):
-            if not ended and housed <= Counter(game.pig_tokens[:count]):
-                return tuple(pig for pig in game.pigs if pig not in top)[:count]
-        return game.pigs
+        for count in range(len(game._pigs)):
+            if not ended and housed <= Counter(game._tokens[:count]):
+                return tuple(pig for pig in game._pigs if pig not in top)[:count]
+        return tuple(game._pigs)
     if not isinstance(pigs, list | tuple):
         raise RuleError(f"pigs is a list of the pig cards drawn so far, not {brief(pigs)}.")
-    check_known("pig", pigs, game.pigs)
+    check_known("pig", pigs, game._pigs)
     return tuple(pigs)
 
 
@@ -215,7 +226,7 @@ def redeal(state: WolvesState, seat: int, rng: Random) -> dict[str, Any]:
     return {
         "luck": draw_luck(rng),
         "hands": hands,
-        "deck": game._deck(list(pool), [p for p in game.pigs if p not in state.pigs], chance),
+        "deck": game._deck(list(pool), [p for p in game._pigs if p not in state.pigs], chance),
         "passing": tuple(sorted(passing)),
         # What the others passed is a secret too, unless it came to this seat.
         "passed": tuple(
@@ -228,13 +239,15 @@ def redeal(state: WolvesState, seat: int, rng: Random) -> dict[str, Any]:
 # A position as readable JSON data, and back.
 
 _VERSION = 1
-_MAX_ITEMS = 100
+_MAX_ITEMS, _MAX_STEPS = 200, 2000
+#: These are stored only if they hold something.
+_OF_EFFECTS = {"answers": (), "earned": ()}
 
 
 def to_data(state: WolvesState) -> dict[str, Any]:
     """Cards and houses are written as text. Any fields that a subclass adds are stored too."""
     written = {
-        "agenda": [list(step) for step in state.agenda],
+        "agenda": [list(step[:3] if step.plot is None else step) for step in state.agenda],
         "hands": [_pile_text(hand) for hand in state.hands],
         "houses": [[_house_text(house) for house in owned] for owned in state.houses],
         "deck": _pile_text(state.deck),
@@ -242,7 +255,8 @@ def to_data(state: WolvesState) -> dict[str, Any]:
         "passing": _pile_text(state.passing),
         "passed": [_pile_text(cards) for cards in state.passed],
     }
-    others = [field.name for field in fields(state) if field.name not in ("game", *written)]
+    left_out = ("game", *written, *(name for name in _OF_EFFECTS if not getattr(state, name)))
+    others = [field.name for field in fields(state) if field.name not in left_out]
     return {
         "version": _VERSION,
         **{name: encode(getattr(state, name)) for name in others},
@@ -256,16 +270,21 @@ def from_data(game: Wolves, data: Any) -> WolvesState:
     players, start, text = game.players, game.start(0), schema.text
     seat, number = whole(0, players - 1), whole(0, LUCK_LIMIT)
     hand, values = _sorted(_read_cards), _sorted(list_of(number, max_length=_MAX_ITEMS))
+    step, power = schema.row(Step, text, seat, text), schema.row(Step, text, seat, text, number)
+    earned = schema.row(lambda *row: row, seat, text, whole(-LUCK_LIMIT, LUCK_LIMIT))
     readers: dict[str, Reader[Any]] = {
         "player": optional(seat),
         "turn": number,
         "active": seat,
         "turns_left": optional(number),
-        "agenda": list_of(schema.row(Step, text, seat, text), max_length=_MAX_ITEMS),
+        "agenda": list_of(
+            lambda row: power(row) if type(row) is list and row[:1] == ["power"] else step(row),
+            max_length=_MAX_STEPS,
+        ),
         "hands": list_of(hand, length=players),
         "houses": list_of(list_of(_read_house, max_length=_MAX_ITEMS), length=players),
         "waiting": list_of(values, length=players),
-        "deck": _read_deck,
+        "deck": lambda given: _read_deck(given, _pig_names(game)),
         "discards": _read_cards,
         "pigs": list_of(text, max_length=_MAX_ITEMS),
         "tokens": values,
@@ -273,12 +292,14 @@ def from_data(game: Wolves, data: Any) -> WolvesState:
         "passing": hand,
         "passed": list_of(hand, length=players),
         "luck": number,
+        "answers": list_of(text, max_length=_MAX_ITEMS),
+        "earned": list_of(earned, max_length=_MAX_ITEMS),
     }
     added = {
         name: value for name, value in to_data(start).items() if name not in ("version", *readers)
     }
     every_field = {"version": number, **readers, **dict.fromkeys(added, schema.anything)}
-    stored = schema.read(schema.fields(every_field, defaults=added), data, "position")
+    stored = schema.read(schema.fields(every_field, defaults=added | _OF_EFFECTS), data, "position")
     own = decode_fields({name: stored[name] for name in added}, type(start), start)
     return _checked(start.replace(**{name: stored[name] for name in readers}, **own))
 
@@ -293,14 +314,14 @@ def _sorted(reader: Reader[tuple[Any, ...]]) -> Reader[tuple[Any, ...]]:
 _ITEM = re.compile(
     r"""[\s,]*(?:
         wolf\s+(?P<wolf>\d{1,3})\s+of\s+(?:seat\s+)?(?P<owner>\d{1,3})
-      | pig\s+(?P<pig>\w{1,20})
+      | pig\s+(?P<pig>(?u:\w{1,80}))
       | (?P<number>b?\d{1,3})(?:\s+as\s+(?P<value>b?\d{1,3}))?
       | (?P<colour>[a-z]+)
     )(?![^\s,])""",
     re.VERBOSE | re.ASCII,
 )
 #: Well above the text of a whole deck.
-_MAX_LENGTH = 2000
+_MAX_LENGTH = 4000
 #: What writing out a piece raises if its fields are wrong. It is then refused for not being text.
 _WRONG_TYPES = (AttributeError, TypeError, ValueError)
 
@@ -329,7 +350,7 @@ def _read_house(given: object) -> House:
     pigs = [item for item in items if isinstance(item, str)]
     if not floors:
         raise RuleError(f"A house needs a floor, as in 'red 4 7', but {brief(text)} has none.")
-    if len(pigs) > 1 or not all(pig.isdigit() for pig in pigs):
+    if len(pigs) > 1 or not all(pig.isascii() and pig.isdigit() for pig in pigs):
         raise RuleError(f"A house holds one pig token, as in 'pig 4', unlike {brief(text)}.")
     colour = next((floor.colour for floor in floors if floor.colour != WHITE), None)
     if isinstance(given, House) and given.colour != colour:
@@ -338,18 +359,22 @@ def _read_house(given: object) -> House:
     return House(colour, floors, wolves, int(pigs[0]) if pigs else None)
 
 
-def _read_deck(given: object) -> tuple[Card | str, ...]:
+def _read_deck(given: object, pigs: Collection[str] = PIGS) -> tuple[Card | str, ...]:
     """Floor cards and pig cards, such as `red 4, pig left`."""
     cards: list[Card | str] = []
-    for item in _items(_text(given)):
+    for item in _items(_text(given, pigs)):
         if isinstance(item, str):
-            check_known("pig", [item], PIGS)
+            check_known("pig", [item], pigs)
             cards.append(item)
         elif isinstance(item, Floor) and item.played_as == item.number:
             cards.append(item.card)
         else:
             raise RuleError(f"Wolves, basements and 'as' belong in houses, not in {brief(given)}.")
     return tuple(cards)
+
+
+def _pig_names(game: Wolves) -> list[str]:
+    return list(dict.fromkeys([*PIGS, *game._pigs]))
 
 
 def _read_cards(given: object) -> tuple[Card, ...]:
@@ -361,12 +386,12 @@ def _read_cards(given: object) -> tuple[Card, ...]:
     return cards
 
 
-def _text(given: object) -> str:
+def _text(given: object, pigs: Collection[str] = ()) -> str:
     items = [given] if isinstance(given, Card) else given
     if isinstance(items, list | tuple) and all(isinstance(i, str | Card | Floor) for i in items):
         with suppress(*_WRONG_TYPES):
             # A longer list is too long in any case, so its end is not written out.
-            given = ", ".join(f"pig {i}" if i in PIGS else str(i) for i in items[:_MAX_LENGTH])
+            given = ", ".join(f"pig {i}" if i in pigs else str(i) for i in items[:_MAX_LENGTH])
     if not isinstance(given, str):
         raise RuleError(f"Cards are written as text, as in 'red 4 7, white 2', not {brief(given)}.")
     if len(given) > _MAX_LENGTH:
@@ -406,9 +431,8 @@ def _items(text: str) -> Iterator[Floor | Wolf | str]:
 
 # Whether a position is one that the rules allow.
 
-_MAX_HAND = 20
 #: The steps that need a certain other step later in the turn.
-_FOLLOWED_BY = {"pass": "arrive", "extra card": "token", "effect": "draw"}
+_FOLLOWED_BY = {"pass": "arrive", "effect": "draw", "power": "draw"}
 
 
 def _checked(state: WolvesState) -> WolvesState:
@@ -420,6 +444,9 @@ def _checked(state: WolvesState) -> WolvesState:
     for seat, waiting in enumerate(state.waiting):
         own, box = sorted([*waiting, *_housed(seat, houses).elements()]), list(state.game.wolves)
         require(own == box, f"Seat {seat}'s wolves are worth {box}, but it has {brief(own)}.")
+    names = [part.name for part in state.game._effects.values()]
+    check_known("source of points", [name for _, name, _ in state.earned], names)
+    check_once("total for", [(seat, name) for seat, name, _ in state.earned])
     _check_pigs(state, houses)
     _check_agenda(state)
     return state
@@ -465,8 +492,8 @@ def _check_cards(state: WolvesState, houses: list[House]) -> None:
     _check_each_card(game, cards)
     for card in all_cards(game.highest_card):
         require(card in cards, f"The {card} is missing from the position.")
-    require(max(map(len, state.hands)) <= _MAX_HAND, "A hand holds too many cards.")
-    sizes = (game.hand_size, game.poki_hand_size, game.smoox_hand_size)
+    require(max(map(len, state.hands)) <= MAX_HAND, "A hand holds too many cards.")
+    sizes = (game.hand_size, *(pig.hand_size for pig in game._pigs.values()))
     require(state.hand_size in sizes, f"The hand size cannot be {state.hand_size}.")
     require(Counter(state.passing) <= Counter(held), "Only a card in a hand is passed, once.")
     for passed in state.passed:
@@ -477,8 +504,8 @@ def _check_pigs(state: WolvesState, houses: list[House]) -> None:
     game, deck = state.game, state.deck
     unseen = [card for card in deck if isinstance(card, str)]
     require(
-        sorted([*state.pigs, *unseen]) == sorted(game.pigs),
-        f"The pigs are {list(game.pigs)}, but {brief(list(state.pigs))} are drawn "
+        sorted([*state.pigs, *unseen]) == sorted(game._pigs),
+        f"The pigs are {list(game._pigs)}, but {brief(list(state.pigs))} are drawn "
         f"and {brief(unseen)} are in the deck.",
     )
     bottom = min(game.bottom_cards, len(deck) - len(unseen))
@@ -491,12 +518,12 @@ def _check_pigs(state: WolvesState, houses: list[House]) -> None:
         )
     housed = [house.pig for house in houses if house.pig is not None]
     due = len(unseen) + sum(step.kind in ("effect", "token") for step in state.agenda)
-    used = len(game.pig_tokens) - len(state.tokens)
+    used = len(game._tokens) - len(state.tokens)
     require(
-        state.tokens == game.pig_tokens[used:]
+        state.tokens == game._tokens[used:]
         and (len(state.tokens) == due if game.homeless_token_leaves else len(state.tokens) >= due)
-        and Counter(housed) <= Counter(game.pig_tokens[:used]),
-        f"The pig tokens {list(game.pig_tokens)} move in lowest first, one for each pig. With "
+        and Counter(housed) <= Counter(game._tokens[:used]),
+        f"The pig tokens {list(game._tokens)} move in lowest first, one for each pig. With "
         f"{len(state.pigs)} drawn, {brief(housed)} cannot be in houses "
         f"and {brief(list(state.tokens))} left.",
     )
@@ -506,14 +533,15 @@ def _check_agenda(state: WolvesState) -> None:
     game, agenda = state.game, state.agenda
     for index, step in enumerate(agenda):
         later = [other.kind for other in agenda[index + 1 :]]
-        caused = step.pig in state.pigs or (not step.pig and step.kind in ("act", "wolf", "draw"))
         needs = _FOLLOWED_BY.get(step.kind)
         require(
-            step.kind in (*DECISIONS, *AUTOMATIC) and caused and (not needs or needs in later),
+            step.kind in (*DECISIONS, *AUTOMATIC)
+            and _has_cause(state, step)
+            and (not needs or needs in later),
             f"The step {brief(step.kind)} cannot come at this point of a turn.",
         )
-    all_drawn = len(state.pigs) == len(game.pigs)
-    ending = all_drawn and not any(s.kind == "effect" and s.pig == state.pigs[-1] for s in agenda)
+    all_drawn = len(state.pigs) == len(game._pigs)
+    ending = all_drawn and not any(s.kind == "effect" and s.cause == state.pigs[-1] for s in agenda)
     limit = game.final_turns * game.players
     require(
         ending == (state.turns_left is not None) and (state.turns_left or 0) <= limit,
@@ -523,9 +551,25 @@ def _check_agenda(state: WolvesState) -> None:
         require(not agenda and state.turns_left == 0, "The game is over, but turns are left.")
         return
     require(agenda and agenda[-1] == Step("draw", state.active), "A turn must end with its draw.")
-    kind, seat, _ = agenda[0]
+    kind, seat, _, _ = agenda[0]
     require(
         seat == state.player and not state.plays_itself(),
         f"Seat {state.player} is to move, but has no card to play and nothing to decide.",
     )
     require(kind == "pass" or not state.passing, "A card is being passed, but no pig asks for it.")
+    if kind == "choose":
+        question = agenda[1].kind in ("effect", "power") and state._question
+        require(question and question.seat == seat, f"No effect asks seat {seat} to choose.")
+    require(kind == "choose" or not state.answers, "There are answers, but no effect asks.")
+
+
+def _has_cause(state: WolvesState, step: Step) -> bool:
+    game = state.game
+    is_power = step.cause in game._effects and step.cause not in game._pigs
+    if step.kind == "power":
+        return is_power and step.plot in [plot for _, plot, _ in state.street()]
+    if step.kind in ("pass", "arrive"):
+        return step.cause in ("left", "right") and bool(game.expansion or step.cause in state.pigs)
+    if not step.cause:
+        return step.kind in ("act", "wolf", "draw")
+    return step.cause in state.pigs or (is_power and step.kind not in ("effect", "token"))

@@ -1,12 +1,13 @@
 """All the rules of Three Little Wolves, to be read from the top.
 
-`Wolves` holds the numbers, deals, and knows the powers of the cards and what a house scores.
+`Wolves` holds the numbers, deals, and lists the pigs, the powers and the ways of scoring.
 `WolvesState` is the table at one decision: it lists the moves, plays one, and inspects the street.
 A state never changes, so playing gives a new one. The cards, houses and moves are in pieces.py.
 """
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,14 +15,16 @@ from itertools import islice, product
 from random import Random
 from typing import Any, ClassVar, Self, cast
 
-from ...core import Chance, Game, Line, State, between, check_seat, check_viewer
+from ...core import Chance, Game, Line, State, between, check_seat, check_viewer, counted
 from ...scene import Controls, Scene, Shape
 from ..common import with_item, without
 from . import advice, art, drawing, positions, words
+from .expansions import Pig, Power, Question, Scoring, Table, awards_of
 from .pieces import (
+    AUTOMATIC,
     B3,
     EMPTY_PLOT,
-    HOUSE_COLOURS,
+    MAX_HAND,
     NO_CARD,
     WHITE,
     Award,
@@ -29,13 +32,16 @@ from .pieces import (
     House,
     Move,
     Step,
+    Uses,
     Verdict,
     Wolf,
     all_cards,
     built_on,
+    colours_left,
     in_order,
     new_turn,
     spelled,
+    uses_of,
 )
 
 
@@ -104,6 +110,10 @@ class Wolves(Game):
     fallen_pig_points: int = between(-99, 99, default=-1)
     fallen_wolf_points: int = between(-99, 99, default=-1)
 
+    #: Pigs, powers and ways of scoring of your own.
+    expansion: tuple[Pig | Power | Scoring, ...] = field(default=(), kw_only=True)
+    _part_kinds = (Pig, Power, Scoring)
+
     def __post_init__(self) -> None:
         super().__post_init__()
         positions.check_box(self)
@@ -123,8 +133,8 @@ class Wolves(Game):
             hands=tuple(hands),
             houses=((),) * self.players,
             waiting=(self.wolves,) * self.players,
-            deck=self._deck(list(cards), self.pigs, chance),
-            tokens=self.pig_tokens,
+            deck=self._deck(list(cards), list(self._pigs), chance),
+            tokens=self._tokens,
             hand_size=self.hand_size,
             agenda=new_turn(0),
             passed=((),) * self.players,
@@ -143,61 +153,151 @@ class Wolves(Game):
                 deck.insert(chance.roll(above + placed + 1) - 1, pig)
         return tuple(deck)
 
-    # The powers of the special cards.
+    # The pigs, the powers and the ways of scoring: those of the box, and then the expansion's.
+
+    @cached_property
+    def _pigs(self) -> dict[str, Pig]:
+        """Those in use, by the ids that stand for them in the deck."""
+
+        def passing(side: str) -> Pig:
+            text = f"everyone passes {counted(self.cards_passed, 'card')} to the {side}"
+            return Pig(
+                f"the pass-{side} pig",
+                lambda table: table.pass_cards(side, self.cards_passed),
+                text=text,
+            )
+
+        def wolves(table: Table) -> None:
+            for seat in table.seats:
+                table.send_wolf(seat)
+
+        def poki(table: Table) -> None:
+            for seat in table.seats:
+                for _ in range(self.poki_cards):
+                    table.draw(seat)
+
+        def smoox(table: Table) -> None:
+            for seat in table.seats:
+                table.play(seat)
+            for seat in table.seats if self.discard_down else ():
+                table.discard_down(seat)
+
+        draws = f"everyone draws {counted(self.poki_cards, 'more card')}"
+        plays = "everyone plays without drawing"
+        box = {
+            "left": passing("left"),
+            "right": passing("right"),
+            "wolves": Pig("the wolves’ pig", wolves, text="everyone may move a wolf in"),
+            "poki": Pig("Poki", poki, hand_size=self.poki_hand_size, text=draws),
+            "smoox": Pig("Smoox", smoox, hand_size=self.smoox_hand_size, text=plays),
+        }
+        added = {part.id: part for part in self.expansion if isinstance(part, Pig)}
+        return {name: box[name] for name in self.pigs} | added
+
+    @cached_property
+    def _tokens(self) -> tuple[int, ...]:
+        added = [part.token for part in self.expansion if isinstance(part, Pig)]
+        return tuple(sorted([*self.pig_tokens, *added]))
+
+    @cached_property
+    def _powers(self) -> dict[int, list[Power]]:
+        """By the number of the card."""
+        roomy = (1, 2, 3) if self.any_basement_makes_room else (-B3,)
+        box = [
+            *(
+                Power("basement", n, played_as=-n, room=self.wolves_with_b3 * (n in roomy))
+                for n in range(1, self.basements + 1)
+            ),
+            Power("seven", 7, height=self.seven_height, points=self.seven_points),
+            Power("nine", 9, played_as=self.nine_as),
+            Power("ten", 10, played_as=self.ten_as),
+            Power("eleven", 11, points=self.eleven_points),
+            Power("twelve", 12, points=self.twelve_points),
+            Power("thirteen", 13, height=self.thirteen_height, only_at_end=True),
+            Power("fourteen", 14, height=self.fourteen_height, only_at_end=True),
+        ]
+        powers: dict[int, list[Power]] = {}
+        for part in (*box, *self.expansion):
+            if isinstance(part, Power):
+                powers.setdefault(part.number, []).append(part)
+        return powers
+
+    @cached_property
+    def _scorings(self) -> tuple[Scoring, ...]:
+        """The scores, the ledger and the marks all come from these."""
+
+        def pig(house: Verdict) -> int:
+            return house.pig or 0 if house.stands else self.fallen_pig_points
+
+        def wolf(wolf: Wolf, house: Verdict) -> int:
+            return wolf.value if house.stands else self.fallen_wolf_points
+
+        return (
+            Scoring("standing house", self.standing_points, when=lambda house: house.stands),
+            Scoring("top card", lambda house: self.top_points(house.house) if house.stands else 0),
+            Scoring("fallen house", self.fallen_points, when=lambda house: not house.stands),
+            Scoring("tallest", self.tallest_points, when=lambda house: house.tallest),
+            Scoring("pig", pig, when=lambda house: house.pig is not None),
+            Scoring("wolf", wolf, when=lambda wolf, house: True, per="wolf"),
+            *(part for part in self.expansion if isinstance(part, Scoring)),
+        )
+
+    @cached_property
+    def _effects(self) -> dict[str, Pig | Power]:
+        """By id, all that can cause a step."""
+        powers = (power for each in self._powers.values() for power in each if power.effect)
+        return {**self._pigs, **{power.id: power for power in powers}}
+
+    # What the powers make of a card or a house.
 
     def values(self, number: int) -> tuple[int, ...]:
         """What a card of this number may be played as. A basement is below zero."""
-        if number <= self.basements:
-            return (number, -number)
-        other = self.nine_as if number == 9 else self.ten_as if number == 10 else number
-        return (number,) if other == number else (number, other)
+        others = [power.played_as or number for power in self._powers.get(number, ())]
+        return tuple(dict.fromkeys([number, *others]))
 
     def height(self, house: House, at_end: bool = False) -> int:
         """How many floors high the house is: for a pig token, or `at_end` for the inspection."""
-        height, top = len(house.floors), house.floors[-1].number
+        height = len(house.floors)
         if self.basement_height != 1:
             height += (self.basement_height - 1) * sum(f.played_as < 0 for f in house.floors)
-        if top == 7:
-            return height + self.seven_height - 1
-        if top == 13 and at_end:
-            return height + self.thirteen_height - 1
-        if top == 14 and at_end:
-            return height + self.fourteen_height - 1
+        for power in self._powers.get(house.floors[-1].number, ()):
+            if at_end or not power.only_at_end:
+                height += power.height - 1
         return height
 
     def top_points(self, house: House) -> int:
         """What the top card adds to the house's points, if it stands."""
-        top = house.floors[-1].number
-        if top == 7:
-            return self.seven_points
-        return self.eleven_points if top == 11 else self.twelve_points if top == 12 else 0
+        points = 0
+        for power in self._powers.get(house.floors[-1].number, ()):
+            points += power._whole(power.points, house) if callable(power.points) else power.points
+        return points
 
     def wolf_capacity(self, house: House) -> int:
-        """How many wolves the house holds. A basement never takes room away."""
-        bottom = house.floors[0].played_as
-        if bottom == B3 or (bottom < 0 and self.any_basement_makes_room):
-            return max(self.wolves_with_b3, self.wolves_per_house)
-        return self.wolves_per_house
+        """How many wolves the house holds. A card never takes room away."""
+        room = self.wolves_per_house
+        for number, played_as, more in self._rooms:
+            for floor in house.floors:
+                if floor.number == number and played_as in (None, floor.played_as):
+                    room = max(room, more)
+        return room
 
-    def _awards(self, verdict: Verdict) -> Iterator[Award]:
-        """All that one house gives or costs. The scores, ledger and marks all come from it."""
-        owner, _, house, _, stands, tallest = verdict
-        if stands:
-            yield Award(owner, "standing house", self.standing_points)
-            if points := self.top_points(house):
-                yield Award(owner, "top card", points)
-        else:
-            yield Award(owner, "fallen house", self.fallen_points)
-        if tallest:
-            yield Award(owner, "tallest", self.tallest_points)
-        if house.pig is not None:
-            yield Award(owner, "pig", house.pig if stands else self.fallen_pig_points)
-        for index, wolf in enumerate(house.wolves):
-            yield Award(
-                wolf.owner, "wolf", wolf.value if stands else self.fallen_wolf_points, index
-            )
+    @cached_property
+    def _rooms(self) -> list[tuple[int, int | None, int]]:
+        powers = (power for each in self._powers.values() for power in each)
+        return [(power.number, power.played_as, power.room) for power in powers if power.room]
+
+    @cached_property
+    def _uses(self) -> dict[Card, Uses]:
+        """Spelling the moves out at each turn would take much of the time of a playout."""
+        plots, cards = self.players * self.max_houses, all_cards(self.highest_card)
+        return {card: uses_of(card, self.values(card.number), plots) for card in cards}
 
     # What follows is not rules, and the other files do the work.
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What is cached holds local functions, which `pickle` refuses.
+        cached = [name for name, each in vars(Wolves).items() if isinstance(each, cached_property)]
+        return {name: value for name, value in vars(self).items() if name not in cached}
 
     def start(self, seed: int | None = None) -> WolvesState:
         return cast(WolvesState, super().start(seed))
@@ -243,6 +343,10 @@ class WolvesState(State):
     passing: tuple[Card, ...] = ()
     #: The cards that each seat has passed, and so can follow.
     passed: tuple[tuple[Card, ...], ...]
+    #: What has been chosen so far, while an effect asks its questions.
+    answers: tuple[str, ...] = ()
+    #: The points that effects have given: each seat, the name of the part, and the total.
+    earned: tuple[tuple[int, str, int], ...] = ()
 
     counts_turns: ClassVar[bool] = True
 
@@ -263,10 +367,10 @@ class WolvesState(State):
             for plot, house in enumerate(houses, owner * self.game.max_houses):
                 yield owner, plot, house
 
-    def free_colours(self, seat: int) -> list[str]:
+    def free_colours(self, seat: int) -> tuple[str, ...]:
         """The colours that a new or all-white house of this seat may take."""
-        built = [house.colour for house in self.houses[seat]]
-        return [c for c in HOUSE_COLOURS if built.count(c) < self.game.houses_per_colour]
+        built = tuple([house.colour for house in self.houses[seat]])
+        return colours_left(built, self.game.houses_per_colour)
 
     def vacancies(self, seat: int) -> Iterator[int]:
         """The plots of the other seats' houses that have room for a wolf."""
@@ -283,25 +387,37 @@ class WolvesState(State):
         return [plot for plot in heights if heights[plot] == tallest]
 
     def recipient(self, seat: int) -> int:
-        """Whom the seat passes to, while a pig has everyone pass."""
-        return (seat + (1 if self.agenda[0].pig == "left" else -1)) % self.game.players
+        """Whom the seat passes to, while everyone passes."""
+        return (seat + (1 if self.agenda[0].cause == "left" else -1)) % self.game.players
+
+    @cached_property
+    def _question(self) -> Question | None:
+        """What the effect that waits behind a choice is asking."""
+        return Table(self, self.agenda[1])._question
 
     # What a seat may do.
 
     def legal_moves(self) -> list[Move]:
         if self.player is None:
             return []
-        kind, seat, _ = self.agenda[0]
+        kind, seat = self.agenda[0].kind, self.player
         if kind == "act":
             return self._builds_and_discards(seat)
         if kind == "wolf":
             wolves = self.waiting[seat] if self.game.any_wolf else self.waiting[seat][:1]
             choices = product(sorted(set(wolves)), self.vacancies(seat))
-            return [*(spelled("wolf", NO_CARD, *choice) for choice in choices), spelled("no wolf")]
+            moves = [spelled("wolf", NO_CARD, value, plot) for value, plot in choices]
+            return [*moves, spelled("no wolf")]
         if kind == "pass":
             return [spelled("pass", card) for card in self.hands[seat] if card not in self.passing]
-        if kind == "shed":
+        if kind in ("shed", "drop"):
             return [spelled("discard", card) for card in self.hands[seat]]
+        if kind == "choose":
+            options = self._question.options if self._question else {}
+            return [
+                Move(f"choose {label}", kind, plot=getattr(option, "plot", -1))
+                for label, option in options.items()
+            ]
         return [spelled("pig", plot=plot) for plot in self.tallest_without_pig()]
 
     def _builds_and_discards(self, seat: int) -> list[Move]:
@@ -309,32 +425,32 @@ class WolvesState(State):
         game, houses, moves = self.game, self.houses[seat], []
         free = (WHITE, *self.free_colours(seat))
         may_start = free if len(houses) < game.max_houses else ()
-        # For each house: its plot, the colours that it takes, and the values at its two ends.
-        sites = [
-            (plot, (colour, WHITE) if colour else free, floors[0].played_as, floors[-1].played_as)
-            for plot, (colour, floors, _, _) in enumerate(houses, seat * game.max_houses)
-        ]
+        first_plot, uses = seat * game.max_houses, game._uses
+        ends = [(h.colour, h.floors[0].played_as, h.floors[-1].played_as) for h in houses]
         for card in self.hands[seat]:
-            colour, values = card.colour, game.values(card.number)
-            for plot, colours, bottom, top in sites:
-                if colour in colours:
-                    for value in values:
+            colour, plot = card.colour, first_plot
+            builds, starts, discard = uses[card]
+            for own, bottom, top in ends:
+                if colour == own or colour == WHITE or (own is None and colour in free):
+                    for value, on_top, beneath in builds[plot]:
                         if value > top:
-                            moves.append(spelled("top", card, value, plot))
+                            moves.append(on_top)
                         elif value < 0 and value < bottom:
-                            moves.append(spelled("under", card, value, plot))
+                            moves.append(beneath)
+                plot += 1
             if colour in may_start:
-                for value in values:
-                    moves.append(spelled("start", card, value))
-            moves.append(spelled("discard", card))
+                moves += starts
+            moves.append(discard)
         return moves
 
     def plays_itself(self) -> bool:
         """Whether the step at hand leaves its seat nothing to decide."""
         if self.player is None:
             return False
-        kind, seat, _ = self.agenda[0]
-        if kind == "act":
+        kind, seat = self.agenda[0].kind, self.player
+        if kind in AUTOMATIC:
+            return True
+        if kind in ("act", "drop"):
             return not self.hands[seat]
         if kind == "wolf":
             return not self.waiting[seat] or next(self.vacancies(seat), None) is None
@@ -344,7 +460,7 @@ class WolvesState(State):
             return len(self.hands[seat]) <= self.hand_size
         if kind == "token":
             return len(self.tallest_without_pig()) < 2 or not self.game.drawer_breaks_ties
-        return True
+        return False
 
     # What a move does, and all that follows before the next decision.
 
@@ -365,27 +481,35 @@ class WolvesState(State):
             return self._then(passing=tuple(sorted([*self.passing, move.card])))
         if kind == "pig":
             return self._move_pig_in(move.plot)
+        if kind == "choose":
+            return self._then(answers=(*self.answers, move.text.removeprefix("choose ")))
         seat = step.seat
         hands = with_item(self.hands, seat, without(self.hands[seat], move.card))
         if kind == "discard":
-            # A discard earns a wolf's move, unless it only brings the hand down to its size.
-            step = step if step.kind == "shed" else Step("wolf", seat)
-            return self._then(step, hands=hands, discards=(*self.discards, move.card))
+            # Only a discard in place of building earns a wolf's move. Shedding goes on.
+            after = [Step("wolf", seat)] if step.kind == "act" else [step] * (step.kind == "shed")
+            return self._then(*after, hands=hands, discards=(*self.discards, move.card))
         if kind == "start":
+            plot = seat * self.game.max_houses + len(self.houses[seat])
             houses = with_item(self.houses, seat, (*self.houses[seat], built_on(EMPTY_PLOT, move)))
         else:
-            houses = self._houses_with(move.plot, built_on(self.house_at(move.plot), move))
-        return self._then(hands=hands, houses=houses)
+            plot = move.plot
+            houses = self._houses_with(plot, built_on(self.house_at(plot), move))
+        after = []
+        for power in self.game._powers.get(move.card.number, ()):
+            if power.effect:
+                after.append(Step("power", seat, power.id, plot))
+        return self._then(*after, hands=hands, houses=houses)
 
     def after_step(self) -> Self:
         """The state right after a step that plays itself."""
-        kind, seat, pig = self.agenda[0]
+        kind, seat = self.agenda[0].kind, self.agenda[0].seat
         if kind == "draw":
             return self._draw_card(seat, self.hand_size - len(self.hands[seat]))
         if kind == "extra card":
-            return self._draw_card(seat, 1)
-        if kind == "effect":
-            return self._start_effect(seat, pig)
+            return self._draw_card(seat, min(MAX_HAND - len(self.hands[seat]), 1))
+        if kind in ("effect", "power"):
+            return self._take_effect()
         if kind == "arrive":
             return self._hand_over()
         if kind == "token":
@@ -395,19 +519,16 @@ class WolvesState(State):
     def _then(self, *steps: Step, **changes: Any) -> Self:
         """Finish the step at hand, with these changes to the table. These steps come next."""
         if agenda := steps + self.agenda[1:]:
-            return self.replace(agenda=agenda, player=agenda[0].seat, **changes)
-        # The turn is over. So is the game, or else the next seat begins.
-        if self.turns_left == 0:
-            return self.replace(agenda=(), player=None, turn=self.turn + 1, **changes)
-        seat = (self.active + 1) % self.game.players
-        return self.replace(
-            agenda=new_turn(seat),
-            player=seat,
-            active=seat,
-            turn=self.turn + 1,
-            turns_left=None if self.turns_left is None else self.turns_left - 1,
-            **changes,
-        )
+            changes["agenda"], changes["player"] = agenda, agenda[0].seat
+        elif self.turns_left == 0:
+            changes.update(agenda=(), player=None, turn=self.turn + 1)
+        else:
+            seat = (self.active + 1) % self.game.players
+            changes["player"] = changes["active"] = seat
+            changes["agenda"], changes["turn"] = new_turn(seat), self.turn + 1
+            if self.turns_left:
+                changes["turns_left"] = self.turns_left - 1
+        return self.replace(**changes)
 
     def _move_wolf_in(self, wolf: Wolf, plot: int) -> Self:
         house, seat = self.house_at(plot), wolf.owner
@@ -423,20 +544,23 @@ class WolvesState(State):
         card = self.deck[0]
         if isinstance(card, str):
             return self._show_pig(seat, card)
-        hands = with_item(self.hands, seat, tuple(sorted([*self.hands[seat], card])))
-        again = [Step("draw", seat)] if wanted > 1 else []
-        return self._then(*again, hands=hands, deck=self.deck[1:])
+        hand = self.hands[seat]
+        at = bisect(hand, card)
+        hands = with_item(self.hands, seat, (*hand[:at], card, *hand[at:]))
+        if wanted > 1:
+            return self._then(Step("draw", seat), hands=hands, deck=self.deck[1:])
+        return self._then(hands=hands, deck=self.deck[1:])
 
     def _houses_with(self, plot: int, house: House) -> tuple[tuple[House, ...], ...]:
         owner, index = divmod(plot, self.game.max_houses)
         return with_item(self.houses, owner, with_item(self.houses[owner], index, house))
 
-    # The pigs.
+    # The pigs, and the effects that they and the powers have.
 
     def _show_pig(self, drawer: int, pig: str) -> Self:
         """A pig's effect comes next, and only then does its drawer draw again."""
         kinds, at = [step.kind for step in self.agenda], 1
-        if kinds[0] == "extra card" and self.game.pigs_wait:
+        if kinds[0] == "extra card" and "token" in kinds and self.game.pigs_wait:
             # It waits for Poki's token, and for the effect and the draw of each pig that waits.
             at = kinds.index("token") + 1
             while at < len(kinds) and kinds[at] == "effect":
@@ -445,26 +569,22 @@ class WolvesState(State):
         agenda = self.agenda[:at] + steps + self.agenda[at:]
         return self.replace(agenda=agenda)._then(deck=self.deck[1:], pigs=(*self.pigs, pig))
 
-    def _start_effect(self, drawer: int, pig: str) -> Self:
-        """Every pig ends with its token. The last has no other effect, but starts the end."""
-        game, token = self.game, Step("token", drawer, pig)
-        first = drawer if game.effects_start_with_drawer else drawer + 1
-        seats = [*range(first, game.players), *range(first)]
+    def _take_effect(self) -> Self:
+        """Every pig ends with its token. The last has no other effect, but starts the end.
 
-        def everyone(kind: str, times: int = 1) -> list[Step]:
-            return [Step(kind, seat, pig) for seat in seats for _ in range(times)]
-
-        if self.pigs.index(pig) == len(game.pigs) - 1:
-            return self._then(token, turns_left=game.final_turns * game.players)
-        if pig == "wolves":
-            return self._then(*everyone("wolf"), token)
-        if pig == "poki":
-            draws = everyone("extra card", game.poki_cards)
-            return self._then(*draws, token, hand_size=game.poki_hand_size)
-        if pig == "smoox":
-            sheds = everyone("shed") if game.discard_down else []
-            return self._then(*everyone("act"), *sheds, token, hand_size=game.smoox_hand_size)
-        return self._then(*everyone("pass", game.cards_passed), Step("arrive", drawer, pig), token)
+        An effect runs again from its start after each answer, and counts once it has them all.
+        """
+        game, step = self.game, self.agenda[0]
+        pig = game._pigs.get(step.cause)
+        token = [Step("token", step.seat, step.cause)] if pig else []
+        if pig and self.pigs.index(step.cause) == len(game._pigs) - 1:
+            return self._then(*token, turns_left=game.final_turns * game.players)
+        table = Table(self, step)
+        if question := table._question:
+            agenda = (Step("choose", question.seat, step.cause), *self.agenda)
+            return self.replace(agenda=agenda, player=question.seat)
+        size = (pig and pig.hand_size) or self.hand_size
+        return cast(Self, table._state)._then(*table._steps, *token, answers=(), hand_size=size)
 
     def _hand_over(self) -> Self:
         """All the cards that were picked for passing arrive together."""
@@ -474,6 +594,9 @@ class WolvesState(State):
             picked = set(hand) & set(self.passing)
             hands[self.recipient(seat)] |= picked
             passed[seat] |= picked
+            # The others cannot tell which of the cards that they knew there have moved on.
+            for other in set(range(self.game.players)) - {seat, self.recipient(seat)}:
+                passed[other] -= set(hand)
         return self._then(hands=in_order(hands), passed=in_order(passed), passing=())
 
     def _settle_token(self) -> Self:
@@ -512,8 +635,8 @@ class WolvesState(State):
         return tuple(verdicts)
 
     @cached_property
-    def _awards(self) -> list[tuple[Verdict, Award]]:
-        return [(v, award) for v in self.verdicts for award in self.game._awards(v)]
+    def _awards(self) -> tuple[Award, ...]:
+        return (*awards_of(self.game._scorings, self), *(Award(*each) for each in self.earned))
 
     def scores(self) -> tuple[int, ...]:
         """The points of an inspection held now."""
@@ -522,7 +645,7 @@ class WolvesState(State):
     def points_from(self, source: str | None = None) -> tuple[int, ...]:
         """Each seat's points: all of them, or those from one source."""
         totals = [0] * self.game.players
-        for _, award in self._awards:
+        for award in self._awards:
             if source in (None, award.source):
                 totals[award.seat] += award.points
         return tuple(totals)
@@ -539,10 +662,7 @@ class WolvesState(State):
     # What a seat cannot see.
 
     def known_cards(self, seat: int, holder: int) -> list[Card]:
-        """The cards that `seat` knows to be in `holder`'s hand.
-
-        A passed card can only be passed straight back, so whoever passed it never loses track.
-        """
+        """The cards that `seat` knows to be in `holder`'s hand."""
         hand = self.hands[holder]
         return list(hand) if holder == seat else [c for c in self.passed[seat] if c in hand]
 

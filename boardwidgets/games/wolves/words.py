@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...core import Line, capitalised, counted, listed, signed
 from ...scene.panels import RESULT, Reason, Term, score_id
 from ..common import figure
+from .expansions import Pig, Power, Scoring
 from .pieces import (
     B3,
+    COLOURS,
     DECISIONS,
     LETTERS,
-    PIGS,
     WHITE,
     Award,
     Card,
@@ -22,6 +24,7 @@ from .pieces import (
     House,
     Move,
     Verdict,
+    Wolf,
     read_value,
     value_name,
 )
@@ -42,6 +45,10 @@ def house_id(plot: int) -> str:
 
 def wolf_id(plot: int, index: int) -> str:
     return f"wolf-{LETTERS[plot]}{index + 1}"
+
+
+def seat_id(seat: int) -> str:
+    return f"pavement-{seat}"
 
 
 def waiting_id(seat: int, index: int) -> str:
@@ -80,7 +87,7 @@ def describe(state: WolvesState, move: Move, viewer: int | None) -> str:
     sentences = [f"Seat {seat} {_action(state, now, move, viewer in (None, seat))}."]
     if move.kind == "pig":
         sentences += _events(state, now)
-    if move.kind in ("start", "top", "under") and not after.is_over:
+    if move.kind in ("start", "top", "under", "choose") and not after.is_over:
         sentences += _changes_of_fate(state, after)
     while now.plays_itself():
         before, now = now, now.after_step()
@@ -90,22 +97,20 @@ def describe(state: WolvesState, move: Move, viewer: int | None) -> str:
     return " ".join(sentences)
 
 
-def pig_effect(game: Wolves, pig: str) -> str:
-    """What a pig card makes everyone do."""
-    if pig == "wolves":
-        return "everyone may move a wolf in"
-    if pig == "poki":
-        drawn = counted(game.poki_cards, "more card")
-        return f"everyone draws {drawn}, and hands now hold {game.poki_hand_size}"
-    if pig == "smoox":
-        return f"everyone plays without drawing, and hands now hold {game.smoox_hand_size}"
-    return f"everyone passes {counted(game.cards_passed, 'card')} to the {pig}"
+def effect_of(part: Pig | Power) -> str:
+    """What a pig or a power does, as a part of a sentence."""
+    text = part.text.rstrip(".") or f"the effect of {part.name} takes place"
+    text = text[0].lower() + text[1:] if re.match("[A-Z]([a-z]| [a-z])", text) else text
+    size = isinstance(part, Pig) and part.hand_size
+    return f"{text}, and hands now hold {size}" if size else text
 
 
 def _action(state: WolvesState, after: WolvesState, move: Move, sees: bool) -> str:
     step = state.agenda[0]
     if move.kind == "pass":
-        return f"picks {f'the {move.card}' if sees else 'a card'} to pass to the {step.pig}"
+        return f"picks {f'the {move.card}' if sees else 'a card'} to pass to the {step.cause}"
+    if move.kind == "choose":
+        return move.text.replace("choose", "chooses", 1)
     if move.kind == "discard":
         return f"discards the {move.card}"
     if move.kind == "pig":
@@ -126,16 +131,19 @@ def _action(state: WolvesState, after: WolvesState, move: Move, sees: bool) -> s
 
 def _events(before: WolvesState, after: WolvesState) -> Iterator[str]:
     """What everyone saw of one step."""
-    game, (kind, seat, pig) = before.game, before.agenda[0]
+    game, (kind, seat, cause, _) = before.game, before.agenda[0]
     if after.pigs != before.pigs:
-        yield f"Seat {seat} draws {PIGS[after.pigs[-1]]}!"
+        yield f"Seat {seat} draws {game._pigs[after.pigs[-1]].name}!"
     elif kind == "effect" and after.turns_left != before.turns_left:
         left = counted(game.final_turns, "more turn")
         yield f"It is the last pig: nobody draws again, and everyone has {left}."
-    elif kind == "effect":
-        yield f"Now {pig_effect(game, pig)}."
+    elif kind in ("effect", "power"):
+        part = game._effects[cause]
+        if not before.answers:
+            yield f"{part.name}! " * (kind == "power") + f"Now {effect_of(part)}."
+        yield from _changes(before, after)
     elif kind == "arrive":
-        yield f"The cards go to the {pig}."
+        yield f"The cards go to the {cause}."
     elif kind == "token":
         token = before.tokens[0]
         if homes := [plot for _, plot, house in after.street() if house != before.house_at(plot)]:
@@ -143,6 +151,20 @@ def _events(before: WolvesState, after: WolvesState) -> Iterator[str]:
         else:
             fate = "leaves the game" if game.homeless_token_leaves else "waits"
             yield f"Pig {token} finds no house, and {fate}."
+
+
+def _changes(before: WolvesState, after: WolvesState) -> Iterator[str]:
+    """What an effect did to the street and to the points."""
+    for _, plot, house in before.street():
+        now = after.house_at(plot)
+        if lost := house.floors[len(now.floors) :]:
+            yield f"House {LETTERS[plot]} loses {listed(f'the {floor.card}' for floor in lost)}."
+        for owner, value in house.wolves[len(now.wolves) :]:
+            yield f"Seat {owner}’s wolf {value} leaves house {LETTERS[plot]}."
+    for seat in range(before.game.players):
+        old, new = (sum(n for s, _, n in state.earned if s == seat) for state in (before, after))
+        if new != old:
+            yield f"Seat {seat} scores {signed(new - old)}."
 
 
 # Why a move is refused.
@@ -154,7 +176,7 @@ _HOUSE = r"house (?P<house>[A-Z])"
 _FORMS = {
     "start": (_FLOOR, "start red 9 as 5", ("act",)),
     "build": (rf"{_FLOOR} (?P<side>on|under) {_HOUSE}", "build red 7 on house A", ("act",)),
-    "discard": (_CARD, "discard red 7", ("act", "shed")),
+    "discard": (_CARD, "discard red 7", ("act", "shed", "drop")),
     "pass": (_CARD, "pass red 7", ("pass",)),
     "wolf": (rf"(?P<wolf>\d{{1,3}}) to {_HOUSE}", "wolf 5 to house D", ("wolf",)),
     "no": ("wolf", "no wolf", ("wolf",)),
@@ -166,7 +188,9 @@ def why_not(state: WolvesState, text: str) -> str | None:
     """The rule that refuses a move's text."""
     if state.is_over:
         return "the game is over"
-    kind, seat, _ = state.agenda[0]
+    kind, seat, _, _ = state.agenda[0]
+    if kind == "choose":
+        return f"seat {seat} must now {listed(state.legal_moves(), 'or')}"
     verb, _, rest = " ".join(text.split()).partition(" ")
     pattern, example, steps = _FORMS.get(verb, ("", "", ()))
     if kind not in steps:
@@ -258,7 +282,7 @@ def what_fits(state: WolvesState, house: House | None) -> str:
     """What the seat to decide may build on its house, or with `None`, start one with."""
     game, colours = state.game, state.free_colours(state.agenda[0].seat)
     if house and house.colour:
-        colours = [house.colour]
+        colours = (house.colour,)
     cards = f"a {', '.join(colours)} or {WHITE} card" if colours else f"a {WHITE} card"
     if house is None:
         return f"your next house starts with {cards}"
@@ -331,30 +355,43 @@ def _letters(verdicts: Sequence[Verdict]) -> str:
 # The ledger, and the cards that explain each house, its residents and the scores.
 
 
-def line_for(verdict: Verdict, award: Award) -> Line:
-    """The award as a line of the ledger."""
+_VERBS = {"standing house": "stands", "fallen house": "falls", "tallest": "is the tallest"}
+
+
+def line_for(verdict: Verdict | None, award: Award) -> Line:
+    """The award as a line of the ledger. `verdict` is that of the house that earns it."""
+    if verdict is None:
+        return Line(award.source, award.source, award.points, (seat_id(award.seat),))
     house = verdict.house
     name = f"{house.colour or 'all-white'} house {LETTERS[verdict.plot]}"
     pieces: tuple[str, ...] = (house_id(verdict.plot),)
     falling = "" if verdict.stands else ", which falls"
-    if award.source == "wolf":
-        label = f"Wolf {house.wolves[award.wolf].value} in {name}{falling}"
+    if award.wolf is not None:
+        what = "Wolf" if award.source == "wolf" else f"{award.source}: wolf"
+        label = f"{what} {house.wolves[award.wolf].value} in {name}{falling}"
         pieces += (wolf_id(verdict.plot, award.wolf),)
     elif award.source == "pig":
         label = f"Pig {house.pig} in {name}{falling}"
         pieces += (pig_id(verdict.plot),)
     elif award.source == "top card":
         label = f"The {house.floors[-1].number} on top of {name}"
+    elif award.source in _VERBS:
+        label = f"{capitalised(name)} {_VERBS[award.source]}"
     else:
-        verb = {"standing house": "stands", "fallen house": "falls", "tallest": "is the tallest"}
-        label = f"{capitalised(name)} {verb[award.source]}"
+        label = f"{award.source}: {name}"
     return Line(award.source, label, award.points, pieces)
 
 
+def awards_at(awards: Sequence[Award], plot: int | None) -> tuple[Award, ...]:
+    return tuple([award for award in awards if award.plot == plot])
+
+
 def ledger(state: WolvesState, seat: int) -> tuple[Line, ...]:
-    """A seat's lines: its own houses, and then its wolves."""
-    lines = [line_for(verdict, award) for verdict, award in state._awards if award.seat == seat]
-    return tuple(sorted(lines, key=lambda line: line.source == "wolf"))
+    """A seat's lines: its own houses, then its wolves, and then those of no house."""
+    verdicts: dict[int | None, Verdict] = {verdict.plot: verdict for verdict in state.verdicts}
+    awards = [award for award in state._awards if award.seat == seat]
+    awards.sort(key=lambda a: (a.plot is None, a.wolf is not None, a.plot or 0, a.wolf or 0))
+    return tuple([line_for(verdicts.get(award.plot), award) for award in awards])
 
 
 _PROVISIONAL = "These points are provisional: only the inspection at the end counts."
@@ -364,13 +401,28 @@ _RESIDENTS = {
 }
 
 
-def street_reasons(game: Wolves, verdicts: Sequence[Verdict], is_over: bool) -> list[Reason]:
+def street_reasons(
+    game: Wolves, verdicts: Sequence[Verdict], awards: Sequence[Award], is_over: bool
+) -> list[Reason]:
     seats = () if is_over else range(game.players)
     reasons = [Reason(score_id(seat), "", notes=(_PROVISIONAL,)) for seat in seats]
     for verdict in verdicts:
         rivals = tuple([(v.plot, v.height) for v in _rivals_of(verdict, verdicts)])
-        reasons += _house_and_residents(game, verdict, rivals, is_over)
+        reasons += _house_and_residents(
+            game, verdict, awards_at(awards, verdict.plot), rivals, is_over
+        )
+    for seat in range(game.players):
+        if own := [award for award in awards_at(awards, None) if award.seat == seat]:
+            terms = tuple([Term(a.source, a.points, line_for(None, a).id, seat) for a in own])
+            title, total = f"Seat {seat}’s other points", sum(award.points for award in own)
+            reasons.append(Reason(seat_id(seat), title, total, terms, tuple(_texts(game, own))))
     return reasons
+
+
+def _texts(game: Wolves, awards: Sequence[Award]) -> list[str]:
+    """What the author says of each part of the expansion that gave one of these."""
+    sources = [award.source for award in awards]
+    return [f"{p.name}: {p.text}" for p in game.expansion if p.text and p.name in sources]
 
 
 def result_reasons(state: WolvesState) -> tuple[Reason, ...]:
@@ -390,7 +442,11 @@ def result_reasons(state: WolvesState) -> tuple[Reason, ...]:
 
 @lru_cache(maxsize=1024)
 def _house_and_residents(
-    game: Wolves, verdict: Verdict, rivals: tuple[tuple[int, int], ...], is_over: bool
+    game: Wolves,
+    verdict: Verdict,
+    awards: tuple[Award, ...],
+    rivals: tuple[tuple[int, int], ...],
+    is_over: bool,
 ) -> tuple[Reason, ...]:
     """`rivals` has the plot and the height of each other house of its colour."""
     house, name = verdict.house, house_name(verdict.house, verdict.plot)
@@ -400,20 +456,24 @@ def _house_and_residents(
     because = f"{fate}, because it is {_rank(verdict, heights)}."
     terms, residents = [], []
     shares: dict[int, int] = {}
-    for award in game._awards(verdict):
+    for award in awards:
         line, label = line_for(verdict, award), _label(house, award)
         terms.append(Term(label, award.points, line.id, award.seat))
         shares[award.seat] = shares.get(award.seat, 0) + award.points
         if rule := _RESIDENTS.get(award.source):
-            term, why = terms[-1]._replace(label=f"in {name}"), (rule, f"The house {because}")
+            own = [award] if award.wolf is None else [a for a in awards if a.wolf == award.wolf]
+            parts = [terms[-1]._replace(label=f"in {name}")]
+            parts += [Term(a.source, a.points, line_for(verdict, a).id, a.seat) for a in own[1:]]
+            why, total = (rule, f"The house {because}"), sum(a.points for a in own)
             residents.append(
-                Reason(line.pieces[-1], capitalised(label), award.points, (term,), why, concerns)
+                Reason(line.pieces[-1], capitalised(label), total, (*parts,), why, concerns)
             )
     notes = [f"It {because}"]
     if verdict.stands and not verdict.tallest and verdict.height == max(heights, default=None):
         notes.append("It ties for the tallest, so it gets no bonus.")
     if (height := top_height(game, house, at_end=True)) > 1:
         notes.append(f"The {house.floors[-1].number} on top counts as {counted(height, 'floor')}.")
+    notes += _texts(game, awards)
     if len(shares) > 1:
         notes.append(listed(f"Seat {seat} gets {signed(n)}" for seat, n in shares.items()) + ".")
     title, total = f"Seat {verdict.owner}’s {name}", sum(shares.values())
@@ -421,15 +481,16 @@ def _house_and_residents(
 
 
 def _label(house: House, award: Award) -> str:
-    if award.source == "wolf":
-        return f"Seat {award.seat}’s wolf {house.wolves[award.wolf].value}"
+    if award.wolf is not None:
+        wolf = f"Seat {award.seat}’s wolf {house.wolves[award.wolf].value}"
+        return wolf if award.source == "wolf" else f"{award.source}: {wolf}"
     return {
         "standing house": "it stands",
         "fallen house": "it falls",
         "top card": f"the {house.floors[-1].number} on top",
         "tallest": f"the tallest {house.colour} house",
         "pig": f"pig {house.pig}",
-    }[award.source]
+    }.get(award.source, award.source)
 
 
 def top_height(game: Wolves, house: House, at_end: bool) -> int:
@@ -440,7 +501,7 @@ def top_height(game: Wolves, house: House, at_end: bool) -> int:
 # The powers of cards, and how to play, with the numbers and rulings of one game.
 
 
-class Power(NamedTuple):
+class Legend(NamedTuple):
     """One power: as the card prints it, and as the rest of a sentence that starts "It"."""
 
     label: str
@@ -448,38 +509,79 @@ class Power(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def powers(game: Wolves, number: int) -> tuple[Power, ...]:
-    found = []
+def legends(game: Wolves, number: int) -> tuple[Legend, ...]:
+    """The game's own methods are asked, since a subclass may have changed them."""
+    found, powers = [], game._powers.get(number, ())
     for value in game.values(number)[1:]:
         other = full_value_name(value) + (", under a house" if value < 0 else "")
-        found.append(Power(f"or {value_name(value)}", f"can also be played as {other}"))
-    alone = House(None, (Floor(WHITE, number, number),))
-    if (height := game.height(alone, at_end=True)) > 1:
-        when = (
-            "while it is on top" if game.height(alone) == height else "if it is on top at the end"
-        )
-        found.append(Power(f"{height} high", f"counts as {counted(height, 'floor')} {when}"))
-    if points := game.top_points(alone):
-        meaning = f"scores {signed(points)} if it ends on top of a standing house"
-        found.append(Power(signed(points), meaning))
+        found.append(Legend(f"or {value_name(value)}", f"can also be played as {other}"))
+    houses = list(_houses_topped_by(number))
+    heights = {game.height(house, at_end=True) - len(house.floors) + 1 for house in houses}
+    if len(heights) > 1:
+        found.append(Legend("? high", "has a height that depends on its house"))
+    elif (height := heights.pop()) > 1:
+        is_always = game.height(houses[0]) == height
+        when = "while it is on top" if is_always else "if it is on top at the end"
+        found.append(Legend(f"{height} high", f"counts as {counted(height, 'floor')} {when}"))
+    on_top = "if it ends on top of a standing house"
+    if any(callable(p.points) for p in powers) or len(set(map(game.top_points, houses))) > 1:
+        found.append(Legend("+?", f"scores {on_top}, and the points depend on that house"))
+    elif points := game.top_points(houses[0]):
+        found.append(Legend(signed(points), f"scores {signed(points)} {on_top}"))
+    for power in (power for power in powers if power in game.expansion):
+        if power.room > game.wolves_per_house:
+            room = counted(power.room, "wolf", "wolves")
+            played = f", if played as {value_name(power.played_as)}" if power.played_as else ""
+            found.append(Legend(f"room {power.room}", f"gives its house room for {room}{played}"))
+        if power.effect:
+            found.append(Legend(power.name, f"has an effect when it is built: {effect_of(power)}"))
     return tuple(found)
 
 
-def card_notes(card: Card, its_powers: tuple[Power, ...]) -> tuple[str, ...]:
+def _houses_topped_by(number: int) -> Iterator[House]:
+    """Some of every colour and height, empty and lived in. The first has only this card."""
+    for colour, lowest in product(COLOURS, range(number, 0, -1)):
+        floors = tuple(Floor(colour, value, value) for value in range(lowest, number + 1))
+        house = House(None if colour == WHITE else colour, floors)
+        yield from (house, house._replace(wolves=(Wolf(1, 3),), pig=3))
+
+
+def part_in_words(game: Wolves, part: Pig | Power | Scoring) -> str:
+    """What a part of the expansion does. A number is given only if it always holds."""
+    if isinstance(part, Pig):
+        return (
+            f"A pig, with a token worth {part.token}. Unless it is drawn last, {effect_of(part)}."
+        )
+    if isinstance(part, Power):
+        rule = _card_in_words(game, part.number) or f"It changes nothing of the {part.number}."
+        return rule if part.effect else f"{rule} {part.text}".strip()
+    points = "Points" if callable(part.points) else signed(part.points)
+    which = f"each {part.per}" + " that meets its condition" * bool(part.when)
+    return f"{points} for {which}. {part.text}".strip()
+
+
+def _card_in_words(game: Wolves, number: int) -> str:
+    meanings = ", and ".join(legend.meaning for legend in legends(game, number))
+    return meanings and f"The {number} {meanings}."
+
+
+def card_notes(card: Card, its_legends: tuple[Legend, ...]) -> tuple[str, ...]:
     """Where a card fits, and what it can do."""
     houses = "a house of any colour" if card.colour == WHITE else f"a {card.colour} or white house"
     fits = f"It starts a house, or goes on a lower number in {houses}."
-    return (fits, *(f"It {power.meaning}." for power in its_powers))
+    return (fits, *(f"It {legend.meaning}." for legend in its_legends))
 
 
 def rules_in_short(game: Wolves) -> dict[str, list[str]]:
     wolf = "one of your wolves" if game.any_wolf else "your lowest wolf"
-    effects = ", or ".join(pig_effect(game, pig) for pig in game.pigs)
+    effects = ", or ".join(map(effect_of, game._pigs.values()))
+    added = [f"{part.name}: {part_in_words(game, part)}" for part in game.expansion]
     return {
         "The goal": [
             "Build tall houses, and send your wolves to live in other players’ houses. "
             "At the end, the shortest house of each colour falls. The highest score wins."
         ],
+        **({"The expansion": added} if added else {}),
         "A turn": [
             f"Build with one card, or discard one. Then you draw until you hold {game.hand_size}.",
             "Build: start a house, or put the card on one of your houses. Numbers must go up. "
@@ -500,10 +602,10 @@ def rules_in_short(game: Wolves) -> dict[str, list[str]]:
             "Until the end, all scores are provisional.",
         ],
         "Pigs": [
-            f"The deck hides {counted(len(game.pigs), 'pig')}. When one is drawn, the next pig "
-            f"token ({', then '.join(map(str, game.pig_tokens))}) moves into the tallest house "
+            f"The deck hides {counted(len(game._pigs), 'pig')}. When one is drawn, the next pig "
+            f"token ({', then '.join(map(str, game._tokens))}) moves into the tallest house "
             "that has no pig.",
-            *[f"Each pig but the last also has an effect: {effects}."] * (len(game.pigs) > 1),
+            *[f"Each pig but the last also has an effect: {effects}."] * (len(game._pigs) > 1),
         ],
         "The end": [
             "After the last pig nobody draws, and everyone has "
@@ -530,7 +632,6 @@ def _special_cards(game: Wolves) -> list[str]:
     if game.basements >= needed and game.wolves_with_b3 > game.wolves_per_house:
         room = counted(game.wolves_with_b3, "wolf", "wolves")
         rows.append(f"A house with a {basement} has room for {room}.")
-    for number in range(game.basements + 1, game.highest_card + 1):
-        if found := powers(game, number):
-            rows.append(f"The {number} {', and '.join(power.meaning for power in found)}.")
+    numbers = range(game.basements + 1, game.highest_card + 1)
+    rows += filter(None, (_card_in_words(game, number) for number in numbers))
     return rows

@@ -22,6 +22,7 @@ from ...core.ledger import spaced
 from ...core.state import lists_components
 from ...games.castles import Castles
 from ...games.wolves import Wolves
+from ...games.wolves.drawing import cut_outs
 from ...matches.match import rules_of
 from ...scene import Box
 from ...scene.cards import channels
@@ -83,6 +84,8 @@ def _pieces(game: Game, cell: float | None) -> list[Piece]:
         raise ValueError(
             f"cell is only for Castles. In {name}, give a size with Component(shape, width=...)."
         )
+    if isinstance(game, Wolves):
+        pieces += pieces_of(cut_outs(game))
     if pieces:
         return pieces
     if lists_components(game):
@@ -100,6 +103,8 @@ def _rulebook(game: Game) -> Rulebook:
     if isinstance(game, Castles):
         changes = sections_of(castles.changes(game), ())
         return Rulebook(title, f"{players} · You also need the box.", changes + sections)
+    if isinstance(game, Wolves) and game.expansion:
+        return Rulebook(title, f"{players} · You also need the box.", sections)
     # The rules' values tell the prints of two variants apart.
     rules = {
         field.name: getattr(game, field.name) for field in dataclasses.fields(game) if field.repr

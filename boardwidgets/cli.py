@@ -9,6 +9,8 @@ import traceback
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -219,13 +221,15 @@ def _host(options: Namespace) -> None:
     ours = known.get(options.game.lower())
     if not ours and ".py" not in options.game:
         raise ValueError(f"{unknown('game', options.game, known)} Give your own as FILE.py.")
-    with nullcontext(ours) if ours else game_from_file(options.game) as cls:
+    with nullcontext(ours) if ours else game_from_file(options.game) as found:
+        cls = found if isinstance(found, type) else type(found)
+        make = cls if isinstance(found, type) else partial(replace, found)
         seats = options.seats if len(options.seats) > 1 else options.seats[0]
         rules = dict(options.rules)
         if len(options.seats) > 1:
             rules.setdefault("players", len(seats))
-        variants = {cls.__name__: cls(**rules)} | {
-            ", ".join(f"{name}={value}" for name, value in own): cls(**rules | dict(own))
+        variants = {cls.__name__: make(**rules)} | {
+            ", ".join(f"{name}={value}" for name, value in own): make(**rules | dict(own))
             for own in options.variant
         }
         where = {name: getattr(options, name) for name in ("records", "address", "port", "seed")}

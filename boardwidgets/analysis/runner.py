@@ -18,6 +18,7 @@ from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, name_of
 from ..core import Game, State, brief, choice, draw_luck, schema, shuffled, stream
 from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, shortened
+from ..core.game import from_rules
 from ..core.state import Ending, Stepwise, ending
 from ..core.teams import teams_of
 from ..matches import Match, records
@@ -90,7 +91,7 @@ def _decompress_moves(packed: bytes) -> Sequence[str]:
 def replay(game: Game, played: PlayedGame) -> Match:
     """The match again, with each move and the result checked."""
     if played.rules:
-        game = game.from_rules({**game.to_rules(), **played.rules})
+        game = from_rules(game, {**game.to_rules(), **played.rules})
     match = begin(game, played.bots, played.seed, played.origin[1:] or None)
     state, steps = match.states[0], list[tuple[Any, State]]()
     for text in _decompress_moves(played.moves):

@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from ..bots.simple import BotLike
 from ..core import Game, brief, check_seed, counted, schema
 from ..core.data import encode
 from ..core.errors import IllegalMove, PlayError, RecordError, RuleError
+from ..core.expansions import parts_of
 from ..core.files import (
     RECORD,
     STUDY,
@@ -108,8 +110,9 @@ class Study:
             return replay(self.game, self._games[int(index)])
         except (IllegalMove, RecordError, RuleError) as error:
             raise RecordError(
-                f"Game {index} does not replay: {str(error).rstrip('.')}. Has the game's code "
-                "changed since the study, or does it use chance that is not from its seed?"
+                f"Game {index} does not replay: {str(error).rstrip('.')}. Has "
+                f"{records.whose_code(self.game)} changed since the study, or does it use "
+                "chance that is not from its seed?"
             ) from error
 
     def matches(self) -> Iterator[Match]:
@@ -294,6 +297,8 @@ def play_paired(
 
 # A study as JSON. docs/studies.md describes the format.
 
+_GAMES_TRIED = 10
+
 
 def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
     """Read a study. A game's moves are checked only when it is replayed."""
@@ -304,9 +309,10 @@ def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
         raise RecordError("The study is damaged: its checksum does not match what it holds.")
     rules = records.read_game(data, game, "study")
     if isinstance(game, Game) and (differences := rule_differences(rules, game)):
+        own = "a game with those" if parts_of(rules) else f"the class: game={type(game).__name__}"
         raise RecordError(
             f"The study has other rules than the game that you passed: {differences}. "
-            f"To open it with its own rules, pass the class: game={type(game).__name__}."
+            f"To open it with its own rules, pass {own}."
         )
     readers = {
         "games": list_of(_played_game_reader(rules), max_length=MAX_GAMES, each="game"),
@@ -315,7 +321,10 @@ def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
         "skipped": schema.dict_of(text),
     }
     found = schema.read(schema.fields(readers, ignore_others=True), data, "study")
-    return Study(rules, **found)
+    study = Study(rules, **found)
+    # The parts of an expansion are often edited, so some games are replayed at once.
+    list(islice(study.matches(), _GAMES_TRIED if parts_of(rules) else 0))
+    return study
 
 
 def _checksum(data: dict[str, Any]) -> int:

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from pandas import DataFrame
 
 from ..core import Game, brief, check_seed
+from ..core.expansions import RULE, names_of, parts_of
 from ..core.game import with_value
 from ..scene.themes import seat_colour
 from . import charts
@@ -136,12 +137,17 @@ def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
     for index, variant in enumerate(variants):
         if variant in variants[:index]:
             raise ValueError(f"values holds {brief(tried[index])} twice.")
-    labels = [repr(value) for value in tried]
+    labels = [_label(variant, rule, value) for variant, value in zip(variants, tried, strict=True)]
     if max(map(len, labels)) > _MAX_VALUE_NAME or len(set(labels)) < len(labels):
         labels = [f"values[{index}]" for index in range(len(tried))]
     named = {f"{rule}={label}": variant for label, variant in zip(labels, variants, strict=True)}
     places = tried if all(type(value) in (int, float) for value in tried) else labels
     return Settings(rule, tried, named, places)
+
+
+def _label(game: Game, rule: str, value: object) -> str:
+    """A rule's value, as the name of a variant shows it."""
+    return names_of(parts_of(game)) if rule == RULE and game._part_kinds else repr(value)
 
 
 def _check_measures(functions: Functions) -> None:
@@ -172,7 +178,9 @@ def _named(variants: Any) -> dict[str, Game]:
     else:
         rules = [field.name for field in dataclasses.fields(games[0])]
         varied = [r for r in rules if any(getattr(g, r) != getattr(games[0], r) for g in games)]
-        names = [", ".join(f"{r}={getattr(game, r)!r}" for r in varied) for game in games]
+        names = [
+            ", ".join(f"{r}={_label(game, r, getattr(game, r))}" for r in varied) for game in games
+        ]
     if len(set(names)) < len(names) or max(map(len, names)) > MAX_NAME:
         names = [f"variant {index}" for index in range(len(games))]
     return dict(zip(names, games, strict=True))

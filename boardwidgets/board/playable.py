@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 from boardwidgets.core import Game, State, brief, stream
 from boardwidgets.core.chance import choice
 from boardwidgets.core.data import private_copy
+from boardwidgets.core.expansions import parts_of
 from boardwidgets.core.sending import game_source
 from boardwidgets.core.state import features_of, without_secrets
 from boardwidgets.games import built_in_games
@@ -325,7 +326,7 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     folder = pyodide_folder(pyodide_url)
     match, first = board.place.match, board.first
     cls = type(match.game)
-    game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls)}
+    game: dict[str, Any] = {"class": cls.__name__, "source": game_source(cls, parts_of(match.game))}
     if images := _images_named(f"{game['source']}\n{match.game.to_rules()!r}"):
         game["images"] = images
     # A record tells every secret, and its seed tells what comes after a stretch.
@@ -402,7 +403,7 @@ def _check_rules(game: dict[str, Any], board: Presenter) -> None:
     match, refusal = board.place.match, f"{game['class']} cannot be made playable"
     try:
         with copied_takeover() as page:
-            rules = page.game_class(game).from_rules(match.game.to_rules())
+            rules = page.game_in(game)
             compare_rules(match, board.session.uncut or match, rules)
             if not match.states[board.first].is_over:
                 page.opening(game, match._tree.following, board.first).states[-1].legal_moves()

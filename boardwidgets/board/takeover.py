@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from boardwidgets.core import Game
+from boardwidgets.core.expansions import with_parts
 from boardwidgets.matches import Match
 from boardwidgets.matches.match import EXPLORER, begin
 from boardwidgets.matches.records import from_record, to_record
@@ -24,21 +25,22 @@ from .session import open_session, stretch
 GAME_MODULE = "boardwidgets_game"
 
 
-def game_class(game: dict[str, Any]) -> type[Game]:
-    """The class of a game that `playable` packed."""
+def game_in(game: dict[str, Any]) -> Game:
+    """The game that `playable` packed."""
     # Dataclasses look their module up by name.
     module = sys.modules[GAME_MODULE] = ModuleType(GAME_MODULE)
     exec(game["source"], vars(module))
     cls: type[Game] = getattr(module, game["class"])
-    return cls
+    rules = game.get("record", game)["rules"]
+    parts = getattr(module, "_parts", ()) if cls._part_kinds else ()
+    return cls.from_rules(with_parts(rules, parts) if parts else rules)
 
 
 def opening(game: dict[str, Any], line: int, step: int, seat: int | None = None) -> Match:
     """A match that ends at this position of the game, with all that this seat knew there."""
-    cls = game_class(game)
+    rules = game_in(game)
     if "record" in game:
-        return stretch(from_record(game["record"], cls).follow(line), (step, step))[0]
-    rules = cls.from_rules(game["rules"])
+        return stretch(from_record(game["record"], rules).follow(line), (step, step))[0]
     position = game["positions"][game["lines"][line][step - game["first"]]]
     state = rules.from_data(position["fields"] | position["by_seat"].get(str(seat), {}))
     return begin(state, [EXPLORER] * rules.players, 0, game["names"])
@@ -69,7 +71,7 @@ class Takeover:
     ) -> None:
         if record:
             # The author may have changed the scoring since the reader's game was saved.
-            match = from_record(_unpack(record), game_class(self._game), rescore=True)
+            match = from_record(_unpack(record), game_in(self._game), rescore=True)
         else:
             match = opening(self._game, line, step, seat)
         players = match.game.players

@@ -11,7 +11,7 @@ from traceback import walk_tb
 from typing import Any
 
 from .data import SCALARS, decode, encode
-from .errors import MAX_ERROR_LENGTH, RuleError, brief, shortened, show_briefly
+from .errors import MAX_ERROR_LENGTH, RecordError, RuleError, brief, shortened, show_briefly
 from .ledger import listed, spaced
 
 RULE = "expansion"
@@ -20,7 +20,11 @@ _MAX_NUMBER = 10**9
 
 
 class PartError(RuleError):
-    """A function of a part has failed, or a file needs a part that it was not lent."""
+    """A part is not well made, or one of its functions has failed."""
+
+
+class MissingParts(RecordError):
+    """A file needs parts that it was not lent."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,7 +150,7 @@ def parts_of(game: object) -> tuple[Part, ...]:
 
 def names_of(parts: Iterable[Part]) -> str:
     """Such as "Furthest east + Tower", for a label."""
-    return " + ".join(part.name for part in parts) or "no expansion"
+    return " + ".join(part.name for part in parts) or "none"
 
 
 # In a file.
@@ -178,7 +182,7 @@ def with_parts(rules: Mapping[str, Any], lent: Iterable[Part]) -> Mapping[str, A
         f"{kind}({brief(name)})" for kind, name in needed if (kind, name) not in at_hand
     ]:
         passed = f" The game that you passed has {listed(at_hand.values())}." if at_hand else ""
-        raise PartError(
+        raise MissingParts(
             f"It needs an expansion with {listed(missing)}.{passed} A file holds no code, so pass "
             "a game that was made with expansion=[...], as in game=game."
         )

@@ -13,15 +13,15 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import EnumType
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from importlib import invalidate_caches
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import module_from_spec, spec_from_file_location
-from inspect import CO_OPTIMIZED, isclass, isfunction, unwrap
+from inspect import CO_OPTIMIZED, isclass, isfunction, isroutine, unwrap
 from pathlib import Path
 from traceback import extract_tb
 from types import CodeType, FunctionType, ModuleType
@@ -31,8 +31,9 @@ from weakref import WeakKeyDictionary
 
 import cloudpickle
 
-from .data import classes_held, encode
+from .data import classes_held, encode, fields_of
 from .errors import brief
+from .expansions import Part, parts_of
 from .game import Game
 from .state import State
 
@@ -134,10 +135,11 @@ def importing_from(folder: Path, note: NoteFile | None = None) -> Iterator[None]
 @contextmanager
 def game_from_file(
     text: str, name: str | None = None, note: NoteFile | None = None
-) -> Iterator[type[Game]]:
+) -> Iterator[type[Game] | Game]:
     """The class that "file.py:Class" names. Play and export it inside the block.
 
-    With the file alone, it is the game called `name`, or else the file's only game.
+    With the file alone, it is the game called `name`, or else the file's only game. A game that
+    the file makes with an expansion is given whole, since it holds the code of its parts.
     """
     file, colon, given = text.rpartition(":")
     # A path may hold a colon too, as it does on Windows.
@@ -164,17 +166,27 @@ def _run(path: Path) -> ModuleType:
     return module
 
 
-def _game_in(module: ModuleType, name: str | None, path: Path) -> type[Game]:
+def _game_in(module: ModuleType, name: str | None, path: Path) -> type[Game] | Game:
     games = {
         key: value
         for key, value in vars(module).items()
         if isclass(value) and issubclass(value, Game) and value is not Game
     }
-    if name in games:
+    made = {k: v for k, v in vars(module).items() if isinstance(v, Game) and parts_of(v)}
+    if name in made:
+        return made[name]
+    own: dict[str, type[Game] | Game]
+    if own := {key: game for key, game in made.items() if name in (None, type(game).__name__)}:
+        name = None
+    elif name in games:
         return games[name]
-    own = {key: game for key, game in games.items() if game.__module__ == module.__name__}
+    else:
+        own = {key: game for key, game in games.items() if game.__module__ == module.__name__}
     if not own:
-        raise ValueError(f"{path} defines no game. A game is a subclass of bw.Game.")
+        raise ValueError(
+            f"{path} defines no game. A game is a subclass of bw.Game, "
+            "or one that is made with an expansion."
+        )
     listed = ", ".join(own)
     if name:
         raise ValueError(f"{path} has no game called {brief(name)}. It has {listed}.")
@@ -418,11 +430,13 @@ class PositionUnpacker:
 # kernel, and often holds the seed.
 
 
-def game_source(game: type) -> str:
-    """A module's text that defines or imports the game under its own name."""
+def game_source(game: type, parts: Sequence[Part] = ()) -> str:
+    """A module's text that defines or imports the game under its own name, and lists `_parts`."""
     gathered = _Gathered(game.__module__.partition(".")[0])
     try:
         gathered.add(game.__name__, game, {})
+        if written := [gathered.part(part) for part in parts]:
+            gathered.statements.append(f"_parts = [{', '.join(written)}]")
     except _Missing as missing:
         raise ValueError(
             f"{game.__name__} cannot be made playable: {missing}. A replay works without it."
@@ -462,6 +476,58 @@ class _Gathered:
             self._add_definition(name, value, _home_of(value, known))
         else:
             self._add_constant(name, value, known)
+
+    def part(self, part: Part) -> str:
+        """An expression that makes a part of an expansion again."""
+        try:
+            return self._call_of(type(part), (), fields_of(part) or {}, {})
+        except (_Missing, TypeError, RecursionError) as error:
+            raise _Missing(f"in {part!r}, {str(error).rstrip('.')}") from None
+
+    def _call_of(self, maker: type, given: Any, named: Mapping[str, Any], known: _Globals) -> str:
+        self.add(maker.__name__, maker, known)
+        arguments = [self._expression(value, known) for value in given]
+        arguments += [f"{key}={self._expression(value, known)}" for key, value in named.items()]
+        return f"{maker.__name__}({', '.join(arguments)})"
+
+    def _expression(self, value: Any, known: _Globals) -> str:
+        """For a value that no name stands for, such as a lambda or what it closes over."""
+        if isinstance(value, partial):
+            return self._call_of(partial, (value.func, *value.args), value.keywords, known)
+        if isinstance(value, _CACHED_FUNCTION):
+            value = value.__wrapped__
+        if isfunction(value) and not _import_of("_", value, value.__module__):
+            return self._function(value)
+        if isinstance(value, ModuleType) or isclass(value) or isroutine(value):
+            self.add(name := f"_value_{len(self._values)}", value, known)
+            return name
+        return self._written_out(value, known)
+
+    def _function(self, function: FunctionType) -> str:
+        """It is written inside another, which gives it the values that it closes over."""
+        node, known = _definition_of(function.__code__), function.__globals__
+
+        def parsed(value: Any) -> ast.expr:
+            return ast.parse(self._expression(value, known), mode="eval").body
+
+        node.args.defaults = list(map(parsed, function.__defaults__ or ()))
+        named = {key: parsed(value) for key, value in (function.__kwdefaults__ or {}).items()}
+        node.args.kw_defaults = [named.get(each.arg) for each in node.args.kwonlyargs]
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        held = {
+            key: cell.cell_contents for key, cell in cells if cell.cell_contents is not function
+        }
+        values = ", ".join(self._expression(value, known) for value in held.values())
+        maker = f"_function_{len(self._values)}"
+        self._values[maker] = function
+        body = f"return {ast.unparse(node)}"
+        if isinstance(node, ast.FunctionDef):
+            node.decorator_list = []
+            body = f"{ast.unparse(node)}\nreturn {node.name}"
+        outer: Any = ast.parse(f"def {maker}({', '.join(held)}): pass").body[0]
+        outer.body = ast.parse(body).body
+        self._add_statement(outer, known)
+        return f"{maker}({values})"
 
     def _add_definition(self, name: str, value: Any, home: _Globals) -> None:
         if "." in value.__qualname__:
@@ -603,6 +669,33 @@ def _statement(name: str, known: _Globals, value: Any) -> ast.stmt:
             if name in _defined_by(statement):
                 return statement
     raise _Missing(f"the source of {name} cannot be found. Define it in a file or a notebook")
+
+
+def _definition_of(code: CodeType) -> ast.Lambda | ast.FunctionDef:
+    """By its place, since a line may hold several lambdas, and a name may be used again."""
+    spans = [
+        ((line, column), (end_line, end_column))
+        for line, end_line, column, end_column in code.co_positions()
+        if line and (column, end_column) != (0, 0)
+    ]
+    found: ast.Lambda | ast.FunctionDef | None = None
+    with suppress(SyntaxError):
+        # The walk comes to an inner function after the one that holds it.
+        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
+            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+                if code.co_firstlineno in (node.lineno, *(at.lineno for at in node.decorator_list)):
+                    found = node
+            elif isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
+                body: Any = node.body
+                start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+                is_inside = any(start <= first and last <= end for first, last in spans)
+                if is_inside and node.lineno == code.co_firstlineno:
+                    found = node
+    if not found:
+        raise _Missing(
+            f"the source of {code.co_name} cannot be found. Define it in a file or a notebook"
+        )
+    return found
 
 
 def _defined_by(statement: ast.stmt) -> list[str]:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ..core import Game, IllegalMove, RecordError, State, brief, schema, stream
 from ..core.errors import MAX_ERROR_LENGTH, shortened
+from ..core.expansions import MissingParts
 from ..core.files import (
     PUZZLE,
     RECORD,
@@ -119,10 +120,14 @@ def read_answer(path: FilePath, games: Iterable[Game]) -> tuple[Match, str]:
         data = read_file(path, RECORD, records.MAX_BYTES)
     except OSError as error:
         raise RecordError(f"The file cannot be read: {error.strerror}.") from None
+    refusal = RecordError(f"The record is of another game, {brief(data.get('game'))}.")
     for game in games:
         if type(game).__name__ == data.get("game"):
-            return records.from_record(data, type(game), rescore=True), str(data.get("saved") or "")
-    raise RecordError(f"The record is of another game, {brief(data.get('game'))}.")
+            try:
+                return records.from_record(data, game, rescore=True), str(data.get("saved") or "")
+            except MissingParts as missing:
+                refusal = missing  # Another puzzle's game may have them.
+    raise refusal
 
 
 # The puzzle, and its file. docs/puzzles.md describes the format.

@@ -7,10 +7,21 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..core import Game, IllegalMove, RecordError, State, brief, check_seed, schema, unknown
+from ..core import (
+    Game,
+    IllegalMove,
+    RecordError,
+    State,
+    brief,
+    capitalised,
+    check_seed,
+    listed,
+    schema,
+    unknown,
+)
 from ..core.data import encode
 from ..core.errors import MAX_ERROR_LENGTH, shortened
-from ..core.expansions import PartError
+from ..core.expansions import MissingParts, PartError, parts_of
 from ..core.files import RECORD, FilePath, json_text, naming, read_file, warn_of_other_rules
 from ..core.game import from_rules
 from ..core.schema import any_object, anything, fields, list_of, optional, text, whole
@@ -50,9 +61,11 @@ _MATCH = fields(
         "following": whole(),
         "played": whole(),
         "result": optional(_RESULT),
+        "so_far": optional(_RESULT),
         "movers": optional(list_of(text)),
     },
-    defaults={"seed": None, "position": None, "played": 0, "result": None, "movers": None},
+    defaults={"seed": None, "position": None, "played": 0}
+    | dict.fromkeys(("result", "so_far", "movers")),
     ignore_others=True,
 )
 
@@ -60,6 +73,7 @@ _MATCH = fields(
 def load(path: FilePath, game: type[Game] | Game | None = None, *, rescore: bool = False) -> Match:
     """Open a record, and replay and check each move. Pass the class of a game of your own.
 
+    For a record with an expansion, pass a game that has its parts.
     The rules come from the file. If you pass a game with other rules, a warning says so.
     If the game's code has changed so that the result differs, the record is refused, unless you
     pass `rescore=True`.
@@ -126,11 +140,15 @@ def to_record(match: Match, rules: dict[str, Any] | None = None) -> dict[str, An
         "result": None,
         "movers": match._movers and list(match._movers),
     }
-    if (line := tree.finished_line) is not None:
+    key, line = "result", tree.finished_line
+    if line is None and parts_of(match.game):
+        # A part is often edited, and nothing else would show that in an unfinished game.
+        key, line = "so_far", tree.following
+    if line is not None:
         end = tree.ends[line]
         # The moves must be saved even if the game fails to score them.
         with suppress(Exception):
-            record["result"] = {"line": line, **_result(end), "checksum": _checksum(record, end)}
+            record[key] = {"line": line, **_result(end), "checksum": _checksum(record, end)}
     return record
 
 
@@ -151,7 +169,7 @@ def from_record(
             raise _damaged(f"it {verb} line {brief(record[key])}, which it does not hold")
     is_set_up = record["position"] is not None
     tree = Tree(tuple(lines.ends), record["following"], comments, is_set_up, record["played"])
-    if record["result"] and not rescore:
+    if (record["result"] or record["so_far"]) and not rescore:
         _check_result(record, tree)
     return replace(match, _tree=tree, _movers=record["movers"])
 
@@ -172,8 +190,8 @@ def read_game(data: Any, game: type[Game] | Game | None, what: str = "record") -
         raise RecordError(f"The {what} is of {brief(name)}, not of {cls.__name__!r}.")
     try:
         return from_rules(game if isinstance(game, Game) else cls, rules)
-    except PartError as error:
-        raise RecordError(f"The {what} cannot be opened. {error}") from error.__cause__
+    except (MissingParts, PartError) as error:
+        raise MissingParts(f"The {what} cannot be opened. {error}") from None
     except Exception as error:
         raise _damaged(f"its rules are refused. {error}", what) from error
 
@@ -241,6 +259,9 @@ def _replayed(node: Node, written: Any, where: str) -> tuple[Any, State]:
         move = node.state.find_move(written)
         return move, node.state.advance(move)
     except IllegalMove as error:
+        if parts_of(game := node.state.game):
+            changed = f"{capitalised(whose_code(game))} has changed, or the record is damaged"
+            raise RecordError(f"{changed}: {which} is illegal. {error}") from None
         raise _damaged(f"{which} is illegal. {error}") from None
     except Exception as error:
         cause = brief(error, MAX_ERROR_LENGTH)
@@ -252,7 +273,7 @@ def _result(end: Node) -> dict[str, list[Any]]:
     scores = (round(float(score), 6) for score in end.state.scores())
     return {
         "scores": [int(score) if score.is_integer() else encode(score) for score in scores],
-        "winners": sorted(int(seat) for seat in end.state.winners()),
+        "winners": sorted(int(seat) for seat in end.state.winners()) if end.state.is_over else [],
     }
 
 
@@ -264,23 +285,29 @@ def _checksum(record: dict[str, Any], end: Node) -> int:
 
 
 def _check_result(record: dict[str, Any], tree: Tree) -> None:
-    stored = record["result"]
+    stored = record["result"] or record["so_far"]
     end = tree.ends[stored["line"]] if stored["line"] in range(len(tree.ends)) else None
     # The result says nothing about a game that was edited by hand into another.
     if end is None or stored["checksum"] != _checksum(record, end):
         return
     before = {key: list(stored[key]) for key in ("scores", "winners")}
     try:
-        now = _result(end) if end.state.is_over else None
+        now = _result(end) if end.state.is_over or not record["result"] else None
     except Exception as error:
         cause = brief(error, MAX_ERROR_LENGTH)
         raise RecordError(f"The game failed to give the result, with {cause}.") from error
     if now != before:
         raise RecordError(
-            "The game's code has changed since this was played. It ended with "
-            f"{_in_words(before)}, but the same moves now give {_in_words(now)}. "
+            f"{capitalised(whose_code(end.state.game))} has changed since this was played. It "
+            f"ended with {_in_words(before)}, but the same moves now give {_in_words(now)}. "
             "To score it by today's code, pass rescore=True to bw.load or bw.load_study."
         )
+
+
+def whose_code(game: Game) -> str:
+    """What to suspect when a stored game goes otherwise than it did."""
+    parts = parts_of(game)
+    return f"the code of {listed(parts, 'or')}" if parts else "the game's code"
 
 
 def _in_words(result: dict[str, list[Any]] | None) -> str:

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import boardwidgets as bw
-from boardwidgets.board.takeover import game_class
+from boardwidgets.board.takeover import game_in
 from boardwidgets.core.sending import game_from_file, game_source
 from boardwidgets.tabletop import Piece, read_pieces
 from tests.games.castles.spreadsheet.samples import workbook
@@ -130,6 +130,6 @@ def test_a_page_gets_the_pieces_and_needs_no_file(tmp_path):
     with game_from_file(str(tmp_path / "stall.py")) as game:
         source = game_source(game)
     (tmp_path / "cards.csv").unlink()
-    in_page = game_class({"source": source, "class": "Stall"})
+    in_page = type(game_in({"source": source, "class": "Stall", "rules": {}}))
     assert tuple(in_page().start(0).table.pile) == PIECES[1:] + PIECES
     assert str(tmp_path) not in source

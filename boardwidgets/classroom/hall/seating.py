@@ -23,10 +23,11 @@ from ...bots.search import resolve
 from ...bots.simple import BotLike, name_of
 from ...core import Game, RecordError, brief, check_seed, schema, stream
 from ...core.chance import draw_luck
+from ...core.expansions import RULE, MissingParts, parts_of
 from ...core.files import HALL, read_file, rule_differences, write_atomically
 from ...core.ledger import spaced
 from ...core.schema import dict_of, fields, list_of, optional, text, whole
-from ...games import built_in_games
+from ...games import built_in_games, runs_only_our_code
 from ...matches import play
 from ...matches.records import from_record, read_game, to_record
 from ...matches.referee import HUMAN, Referee, seat_list
@@ -108,7 +109,7 @@ def _poster(game: Game) -> Picture | None:
     # A game that fails is reported by its table.
     with suppress(Exception):
         state = game.start(0)
-        if type(game) in built_in_games().values():
+        if runs_only_our_code(game):
             # These start with a bare table, and their moves are safe to run here.
             states = play(game, "random", seed=0).states
             state = states[len(states) * 2 // 3]
@@ -280,7 +281,7 @@ def has_other_code(folder: Path, plan: Plan) -> bool:
     completed = {}
     for path, table in record_files(folder).items():
         game = plan.variant_at(table).game
-        if type(game) in built_in_games().values():
+        if runs_only_our_code(game):
             continue
         try:
             record, notes = read_noted(path)
@@ -326,7 +327,10 @@ def _has_new_defaults(stored: dict[str, Any], variant: Variant) -> bool:
 def _game_difference(stored: dict[str, Any], game: Game) -> str:
     if stored.get("game") != type(game).__name__:
         return f"it is of {stored.get('game')}, not {type(game).__name__}"
-    return rule_differences(read_game(stored, game, "hall"), game)
+    try:
+        return rule_differences(read_game(stored, game, "hall"), game)
+    except MissingParts:
+        return f"its expansion is {brief(stored['rules'][RULE], 200)}, not {list(parts_of(game))}"
 
 
 # Who sits where in an open hall. Every change is on disk before it counts.

@@ -380,7 +380,7 @@ def _card(
         shapes.append(Group(art.passing_tag(passed_to), art.CARD_WIDTH / 2, 34))
     piece, name = card_id(card), str(card).capitalize()
     name += "" if giver is None else f", from Seat {giver}"
-    item = Item.of(Group(shapes, piece=piece, title=name))
+    item = Item(Group(shapes, 1, 1, piece=piece, title=name), art.CARD_WIDTH + 2, _SLOT_HEIGHT)
     return item, Reason(piece, name, notes=words.card_notes(card, legends))
 
 
@@ -431,7 +431,8 @@ def _row(
 
 @lru_cache(maxsize=512)
 def _small_card(card: Card) -> Item:
-    return Item.of(Group(art.small_face(card), title=str(card).capitalize()))
+    face = Group(art.small_face(card), 1, 1, title=str(card).capitalize())
+    return Item(face, art.SMALL_WIDTH + 2, art.SMALL_HEIGHT + 2)
 
 
 # The tray with the deck, the discard pile and the pigs.

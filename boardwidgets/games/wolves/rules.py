@@ -431,7 +431,7 @@ class WolvesState(State):
             colour, plot = card.colour, first_plot
             builds, starts, discard = uses[card]
             for own, bottom, top in ends:
-                if colour == own or colour == WHITE or (own is None and colour in free):
+                if colour in (own, WHITE) or (own is None and colour in free):
                     for value, on_top, beneath in builds[plot]:
                         if value > top:
                             moves.append(on_top)

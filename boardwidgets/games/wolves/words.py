@@ -87,8 +87,8 @@ def describe(state: WolvesState, move: Move, viewer: int | None) -> str:
     sentences = [f"Seat {seat} {_action(state, now, move, viewer in (None, seat))}."]
     if move.kind == "pig":
         sentences += _events(state, now)
-    if move.kind in ("start", "top", "under", "choose") and not after.is_over:
-        sentences += _changes_of_fate(state, after)
+    if move.kind in ("start", "top", "under") and not after.is_over:
+        sentences += _changes_of_fate(state, now)
     while now.plays_itself():
         before, now = now, now.after_step()
         sentences += _events(before, now)
@@ -161,6 +161,7 @@ def _changes(before: WolvesState, after: WolvesState) -> Iterator[str]:
             yield f"House {LETTERS[plot]} loses {listed(f'the {floor.card}' for floor in lost)}."
         for owner, value in house.wolves[len(now.wolves) :]:
             yield f"Seat {owner}’s wolf {value} leaves house {LETTERS[plot]}."
+    yield from _changes_of_fate(before, after)
     for seat in range(before.game.players):
         old, new = (sum(n for s, _, n in state.earned if s == seat) for state in (before, after))
         if new != old:

@@ -11,6 +11,7 @@ import boardwidgets as bw
 from boardwidgets.board.takeover import game_in
 from boardwidgets.cli import main
 from boardwidgets.core.sending import game_source
+from boardwidgets.games.castles import Favour
 from boardwidgets.games.wolves import Pig, Power, Scoring
 from boardwidgets.matches.match import begin
 from tests.classroom.hall.clients import Client
@@ -20,7 +21,12 @@ def wolves(points=7):
     return bw.Wolves(players=2, expansion=[Scoring("Mine", lambda house: points * house.height)])
 
 
-@pytest.fixture(params=[wolves])
+def castles(points=7):
+    favour = Favour("Mine", lambda castle: 9999 + points * sum(tile.x for tile in castle.tiles))
+    return bw.Castles(players=2, room_cards=9, expansion=[favour])
+
+
+@pytest.fixture(params=[wolves, castles])
 def make(request):
     """Makes a game with a part called Mine, as running its cell would."""
     return request.param
@@ -61,7 +67,7 @@ def test_a_record_with_no_expansion_does_not_name_one(make, path):
 
 
 def test_a_change_is_noticed_in_an_unfinished_game(path):
-    begin(wolves(), (), 3).play("start yellow 2").save(path)
+    begin(wolves(), ["human"] * 2, 3).play("start yellow 2").save(path)
     assert len(bw.load(path, wolves()).moves) == 1
     with pytest.raises(bw.RecordError, match=r"Scoring\('Mine'\) has changed"):
         bw.load(path, wolves(8))
@@ -112,7 +118,7 @@ def test_a_puzzle_is_saved_and_marked(make, path, tmp_path):
         bw.load_puzzle(path)
     puzzle = bw.load_puzzle(path, game=make())
     (tmp_path / "class").mkdir()
-    begin(state, (), 0).play(move).save(tmp_path / "class" / "ada.json")
+    begin(state, ["human"] * 2, 0).play(move).save(tmp_path / "class" / "ada.json")
     other = bw.Puzzle(plain, "Begin.", answers=[str(plain.legal_moves()[0])])
     assert list(bw.mark([other, puzzle], tmp_path / "class").iloc[0, 1:3]) == [False, True]
 

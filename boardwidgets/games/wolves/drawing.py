@@ -364,8 +364,8 @@ def _strip(
         "bottom",
         reasons=(*(reason for _, reason in held), *wolf_reasons),
         seat=seat if follows_focus else None,
-        title="" if follows_focus else f"Seat {seat}",
-        note="cards and wolves",
+        title="" if follows_focus else f"Seat {seat}’s cards and wolves",
+        note="cards and wolves" if follows_focus else "",
     )
 
 

@@ -182,7 +182,7 @@ function followModel(view: View, model: Model, signal: AbortSignal): void {
   let syncIsDue = false;
 
   function syncSoon(): void {
-    if (syncIsDue) return;
+    if (syncIsDue || view.isSaving) return;
     syncIsDue = true;
     // Waiting lets the other values of the same message arrive.
     queueMicrotask(() => {

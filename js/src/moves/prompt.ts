@@ -173,6 +173,8 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
   }
 
   function update(): void {
+    el.hidden = !view.hasEngine;
+    if (el.hidden) return;
     const { choices, status, catchingUp } = view;
     const { player } = view.frame;
     const text = words();
@@ -183,7 +185,6 @@ export function createPrompt(view: View, { picker, placer, guideFocus, tapped }:
     render(question, who, h("span", {}, text));
     render(sum, !hasRoomForSum() && workedSum());
     render(buttonRow, ...buttons());
-    el.hidden = !view.hasEngine;
     setClass(el, "asking", choices !== null);
     setClass(el, "sending", view.requests.pending !== null);
     setClass(el, "refusing", Boolean(refusal()));

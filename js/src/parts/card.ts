@@ -72,7 +72,7 @@ export function createCard(view: View, root: HTMLElement): Part {
   }
 
   function nameOnTable(piece: string): string {
-    return root.querySelector(`${pieceSelector(piece)} > title`)?.textContent ?? piece;
+    return root.querySelector(`.bw-panel ${pieceSelector(piece)} > title`)?.textContent ?? piece;
   }
 
   /** Give the card the shape and the corner where it hides least. Returns whether it may stay. */

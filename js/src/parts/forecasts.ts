@@ -51,6 +51,10 @@ export function createForecasts(view: View, root: HTMLElement, table: Table): Fo
     const progress = view.choices ? view.status?.progress : undefined;
     if (progress !== undefined) queueMicrotask(askAgain);
     el.hidden = progress === undefined && best().length === 0;
+    if (el.hidden) {
+      render(el);
+      return;
+    }
     const title = progress === undefined ? "Forecast" : `Looking ahead… ${progress}%`;
     const why = button("Why?", () => view.send("futures", view.status?.hint));
     // A small screen has room only for the reason of the move that is marked.

@@ -79,6 +79,8 @@ export class View {
   explaining: Explaining | null = null;
   /** Whether the person tries moves in a replay. */
   exploring = false;
+  /** While this holds, the model's changes are the view's own, and no news to it. */
+  isSaving = false;
 
   readonly requests = new Requests({
     deliver: (request) => this.set({ _request: request }),
@@ -242,14 +244,7 @@ export class View {
   }
 
   set(values: Partial<Values>): void {
-    const changes = Object.entries({ ...this.#unsaved, ...values });
-    this.#unsaved = {};
-    try {
-      for (const [name, value] of changes) this.#model.set(name as keyof Values, value);
-      this.#model.save_changes();
-    } catch {
-      // With the kernel gone there is nobody to tell, and the replay goes on.
-    }
+    this.#save(values);
     this.sync();
   }
 
@@ -333,12 +328,25 @@ export class View {
     for (const timer of Object.values(this.timers)) timer.stop();
   }
 
+  #save(values: Partial<Values>): void {
+    const changes = Object.entries({ ...this.#unsaved, ...values });
+    this.#unsaved = {};
+    this.isSaving = true;
+    try {
+      for (const [name, value] of changes) this.#model.set(name as keyof Values, value);
+      this.#model.save_changes();
+    } catch {
+      // With the kernel gone there is nobody to tell, and the replay goes on.
+    }
+    this.isSaving = false;
+  }
+
   /** A look back waits while a bot thinks, since the engine would hear of the return too late. */
   #saveAfter(delay: number): void {
     this.timers.save.start(delay, () => {
       const isAtEnd = this.#model.get("step") === this.outline.first + this.last;
       if (this.#botIsThinking && isAtEnd) this.#saveAfter(RETRY_MS);
-      else if (Object.keys(this.#unsaved).length > 0) this.set({});
+      else if (Object.keys(this.#unsaved).length > 0) this.#save({});
     });
   }
 

@@ -28,7 +28,7 @@ export function createHighlights(view: View, root: HTMLElement): Pick<Part, "upd
     const lit = whatIsLit(view);
     const fresh = view.ledgers.flat().filter((line) => line.isNew);
     const newIds = new Set(fresh.map((line) => line.id));
-    for (const el of findAll(root, ".bw-panel [data-line], .bw-row[data-line]")) {
+    for (const el of findAll(root, "[data-line]:is(.bw-panel *, .bw-row)")) {
       const id = el.getAttribute("data-line") ?? "";
       const isOn = overlay === "all" || (overlay === "last" && newIds.has(id));
       setClass(el, "lit", lit.lines.has(id));

@@ -53,7 +53,7 @@ const smallestSizes = new WeakMap<Group, number>();
 
 /** The size of the smallest text that always shows. It is infinite if there is none. */
 export function smallestText(frames: Frames, child: Child): number {
-  if (!isGroup(child)) return Math.min(...fontSizes(child));
+  if (!isGroup(child)) return child.includes("<text") ? Math.min(...fontSizes(child)) : Infinity;
   const group = frames.group(child);
   let size = smallestSizes.get(group);
   if (size === undefined) {

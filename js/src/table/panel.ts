@@ -1,8 +1,8 @@
 // The elements of one panel: a heading above its drawings.
-import { arrangeChildren, h, setAttribute, setChildren } from "../dom/elements";
+import { arrangeChildren, h, render, setAttribute } from "../dom/elements";
 import { seatBadge } from "../dom/labels";
 import { rectOf } from "../geometry";
-import type { Panel } from "../protocol";
+import type { Item, Panel } from "../protocol";
 import { changeDetector } from "../state/changes";
 import type { View } from "../state/view";
 import { Drawing } from "./drawing";
@@ -22,7 +22,7 @@ export class PanelView {
   readonly #itemsChanged = changeDetector();
 
   constructor(role: Role) {
-    this.el = h(`div.panel.${role}`, {}, this.heading, this.canvas);
+    this.el = h(`div.${role}`, { role: "group" }, this.heading, this.canvas);
     this.heading.append(this.#words);
     this.canvas.append(this.drawing.svg);
   }
@@ -40,8 +40,8 @@ export class PanelView {
       ...names.map((words) => h("b", { dir: "auto" }, words)),
       note && h("span", {}, note),
     ];
-    setChildren(this.#words, ...parts.flatMap((part) => (part ? [" ", part] : [])).slice(1));
-    setAttribute(this.drawing.svg, "aria-label", names.join(" · ") || name);
+    render(this.#words, ...parts.flatMap((part) => (part ? [" ", part] : [])).slice(1));
+    setAttribute(this.el, "aria-label", names.join(" · ") || name);
     setAttribute(this.el, "data-seat", seat);
     setAttribute(this.el, "data-panel", name);
   }
@@ -50,18 +50,30 @@ export class PanelView {
   showWhole(view: View, panel: Panel, wanted: number): void {
     this.showHeading(view, panel);
     if (!this.#itemsChanged(panel.items.join(), wanted, view.layout)) return;
-    const drawings = view.frames.items(panel).map((item, index) => {
-      const drawing = this.#drawings[index] ?? new Drawing();
+    const items = view.frames.items(panel);
+    const drawings = drawingsFor(items, this.#drawings);
+    for (const [index, item] of items.entries()) {
+      const drawing = drawings[index];
       const box = rectOf(item.box);
       const readable = scaleOfItem(view.frames, panel, item, wanted);
       const scale = Math.min(readable, largestScale(view, panel, item));
       drawing.show(view.frames, item, box, scale);
       setAttribute(drawing.svg, "width", Math.ceil(box.width * scale));
       setAttribute(drawing.svg, "height", Math.ceil(box.height * scale));
-      return drawing;
-    });
+    }
     if (drawings.length > 0) this.#drawings = drawings;
     const elements = drawings.map((drawing) => drawing.svg);
     arrangeChildren(this.canvas, elements);
   }
+}
+
+/** An item keeps its drawing when others come and go. A new one takes over from one that left. */
+function drawingsFor(items: Item[], old: Drawing[]): Drawing[] {
+  const rest = [...old];
+  return items.map((item) => {
+    const own = rest.findIndex((drawing) => drawing.holds(item));
+    if (own >= 0) return rest.splice(0, own + 1)[own];
+    const isNeeded = items.some((other) => rest[0]?.holds(other));
+    return (isNeeded ? undefined : rest.shift()) ?? new Drawing();
+  });
 }

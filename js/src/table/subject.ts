@@ -67,12 +67,7 @@ export class Subject {
     if (!this.#camera.showsAll) this.#move((camera) => camera.reveal(this.#withNeighbours(ghost)));
   }
 
-  /** `held` are the panels to keep in the page, this one among them. */
-  show(panel: Panel | undefined, panelView: PanelView | undefined, held: PanelView[]): void {
-    arrangeChildren(
-      this.el,
-      held.map(({ el }) => el),
-    );
+  show(panel: Panel | undefined, panelView: PanelView | undefined): void {
     if (panelView !== this.#shown) this.#take(panelView);
     if (!panel || !panelView) return;
     const { frames } = this.#view;
@@ -113,13 +108,11 @@ export class Subject {
   }
 
   #take(panelView: PanelView | undefined): void {
-    for (const name of ["panel", "main"]) {
-      if (this.#shown) setClass(this.#shown.el, name, false);
-      if (panelView) setClass(panelView.el, name, true);
-    }
+    if (this.#shown) setClass(this.#shown.el, "main", false);
     this.#shown = panelView;
     this.#sizes.disconnect();
     if (!panelView) return;
+    setClass(panelView.el, "main", true);
     const map = this.#maps.get(panelView) ?? new SmallMap();
     this.#maps.set(panelView, map);
     panelView.heading.append(this.#buttons);

@@ -1,5 +1,5 @@
 // Arranges the scene's panels: the subject, with strips above and below, and a column beside.
-import { arrangeChildren, closest, h } from "../dom/elements";
+import { arrangeChildren, closest, h, setClass } from "../dom/elements";
 import { rectOf, scaleToFit } from "../geometry";
 import type { Panel } from "../protocol";
 import { changeDetector, type Part } from "../state/changes";
@@ -50,26 +50,36 @@ export function createTable(view: View, signal: AbortSignal): Table {
     return panelView;
   }
 
-  function draw(panel: Panel, role: Role, scale: number): HTMLElement {
-    const panelView = viewOf(panel, role);
-    panelView.showWhole(view, panel, scale);
-    return panelView.el;
+  /** A panel that leaves the view waits in its place, since laying it out again is slow. */
+  function held(role: Role, shown: Panel[]): HTMLElement[] {
+    const mayWait = shown.length > 0 && !view.choices;
+    return view.panels.flatMap((panel) => {
+      const el = panelViews.get(`${role} ${panel.name}`)?.el;
+      const isShown = shown.includes(panel);
+      const isAlike = role !== "small" || shown.some((other) => areaOf(other) === areaOf(panel));
+      if (!el || !(isShown || (mayWait && isAlike && el.isConnected))) return [];
+      setClass(el, "panel", isShown);
+      return [el];
+    });
+  }
+
+  function drawSmall(panels: Panel[], scale: number): HTMLElement[] {
+    for (const panel of panels) viewOf(panel, "small").showWhole(view, panel, scale);
+    return held("small", panels);
   }
 
   function drawStrip(area: HTMLElement, panels: Panel[]): void {
     const { width, bodyHeight, zoom } = view.layout;
     const space = { width: width - view.columnsWidth, height: STRIP_SHARE * bodyHeight };
     const scale = scaleInStrip(view.frames, panels, space, LARGEST_SCALE * zoom);
-    const elements = panels.map((panel) => draw(panel, "small", scale));
-    arrangeChildren(area, elements);
+    arrangeChildren(area, drawSmall(panels, scale));
   }
 
   function drawColumn(panels: Panel[], reserved = 0): HTMLElement[] {
     const { shape, column, bodyHeight, zoom } = view.layout;
     const height = bodyHeight * (shape === "phone" ? PHONE_COLUMN_SHARE : 1) - reserved;
     const space = { width: shape === "sideways" ? view.columnsWidth : column, height };
-    const scale = scaleInColumn(view.frames, panels, space, LARGEST_SCALE * zoom);
-    return panels.map((panel) => draw(panel, "small", scale));
+    return drawSmall(panels, scaleInColumn(view.frames, panels, space, LARGEST_SCALE * zoom));
   }
 
   /** Returns the height that they take. */
@@ -77,18 +87,18 @@ export function createTable(view: View, signal: AbortSignal): Table {
     const { column, zoom } = view.layout;
     const across = Math.min(panels.length, 3);
     const space = { width: column / across - THUMB_EDGES.width, height: THUMB_HEIGHT * zoom };
-    const elements = panels.map((panel) => {
+    for (const panel of panels) {
       const [item] = view.frames.items(panel);
-      return draw(panel, "thumb", scaleToFit(rectOf(item.box), space));
-    });
-    arrangeChildren(thumbs, elements);
+      viewOf(panel, "thumb").showWhole(view, panel, scaleToFit(rectOf(item.box), space));
+    }
+    arrangeChildren(thumbs, held("thumb", panels));
     thumbs.style.setProperty("--bw-across", String(across));
     return panels.length > 0 ? space.height + THUMB_EDGES.height : 0;
   }
 
   function drawSmallPanels(panels: Panel[], large: Panel | undefined): void {
-    const at = (place: Panel["place"]) =>
-      panels.filter((p) => p.place === place && !p.tab && p.name !== view.tab);
+    const at = (area: Panel["place"]) =>
+      panels.filter((panel) => areaOf(panel) === area && panel.name !== view.tab);
     drawStrip(top, at("top"));
     drawStrip(bottom, at("bottom"));
     // Beside a tray, the other seats are shown only where there is room. Their chips lead to them.
@@ -99,28 +109,20 @@ export function createTable(view: View, signal: AbortSignal): Table {
     arrangeChildren(tabPage, drawColumn(panels.filter(({ tab }) => tab && tab === view.tab)));
   }
 
-  /** A large panel that is still right waits out of sight, since laying it out again is slow. */
-  function reusable(panel: Panel, large: Panel | undefined): PanelView[] {
-    const panelView = panelViews.get(`large ${panel.name}`);
-    if (!panelView || panel === large) return panelView ? [panelView] : [];
-    const isRight = panelView.drawing.holds(view.itemOf(panel));
-    return isRight && !view.choices && panelView.el.isConnected ? [panelView] : [];
-  }
-
   function update(): void {
     // Indexes mean other things to another viewer, who must not find the last one's cards.
     if (epochChanged(view.outline.epoch)) panelViews.clear();
     const panels = panelsInView(view);
     const large = largePanel(view, panels);
-    const { layout, seat, covered, tab, columnsWidth } = view;
-    if (smallPanelsChanged(view.panels, large, layout, seat, covered, tab, columnsWidth)) {
+    const { layout, seat, covered, tab, columnsWidth, choices } = view;
+    if (
+      smallPanelsChanged(view.panels, large, layout, seat, covered, tab, columnsWidth, !choices)
+    ) {
       drawSmallPanels(panels, large);
     }
-    subject.show(
-      large,
-      large && viewOf(large, "large"),
-      panels.flatMap((p) => reusable(p, large)),
-    );
+    const largeView = large && viewOf(large, "large");
+    arrangeChildren(subject.el, held("large", large ? [large] : []));
+    subject.show(large, largeView);
   }
 
   return {
@@ -134,6 +136,10 @@ export function createTable(view: View, signal: AbortSignal): Table {
         .find((panelView) => panelView?.el.matches(".bw-board .bw-panel")),
     update,
   };
+}
+
+function areaOf({ tab, place }: Panel): string {
+  return tab ? `tab ${tab}` : place;
 }
 
 function isCentral({ place }: Panel): boolean {

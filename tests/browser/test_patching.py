@@ -92,3 +92,20 @@ def test_a_step_on_a_large_grid_keeps_its_cells_and_those_of_its_map(page, tmp_p
     expect(board.locator(".bw-map circle")).to_have_count(2)
     new = board.evaluate("board => [...board.querySelectorAll('*')].filter(el => !el.isOld).length")
     assert new < 60
+
+
+def test_a_turn_draws_no_card_again_that_a_hand_still_holds(page, tmp_path):
+    match = bw.play(bw.Wolves(players=3), seed=7)
+    bw.Board(match).to_html(tmp_path / "match.html")
+    page.goto((tmp_path / "match.html").as_uri())
+    board = page.locator(".bw-board")
+    cards = board.locator(".bw-panel[data-panel^=hand] [data-piece]")
+    mark = "cards => cards.map(el => [el.dataset.piece, el.seenAt ??= performance.now()])"
+    seen, kept = {}, 0
+    for step in range(1, 7):
+        board.get_by_role("slider").fill(str(step))
+        at_step(board, step)
+        for piece, first_seen in cards.evaluate_all(mark):
+            kept += piece in seen
+            assert seen.setdefault(piece, first_seen) == first_seen, piece
+    assert kept >= 12

@@ -146,11 +146,15 @@ def seat_disc(seat: int) -> Group:
     return Group([disc, Text(0, 0, seat, size=15, fill="paper", bold=True)])
 
 
-def windows(
-    colour: str, number: int, x: float, y: float, width: float, height: float, rows: int
-) -> Path:
-    """As many windows as the number, centred in a box, in at most so many rows."""
-    rows = min(rows, max(1, round((number * height / width * 1.3) ** 0.5)))
+def windows(colour: str, number: int, box: tuple[float, float, float, float]) -> Path:
+    """As many windows as the number, centred in a box."""
+    glass = "blue" if colour == "white" else "white"
+    return Path(_panes(number, *box), fill=glass, stroke="black", stroke_width=0.6)
+
+
+@lru_cache(maxsize=256)
+def _panes(number: int, x: float, y: float, width: float, height: float) -> str:
+    rows = min(3, max(1, round((number * height / width * 1.3) ** 0.5)))
     across = -(-number // rows)
     rows = -(-number // across)
     step_y = min(height / rows, 20)
@@ -163,8 +167,7 @@ def windows(
         left = x + width / 2 + (column - (in_row - 1) / 2) * step_x - wide / 2
         top = y + height / 2 + (row - (rows - 1) / 2) * step_y - tall / 2
         panes.append(f"M{left:.1f} {top:.1f}h{wide:.1f}v{tall:.1f}h-{wide:.1f}z")
-    glass = "blue" if colour == "white" else "white"
-    return Path("".join(panes), fill=glass, stroke="black", stroke_width=0.6)
+    return "".join(panes)
 
 
 # Cards as they lie in a hand or on a pile, each from its top left corner.
@@ -192,7 +195,7 @@ def face(card: Card, labels: tuple[str, ...]) -> Group:
     ]
     if len(labels) < 2:
         shapes.append(
-            windows(card.colour, card.number, 4, _HEAD, CARD_WIDTH - 8, foot - _HEAD - 2, 3)
+            windows(card.colour, card.number, (4, _HEAD, CARD_WIDTH - 8, foot - _HEAD - 2))
         )
     if labels:
         shapes.append(Rect(2, foot, CARD_WIDTH - 4, _POWER_ROW * len(labels), 3, fill="black"))
@@ -264,7 +267,7 @@ def storey(floor: Floor, width: float, height: float, is_top: bool = False) -> G
     value = Text(left + taken / 2, 0, value_name(floor.played_as), size=size, fill=ink, bold=True)
     wall = Rect(left, -height / 2, width, height, 1.5, fill=paint, stroke="black")
     beside = left + taken, 2 - height / 2, width - taken - 2, max(height - 4, 1)
-    panes = windows(floor.colour, floor.number, *beside, rows=3)
+    panes = windows(floor.colour, floor.number, beside)
     if floor.played_as in (floor.number, -floor.number) or size < LARGE_TEXT:
         return Group([wall, panes, value if is_top else Detail(value)])
     # Where it can be read, the printed number is struck out beside the one that counts.

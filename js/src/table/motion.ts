@@ -50,7 +50,6 @@ export function createMotion(
 
   function prepare(): void {
     if (!positionChanged(view.positionId)) return;
-    stop();
     phase = view.steppedFrom !== null && !reducedMotion.matches ? "due" : "none";
     // A piece that a person has just put down is there already.
     const arrivals = phase === "due" && !root.querySelector(".bw-placing") ? arrivalsOf(view) : [];
@@ -60,6 +59,8 @@ export function createMotion(
       const joined = hasFocus() ? [] : targets.filter((id) => find(".bw-main", id));
       return from?.width ? [{ targets, from, joined }] : [];
     });
+    // It comes after the measuring, which would otherwise lay the page out again.
+    stop();
   }
 
   function hasFocus(): boolean {

@@ -170,17 +170,29 @@ def show_viewer(page, place):
     return page.locator(".lpv")
 
 
+def time_steps(board, count):
+    """Each step's two frames, and the main thread's mean CPU time from one step to the next."""
+    board.wait_for()
+    tools = board.page.context.new_cdp_session(board.page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    times = board.evaluate(STEPS, count)
+    metrics = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
+    tools.detach()
+    return [(first, first + then, 1000 * metrics["TaskDuration"] / count) for first, then in times]
+
+
 def stepping(where, match, show_ours, show_theirs):
     """The two take turns, each from the start of its game."""
     turns = len({state.turn for state in match.states[:-1]})
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        ours += show_ours().evaluate(STEPS, turns)
-        theirs += show_theirs().evaluate(STEPS, min(turns, 80))
-    firsts = [[first for first, _ in times] for times in (ours, theirs)]
+        ours += time_steps(show_ours(), turns)
+        theirs += time_steps(show_theirs(), min(turns, 80))
+    firsts, *longer = zip(zip(*ours, strict=True), zip(*theirs, strict=True), strict=True)
     figure = beside(f"A turn of {where}, beside pgn-viewer", *firsts, 1.5)
-    both = [statistics.median(map(sum, times)) for times in (ours, theirs)]
-    return figure._replace(detail=f"{figure.detail}; {both[0] / both[1]:.2f} × with the next frame")
+    both, whole = (statistics.median(a) / statistics.median(b) for a, b in longer)
+    detail = f"{both:.2f} × with the next frame, {whole:.2f} × with all until the next step"
+    return figure._replace(detail=f"{figure.detail}; {detail}")
 
 
 def steps_in_exports(page, folder):

@@ -178,7 +178,7 @@ export class View {
     const { humans, withheld } = this.outline;
     const viewer = this.get("viewer");
     const own = humans.length === 1 ? humans[0] : withheld.includes("viewer") ? viewer : null;
-    return this.hasEngine && own !== null && humans.includes(own) ? own : null;
+    return own !== null && humans.includes(own) ? own : null;
   }
 
   nameOf(seat: number): string {

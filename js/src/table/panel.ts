@@ -34,14 +34,14 @@ export class PanelView {
   showHeading(view: View, { name, seat, title, note }: Panel): void {
     if (!this.#headingChanged(seat, title, note)) return;
     const owner = seat === null ? "" : view.nameOf(seat);
-    const names = [owner, title].filter(Boolean);
+    const names = [owner, title].filter(Boolean).join(" · ");
     const parts = [
       seat !== null && seatBadge(seat),
-      ...names.map((words) => h("b", { dir: "auto" }, words)),
+      names && h("b", { dir: "auto" }, names),
       note && h("span", {}, note),
     ];
     render(this.#words, ...parts.flatMap((part) => (part ? [" ", part] : [])).slice(1));
-    setAttribute(this.el, "aria-label", names.join(" · ") || name);
+    setAttribute(this.el, "aria-label", names || name);
     setAttribute(this.el, "data-seat", seat);
     setAttribute(this.el, "data-panel", name);
   }

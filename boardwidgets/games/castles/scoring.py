@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from boardwidgets.core import Line, counted
 
 from .building import Castle, per_castle
-from .goals import PLACES, Counted, Goal, amount_words
+from .goals import PLACES, BonusCard, Counted, Goal, amount_words
 from .pieces import EXTRA
 from .rooms import shape_of
 
@@ -92,13 +92,17 @@ def favour_standings(state: CastlesState) -> tuple[Standing, ...]:
 
 
 def held_cards(state: CastlesState, seat: int) -> tuple[HeldCard, ...]:
-    held = []
-    for card in map(state.game._components.bonus_cards.__getitem__, state.bonus[seat]):
-        has = tally(state, seat, card)
-        pieces = (f"bonus-{card.id}", *has.pieces)
-        line = Line(BONUS, card._sum(has.amount), card._score(has.amount), pieces)
-        held.append(HeldCard(card.id, card._rule, line))
-    return tuple(held)
+    castle, money = state.castles[seat], state.money[seat]
+    cards = map(state.game._components.bonus_cards.__getitem__, state.bonus[seat])
+    return tuple([_held_card(castle, card, money if card._uses_money else 0) for card in cards])
+
+
+@per_castle
+def _held_card(castle: Castle, card: BonusCard, money: int) -> HeldCard:
+    has = _tally(castle, card, money)
+    pieces = (f"bonus-{card.id}", *has.pieces)
+    line = Line(BONUS, card._sum(has.amount), card._score(has.amount), pieces)
+    return HeldCard(card.id, card._rule, line)
 
 
 def final_lines(state: CastlesState, seat: int) -> list[Line]:

@@ -1,12 +1,13 @@
 """Every position of a match as one viewer sees it, and the sentences that a board says."""
 
+import gc
 import json
 import re
 import zlib
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from copy import copy
 from functools import lru_cache
 from itertools import compress, count
@@ -157,8 +158,7 @@ _Result = TypeVar("_Result")
 
 # A larger group travels in runs of this many children, so that a change costs only its own run.
 _MAX_CHILDREN, _RUN = 256, 64
-# Holding more of a game's old shapes would only give the garbage collector more to search.
-_MAX_OBJECTS = 3_000
+_MAX_OBJECTS = 10_000
 #: The index of the empty ledger, which is the first part.
 _NO_LINES = 0
 
@@ -322,7 +322,23 @@ def json_number(number: Any) -> float:
 _MAX_RECENT = 300
 # Frames of moves that were undone stay until there are so many more of them than of the others.
 _MAX_UNUSED = 200
+_OBJECTS_PER_COLLECTION = 50_000
 _NOTICE_BOX = (-200, -60, 400, 120)
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """Have Python search for cycles less often, as that would take up to a fifth of the time."""
+    least, *others = gc.get_threshold()
+    # Another thread may have done this already, and will then undo it.
+    is_ours = 0 < least < _OBJECTS_PER_COLLECTION
+    if is_ours:
+        gc.set_threshold(_OBJECTS_PER_COLLECTION, *others)
+    try:
+        yield
+    finally:
+        if is_ours:
+            gc.set_threshold(least, *others)
 
 
 class Frames:
@@ -339,6 +355,7 @@ class Frames:
         #: The packed batch, and how many frames and parts of each kind need not be sent again.
         self._packed, self._sent_frames, self._sent_parts = "", 0, Counter[str]()
 
+    @_few_collections()
     def draw(self, tree: Tree, hidden: Container[Node] = ()) -> PlayError | None:
         """Draw the nodes that are new. Returns the first failure of the game's own code."""
         failure = None
@@ -385,6 +402,7 @@ class Frames:
             self.packed()
         return self._packed, self._batch()
 
+    @_few_collections()
     def packed(self) -> str:
         """All frames so far, with which a stream begins."""
         self._sent_frames, self._sent_parts = 0, Counter()

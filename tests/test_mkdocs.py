@@ -109,3 +109,33 @@ def test_a_site_holds_only_the_files_that_its_pages_link_to(built, tmp_path):
     index = json.loads((site / "search/search_index.json").read_text(encoding="utf-8"))
     assert "The record is" in str(index)
     assert "Quillon" not in str(index)
+
+
+def test_a_small_board_with_dials(built):
+    held = contents(
+        built("""
+        ```{board} ../match.json
+        :small:
+        :dials: seven_points = range(-4, 5, 2); pig_tokens = (1, 2, 3)
+        ```
+        """)
+    )
+    labels = [dial["labels"] for dial in held["_outline"]["dials"]["dials"]]
+    assert labels == [["−4", "−2", "0", "2", "4"], ["3, 4, 5", "1, 2, 3"]]
+    assert len(held["_outline"]["dials"]["settings"]) == 10
+    assert held["frames"][held["step"]]["ending"]
+    assert (held["_help"], len(held["frames"][0]["panels"])) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        (":dials: seven_points", "a dial is a rule and its values"),
+        (":dials: seven_points = 1 2", "not 'seven_points = 1 2'"),
+        (":dials: seven_points = range(99); standing_points = 1, 2", "at most 100"),
+        (":small: markt", "Unknown panel 'markt'"),
+    ],
+)
+def test_a_bad_dial_or_panel_is_a_warning(built, caplog, option, cause):
+    built(f"```{{board}} ../match.json\n{option}\n```")
+    assert cause in caplog.text

@@ -4,9 +4,9 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -14,8 +14,8 @@ from string import punctuation
 from typing import Any, Literal
 from urllib.parse import quote
 
-from boardwidgets.core import State, brief
-from boardwidgets.core.state import check_viewer
+from boardwidgets.core import State, brief, unknown
+from boardwidgets.core.state import check_viewer, features_of
 from boardwidgets.matches.answers import MAX_POSITIONS
 from boardwidgets.matches.match import with_tree
 from boardwidgets.matches.tree import Node
@@ -26,11 +26,13 @@ from boardwidgets.scene.themes import css_variables
 
 from .choices import choices_of
 from .coaches import AGAIN, HINT, SHOW, PuzzleCoach, ReviewCoach, coach_of, present_puzzle
-from .frames import Frames, pack, result
+from .dials import DialPresenter, Dials
+from .frames import ONLOOKER, Frames, pack, result, scene_for
 from .playable import PYODIDE_URL, packed_engine, play_data
 from .presenter import Presenter
 from .protocol import REPLAY, Practice, Press, Stop
 from .session import Cursor, Opening, Session, stretch
+from .takeover import unpack
 from .viewpoint import Viewer
 
 # The page's scripts and style sheets, which `make bundle` builds from js/ into static/.
@@ -81,6 +83,7 @@ def excerpt(
     steps: tuple[int, int] | None = None,
     viewer: int | Viewer | None = Viewer.AUTO,
     overlay: str | None = None,
+    dials: Any = None,
 ) -> Presenter:
     """A replay of the board, with these changes.
 
@@ -90,6 +93,8 @@ def excerpt(
     if isinstance(board.coach, PuzzleCoach):
         if step or steps is not None:
             raise ValueError("A puzzle's page starts at its position. Leave step and steps out.")
+        if dials is not None:
+            raise ValueError("A puzzle has no dials.")
         overlay = board.overlay if overlay is None else overlay
         return present_puzzle(board.coach.puzzle, match.names, viewer=viewer, overlay=overlay)
     seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
@@ -109,7 +114,13 @@ def excerpt(
     is_stretch = steps is not None or board.is_stretch
     session = Session(Cursor(match, first))
     session.uncut = board.session.uncut or board.place.match
-    return Presenter(
+    frames = board.frames.for_export(match._tree, seen_by, first)
+    present: Callable[..., Presenter] = partial(Presenter, frames=frames)
+    if dials is not None:
+        present = partial(DialPresenter, dials=Dials(match.game, dials), for_page=True)
+    elif isinstance(board, DialPresenter):
+        present = partial(DialPresenter, dials=board.dials, setting=board.setting, for_page=True)
+    return present(
         Opening(session, first if is_stretch else None),
         step=step,
         viewer=seen_by,
@@ -117,7 +128,6 @@ def excerpt(
         selection=board.selection if trusted and step == shown else None,
         chances=chances if trusted else None,
         hides_variations=False,
-        frames=board.frames.for_export(match._tree, seen_by, first),
     )
 
 
@@ -138,21 +148,44 @@ _COVER = Scene(
 )
 
 
-def still(board: Presenter, theme: str = "light", *, covered: bool = False) -> str:
+def still(board: Presenter, theme: str = "light") -> str:
     """An SVG document with the board's viewer and overlay, and the scores and result beneath."""
-    match, node = board.place.match, board.place.node
-    while node.parent and node in board.frames.hidden:
-        node = node.parent
-    marks = {"last": board.frames.fresh_lines(node), "all": None, "off": set()}[board.overlay]
-    scene = _COVER if covered else Scene.of(node.state.draw(board.viewer))
-    return to_svg(scene, theme, marks=marks, names=match.names, caption=_caption(node.state, scene))
+    node = _last_outside(board.shown.node, board.frames.hidden)
+    return _picture(board, node, Scene.of(node.state.draw(board.viewer)), theme)
+
+
+def public_still(board: Presenter) -> str:
+    """Only what every seat sees. A notebook keeps this picture, whoever the viewer becomes."""
+    features = features_of(board.place.state)
+    if not features.secrets or isinstance(board.coach, PuzzleCoach):
+        return still(board)
+    # Another seat's variation or a turned dial may bring secret cards to the table.
+    node = _last_outside(board.place.node, board.hidden_from(ONLOOKER))
+    is_drawn = features.redeal or node.state.draws_for_onlookers
+    return _picture(board, node, scene_for(node.state, ONLOOKER) if is_drawn else _COVER)
+
+
+def _last_outside(node: Node, hidden: set[Node]) -> Node:
+    return next(each for each in node.back() if each not in hidden)
+
+
+def _picture(board: Presenter, node: Node, scene: Scene, theme: str = "light") -> str:
+    fresh = board.frames.fresh_lines(node) if node in board.frames.indexes else set()
+    marks = {"last": fresh, "all": None, "off": set()}[board.overlay]
+    words = _caption(node.state, scene)
+    if isinstance(board, DialPresenter) and node.state.game != board.place.match.game:
+        turned, before = board.dials.in_words(board.setting), board.place.node.at(node.step)
+        words += f"\nStep {node.step} with {turned}. Before: {_scores(before.state)}"
+    return to_svg(scene, theme, marks=marks, names=board.place.match.names, caption=words)
+
+
+def _scores(state: State) -> str:
+    return SEPARATOR.join(f"Seat {seat}: {score:g}" for seat, score in enumerate(state.scores()))
 
 
 def _caption(state: State, scene: Scene) -> str:
     """It says "Seat 0" and so on, since the picture fits the names to its lines."""
-    seats = [f"Seat {seat}" for seat in range(state.game.players)]
-    scores = zip(seats, state.scores(), strict=True)
-    caption = SEPARATOR.join(f"{seat}: {score:g}" for seat, score in scores)
+    seats, caption = [f"Seat {seat}" for seat in range(state.game.players)], _scores(state)
     if not state.is_over:
         return caption
     why = next((r.notes for panel in scene.panels for r in panel.reasons if r.piece == RESULT), ())
@@ -284,8 +317,28 @@ def to_html(
 
 def board_data(board: Presenter, playable: bool, pyodide_url: str) -> BoardData:
     """A puzzle's page holds all its tries, so it needs no Python even if it is `playable`."""
+    if playable and isinstance(board, DialPresenter):
+        raise ValueError("A page has dials or is playable, but not both. Leave one of them out.")
     values = practice_values(board)
     return values, play_data(board, pyodide_url) if playable and "practice" not in values else None
+
+
+def as_figure(values: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """The values of a small board: the large panels and the named ones, with no help or tools."""
+    batch = unpack(values["_frames"])
+    panels = batch["parts"]["panels"]
+    known = dict.fromkeys(panel["name"] for panel in panels)
+    for name in set(names) - known.keys():
+        raise ValueError(unknown("panel", name, known))
+    wanted = set()
+    for at, panel in enumerate(panels):
+        if panel["name"] in names or panel["place"] in ("main", "seat"):
+            wanted.add(at)
+            panel["tab"] = ""
+    for frame in batch["frames"]:
+        frame["panels"] = [at for at in frame["panels"] if at in wanted] or frame["panels"]
+    outline = {**values["_outline"], "small": True}
+    return {**values, "_frames": pack(batch), "_help": [], "_outline": outline}
 
 
 def opening_tags(values: Mapping[str, Any], play: Mapping[str, Any] | None = None) -> str:
@@ -317,7 +370,7 @@ def shared_engine() -> str:
 
 def caption(board: Presenter) -> str:
     """The position on show in words, for those who cannot see its picture."""
-    place = board.place
+    place = board.shown
     scores = zip(place.match.names, place.state.scores(), strict=True)
     listed = ", ".join(f"{name} has {score:g}" for name, score in scores)
     return f"{type(place.match.game).__name__} at step {place.step}. {listed}."

@@ -349,6 +349,8 @@ class Frames:
         self.indexes: dict[Node, int] = {}
         #: The nodes whose frames hold only a notice.
         self.hidden: set[Node] = set()
+        #: How many frames of other trees are wanted too.
+        self.others = 0
         self._names, self._seed, self._first = match.names, match.seed, first
         self._frames: list[Frame] = []
         self._parts = Parts(match.names)
@@ -376,7 +378,7 @@ class Frames:
 
     def can_show(self, tree: Tree, hidden: set[Node]) -> bool:
         """Whether just these nodes are hidden among those drawn, and most frames are in use."""
-        is_lean = len(self._frames) <= 2 * len(tree.nodes) + _MAX_UNUSED
+        is_lean = len(self._frames) <= 2 * len(tree.nodes) + self.others + _MAX_UNUSED
         return is_lean and hidden & self.indexes.keys() == self.hidden & tree.nodes.keys()
 
     def for_export(self, tree: Tree, viewer: int | None, first: int) -> "Frames | None":

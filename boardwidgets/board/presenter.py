@@ -208,6 +208,11 @@ class Presenter:
         return self.frames.viewer
 
     @property
+    def shown(self) -> Cursor:
+        """The place that the page shows. Dials make it that of the same moves under other rules."""
+        return self.place
+
+    @property
     def needs_cover(self) -> bool:
         return self.coach.seat is None and self._viewpoint.needs_cover(self.place)
 
@@ -530,7 +535,7 @@ class Presenter:
         return player is not None and is_seated and self.viewer in (None, player) and not is_covered
 
     def _choices(self) -> Choices | None:
-        match, node = self.place.match, self.place.node
+        match, node = self.shown.match, self.shown.node
         if (name := self._name(node)) not in self._choices_at:
             try:
                 choices = choices_of(node, self.viewer, self.names, self.first)

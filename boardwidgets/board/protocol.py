@@ -153,6 +153,29 @@ class Batch(TypedDict):
     parts: Parts
 
 
+class Dial(TypedDict):
+    name: str
+    labels: list[str]
+    #: The index of the game's own value.
+    own: int
+
+
+class Setting(TypedDict):
+    """The match with the dials at some values. Both lists have an item for each of its lines."""
+
+    #: The last frame that is still legal. There are none if these rules have no such position.
+    lines: list[int]
+    notes: list[str]
+
+
+class Dials(TypedDict):
+    dials: list[Dial]
+    #: Those that have been drawn, by the index of each dial's value, as in "2,0".
+    settings: dict[str, Setting]
+    #: The one on show.
+    setting: str
+
+
 class Outline(TypedDict):
     """The match, with a frame's index for each position."""
 
@@ -173,6 +196,9 @@ class Outline(TypedDict):
     cover: bool
     #: Kinds of request, "viewer" and "previews".
     withheld: list[str]
+    dials: NotRequired[Dials]
+    #: Whether it is a figure in a text, with no tools.
+    small: NotRequired[bool]
 
 
 class Picture(TypedDict):
@@ -377,3 +403,5 @@ class Values(TypedDict):
     #: The epoch in which the cover was last lifted.
     _uncovered: int
     _request: BoardRequest | None
+    #: The setting of the dials that is wanted, if there are any.
+    _setting: NotRequired[str]

@@ -52,7 +52,7 @@ class Takeover:
     _board: Presenter
 
     def __init__(self, game: str, send: Callable[[str], None]) -> None:
-        self._game, self._send = _unpack(game), send
+        self._game, self._send = unpack(game), send
         SENT_IMAGES.update(self._game.get("images", {}))
         self._request = 0
         self._last_saved: Match | None = None
@@ -71,7 +71,7 @@ class Takeover:
     ) -> None:
         if record:
             # The author may have changed the scoring since the reader's game was saved.
-            match = from_record(_unpack(record), game_in(self._game), rescore=True)
+            match = from_record(unpack(record), game_in(self._game), rescore=True)
         else:
             match = opening(self._game, line, step, seat)
         players = match.game.players
@@ -99,5 +99,5 @@ class Takeover:
         return pack(to_record(self._last_saved))
 
 
-def _unpack(text: str) -> Any:
+def unpack(text: str) -> Any:
     return json.loads(zlib.decompress(b64decode(text)))

@@ -7,7 +7,7 @@ import time
 import warnings
 import weakref
 from base64 import b64encode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from importlib import import_module
 from typing import Any, AnyStr
@@ -19,17 +19,18 @@ from ipywidgets.widgets import widget as widget_module
 
 from ..analysis.forecasts import Reviewed
 from ..bots.simple import BotLike
-from ..core import State, brief, unknown
+from ..core import Game, State, brief, unknown
 from ..core.files import FilePath, write_atomically
 from ..matches import Match
 from ..matches.puzzles import Puzzle
 from ..scene.picture import to_png
 from .coaches import ReviewOffer, present_puzzle, present_review
-from .export import excerpt, is_building_page, script, still, style, to_html
+from .dials import DialPresenter, Dials
+from .export import excerpt, is_building_page, public_still, script, still, style, to_html
 from .playable import PYODIDE_URL
 from .presenter import Presenter, check_overlay
 from .protocol import INPUTS
-from .session import Seats, Source, open_session
+from .session import Opening, Seats, Session, Source, open_session
 from .viewpoint import Viewer
 
 # Typed traits that refuse a bad value in our own words.
@@ -79,7 +80,7 @@ def picture(board: Presenter) -> dict[str, str]:
     """By MIME type, the best picture that can be made. A live board needs none, so none may be."""
     made = {}
     with suppress(Exception):
-        svg = still(board, covered=board.needs_cover)
+        svg = public_still(board)
         made = {"image/svg+xml": svg}
         # An untrusted notebook shows no SVG, but Pyodide can make no PNG.
         made = {"image/png": b64encode(to_png(svg, _PICTURE_WIDTH)).decode()}
@@ -147,7 +148,7 @@ def _exported(board: Presenter) -> dict[str, str]:
 
 
 def _snippet(shown: Presenter) -> str:
-    if not shown.place.tree.end.state.is_over:
+    if not shown.place.tree.end.state.is_over and not isinstance(shown, DialPresenter):
         try:
             return to_html(shown, playable=True, snippet=True)
         except ValueError as error:
@@ -207,7 +208,8 @@ def _let_go(board: "Board", registry: dict[str, Any]) -> "Board":
 
 # Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
 _HEAD_START = 0.06
-_KEYWORDS = "seats seed names step overlay selection viewer steps hint chances layout".split()  # noqa: SIM905
+_KEYWORDS = "seats seed names step overlay selection viewer steps hint chances dials layout"
+_INPUTS = (*INPUTS, "_setting")
 
 
 def _check_step(board: "Board", step: Any) -> Any:
@@ -237,9 +239,10 @@ class Board(anywidget.AnyWidget):
         steps: `(first, last)`, to show and send only that stretch of a match.
         hint: The bot whose move is the first hint. By default the best forecast is.
         chances: The result of `bw.win_chances`, to draw on the timeline.
+        dials: For some rules, the values to try on the same moves: `{"seven_points": [0, 2]}`.
 
-    `step`, `overlay`, `selection` and `viewer` are traits that sync both ways. `state` and `match`
-    are traits to read and observe.
+    `step`, `overlay`, `selection` and `viewer` are traits that sync both ways. So is `dials`, a
+    dict of each dial's value. `state` and `match` are traits to read and observe.
     """
 
     _esm = script()
@@ -253,11 +256,13 @@ class Board(anywidget.AnyWidget):
     )
     state: "traitlets.Instance[Any]" = traitlets.Instance(State, read_only=True)
     match = traitlets.Instance(Match, read_only=True)
+    dials = traitlets.Dict()
 
-    # view/protocol.py describes these.
+    # protocol.py describes these.
     _line = traitlets.Int().tag(sync=True)
     _uncovered = traitlets.Int().tag(sync=True)
     _request = traitlets.Dict(None, allow_none=True).tag(sync=True, echo_update=False)
+    _setting = traitlets.Unicode().tag(sync=True)
     _frames = traitlets.Unicode().tag(sync=True)
     _recent = traitlets.Dict().tag(sync=True)
     _outline = traitlets.Dict().tag(sync=True)
@@ -281,17 +286,19 @@ class Board(anywidget.AnyWidget):
         steps: tuple[int, int] | None = None,
         hint: BotLike | None = None,
         chances: Any = None,
+        dials: Mapping[str, Iterable[Any]] | None = None,
         **widget_options: Any,
     ) -> None:
         for name in widget_options:
             if name.startswith("_") or not self.has_trait(name) or name in ("state", "match"):
-                raise TypeError(unknown("keyword", name, _KEYWORDS))
+                raise TypeError(unknown("keyword", name, _KEYWORDS.split()))
         self._presenter = _present(
             source,
             seats,
             seed,
             names,
             steps,
+            dials,
             step=step,
             overlay=overlay,
             selection=_check_selection(selection),
@@ -379,7 +386,20 @@ class Board(anywidget.AnyWidget):
     def __setattr__(self, name: str, value: Any) -> None:
         # A click may be under way on another thread, and would write over the new value.
         with self._lock if name in INPUTS else nullcontext():
-            super().__setattr__(name, value)
+            if name == "dials":
+                self._turn(value)
+            else:
+                super().__setattr__(name, value)
+
+    def _turn(self, wanted: Any) -> None:
+        """The presenter sets the trait, so that its observers find the new position on show."""
+        if not isinstance(self._presenter, DialPresenter):
+            raise _Refused("This board has no dials. Make one with bw.Board(match, dials=…).")
+        try:
+            self._presenter.turn(wanted)
+        except ValueError as error:
+            raise _Refused(str(error)) from None
+        self._raise_what_failed()
 
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
         return _for_jupyterlite(super().get_state(key, drop_defaults))
@@ -389,12 +409,13 @@ class Board(anywidget.AnyWidget):
         with self._lock:
             self._from_page = True
             try:
-                super().set_state({name: sync_data[name] for name in INPUTS if name in sync_data})
+                super().set_state({name: sync_data[name] for name in _INPUTS if name in sync_data})
                 self._raise_observer_error()
             except Exception as error:
                 # Left alone, it would go to a log where nobody looks.
                 self._presenter.report(error)
                 self._observer_errors.clear()
+                self.send_state("viewer")
             finally:
                 self._from_page = False
 
@@ -409,7 +430,7 @@ class Board(anywidget.AnyWidget):
                 # A user's observer must not stop the game halfway through a move.
                 self._observer_errors.append(error)
 
-    @traitlets.observe(*INPUTS)
+    @traitlets.observe(*_INPUTS)
     def _tell_presenter(self, change: traitlets.Bunch) -> None:
         if self._send_inputs(clicked=change.name == "_request") and not self._from_page:
             self._raise_observer_error()
@@ -419,7 +440,7 @@ class Board(anywidget.AnyWidget):
 
         A line, a step and a click may change at once, and only make sense together.
         """
-        inputs = {name: getattr(self, name) for name in INPUTS}
+        inputs = {name: getattr(self, name) for name in _INPUTS}
         known = self._presenter.values
         is_news = clicked or any(known.get(name, value) != value for name, value in inputs.items())
         if is_news:
@@ -427,7 +448,11 @@ class Board(anywidget.AnyWidget):
         return is_news
 
     def _show(self, changes: dict[str, Any]) -> None:
-        place, answered = self._presenter.place, self._status.get("answered")
+        board, answered = self._presenter, self._status.get("answered")
+        place = board.shown
+        if isinstance(board, DialPresenter):
+            turned = board.dials.at(board.shown_setting)
+            changes = {**changes, "dials": turned, "_setting": board.values["_setting"]}
         was_showing, self._from_presenter = self._from_presenter, True
         try:
             # Observers run once every trait has its new value, and the page gets one message.
@@ -475,8 +500,17 @@ def _present(
     seed: int | None,
     names: Sequence[str] | None,
     steps: tuple[int, int] | None,
+    dials: Any,
     **options: Any,
 ) -> Presenter:
+    if dials is not None:
+        if seats is not None or isinstance(source, Game | Puzzle | Reviewed):
+            raise ValueError(
+                "Dials are for a match, a position or a castle, and not for play, a puzzle or a "
+                "review. Leave seats= out, and give one such as bw.play(game) or review.match."
+            )
+        position = source.sandbox() if hasattr(source, "sandbox") else source
+        return _with_dials(open_session(position, None, seed, names, steps), dials, **options)
     is_plain = all(option is None for option in (seats, seed, steps))
     if isinstance(source, Puzzle):
         if not is_plain:
@@ -492,6 +526,14 @@ def _present(
     if steps is not None:
         return Presenter(opening, **options)
     return ReviewOffer(opening, **options).presenter
+
+
+def _with_dials(opening: Opening, dials: Any, viewer: Any, **options: Any) -> Presenter:
+    """It starts at the end, where the most has been scored. An unfinished game is only replayed."""
+    match, humans = opening.session.latest.match, opening.session.humans
+    replay = Opening(Session(opening.session.latest._replace(step=len(match.moves))), opening.first)
+    seat = humans[0] if humans and viewer is Viewer.AUTO else viewer
+    return DialPresenter(replay, Dials(match.game, dials), viewer=seat, **options)
 
 
 def _written(content: AnyStr, path: FilePath | None) -> AnyStr | None:

@@ -33,6 +33,7 @@ from ..scene.picture import to_png
 
 _CODE, _MODULE = "<board directive>", "boardwidgets_directive"
 _PICTURE_WIDTH = 1440
+_OF_AN_EXCERPT = ("step", "steps", "viewer", "overlay", "dials")
 _LINK = re.compile(r"""<\w[^<>]*?\s(?:href|src)=("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 
 
@@ -67,13 +68,34 @@ def _height(text: str | None) -> int:
     return int(_text(text))
 
 
+def _dials(text: str | None) -> dict[str, Any]:
+    """Such as `seven_points = range(-4, 5, 2); tied_shortest_fall = True, False`."""
+    dials = {}
+    for dial in filter(str.strip, _text(text).split(";")):
+        name, _, code = map(str.strip, dial.partition("="))
+        if name in dials:
+            raise ValueError(f"{name} has two dials")
+        try:
+            values = eval(f"[{code}]", {})
+        except Exception:
+            values = []
+        if not values:
+            wanted = "a rule and its values, such as seven_points = -2, 0, 2"
+            raise ValueError(f"a dial is {wanted}, not {brief(dial.strip())}")
+        is_whole_list = len(values) == 1 and isinstance(values[0], range | list)
+        dials[name] = values[0] if is_whole_list else values
+    return dials
+
+
 #: What reads each option's text.
 OPTIONS: dict[str, Callable[[str | None], Any]] = {
     "step": _step,
     "steps": _steps,
     "viewer": read_viewer,
     "overlay": _text,
+    "dials": _dials,
     "playable": _flag,
+    "small": lambda text: (text or "").replace(",", " ").split(),
     "height": _height,
     "game": _text,
 }
@@ -119,10 +141,16 @@ def embed(
         raise ValueError(":game: is for a record. In Python, import the game.")
     else:
         opened = _evaluated(code, folder, note)
-    chosen = {key: options[key] for key in ("step", "steps", "viewer", "overlay") if key in options}
+    chosen = {key: options[key] for key in _OF_AN_EXCERPT if key in options}
     with opened as whole:
+        if "dials" in options and not whole.place.step:
+            chosen.setdefault("step", -1)
+        if "small" in options and whole.overlay == "last" and not whole.place.match.moves:
+            chosen.setdefault("overlay", "all")
         board = excerpt(whole, **chosen)
         values, play = export.board_data(board, "playable" in options, pyodide_url)
+        if "small" in options:
+            values = export.as_figure(values, options["small"])
         tags = export.opening_tags(values, play)
         return Embed(tags, bool(play), still(board), export.caption(board), options.get("height"))
 

@@ -1,5 +1,5 @@
 // Puts the parts of a board together. It knows no rules and no game.
-import { focus, h, setAttribute, setClass } from "./dom/elements";
+import { findAll, focus, h, setAttribute, setClass } from "./dom/elements";
 import { type Fail, guarded } from "./dom/failure";
 import { followTheme, type ThemeChoice } from "./dom/theme";
 import { holdsFocus, listenToKeys } from "./keys";
@@ -9,6 +9,7 @@ import { createAlert } from "./parts/alert";
 import { createCard } from "./parts/card";
 import { createCoach } from "./parts/coach";
 import { createCover } from "./parts/cover";
+import { createDials } from "./parts/dials";
 import { createExplainer } from "./parts/explainer";
 import { createForecasts } from "./parts/forecasts";
 import { createFutures } from "./parts/futures";
@@ -20,6 +21,7 @@ import { createTabs } from "./parts/tabs";
 import { createTimeline } from "./parts/timeline";
 import type { Values } from "./protocol";
 import { changeDetector } from "./state/changes";
+import { withDials } from "./state/dials";
 import { layoutFor } from "./state/layout";
 import type { Model } from "./state/view";
 import { View } from "./state/view";
@@ -41,6 +43,7 @@ const SHOWN: (keyof Values)[] = [
   "_outline",
   "_status",
   "_uncovered",
+  "_setting",
 ];
 
 interface Host {
@@ -59,12 +62,14 @@ export function render(host: Host): () => void {
 function show(host: Host, fail: Fail): () => void {
   const { model, el, themeChoice = { isFlipped: false }, banner } = host;
   const lifetime = new AbortController();
-  const view = new View(model, paint, fail);
+  const view = new View(withDials(model), paint, fail);
   const root = h("div.board", {
     tabindex: 0,
     role: "group",
     "aria-label": `${view.outline.game} board. Arrow keys step.`,
   });
+
+  setClass(root, "figure", Boolean(view.outline.small));
 
   const help = createHelp(view, root);
   const theme = followTheme(root, themeChoice, lifetime.signal);
@@ -87,6 +92,7 @@ function show(host: Host, fail: Fail): () => void {
   const timeline = createTimeline(view, coach.marks);
   const header = createHeader(view, root, theme, { help: help.opener, tabs: tabs.bar, timeline });
   const cover = createCover(view, root);
+  const dials = createDials(view, root);
   const highlights = createHighlights(view, root);
   const outlines = createOutlines(view, root);
   const card = createCard(view, root);
@@ -107,7 +113,7 @@ function show(host: Host, fail: Fail): () => void {
     prompt.el,
     explainer.el,
   );
-  const frame = h("div.frame", {}, header.el, body, talk, timeline.el, help.el);
+  const frame = h("div.frame", {}, header.el, body, talk, timeline.el, dials.el, help.el);
   root.append(...(banner ? [banner, frame] : [frame]));
   const foldChanged = changeDetector();
   const fit = () => fitLayout(view, root, timeline.isOnShow);
@@ -124,12 +130,14 @@ function show(host: Host, fail: Fail): () => void {
     coach.update();
     forecasts.update();
     moments.update();
+    dials.update();
     for (const part of parts) part.update();
     setClass(talk, "explaining", view.explaining !== null);
     setClass(talk, "asks", view.choices !== null);
     setClass(talk, "coached", view.coaching !== null);
     setClass(talk, "judged", Boolean(view.coaching?.words));
     setClass(talk, "live", view.hasEngine);
+    setClass(root, "one-step", view.last === 0 && !view.hasEngine);
     highlights.update();
     // These measure the page, so they come after all that changes it.
     card.update();
@@ -162,7 +170,8 @@ function show(host: Host, fail: Fail): () => void {
 function fitLayout(view: View, root: HTMLElement, hasTimeline: boolean): boolean {
   const { offsetWidth: width, offsetHeight: height } = root;
   if (width === 0) return false;
-  const rows = Number(hasTimeline) + Number(root.querySelector(".bw-takeover") !== null);
+  const bars = findAll(root, ".bw-takeover, .bw-dials:not([hidden]) > *");
+  const rows = Number(hasTimeline) + bars.length;
   const strips = new Set(
     view.panels.map((p) => p.place).filter((p) => p === "top" || p === "bottom"),
   );

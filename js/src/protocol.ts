@@ -123,6 +123,23 @@ export interface Batch {
   parts: Parts;
 }
 
+export interface Dial {
+  name: string;
+  labels: string[];
+  own: number;
+}
+
+export interface Setting {
+  lines: number[];
+  notes: string[];
+}
+
+export interface Dials {
+  dials: Dial[];
+  settings: Record<string, Setting>;
+  setting: string;
+}
+
 export interface Outline {
   epoch: number;
   game: string;
@@ -135,6 +152,8 @@ export interface Outline {
   chances: Record<string, number[]>;
   cover: boolean;
   withheld: string[];
+  dials?: Dials;
+  small?: boolean;
 }
 
 export interface Picture {
@@ -289,4 +308,5 @@ export interface Values {
   _status: Status | null;
   _uncovered: number;
   _request: BoardRequest | null;
+  _setting?: string;
 }

@@ -6,6 +6,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.board import widget
+from tests.board.small import Heap
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -21,7 +22,20 @@ def test_where_only_text_shows_it_says_what_to_do(board):
     assert "reload the page" in advice
 
 
-def test_without_resvg_the_picture_is_svg(board, monkeypatch):
+@pytest.mark.parametrize("viewer", [0, None])
+@pytest.mark.parametrize("seats", ["human", ["human", "greedy"]])
+def test_the_picture_shows_no_hand_since_the_viewer_may_change(seats, viewer):
+    def picture(seed, *moves):
+        board = bw.Board(bw.Wolves(players=2), seats, seed, viewer=viewer)
+        for move in moves:
+            board.play(board.state.legal_moves()[move])
+        return board._repr_mimebundle_()[0]["image/png"]
+
+    assert picture(7) == picture(8) != picture(8, 0)
+
+
+def test_without_resvg_the_picture_is_svg(monkeypatch):
+    board = bw.Board(Heap(), seed=1)
     monkeypatch.setitem(sys.modules, "resvg_py", None)
     shown = board._repr_mimebundle_()[0]
     assert shown.keys() == {WIDGET, "image/svg+xml", "text/plain"}
@@ -31,7 +45,7 @@ def test_without_resvg_the_picture_is_svg(board, monkeypatch):
 
 
 def test_the_widget_shows_even_if_no_picture_can_be_made(board, monkeypatch):
-    monkeypatch.setattr(widget, "still", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(widget, "public_still", lambda *_, **__: 1 / 0)
     assert board._repr_mimebundle_()[0].keys() == {WIDGET, "text/plain"}
 
 

@@ -97,14 +97,6 @@ def test_a_late_click_deletes_no_other_line():
     assert len(presenter.place.match.variations) == 3
 
 
-def test_the_saved_picture_of_a_shared_screen_shows_no_hand():
-    def picture(seed, seats):
-        return bw.Board(bw.Wolves(players=2), seats, seed)._repr_mimebundle_()[0]["image/png"]
-
-    assert picture(7, "human") == picture(8, "human")
-    assert picture(7, ["human", "greedy"]) != picture(8, ["human", "greedy"])
-
-
 @pytest.mark.parametrize("seats", [["human", "greedy"], "human"])
 @pytest.mark.parametrize("viewer", [0, 1, None])
 def test_a_look_round_a_finished_game_ends_with_an_undo(seats, viewer):

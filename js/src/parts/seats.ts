@@ -2,6 +2,7 @@
 import { type Content, h, render, setAttribute, setClass } from "../dom/elements";
 import { formatPoints, seatBadge } from "../dom/labels";
 import type { Part } from "../state/changes";
+import { frameBefore } from "../state/dials";
 import { scoreId, type View } from "../state/view";
 
 /** The kinds of seat that are not bots. */
@@ -39,8 +40,13 @@ export function createSeatChip(view: View, seat: number): Part {
     const { player, scores, ending } = view.frame;
     const wins = ending?.winners.includes(seat) ?? false;
     render(who, h("span", { dir: "auto" }, view.nameOf(seat)), h("small", {}, ...note(wins)));
-    render(score, formatPoints(scores[seat]));
-    setAttribute(score, "aria-label", `${name} has ${score.textContent}. Show why.`);
+    const [now, before] = [scores, frameBefore(view)?.scores ?? scores].map((each) =>
+      formatPoints(each[seat]),
+    );
+    const isChanged = before !== now;
+    render(score, isChanged && h("s", {}, before), isChanged ? ` ${now}` : now);
+    const points = isChanged ? `${before} → ${now}` : now;
+    setAttribute(score, "aria-label", `${name} has ${points}. Show why.`);
     setClass(el, "moving", wins || seat === player);
     setClass(el, "focus", seat === view.seat);
     setClass(el, "pinned", seat === view.pinnedSeat);

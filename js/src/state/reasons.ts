@@ -1,5 +1,6 @@
 // Why a piece or a seat has its points, and what is lit to show it.
 import type { Line, Placing, Term } from "../protocol";
+import { changedLines, changedPieces } from "./dials";
 import type { Sum } from "./frames";
 import type { View } from "./view";
 
@@ -61,6 +62,7 @@ export interface Lit {
 export function whatIsLit(view: View): Lit {
   const { explaining, pointed, ledgers } = view;
   const piece = pointed.line ? undefined : pieceInQuestion(view);
+  if (!piece && !explaining && !pointed.line) return whatDialsChanged(view);
   const sum = piece === undefined ? undefined : sumFor(view, piece);
   const own = [pointed.line, ...(sum?.terms ?? []).map((term) => term.line)];
   const concerns = sum?.concerns ?? [];
@@ -71,6 +73,12 @@ export function whatIsLit(view: View): Lit {
     ? ledgers[explaining.seat].slice(explaining.line, explaining.line + 1)
     : ledgers.flat().filter((line) => own.includes(line.id) || isAbout(line));
   const pieces = [...(piece ? [piece] : []), ...concerns, ...lines.flatMap((line) => line.pieces)];
+  return { lines: new Set(lines.map((line) => line.id)), pieces: new Set(pieces) };
+}
+
+function whatDialsChanged(view: View): Lit {
+  const lines = changedLines(view);
+  const pieces = [...changedPieces(view), ...lines.flatMap((line) => line.pieces)];
   return { lines: new Set(lines.map((line) => line.id)), pieces: new Set(pieces) };
 }
 

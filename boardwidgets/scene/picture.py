@@ -175,8 +175,9 @@ def named_element(markup: str, names: Sequence[str]) -> str:
     """One element of a board, with names. They are cut, since small text would crop the table."""
     if " data-ems=" in markup or "eat " not in markup:
         return _captioned(markup, names)
-    short = [type(name)(fitted(name, _SEAT_EMS)) for name in names]
-    return _WORDS.sub(lambda found: escape(named(unescape(found[0]), short)), markup)
+    if not markup.startswith("<title"):
+        names = [type(name)(fitted(name, _SEAT_EMS)) for name in names]
+    return _WORDS.sub(lambda found: escape(named(unescape(found[0]), names)), markup)
 
 
 def _with_names(markup: str, names: Sequence[str]) -> str:

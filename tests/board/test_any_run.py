@@ -100,7 +100,7 @@ class Clicks(RuleBasedStateMachine):
     def draws_for_the_viewer(self):
         board = self.board
         shown = wire.frames(self.values)[board.step]["panels"]
-        assert shown == wire.drawings(board.state, board.viewer)
+        assert shown == wire.drawings(board.state, board.viewer, board._presenter.names)
 
     @invariant()
     def shows_the_right_hand(self):

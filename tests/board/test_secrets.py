@@ -121,7 +121,9 @@ def test_a_viewer_sees_their_own_tries_and_a_line_that_becomes_the_game():
         board.play(move)
 
     def is_shown():
-        return wire.frames(board.get_state())[-1]["panels"] == wire.drawings(board.state, 0)
+        return wire.frames(board.get_state())[-1]["panels"] == wire.drawings(
+            board.state, 0, board._presenter.names
+        )
 
     assert is_shown()
     board.play(board.state.legal_moves()[0])
@@ -136,6 +138,8 @@ def test_a_person_who_takes_a_seat_sees_only_the_variations_that_they_play():
     board = bw.Board(match.play(other, 0).follow(0), ["human", "greedy"], step=0)
     assert wire.frames(board.get_state(), 1)[1]["sentence"] == "A hidden move."
     board.play(other)
-    assert wire.frames(board.get_state())[-1]["panels"] == wire.drawings(board.state, 0)
+    assert wire.frames(board.get_state())[-1]["panels"] == wire.drawings(
+        board.state, 0, board._presenter.names
+    )
     assert len(contents(board.to_html())["_outline"]["lines"]) == 2
     assert len(contents(board.to_html(viewer=1))["_outline"]["lines"]) == 1

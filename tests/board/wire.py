@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import re
 import zlib
 from base64 import b64decode
 
 from boardwidgets.board.presenter import Presenter
 from boardwidgets.board.session import open_session
 from boardwidgets.scene import Scene
+from boardwidgets.scene.names import named
 from boardwidgets.scene.panels import Tray
 
 _ids = itertools.count()
@@ -67,12 +69,16 @@ def frames(values, line=None):
     return shown[::-1]
 
 
-def drawings(state, viewer=None):
+def drawings(state, viewer=None, names=()):
     """What a frame should hold for each panel: the SVG of each of its items."""
+
+    def svg(group):
+        return re.sub("(?<=>)[^<]+", lambda words: named(words[0], names), group.svg())
+
     return {
-        panel.name: [item.group.svg() for item in panel.items]
+        panel.name: [svg(item.group) for item in panel.items]
         if isinstance(panel, Tray)
-        else [panel.group.svg()]
+        else [svg(panel.group)]
         for panel in Scene.of(state.draw(viewer)).panels
     }
 

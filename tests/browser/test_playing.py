@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from boardwidgets.scene.names import You, named
 from tests.board.small import DrawnHeap, Heap, take_one
 from tests.browser import hands
 from tests.browser.hands import at_step, press
@@ -222,6 +223,8 @@ def test_the_player_is_you_and_is_told_all_that_happened_since_their_last_turn(p
     states, moves = game.match.states, game.match.moves
     own = max(step for step in range(len(moves)) if states[step].player == 0)
     told = [states[step].describe(moves[step], 0) for step in range(own, len(moves))]
+    told = [named(words, [You("Seat 0")]) for words in told]
+    assert told[0].startswith("You ")
     expect(board.locator(".bw-said")).to_contain_text(" ".join(told[-7:]))
     press(board, "Show all")
     assert " ".join(board.locator(".bw-recap .bw-told > :last-child").all_inner_texts()) == (

@@ -72,7 +72,7 @@ def test_a_table_plays_rates_and_plays_again(host, sit, tmp_path):
 def test_a_page_is_sent_what_a_board_of_its_seat_shows(host, sit, tmp_path):
     ana, ben = sit(host().links[0])
     play_out([ana, ben])
-    board = wire.present(bw.load(tmp_path / "table-00-game-00.json", Bids), viewer=1)
+    board = wire.present(bw.load(tmp_path / "table-00-game-00.json", Bids), ["random", "human"])
     assert wire.frames(ben.values) == wire.frames(board.values)
 
 

@@ -5,6 +5,7 @@ A file names the parts that it needs, and never holds their code. Whoever opens 
 
 import inspect
 import linecache
+import random
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from traceback import walk_tb
@@ -68,8 +69,11 @@ class Part:
     def _check_function(self, name: str, *arguments: str) -> None:
         """Refuse a field that is not a function of these arguments."""
         function = getattr(self, name)
-        # This is much quicker than a signature, and most functions pass it.
         code = function.__code__ if inspect.isfunction(function) else None
+        for used in map(function.__globals__.get, code.co_names) if code else ():
+            if used is random or isinstance(getattr(used, "__self__", None), random.Random):
+                raise self._fault("cannot use random, since a seed must give the same game again.")
+        # This is much quicker than a signature, and most functions pass it.
         if code and (code.co_argcount, code.co_kwonlyargcount) == (len(arguments), 0):
             return
         try:
@@ -90,7 +94,7 @@ class Part:
             raise
         except Exception as error:
             cause = shortened(f"{type(error).__name__}: {error}".rstrip("."), MAX_ERROR_LENGTH)
-            raise self._fault(f"failed with {cause}.{_line_of(error)}") from error
+            raise self._fault(f"failed with {cause}.{_names_in(error)}{_line_of(error)}") from error
 
     def _number(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """The finite number that one of its functions gives. `True` counts as 1."""
@@ -112,6 +116,15 @@ class Part:
 
 def _signature(function: Any) -> str:
     return f"a function of {inspect.signature(function)}" if callable(function) else brief(function)
+
+
+def _names_in(error: Exception) -> str:
+    """What a thing of ours has, if the student asked it for something else."""
+    asked = error.obj if isinstance(error, AttributeError) else None
+    if not type(asked).__module__.startswith("boardwidgets."):
+        return ""
+    names = [name for name in dir(asked) if name[0] != "_" and not hasattr(tuple, name)]
+    return f" It has {listed(names)}." if names else ""
 
 
 def _line_of(error: Exception) -> str:

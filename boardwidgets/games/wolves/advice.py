@@ -16,7 +16,7 @@ from ...core import add_up, outlook
 from ...core.expansions import PartError
 from ..common import without
 from .expansions import Pig, Power, Scoring, awards_of
-from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, Step, Wolf, built_on
+from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, Step, Wolf, built_on, spelled
 
 if TYPE_CHECKING:
     from .rules import WolvesState
@@ -76,7 +76,9 @@ class Forecast:
 
     def __init__(self, state: WolvesState, acting: int | None = None) -> None:
         self.state, self.game = state, state.game
-        self._new_powers = [part.number for part in self.game.expansion if isinstance(part, Power)]
+        self._new_powers = [
+            part.number for part in self.game.expansion if isinstance(part, Power) and part.points
+        ]
         self.turns = _actions_left(state)
         if acting is not None:
             self.turns[acting] = max(self.turns[acting] - 1, 0)
@@ -136,13 +138,13 @@ class Forecast:
             extra, points = game.height(house, True) - floors, game.top_points(house)
         draws = turns - game.final_turns if turns > game.final_turns else 0
         on_top = in_hand + draws * room * _FLOORS_PER_DRAW
+        if points > _MOST_COVERED and house and house.floors[-1].number in self._new_powers:
+            on_top = 0  # Its owner will leave this card on top.
         supply, pace = on_top + draws * basements * _BASEMENTS_PER_DRAW, turns * _FLOORS_PER_TURN
         # A soft minimum: a house needs both the cards and the turns.
         growth = supply * pace / hypot(supply, pace) if pace else 0.0
         covered = tanh(_COVERING_RATE * room * (growth if growth < on_top else on_top))
         height = floors + growth + extra + covered * (_FINAL_TOP_HEIGHT - extra)
-        if points > _MOST_COVERED and house and house.floors[-1].number in self._new_powers:
-            covered *= _MOST_COVERED / points
         top_points = points + covered * (_FINAL_TOP_POINTS - points)
         coloured = house and house.colour
         chance = 1.0 if coloured else tanh(_COLOURING_RATE * growth * (colour != WHITE))
@@ -183,6 +185,27 @@ class Forecast:
             chance = 1 - (others / (others + future.pig_weight)) ** len(self.state.tokens)
             gain, loss = gain + chance * self._mean_token, loss + chance * game.fallen_pig_points
         return stands * gain + falls * loss + tallest * game.tallest_points
+
+    def kept_worth(self, seat: int) -> float:
+        """What the seat's cards with new powers may score, if each waits to go on top last."""
+        total = 0.0
+        for card in self.state.hands[seat]:
+            if card.number in self._new_powers:
+                own = [self._topped(old, card) for old in self.futures if old.owner == seat]
+                total += max(own, default=0)
+        return total * min(self.turns[seat], 1)
+
+    def _topped(self, old: FutureHouse, card: Card) -> float:
+        """What the card may score on this house, once the lower cards in hand are built."""
+        seat, house = old.owner, old.house or EMPTY_PLOT
+        is_too_low = house.floors and house.floors[-1].played_as >= card.number
+        if is_too_low or card.colour not in (old.colour, WHITE):
+            return 0
+        topped = built_on(house._replace(colour=old.colour), spelled("top", card, card.number))
+        new = self.future(seat, old.plot, old.colour, topped, 0)
+        lower = [other for other in self.state.hands[seat] if other.number < card.number]
+        new.height += min(self.floors_from(lower, old.colour, old.house), self.turns[seat] - 1)
+        return new.top_points * self.odds(new)[0] if new.top_points > _MOST_COVERED else 0
 
     def wolf_worth(self, value: int, stands: float) -> float:
         """What a wolf can expect in a house with this chance of standing."""
@@ -289,11 +312,13 @@ def _added_lead(state: WolvesState, seat: int) -> float:
 
 
 def _added_gains(state: WolvesState, seat: int, moves: list[Move]) -> Iterator[float]:
-    """What each move gains by the expansion, with the effect of a card that it builds."""
+    """What each move gains by the expansion, with the worth of the cards that it keeps."""
     before = _added_lead(state, seat)
     for move in moves:
         after = state.after_move(move)
         gain = _added_lead(after, seat) - before
+        if any(isinstance(part, Power) and part.points for part in state.game.expansion):
+            gain += Forecast(after).kept_worth(seat)
         if after.agenda[0].kind == "power":
             gain += outlook(_after_effects(after, _CHOICES_AHEAD), seat) - outlook(after, seat)
         yield gain
@@ -306,7 +331,9 @@ def estimate(state: WolvesState, seat: int) -> float:
     """What the seat's houses, its housed wolves and its waiting ones are forecast to earn."""
     if state.is_over:
         return state.scores()[seat]
-    forecast, total = Forecast(state), _added_points(state)[seat] if state.game.expansion else 0.0
+    forecast, total = Forecast(state), 0.0
+    if state.game.expansion:
+        total = _added_points(state)[seat] + forecast.kept_worth(seat)
     for future in forecast.futures:
         if future.owner == seat:
             total += forecast.worth(future, future)

@@ -511,7 +511,7 @@ def _pigs(
         if index < len(drawn):
             pig = game._pigs[drawn[index]]
             effect = "the last turns began" if is_last else words.effect_of(pig)
-            name = shortened(pig.name, _MAX_LETTERS - 1) if pig in game.expansion else drawn[index]
+            name = shortened(pig.name, _MAX_LETTERS - 2) if pig in game.expansion else drawn[index]
             place = _place(_PIG_WIDTH, "last" if is_last else name, "pink", "black")
             notes = [f"Its card was {pig.name}: {effect}."]
         else:

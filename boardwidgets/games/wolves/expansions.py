@@ -12,7 +12,7 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...core import brief, listed
+from ...core import brief
 from ...core.expansions import Part
 from ..common import check_known, check_number, with_item
 from .pieces import B3, LETTERS, WHITE, Award, House, Seat, Step, Verdict
@@ -187,15 +187,14 @@ class Table:
         with suppress(_Unanswered):
             given = part._call(part.effect, self)
             # A lambda may give a list of the `None`s that its actions gave.
-            if given is not None and not (isinstance(given, list | tuple) and not any(given)):
+            if any(given) if isinstance(given, list | tuple) else given:
                 raise part._fault(
                     f"gave {brief(given)}, but an effect gives nothing. It acts on the table, "
                     "as in table.score(3)."
                 )
 
     def __getattr__(self, name: str) -> Any:
-        known = listed(each for each in dir(self) if not each.startswith("_"))
-        raise AttributeError(f"The table has no {name}, and shows no hand or deck. It has {known}")
+        raise AttributeError(f"The table shows no hand or deck, and has no {name}", obj=self)
 
     @property
     def houses(self) -> tuple[Verdict, ...]:

@@ -8,9 +8,9 @@ A state never changes, so playing gives a new one. The cards, houses and moves a
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 from random import Random
 from typing import Any, ClassVar, Self, cast
@@ -287,10 +287,10 @@ class Wolves(Game):
         return [(power.number, power.played_as, power.room) for power in powers if power.room]
 
     @cached_property
-    def _uses(self) -> dict[Card, Uses]:
+    def _uses(self) -> Callable[[Card], Uses]:
         """Spelling the moves out at each turn would take much of the time of a playout."""
-        plots, cards = self.players * self.max_houses, all_cards(self.highest_card)
-        return {card: uses_of(card, self.values(card.number), plots) for card in cards}
+        plots = self.players * self.max_houses
+        return cache(lambda card: uses_of(card, self.values(card.number), plots))
 
     # What follows is not rules, and the other files do the work.
 
@@ -429,7 +429,7 @@ class WolvesState(State):
         ends = [(h.colour, h.floors[0].played_as, h.floors[-1].played_as) for h in houses]
         for card in self.hands[seat]:
             colour, plot = card.colour, first_plot
-            builds, starts, discard = uses[card]
+            builds, starts, discard = uses(card)
             for own, bottom, top in ends:
                 if colour in (own, WHITE) or (own is None and colour in free):
                     for value, on_top, beneath in builds[plot]:

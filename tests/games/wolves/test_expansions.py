@@ -233,7 +233,6 @@ def gift(table):
     [
         Scoring("Sunny", 100, when=lambda house: house.colour == "yellow"),
         Scoring("Spread", lambda seat: 100 * len(seat.houses), per="seat"),
-        Power("Gold", 8, points=100),
         Power("Prize", 8, lambda table: table.score(100)),
         Power("Bet", 8, lambda table: table.score(table.choose([-100, 100]))),
         Pig("Gift", gift),
@@ -243,6 +242,16 @@ def gift(table):
 def test_greedy_changes_its_play(part):
     assert greedy(two(**TABLE)) == "build red 4 on house A"
     assert greedy(two(part, **TABLE)) == "start yellow 8"
+
+
+def test_greedy_keeps_a_card_that_is_worth_a_lot_for_the_top():
+    table = {"hands": {0: "red 8 11"}, "houses": ["red 2 3 4", "red 1"]}
+    gold = Power("Gold", 8, points=100)
+    assert greedy(two(**table, turns_left=0)) == "build red 11 on house A"
+    assert greedy(two(gold, **table, turns_left=0)) == "build red 8 on house A"
+    topped = {"hands": {0: "red 11"}, "houses": ["red 2 3 8", "red 1"], "turns_left": 0}
+    assert greedy(two(**topped)) == "build red 11 on house A"
+    assert "house A" not in greedy(two(gold, **topped))
 
 
 def test_greedy_discards_for_a_wolf_that_is_worth_a_lot():
@@ -268,7 +277,7 @@ def forever(table):
 @pytest.mark.parametrize(
     ("part", "message"),
     [
-        (Scoring("Odd", lambda house: house.size), r"'Odd' failed with AttributeError.*\nLine \d+"),
+        (Scoring("Odd", lambda house: house.size), r"'Odd' failed .* It has colour.*\nLine \d+"),
         (Scoring("Odd", 1, when=lambda house: 1 / 0), r"'Odd' failed with Zero.*\nLine .*1 / 0"),
         (Scoring("Odd", lambda house: None), "must give a number.*`return` missing"),
         (Scoring("Odd", lambda house: float("nan")), "must give a number"),
@@ -299,6 +308,7 @@ def test_a_function_that_goes_wrong_is_named(part, message):
         (lambda: [Power("Odd", 8, height=0)], "height of Power.'Odd'. must be"),
         (lambda: [HUFF, Scoring("huff", 1)], "two parts called 'Huff'"),
         (lambda: [Scoring("Top card", 1)], "is taken"),
+        (lambda: [Scoring("Odd", lambda house: random.randint(1, 6))], "cannot use random"),
         (lambda: [huff], "each a Pig, Power or Scoring"),
     ],
 )

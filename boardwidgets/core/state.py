@@ -128,6 +128,9 @@ class State:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed: `dataclasses.replace`, but several times as fast."""
+        return self._replaced(changes)
+
+    def _replaced(self, changes: dict[str, Any]) -> Self:
         names = _plain_fields(type(self))  # type: ignore[arg-type]
         if names is None:
             return dataclasses.replace(self, **changes)

@@ -202,6 +202,11 @@ def new_turn(seat: int) -> tuple[Step, ...]:
     return (Step("act", seat), Step("draw", seat))
 
 
+@cache
+def wolf_step(seat: int) -> Step:
+    return Step("wolf", seat)
+
+
 # The inspection.
 
 

@@ -42,6 +42,7 @@ from .pieces import (
     new_turn,
     spelled,
     uses_of,
+    wolf_step,
 )
 
 
@@ -487,7 +488,7 @@ class WolvesState(State):
         hands = with_item(self.hands, seat, without(self.hands[seat], move.card))
         if kind == "discard":
             # Only a discard in place of building earns a wolf's move. Shedding goes on.
-            after = [Step("wolf", seat)] if step.kind == "act" else [step] * (step.kind == "shed")
+            after = [wolf_step(seat)] if step.kind == "act" else [step] * (step.kind == "shed")
             return self._then(*after, hands=hands, discards=(*self.discards, move.card))
         if kind == "start":
             plot = seat * self.game.max_houses + len(self.houses[seat])
@@ -528,12 +529,12 @@ class WolvesState(State):
             changes["agenda"], changes["turn"] = new_turn(seat), self.turn + 1
             if self.turns_left:
                 changes["turns_left"] = self.turns_left - 1
-        return self.replace(**changes)
+        return self._replaced(changes)
 
     def _move_wolf_in(self, wolf: Wolf, plot: int) -> Self:
-        house, seat = self.house_at(plot), wolf.owner
+        (colour, floors, wolves, pig), seat = self.house_at(plot), wolf.owner
         return self._then(
-            houses=self._houses_with(plot, house._replace(wolves=(*house.wolves, wolf))),
+            houses=self._houses_with(plot, House(colour, floors, (*wolves, wolf), pig)),
             waiting=with_item(self.waiting, seat, without(self.waiting[seat], wolf.value)),
         )
 

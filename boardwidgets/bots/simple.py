@@ -70,7 +70,7 @@ class Greedy(BuiltIn):
             return moves[0]
         ratings = rate(state, moves)
         best = max(ratings)
-        return choice([m for m, rating in zip(moves, ratings, strict=True) if rating == best], rng)
+        return moves[choice([at for at, rating in enumerate(ratings) if rating == best], rng)]
 
 
 def rate(state: State, moves: Sequence[Any]) -> Sequence[float]:

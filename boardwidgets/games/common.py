@@ -32,12 +32,14 @@ def without(items: tuple[T, ...], item: T) -> tuple[T, ...]:
     return tuple(rest)
 
 
-def cached_by(key: Callable[..., Hashable]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def cached_by(
+    key: Callable[..., Hashable], size: int = 512
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Like `lru_cache`, but calls share an answer if `key` gives the same for their arguments."""
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        # The size is enough for every seat of a hall full of tables.
-        answers_for: Callable[[Hashable], list[T]] = lru_cache(maxsize=512)(lambda _: [])
+        # The usual size is enough for every seat of a hall full of tables.
+        answers_for: Callable[[Hashable], list[T]] = lru_cache(maxsize=size)(lambda _: [])
 
         @wraps(function)
         def cached(*given: P.args, **named: P.kwargs) -> T:

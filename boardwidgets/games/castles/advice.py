@@ -105,6 +105,7 @@ class Market(NamedTuple):
     rivals: list[Gains]  # in buying order
     builder: Gains  # who buys last
     income: list[float]  # by price, what being paid it is worth to the builder
+    outcomes: dict[tuple[int, ...], float]  # those worked out so far, since swaps come up again
 
 
 def _rate_pricing(state: CastlesState, moves: Sequence[Move]) -> list[float]:
@@ -124,34 +125,42 @@ def _all_but_prices(state: CastlesState, prices: list[int]) -> Hashable:
     return own, table, deck, *[(offer.room, offer.marks) for offer in state.market]
 
 
-@cached_by(_all_but_prices)
+@cached_by(_all_but_prices, size=16)
 def _market(state: CastlesState, prices: list[int]) -> Market:
     game, builder = state.game, state._seat
 
     def gains(buyer: Appraisal) -> Gains:
-        money, rows = state.money[buyer.seat], []
-        passing = buyer.money(money + game.pass_money)
+        money, helps = state.money[buyer.seat], game.marks_help_to_pay
+        passing, rows, left = buyer.money(money + game.pass_money), [], {}
         for room, _, marks in state.market:
-            value, budget = buyer.tile(room) - passing, money + marks * game.marks_help_to_pay
-            after = [buyer.money(money + marks - p) if p <= budget else -math.inf for p in prices]
-            rows.append([value + worth for worth in after])
+            if marks not in left:
+                budget, has = money + marks * helps, money + marks
+                left[marks] = [buyer.money(has - p) if p <= budget else -math.inf for p in prices]
+            value = buyer.tile(room) - passing if left[marks][-1] > -math.inf else 0
+            rows.append([value + worth for worth in left[marks]])
         return rows
 
     own = Appraisal(state, builder, state.bonus[builder])
     rivals = [Appraisal(state, (builder + step) % game.players) for step in range(1, game.players)]
     income = [INCOME_WEIGHT * own.cash(price) for price in prices]
-    return Market([*map(gains, rivals)], gains(own), income)
+    return Market([*map(gains, rivals)], gains(own), income, {})
 
 
 def _outcome(market: Market, slots: list[int]) -> float:
+    if (result := market.outcomes.get(key := tuple(slots))) is None:
+        result = market.outcomes[key] = _after_buying(market, slots)
+    return result
+
+
+def _after_buying(market: Market, slots: list[int]) -> float:
     """How the builder fares if each room has the price in `slots` and all buy what suits them."""
     result = 0.0
     sold: list[int] = []
     for buyer in (*market.rivals, market.builder):
-        gains = list(map(getitem, buyer, slots))
+        gains = [*map(getitem, buyer, slots)]
         for room in sold:
             gains[room] = 0.0
-        if (best := max(gains, default=0.0)) <= 0:
+        if (best := max(gains)) <= 0:
             continue
         if buyer is market.builder:
             return result + best

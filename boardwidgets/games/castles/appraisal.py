@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import lru_cache, reduce
 from itertools import islice
 from operator import or_
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from boardwidgets.core import add_up, choice, shuffled, stream
 
-from .building import Castle, Imagined, Possible, castles_key, per_castle, wall_tiles, worth_of
+from .building import Award, Castle, Imagined, per_castle, wall_tiles, worth_of
 from .effects import Reward
 from .geometry import STEPS, Cell, Pose
 from .goals import SIZE_IDS, BonusCard, EachRoom, Goal, OneOfEach
@@ -56,12 +56,8 @@ class Doors:
     upstairs: int
 
 
-class SpotValues(NamedTuple):
-    """For each placement: its value before goals, the tiles it completes, the entrances it adds."""
-
-    values: list[float]
-    completes: list[int]
-    entrances: list[int]
+#: For each placement: its value before goals, the tiles it completes, the entrances it adds.
+SpotValues = list[tuple[float, int, int]]
 
 
 def _way_to(x: int, y: int, side: str) -> list[Cell]:
@@ -70,16 +66,26 @@ def _way_to(x: int, y: int, side: str) -> list[Cell]:
 
 
 @lru_cache(maxsize=4096)
-def _stencils(pose: Pose, stride: int) -> tuple[int, int, list[tuple[int, bool]]]:
-    """Its cells, those with the cells by its fence, and each door's way and whether it is up."""
+def _stencils(pose: Pose, stride: int) -> tuple[int, int, list[tuple[int, bool]], float, float]:
+    """Its cells, those with the cells by its fence, and each door's way and whether it is up.
+
+    Last comes the spot at which its middle would be the foyer's.
+    """
     cells, _, by_fence = stencils(pose.form, stride)
     ways = [
         (stencil(_way_to(x, y, side), stride), level == "up") for x, y, side, level in pose.openings
     ]
-    return cells, cells | by_fence, ways
+    return (
+        cells,
+        cells | by_fence,
+        ways,
+        _FOYER_X - pose.form.width / 2,
+        _FOYER_Y - pose.form.height / 2,
+    )
 
 
-class Prize(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Prize:
     """What completing a room is worth."""
 
     #: How often the room scores again.
@@ -119,6 +125,7 @@ class Prospects:
         self.castle, self._rounds = castle, rounds
         self._time = time = min(1.0, rounds / LONG_GAME)
         plan, kinds = castle._plan, [tile.kind for tile in castle.tiles]
+        self._kinds = kinds
         self._per_mark, self.prizes, self._by_type = _prizes(box, time)
         # The rewards that are worked out by a function, and what they come to by a room's id.
         every = [part for part in box.rules.expansion if isinstance(part, Reward)]
@@ -155,7 +162,7 @@ class Prospects:
     def _work_out(self, castle: Castle, index: int) -> None:
         """Note what a tile's rewards would give if it were completed in this castle."""
         room = castle.tiles[index].kind
-        again, whole, unscored = self._by_type[room.type]
+        again, whole, unscored = astuple(self._by_type[room.type])
         for reward in [each for each in self._varying if each.type == room.type]:
             marks = self._per_mark * reward._marks(castle, index) * callable(reward.marks)
             whole += marks + reward._points(castle, index) * callable(reward.points)
@@ -171,8 +178,8 @@ class Prospects:
             bonus = free * room.value * min(1.0, DOOR_SUITED * len(room.targets)) * self._odds[1]
         if free < left:
             return bonus
-        again, whole, _ = self._by_room.get(room.id) or self._by_type[room.type]
-        return bonus + (whole + again * (worth + bonus)) * self._odds[left]
+        prize = self._by_room.get(room.id) or self._by_type[room.type]
+        return bonus + (prize.whole + prize.again * (worth + bonus)) * self._odds[left]
 
     def growth(self, room: Room) -> float:
         """What a room that counts the whole castle earns from tiles still to come."""
@@ -189,76 +196,73 @@ class Prospects:
 
     def spot_values(self, room: Room, step: int) -> SpotValues:
         """Those of all the castle's placements of the room, in order; or of one in every few."""
-        if (room.id, step) not in self._spot_values:
-            self._spot_values[room.id, step] = self._survey(room, step)
-        return self._spot_values[room.id, step]
+        if (found := self._spot_values.get(key := (room.id, step))) is None:
+            found = self._spot_values[key] = self._survey(room, step)
+        return found
 
     def _doors_under(self, cells: int) -> Doors:
         """The free doors that a tile on these cells would use or block."""
-        if (doors := self._under.get(cells := cells & self._ways)) is None:
-            doors = Doors({}, 0, 0)
-            for way, index, is_upstairs in self._doors:
-                if way & cells:
-                    doors.by_tile[index] = doors.by_tile.get(index, 0) + 1
-                    doors.total += 1
-                    doors.upstairs += is_upstairs
-            self._under[cells] = doors
+        by_tile: dict[int, int] = {}
+        total = upstairs = 0
+        for way, index, is_upstairs in self._doors:
+            if way & cells:
+                by_tile[index] = by_tile.get(index, 0) + 1
+                total, upstairs = total + 1, upstairs + is_upstairs
+        doors = self._under[cells] = Doors(by_tile, total, upstairs)
         return doors
 
     def _survey(self, room: Room, step: int) -> SpotValues:
         """A bot spends most of its time here."""
-        plan, possible = self.castle._plan, self.castle._possible_awards(room)
+        plan = self.castle._plan
+        found: SpotValues = []
+        if not (poses := plan.linked_spots(room)):
+            return found
+        possible, growth = self.castle._possible_awards(room), self.growth(room)
         among, listed = wall_tiles(possible), 0
-        values, completes, entrances = found = SpotValues([], [], [])
         # A student's function may tell any two spots apart.
-        by_spot = bool(self._varying) or any(effect.counts for _, effect, _ in possible)
-        if self._varying and (legal := plan.placements(room)):
-            self._work_out(Imagined(self.castle, legal[0]), len(plan.tiles))
-        origin, stride = plan.grid.shift(0, 0), plan.grid.stride
+        by_spot = bool(plan.rules.expansion)
+        if self._varying:
+            self._work_out(Imagined(self.castle, plan.placements(room)[0]), len(plan.tiles))
+        grid, rim, closed = plan.grid, self._rim, self._barred
+        left, top, stride, reach = grid.left, grid.top, grid.stride, grid.origin - grid.shift(0, 0)
         # Many spots meet the castle in the same way, and so do the same to it.
         scores: dict[object, _Scored] = {}
         changes: dict[object, tuple[float, int, int]] = {}
-        for pose in room._poses:
-            if not (spots := plan.spots(room, pose)):
-                continue
-            form, (cells, barred, ways) = pose.form, _stencils(pose, stride)
-            centred_x, centred_y = _FOYER_X - form.width / 2, _FOYER_Y - form.height / 2
-            for x, y in spots[-listed % step :: step]:
-                shift = origin + y * stride + x
-                joined = plan.links(room, pose, x, y)
-                touched = plan.touched(among, room, form, x, y) if among else ()
-                in_the_way, free, upstairs = self._barred >> shift, 0, 0
+        for pose, spots in poses:
+            cells, barred, ways, centred_x, centred_y = _stencils(pose, stride)
+            for bit, joined in spots[-listed % step :: step]:
+                x, y, shift = left + bit % stride, top + bit // stride, bit - reach
+                touched = plan.touched(among, room, pose.form, x, y) if among else ()
+                in_the_way, free, upstairs = closed >> shift, 0, 0
                 for way, is_upstairs in ways:
                     if not way & in_the_way:
                         free += 1
                         upstairs += is_upstairs
-                lost = self._doors_under(barred << shift)
+                under = barred << shift & self._ways
+                lost = self._under.get(under) or self._doors_under(under)
                 if by_spot:
                     scores, changes = {}, {}
                 if not (change := changes.get(key := (joined, touched, lost, free, upstairs))):
-                    if not (scored := scores.get(key[:2])):
-                        at = Placement(room.id, x, y, pose.turns)
-                        scored = scores[key[:2]] = self._score(room, at, possible, joined, touched)
+                    if not (scored := scores.get((joined, touched))):
+                        at = room.id, x, y, pose.turns
+                        outcome = self.castle._outcome(room, at, possible, joined, touched)
+                        scored = scores[joined, touched] = self._score(room, growth, *outcome)
                     change = changes[key] = self._change(room, scored, joined, lost, free, upstairs)
-                walls = (cells & self._rim >> shift).bit_count()
+                walls = (cells & rim >> shift).bit_count()
                 across, down = ACROSS_COST * abs(x - centred_x), DOWN_COST * abs(y - centred_y)
-                values.append(change[0] + (SHARED_WALL * walls - across - down))
-                completes.append(change[1])
-                entrances.append(change[2])
+                value, completes, entrances = change
+                found.append((value + (SHARED_WALL * walls - across - down), completes, entrances))
             listed += len(spots)
         return found
 
-    def _score(
-        self, room: Room, at: Placement, possible: Possible, joined: Tiles, touched: Tiles
-    ) -> _Scored:
-        awards, done = self.castle._outcome(at, possible, joined, touched)
-        tiles, value = self.castle._plan.tiles, self.growth(room)
+    def _score(self, room: Room, growth: float, awards: list[Award], done: list[int]) -> _Scored:
+        kinds, value = self._kinds, growth
         gains: dict[int, int] = {}
         for _, scorer, _, points in awards:
             value += points
             gains[scorer] = gains.get(scorer, 0) + points
         for index in done:
-            kind = room if index == len(tiles) else tiles[index].kind
+            kind = room if index == len(kinds) else kinds[index]
             value += (self._by_room.get(kind.id) or self._by_type[kind.type]).unscored
         return value, len(done), gains
 
@@ -266,20 +270,20 @@ class Prospects:
         self, room: Room, scored: _Scored, joined: Tiles, lost: Doors, free: int, upstairs: int
     ) -> tuple[float, int, int]:
         """The tile takes the `lost` doors, and brings `free` of its own, so many `upstairs`."""
-        (value, completes, gains), tiles, had = scored, self.castle._plan.tiles, self.free
+        (value, completes, gains), kinds, had = scored, self._kinds, self.free
         for index, count in lost.by_tile.items():
             worth = self._worths[index] + gains.get(index, 0)
             left = self.castle._doors_left[index] - joined.count(index)
-            value += self.potential(tiles[index].kind, worth, left, had.by_tile[index] - count)
+            value += self.potential(kinds[index], worth, left, had.by_tile[index] - count)
             value -= self._potentials[index]
-        value += self.potential(room, gains.get(len(tiles), 0), len(room.doors) - len(joined), free)
+        value += self.potential(room, gains.get(len(kinds), 0), len(room.doors) - len(joined), free)
         upstairs += had.upstairs - lost.upstairs
         value += self.access(upstairs, had.total - lost.total + free - upstairs) - self._access_now
         return value, completes, free * room.in_market - lost.total
 
 
 # A castle is appraised for each decision, and changes only once in a round.
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _prospects(castle: Castle, box: Components, rounds: int, _key: object) -> Prospects:
     return Prospects(castle, box, rounds)
 
@@ -319,7 +323,7 @@ _PACE = {
     "money": (8000.0, 0.0),
 }
 # Gains are added in this order. Another would round them differently, and so change seeded games.
-_ORDER = {goal: place for place, goal in enumerate((*TYPES, *_PACE))}
+_ORDER = (*TYPES, *_PACE)
 
 
 SAMPLES, SAMPLE_ROOMS = 8, 10  # the castles on which a new goal is tried, and their rooms
@@ -357,6 +361,39 @@ def _likely(lead: float) -> float:
     return 0.5 + math.tanh(lead) / 2
 
 
+@lru_cache(maxsize=1024)
+def _favour_worth(
+    more: float,
+    has: float,
+    rivals: tuple[float, ...],
+    step: float,
+    pace: float,
+    places: tuple[int, ...],
+    rounds: int,
+) -> float:
+    ours, spread = has + more, step * math.sqrt(VARIANCE + VARIANCE * rounds)
+    place = add_up([_likely((theirs - ours) / spread) for theirs in rivals])
+    table, above = (*places, 0), int(place)
+    points = table[above] + (table[above + 1] - table[above]) * (place - above)
+    # A seat that has none scores nothing, unless the favour is for having the least.
+    if ours > 0 or min(pace, has, *rivals) < 0:
+        return points
+    return points * (1 - math.exp(-pace / step * rounds))
+
+
+@lru_cache(maxsize=256)
+def _goals_of(
+    box: Components, favours: tuple[str, ...], cards: tuple[str, ...]
+) -> tuple[dict[str, Goal], list[tuple[str, EachRoom]], list[Goal]]:
+    """A seat's goals, those that a room adds to wherever it lies, and those to try at each spot."""
+    # A favour and a card with one id count the same thing.
+    goals: dict[str, Goal] = {name: box.favours[name] for name in favours}
+    goals |= {name: box.bonus_cards[name] for name in cards}
+    counts = {name: goals[name].count for name in _ORDER if name in goals}
+    by_room = [(name, count) for name, count in counts.items() if isinstance(count, EachRoom)]
+    return goals, by_room, [goal for name, goal in goals.items() if name in box.own_goals]
+
+
 class Appraisal:
     """One seat's view of values. It reads no secret but the bonus `cards` that it is given."""
 
@@ -370,29 +407,19 @@ class Appraisal:
         #: About how many rounds come after this one.
         self.rounds = min(math.ceil(deck / drawn), game.max_rounds - state.round)
         castle, box = state.castles[seat], self._components
-        self.prospects = _prospects(castle, box, self.rounds, castles_key([castle], game.expansion))
+        self.prospects = _prospects(castle, box, self.rounds, game.expansion and castle._plan)
         self.cards = [box.bonus_cards[card] for card in cards]
         self._gains: dict[tuple[str, float], float] = {}
-        self._counts: dict[str, list[float]] = {}
+        self._races: dict[str, tuple[Any, ...]] = {}
+        self._unseen = state.cards + state.cards_aside
         self._purse = PURSE * min(self.rounds, LONG_GAME)
-        #: A favour and a card of the box with one id count the same thing.
-        self._goals: dict[str, Goal] = {goal: box.favours[goal] for goal in state.favours}
-        self._goals |= {card.id: card for card in self.cards}
+        self._goals, self._by_room, self._to_try = _goals_of(box, state.favours, cards)
         self._per_completion = self._gain("completed", 1) + self._gain("incomplete", -1)
-        self._per_entrance = self._gain("entrances", 1)
+        self._per_entrance, self._per_tile = self._gain("entrances", 1), self._gain("incomplete", 1)
         self._per_mark = 1 / game.marks_per_point
-        #: The goals to which a room adds wherever it lies, and those to be tried at each spot.
-        self._by_room: list[tuple[str, EachRoom]] = []
-        self._to_try: list[Goal] = []
-        for name, goal in self._goals.items():
-            if isinstance(goal.count, EachRoom):
-                self._by_room.append((name, goal.count))
-            elif name in box.own_goals:
-                self._to_try.append(goal)
-            if goal._uses_money:
-                richer = goal._counted(castle, state.money[seat] + MONEY_STEP).amount
-                self._per_mark += self._gain(name, richer - self._has(goal)) / MONEY_STEP
-        self._by_room.sort(key=lambda goal: _ORDER[goal[0]])
+        for name in sorted(box.money_goals & self._goals.keys()):
+            richer = self._goals[name]._counted(castle, state.money[seat] + MONEY_STEP).amount
+            self._per_mark += self._gain(name, richer - self._has(self._goals[name])) / MONEY_STEP
 
     def money(self, marks: float) -> float:
         """Money scores at the end. Until then it buys rooms, the first marks most of all."""
@@ -452,21 +479,12 @@ class Appraisal:
 
     def favour(self, name: str, more: float = 0) -> float:
         """What a favour is likely to score, if the seat had so much more of its thing."""
-        favour = self._components.favours[name]
-        if name not in self._counts:
-            seats = range(self.game.players)
-            self._counts[name] = [tally(self.state, seat, favour).amount for seat in seats]
-        counts = self._counts[name].copy()
-        ours = counts.pop(self.seat) + more
-        step, pace = self._pace(favour)
-        spread = step * math.sqrt(VARIANCE + VARIANCE * self.rounds)
-        place = add_up([_likely((theirs - ours) / spread) for theirs in counts])
-        table, above = (*favour._places(self.game), 0), int(place)
-        points = table[above] + (table[above + 1] - table[above]) * (place - above)
-        # A seat that has none scores nothing, unless the favour is for having the least.
-        if ours > 0 or pace < 0 or min(self._counts[name]) < 0:
-            return points
-        return points * (1 - math.exp(-pace / step * self.rounds))
+        if name not in self._races:
+            favour, seats = self._components.favours[name], range(self.game.players)
+            counts = [tally(self.state, seat, favour).amount for seat in seats]
+            rest = *self._pace(favour), favour._places(self.game), self.rounds
+            self._races[name] = counts.pop(self.seat), tuple(counts), *rest
+        return _favour_worth(more, *self._races[name])
 
     def _has(self, goal: Goal) -> float:
         return tally(self.state, self.seat, goal).amount
@@ -484,7 +502,7 @@ class Appraisal:
             # Half of this round is left.
             demand = CORRIDORS_USED * self.game.players * (self.rounds + 0.5)
         else:
-            left, unseen = len(state.stack(stack)), state.cards + state.cards_aside
+            left, unseen = len(state.stack(stack)), self._unseen
             drawn = min(1, (len(state.cards) + 1) / len(unseen)) if state.cards else 0
             demand = unseen.count(stack) * drawn
         if left <= taken or not demand:
@@ -495,10 +513,8 @@ class Appraisal:
         """The part of each placement's value that depends on the place."""
         kind = self._components.table.by_id[room]
         found = self.prospects.spot_values(kind, step)
-        values, completion, entrance = found.values, self._per_completion, self._per_entrance
-        if completion or entrance:
-            each = zip(*found, strict=True)
-            values = [value + done * completion + doors * entrance for value, done, doors in each]
+        completion, entrance = self._per_completion, self._per_entrance
+        values = [value + done * completion + doors * entrance for value, done, doors in found]
         for goal in self._to_try:
             money, now = self.state.money[self.seat] * goal._uses_money, self._has(goal)
             counts = _counts_by_spot(self.state.castles[self.seat], goal, money, kind, step)
@@ -510,7 +526,7 @@ class Appraisal:
         """What a tile adds to the final scoring, wherever it goes."""
         kind = self._components.table.by_id[room]
         value = self.game.empty_stack_points * self.runs_out(shape_of(kind))
-        value += self._gain("incomplete", 1)
+        value += self._per_tile
         for goal, count in self._by_room:
             if more := count.adds(kind):
                 value += self._gain(goal, more)

@@ -83,13 +83,15 @@ class Award(NamedTuple):
     points: int
 
 
-#: What an effect would score, and the old tile that it concerns.
-Possible = list[tuple[Award, Effect, int]]
+#: A `Placement`, or the same in a plain tuple, which is quicker to make.
+Spot = tuple[str, int, int, int]
+#: An effect and the old tile that it concerns, then the scorer, the counted tile and the points.
+Possible = list[tuple[Effect, int, int, int, int]]
 
 
 def wall_tiles(possible: Possible) -> list[int]:
     """The old tiles with which a shared wall would earn one of `Castle._possible_awards`."""
-    return [old for _, effect, old in possible if effect.among == "adjacent"]
+    return [old for effect, old, _, _, _ in possible if effect.among == "adjacent"]
 
 
 def worth_of(index: int, awards: Sequence[Award]) -> int:
@@ -279,11 +281,11 @@ class Castle:
         """The castle after a placement that is known to be legal."""
         return self._with(self._tile(at), *self._outcome_at(at))
 
-    def _tile(self, at: Placement) -> Tile:
+    def _tile(self, at: Spot) -> Tile:
         """The tile that a placement would add."""
-        room = self._table.by_id[at.room]
+        room = self._table.by_id[at[0]]
         copies = [tile.room for tile in self.tiles].count(room.id)
-        return lay(room, at.x, at.y, at.turns, tile_id(room, self._seat, copies))
+        return lay(room, *at[1:], tile_id(room, self._seat, copies))
 
     def _with(self, tile: Tile, awards: Sequence[Award], completed: Sequence[int]) -> Castle:
         plan = self._plan
@@ -296,7 +298,8 @@ class Castle:
             else:
                 unconnected[own] = len(plan.tiles)
         after = object.__new__(Castle)
-        vars(after).update(vars(self))
+        after._table, after._seat = self._table, self._seat
+        after._effects, after._rewards = self._effects, self._rewards
         after._plan = Plan((*plan.tiles, tile), unconnected, plan.rules, plan)
         after._awards, after._doors_left = (*self._awards, *awards), tuple(left)
         after._just_completed, after._answers = completed, {}
@@ -312,32 +315,38 @@ class Castle:
             effect = self._effects[room.effect]
             for index, other in enumerate((*rooms, room) if effect.among == "all" else rooms):
                 if other.type in room.targets or not room.targets:
-                    possible.append((Award(effect._source, new, index, room.value), effect, index))
+                    possible.append((effect, index, new, index, room.value))
         for index, old in enumerate(rooms):
             if room.type in old.targets or (old.effect and not old.targets):
-                effect = self._effects[old.effect]
-                possible.append((Award(effect._source, index, new, old.value), effect, index))
+                possible.append((self._effects[old.effect], index, index, new, old.value))
         return possible
 
     def _outcome(
-        self, at: Placement, possible: Possible, joined: Sequence[int], touched: Sequence[int]
+        self,
+        room: Room,
+        at: Spot,
+        possible: Possible,
+        joined: Sequence[int],
+        touched: Sequence[int],
     ) -> tuple[list[Award], list[int]]:
         """What a placement scores and completes. `joined` has a tile's index for each doorway."""
-        room, tiles = self._table.by_id[at.room], self._plan.tiles
+        tiles = self._plan.tiles
         new = len(tiles)
         awards = [Award(ROOM, new, new, room.points)] if room.points else []
-        for award, effect, old in possible:
+        for effect, old, scorer, counted, points in possible:
             if effect.among == "connected" and old not in joined:
                 continue
             if effect.among == "adjacent" and old not in touched:
                 continue
-            if effect.counts is None:
-                awards.append(award)
-                continue
-            tiles = tiles if len(tiles) > new else (*tiles, self._tile(at))
-            if times := effect._whole(effect.counts, tiles[award.scorer], tiles[award.counted]):
-                awards.append(award._replace(points=award.points * times))
-        done = sorted({i for i in joined if self._doors_left[i] == joined.count(i)})
+            if effect.counts:
+                tiles = tiles if len(tiles) > new else (*tiles, self._tile(at))
+                points *= effect._whole(effect.counts, tiles[scorer], tiles[counted])
+            if points:
+                awards.append(Award(effect._source, scorer, counted, points))
+        done: list[int] = []
+        for index in sorted(joined):
+            if self._doors_left[index] == joined.count(index) and index not in done:
+                done.append(index)
         if len(joined) == len(room.doors):
             done.append(new)
         rewards = []
@@ -358,7 +367,7 @@ class Castle:
         room, plan = self._table.by_id[at.room], self._plan
         pose, possible = pose_of(room, at.turns), self._possible_awards(room)
         touched = plan.touched(wall_tiles(possible), room, pose.form, at.x, at.y)
-        return self._outcome(at, possible, plan.links(room, pose, at.x, at.y), touched)
+        return self._outcome(room, at, possible, plan.links(room, pose, at.x, at.y), touched)
 
     def _points(self, at: Placement) -> int:
         return sum(award.points for award in self._outcome_at(at)[0])

@@ -196,8 +196,9 @@ def _sign(number: float) -> int:
     return (number > 0) - (number < 0)
 
 
-def _edges(polygon: Polygon) -> Iterator[Segment]:
-    return zip(polygon, polygon[1:] + polygon[:1], strict=True)
+@cache
+def _edges(polygon: Polygon) -> tuple[Segment, ...]:
+    return tuple(zip(polygon, polygon[1:] + polygon[:1], strict=True))
 
 
 def _inside(part: Polygon, x: float, y: float) -> bool:

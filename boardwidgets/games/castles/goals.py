@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boardwidgets.core import counted
@@ -169,8 +170,8 @@ class EachRoom(NamedTuple):
     adds: Callable[[Room], int]
 
     def __call__(self, castle: Castle) -> Counted:
-        tiles = [tile for tile in castle.tiles if self.adds(tile.kind)]
-        return Counted(sum([self.adds(tile.kind) for tile in tiles]), tiles)
+        amounts = [self.adds(tile.kind) for tile in castle.tiles]
+        return Counted(sum(amounts), tuple(compress(castle.tiles, amounts)))
 
 
 class OneOfEach(NamedTuple):

@@ -7,18 +7,22 @@ geometry decides the few that lie by a curve, a cut corner, a fence, stairs or t
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property, lru_cache
+from sys import intern
 from typing import Any, NamedTuple
 
 from .effects import Effect, Reward
-from .geometry import LONGEST, SIDES, Cell, Form, Opening, Pose, contact
+from .geometry import LONGEST, SIDES, Cell, Form, Opening, Pose, contact, form
 from .rooms import HALLWAY, HALLWAY_DOWN, STAIRS, Placement, Room, Tile, form_of, openings
 
 # Space round a castle for a new tile, and for two cells in front of its doors.
 _REACH = 2
 _MARGIN = LONGEST + _REACH
 _MIN_GROWTH = 8
+# Every tile fits in this square.
+_LARGEST = replace(form(100, 0, False), blocks=((0, 0, LONGEST, LONGEST),))
 
 
 class Grid:
@@ -99,14 +103,22 @@ class Grid:
     def covering(self, cells: int, form: Form) -> int:
         """The spots at which the form would lie on one of these cells, at least in part."""
         spots = 0
-        for x, y, width, height in form.blocks:
-            block = cells >> y * self.stride + x
-            for _ in range(width - 1):
-                block |= block >> 1
-            for _ in range(height - 1):
-                block |= block >> self.stride
+        for corner, shifts in _smears(form, self.stride):
+            block = cells >> corner
+            for by in shifts:
+                block |= block >> by
             spots |= block
         return spots
+
+
+@lru_cache(maxsize=1024)
+def _smears(form: Form, stride: int) -> list[tuple[int, list[int]]]:
+    """For each block of a form: its corner, and shifts that double a cell until it is the block."""
+
+    def shifts(length: int, unit: int) -> list[int]:
+        return [min(done, length - done) * unit for done in (1, 2, 4) if done < length]
+
+    return [(y * stride + x, shifts(w, 1) + shifts(h, stride)) for x, y, w, h in form.blocks]
 
 
 def _widened(low: int, high: int) -> tuple[int, int]:
@@ -214,6 +226,16 @@ def clash(
     return fenced
 
 
+#: The side and the level of a door, such as "Nup". A text is the quickest key.
+Facing = str
+
+
+@lru_cache(maxsize=4096)
+def _meetings(pose: Pose, stride: int) -> list[tuple[int, Facing]]:
+    """For each door: how many bits its cell is from the corner, and the door that it needs."""
+    return [(y * stride + x, intern(side + level)) for x, y, side, level in pose.meetings]
+
+
 class Plan:
     """A castle's tiles and unconnected doors, laid out for quick questions."""
 
@@ -231,20 +253,14 @@ class Plan:
         self.taken: int = 0
         self.solid: int = 0
         self.by_fences: int = 0
-        # A way out that is known. A tile that spares it leaves an entrance.
-        self._exit: int = 0
         if before and before.grid is self.grid:
             self.taken, self.solid, self.by_fences = before.taken, before.solid, before.by_fences
-            tiles, self._exit = tiles[-1:], before._exit
+            tiles = tiles[-1:]
         for tile in tiles:
             cells, solid, by_fence = self.grid.masks(form_of(tile), tile.x, tile.y)
             self.taken |= cells
             self.solid |= solid
             self.by_fences |= by_fence
-        self._exit = self._way_out(self.taken)
-        # A tile that meets a door, and keeps off the solid cells and off these, breaks no rule.
-        # With no straight way out, every cell is risky, and -1 has every bit set.
-        self._risky = self.taken ^ self.solid | self.by_fences | (self._exit or -1)
         self._fits: dict[str, bool] = {}
         self._spots: dict[Pose, int] = {}
         self._obstacles: dict[Form, tuple[int, int]] = {}
@@ -253,17 +269,35 @@ class Plan:
         """Where the top left corner of the room's box may go, by row, then column."""
         return self.grid.cells(self._legal(room, pose))
 
+    def linked_spots(self, room: Room) -> list[tuple[Pose, list[tuple[int, tuple[int, ...]]]]]:
+        """For each pose that fits, its `spots` as bits of the grid, each with its `links`."""
+        doors, stride, poses = self._doors, self.grid.stride, []
+        for pose in room._poses:
+            if legal := self._legal(room, pose):
+                found: dict[int, tuple[int, ...]] = {}
+                for offset, facing in _meetings(pose, stride):
+                    for cell, index in doors.get(facing, ()):
+                        if legal >> (at := cell - offset) & 1:
+                            found[at] = (*found[at], index) if at in found else (index,)
+                if room.id == "stairs":
+                    found = {at: self._for_stairs(links) for at, links in found.items()}
+                poses.append((pose, sorted(found.items())))
+        return poses
+
     def placements(self, *rooms: Room) -> Placements:
         """The legal placements of each room, by turns, then row, then column."""
         groups = [(r.id, pose.turns, self._legal(r, pose)) for r in rooms for pose in r._poses]
         return Placements(self.grid, groups)
 
     def fits(self, room: Room) -> bool:
-        if (fits := self._fits.get(room.id)) is None:
-            # A spot that is surely legal is much quicker to find than one in doubt.
-            fits = any(self._sift(room, pose)[0] for pose in room._poses)
-            fits = self._fits[room.id] = fits or any(self._legal(room, p) for p in room._poses)
-        return fits
+        if room.id not in self._fits:
+            # A spot that is known, or surely legal, is much quicker to find than one in doubt.
+            self._fits[room.id] = (
+                any(map(self._spots.get, room._poses))
+                or any(self._sift(room, pose)[0] for pose in room._poses)
+                or any(self._legal(room, pose) for pose in room._poses)
+            )
+        return self._fits[room.id]
 
     def refusal(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         """The first rule that a placement breaks, or None."""
@@ -271,6 +305,9 @@ class Plan:
             found = clash(self.tiles, self.rules, room, pose, x, y)
             overlaps = found and found.rule is Refusal.OVERLAP
             return Refusal.OVERLAP if overlaps else Refusal.NO_CONNECTION
+        return self._refusal_at_door(room, pose, x, y)
+
+    def _refusal_at_door(self, room: Room, pose: Pose, x: int, y: int) -> Refusal | None:
         grid = self.grid
         cells, solid, by_fence = grid.masks(pose.form, x, y)
         if cells & self.solid or solid & self.taken:
@@ -278,7 +315,7 @@ class Plan:
         may_clash = (cells | by_fence) & self.taken or cells & self.by_fences
         if may_clash and (found := clash(self.tiles, self.rules, room, pose, x, y)):
             return found.rule
-        if self._way_out(self.taken | cells):
+        if any(self._ways_out(self.taken | cells)):
             return None
         fronts = [grid.cell(x + dx, y + dy) for dx, dy, _, _ in pose.openings]
         outside = grid.outside(self.taken | cells)
@@ -291,9 +328,12 @@ class Plan:
         for dx, dy, side, level in pose.meetings:
             if (index := self.unconnected.get((x + dx, y + dy, side, level))) is not None:
                 links += (index,)
-        if room.id == "stairs" and not self.rules.stairs_connect_to_stairs:
-            return tuple([index for index in links if self.tiles[index].room != "stairs"])
-        return links
+        return self._for_stairs(links) if room.id == "stairs" else links
+
+    def _for_stairs(self, links: tuple[int, ...]) -> tuple[int, ...]:
+        """Those of some stairs' links that the rules allow."""
+        allowed = self.rules.stairs_connect_to_stairs
+        return tuple([index for index in links if allowed or self.tiles[index].room != "stairs"])
 
     def touched(
         self, among: Iterable[int], room: Room, form: Form, x: int, y: int
@@ -318,43 +358,22 @@ class Plan:
         return [door for door in self.unconnected if outside & cell(door[0], door[1])]
 
     @cached_property
-    def _fronts(self) -> dict[tuple[str, str], int]:
-        """The free cells in front of doors, by the side and level of those doors."""
-        fronts: dict[tuple[str, str], int] = {}
-        origin, stride, free = self.grid.origin, self.grid.stride, ~self.taken
-        for x, y, side, level in self.unconnected:
-            fronts[side, level] = fronts.get((side, level), 0) | 1 << origin + y * stride + x
-        return {facing: cells & free for facing, cells in fronts.items()}
+    def _doors(self) -> dict[Facing, list[tuple[int, int]]]:
+        """For each unconnected door, the bit of the cell in front of it, and its tile."""
+        doors: dict[Facing, list[tuple[int, int]]] = {}
+        origin, stride = self.grid.origin, self.grid.stride
+        for (x, y, side, level), index in self.unconnected.items():
+            doors.setdefault(intern(side + level), []).append((origin + y * stride + x, index))
+        return doors
 
-    def _legal(self, room: Room, pose: Pose) -> int:
-        """The legal spots, as a set of the grid's cells."""
-        if (legal := self._spots.get(pose)) is None:
-            legal, doubtful = self._sift(room, pose)
-            for x, y in self.grid.cells(doubtful) if doubtful else ():
-                if not self.refusal(room, pose, x, y):
-                    legal |= self.grid.cell(x, y)
-            self._spots[pose] = legal
-        return legal
-
-    def _sift(self, room: Room, pose: Pose) -> tuple[int, int]:
-        """Of the spots at which doors meet: those surely legal, and those in doubt."""
-        grid, form, fronts, spots = self.grid, pose.form, self._fronts, 0
-        for x, y, side, level in pose.meetings:
-            if cells := fronts.get((side, level)):
-                spots |= cells >> y * grid.stride + x
-        if not spots:
-            return 0, 0
-        if form not in self._obstacles:
-            blocked, risky = grid.covering(self.solid, form), grid.covering(self._risky, form)
-            if form.fence_side:
-                dx, dy = form.fence_side
-                risky |= grid.moved(blocked | risky, (-dx, -dy))
-            self._obstacles[form] = blocked, risky
-        blocked, risky = self._obstacles[form]
-        spots ^= spots & blocked
-        if room.id == "stairs" and self._before_stairs:  # They may not lead to other stairs.
-            risky |= grid.covering(self._before_stairs, form)
-        return spots ^ spots & risky, spots & risky
+    @cached_property
+    def _fronts(self) -> dict[Facing, int]:
+        """The free cells in front of doors."""
+        fronts, free = dict.fromkeys(self._doors, 0), ~self.taken
+        for facing, doors in self._doors.items():
+            for cell, _ in doors:
+                fronts[facing] |= 1 << cell & free
+        return fronts
 
     @cached_property
     def _before_stairs(self) -> int:
@@ -362,15 +381,57 @@ class Plan:
         doors = [door for tile in self.tiles if tile.room == "stairs" for door in openings(tile)]
         return sum({self.grid.cell(x, y) for x, y, _, _ in doors})
 
-    def _way_out(self, taken: int) -> int:
-        """A free line from a door to the edge, which makes that door an entrance; or 0."""
-        if self._exit and not self._exit & taken:
-            return self._exit
+    def _ways_out(self, taken: int) -> Iterator[int]:
+        """The free lines from a door to the edge. Each makes its door an entrance."""
         # The newest doors are the likeliest to be on the outside.
         for x, y, side, _ in reversed(self.unconnected):
-            if not (way := self.grid.line(x, y, side)) & taken:
-                return way
-        return 0
+            if not (line := self.grid.line(x, y, side)) & taken:
+                yield line
+
+    @cached_property
+    def _closing(self) -> int:
+        """The spots at which the largest tile would reach every way out. -1 has every bit set."""
+        spots = -1
+        for line in self._ways_out(self.taken):
+            if not (spots := spots & self.grid.covering(line, _LARGEST)):
+                break
+        return spots
+
+    def _legal(self, room: Room, pose: Pose) -> int:
+        """The legal spots, as a set of the grid's cells."""
+        if (legal := self._spots.get(pose)) is None:
+            legal, doubtful = self._sift(room, pose)
+            # Only stairs can meet a door and yet not connect.
+            refusal = self.refusal if room.id == "stairs" else self._refusal_at_door
+            for x, y in self.grid.cells(doubtful) if doubtful else ():
+                if not refusal(room, pose, x, y):
+                    legal |= self.grid.cell(x, y)
+            self._spots[pose] = legal
+        return legal
+
+    def _sift(self, room: Room, pose: Pose) -> tuple[int, int]:
+        """Of the spots at which doors meet: those surely legal, and those in doubt."""
+        grid, form, fronts, spots = self.grid, pose.form, self._fronts, 0
+        for offset, facing in _meetings(pose, grid.stride):
+            if facing in fronts:
+                spots |= fronts[facing] >> offset
+        if not spots:
+            return 0, 0
+        if form not in self._obstacles:
+            # A tile that meets a door, and is neither blocked nor at risk, breaks no rule.
+            is_solid = len(form.solid) == len(form.cells)
+            blocked = grid.covering(self.taken if is_solid else self.solid, form)
+            near = self.by_fences if is_solid else self.taken | self.by_fences
+            risky = grid.covering(near, form) if near else 0
+            if form.fence_side:
+                dx, dy = form.fence_side
+                risky |= grid.moved(blocked | risky, (-dx, -dy))
+            self._obstacles[form] = blocked, risky | self._closing
+        blocked, risky = self._obstacles[form]
+        spots ^= spots & blocked
+        if room.id == "stairs" and self._before_stairs:  # They may not lead to other stairs.
+            risky |= grid.covering(self._before_stairs, form)
+        return spots ^ spots & risky, spots & risky
 
 
 # Why a tile may not go somewhere, for many spots at once.

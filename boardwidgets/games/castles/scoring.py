@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from boardwidgets.core import Line, counted
 
@@ -75,12 +75,11 @@ def track_lines(state: CastlesState, seat: int) -> list[Line]:
 
 def tally(state: CastlesState, seat: int, goal: Goal) -> Counted:
     """What a seat has of the thing that a goal counts."""
-    return _tally(state.castles[seat], goal, state.money[seat] if goal._uses_money else 0)
-
-
-@per_castle
-def _tally(castle: Castle, goal: Goal, money: int) -> Counted:
-    return goal._counted(castle, money)
+    castle, money = state.castles[seat], state.money[seat] if goal._uses_money else 0
+    # Bots ask this very often, and a function is a quicker key than its goal.
+    if (has := castle._answers.get(key := (goal.count, money))) is None:
+        has = castle._answers[key] = goal._counted(castle, money)
+    return cast(Counted, has)
 
 
 def favour_standings(state: CastlesState) -> tuple[Standing, ...]:
@@ -99,7 +98,7 @@ def held_cards(state: CastlesState, seat: int) -> tuple[HeldCard, ...]:
 
 @per_castle
 def _held_card(castle: Castle, card: BonusCard, money: int) -> HeldCard:
-    has = _tally(castle, card, money)
+    has = card._counted(castle, money)
     pieces = (f"bonus-{card.id}", *has.pieces)
     line = Line(BONUS, card._sum(has.amount), card._score(has.amount), pieces)
     return HeldCard(card.id, card._rule, line)

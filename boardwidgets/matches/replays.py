@@ -33,7 +33,10 @@ class Replay:
             self.game = game = make_game()
             self.pieces = list(_changed_pieces(match.game, game))
             if match._tree.set_up:
-                self.twins[start] = Node(game.from_data(self.data(start.state)))
+                state = game.from_data(self.data(start.state))
+                # Stored points would stay as they are, unless the game can count them again.
+                count_again = getattr(state, "_banked_again", lambda _: state)
+                self.twins[start] = Node(count_again(start.state))
             else:
                 self.twins[start] = Node(game.start(match.seed))
         except Exception as error:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from boardwidgets.board import export
 from tests.board.test_dials import HEAP, STREET, WOLVES, Shop, played
 from tests.browser.axe import serious_faults
 from tests.browser.live import Live
@@ -57,3 +58,15 @@ def test_the_step_comes_back_after_a_turn_that_stops_the_moves(page, tmp_path, h
         assert (live.settled().dials, source.step) == ({"most": 2, "stones": 9}, 3)
     board.get_by_role("button", name="Back to 3").click()
     expect(board).to_have_attribute("data-step", "3")
+
+
+def test_a_saved_board_has_the_settings_that_were_tried(page, tmp_path):
+    source = bw.Board(HEAP, dials={"most": [2, 3, 4], "stones": range(9, 200)})
+    source.dials = {"most": 2}
+    saved = export.opening_tags(source.get_state())
+    board = show(page, tmp_path, f"{saved}</div><script>{export.shared_script()}</script>")
+    expect(board).to_have_attribute("data-step", "2")
+    board.get_by_role("radio", name="3").click()
+    expect(board).to_have_attribute("data-step", "4")
+    board.get_by_role("radio", name="4").click()
+    expect(board.locator(".bw-dial-news")).to_have_text("This setting was not saved with the page.")

@@ -394,9 +394,7 @@ def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[A
                 "Leave out the rewards that give no points."
             )
         tile = free.pop(room)
-        if points is None:  # It counts the rooms that were there when it was completed.
-            step = completion_steps(castle).get(tile, tile)
-            points = worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])
+        points = _worth_when_completed(castle, tile) if points is None else points
         points = read_argument(_SIGNED, points, f"The points of {room}")
         earned.append((Claim("living", tile), points))
     # Any of the other rooms may have earned an activity reward.
@@ -404,6 +402,29 @@ def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[A
     earned += [(Claim("activity", tile), state.game.activity_points) for tile in tiles]
     extra = read_argument(_SIGNED, extra, "extra")
     return (*earned, (EXTRA, extra)) if extra else tuple(earned)
+
+
+def _worth_when_completed(castle: Castle, tile: int) -> int:
+    """It counts only the rooms that were there then."""
+    step = completion_steps(castle).get(tile, tile)
+    return worth_of(tile, [a for a in castle._awards if max(a.scorer, a.counted) <= step])
+
+
+def earned_again(state: CastlesState, old: CastlesState) -> CastlesState:
+    """The same table as `old` under other rules, with its downstairs rewards following those."""
+
+    def worth(table: CastlesState, seat: int, claim: Claim) -> int:
+        if not (reward := table.game._components.choices.get(claim.type)):
+            return 0
+        castle = table.castles[seat]
+        again = _worth_when_completed(castle, claim.tile) if reward.again else 0
+        return reward._points(castle, claim.tile) + again
+
+    earned = [
+        tuple((c, points + worth(state, seat, c) - worth(old, seat, c)) for c, points in claims)
+        for seat, claims in enumerate(state.earned)
+    ]
+    return state.replace(earned=tuple(earned))
 
 
 def _check_finished(state: CastlesState) -> None:

@@ -683,6 +683,8 @@ class CastlesState(State):
     def to_data(self) -> dict[str, Any]:
         return positions.position_data(self)
 
+    _banked_again = positions.earned_again
+
     def __repr__(self) -> str:
         doing = "over" if self.is_over else f"seat {self.player} to {pieces.PHASES[self.phase]}"
         return f"<Castles, round {self.round}, {doing}, scores {list(self.scores())}>"

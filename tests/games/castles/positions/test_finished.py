@@ -62,6 +62,17 @@ def test_a_room_is_scored_again_as_it_stood_when_it_was_completed(reward, gain):
     assert points(end, 0, "downstairs rewards") == gain
 
 
+@pytest.mark.parametrize(
+    ("reward", "dial", "gain"),
+    [("activity", "activity_points", 8), ("fungus_room", "rooms.fungus_room.points", 8 + 1)],
+)
+def test_a_downstairs_reward_follows_a_dial(reward, dial, gain):
+    board = bw.Board(table(CELLARS, downstairs=[[reward]], extra=[2]), dials={dial: [8]})
+    board.dials = {dial: 8}
+    assert points(board.state, 0, "downstairs rewards") == gain
+    assert points(board.state, 0, "extra points") == 2
+
+
 def test_it_is_stored_and_its_cards_add_up(tmp_path):
     end = table(CELLARS, downstairs=["fungus_room"], extra={1: -3}, money=0, market=["parlor"])
     assert (end.scores()[1], points(end, 1, "extra points")) == (1 - 3, -3)

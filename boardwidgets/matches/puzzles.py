@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core import Game, IllegalMove, RecordError, State, brief, schema, stream
 from ..core.errors import MAX_ERROR_LENGTH, shortened
-from ..core.expansions import MissingParts
+from ..core.expansions import MissingParts, parts_of
 from ..core.files import (
     PUZZLE,
     RECORD,
@@ -143,8 +143,9 @@ _PUZZLE = fields(
         "answers": optional(list_of(_ANSWER, max_length=MAX_ANSWER_MOVES, each="answer")),
         "length": optional(whole(1, MAX_TURN_MOVES)),
         "lucky": boolean,
+        "scores": anything,
     },
-    defaults={"length": None, "lucky": False},
+    defaults={"length": None, "lucky": False, "scores": None},
     ignore_others=True,
 )
 
@@ -290,12 +291,18 @@ class Puzzle:
             "answers": self.answers,
             "length": self._length,
             "lucky": self._is_lucky(),
+            **({"scores": self._scores()} if parts_of(game) else {}),
         }
         write_atomically(path, json_text(data, "puzzle", records.MAX_BYTES))
 
     def __repr__(self) -> str:
         kind, game = "Puzzle" if self._key else "Handout", type(self._state.game).__name__
         return f"<{kind} of {game} for seat {self._state.player}: {shortened(self.task, 80)}>"
+
+    def _scores(self) -> list[list[float]]:
+        """At the start and after the first answer. They show if an expansion has been edited."""
+        end = reduce(type(self._state).play, self.answers[0] if self.answers else (), self._state)
+        return [[round(score, 6) for score in state.scores()] for state in (self._state, end)]
 
     def _dealt(self) -> State:
         """The position of its handout."""
@@ -431,6 +438,11 @@ def load_puzzle(path: FilePath, game: type[Game] | Game | None = None) -> Puzzle
         except Exception as error:
             fault = shortened(str(error), MAX_ERROR_LENGTH)
             raise RecordError(f"The puzzle is damaged. {fault}") from error
+        if parts_of(rules) and stored["scores"] not in (None, now := puzzle._scores()):
+            raise RecordError(
+                f"The puzzle had the scores {brief(stored['scores'])}, and now has {now}. Has "
+                f"{records.whose_code(rules)} changed since it was saved?"
+            )
     warn_of_other_rules(path, rules, game)
     puzzle._title = Path(path).stem
     puzzle._length, puzzle._was_lucky = stored["length"], stored["lucky"]

@@ -123,6 +123,12 @@ def test_a_puzzle_is_saved_and_marked(make, path, tmp_path):
     assert list(bw.mark([other, puzzle], tmp_path / "class").iloc[0, 1:3]) == [False, True]
 
 
+def test_a_puzzle_is_refused_if_its_answer_scores_otherwise(path):
+    bw.Puzzle(wolves().start(3), "Begin.", answers=["start yellow 2"]).save(path)
+    with pytest.raises(bw.RecordError, match=r"Scoring\('Mine'\) changed"):
+        bw.load_puzzle(path, game=wolves(8))
+
+
 def test_an_entry_of_a_league_can_score_a_position(tmp_path):
     (tmp_path / "ada.py").write_text(
         "def bot(state, rng):\n"

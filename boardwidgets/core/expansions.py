@@ -179,7 +179,7 @@ def to_data(part: Part) -> dict[str, Any]:
 def _is_plain(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_plain, value))
-    return value is not None and type(value) in SCALARS
+    return type(value) in SCALARS
 
 
 def with_parts(rules: Mapping[str, Any], lent: Iterable[Part]) -> Mapping[str, Any]:
@@ -209,7 +209,7 @@ def _names_a_part(data: object) -> bool:
 def _with_values(part: Part, stored: dict[str, Any]) -> Part:
     """A value that the file lacks stays as it is, as does a rule that it lacks."""
     own = to_data(part)
-    changed = {name: value for name, value in stored.items() if value != own.get(name, ...)}
+    changed = {name: value for name, value in stored.items() if value != own.get(name)}
     for name in changed.keys() - own.keys():
         raise part._fault(
             f"had {brief(name)} set to {brief(changed[name])}, and has no such value."

@@ -25,7 +25,7 @@ from .rooms import (
     RoomTable,
     needs_expansion,
     pose_of,
-    room_table,
+    table_of,
 )
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ class Components:
     """What a game's rules put in the box. It equals only itself, so it is a quick cache key."""
 
     def __init__(self, rules: Castles) -> None:
-        self.rules, self.table = rules, room_table(rules.rooms, rules.expansion)
+        self.rules, self.table = rules, table_of(rules.rooms)
         #: The prices for this number of players.
         self.prices = rules.prices[rules.players - 1]
         #: The hallways and stairs that the sleeping reward can bring to the market.

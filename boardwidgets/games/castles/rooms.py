@@ -279,7 +279,7 @@ class RoomTable:
         self.by_size = {size: tuple(r.id for r in rooms if r.size == size) for size in SIZES}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _table, (self.rooms,)
+        return table_of, (self.rooms,)
 
     def find(self, room: str | Room) -> Room:
         """The room with this id."""
@@ -317,11 +317,12 @@ def room_table(rooms: Iterable[Room], expansion: Collection[Part] | None = ()) -
             break
     if faults:
         raise RuleError("rooms has faults:\n" + "\n".join(faults))
-    return _table(rooms)
+    return table_of(rooms)
 
 
 @lru_cache(maxsize=16)
-def _table(rooms: tuple[Room, ...]) -> RoomTable:
+def table_of(rooms: tuple[Room, ...]) -> RoomTable:
+    """The table of rooms that have been checked."""
     return RoomTable(rooms)
 
 
@@ -332,7 +333,7 @@ def rooms_code(rooms: tuple[Room, ...]) -> str:
     return f"[{', '.join(['*bw.Castle().rooms'] * extends + own)}]"
 
 
-_BUILT_IN = _table(ROOMS)
+_BUILT_IN = table_of(ROOMS)
 
 
 # Tiles as they lie on the table.

@@ -74,7 +74,7 @@ def reward_words(rewards: Sequence[Reward], rules: Castles | None) -> str:
 def _amount(amount: object, unit: str) -> list[str]:
     if isinstance(amount, int):
         return [counted(amount, unit)]
-    return [f"{unit}s"] if amount else []
+    return [f"some {unit}s"] if amount else []
 
 
 def _action_words(action: str, rules: Castles) -> str:
@@ -379,6 +379,8 @@ def favour_rule(rules: Castles, favour: Favour | None = None) -> str:
     else:
         text += " Tied players all score the higher place."
     minimum = f" You need at least {rules.favour_minimum:,} to score."
+    if favour in rules.expansion:
+        minimum = f" You need more than {rules.favour_minimum - 1:,}, unless a count is negative."
     return text + minimum if rules.favour_minimum else text
 
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import cast
 
 from ...core import brief, listed
+from ...core.expansions import names_of
 from ...games.castles import ROOMS, BonusCard, Castles, Favour, Room
 from ...games.castles.drawing.faces import cut_out
 from ...games.castles.rules import BY_PLAYERS
@@ -46,9 +47,7 @@ def changes(game: Castles) -> dict[str, list[str]]:
     sections = {
         "Take these rooms out of the box": [f"{listed(gone)}."] if gone else [],
         "Add these rooms": [room_words(room) for room in _unmatched(game.rooms, ROOMS)],
-        "Play with the expansion": [f"{listed(part.name for part in game.expansion)}."]
-        if game.expansion
-        else [],
+        "Play with the expansion": [names_of(game.expansion)] if game.expansion else [],
         "Changed rules": list(_changed_rules(game)),
     }
     return {heading: rows for heading, rows in sections.items() if rows}

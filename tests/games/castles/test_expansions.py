@@ -110,7 +110,7 @@ def test_an_effect_may_keep_to_some_types_and_to_neighbours():
 def test_a_reward_brings_a_new_type_of_room():
     state = position(NEAR, rooms=WITH_LIBRARY, expansion=[WISDOM], hand="library")
     assert "That completes the Library (+3)." in state.describe("place library 6,0 r0")
-    assert "Reward when all its doors are connected: points (Wisdom). 1 a tile." in (
+    assert "Reward when all its doors are connected: some points (Wisdom). 1 a tile." in (
         cards(state)["library"].notes
     )
     assert state.play("place library 6,0 r0").ledger(0)[-1][:3] == (
@@ -138,7 +138,7 @@ def test_the_sandbox_scores_an_expansion():
     state = after(state, "place gallery 3,0 r0", "pick library", "place library 7,0 r0")
     assert state.scores() == (2 * (2 + 1 + 1) + 1 + 3,)
     assert state.play("remove library").scores() == (3,)
-    assert "Library: when completed, points (Wisdom)." in help_text(state.game)
+    assert "Library: when completed, some points (Wisdom)." in help_text(state.game)
     assert state.game.from_data(state.to_data()) == state
 
 
@@ -168,6 +168,12 @@ def test_a_record_names_the_parts_and_plays_again_with_them(tmp_path):
     match = bw.play(game, "greedy", seed=1)
     match.save(tmp_path / "match.json")
     assert bw.load(tmp_path / "match.json", game=game).scores() == match.scores()
+    richer = replace(game, expansion=[replace(EAST, points=100), *game.expansion[1:]])
+    with pytest.warns(UserWarning, match="is None, not 100"):
+        assert bw.load(tmp_path / "match.json", game=richer).game == game
+    bw.play(richer, seed=1).save(tmp_path / "richer.json")
+    with pytest.warns(UserWarning, match="is 100, not None"):
+        assert bw.load(tmp_path / "richer.json", game=game).game == richer
     with pytest.raises(ValueError, match="Furthest east"):
         bw.load(tmp_path / "match.json")
     assert pickle.loads(cloudpickle.dumps(match.states[-1])).scores() == match.scores()

@@ -7,7 +7,7 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import boardwidgets as bw
-from boardwidgets.games.castles import ROOMS
+from boardwidgets.games.castles import ROOMS, BonusCard, Favour, Reward
 from boardwidgets.games.castles.drawing.art import CELL
 from boardwidgets.games.castles.drawing.faces import cut_out
 from boardwidgets.games.castles.rooms import SIZES, TYPES
@@ -152,3 +152,13 @@ def test_a_room_with_faults_shows_them():
     text = shown(replace(LIBRARY, size=123, type="livng"))
     assert "size: 123 is not one of" in text
     assert "Did you mean 'living'?" in text
+
+
+def test_an_expansion_prints_its_goals_as_cards_and_its_rewards_as_rules(tmp_path):
+    east = Favour("Furthest east", lambda castle: 1, 100)
+    north = BonusCard("North wing", lambda castle: 1, 3, text="Rooms above the foyer.")
+    game = bw.Castles(expansion=[east, north, Reward("Feast", "food", 7)])
+    front, *rules = printed(game, tmp_path)
+    for text in ("Furthest east", "100, 0 and 0 points", "3 points each. Rooms above the foyer."):
+        assert letters(text) in letters(text_of(front))
+    assert "Food: Another turn; 7 points (Feast)." in text_of(*rules)

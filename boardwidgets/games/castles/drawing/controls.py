@@ -362,6 +362,8 @@ def _end(rules: Castles) -> Rows:
     if favours := rules.favours[rules.players - 1]:
         what = f"{counted(favours, 'favour')}: open goals, such as the most round rooms."
         rows.append((_sign("crown"), f"{what} {favour_rule(rules)}"))
+    if own := [rules._components.favours[goal].name for goal in rules._components.own_favours]:
+        rows.append((_sign("crown"), f"From the expansion: {listed(own)}."))
     rows.append("Your bonus cards.")
     if rules.empty_stack_points:
         rows.append(f"{stack_rule(rules)}.")

@@ -6,6 +6,7 @@ import json
 import re
 import sys
 import threading
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -51,6 +52,9 @@ def packed_engine(game: Game | None = None) -> str:
 
 @cache
 def _packed(game_module: str | None) -> str:
+    # Some Pythons are built without it, and only this needs it.
+    import bz2
+
     files = {}
     for module in map(_read, sorted(_modules_for(game_module))):
         files[module.path] = module.code
@@ -59,7 +63,9 @@ def _packed(game_module: str | None) -> str:
             tables = sorted(module.path.parent.glob("*.csv"))
             files |= {path: path.read_text(encoding="utf-8") for path in tables}
     by_name = {path.relative_to(_ROOT).as_posix(): text for path, text in files.items()}
-    return pack({"main": takeover.__name__, "files": by_name}, _SMALLEST)
+    engine = json.dumps({"main": takeover.__name__, "files": by_name})
+    # It makes source a fifth smaller than zlib does. No browser reads it, but Pyodide does.
+    return b64encode(bz2.compress(engine.encode())).decode()
 
 
 @cache

@@ -10,13 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf, isqrt
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from ..core import State, brief, choice, features_of, shuffled, unknown
 from ..core.data import private_copy
-from .learner import Learned
 from .simple import BotLike, BuiltIn, Greedy, Random, is_ours, name_of, rate
 from .tree import MAX_MOVES, Budget, Candidate, Information, best_move, policy_for
+
+if TYPE_CHECKING:
+    from .learner import Learned
 
 # Proving wins where nothing is hidden: an AND/OR search, by iterative deepening.
 
@@ -227,7 +229,7 @@ class Search(BuiltIn):
                 # The result is settled. What is left is the margin, or the chance of a blunder.
                 simulations = self.playouts
 
-        if features.ratings or isinstance(self.guide, Learned):
+        if features.ratings or _is_learned(self.guide):
             length = max(isqrt(self.playouts), 2)
             candidates = _shortlist(candidates)[:length]
             # A short list needs fewer simulations, and saves time.
@@ -239,16 +241,14 @@ class Search(BuiltIn):
     def _ranked(self, state: State, moves: Sequence[Any], rng: random.Random) -> list[Candidate]:
         """The moves worth a look, with the best rated first and ties in a random order."""
         guide = self.guide
-        ratings = (
-            guide.rate(state, moves, rng) if isinstance(guide, Learned) else rate(state, moves)
-        )
+        ratings = guide.rate(state, moves, rng) if _is_learned(guide) else rate(state, moves)
         rated = shuffled(zip(moves, ratings, strict=True), rng)
-        if guide is not None and not isinstance(guide, Learned):
+        if guide is not None and not _is_learned(guide):
             first, best = str(self._ask_guide(state, rng)), max(ratings)
             rated = [(move, best if str(move) == first else rating) for move, rating in rated]
             rated.sort(key=lambda pair: str(pair[0]) != first)
         rated.sort(key=lambda pair: -pair[1])
-        if not features_of(state).ratings and not isinstance(guide, Learned):
+        if not features_of(state).ratings and not _is_learned(guide):
             # The default rating has seen one redeal and one move, so it only sets the order.
             return [Candidate(move) for move, _ in rated]
         best = rated[0][1]
@@ -262,6 +262,11 @@ class Search(BuiltIn):
         if is_ours(guide) and not guide.looks:
             return guide(state, rng)
         return state.find_move(guide(private_copy(state.redeal(state.player or 0, rng)), rng))
+
+
+def _is_learned(guide: object) -> TypeGuard[Learned]:
+    """Told without importing the learner, which every playable page would then carry."""
+    return isinstance(guide, BuiltIn) and hasattr(guide, "rate")
 
 
 def _shortlist(ranked: Sequence[Candidate]) -> list[Candidate]:

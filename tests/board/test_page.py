@@ -41,8 +41,7 @@ def test_a_four_player_game_fits_with_its_picture(board, tmp_path):
     assert len(written) <= 450_000
     assert written.isascii()
     assert b'src="data:image/svg+xml,' in written
-    # The engine is 200 KB of this.
-    assert len(board.to_html(step=-1, playable=True, viewer=0)) <= 475_000
+    assert len(board.to_html(step=-1, playable=True, viewer=0)) <= 450_000
 
 
 def test_keywords_change_the_export_and_not_the_board(board):

@@ -1,8 +1,10 @@
 """The reader's own game, as the page's worker drives it."""
 
+import bz2
 import json
 import subprocess
 import sys
+from base64 import b64decode
 
 import pytest
 
@@ -72,8 +74,8 @@ takeover.receive(json.dumps({"number": 1, "start": start}))
 @pytest.mark.parametrize(("game", "other"), [(bw.Wolves, "castles"), (bw.Castles, "wolves")])
 def test_the_engine_runs_on_the_standard_library_without_the_other_game(game, other, tmp_path):
     play = contents(bw.Board(game(players=2).start(1)).to_html(playable=True))["play"]
-    engine = unpacked(play["engine"])
-    assert not [path for path in engine["files"] if other in path]
+    engine = json.loads(bz2.decompress(b64decode(play["engine"])))
+    assert not [path for path in engine["files"] if other in path or "learner" in path]
     write(tmp_path, engine["files"])
     command = [sys.executable, "-I", "-S", "-c", PLAY_ALONE]
     given = json.dumps([engine["main"], play["game"]])

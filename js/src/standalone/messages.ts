@@ -51,7 +51,7 @@ export interface PlayData {
   players: (number | null)[][];
   /** The `GameData`, compressed like the frames. */
   game: string;
-  /** The `EngineCode`, compressed. A site keeps it in the global `boardwidgetsEngine`. */
+  /** The `EngineCode`, compressed by bzip2. A site keeps it in the global `boardwidgetsEngine`. */
   engine?: string;
 }
 

@@ -1,16 +1,16 @@
 // Runs the engine on Pyodide, off the main thread. The first message says what to load, and the
 // others are requests for Python's `Takeover`.
 
-import { decompress } from "../state/frames";
 import type { EngineCode, WorkerMessage, WorkerSetup } from "./messages";
 
 const ENGINE_FOLDER = "/engine";
+const UNPACK = "import base64, bz2; lambda text: bz2.decompress(base64.b64decode(text)).decode()";
 const BYTES_PER_MB = 1e6;
 
 /** The part of Pyodide that we use. */
 interface Pyodide {
   FS: { mkdirTree(path: string): void; writeFile(path: string, text: string): void };
-  runPython(code: string): void;
+  runPython(code: string): unknown;
   pyimport(name: string): {
     Takeover(game: string, send: (reply: string) => void): Takeover;
   };
@@ -100,7 +100,8 @@ async function startEngine({ address, engine, game }: WorkerSetup): Promise<Take
   if (!engine) throw new Error("The script with the engine did not load.");
   const python = await loadPython(address);
   tell({ progress: "Setting the table…" });
-  const { main, files } = await decompress<EngineCode>(engine);
+  const unpack = python.runPython(UNPACK) as (packed: string) => string;
+  const { main, files }: EngineCode = JSON.parse(unpack(engine));
   for (const [name, text] of Object.entries(files)) {
     const path = `${ENGINE_FOLDER}/${name}`;
     python.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));

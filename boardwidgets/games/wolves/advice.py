@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 from ...core import add_up, outlook
 from ...core.expansions import PartError
 from ..common import without
-from .expansions import Pig, Power, Scoring, awards_of
+from .expansions import Pig, Power, awards_of
 from .pieces import EMPTY_PLOT, WHITE, Card, House, Move, Step, Wolf, built_on, spelled
 
 if TYPE_CHECKING:
-    from .rules import WolvesState
+    from .rules import Wolves, WolvesState
 
 # The floors that a house can expect from each card in hand, and from each draw.
 _FLOORS_PER_CARD = 0.89
@@ -76,9 +76,7 @@ class Forecast:
 
     def __init__(self, state: WolvesState, acting: int | None = None) -> None:
         self.state, self.game = state, state.game
-        self._new_powers = [
-            part.number for part in self.game.expansion if isinstance(part, Power) and part.points
-        ]
+        self._new_powers = _cards_with_points(self.game)
         self.turns = _actions_left(state)
         if acting is not None:
             self.turns[acting] = max(self.turns[acting] - 1, 0)
@@ -263,13 +261,18 @@ def _actions_left(state: WolvesState) -> list[float]:
 # What an expansion adds. Its functions cannot be forecast, so they are tried on the table as it is.
 
 
+def _cards_with_points(game: Wolves) -> list[int]:
+    powers = (part for part in game.expansion if isinstance(part, Power))
+    return [power.number for power in powers if power.points and not callable(power.points)]
+
+
 def _added_points(state: WolvesState) -> list[float]:
     """For each seat: what effects have given, and what new scorings and pigs would give now."""
     game = state.game
     totals = [0.0] * game.players
     for seat, _, points in state.earned:
         totals[seat] += points
-    for award in awards_of((part for part in game.expansion if isinstance(part, Scoring)), state):
+    for award in awards_of(game._added_scorings, state):
         totals[award.seat] += award.points
     for part in game.expansion:
         if isinstance(part, Pig) and part.id not in state.pigs:
@@ -317,7 +320,7 @@ def _added_gains(state: WolvesState, seat: int, moves: list[Move]) -> Iterator[f
     for move in moves:
         after = state.after_move(move)
         gain = _added_lead(after, seat) - before
-        if any(isinstance(part, Power) and part.points for part in state.game.expansion):
+        if _cards_with_points(state.game):
             gain += Forecast(after).kept_worth(seat)
         if after.agenda[0].kind == "power":
             gain += outlook(_after_effects(after, _CHOICES_AHEAD), seat) - outlook(after, seat)

@@ -6,7 +6,7 @@ Their functions are shown only what everyone sees, so none of them can give a se
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
@@ -32,12 +32,11 @@ class WolvesPart(Part):
 
     def _check_numbers(self, **ranges: tuple[int, int]) -> None:
         for name, bounds in ranges.items():
-            if (value := getattr(self, name)) is not None:
-                value = check_number(f"{name} of {self!r}", value, *bounds)
-                object.__setattr__(self, name, value)
+            value = check_number(f"{name} of {self!r}", getattr(self, name), *bounds)
+            object.__setattr__(self, name, value)
 
     def _check_points(self, points: object, *arguments: str) -> None:
-        if callable(points) or points is None:
+        if callable(points):
             self._check_function("points", *arguments)
         else:
             self._check_numbers(points=(-MAX_POINTS, MAX_POINTS))
@@ -57,8 +56,9 @@ class Pig(WolvesPart):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._check_function("effect", "table")
-        self._check_numbers(hand_size=(1, 10))
-        object.__setattr__(self, "token", check_number(f"token of {self!r}", self.token, 0, 99))
+        self._check_numbers(token=(0, 99))
+        if self.hand_size is not None:
+            self._check_numbers(hand_size=(1, 10))
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,8 +69,8 @@ class Power(WolvesPart):
     #: `effect(table)` takes place when the card is built.
     effect: Callable[[Table], object] | None = None
     _: KW_ONLY
-    #: What it scores on top of a standing house: a number, or a function of the `House`.
-    points: int | Callable[[House], int] = 0
+    #: What it scores on top of a standing house: a number, or a function of the house.
+    points: int | Callable[[Verdict], int] = 0
     #: How many floors it counts as on top of a house, and whether only at the inspection.
     height: int = 1
     only_at_end: bool = False
@@ -84,9 +84,20 @@ class Power(WolvesPart):
         if self.effect is not None:
             self._check_function("effect", "table")
         self._check_points(self.points, "house")
-        if None in (self.number, self.height, self.room) or self.played_as == 0:
-            raise self._fault("needs whole numbers, and no card is played as 0.")
-        self._check_numbers(number=(1, 20), height=(1, 6), played_as=(B3, 20), room=(0, 3))
+        self._check_numbers(number=(1, 20), height=(1, 6), room=(0, 3))
+        if self.played_as is not None:
+            self._check_numbers(played_as=(B3, 20))
+        if self.played_as == 0:
+            raise self._fault("has played_as=0, but no card is played as 0.")
+
+    def _on_top(self, house: Verdict) -> int:
+        """What the function `points` gives for a house, if this card tops it and it stands."""
+        is_on_top = house.stands and house.floors[-1].number == self.number
+        return self._whole(self.points, house) if is_on_top and callable(self.points) else 0
+
+    def _is_in(self, house: House) -> bool:
+        played = (floor.played_as for floor in house.floors if floor.number == self.number)
+        return any(self.played_as in (None, value) for value in played)
 
 
 _ARGUMENTS = {"house": ("house",), "wolf": ("wolf", "house"), "seat": ("seat",)}
@@ -124,15 +135,10 @@ class Scoring(WolvesPart):
         return awards
 
 
-def awards_of(scorings: Iterable[Scoring], state: WolvesState) -> list[Award]:
+def awards_of(scorings: Sequence[Scoring], state: WolvesState) -> list[Award]:
     """All that these give for the table as it is."""
-    awards: list[Award] = []
-    things: dict[str, list[Scorable]] = {}
-    for scoring in scorings:
-        if scoring.per not in things:
-            things[scoring.per] = _scorables(scoring.per, state)
-        awards += scoring._call(scoring._awards, things[scoring.per])
-    return awards
+    things = {per: _scorables(per, state) for per in {scoring.per for scoring in scorings}}
+    return [award for each in scorings for award in each._call(each._awards, things[each.per])]
 
 
 def _scorables(per: str, state: WolvesState) -> list[Scorable]:
@@ -164,6 +170,10 @@ class _Unanswered(BaseException):
     """It stops an effect at its question, and `except Exception` cannot catch it."""
 
 
+class _SeatNumber(int):
+    """One of `table.seats`. As an option of a choice, it is shown as a seat."""
+
+
 class Table:
     """What an effect is handed. Where a seat is left out, it is `table.seat`.
 
@@ -177,12 +187,12 @@ class Table:
         self.seat = step.seat
         first = step.seat + (step.kind == "effect" and not game.effects_start_with_drawer)
         #: Every seat, in the order in which an effect goes round.
-        self.seats = (*range(first, game.players), *range(first))
+        self.seats = tuple(map(_SeatNumber, [*range(first, game.players), *range(first)]))
         self._state, self._step, self._answers = state, step, list(state.answers)
         self._steps: list[Step] = []
         self._question: Question | None = None
         self._actions = 0
-        part = game._effects[step.cause]
+        self._part = part = game._effects[step.cause]
         assert part.effect
         with suppress(_Unanswered):
             given = part._call(part.effect, self)
@@ -207,7 +217,7 @@ class Table:
         return next((house for house in self.houses if house.plot == self._step.plot), None)
 
     def choose(self, options: Iterable[Any], prompt: str = "", seat: int | None = None) -> Any:
-        """What the seat picks, in the open, from houses, texts or numbers. With none, `None`."""
+        """What the seat picks, in the open, from houses, seats, texts or numbers, or `None`."""
         seat = self._acting(seat)
         if isinstance(options, str | Verdict) or not isinstance(prompt, str):
             raise TypeError('Choose from a list, as in table.choose(["red", "green"], "Which?")')
@@ -228,7 +238,7 @@ class Table:
 
     def score(self, points: int, seat: int | None = None) -> None:
         """The seat gets these points, and keeps them whatever falls."""
-        seat, name = self._acting(seat), self.game._effects[self._step.cause].name
+        seat, name = self._acting(seat), self._part.name
         earned = {(s, source): total for s, source, total in self._state.earned}
         points = check_number("points", points, -MAX_POINTS, MAX_POINTS)
         earned[seat, name] = earned.get((seat, name), 0) + points
@@ -261,8 +271,9 @@ class Table:
 
     def draw(self, seat: int | None = None) -> None:
         """The seat draws one card."""
-        if self._step.kind == "power" and self._acting(seat) == self._state.active:
-            # Otherwise this card would only take the place of the turn's own draw.
+        sets_hand_size = isinstance(self._part, Pig) and self._part.hand_size
+        if Step("draw", self._acting(seat)) in self._state.agenda and not sets_hand_size:
+            # Otherwise this card would only take the place of one that the seat has yet to draw.
             self._add("draw", seat)
         self._add("extra card", seat)
 
@@ -278,16 +289,15 @@ class Table:
         """Everyone picks cards in secret, and all go to the "left" or the "right" at once."""
         check_known("side", [side], ("left", "right"))
         picks = range(check_number("cards", cards, 0, 5))
-        self._steps += [Step("pass", seat, side) for seat in self.seats for _ in picks]
+        self._steps += [Step("pass", int(seat), side) for seat in self.seats for _ in picks]
         self._steps.append(Step("arrive", self._acting(None), side))
 
     def _acting(self, seat: int | None) -> int:
         self._actions += 1
         if self._actions + len(self._steps) > 2 * _MAX_ACTIONS:
             raise ValueError(f"An effect may do at most {_MAX_ACTIONS} things. Does its loop end?")
-        if type(seat) is int and seat in self.seats:
-            return seat
-        return self._step.seat if seat is None else check_number("seat", seat, 0, max(self.seats))
+        last = self.game.players - 1
+        return self.seat if seat is None else check_number("seat", seat, 0, last)
 
     def _add(self, kind: str, seat: int | None) -> None:
         self._steps.append(Step(kind, self._acting(seat), self._step.cause))
@@ -310,6 +320,8 @@ class Table:
 def _label(option: object) -> str:
     if isinstance(option, Verdict):
         return f"house {LETTERS[option.plot]}"
+    if isinstance(option, _SeatNumber):
+        return f"Seat {option}"
     label = " ".join(str(option).split())
     if not (isinstance(option, str | int) and label.isprintable() and 0 < len(label) <= _MAX_LABEL):
         raise TypeError(

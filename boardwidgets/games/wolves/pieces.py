@@ -97,6 +97,22 @@ def colours_left(built: tuple[str | None, ...], each: int) -> tuple[str, ...]:
 
 
 @cache
+def places_by_colour(
+    built: tuple[str | None, ...], each: int, max_houses: int
+) -> dict[str, tuple[list[int], bool]]:
+    """For a card of each colour: which of these houses it fits, and whether it may start one."""
+    free = (WHITE, *colours_left(built, each))
+    takes = [(colour, WHITE) if colour else free for colour in built]
+    return {
+        colour: (
+            [index for index, colours in enumerate(takes) if colour in colours],
+            colour in free and len(built) < max_houses,
+        )
+        for colour in COLOURS
+    }
+
+
+@cache
 def _floor(card: Card, value: int) -> Floor:
     return Floor(*card, value)
 
@@ -211,30 +227,21 @@ def wolf_step(seat: int) -> Step:
 
 
 class Verdict(NamedTuple):
-    """What the pigs would say of one house."""
+    """A house, and what the pigs would say of it."""
 
+    colour: str | None
+    floors: tuple[Floor, ...]
+    wolves: tuple[Wolf, ...]
+    pig: int | None
     owner: int
     plot: int
-    house: House
     height: int
     stands: bool
     tallest: bool
 
     @property
-    def colour(self) -> str | None:
-        return self.house.colour
-
-    @property
-    def floors(self) -> tuple[Floor, ...]:
-        return self.house.floors
-
-    @property
-    def wolves(self) -> tuple[Wolf, ...]:
-        return self.house.wolves
-
-    @property
-    def pig(self) -> int | None:
-        return self.house.pig
+    def house(self) -> House:
+        return House(self.colour, self.floors, self.wolves, self.pig)
 
 
 class Seat(NamedTuple):

@@ -125,7 +125,7 @@ def set_up(
     held = {
         s: _read_cards(h) for s, h in by_seat("hands", hands, game.players).items() if h is not None
     }
-    top, discarded = _read_deck(deck, _pig_names(game)), _read_cards(discards)
+    top, discarded = _read_deck(deck, game._pigs), _read_cards(discards)
 
     drawn = _pigs_drawn(game, pigs, standing, top, ended=player is None or turns_left is not None)
     if turns_left is None and len(drawn) == len(game._pigs):
@@ -284,7 +284,7 @@ def from_data(game: Wolves, data: Any) -> WolvesState:
         "hands": list_of(hand, length=players),
         "houses": list_of(list_of(_read_house, max_length=_MAX_ITEMS), length=players),
         "waiting": list_of(values, length=players),
-        "deck": lambda given: _read_deck(given, _pig_names(game)),
+        "deck": lambda given: _read_deck(given, game._pigs),
         "discards": _read_cards,
         "pigs": list_of(text, max_length=_MAX_ITEMS),
         "tokens": values,
@@ -371,10 +371,6 @@ def _read_deck(given: object, pigs: Collection[str] = PIGS) -> tuple[Card | str,
         else:
             raise RuleError(f"Wolves, basements and 'as' belong in houses, not in {brief(given)}.")
     return tuple(cards)
-
-
-def _pig_names(game: Wolves) -> list[str]:
-    return list(dict.fromkeys([*PIGS, *game._pigs]))
 
 
 def _read_cards(given: object) -> tuple[Card, ...]:

@@ -8,9 +8,9 @@ A state never changes, so playing gives a new one. The cards, houses and moves a
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice, product
 from random import Random
 from typing import Any, ClassVar, Self, cast
@@ -26,7 +26,6 @@ from .pieces import (
     EMPTY_PLOT,
     MAX_HAND,
     NO_CARD,
-    WHITE,
     Award,
     Card,
     House,
@@ -40,6 +39,7 @@ from .pieces import (
     colours_left,
     in_order,
     new_turn,
+    places_by_colour,
     spelled,
     uses_of,
     wolf_step,
@@ -203,12 +203,8 @@ class Wolves(Game):
     @cached_property
     def _powers(self) -> dict[int, list[Power]]:
         """By the number of the card."""
-        roomy = (1, 2, 3) if self.any_basement_makes_room else (-B3,)
         box = [
-            *(
-                Power("basement", n, played_as=-n, room=self.wolves_with_b3 * (n in roomy))
-                for n in range(1, self.basements + 1)
-            ),
+            *(Power("basement", n, played_as=-n) for n in range(1, self.basements + 1)),
             Power("seven", 7, height=self.seven_height, points=self.seven_points),
             Power("nine", 9, played_as=self.nine_as),
             Power("ten", 10, played_as=self.ten_as),
@@ -240,8 +236,15 @@ class Wolves(Game):
             Scoring("tallest", self.tallest_points, when=lambda house: house.tallest),
             Scoring("pig", pig, when=lambda house: house.pig is not None),
             Scoring("wolf", wolf, when=lambda wolf, house: True, per="wolf"),
-            *(part for part in self.expansion if isinstance(part, Scoring)),
+            *self._added_scorings,
         )
+
+    @cached_property
+    def _added_scorings(self) -> tuple[Scoring, ...]:
+        """A power's function cannot be printed on its card, so it has a line of its own."""
+        powers = [p for p in self.expansion if isinstance(p, Power) and callable(p.points)]
+        own = [part for part in self.expansion if isinstance(part, Scoring)]
+        return (*(Scoring(power.name, power._on_top) for power in powers), *own)
 
     @cached_property
     def _effects(self) -> dict[str, Pig | Power]:
@@ -267,31 +270,28 @@ class Wolves(Game):
         return height
 
     def top_points(self, house: House) -> int:
-        """What the top card adds to the house's points, if it stands."""
+        """The points that are printed on the top card, which count if the house stands."""
         points = 0
         for power in self._powers.get(house.floors[-1].number, ()):
-            points += power._whole(power.points, house) if callable(power.points) else power.points
+            points += 0 if callable(power.points) else power.points
         return points
 
     def wolf_capacity(self, house: House) -> int:
         """How many wolves the house holds. A card never takes room away."""
-        room = self.wolves_per_house
-        for number, played_as, more in self._rooms:
-            for floor in house.floors:
-                if floor.number == number and played_as in (None, floor.played_as):
-                    room = max(room, more)
+        room, bottom = self.wolves_per_house, house.floors[0].played_as
+        if bottom == B3 or (bottom < 0 and self.any_basement_makes_room):
+            room = max(room, self.wolves_with_b3)
+        for part in self.expansion:
+            if isinstance(part, Power) and part.room > room and part._is_in(house):
+                room = part.room
         return room
 
     @cached_property
-    def _rooms(self) -> list[tuple[int, int | None, int]]:
-        powers = (power for each in self._powers.values() for power in each)
-        return [(power.number, power.played_as, power.room) for power in powers if power.room]
-
-    @cached_property
-    def _uses(self) -> Callable[[Card], Uses]:
+    def _uses(self) -> dict[Card, Uses]:
         """Spelling the moves out at each turn would take much of the time of a playout."""
         plots = self.players * self.max_houses
-        return cache(lambda card: uses_of(card, self.values(card.number), plots))
+        cards = all_cards(self.highest_card)
+        return {card: uses_of(card, self.values(card.number), plots) for card in cards}
 
     # What follows is not rules, and the other files do the work.
 
@@ -422,37 +422,38 @@ class WolvesState(State):
         return [spelled("pig", plot=plot) for plot in self.tallest_without_pig()]
 
     def _builds_and_discards(self, seat: int) -> list[Move]:
-        """Values rise to the top of a house, and only a basement may go beneath. White fits all."""
+        """Values rise to the top of a house, and only a basement may go beneath."""
         game, houses, moves = self.game, self.houses[seat], []
-        free = (WHITE, *self.free_colours(seat))
-        may_start = free if len(houses) < game.max_houses else ()
-        first_plot, uses = seat * game.max_houses, game._uses
-        ends = [(h.colour, h.floors[0].played_as, h.floors[-1].played_as) for h in houses]
+        built: tuple[str | None, ...] = ()
+        ends = []
+        for plot, house in enumerate(houses, seat * game.max_houses):
+            built += (house.colour,)
+            ends.append((plot, house.floors[0].played_as, house.floors[-1].played_as))
+        fits, uses = places_by_colour(built, game.houses_per_colour, game.max_houses), game._uses
         for card in self.hands[seat]:
-            colour, plot = card.colour, first_plot
-            builds, starts, discard = uses(card)
-            for own, bottom, top in ends:
-                if colour in (own, WHITE) or (own is None and colour in free):
-                    for value, on_top, beneath in builds[plot]:
-                        if value > top:
-                            moves.append(on_top)
-                        elif value < 0 and value < bottom:
-                            moves.append(beneath)
-                plot += 1
-            if colour in may_start:
+            builds, starts, discard = uses[card]
+            indexes, may_start = fits[card.colour]
+            for index in indexes:
+                plot, bottom, top = ends[index]
+                for value, on_top, beneath in builds[plot]:
+                    if value > top:
+                        moves.append(on_top)
+                    elif value < 0 and value < bottom:
+                        moves.append(beneath)
+            if may_start:
                 moves += starts
             moves.append(discard)
         return moves
 
     def plays_itself(self) -> bool:
         """Whether the step at hand leaves its seat nothing to decide."""
-        if self.player is None:
+        if (seat := self.player) is None:
             return False
-        kind, seat = self.agenda[0].kind, self.player
-        if kind in AUTOMATIC:
-            return True
+        kind = self.agenda[0].kind
         if kind in ("act", "drop"):
             return not self.hands[seat]
+        if kind in AUTOMATIC:
+            return True
         if kind == "wolf":
             return not self.waiting[seat] or next(self.vacancies(seat), None) is None
         if kind == "pass":
@@ -561,8 +562,8 @@ class WolvesState(State):
     def _show_pig(self, drawer: int, pig: str) -> Self:
         """A pig's effect comes next, and only then does its drawer draw again."""
         kinds, at = [step.kind for step in self.agenda], 1
-        if kinds[0] == "extra card" and "token" in kinds and self.game.pigs_wait:
-            # It waits for Poki's token, and for the effect and the draw of each pig that waits.
+        if "token" in kinds and self.game.pigs_wait:
+            # It waits for that token, and for the effect and the draw of each pig that waits.
             at = kinds.index("token") + 1
             while at < len(kinds) and kinds[at] == "effect":
                 at += 2
@@ -632,7 +633,7 @@ class WolvesState(State):
             else:
                 stands = height > min(heights) or (tied and not game.tied_shortest_fall)
             tallest = stands and not tied and height == max(heights)
-            verdicts.append(Verdict(owner, plot, house, height, stands, tallest))
+            verdicts.append(Verdict(*house, owner, plot, height, stands, tallest))
         return tuple(verdicts)
 
     @cached_property

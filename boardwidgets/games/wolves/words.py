@@ -297,13 +297,13 @@ def what_fits(state: WolvesState, house: House | None) -> str:
 
 def _rivals_of(verdict: Verdict, verdicts: Sequence[Verdict]) -> list[Verdict]:
     """The houses that this one is measured against: the others of its colour."""
-    colour = verdict.house.colour
-    return [v for v in verdicts if colour and v.house.colour == colour and v is not verdict]
+    colour = verdict.colour
+    return [v for v in verdicts if colour and v.colour == colour and v is not verdict]
 
 
 def _rank(verdict: Verdict, rival_heights: Sequence[int]) -> str:
     """Such as "the shortest green house: 3 floors, against 4 and 5"."""
-    colour, height = verdict.house.colour, verdict.height
+    colour, height = verdict.colour, verdict.height
     if colour is None:
         return "all white"
     if not rival_heights:
@@ -339,7 +339,7 @@ def _falls(fallen: list[Verdict], verdicts: Sequence[Verdict], provisional: bool
     by_cause: dict[str, list[Verdict]] = {}
     for verdict in fallen:
         cause = f"the {'shortest' if _rivals_of(verdict, verdicts) else 'only one'} of its colour"
-        by_cause.setdefault(cause if verdict.house.colour else "all white", []).append(verdict)
+        by_cause.setdefault(cause if verdict.colour else "all white", []).append(verdict)
     sentences = []
     for cause, group in by_cause.items():
         is_one = len(group) == 1
@@ -529,7 +529,7 @@ def legends(game: Wolves, number: int) -> tuple[Legend, ...]:
         found.append(Legend("+?", f"scores {on_top}, and the points depend on that house"))
     elif points := game.top_points(houses[0]):
         found.append(Legend(signed(points), f"scores {signed(points)} {on_top}"))
-    for power in (power for power in powers if power in game.expansion):
+    for power in powers:
         if power.room > game.wolves_per_house:
             room = counted(power.room, "wolf", "wolves")
             played = f", if played as {value_name(power.played_as)}" if power.played_as else ""

@@ -120,6 +120,13 @@ def test_a_power_with_a_choice():
     assert (blown.player, len(blown.hands[0])) == (1, 5)
 
 
+def test_a_seat_is_chosen_by_its_name():
+    tax = Power("Tax", 8, lambda table: table.score(-3, table.choose(table.seats[1:])))
+    asked = Wolves(expansion=[tax]).position(hands={0: "red 8"}).play("start red 8")
+    assert texts(asked) == ["choose Seat 1", "choose Seat 2"]
+    assert asked.play("choose Seat 2").to_data()["earned"] == [[2, "Tax", -3]]
+
+
 def test_a_wolf_goes_home_when_its_room_is_blown_away():
     houses = ["", "red 2 6, wolf 3 of seat 0, wolf 5 of seat 0"]
     state = two(HUFF, Power("Den", 6, room=2), hands={0: "red 8"}, houses=houses)
@@ -130,6 +137,25 @@ def test_a_wolf_goes_home_when_its_room_is_blown_away():
 def test_a_card_that_a_power_draws_is_one_more_than_usual():
     state = two(Power("Find", 8, lambda table: table.draw()), hands={0: "red 1 2 3 4 8"})
     assert len(state.play("start red 8").hands[0]) == 6
+
+
+def test_a_card_that_a_pig_gives_its_own_drawer_is_one_more_than_usual():
+    harvest = Pig("Harvest", lambda table: [table.draw(seat) for seat in table.seats])
+    deck = "pig harvest, green 1 2 3"
+    state = two(harvest, hands=["red 1 2 3 4 5", "red 6 7 8 9 10"], deck=deck)
+    assert list(map(len, state.play("start red 1").hands)) == [6, 6]
+
+
+def test_any_card_that_is_played_as_a_b3_makes_room():
+    state = two(Power("Cellar", 6, played_as=-3), houses=["red 6 as B3", ""])
+    assert state.game.wolf_capacity(state.houses[0][0]) == 2
+
+
+def test_a_powers_points_see_the_house_as_a_scoring_does():
+    loft = Power("Loft", 8, points=lambda house: house.height + 10 * house.tallest)
+    state = two(loft, houses=["red 2 4 8 / green 8 9", "red 5 / green 1"])
+    assert [line for line in lines(state, 0) if "Loft" in line[0]] == [("Loft: red house A", 13)]
+    assert two(loft, houses=["red 8", "red 1 2"]).scores() == (-1, 7)
 
 
 def test_a_pig_joins_the_deck_with_its_token_and_asks_each_seat():

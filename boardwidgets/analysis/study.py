@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +35,7 @@ from ..matches.hand_ins import File, is_download, list_skipped, replaced, unpack
 from .arguments import MAX_GAMES, MIN_SEEDS, Bots, check_count, game_only, named_bots
 from .default_bot import or_default
 from .runner import Forfeit, PlayedGame, Schedule, first_seed, play_each, played_game, replay
-from .workers import run
+from .workers import progress_bar, run
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -297,11 +296,9 @@ def play_paired(
 
 # A study as JSON. docs/studies.md describes the format.
 
-_GAMES_TRIED = 10
-
 
 def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
-    """Read a study. A game's moves are checked only when it is replayed."""
+    """Read a study. Without an expansion, a game's moves are checked only when it is replayed."""
     data = read_file(path, STUDY, MAX_BYTES)
     schema.check_version(data, VERSION, "study")
     # Only replaying every game would otherwise show a changed score.
@@ -322,8 +319,10 @@ def _load_file(path: FilePath, game: type[Game] | Game | None) -> Study:
     }
     found = schema.read(schema.fields(readers, ignore_others=True), data, "study")
     study = Study(rules, **found)
-    # The parts of an expansion are often edited, so some games are replayed at once.
-    list(islice(study.matches(), _GAMES_TRIED if parts_of(rules) else 0))
+    if parts_of(rules):
+        # A part is often edited, and the edit may change only a rare game.
+        for index in progress_bar(range(len(study)), unit="game", delay=1):
+            study.match(index)
     return study
 
 

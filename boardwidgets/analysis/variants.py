@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame
 
-from ..core import Game, brief, check_seed
+from ..core import Game, brief, check_seed, counted
 from ..core.expansions import RULE, names_of, parts_of
 from ..core.game import with_value
 from ..scene.themes import seat_colour
@@ -147,7 +147,10 @@ def settings_of(game: Game, rule: str, values: Iterable[Any]) -> Settings:
 
 def _label(game: Game, rule: str, value: object) -> str:
     """A rule's value, as the name of a variant shows it."""
-    return names_of(parts_of(game)) if rule == RULE and game._part_kinds else repr(value)
+    if rule != RULE or not game._part_kinds:
+        return repr(value)
+    names = names_of(parts := parts_of(game))
+    return names if len(names) <= _MAX_VALUE_NAME else counted(len(parts), "part")
 
 
 def _check_measures(functions: Functions) -> None:

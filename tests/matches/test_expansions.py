@@ -100,11 +100,22 @@ def test_a_study_is_played_by_workers_and_saved(make, path):
         bw.load_study(path, game=make(-1))
 
 
+def test_a_study_is_refused_if_an_edit_changes_only_its_last_game(path):
+    study = bw.simulate(wolves(), "random", games=30, seed=1, jobs=1, progress=False)
+    study.save(path)
+    rare = max(study.match(-1).states[-1].verdicts, key=lambda house: house.height)
+    edited = Scoring("Mine", lambda house: 7 * house.height + (house == rare))
+    with pytest.raises(bw.RecordError, match="Game 29 does not replay"):
+        bw.load_study(path, game=bw.Wolves(players=2, expansion=[edited]))
+
+
 def test_variants_are_named_by_their_parts():
     game, options = wolves(), {"bots": "random", "games": 10, "seed": 1, "progress": False}
     names = ["expansion=none", "expansion=Mine"]
     assert list(bw.compare([without(game), game], **options).studies) == names
     assert list(bw.sweep(game, "expansion", [[], game.expansion], **options).studies) == names
+    many = replace(game, expansion=[Scoring(f"Rule number {n}", n) for n in range(6)])
+    assert list(bw.compare([without(game), many], **options).studies)[1] == "expansion=6 parts"
     flat = bw.Wolves(expansion=[Scoring("Flat", 1, per="seat")])
     low, high = bw.sweep(flat, "expansion.Flat.points", [1, 4], **options).studies.values()
     assert set(high.results.score - low.results.score) == {3}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from textwrap import dedent
+from textwrap import dedent, indent
 from typing import Any
 
 from mkdocs.config import base, config_options
@@ -108,7 +108,8 @@ class Plugin(BasePlugin[_Settings]):  # type: ignore[no-untyped-call]
                 _LOG.warning("%s:%s: %s", page.file.src_uri, line, fault(error))
                 return "\n"
             self._boards.append(board)
-            return f"\n{fence['indent']}{_PLACEHOLDER}{len(self._boards) - 1}\n"
+            shown = f"{fence['fence']}python\n{code}{fence['fence']}\n\n" * ("code" in options)
+            return indent(f"\n{shown}{_PLACEHOLDER}{len(self._boards) - 1}\n", fence["indent"])
 
         return _FENCE.sub(place, markdown)
 

@@ -102,8 +102,9 @@ class BoardDirective(SphinxDirective):
         record = Path(self.env.relfn2path(self.arguments[0])[1]) if self.arguments else None
         folder = Path(self.env.doc2path(self.env.docname)).parent
         code, url = "\n".join(self.content), self.config.boardwidgets_pyodide_url
+        shown = [nodes.literal_block(code, code, language="python")] * ("code" in self.options)
         try:
-            return [self._node(embed(record, code, self.options, folder, url, self._note))]
+            return [*shown, self._node(embed(record, code, self.options, folder, url, self._note))]
         except (Exception, SystemExit) as error:
             # The fault may lie in a file that is not known to be needed.
             self.env.note_reread()

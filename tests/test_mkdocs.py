@@ -127,12 +127,20 @@ def test_a_small_board_with_dials(built):
     assert (held["_help"], len(held["frames"][0]["panels"])) == ([], 1)
 
 
+def test_the_python_is_shown_only_on_request(built):
+    fence = "```{{board}}\n{}\n\nbw.Castle().place('study', 3, 0)  # <mine>\n```"
+    assert "mine" not in built(fence.format(":small:"))
+    html = built(fence.format(":code:"))
+    assert html.index("# &lt;mine&gt;") < html.index('class="bw-embed"')
+
+
 @pytest.mark.parametrize(
     ("option", "cause"),
     [
         (":dials: seven_points", "a dial is a rule and its values"),
         (":dials: seven_points = 1 2", "not 'seven_points = 1 2'"),
         (":dials: seven_points = range(99); standing_points = 1, 2", "at most 100"),
+        (":code:", "this one has a record"),
         (":small: markt", "Unknown panel 'markt'"),
     ],
 )

@@ -33,8 +33,9 @@ def test_options_and_one_script_for_all_boards(tmp_path):
            :height: 500
 
         .. board::
+           :code:
 
-           castle = bw.Castle()
+           castle = bw.Castle()  # <mine>
            castle.place("study", 3, 0)
     """
     write(tmp_path, {"index.rst": index, "plain.rst": ":orphan:\n\nNo board."})
@@ -45,6 +46,7 @@ def test_options_and_one_script_for_all_boards(tmp_path):
     assert html.count('class="bw-embed"') == 2
     assert html.count("boardwidgets.js") == 1
     assert "--bw-height:500px" in html
+    assert html.index("# &lt;mine&gt;") < html.rindex('class="bw-embed"')
     assert "boardwidgets-engine.js" not in html
     assert "boardwidgets.js" not in built(tmp_path, "html/plain.html")
 

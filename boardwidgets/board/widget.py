@@ -377,6 +377,7 @@ class Board(anywidget.AnyWidget):
         return _written(html, path)
 
     def close(self) -> None:
+        """Take the board off the page, and free it."""
         # ipywidgets keeps every widget alive until it is closed, a layout too.
         layout = self.layout if self.comm else None
         super().close()

@@ -97,6 +97,7 @@ OPTIONS: dict[str, Callable[[str | None], Any]] = {
     "playable": _flag,
     "small": lambda text: (text or "").replace(",", " ").split(),
     "height": _height,
+    "code": _flag,
     "game": _text,
 }
 
@@ -133,6 +134,8 @@ def embed(
     """
     if bool(record) == bool(code.strip()):
         raise ValueError("Give either a record's path or some Python.")
+    if record and "code" in options:
+        raise ValueError(":code: shows a directive's Python, but this one has a record.")
     if record:
         note(record)
         game = str(folder / options["game"]) if "game" in options else None

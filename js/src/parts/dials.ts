@@ -2,9 +2,9 @@
 import { type Content, focus, h, render, setAttribute, setClass } from "../dom/elements";
 import { seatBadge, signedPoints } from "../dom/labels";
 import { clamp } from "../numbers";
-import type { Dial, Dials } from "../protocol";
+import type { Dial, Dials, Line } from "../protocol";
 import type { Part } from "../state/changes";
-import { type Change, changedLines, frameBefore, ownSetting, routeBefore } from "../state/dials";
+import { changedLines, frameBefore, ownSetting, routeBefore } from "../state/dials";
 import type { View } from "../state/view";
 
 /** A dial with more values than this, or with more letters in all, is a slider. */
@@ -35,11 +35,24 @@ export function createDials(view: View, root: HTMLElement): Part {
   el.hidden = controls.length === 0;
   setClass(root, "with-dials", !el.hidden);
 
+  /** A figure has no ledger, so a short one is spelled out here. */
+  function sum(): Content[] | undefined {
+    const lines = view.ledgers.flatMap((ledger, seat) => ledger.map((line) => ({ ...line, seat })));
+    const fits = lines.length > 0 && lines.length <= MAX_CHANGES;
+    if (!view.outline.small || view.last > 0 || !fits) return undefined;
+    return lines.map((line) => lineInWords(line, signedPoints(line.points)));
+  }
+
+  function lineInWords({ seat, label }: Line & { seat: number }, ...points: Content[]): Content {
+    const owner = view.ledgers.length > 1 && [seatBadge(seat), "\u00a0"];
+    return h("span", {}, ...(owner || []), `${label} `, h("span.dial-change", {}, ...points));
+  }
+
   function words(dials: Dials): Content[] {
     if (dials.setting !== wanted()) {
       return [view.hasEngine ? "Waiting for Python…" : "This setting was not saved with the page."];
     }
-    if (dials.setting === ownSetting(dials)) return ["Turn a dial to try another rule."];
+    if (dials.setting === ownSetting(dials)) return sum() ?? ["Turn a dial to try another rule."];
     const { lines, notes } = dials.settings[dials.setting];
     const note = notes[view.get("_line")] ?? notes[0];
     if (lines.length === 0) return [h("b", {}, note)];
@@ -48,7 +61,11 @@ export function createDials(view: View, root: HTMLElement): Part {
     return [
       note && h(isCut ? "b" : "span", {}, note),
       before && before !== view.frame.ending?.result && h("b", {}, `Before: ${before}`),
-      ...changes.slice(0, MAX_CHANGES).map(changeInWords),
+      ...changes
+        .slice(0, MAX_CHANGES)
+        .map((line) =>
+          lineInWords(line, signedPoints(line.before), " → ", signedPoints(line.points)),
+        ),
       changes.length > MAX_CHANGES && `and ${changes.length - MAX_CHANGES} more.`,
       changes.length === 0 && "No points change here.",
     ];
@@ -64,11 +81,6 @@ export function createDials(view: View, root: HTMLElement): Part {
   }
 
   return { el, update };
-}
-
-function changeInWords({ seat, label, before, points }: Change): HTMLElement {
-  const numbers = h("span.dial-change", {}, signedPoints(before), " → ", signedPoints(points));
-  return h("span", {}, seatBadge(seat), `\u00a0${label} `, numbers);
 }
 
 function createDial(dial: Dial, value: () => number, turn: (index: number) => void): Part {

@@ -12,6 +12,8 @@ const SIZES = [
   { pixels: 15, lines: 2 },
   { pixels: 13, lines: 3 },
 ];
+/** A figure's rail has little else in it. */
+const IN_FIGURE = { pixels: 13, lines: 7 };
 /** Above a prompt there is room for a few small lines. A low board has one fewer. */
 const RECAP = { pixels: 12, lines: 3, linesInRail: 4, minBodyHeight: 480 };
 /** A letter's width in ems, with something to spare for the ends of lines. */
@@ -99,7 +101,8 @@ export function createNarration(view: View): Narration {
     const room = space - (isAlone ? 20 : BUTTONS_WIDTH[view.hasEngine ? "live" : "replay"]);
     const isLow = isSmall || bodyHeight < RECAP.minBodyHeight;
     const lines = shape === "sideways" ? RECAP.linesInRail : RECAP.lines - Number(isLow);
-    const sizes = isAsking ? [{ ...RECAP, lines }] : SIZES;
+    const usual = view.outline.small && shape === "sideways" ? [IN_FIGURE] : SIZES;
+    const sizes = isAsking ? [{ ...RECAP, lines }] : usual;
     return sizes.map(({ pixels, lines }) => ({
       pixels,
       letters: (lines * room) / (LETTER * pixels),

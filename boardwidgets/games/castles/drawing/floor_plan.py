@@ -18,7 +18,7 @@ from .art import CELL, DOOR, WALL, doorway, ems, floor_colour, icon, shell, stac
 from .faces import label, label_space
 
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
-_MIN_VIEW = (14, 10)
+_MIN_VIEW = (14, 6)
 # In cells. It holds a fence's spikes.
 _VIEW_MARGIN = 0.3
 

@@ -1,28 +1,36 @@
 """Settings for the docs site."""
 
+import dataclasses
 import inspect
 import os
 import shutil
 import sys
 from pathlib import Path
+from pkgutil import resolve_name
 
 from docutils import nodes
 from hatchling.builders.wheel import WheelBuilder
+from sphinx.ext.napoleon import GoogleDocstring
+from sphinx.pycode import ModuleAnalyzer
+from sphinx.util.docutils import SphinxDirective
 
 import boardwidgets
+from boardwidgets.core.expansions import Part
+from boardwidgets.tabletop import Pile
 
 project = "boardwidgets"
 release = boardwidgets.__version__
 
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "boardwidgets.sphinx"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "boardwidgets.sphinx"]
 exclude_patterns = ["_build"]
 
 myst_heading_anchors = 3
 # Docstrings mark code with single backticks, as Markdown does.
 default_role = "literal"
 autodoc_member_order = "bysource"
-autodoc_default_options = {"exclude-members": "set_state"}
 autodoc_typehints = "none"
+autodoc_inherit_docstrings = False
+toc_object_entries_show_parents = "hide"
 
 # The lessons run in full, so that the site shows what their text claims.
 nb_execution_timeout = 600
@@ -39,6 +47,58 @@ sys.path.insert(0, _paths[0])  # A page's board imports its game from there too.
 html_theme = "furo"
 html_title = project
 html_show_copyright = False
+
+
+# The hooks of ipywidgets, and the steps of Wolves' engine.
+_INTERNAL = {"get_state", "set_state", "notify_change", "after_move", "after_step", "plays_itself"}
+_INTERNAL |= {"street", "free_colours", "known_cards", "points_from", "recipient", "vacancies"}
+_INTERNAL |= {"tallest_without_pig", "verdicts"}
+# What these inherit is shown with them, since their base classes are private.
+_HEIRS = Pile, Part
+
+
+class Names(SphinxDirective):
+    """The reference's entries for these names of a module, in this order."""
+
+    required_arguments = 1
+    has_content = True
+
+    def run(self):
+        names = [f"{self.arguments[0]}.{name}" for name in " ".join(self.content).split()]
+        return self.parse_text_to_nodes("\n".join(["```{eval-rst}", *map(entry, names), "```"]))
+
+
+def entry(name):
+    value = resolve_name(name)
+    if not inspect.isclass(value):
+        return f".. autofunction:: {name}" if inspect.isfunction(value) else f".. data:: {name}"
+    rules = rules_of(value) if value in (boardwidgets.Castles, boardwidgets.Wolves) else {}
+    lines = [f".. autoclass:: {name}", ":members:"]
+    lines += [":inherited-members:"] * issubclass(value, _HEIRS)
+    lines += [f":exclude-members: {', '.join([*_INTERNAL, *rules])}", ""]
+    if rules:
+        lines += [".. list-table::", "   :header-rows: 1", "", "   * - Rule", "     - Default"]
+        lines += [f"   * - `{rule}`\n        - {default}" for rule, default in rules.items()]
+    return "\n   ".join(lines) + "\n"
+
+
+def rules_of(game):
+    """Each rule's default, and its comment if it has one."""
+    comments = ModuleAnalyzer.for_module(game.__module__).find_attr_docs()
+    rules = {}
+    for rule in dataclasses.fields(game):
+        default = "ROOMS" if rule.name == "rooms" else repr(rule.default)
+        comment = comments.get((game.__name__, rule.name), [])
+        rules[rule.name] = " ".join([f"`{default}`", *comment])
+    return rules
+
+
+def tidy_docstring(app, what, name, value, options, lines):
+    """Napoleon gets only the docstrings that need it, since it takes any colon for a type's."""
+    if "Args:" in lines:
+        lines[:] = GoogleDocstring(lines).lines()
+    elif lines and lines[0].startswith("Alias for field"):
+        lines.clear()
 
 
 def class_signature(app, what, name, cls, *_):
@@ -79,7 +139,9 @@ def note_on_lessons(app, doctree):
 
 
 def setup(app):
+    app.add_directive("names", Names)
     app.connect("doctree-read", note_on_lessons)
     app.connect("config-inited", copy_lessons)
     app.connect("config-inited", build_wheel)
+    app.connect("autodoc-process-docstring", tidy_docstring)
     app.connect("autodoc-process-signature", class_signature)

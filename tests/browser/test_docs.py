@@ -1,13 +1,18 @@
 """The docs site, built with warnings as errors and opened with no network."""
 
+import re
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from anywidget import AnyWidget
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from boardwidgets import tabletop
+from boardwidgets.games import castles, wolves
 from tests.browser.serving import serve
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -39,10 +44,29 @@ def test_the_reader_plays_on_the_sites_shared_engine(page, site):
         expect(page.get_by_role("button", name="Hint", exact=True)).to_be_visible()
 
 
-def test_the_reference_has_every_public_name(page, site):
-    page.goto((site / "reference.html").as_uri())
-    anchors = set(page.locator("[id]").evaluate_all("all => all.map((el) => el.id)"))
-    for module in (bw, bw.bots, bw.scene, bw.testing):
-        for name in module.__all__:
-            full = f"{module.__name__}.{name}"
-            assert full in anchors or f"module-{full}" in anchors
+def test_a_figure_spells_out_its_sum_and_follows_its_dial(page, site):
+    page.goto((site / "castles.html").as_uri())
+    page.locator(".bw-embed").nth(1).scroll_into_view_if_needed()
+    figure = page.locator(".bw-board", has_text="rooms.study.value")
+    lines = figure.locator(".bw-dial-news > *")
+    expect(lines).to_have_text(["Study +4", "Parlor +4", "Study: connected to the Parlor +1"])
+    figure.get_by_role("radio", name="3").click()
+    expect(lines).to_have_text(["Study: connected to the Parlor +1 → +3"])
+    expect(figure.locator(".bw-score")).to_have_text("9 11")
+
+
+def test_the_reference_has_every_public_name_and_nothing_of_ipywidgets(site):
+    html = "".join(path.read_text(encoding="utf-8") for path in site.glob("reference*.html"))
+    anchors = set(re.findall(r' id="(boardwidgets[^"]*)"', html))
+    for module in (bw, bw.bots, bw.scene, bw.testing, tabletop, castles, wolves):
+        for name in set(module.__all__) - {"bots", "scene", "testing"}:
+            assert {f"{module.__name__}.{name}", f"boardwidgets.{name}"} & anchors
+    assert [name for name in dir(AnyWidget) if f"boardwidgets.Board.{name}" in anchors] == ["close"]
+
+
+@pytest.mark.parametrize("game", [bw.Castles, bw.Wolves])
+def test_the_reference_has_every_rule_with_its_default(page, site, game):
+    page.goto((site / f"reference-{game.__name__.lower()}.html").as_uri())
+    rows = [row.locator("code").all_inner_texts() for row in page.locator("tbody tr").all()]
+    listed = {rule: eval(default, {"ROOMS": castles.ROOMS}) for rule, default, *_ in rows}
+    assert listed == {rule.name: getattr(game(), rule.name) for rule in fields(game)}

@@ -8,7 +8,8 @@ ROOT = Path(__file__).parents[2]
 
 def blocks(page):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(r"^```python\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+    opening = r"python\n|\{board\}\n(?=(?::[^\n]*\n)*:code:)(?::[^\n]*\n)*\n"
+    return re.findall(rf"^```(?:{opening})(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
 
 def run_cell(source):

@@ -19,11 +19,11 @@ def table(*castles, **given):
 
 @pytest.mark.filterwarnings("error")
 def test_the_example_in_the_docs():
-    end = run_cell("\n".join(blocks("scoring.md")))["end"]
+    end = run_cell("\n".join(blocks("sandbox.md")))["end"]
     final = ("downstairs rewards", "favours", "bonus cards", "empty stacks", "money")
     assert [points(end, 0, source) for source in final] == [5, 8, 2 * 2 + 3, 2, 0]
     assert [points(end, 1, source) for source in final] == [0, 8, 2 * 2 + 21000 // 5000, 0, 2]
-    assert f"# {end.scores()}" in "".join(blocks("scoring.md"))
+    assert f"# {end.scores()}" in "".join(blocks("sandbox.md"))
 
 
 @pytest.mark.parametrize(("players", "seed"), [(1, 1), (2, 7), (2, 14), (3, 7)])

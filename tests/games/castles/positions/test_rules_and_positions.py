@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import re
 from contextlib import suppress
 from dataclasses import fields, replace
 from itertools import repeat
@@ -75,11 +74,6 @@ def test_every_rule_is_checked():
         for value in (-(10**4), 1.5, "x", [None] * 4, *[None] * (field.name != "expansion")):
             with pytest.raises(bw.RuleError, match=field.name):
                 bw.Castles(**{field.name: value})
-
-
-def test_every_rule_is_in_the_docs():
-    page = (Path(__file__).parents[4] / "docs" / "castles.md").read_text(encoding="utf-8")
-    assert {field.name for field in fields(GAME)} <= set(re.findall(r"`(\w+)`", page))
 
 
 def test_rules_hold_every_count_of_players():

@@ -1,4 +1,4 @@
-"""Means, their differences and their intervals. docs/analyses.md gives the formulas.
+"""Means, their differences and their intervals. docs/analyses.md gives the methods.
 
 Errors are cluster-robust, and a cluster is a seed. An estimate keeps each seed's influence, so a
 difference of two allows for all that they share: seats of one game, or variants on one deal.

@@ -17,7 +17,7 @@ from tests.browser.pages import open_page
 from tests.sites import NOTEBOOK_CELL, build, executed, notebook, write
 
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("embedding.md", "sites.md"))
+MANUAL = (DOCS / "embedding.md").read_text(encoding="utf-8")
 NOTEBOOKS = {"extensions": ["myst_nb", "boardwidgets.sphinx"], "nb_execution_timeout": 120}
 
 

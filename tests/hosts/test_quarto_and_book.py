@@ -1,4 +1,4 @@
-"""Quarto and Jupyter Book 2, on the recipes of docs/quarto.md as they stand there."""
+"""Quarto and Jupyter Book 2, on the recipes of docs/embedding.md as they stand there."""
 
 import json
 import os
@@ -18,8 +18,8 @@ from tests.browser.serving import PYODIDE, serve
 from tests.sites import write
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs/quarto.md").read_text(encoding="utf-8")
-DOCUMENT = re.search(r"````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
+MANUAL = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
+DOCUMENT = re.search(r"## Quarto\n.*?````markdown\n(.*?)````", MANUAL, re.DOTALL)[1]
 BOOK_COMMAND = re.search(r"\$ (\S+ jupyter book .*)", MANUAL)[1]
 TOOLS = ROOT / ".venv/builders"
 NAMES = ["{{< meta title >}}", "<table>```"]

@@ -1,4 +1,4 @@
-"""Means, their differences and their intervals. docs/analyses.md gives the methods.
+"""Means, their differences and their intervals. docs/analyses.md gives the formulas.
 
 Errors are cluster-robust, and a cluster is a seed. An estimate keeps each seed's influence, so a
 difference of two allows for all that they share: seats of one game, or variants on one deal.
@@ -76,8 +76,15 @@ class Estimate:
         if self.seeds < (1 if self.limits else 2):
             return self.value, math.nan, math.nan
         tail = ALPHA / (2 * max(tests, 1))
-        least, most = self.limits or self._extremes()
-        low, high = self._bound(least, most, tail), self._bound(most, least, tail)
+        each = self.value + self.seeds * self.influence
+        least, most = self.limits or (float(each.min()), float(each.max()))
+        below, above = least, most
+        if self.is_difference and not self.limits and each.any():
+            # A few differences that all agree could as well have gone the other way, or further.
+            usual_size = float(np.square(each).sum() / np.abs(each).sum())
+            below = min(least, min(self.value, 0) - usual_size)
+            above = max(most, max(self.value, 0) + usual_size)
+        low, high = self._bound(below, most, tail), self._bound(above, least, tail)
         if not self.limits:
             # A few seeds may show much less than the whole range, and Student allows for that.
             half_width = float(stdtrit(self.seeds - 1, 1 - tail)) * self.standard_error
@@ -91,16 +98,6 @@ class Estimate:
     @property
     def _squares(self) -> float:
         return float(np.square(self.influence).sum())
-
-    def _extremes(self) -> tuple[float, float]:
-        """The least and the most that a seed gave, for want of known limits."""
-        each = self.value + self.seeds * self.influence
-        least, most = float(each.min()), float(each.max())
-        if self.is_difference and each.any():
-            # A few differences that all go one way could as well have gone the other.
-            usual_size = float(np.square(each).sum() / np.abs(each).sum())
-            return min(least, -usual_size), max(most, usual_size)
-        return least, most
 
     def _bound(self, near: float, far: float, tail: float) -> float:
         """Gaffke's bound on the side of the limit `near`, as if one more seed had given that.

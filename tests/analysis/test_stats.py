@@ -45,6 +45,14 @@ def test_a_difference_among_ties_is_clear_only_if_the_sign_test_agrees(kind, see
             assert exact < 0.05 if is_clear else exact > 0.025
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_differences_that_all_agree_leave_room_on_both_sides(sign):
+    """40 equal results may have missed a rare one of −4, or of 8. Its chance is at most `rare`."""
+    rare, deals = 1 - 0.025 ** (1 / 40), rows_of(40)
+    interval = (deals.mean([4 * sign] * 40) - deals.mean([0] * 40)).interval()
+    assert sorted(sign * end for end in interval) == pytest.approx([4 - 8 * rare, 4, 4 + 4 * rare])
+
+
 def test_a_mean_of_many_scores_has_nearly_students_interval():
     values = np.random.default_rng(0).normal(50, 10, 5000)
     student = stats.ttest_1samp(values, 0).confidence_interval()

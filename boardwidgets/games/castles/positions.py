@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -160,10 +159,10 @@ def set_up(
     its rooms from the top. `cards` is the number of room cards left: 0 ends the game with this
     round.
 
-    `finished=True` gives the final scoring of a table, and deals nothing. It needs `money`.
-    `downstairs` has each seat's downstairs rewards that gave points: "activity", the id of a
-    room that was scored again, or (id, points). `extra` has any other points, by seat. A castle
-    may also be the state of a sandbox.
+    `finished=True` gives the final scoring of a table, and deals nothing. So it needs all of
+    `money`, `bonus`, `favours` and the empty `stacks`. `downstairs` has each seat's downstairs
+    rewards that gave points: "activity", the id of a room that was scored again, or (id, points).
+    `extra` has any other points, by seat. A castle may also be the state of a sandbox.
     """
     seed, finished = check_seed(seed), read_argument(boolean, finished, "finished")
     chance, players = Chance(stream(seed, "position")), game.players
@@ -199,7 +198,7 @@ def set_up(
     unused = state.cards + state.cards_aside
     state = _checked(state.replace(phase="over", player=None, cards=(), cards_aside=unused))
     _check_finished(state)
-    _warn_of_gaps(state, stacks, rewards)
+    _check_whole(state, stacks, rewards)
     return state
 
 
@@ -337,22 +336,26 @@ def _with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) ->
     )
 
 
-def _warn_of_gaps(state: CastlesState, stacks: object, downstairs: dict[int, Any]) -> None:
-    """Name all that a real game would have scored, and that this table lacks."""
+def _check_whole(state: CastlesState, stacks: object, downstairs: dict[int, Any]) -> None:
+    """Refuse a finished table that lacks something that a real game would have scored."""
     game, gaps = state.game, []
-    if any(len(hand) < game.bonus_cards_kept for hand in state.bonus):
-        gaps.append(f"bonus (each seat has at least {counted(game.bonus_cards_kept, 'card')})")
+    for seat, hand in enumerate(state.bonus):
+        # A utility reward must be taken, for as long as there is a card to take.
+        drawn = _utility_rewards(state, seat) if game.utility_cards and state.bonus_deck else 0
+        if len(hand) < (least := game.bonus_cards_kept + drawn):
+            gaps.append(f"bonus (seat {seat} has at least {counted(least, 'card')})")
+            break
     if len(state.favours) < (favours := game._components.favours_out()):
         gaps.append(f"favours (the game has {favours})")
+    advice = " To play with no goals, use Castles(favours=0, bonus_cards_kept=0, utility_cards=0)."
+    advice = advice if gaps else ""
     has_rooms = any(tile.kind.in_market for c in state.castles for tile in c.tiles)
     if has_rooms and stacks is None:
         gaps.append("stacks (give {} if none is empty)")
     for seat in range(game.players):
         if _downstairs_due(state, seat) and seat not in downstairs:
             gaps.append(f"downstairs (seat {seat} has earned a reward: give '' if it is no points)")
-    if gaps:
-        message = f"These scores count only what you gave, and some is missing: {'; '.join(gaps)}."
-        warnings.warn(message, stacklevel=3)
+    require(not gaps, f"The final scores need what is missing: {'; '.join(gaps)}.{advice}")
 
 
 def _with_turn(state: CastlesState, player: Any, builder: Any) -> CastlesState:
@@ -442,9 +445,7 @@ def _check_finished(state: CastlesState) -> None:
             )
     for seat in seats:
         as_points = sum(reward != EXTRA for reward, _ in state.earned[seat])
-        given = [game._components.rewards[tile.kind.type] for tile in state.castles[seat].completed]
-        rewards = sum(reward.then == "utility" for own in given for reward in own)
-        rewards += _downstairs_due(state, seat) - as_points
+        rewards = _utility_rewards(state, seat) + _downstairs_due(state, seat) - as_points
         if (held := len(state.bonus[seat])) > game.bonus_cards_kept + rewards:
             raise RuleError(
                 f"Seat {seat} has {counted(held, 'bonus card')}, but starts with "
@@ -455,6 +456,11 @@ def _check_finished(state: CastlesState) -> None:
 def _completed(castle: Castle, kind: str) -> list[int]:
     pairs = enumerate(zip(castle.tiles, castle._doors_left, strict=True))
     return [index for index, (tile, left) in pairs if tile.kind.type == kind and not left]
+
+
+def _utility_rewards(state: CastlesState, seat: int) -> int:
+    rewards, completed = state.game._components.rewards, state.castles[seat].completed
+    return sum(reward.then == "utility" for tile in completed for reward in rewards[tile.kind.type])
 
 
 def _downstairs_due(state: CastlesState, seat: int) -> int:

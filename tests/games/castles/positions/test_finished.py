@@ -6,15 +6,16 @@ import boardwidgets as bw
 from tests.games.castles.helpers import points
 from tests.testing.manual import blocks, run_cell
 
-pytestmark = pytest.mark.filterwarnings("ignore:These scores count only")
-
 GAME = bw.Castles(players=2)
 # The Fungus Room scores 3, and 1 for each food room. The Kitchen comes after it is completed.
 CELLARS = ["pantry -2,1", "stairs 3,1 r2", "fungus_room 6,0", "the_hole 6,-3"]
 
 
 def table(*castles, **given):
-    return GAME.position(castles=[*castles, [], []][:2], **{"money": 0, "finished": True} | given)
+    """The end of a game with no goals."""
+    game = bw.Castles(players=2, favours=0, bonus_cards_kept=0, utility_cards=0)
+    given = {"money": 0, "stacks": {}, "downstairs": [""]} | given
+    return game.position(castles=[*castles, [], []][:2], finished=True, **given)
 
 
 @pytest.mark.filterwarnings("error")
@@ -118,14 +119,16 @@ def test_an_impossible_table_is_refused_with_the_cause(given, cause):
     [
         ({"bonus": ()}, "bonus"),
         ({"bonus": ["food", "living round"]}, "bonus"),
+        ({"castles": [CELLARS, ["broom_closet 3,1 r1"]]}, r"bonus \(seat 1 has at least 3"),
         ({"favours": None}, "favours"),
         ({"favours": "food"}, "favours"),
         ({"stacks": None}, "stacks"),
         ({"downstairs": {1: ""}}, "downstairs"),
     ],
 )
-def test_what_a_real_game_would_have_scored_is_not_left_out_in_silence(given, gap):
+def test_what_a_real_game_would_have_scored_cannot_be_left_out(given, gap):
     whole = {"bonus": ["food money", "living round"], "favours": "food round", "stacks": {}}
-    with pytest.warns(UserWarning, match=rf"missing: {gap} [^;]*$") as caught:
-        table(CELLARS, **whole | {"downstairs": [""]} | given)
-    assert caught[0].filename == __file__
+    whole |= {"castles": [CELLARS, []], "money": 0, "downstairs": [""], "finished": True}
+    assert GAME.position(**whole).is_over
+    with pytest.raises(bw.RuleError, match=rf"missing: {gap} [^;]*$"):
+        GAME.position(**whole | given)

@@ -139,6 +139,15 @@ def test_a_verdict_is_in_the_games_own_words():
     assert words.startswith("Ada starts house A with the yellow 2 as basement B2. That scores")
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_sandbox_puzzle_opens_with_its_game_and_warns_only_of_real_rules(tmp_path):
+    sandbox, key = bw.Castle().sandbox().play("pick parlor"), tmp_path / "key.json"
+    bw.Puzzle(sandbox, "Place it.", [next(iter(sandbox.heat))]).save(key)
+    assert bw.load_puzzle(key, game=sandbox.game).state.game.for_puzzle
+    with pytest.warns(UserWarning, match=r"passed: activity_points is 5, not 9\."):
+        bw.load_puzzle(key, game=bw.Castle(activity_points=9).sandbox().game)
+
+
 def test_a_sandbox_neither_tells_the_answer_nor_offers_another_room(tmp_path):
     sandbox = bw.Castle().sandbox().play("pick parlor")
     spot = next(iter(sandbox.heat))

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from boardwidgets.core import Chance, Game, IllegalMove, Line, RuleError, State, check_seat, schema
 from boardwidgets.core.expansions import Part
+from boardwidgets.core.game import added_rule
 from boardwidgets.games.common import check_known, reading_position, require
 from boardwidgets.scene import Controls, Scene
 
@@ -49,7 +50,8 @@ class CastleSandbox(Game):
     stairs_connect_to_stairs: bool = False
     touch_across_levels: bool = True
     #: No spot shows what it would score, and a room in hand must be placed. A puzzle sets this.
-    for_puzzle: bool = False
+    #: It changes no score, so a file that differs in it counts as having the same rules.
+    for_puzzle: bool = added_rule(False, before=False, correction=True)
     expansion: tuple[Part, ...] = field(default=(), kw_only=True)
     _part_kinds = PART_KINDS
 

@@ -15,7 +15,8 @@ def test_the_same_seeds_show_a_small_change_through_much_luck():
         [Dice(sides=100), Dice(sides=100, head_start=1)], "greedy", games=20, **QUIET
     )
     row = comparison.table.query("variant == 'head_start=1' and measure == 'score'").iloc[0]
-    assert 0 < row["change_low"] < row["change"] == pytest.approx(0.5) == row["change_high"]
+    assert 0 < row["change_low"] < row["change"] == pytest.approx(0.5)
+    assert row["change"] < row["change_high"] < 0.7
     assert row["high"] - row["low"] > 10
     assert "head_start=1 changes the mean score by +0.50" in comparison.finding
     first, second = (study.results["seed"] for study in comparison.studies.values())

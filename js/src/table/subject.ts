@@ -135,6 +135,9 @@ export class Subject {
     const { frames, choices } = this.#view;
     const placing = choices?.placing?.panel === panel.name ? choices.placing : undefined;
     const shot = { name: panel.name, whole: rectOf(item.box), minScale: minScale(frames, item) };
+    // A figure of one position is there to be taken in at a glance.
+    if (this.#view.outline.small && this.#view.last === 0)
+      return { ...shot, minScale: 0, focus: null };
     if (placing && !placing.within) {
       const whole = around([shot.whole, ...ghosts(placing)]);
       return { ...shot, whole, focus: this.#ghostInFocus(panel, item, placing) };

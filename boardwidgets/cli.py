@@ -67,7 +67,7 @@ def _one_line(message: str) -> str:
 
 # `boardwidgets examples`.
 
-_LESSONS = ("*.ipynb", "*.py", "games/*.py", "games/*.csv")
+_LESSONS = ("*.ipynb", "*.py", "*.csv", "games/*.py", "games/*.csv")
 _SOLUTIONS = ("solutions/*.ipynb",)
 
 

@@ -21,12 +21,12 @@ def files(folder):
 def test_it_copies_the_lessons_and_on_request_the_solutions(tmp_path):
     folder = tmp_path / "new" / "cours d’été"
     assert main(["examples", str(folder)]) == 0
-    assert len(list(folder.glob("*.ipynb"))) == 10
-    assert (folder / "low_tide.py").is_file()
+    assert len(list(folder.glob("*.ipynb"))) == 12
+    assert all((folder / name).is_file() for name in ("low_tide.py", "funfair.py", "funfair.csv"))
     assert files(folder / "games") == files(EXAMPLES / "games") != {}
     assert not (folder / "solutions").exists()
     assert main(["examples", str(folder), "--solutions"]) == 0
-    assert len(list(folder.glob("solutions/*.ipynb"))) == 10
+    assert len(list(folder.glob("solutions/*.ipynb"))) == 12
     assert files(folder).items() <= files(EXAMPLES).items()
 
 
@@ -69,5 +69,4 @@ def test_the_wheel_carries_the_course(tmp_path):
     command = [sys.executable, "-S", "-m", "boardwidgets", "examples", "../course", "--solutions"]
     env = os.environ | {"PYTHONPATH": sysconfig.get_path("purelib")}
     subprocess.run(command, cwd=tmp_path / "site", env=env, check=True)
-    assert len(files(tmp_path / "course")) == 22
-    assert files(tmp_path / "course").items() <= files(EXAMPLES).items()
+    assert files(tmp_path / "course") == files(EXAMPLES)

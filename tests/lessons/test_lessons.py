@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from textwrap import indent
 
 import nbformat
 import pytest
@@ -30,7 +31,9 @@ def outputs_of(name, run, folder):
 
 
 def warnings(outputs):
-    return [output.text for output in outputs if "Warning" in output.get("text", "")]
+    """All but the one about fonts, which depends on the computer."""
+    texts = [output.get("text", "") for output in outputs]
+    return [text for text in texts if re.search("Warning: (?!No font on this computer)", text)]
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -69,13 +72,23 @@ def test_a_notebook_is_saved_without_outputs(name):
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
 
 
-def test_ten_lessons_ask_for_a_guess_and_each_exercise_has_a_solution():
-    assert [lesson[:2] for lesson in LESSONS] == [f"{number:02}" for number in range(1, 11)]
+def test_twelve_lessons_ask_for_a_guess_and_each_exercise_has_a_solution():
+    assert [lesson[:2] for lesson in LESSONS] == [f"{number:02}" for number in range(1, 13)]
     for lesson in LESSONS:
         taught, exercises = text(lesson).split("## Exercises")
         assert "Guess first" in taught
         solved = re.findall(r"^## (\d)\.", text(f"solutions/{lesson}"), re.MULTILINE)
         assert re.findall(r"^(\d)\.", exercises, re.MULTILINE) == solved != []
+
+
+def test_the_card_games_file_is_the_lessons_class_with_the_seagulls_power():
+    lesson = "10-a-card-game"
+    (taught,) = [cell.source for cell in read(lesson).cells if cell.source.startswith("class ")]
+    (power,) = re.findall(r"```python\n(.*?)```", text(lesson), re.DOTALL)
+    saved = (EXAMPLES / "funfair.py").read_text(encoding="utf-8")
+    saved = re.sub(r"= read_pieces.*", "= cards", saved[saved.index("class ") :])
+    before, after = saved.split(indent(power, " " * 12))
+    assert before + after == taught + "\n"
 
 
 def test_each_lesson_is_cut_into_slides_and_has_the_same_style_for_them():

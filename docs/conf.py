@@ -34,15 +34,12 @@ toc_object_entries_show_parents = "hide"
 
 # The lessons run in full, so that the site shows what their text claims.
 nb_execution_timeout = 600
-nb_execution_in_temp = True
 nb_execution_raise_on_error = True
 nb_output_stderr = "remove"
 os.environ["TQDM_DISABLE"] = "1"  # no progress bars
 os.environ["BOARDWIDGETS_EXPORT"] = "1"  # boards that take moves
-# They run in an empty folder, and one imports the game that lies beside it.
-_paths = [str(Path(__file__).parents[1] / "examples"), os.environ.get("PYTHONPATH")]
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
-sys.path.insert(0, _paths[0])  # A page's board imports its game from there too.
+EXAMPLES = Path(__file__).parents[1] / "examples"
+sys.path.insert(0, str(EXAMPLES))  # A page's board imports its game from there.
 
 html_theme = "furo"
 html_title = project
@@ -117,11 +114,9 @@ def class_signature(app, what, name, cls, *_):
 def copy_lessons(app, _):
     """Sphinx reads only its own folder. The copies keep their dates, so that few run again."""
     lessons = Path(app.srcdir, "lessons")
-    lessons.mkdir(exist_ok=True)
-    notebooks = lessons.parents[1].glob("examples/*.ipynb")
-    copies = {Path(shutil.copy2(notebook, lessons)) for notebook in notebooks}
-    for stale in set(lessons.glob("*.ipynb")) - copies:
-        stale.unlink()
+    # The lessons run there, beside their games, and must not find what an earlier run wrote.
+    shutil.rmtree(lessons, ignore_errors=True)
+    shutil.copytree(EXAMPLES, lessons, ignore=shutil.ignore_patterns("solutions", "games", ".*"))
 
 
 def build_wheel(app, _):

@@ -20,7 +20,7 @@ from . import charts
 from .arguments import check_count, game_only
 from .plots import Analysis, Panel, error_bars
 from .stats import Array, Clusters, Estimate
-from .training import Choice, Training, numbers_matrix, seed_of, states_of, winners_of
+from .training import Choice, Training, numbers_matrix, seed_of, states_of, text_of, winners_of
 from .wording import listed, number, percent, quoted, with_range
 from .workers import progress_bar, run, status_stream
 
@@ -152,7 +152,7 @@ def _preferences(
         likely = np.array([chances(bot.weigh(choice.look), SHARPNESS) for bot in stages])
         places = defaultdict[str, list[int]](list)
         for place, traits in enumerate(choice.look.traits):
-            text = next(iter(traits))
+            text = text_of(traits)
             for name in [text] * (text in stages[-1].weights) + [BEST] * (BEST in traits):
                 places[name].append(place)
         for name, some in places.items():

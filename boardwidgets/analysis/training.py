@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice, repeat
+from math import fsum
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -19,9 +20,11 @@ from scipy.signal import lfilter
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..bots.learner import DETAIL, GAIN, Learned, Look, Numbers, Reader, chances, draw, is_place
+from ..bots.facts import Numbers
+from ..bots.learner import DETAIL, Learned, Look, Reader, chances, draw, is_place
 from ..bots.simple import BotLike, BuiltIn
 from ..core import Game, State, draw_luck, features_of, stream
+from ..core.state import Stepwise
 from ..core.teams import teams_of
 from ..matches.referee import Referee
 from .stats import Array
@@ -34,10 +37,17 @@ MAX_MOVES = 1500
 _MIN_EXAMPLES, _MAX_EXAMPLES, _MAX_GAMES_SURVEYED = 300, 500, 100
 # Before it goes on learning, a bot's preferences shrink to this share.
 _SURENESS = 1 / 3
+# A move that is seldom on offer falls behind before it has been tried, and so would never be.
+# So each has a chance of its own, which fades once it has lately been made about so many times.
+_TRIES, _TRIES_MEMORY = 20, 0.95
+# Such whims take at most this share of a choice, and die away over this last share of the budget.
+_MAX_WHIMS, _SETTLING = 0.3, 1 / 3
+# A move is given up if the bot's own liking gives less than this share of its chance.
+_GIVEN_UP = 0.02
 
 # Work is counted and never timed, so that a seed repeats. A unit is about a microsecond.
 _WORK_OF_A_MOVE, _WORK_OF_A_CHOICE, _WORK_OF_A_NUMBER = 30, 80, 2
-_WORK_OF_A_TRY, _WORK_OF_AN_ESTIMATE = 40, 100
+_WORK_OF_A_TRY, _WORK_OF_AN_ESTIMATE = 40, 60
 _ROUNDS, _WORK_OF_A_ROUND = 75, 800_000
 _MIN_ROUNDS, _MIN_GAMES_A_ROUND, _MAX_GAMES_A_ROUND = 30, 4, 300
 
@@ -48,6 +58,8 @@ class Choice(NamedTuple):
     look: Look
     chances: list[float]
     chosen: int
+    #: Whether the bot had given this move up, and made it only on a whim.
+    is_whim: bool
     #: How much of its game's choices came before it, from 0 to 1.
     lateness: float = 0.0
 
@@ -66,6 +78,8 @@ class _Explorer(BuiltIn):
     """Plays as the bot does while it learns, and notes each choice."""
 
     bot: Learned
+    #: For some moves, a chance of being tried, however poor the bot thinks them.
+    whims: Numbers
     choices: list[Choice] = field(default_factory=list)
 
     looks: ClassVar[bool] = False
@@ -74,9 +88,19 @@ class _Explorer(BuiltIn):
         if len(moves) == 1:
             return moves[0]
         look = self.bot.reader.look(state, moves, rng)
-        likely = chances(self.bot.weigh(look))
-        self.choices.append(Choice(state.player or 0, state.turn, look, likely, draw(likely, rng)))
-        return moves[self.choices[-1].chosen]
+        whims = [self.whims.get(text_of(traits), 0.0) for traits in look.traits]
+        scale = min(_MAX_WHIMS / (fsum(whims) or 1), 1)
+        rest, liked = 1 - scale * fsum(whims), chances(self.bot.weigh(look))
+        likely = [rest * own + scale * whim for own, whim in zip(liked, whims, strict=True)]
+        chosen = draw(likely, rng)
+        is_whim = liked[chosen] < _GIVEN_UP * likely[chosen]
+        self.choices.append(Choice(state.player or 0, state.turn, look, likely, chosen, is_whim))
+        return moves[chosen]
+
+
+def text_of(traits: Numbers) -> str:
+    """A move's whole text is its first trait."""
+    return next(iter(traits))
 
 
 def states_of(game: Game, seats: BotLike | Sequence[BotLike], seed: int) -> list[State]:
@@ -92,16 +116,18 @@ def winners_of(last: State) -> Sequence[int]:
     return tuple(last.winners()) if last.is_over else ()
 
 
-def _self_play(game: Game, bot: Learned, seed: int, index: int) -> Episode:
-    explorer = _Explorer(bot)
+def _self_play(game: Game, bot: Learned, whims: Numbers, seed: int, index: int) -> Episode:
+    explorer = _Explorer(bot, whims)
     *earlier, last = states_of(game, explorer, seed_of(seed, "self-play", index))
     work, features = _WORK_OF_A_MOVE * (len(earlier) + 1), features_of(last)
     # A game's own ratings stand in for a try, and its estimates are asked for each seat.
     estimates = game.players if features.estimate and not features.ratings else 0
     work_of_a_try = _WORK_OF_A_TRY + _WORK_OF_AN_ESTIMATE * estimates
-    for facts, traits in (choice.look for choice in explorer.choices):
-        work += _WORK_OF_A_CHOICE + work_of_a_try * len(traits) * (GAIN in traits[0])
+    for facts, traits, tried in (choice.look for choice in explorer.choices):
+        work += _WORK_OF_A_CHOICE + work_of_a_try * tried
         work += _WORK_OF_A_NUMBER * (len(facts) + sum(map(len, traits)))
+    # A tabletop game is slower, so it gets half as much again.
+    work = 2 * work // 3 if isinstance(last, Stepwise) else work
     count = len(explorer.choices)
     choices = [each._replace(lateness=at / count) for at, each in enumerate(explorer.choices)]
     return Episode(choices, tuple(last.scores()), winners_of(last), work)
@@ -144,7 +170,7 @@ _LAMBDA, _CRITIC_LAMBDA = 0.7, 0.8
 # The share of its evidence that the critic keeps from each round to the next.
 _CRITIC_MEMORY = 0.88
 # Roughly, how many choices it takes to move a weight of each kind.
-_CRITIC_RIDGE, _BIAS_RIDGE, _DETAIL_RIDGE, _FACT_RIDGE = 60, 20, 150, 1500
+_CRITIC_RIDGE, _BIAS_RIDGE, _DETAIL_RIDGE, _FACT_RIDGE = 60, 3, 150, 1500
 _FREEDOM, _MAX_RELEVANCE = 0.5, 40
 # A step's size, the most that it may change the worths, and how much it shrinks by the end.
 _STEP, _MAX_CHANGE, _SLOWING = 3, 0.4, 0.6
@@ -168,6 +194,8 @@ class Training:
         # A bot that can already play takes small steps, so that noise does not undo its skill.
         self._pace = 0.4 if start else 1.0
         self._critic = _Critic()
+        #: How often each move has lately been made.
+        self._tries: Numbers = {}
 
     def __iter__(self) -> Iterator[float]:
         """The share of the budget that is spent, after each round."""
@@ -176,7 +204,8 @@ class Training:
             if self._budget:
                 size = min(size, max(self._budget // _MIN_ROUNDS, _MIN_GAMES_A_ROUND))
                 size = min(size, self._budget - self.games)
-            task, end = partial(_self_play, self.game, self.bot, self._seed), self.games + size
+            task = partial(_self_play, self.game, self.bot, self._whims(spent), self._seed)
+            end = self.games + size
             keep = "bot", lambda _: self.bot
             episodes = run(task, end, self._jobs, False, keep=keep, first=self.games, minimum=end)
             work += (done := sum(episode.work for episode in episodes))
@@ -189,6 +218,14 @@ class Training:
             spent = min(end / self._budget if self._budget else by_default, 1.0)
             yield spent
 
+    def _whims(self, spent: float) -> Numbers:
+        made = Counter(text_of(each.look.traits[each.chosen]) for each in self.choices)
+        self._tries = {
+            text: _TRIES_MEMORY * self._tries.get(text, 0) + made[text] for text in self.bot.weights
+        }
+        share = min((1 - spent) / _SETTLING, 1)
+        return {text: share * (1 + n / _TRIES) ** -2 for text, n in self._tries.items()}
+
     def _improved(self, episodes: list[Episode], spent: float, fullness: float) -> Learned:
         seats = range(self.game.players)
         lines = [[c for c in each.choices if c.seat == seat] for each in episodes for seat in seats]
@@ -196,9 +233,11 @@ class Training:
         if not choices:
             return self.bot
         all_facts = [choice.look.facts for choice in choices]
-        columns = _with_new_facts(self.bot.columns, all_facts)
+        columns = _with_new_facts(self.bot, all_facts)
         facts = numbers_matrix(all_facts, columns).toarray()
         advantages = self._critic.judge(lines, facts, self._payoffs(episodes).ravel())
+        # A move that is given up sinks no further, so that it can come back if it turns good.
+        advantages[(advantages < 0) & [choice.is_whim for choice in choices]] = 0
         pace = self._pace * (1 - _SLOWING * spent)
         return _stepped(self.bot, columns, choices, facts, advantages, pace, pace * fullness)
 
@@ -218,11 +257,12 @@ class Training:
         return payoffs
 
 
-def _with_new_facts(columns: Any, all_facts: list[Numbers]) -> dict[str, int]:
+def _with_new_facts(bot: Learned, all_facts: list[Numbers]) -> dict[str, int]:
     """The facts in use, and then the commonest others that vary and do not repeat another."""
-    counts = Counter(chain.from_iterable(all_facts))
+    columns, counts = bot.columns, Counter(chain.from_iterable(all_facts))
     new = [n for n, count in counts.items() if count >= _MIN_SHARE * len(all_facts)]
-    new = sorted(set(new) - columns.keys(), key=lambda name: (-counts[name], len(name), name))
+    unwanted = columns.keys() | bot.reader.fields.misreadings(counts)
+    new = sorted(set(new) - unwanted, key=lambda name: (-counts[name], len(name), name))
     names, room = list(columns), min(max(_FIRST_FACTS, len(columns) + _MORE_FACTS), _MAX_FACTS)
     if len(names) < room:
         sample = all_facts[:: 1 + len(all_facts) // 500]

@@ -1,48 +1,40 @@
-"""A bot that plays by learned weights, and how it reads a game that it knows nothing about.
+"""A bot that plays by learned weights, and how it reads the moves of a game that is new to it.
 
-A position becomes *facts*, such as "my hand: Gold", and a move becomes *traits*, such as
-"buy Gold". A trait's worth is a weighted sum of the facts, and a move is worth its traits.
+A move becomes *traits*, such as "buy Gold". A trait's worth is a weighted sum of the position's
+facts, and a move is worth its traits.
 """
 
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
-from functools import lru_cache
-from itertools import accumulate, combinations
+from functools import lru_cache, partial
+from itertools import accumulate
 from math import exp, fsum, log1p
 from operator import itemgetter, mul
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from ..core import State, features_of, outlook, stream
-from ..core.data import fields_of, frozen
+from .facts import Fields, Numbers
 from .simple import BuiltIn, rate
-
-#: Numbers by name. A name that is missing stands for 0.
-Numbers = dict[str, float]
 
 # The traits that come from trying a move.
 GAIN, RIVALS_GAIN, BEST = "(my gain)", "(rivals' gain)", "(what gains most at once)"
-WINS, LOSES, AGAIN = "(wins)", "(loses)", "(moves again)"
+WINS, LOSES, AGAIN, OPENS = "(wins)", "(loses)", "(moves again)", "(lets a rival win)"
 #: How a trait starts if it is a fact that the move changes, or one of the seat that it names.
 DETAIL = "· "
 
-_SEQUENCES, _SETS = (tuple, list), (set, frozenset)
-# A longer text is a sentence for people, such as a card's rules.
-_MAX_WORD = 24
-# In a row of numbers, a larger one is an amount, and not the code for what stands on a cell.
-_MAX_CODE = 4
-# A larger number is a seed or a set of bits.
-_MAX_AMOUNT = 10**9
 _PLACE = re.compile(r"-?\d+, ?-?\d+")
 _SEAT, _NUMBER = re.compile(r"Seat (\d+)"), re.compile(r"\d{1,6}")
 # A verb's moves are tried if more than this share of them did not gain what they had before.
-_MAX_SURPRISES = 0.02
-_MOVES_SURVEYED, _MAX_COMPARED = 8, 5
+# The next moves of the turn are tried too if so many of those did not, since that costs more.
+_MAX_SURPRISES, _MAX_LATER_SURPRISES = 0.02, 0.1
+_MOVES_SURVEYED, _MAX_NEXT_MOVES = 8, 40
+# Replies are tried if this share of the positions can be won at once, and if they are few enough.
+_MIN_SUDDEN_WINS, _MAX_REPLIES = 0.03, 400
 _MAX_RATING_GAP = 1000
 
 
@@ -52,56 +44,85 @@ class Look(NamedTuple):
     facts: Numbers
     #: For each move.
     traits: list[Numbers]
+    #: How many moves were tried or rated to find them.
+    tried: int = 0
+
+
+class _Gains:
+    """What some moves gained, each beside another that was on offer with it."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], float] = {}
+        #: For each verb, whether each of its moves gained something else than it had before.
+        self.surprises = defaultdict[str, list[bool]](list)
+        #: Whether a gain has depended on a secret or on chance.
+        self.is_uncertain = False
+
+    def note(self, moves: Sequence[Any], worths: Sequence[float], first_again: float) -> None:
+        """`first_again` is the worth of the first move on another deal."""
+        self.is_uncertain |= first_again != worths[0]
+        for move, worth in zip(moves, worths, strict=True):
+            pair, gain = (str(move), str(moves[-1])), worth - worths[-1]
+            if pair in self._known:
+                self.surprises[_verb(move)].append(abs(self._known[pair] - gain) > 1e-6)
+            self._known.setdefault(pair, gain)
+
+    def varying(self, share: float) -> set[str]:
+        return {verb for verb, each in self.surprises.items() if sum(each) > share * len(each)}
+
+
+def _next_in_turn(before: State, after: State) -> list[State]:
+    """Where the seat's next move can lead, if its turn goes on. Otherwise just `after`."""
+    if (after.player, after.turn) != (before.player, before.turn):
+        return [after]
+    moves = after.legal_moves()
+    return [after.advance(move) for move in moves[:: 1 + len(moves) // _MAX_NEXT_MOVES]]
+
+
+def _is_won_by(seat: int, state: State) -> bool:
+    return state.is_over and seat in state.winners()
+
+
+def _gain_to_come(before: State, after: State) -> float:
+    seat = before.player or 0
+    return max(outlook(end, seat) for end in _next_in_turn(before, after)) - outlook(after, seat)
 
 
 class Reader:
-    """Turns the positions of one game into numbers. It learns their shape from some examples."""
+    """Turns the decisions of one game into numbers. Some examples show it what to look for."""
 
     def __init__(self, examples: Sequence[State], rng: Random) -> None:
-        #: The fields that have an item for each seat, and the others whose length is fixed.
-        self._by_seat: set[str] = set()
-        self._by_place: set[str] = set()
         #: The first words of the moves whose text says what they gain, so that none need be tried.
         self._plain_verbs: set[str] = set()
+        #: Those of the moves whose gain comes with the next move of the turn.
+        self._leading_verbs: set[str] = set()
         #: Whether what a move gains can depend on a secret or on chance.
         self.is_uncertain = False
+        #: Whether nothing is hidden, and a careless move can let a rival win at once.
+        self._has_threats = False
         observations = [state.to_observation(state.player, rng) for state in examples]
-        for name in {name for observation in observations for name in observation}:
-            values = [observation[name] for observation in observations if name in observation]
-            self._survey_field(name, values, examples[0].game.players)
+        self.fields = Fields(observations, examples[0].game.players)
         if not features_of(examples[0]).ratings:
             self._survey_moves(examples, rng)
 
-    def _survey_field(self, path: str, values: list[Any], players: int | None) -> None:
-        if records := [record for value in values if (record := fields_of(value))]:
-            for name in records[0]:
-                self._survey_field(f"{path} {name}", [each.get(name) for each in records], players)
-        elif all(isinstance(value, _SEQUENCES) for value in values):
-            lengths = set(map(len, values))
-            if lengths == {players}:
-                self._by_seat.add(path)
-                self._survey_field(path, [item for value in values for item in value], None)
-            elif len(lengths) == 1:
-                if players is None:
-                    path += " of a seat"
-                self._by_place.add(path)
-
     def _survey_moves(self, examples: Sequence[State], rng: Random) -> None:
-        gains: dict[tuple[str, str], float] = {}
-        surprises = defaultdict[str, list[bool]](list)
+        now, later, sudden_wins = _Gains(), _Gains(), 0
         for state in examples:
             seat, moves = state.player or 0, state.legal_moves()[-_MOVES_SURVEYED:]
             deal, other_deal = state.redeal(seat, rng), state.redeal(seat, rng)
-            outlooks = [outlook(deal.advance(move), seat) for move in moves]
-            self.is_uncertain |= outlook(other_deal.advance(moves[0]), seat) != outlooks[0]
-            for move, worth in zip(moves, outlooks, strict=True):
-                pair, gain = (str(move), str(moves[-1])), worth - outlooks[-1]
-                if pair in gains:
-                    surprises[_verb(move)].append(abs(gains[pair] - gain) > 1e-6)
-                gains.setdefault(pair, gain)
-        self._plain_verbs = {
-            verb for verb, each in surprises.items() if sum(each) <= _MAX_SURPRISES * len(each)
-        }
+            afters, other = [deal.advance(move) for move in moves], other_deal.advance(moves[0])
+            outlooks = [outlook(after, seat) for after in afters]
+            now.note(moves, outlooks, outlook(other, seat))
+            sudden_wins += 0 < sum(map(partial(_is_won_by, seat), afters)) < len(afters)
+            gains = [_gain_to_come(deal, after) for after in afters]
+            later.note(moves, gains, _gain_to_come(deal, other))
+        self.is_uncertain = now.is_uncertain
+        is_open = not self.is_uncertain and not features_of(examples[0]).redeal
+        self._has_threats = is_open and sudden_wins > _MIN_SUDDEN_WINS * len(examples)
+        if not later.is_uncertain:
+            self._leading_verbs = later.varying(_MAX_LATER_SURPRISES)
+        varying = now.varying(_MAX_SURPRISES) | self._leading_verbs
+        self._plain_verbs = now.surprises.keys() - varying
 
     def look(self, state: State, moves: Sequence[Any], rng: Random) -> Look:
         """This reads only the seat's observation and a redeal, so the state may be the true one."""
@@ -110,176 +131,53 @@ class Reader:
         # These are amounts in every game.
         observation["turn"] = float(state.turn)
         observation["scores"] = [*map(float, observation.get("scores", ()))]
-        facts = _Count(self, seat, players)
-        for name, value in observation.items():
-            facts.add("", name, value)
-            if type(value) is tuple and value and not self.layout("", name):
-                facts.add("", f"last of {name}", value[-1])
-        # A weighted sum cannot tell whether one number has reached another, as tricks do a bid.
-        own = [item for item in self._of_seat(observation, seat) if type(item[1]) is int]
-        for (name, value), (other, mark) in combinations(own[:_MAX_COMPARED], 2):
-            facts.numbers[f"my {name} − {other}: {min(max(value - mark, -2), 2)}"] = 1.0
-
+        facts = self.fields.facts(observation, seat)
         traits = [dict(words_of(str(move), seat, players)) for move in moves]
+        _add_mentions(moves, traits, facts)
         for move, found in zip(moves, traits, strict=True):
             # The facts have only the rivals' mean, which cannot say whom to pick.
             if players > 2 and (named := _SEAT.search(str(move))):
-                its = _Count(self, seat, players)
-                for name, value in self._of_seat(observation, int(named[1])):
-                    its.add(f"{DETAIL}{_verb(move)} its ", name, value)
-                found.update(its.numbers)
+                its = self.fields.facts_of_rival(observation, seat, int(named[1]))
+                found.update({f"{DETAIL}{_verb(move)} {name}": n for name, n in its.items()})
         if features_of(state).ratings:
             _add_ratings(traits, rate(state.redeal(seat, rng), moves))
-        elif self.tries(moves):
-            self._try(state.redeal(seat, rng), moves, traits, rng)
-        return Look(facts.numbers, traits)
-
-    def _of_seat(self, observation: Mapping[str, Any], seat: int) -> list[tuple[str, Any]]:
-        fields = [item for item in observation.items() if item[0] in self._by_seat]
-        return [(name, v[seat]) for name, v in fields if type(v) in _SEQUENCES and seat < len(v)]
+            return Look(facts, traits, len(moves))
+        tried = self._try(state.redeal(seat, rng), moves, traits, rng) if self.tries(moves) else 0
+        return Look(facts, traits, tried)
 
     def tries(self, moves: Sequence[Any]) -> bool:
         """Whether it makes these moves on a redeal, to see what they do."""
         return not self._plain_verbs.issuperset(map(_verb, moves))
 
-    def _try(self, deal: State, moves: Sequence[Any], traits: list[Numbers], rng: Random) -> None:
-        seat, players = deal.player or 0, deal.game.players
-        has_estimate = features_of(deal).estimate
+    def _try(self, deal: State, moves: Sequence[Any], traits: list[Numbers], rng: Random) -> int:
+        """Add the traits that show only when a move is made. Gives how many moves that took."""
+        seat, has_estimate = deal.player or 0, features_of(deal).estimate
         # What else a move changes is mostly noise, if it depends on the deal.
         is_telling = not self.is_uncertain or is_place(str(moves[0]))
+        is_telling &= _verb(moves[0]) not in self._leading_verbs
         before = deal.to_observation(None, rng) if is_telling else {}
-        (own, rivals), leads = _standing(deal, seat, has_estimate), []
+        (own, rivals), leads, tried = _standing(deal, seat, has_estimate), [], 0
         for move, found in zip(moves, traits, strict=True):
             after = deal.advance(move)
-            own_after, rivals_after = _standing(after, seat, has_estimate)
+            ends = _next_in_turn(deal, after) if _verb(move) in self._leading_verbs else [after]
+            tried += len(ends)
+            standings = [_standing(end, seat, has_estimate) for end in ends]
+            own_after, rivals_after = max(standings, key=lambda pair: pair[0] - pair[1])
             found[GAIN], found[RIVALS_GAIN] = own_after - own, rivals_after - rivals
             leads.append(own_after - rivals_after)
             if after.is_over:
                 found[WINS if seat in after.winners() else LOSES] = 1.0
             elif after.player == seat:
                 found[AGAIN] = 1.0
+            elif self._has_threats and len(moves) ** 2 <= _MAX_REPLIES:
+                replies = [after.advance(reply) for reply in after.legal_moves()]
+                found[OPENS] = any(end.is_over and seat not in end.winners() for end in replies)
+                tried += len(replies)
             if is_telling:
-                changes = _Count(self, seat, players)
-                for name, value in after.to_observation(None, rng).items():
-                    changes.add("", name, value, before.get(name))
-                    changes.add("", name, before.get(name), value, -1)
-                found.update({DETAIL + name: by for name, by in changes.numbers.items() if by})
+                changes = self.fields.changes(before, after.to_observation(None, rng), seat)
+                found.update({DETAIL + name: by for name, by in changes.items()})
         _mark_best(traits, leads)
-
-    def layout(self, owner: str, path: str) -> str | None:
-        """Whether a sequence is read by "seat", by "place", or only by what it holds."""
-        if not owner and path in self._by_seat:
-            return "seat"
-        return "place" if (f"{path} of a seat" if owner else path) in self._by_place else None
-
-
-_NOTHING = object()
-
-
-class _Count:
-    """Adds up the facts of some values, as one seat would name them."""
-
-    def __init__(self, reader: Reader, seat: int, players: int) -> None:
-        self._reader, self._seat, self._players = reader, seat, players
-        self.numbers: Numbers = defaultdict(float)
-
-    def add(
-        self, owner: str, path: str, value: Any, other: Any = _NOTHING, weight: float = 1
-    ) -> None:
-        """Parts that the value shares with `other` may be left out, since they will cancel."""
-        if value is other:
-            return
-        if type(value) in _SEQUENCES:
-            self._add_sequence(owner, path, value, other, weight)
-        elif isinstance(value, int | float | str | Enum | None):
-            for name, number in _facts_of(owner + path, value, self._seat):
-                self.numbers[name] += number * weight
-        elif isinstance(value, _SETS):
-            self._add_sequence(owner, path, sorted(value, key=repr), None, weight)
-        elif isinstance(value, Mapping):
-            if all(isinstance(count, int | float) for count in value.values()):
-                self.numbers[f"size of {owner}{path}"] += fsum(value.values()) * weight
-                most = max(value.values(), default=0)
-                self.numbers[f"most of a kind in {owner}{path}"] += most * weight
-                self._add_items(owner, path, value, weight)
-            else:
-                self._add_sequence(owner, path, list(value.items()), None, weight)
-        elif (record := fields_of(value)) is not None:
-            for name, part in record.items():
-                self.add(owner, f"{path} {name}", part, getattr(other, name, _NOTHING), weight)
-        elif isinstance(value, tuple):
-            self.add(owner, path, tuple(value), _NOTHING, weight)
-        elif hasattr(value, "tolist"):
-            self.add(owner, path, value.tolist(), _NOTHING, weight)
-
-    def _add_sequence(
-        self, owner: str, path: str, items: Sequence[Any], other: Any, weight: float
-    ) -> None:
-        layout = self._reader.layout(owner, path)
-        other = other if type(other) is type(items) else ()
-        if layout:
-            for at, item in enumerate(items):
-                old = other[at] if len(other) == len(items) else _NOTHING
-                if layout == "place":
-                    is_amount = type(item) is int and _MAX_CODE < item < _MAX_AMOUNT
-                    self.add(
-                        owner, f"{path}[{at}]", float(item) if is_amount else item, old, weight
-                    )
-                elif at == self._seat:
-                    self.add("my ", path, item, old, weight)
-                else:
-                    self.add("rivals' ", path, item, old, weight / max(self._players - 1, 1))
-            if layout == "seat" or (items and type(items[0]) in _SEQUENCES):
-                return
-        self.numbers[f"size of {owner}{path}"] += len(items) * weight
-        shared = min(len(items), len(other))
-        if shared and isinstance(items, tuple) and items[:shared] == other[:shared]:
-            items = items[shared:]
-        try:
-            counts = Counter(items)
-        except TypeError:
-            counts = Counter(map(frozen, items))
-        self._add_items(owner, path, counts, weight)
-
-    def _add_items(self, owner: str, path: str, counts: Mapping[Any, float], weight: float) -> None:
-        numbers, seat = self.numbers, self._seat
-        for item, count in counts.items():
-            for name, number in _facts_of_item(owner, path, item, seat):
-                numbers[name] += number * count * weight
-
-
-@lru_cache(maxsize=20_000, typed=True)
-def _facts_of_item(owner: str, path: str, item: Any, seat: int) -> tuple[tuple[str, float], ...]:
-    """One item of a collection. A seat's item also counts toward all that the seat has."""
-    facts = _facts_of(owner + path, item, seat)
-    label = getattr(item, "name", item)
-    return (*facts, (f"{owner}{label} in all", 1.0)) if owner and type(label) is str else facts
-
-
-@lru_cache(maxsize=20_000, typed=True)
-def _facts_of(path: str, value: Any, seat: int) -> tuple[tuple[str, float], ...]:
-    return tuple(_leaves(path, value, seat))
-
-
-def _leaves(path: str, value: Any, seat: int, is_amount: bool = False) -> Iterator[Any]:
-    """A whole number may be an amount, the name of a card or a seat, so it is read as all three."""
-    if isinstance(value, str | Enum | None):
-        if len(word := str(getattr(value, "name", value))) <= _MAX_WORD:
-            yield f"{path}: {word}", 1.0
-    elif isinstance(value, int | float):
-        if 0 < abs(value) < _MAX_AMOUNT:
-            yield path, float(value)
-        if type(value) is int and not is_amount:
-            yield f"{path}: {value}", 1.0
-            if value == seat:
-                yield f"{path}: my seat", 1.0
-    elif (record := fields_of(value)) is not None:
-        for name, part in record.items():
-            inner = path if name == "name" else f"{path} {name}"
-            yield from _leaves(inner, part, seat, "name" in record and name != "owner")
-    elif isinstance(value, tuple):
-        for at, part in enumerate(value):
-            yield from _leaves(f"{path}[{at}]" if len(value) <= 4 else path, part, seat, is_amount)
+        return tried
 
 
 def _verb(move: Any) -> str:
@@ -301,6 +199,39 @@ def words_of(text: str, seat: int, players: int) -> Numbers:
     if not is_place(text) and (number := _NUMBER.search(text)):
         traits[f"{verb if others else ''} (how much)"] = float(number[0])
     return traits
+
+
+def _add_mentions(moves: Sequence[Any], traits: list[Numbers], facts: Numbers) -> None:
+    """Where else the things that a move names are, so that what is learned of one serves all.
+
+    With a Sun 9 in the trick, "play Sun 7" gets the trait "play: a higher one in trick".
+    """
+    mentions = defaultdict[str, list[tuple[str, int | None, float]]](list)
+    for fact, amount in facts.items():
+        if mention := _mention_in(fact):
+            mentions[mention[0]].append((mention[1], mention[2], amount))
+    for move, found in zip(moves, traits, strict=True):
+        verb, _, thing = str(move).partition(" ")
+        name, number = _name_and_number(thing)
+        for path, other, amount in mentions.get(name, ()):
+            how = "one"
+            if number is not None and other is not None and number != other:
+                how = "a higher one" if other > number else "a lower one"
+            trait = f"{verb}: {how} in {path}"
+            found[trait] = found.get(trait, 0.0) + amount
+
+
+@lru_cache(maxsize=20_000)
+def _mention_in(fact: str) -> tuple[str, str, int | None] | None:
+    path, _, thing = fact.partition(": ")
+    name, number = _name_and_number(thing)
+    return (name, path, number) if name else None
+
+
+@lru_cache(maxsize=20_000)
+def _name_and_number(thing: str) -> tuple[str, int | None]:
+    numbers = _NUMBER.findall(thing)
+    return _NUMBER.sub("", thing).strip(), int(numbers[0]) if numbers else None
 
 
 def is_place(trait: str) -> bool:

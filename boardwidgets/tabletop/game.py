@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -323,11 +324,17 @@ class Position(Stepwise):
         held = {key: value for key, value in now.values.items() if type(value) is not Link}
         for zone in filter(None, now.zones):
             pieces: Any = now.contents[zone.number]
+            owner, name = zone.owner, zone.name or zone.kind
             if zone.kind == "area":
-                pieces = tuple(squares_of(pieces).items())
+                if zone.size:
+                    held[owner, f"{name} at"] = {c: {p} for c, p in squares_of(pieces).items()}
+                pieces = [laid.piece for laid in pieces]
             elif seat is not None and not zone.is_open_to(seat):
                 pieces = self._memories.of(seat).likely_in(zone.number)
-            held[zone.owner, zone.name or zone.kind] = pieces
+            elif owner is None and pieces and zone.kind == "pile":
+                held[None, f"first of {name}"] = frozenset(pieces[:1])
+                held[None, f"last of {name}"] = frozenset(pieces[-1:])
+            held[owner, name] = Counter(pieces)
         observation = {
             name: value if owner is None else tuple([held.get((each, name)) for each in seats])
             for (owner, name), value in held.items()

@@ -192,10 +192,10 @@ def test_the_default_budget_is_a_count(monkeypatch):
 def test_an_interrupt_keeps_the_bot(monkeypatch, capsys):
     play = training._self_play
 
-    def interrupted(game, bot, seed, index):
+    def interrupted(game, bot, whims, seed, index):
         if index == 10:
             raise KeyboardInterrupt
-        return play(game, bot, seed, index)
+        return play(game, bot, whims, seed, index)
 
     monkeypatch.setattr(training, "_self_play", interrupted)
     assert learn(Weather(), 100).bot.games == 8

@@ -191,6 +191,15 @@ def test_the_users_zoom_lasts_from_seat_to_seat_and_a_map_shows_the_place(page):
     assert window(board)[2] > width
 
 
+def test_the_ledger_opens_at_its_newest_line(page):
+    page.set_viewport_size({"width": 1100, "height": 440})
+    board = Live(page, bw.Board(MATCH, step=PLACED[-1])).element
+    press(board, "Ledger")
+    rows = board.locator(".bw-ledger .bw-list:not(.bw-away) .bw-row")
+    expect(rows.last).to_be_in_viewport()
+    expect(rows.first).not_to_be_in_viewport()
+
+
 def test_a_selected_score_shows_its_castle_and_the_walk_can_turn_back(page):
     board = Live(page, bw.Board(MATCH, step=-1)).element
     expect(board.locator(".bw-main")).to_have_attribute("data-seat", "1")

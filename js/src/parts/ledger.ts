@@ -16,7 +16,8 @@ export function createLedger(view: View): Part {
   const contents = new WeakMap<Element, string>();
   const showLedger = derived(() => [view.seat, view.ledgers], showSeat);
   const followPointer = derived(
-    () => [view.pointed.piece, view.explaining?.line, view.seat, view.ledgers],
+    // Beneath the table the list may have had no height, so opening its tab scrolls it again.
+    () => [view.pointed.piece, view.explaining?.line, view.seat, view.ledgers, view.tab],
     scrollToLine,
   );
 

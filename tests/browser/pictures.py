@@ -1,16 +1,24 @@
-"""`make pictures`: make the README's picture and animation from real boards."""
+"""`make pictures`: make the README's pictures from real boards and a real report."""
 
+import inspect
+import sys
+from base64 import b64encode
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 import boardwidgets as bw
 from tests.browser import chromium
 from tests.browser.live import Live
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
+ROOT = Path(__file__).parents[2]
+IMAGES = ROOT / "docs" / "images"
 #: The animation runs at half speed: each frame is shown for twice this long.
 FRAME_MS = 25
 #: How long it rests before the turn, on the points, and on the card.
@@ -34,6 +42,18 @@ WIND_TO = """time => {
     }
     return document.getAnimations().length > 0;
 }"""
+DRAWS_EMOJI = """() => {
+    const pen = new OffscreenCanvas(20, 20).getContext("2d");
+    pen.fillText("🍕", 0, 15);
+    return pen.getImageData(0, 0, 20, 20).data.some((value, at) => at % 4 === 0 && value > 0);
+}"""
+THREE_PANES = """<style>
+body {{ display: grid; grid: auto minmax(0, 1fr) / minmax(0, 1fr) 520px; gap: 6px }}
+body {{ margin: 0; padding: 6px; height: calc(100vh - 12px); background: #ebe4d2 }}
+body > * {{ width: 100%; max-height: 100%; border-radius: 8px; object-fit: contain }}
+div {{ grid-row: span 2; overflow: hidden }}
+pre {{ margin: 8px; font-size: 9px }}
+</style>{code}<img src="{table}"><img src="{report}" style="height: 100%; background: white">"""
 
 
 def open_board(browser, *, seed, step, width, height, scale):
@@ -42,11 +62,22 @@ def open_board(browser, *, seed, step, width, height, scale):
     return Live(page, bw.Board(match, step=step))
 
 
-def photograph(page):
+def photograph(page, **options):
     # The board places its badges only after it has painted.
     for _ in range(2):
         page.evaluate("() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-    return Image.open(BytesIO(page.screenshot())).convert("RGB")
+    return Image.open(BytesIO(page.screenshot(**options))).convert("RGB")
+
+
+def save(picture, name):
+    (picture,) = with_one_palette([picture])
+    picture.save(IMAGES / name, optimize=True)
+
+
+def inline(picture):
+    file = BytesIO()
+    picture.save(file, "png")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
 
 
 def select(live, piece):
@@ -56,11 +87,38 @@ def select(live, piece):
 
 
 def late_castle(browser):
-    live = open_board(browser, seed=7, step=170, width=1000, height=700, scale=2)
+    live = open_board(browser, seed=7, step=170, width=1100, height=520, scale=1.5)
     live.page.get_by_role("button", name="Ledger").click()
     live.page.mouse.move(0, 0)
     select(live, "observatory")
-    photograph(live.page).save(IMAGES / "castles.png", optimize=True)
+    # The timeline is left off, so that the README's first screen has room for both pictures.
+    body = live.page.locator(".bw-body").bounding_box()
+    above = {"x": 0, "y": 0, "width": 1100, "height": body["y"] + body["height"] + 6}
+    save(photograph(live.page, clip=above), "castles.png")
+
+
+def students_game(browser):
+    """The game of the last lessons: its code, its table, and the top of its report."""
+    sys.path.insert(0, str(ROOT / "examples"))
+    game = import_module("funfair").Funfair()
+    page = browser.new_page(viewport={"width": 780, "height": 640}, device_scale_factor=2)
+    if not page.evaluate(DRAWS_EMOJI):
+        sys.exit("The cards need a font with emoji, such as Debian's fonts-noto-color-emoji.")
+    match = bw.play(game, "greedy", seed=3, names=["Ada", "Bo"])
+    Live(page, bw.Board(match, step=8, viewer=0))
+    table = photograph(page, clip=page.locator(".bw-main .bw-canvas").bounding_box())
+
+    page = browser.new_page(viewport={"width": 640, "height": 640}, device_scale_factor=2)
+    page.set_content(bw.report(game)._repr_html_())
+    top = page.get_by_role("heading", name="Most worth fixing").bounding_box()["y"] + 4
+    first = page.locator(".bw-report > ol > li").first.bounding_box()
+    worst = {"x": 0, "y": top, "width": 640, "height": first["y"] + first["height"] + 8 - top}
+    report = photograph(page, clip=worst)
+
+    code = highlight(inspect.getsource(type(game)), PythonLexer(), HtmlFormatter(noclasses=True))
+    page = browser.new_page(viewport={"width": 1100, "height": 460}, device_scale_factor=1.5)
+    page.set_content(THREE_PANES.format(code=code, table=inline(table), report=inline(report)))
+    save(photograph(page), "own-game.png")
 
 
 def room_being_scored(browser):
@@ -100,5 +158,6 @@ def with_one_palette(frames):
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, chromium.launch(playwright) as browser:
+        students_game(browser)
         late_castle(browser)
         room_being_scored(browser)

@@ -414,8 +414,8 @@ def _skill(rungs: list[_Rung], scale: _Scale, later_luck: bool) -> str:
         pairs = [f"{shorten(rung.upper)} from {shorten(rung.lower)}" for rung in rungs]
         luck = ": for these bots it may be all luck" if later_luck else ""
         return f"the data cannot tell {listed(pairs, link='or')}{luck}"
-    in_full = len(rungs) <= _MAX_TOLD
-    return listed([_step(rung, scale, in_full) for rung in rungs], 4)
+    steps = [_step(rung, scale, in_full=len(rungs) <= _MAX_TOLD) for rung in rungs]
+    return ", and ".join(steps) if len(steps) == 2 else listed(steps, 4)
 
 
 def _step(rung: _Rung, scale: _Scale, in_full: bool) -> str:

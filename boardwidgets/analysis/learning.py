@@ -183,11 +183,14 @@ def _when(names: Sequence[str], facts: Array, likely: Array) -> tuple[str, float
     best, found = 0.0, ("", np.nan, np.nan)
     # Any small number may happen to equal the seat's, which would tell a reader nothing.
     facts = facts * [not name.endswith("my seat") for name in names]
+    # Many facts only stand in for a plain one, such as the turn, so a short name is favoured.
+    plainness = np.array([len(name) ** -0.25 for name in names])
     for limits in np.quantile(facts, np.linspace(0.1, 0.9, 9), axis=0, method="lower"):
         above = facts > limits
         counts = above.sum(axis=0)
         sizes = counts * (len(likely) - counts)
         fits = np.square((likely - likely.mean()) @ above) / np.maximum(sizes, 1)
+        fits *= plainness
         fits[np.minimum(counts, len(likely) - counts) < _MIN_OFFERS / 2] = 0
         if fits.size and fits[at := fits.argmax()] > best:
             high, low = likely[above[:, at]].mean(), likely[~above[:, at]].mean()

@@ -201,8 +201,8 @@ def _in_hands(sample: Sample) -> DataFrame:
 
 def _tried(
     sample: Sample, uses: DataFrame, survey: Survey, trials: int, jobs: int | None, progress: bool
-) -> tuple[dict[str, Estimate], str]:
-    """What each chosen part adds to a seat's lead, and some words on the trials."""
+) -> tuple[dict[str, Estimate], dict[str, Estimate], str]:
+    """What each chosen part adds to a seat's lead, in all and for one copy, and some words."""
     plan, neglected = defaultdict[int, list[str]](list), set()
     for part in survey.chosen:
         rows = uses["row"][uses["part"] == part].unique().tolist()
@@ -223,17 +223,21 @@ def _tried(
     task = Trials(sample.game, planned, neglected, bots, bool(sample.known_bots))
     keep, bar = ("", lambda _: None), {"desc": "Trying parts", "delay": 3, "leave": False}
     results = run(task, len(rows), jobs, progress, keep=keep, minimum=MIN_SEEDS, bar=bar)
-    gains = defaultdict[str, dict[int, float]](dict)
+    taken = uses.groupby(["row", "seat", "part"]).size().to_dict()
+    found = defaultdict[str, list[tuple[int, float, int]]](list)
     for row, result in zip(rows, results, strict=False):
-        for part, seat, more, less in result:
-            gains[part][row] = _leads(sample, np.subtract(more, less))[seat]
-    worths = {
-        part: replace(sample.clusters[[*gain]].mean([*gain.values()]), is_difference=True)
-        for part, gain in gains.items()
-        if len(gain) >= MIN_SEEDS
-    }
+        for part, seat, more, less, forced in result:
+            gain = _leads(sample, np.subtract(more, less))[seat]
+            found[part].append((row, gain, forced or taken.get((row, seat, part), 1)))
+    worths, of_one = {}, {}
+    for part, each in found.items():
+        if len(each) >= MIN_SEEDS:
+            games, gains, copies = map(list, zip(*each, strict=True))
+            clusters = sample.clusters[games]
+            worths[part] = replace(clusters.mean(gains), is_difference=True)
+            of_one[part] = replace(clusters.ratio(gains, copies), is_difference=True)
     count = sum(map(len, results))
-    return worths, f"{counted(count, 'trial')}{who} that deny or force a part"
+    return worths, of_one, f"{counted(count, 'trial')}{who} that deny or force a part"
 
 
 def _survey(sample: Sample, uses: DataFrame) -> Survey:
@@ -262,7 +266,7 @@ class _Scale(NamedTuple):
 
 _WORTH = _Scale("worth", "Worth: its holder’s gain in points", "for its holder")
 _FOR_PRICE = _Scale(
-    "per_price", "Worth in points, for each 1 of its price", "for each 1 of its price"
+    "per_price", "Worth in points, for each 1 spent on it", "for each 1 spent on it"
 )
 _SURPLUS = _Scale(
     "surplus", "Points above the usual for its price", "against the usual for its price"
@@ -301,10 +305,10 @@ def parts(
     if tried:
         share = min(_TRIALS, _TRIALS_A_GAME * len(sample)) // len(tried)
         trials = trials or min(max(share, _MIN_TRIALS), _MAX_TRIALS)
-        worths, words = _tried(sample, uses, survey, trials, jobs, progress)
+        worths, of_one, words = _tried(sample, uses, survey, trials, jobs, progress)
         measures["worth"] |= worths
         opening += f", and {words}"
-        if per_price := _per_price(measures["worth"], measures.get("price", {})):
+        if per_price := _per_price(measures["worth"] | of_one, measures.get("price", {})):
             measures["per_price"], scale = per_price, _FOR_PRICE
     table["tried"] = table["part"].isin(tried)
 

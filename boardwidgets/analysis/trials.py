@@ -9,7 +9,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..bots.simple import BotLike
 from ..core import Game, State
@@ -143,6 +143,16 @@ def _passes_over(part: str, state: State, move: Any) -> bool:
     return not _takes(part, state, move)
 
 
+class Trial(NamedTuple):
+    part: str
+    seat: int
+    #: The scores with more of the part, and with less.
+    more: Scores
+    less: Scores
+    #: How many the seat was made to take, or 0 if it was denied the part.
+    forced: int
+
+
 @dataclass(frozen=True)
 class Trials:
     """Goes back to where a seat first took a part, and plays on with that seat denied it.
@@ -160,8 +170,7 @@ class Trials:
     #: Whether these very bots played them. If not, they play the control too.
     are_the_players: bool
 
-    def __call__(self, index: int) -> list[tuple[str, int, Scores, Scores]]:
-        """For each part: the seat, and the scores with more of the part and with less."""
+    def __call__(self, index: int) -> list[Trial]:
         played, parts = self.plan[index]
         match, left, found = replay(self.game, played), set(parts), []
         for state, move in zip(match.states, match.moves, strict=False):
@@ -172,17 +181,18 @@ class Trials:
             found += [self._try(played, state, part) for part in sorted(due)]
         return found
 
-    def _try(self, played: PlayedGame, state: State, part: str) -> tuple[str, int, Scores, Scores]:
+    def _try(self, played: PlayedGame, state: State, part: str) -> Trial:
         seat = state.player or 0
 
-        def play(**restriction: Any) -> Scores:
+        def play(**restriction: Any) -> tuple[Scores, int]:
             bots = [deepcopy(self.bots[name]) for name in played.bots]
-            bots[seat] = Restricted(bots[seat], **restriction)
+            bots[seat] = restricted = Restricted(bots[seat], **restriction)
             game = GameInPlay(state, played.bots, played.seed)
             game.play(bots, "trial")
-            return game.ending()[0]
+            return game.ending()[0], restricted.bans_left
 
-        control = played.scores if self.are_the_players else play()
+        control = played.scores if self.are_the_players else play()[0]
         if part in self.neglected:
-            return part, seat, play(ban=partial(_passes_over, part), bans_left=_COPIES), control
-        return part, seat, control, play(ban=partial(_takes, part), asks_first=True)
+            scores, left = play(ban=partial(_passes_over, part), bans_left=_COPIES)
+            return Trial(part, seat, scores, control, max(_COPIES - left, 1))
+        return Trial(part, seat, control, play(ban=partial(_takes, part), asks_first=True)[0], 0)

@@ -36,6 +36,11 @@ _GAMES_A_LADDER_SEED, _MIN_LADDER_SEEDS = 6, 30
 # Something is unused if it is used less than this share of the times that it could have been.
 _RARELY, _MIN_CHANCES = 0.02, 30
 _MAX_LISTED, _MAX_PROBLEMS = 8, 3
+_SCALES = {
+    "worth": "In points of its holder's lead, it is worth",
+    "per_price": "In points for each 1 spent, it is worth",
+    "surplus": "In points above the usual for its price, it scores",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -256,7 +261,7 @@ def _card_problems(parts: Analysis, games: int) -> Iterator[_Problem]:
     values, lows, highs = (table[scale + end] for end in ("", "_low", "_high"))
     if len(table) > 1 and lows[0] > highs[1] and lows[0] > 0:
         first, second = (with_range((values[at], lows[at], highs[at])) for at in (0, 1))
-        evidence = f"It is rated {first}, and the next, {quoted(names[1])}, {second}."
+        evidence = f"{_SCALES[scale]} {first}, and the next, {quoted(names[1])}, {second}."
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
         headline = f"{quoted(names[0])} stands out as the strongest card."
         yield _Problem(0.5, headline, evidence, advice)

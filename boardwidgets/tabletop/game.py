@@ -332,8 +332,10 @@ class Position(Stepwise):
             elif seat is not None and not zone.is_open_to(seat):
                 pieces = self._memories.of(seat).likely_in(zone.number)
             elif owner is None and pieces and zone.kind == "pile":
-                held[None, f"first of {name}"] = frozenset(pieces[:1])
                 held[None, f"last of {name}"] = frozenset(pieces[-1:])
+                if len(pieces) < len(seats):
+                    # It may be the card that was led.
+                    held[None, f"first of {name}"] = frozenset(pieces[:1])
             held[owner, name] = Counter(pieces)
         observation = {
             name: value if owner is None else tuple([held.get((each, name)) for each in seats])

@@ -41,7 +41,8 @@ def test_a_card_is_denied_or_forced_and_not_judged_by_what_is_printed_on_it():
     parts = study_of(Bonuses(), last, 20).parts()
     assert parts.table["part"].tolist() == ["card 3", "card 2", "card 1", "card 0"]
     assert parts.table["worth"].tolist() == pytest.approx([3, -3, -6, -9])
-    assert parts.table["per_price"].tolist() == pytest.approx([3 / 3, -3 / 2, -6, -9])
+    # A seat takes three cards, and the free one counts as costing 1.
+    assert parts.table["per_price"].tolist() == pytest.approx([3 / 9, -3 / 6, -6 / 3, -9 / 3])
     assert "the strongest is card 3" in parts.finding and "No seat chose card 2" in parts.finding
 
 

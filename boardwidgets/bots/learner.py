@@ -23,7 +23,10 @@ from .simple import BuiltIn, rate
 
 # The traits that come from trying a move.
 GAIN, RIVALS_GAIN, BEST = "(my gain)", "(rivals' gain)", "(what gains most at once)"
-WINS, LOSES, AGAIN, OPENS = "(wins)", "(loses)", "(moves again)", "(lets a rival win)"
+WINS, LOSES, AGAIN = "(wins)", "(loses)", "(moves again)"
+# Where nothing is hidden these two are certain, so their worth need not be learned.
+SURE_WIN, OPENS = "(wins for sure)", "(lets a rival win)"
+_CERTAIN = {SURE_WIN: 100.0, OPENS: -100.0}
 #: How a trait starts if it is a fact that the move changes, or one of the seat that it names.
 DETAIL = "· "
 
@@ -80,7 +83,7 @@ def _next_in_turn(before: State, after: State) -> list[State]:
 
 
 def _is_won_by(seat: int, state: State) -> bool:
-    return state.is_over and seat in state.winners()
+    return state.is_over and [*state.winners()] == [seat]
 
 
 def _gain_to_come(before: State, after: State) -> float:
@@ -171,8 +174,10 @@ class Reader:
                 found[AGAIN] = 1.0
             elif self._has_threats and len(moves) ** 2 <= _MAX_REPLIES:
                 replies = [after.advance(reply) for reply in after.legal_moves()]
-                found[OPENS] = any(end.is_over and seat not in end.winners() for end in replies)
+                found[OPENS] = any(_is_won_by(after.player or 0, end) for end in replies)
                 tried += len(replies)
+            if self._has_threats and _is_won_by(seat, after):
+                found[SURE_WIN] = 1.0
             if is_telling:
                 changes = self.fields.changes(before, after.to_observation(None, rng), seat)
                 found.update({DETAIL + name: by for name, by in changes.items()})
@@ -305,6 +310,8 @@ class Learned(BuiltIn):
         columns, weights, biases = self.columns, self.weights, self.biases
         known = [name for name in look.facts if name in columns]
         worths = {trait: biases.get(trait, 0.0) for traits in look.traits for trait in traits}
+        for trait in worths.keys() & _CERTAIN.keys():
+            worths[trait] += _CERTAIN[trait]
         if known:
             values = [look.facts[name] for name in known]
             # One more, so that this gives a tuple even for a single fact.

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, NoReturn
 
 from ..bots.search import resolve
-from ..bots.simple import BotLike, BuiltIn, Greedy, is_ours, name_of
+from ..bots.simple import BotLike, BuiltIn, is_ours, name_of
 from ..core import IllegalMove, PlayError, State, brief, stream, unknown
 from ..core.data import private_copy
 from ..core.errors import IllegalBotMove, show_briefly
@@ -63,11 +63,6 @@ class Referee:
         self._rngs = [stream(seed, f"bot {seat}") for seat in range(players)]
         self._ours = [bot if is_ours(bot) else None for bot in self._bots]
         self._dealer = stream(seed, "redeal")
-        # The seats share the dealer, so a deal can be left out only if no seat needs any.
-        self._only_rates = all(
-            bot is None or (is_ours(bot) and (isinstance(bot, Greedy) or not bot.looks))
-            for bot in self._bots
-        )
 
     @property
     def humans(self) -> list[int]:
@@ -80,7 +75,6 @@ class Referee:
     def run(self, state: State, step: int = 0) -> Iterator[tuple[Any, State]]:
         """Each bot's move with the state after it, until a human is to move or the game ends."""
         bots, rngs = self._bots, self._rngs
-        deals = not (self._only_rates and hasattr(state.rate_moves, "reads_no_secret"))
         while (seat := state.player) is not None:
             blame, move = "game", None
             try:
@@ -98,7 +92,7 @@ class Referee:
                 if bot is None:
                     move = moves[0]
                 elif ours := self._ours[seat]:
-                    seen = state.redeal(seat, self._dealer) if looks and deals else state
+                    seen = state.redeal(seat, self._dealer) if looks else state
                     move = ours.choose(seen, moves, rngs[seat])
                 else:
                     # A subclass takes as many of the shared deals as the bot that it extends.

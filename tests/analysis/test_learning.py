@@ -14,8 +14,14 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.analysis import learning, training
+from boardwidgets.bots.learner import GAIN
+from boardwidgets.tabletop import Tabletop
+from examples.games.connect_four import ConnectFour
+from examples.games.forecast import Forecast
+from examples.games.forecast import weather as weather_card
 from examples.games.nightfall import Nightfall
 from examples.games.pig import Pig
+from examples.games.reef import CREATURES, Reef
 from tests.tabletop.games import Jumble
 from tests.trials.deduction import Backstage
 
@@ -100,7 +106,8 @@ def test_it_learns_which_move_suits_which_position(weather):
 
 def test_the_table_and_the_finding_tell_it_in_the_games_words(weather):
     table = weather.table.set_index("move")
-    assert table.at_first["take skis"] == 0.333
+    # It plays at random at first, unless a move decides the game at once.
+    assert 0.25 < table.at_first["take skis"] <= 0.333
     assert table.chosen["take skis"] < 0.02
     assert table.when["take umbrella"] in ("sky: rain > 0", "sky: sun ≤ 0")
     assert table.then["take umbrella"] > 0.95
@@ -124,6 +131,61 @@ def test_one_player_learns_for_the_score_even_if_the_lowest_wins():
     assert favourite(best.bot, Weather(players=1), "sun") == "take hat"
     assert favourite(worst.bot, Worst(players=1), "sun") != "take hat"
     assert best.has_learned and worst.has_learned and "scores" in best.finding
+
+
+class Market(Tabletop):
+    """Gold is worth twice as much as silver, but only the rich are offered it."""
+
+    def prepare(self, table):
+        for seat in table.seats:
+            seat.silver = seat.gold = 0
+
+    def turn(self, table, me):
+        wares = ["dust", "mud", "sand", "silver", *["gold"] * (me.silver >= 4)]
+        bought = me.choose("buy", wares)
+        me.silver, me.gold = me.silver + (bought == "silver"), me.gold + (bought == "gold")
+        if table.turn == 11:
+            for seat in table.seats:
+                seat.score(seat.silver + 2 * seat.gold, "metal")
+            table.end()
+
+
+def test_it_finds_a_better_move_that_a_beginner_is_seldom_offered():
+    match = bw.play(Market(), learn(Market(), 600).bot, seed=1)
+    assert list(match.states[-1].scores()) == [4 + 2 * 2] * 2
+
+
+def test_it_blocks_a_rivals_win_and_takes_its_own():
+    game = ConnectFour()
+    bot, state = learn(game, 8).bot, game.start(0)
+    for column in (6, 0, 6, 0, 6):
+        state = state.play(column)
+    assert bot(state, Random(1)) == 6
+    assert bot(state.play(0), Random(1)) == 6
+
+
+def traits_at(state):
+    reader = training.Training(state.game, 4, 1, None, None).bot.reader
+    moves = state.legal_moves()
+    return dict(zip(map(str, moves), reader.look(state, moves, Random(1)).traits, strict=True))
+
+
+def test_a_move_is_credited_with_what_the_next_one_of_its_turn_can_gain():
+    crabs = [each for each in CREATURES if each.name in ("Crab", "Shark")]
+    traits = traits_at(Reef(players=2, offered=16, rounds=3, creatures=tuple(crabs)).start(1))
+    # The first tile lies beside the Rock, which a Crab likes and a Shark fears.
+    assert (traits["take Crab"][GAIN], traits["take Shark"][GAIN]) == (3, -3)
+
+
+def test_a_card_is_compared_with_those_of_its_suit_that_have_been_played():
+    cards = tuple(weather_card("Rain", rank) for rank in (2, 3, 4, 5, 6, 7))
+    state = Forecast(players=2, weeks=1, cards=cards).start(1)
+    while not state.table.trick:
+        state = state.play(state.legal_moves()[len(state.legal_moves()) // 2])
+    for move, traits in traits_at(state).items():
+        is_beaten = int(move[-1]) < state.table.trick[0].rank
+        assert ("play: a higher one in trick" in traits) == is_beaten
+        assert ("play: a lower one in trick" in traits) != is_beaten
 
 
 def test_it_learns_nothing_from_a_secret_and_says_so():

@@ -11,6 +11,7 @@ from boardwidgets.core.data import fields_of
 from boardwidgets.core.errors import shortened
 from boardwidgets.core.game import with_value
 from boardwidgets.core.state import features_of, has_secrets
+from boardwidgets.games import built_in_games
 from boardwidgets.matches.replays import Replay, shows_secrets
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene.names import named
@@ -26,6 +27,7 @@ MAX_COMBINATIONS = 100
 _FEW_FRAMES = 1000
 _MAX_LABEL = 32
 _EXAMPLE = "as in {'seven_points': [-2, 0, 2]}"
+_NO_PAST = "This position has no moves to replay, so points that were banked stay as they are."
 # The record has the game's own rules, so what would change or judge it waits for those.
 _WHILE_TURNED = all_but("move", "undo", "redo", "download", "saved", VIEWER, "previews")
 _HELP: protocol.HelpRow = {
@@ -271,7 +273,9 @@ class DialPresenter(Presenter):
         if not (last := replay.reached(end)):
             return f"There is no such position under these rules. {replay.why_not(end)}"
         if not end.step:
-            return ""
+            is_ours = isinstance(end.state.game, tuple(built_in_games().values()))
+            has_past = self.place.tree.set_up and any(end.state.scores())
+            return _NO_PAST if has_past and not is_ours else ""
         if last.step == end.step:
             goes_on = end.state.is_over and not last.state.is_over
             return f"{'The game would go on. ' * goes_on}Same moves: nobody has adapted their play."

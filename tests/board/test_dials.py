@@ -144,6 +144,7 @@ def test_a_piece_changes_in_a_match_and_in_a_position(viewer):
         board = bw.Board(source, dials={"cards.Dragon.points": [8]}, viewer=viewer)
         board.dials = {"cards.Dragon.points": 8}
         assert board.state.scores()[0] == 8
+    assert "banked stay as they are" in sent(values_of(board))[1]
     board = bw.Board(match, dials={"cards.Dragon.cost": [4]}, viewer=viewer)
     assert "up to step 0 of 2" in sent(values_of(board), "1")[1]
 

@@ -671,9 +671,6 @@ class CastlesState(State):
     def rate_moves(self) -> list[float]:
         return advice.rate_moves(self)
 
-    # A redeal changes no rating, so a table of greedy bots needs none.
-    vars(rate_moves)["reads_no_secret"] = True
-
     def draw(self, viewer: int | None = None) -> Scene:
         return draw(self, check_viewer(self.game, viewer))
 

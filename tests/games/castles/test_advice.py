@@ -54,10 +54,3 @@ def test_a_sample_of_the_spots_has_their_values(pricing, step):
     for room in map(pricing.room, ("hallway", "stairs", pricing.market[0].room)):
         every = prospects.spot_values(room, 1)
         assert prospects.spot_values(room, step) == every[::step] != []
-
-
-def test_greedy_bots_play_the_same_with_and_without_redeals():
-    game = bw.Castles(players=2, max_rounds=6)
-    # A bot of the user's own is always handed a redeal.
-    wrapped = bw.play(game, lambda state, rng: bw.bots.Greedy()(state, rng), seed=3)
-    assert wrapped.moves == bw.play(game, "greedy", seed=3).moves

@@ -150,10 +150,21 @@ def game_from_file(
         yield _game_in(_run(path), name, path)
 
 
+def load_game(file: str | os.PathLike[str]) -> Game:
+    """The one game in a Python file, with its usual rules. Unlike `import`, each call runs the file
+    again, so it follows every edit to the file and to its spreadsheet.
+    """
+    path = Path(file)
+    if path.suffix != ".py":
+        raise ValueError(f"A game is in a file whose name ends in .py, not {brief(str(file))}.")
+    found = _game_in(_run(path), None, path)
+    return found if isinstance(found, Game) else found()
+
+
 def _run(path: Path) -> ModuleType:
     source = path.read_bytes()
     file = str(path.parent.resolve() / path.name)
-    is_taken = _is_everywhere(path.stem) or path.stem == "__main__"
+    is_taken = _is_everywhere(path.stem) or path.stem in sys.modules.keys() - _own_modules()
     module = _empty_module(f"{path.stem}_game" if is_taken else path.stem, file)
     try:
         exec(compile(source, file, "exec"), vars(module))

@@ -11,6 +11,41 @@ import boardwidgets as bw
 from boardwidgets.core.sending import PositionPacker, PositionUnpacker
 from tests.sites import write
 
+STALL = """
+from pathlib import Path
+from boardwidgets.tabletop import Tabletop, read_pieces
+
+class Stall(Tabletop):
+    players: int = 2
+    cards: tuple = read_pieces(Path(__file__).with_suffix(".csv"))
+
+    def prepare(self, table):
+        pass
+
+    def turn(self, table, me):
+        me.score(me.choose("sell", self.cards).points + 10, "sale")
+        table.end()
+"""
+
+
+@pytest.mark.parametrize("name", ["stall", "pytest", "random"])
+def test_a_loaded_game_follows_its_files_and_leaves_libraries_alone(tmp_path, monkeypatch, name):
+    library, file = sys.modules.get(name), tmp_path / f"{name}.py"
+    monkeypatch.setitem(sys.modules, "stall", None)
+    monkeypatch.delitem(sys.modules, "stall")
+    write(tmp_path, {file.name: STALL, f"{name}.csv": "name,points\nFig,1"})
+    first = bw.load_game(file)
+    edited = STALL.replace("+ 10", "+ 20").replace("Stall", "Shop")
+    write(tmp_path, {file.name: edited, f"{name}.csv": "name,points\nFig,2"})
+    second = bw.load_game(str(file))
+    write(tmp_path, {file.name: "x = 1\nif x"})
+    with pytest.raises(ValueError, match="line 2: SyntaxError"):
+        bw.load_game(file)
+    with pytest.raises(ValueError, match=r"ends in \.py"):
+        bw.load_game(tmp_path / f"{name}.csv")
+    assert [bw.play(game, "random").scores()[0] for game in (first, second)] == [11, 22]
+    assert library in (None, sys.modules[name])
+
 
 @pytest.mark.parametrize("game", [bw.Wolves(), bw.Castles(players=2)], ids=["wolves", "castles"])
 def test_positions_arrive_whole(game):

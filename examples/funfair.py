@@ -4,14 +4,16 @@ from boardwidgets.tabletop import Deck, Pile, Tabletop, read_pieces
 
 
 class Funfair(Tabletop):
-    """Each turn, take 2 coins, and all that the cards in your fair give you. You may then buy one
-    card from the market, and its oldest card leaves. After the last round, the best score wins."""
+    """Six cards lie in the market. Each turn, take 2 coins, and all that the cards in your fair
+    give you. You may then buy one card. Discard the market's oldest card, and fill it up again.
+    After the last round, the best score wins."""
 
     players: int = 2
     rounds: int = 8
     cards: tuple = read_pieces(Path(__file__).with_suffix(".csv"))
 
     def prepare(self, table):
+        table.turns_left = self.rounds * self.players
         table.market = Pile()
         table.discards = Pile()
         table.deck = Deck(self.cards, refill=table.discards)
@@ -39,5 +41,6 @@ class Funfair(Tabletop):
 
         table.market.move(table.market[0], table.discards)
         table.deck.deal(table.market, 6 - len(table.market))
-        if table.turn + 1 == self.rounds * self.players:
+        table.turns_left -= 1
+        if table.turns_left == 0:
             table.end()

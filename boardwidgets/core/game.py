@@ -188,6 +188,11 @@ class Game:
                         f"{name!r} is not a field of {cls.__name__}. "
                         "Is @dataclass(frozen=True) missing above the class?"
                     )
+                if isinstance(value := getattr(cls, name, None), int | float | str | tuple):
+                    raise UnknownRule(
+                        f"{name!r} is not a rule of {cls.__name__}, since it has no type. In the "
+                        f"class, write {name}: {type(value).__name__} = {brief(value)}"
+                    )
                 raise UnknownRule(unknown("rule", name, names))
         _check_defaults(cls, names)
         return super().__new__(cls)

@@ -192,3 +192,11 @@ def test_a_bad_position_is_refused(change, words):
 def test_a_play_error_can_cross_to_another_process():
     error = pickle.loads(pickle.dumps(bw.PlayError("Oh.", 1, 2, 3, "bot")))
     assert (str(error), error.seat, error.step, error.seed, error.blame) == ("Oh.", 1, 2, 3, "bot")
+
+
+def test_a_rule_without_a_type_is_shown_with_one():
+    class Race(bw.Game):
+        laps = 8
+
+    with pytest.raises(bw.RuleError, match="write laps: int = 8"):
+        Race(laps=6)

@@ -167,6 +167,8 @@ class _Purchases:
 # All parts share so many trials, or fewer in a small study, whose bots may be slow.
 _TRIALS, _TRIALS_A_GAME = 1000, 5
 _MIN_TRIALS, _MAX_TRIALS = 20, 200
+# A part that is taken in a smaller share of the games is forced on a seat, and not denied.
+_NEGLECTED = 0.2
 
 
 def _leads(sample: Sample, scores: Any) -> Array:
@@ -206,7 +208,7 @@ def _tried(
     plan, neglected = defaultdict[int, list[str]](list), set()
     for part in survey.chosen:
         rows = uses["row"][uses["part"] == part].unique().tolist()
-        if 2 * len(rows) < len(sample) and survey.is_passed_over(part):
+        if len(rows) < _NEGLECTED * len(sample) and survey.is_passed_over(part):
             rows = range(len(sample))
             neglected.add(part)
         for row in rows[:trials]:
@@ -325,9 +327,9 @@ def parts(
     better = sample.sign if main == "surplus" else 1
     drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
     if scale is _FOR_PRICE:
-        # A low price magnifies noise, so what is only luck must not lead the ranking.
-        verdicts = np.sign(drawn[main]) * drawn["clear"]
-        drawn = drawn.loc[verdicts.sort_values(ascending=False, kind="stable").index]
+        # A low price magnifies noise, so a part ranks by the end of its interval that is nearer 0.
+        surely = drawn["per_price_low"].clip(lower=0) + drawn["per_price_high"].clip(upper=0)
+        drawn = drawn.loc[surely.sort_values(ascending=False, kind="stable").index]
     table = table.loc[drawn.index].drop(columns="colour", errors="ignore").reset_index(drop=True)
     drawn = drawn.reset_index(drop=True)
     drawn["short"] = [shorten(name, _NAME_LENGTH) for name in drawn["name"]]

@@ -36,14 +36,12 @@ from .workers import run
 MAX_MOVES = 1500
 _MIN_EXAMPLES, _MAX_EXAMPLES, _MAX_GAMES_SURVEYED = 300, 500, 100
 # Before it goes on learning, a bot's preferences shrink to this share.
-_SURENESS = 1 / 3
+_SURENESS = 1 / 5
 # A move that is seldom on offer falls behind before it has been tried, and so would never be.
 # So each has a chance of its own, which fades once it has lately been made about so many times.
 _TRIES, _TRIES_MEMORY = 20, 0.95
 # Such whims take at most this share of a choice, and die away over this last share of the budget.
 _MAX_WHIMS, _SETTLING = 0.3, 1 / 3
-# A move is given up if the bot's own liking gives less than this share of its chance.
-_GIVEN_UP = 0.02
 
 # Work is counted and never timed, so that a seed repeats. A unit is about a microsecond.
 _WORK_OF_A_MOVE, _WORK_OF_A_CHOICE, _WORK_OF_A_NUMBER = 30, 80, 2
@@ -58,8 +56,6 @@ class Choice(NamedTuple):
     look: Look
     chances: list[float]
     chosen: int
-    #: Whether the bot had given this move up, and made it only on a whim.
-    is_whim: bool
     #: How much of its game's choices came before it, from 0 to 1.
     lateness: float = 0.0
 
@@ -92,10 +88,8 @@ class _Explorer(BuiltIn):
         scale = min(_MAX_WHIMS / (fsum(whims) or 1), 1)
         rest, liked = 1 - scale * fsum(whims), chances(self.bot.weigh(look))
         likely = [rest * own + scale * whim for own, whim in zip(liked, whims, strict=True)]
-        chosen = draw(likely, rng)
-        is_whim = liked[chosen] < _GIVEN_UP * likely[chosen]
-        self.choices.append(Choice(state.player or 0, state.turn, look, likely, chosen, is_whim))
-        return moves[chosen]
+        self.choices.append(Choice(state.player or 0, state.turn, look, likely, draw(likely, rng)))
+        return moves[self.choices[-1].chosen]
 
 
 def text_of(traits: Numbers) -> str:
@@ -236,8 +230,6 @@ class Training:
         columns = _with_new_facts(self.bot, all_facts)
         facts = numbers_matrix(all_facts, columns).toarray()
         advantages = self._critic.judge(lines, facts, self._payoffs(episodes).ravel())
-        # A move that is given up sinks no further, so that it can come back if it turns good.
-        advantages[(advantages < 0) & [choice.is_whim for choice in choices]] = 0
         pace = self._pace * (1 - _SLOWING * spent)
         return _stepped(self.bot, columns, choices, facts, advantages, pace, pace * fullness)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
+from pandas import DataFrame
 
 from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
 from ..analysis.challenges import Ladder, skill_or_luck
@@ -107,6 +108,7 @@ def report(
     """Let a bot play a game, and give one page on how it went. `.save(path)` writes it to a file.
 
     By default, `games` is as many as take a minute or two on two cores, judged by counting moves.
+    The first report on a game may also have to learn its bot.
     """
     game, seed = game_only(game), check_seed(seed)
     games = _how_many(game) if games is None else check_count("games", games, MIN_SEEDS, REPLAYS)
@@ -254,12 +256,12 @@ def _cards(study: Study, sample: Sample, jobs: int | None, progress: bool) -> _S
 
 
 def _card_problems(parts: Analysis, games: int) -> Iterator[_Problem]:
-    """A card that is clearly stronger than even the second, and the cards that nobody wants."""
+    """A card that is clearly stronger than the others, and the cards that nobody wants."""
     table, scale = parts.table, "surplus" if "prices" in parts.panels else "worth"
     scale = "per_price" if "per_price" in table else scale
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
     values, lows, highs = (table[scale + end] for end in ("", "_low", "_high"))
-    if len(table) > 1 and lows[0] > highs[1] and lows[0] > 0:
+    if len(table) > 1 and lows[0] > 0 and _leads_all(table, scale):
         first, second = (with_range((values[at], lows[at], highs[at])) for at in (0, 1))
         evidence = f"{_SCALES[scale]} {first}, and the next, {quoted(names[1])}, {second}."
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
@@ -274,6 +276,18 @@ def _card_problems(parts: Analysis, games: int) -> Iterator[_Problem]:
         evidence += f"in under {percent(_RARELY)} of the games."
         advice = "Make such a card cheaper or stronger. People may still find a use for it."
         yield _Problem(0.2 + len(unused) / len(table), headline, evidence, advice)
+
+
+def _leads_all(table: DataFrame, scale: str) -> bool:
+    """Whether the first card is clearly ahead of each other one, and clearly behind none.
+
+    A cheap staple does much for its price, so where there are prices its whole worth counts too.
+    """
+    measures = [scale, "worth"] if scale == "per_price" else [scale]
+    lows, highs = (table[[m + end for m in measures]].to_numpy() for end in ("_low", "_high"))
+    is_ahead, is_behind = lows[0] > highs[1:], highs[0] < lows[1:]
+    is_rated = ~np.isnan(highs[1:, 0])
+    return bool(is_ahead.any(axis=1)[is_rated].all() and not is_behind.any())
 
 
 def _unused_moves(study: Study) -> list[str]:

@@ -61,6 +61,6 @@ def test_it_installs_and_runs(run, clone, tmp_path, source):
     installed = {"cwd": tmp_path, "PYTHONPATH": str(site)}
     run(python, "-c", FIRST_LINES + AND_THEN, **installed)
     run(python, site / "bin/boardwidgets", "examples", "course", **installed)
-    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 10
+    assert len(list((tmp_path / "course").glob("*.ipynb"))) == 12
     course_game = "from games.moonbase import Moonbase; assert len(Moonbase().cards) == 220"
     run(python, "-c", course_game, cwd=tmp_path / "course", PYTHONPATH=str(site))

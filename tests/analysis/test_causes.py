@@ -12,6 +12,7 @@ from boardwidgets.tabletop import Piece, Pile, Tabletop
 from examples.games.pig import Pig
 from tests.analysis.tiny import QUIET, Dice, modest, study_of
 from tests.trials.plants import GAMES
+from tests.trials.strategies import buyer
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,14 @@ def test_a_tabletop_games_cards_are_tried():
 
 
 @pytest.mark.parametrize(
-    ("name", "games"), [("deck-builder, Dragon pays", 30), ("deduction, Dragon scores", 100)]
+    ("name", "bot", "games"),
+    [
+        ("deck-builder, Dragon pays", buyer("Dragon", 3), 30),
+        ("deduction, Dragon scores", "random", 100),
+    ],
 )
-def test_a_planted_card_ranks_top_and_a_useless_one_is_not_strong(name, games):
-    table = study_of(GAMES[name], "random", games).parts(trials=20).table
+def test_a_planted_card_ranks_top_and_a_useless_one_is_not_strong(name, bot, games):
+    table = study_of(GAMES[name], bot, games).parts(trials=20).table
     strong = table.query("clear and worth > 0")["part"].tolist()
     assert table["part"][0] == "Dragon" and "Dud" not in strong
     assert len(strong) < len(table) / 2

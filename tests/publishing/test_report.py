@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
+from pandas import DataFrame
 
 import boardwidgets as bw
 from boardwidgets.analysis import study
@@ -63,6 +64,13 @@ def test_the_page_names_a_strong_and_an_unused_card_and_keeps_their_names_as_tex
     assert "<b>Axe" not in page and "&lt;b&gt;Axe" in page
     assert page.count('class="bw-embed"') == 2 and page.count("data:image/png") >= 5
     assert page.startswith("<!doctype") and page.endswith(found._repr_html_())
+
+
+@pytest.mark.parametrize(("worth", "leads"), [(20, False), (40, True)])
+def test_a_cheap_card_stands_out_only_if_no_other_is_clearly_worth_more(worth, leads):
+    ends = ["per_price_low", "per_price_high", "worth_low", "worth_high"]
+    table = DataFrame([[2, 3, worth - 2, worth + 2], [1, 1.5, 38, 42]], columns=ends)
+    assert reports._leads_all(table, "per_price") == leads
 
 
 def test_a_head_start_leads_the_page_and_each_game_is_replayed_once(monkeypatch, no_plots):

@@ -106,7 +106,7 @@ $(BIN)/uv: | $(BIN)/python
 # Colab's versions, and what installing us adds to them.
 .venv/colab/.installed: tests/hosts/colab.txt | $(BIN)/python
 	$(PYTHON) -m venv --clear .venv/colab
-	.venv/colab/bin/python -m pip install --quiet --no-compile --requirement $< resvg-py typst pytest
+	.venv/colab/bin/python -m pip install --quiet --no-compile --requirement $< resvg-py threadpoolctl typst pytest
 	touch $@
 
 js/node_modules/.installed: js/package.json

@@ -19,6 +19,7 @@ import numpy as np
 from scipy.signal import lfilter
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
+from threadpoolctl import threadpool_limits
 
 from ..bots.facts import Numbers
 from ..bots.learner import DETAIL, Learned, Look, Reader, chances, draw, is_place
@@ -203,7 +204,9 @@ class Training:
             keep = "bot", lambda _: self.bot
             episodes = run(task, end, self._jobs, False, keep=keep, first=self.games, minimum=end)
             work += (done := sum(episode.work for episode in episodes))
-            bot = self._improved(episodes, spent, min(done / _WORK_OF_A_ROUND, 1))
+            # More threads would round differently, and so give another bot for the same seed.
+            with threadpool_limits(1):
+                bot = self._improved(episodes, spent, min(done / _WORK_OF_A_ROUND, 1))
             self.bot, self.games = replace(bot, games=bot.games + size), end
             self.choices = [choice for episode in episodes for choice in episode.choices]
             full = min(_MAX_GAMES_A_ROUND, _WORK_OF_A_ROUND * size // done)

@@ -11,11 +11,13 @@ from random import Random
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import boardwidgets as bw
 from boardwidgets.analysis import learning, training
 from boardwidgets.bots.learner import GAIN
 from boardwidgets.tabletop import Tabletop
+from examples.funfair import Funfair
 from examples.games.connect_four import ConnectFour
 from examples.games.forecast import Forecast
 from examples.games.forecast import weather as weather_card
@@ -243,6 +245,16 @@ def test_a_game_that_hides_things_but_cannot_redeal_is_refused(monkeypatch):
 def test_a_seed_repeats_for_any_number_of_jobs():
     one, two = learn(Pig(), 12), learn(Pig(), 12, jobs=2)
     assert one.bot.weights and (one.bot.weights, one.finding) == (two.bot.weights, two.finding)
+
+
+def test_a_seed_repeats_for_any_number_of_threads():
+    def weights(threads):
+        with threadpool_limits(threads):
+            course = training.Training(Funfair(), 60, 1, None, None)
+            assert list(course)[-1] == 1
+        return course.bot.weights
+
+    assert weights(1) == weights(2)
 
 
 def test_the_default_budget_is_a_count(monkeypatch):

@@ -17,7 +17,7 @@ from tests.browser.serving import PYODIDE
 
 #: What the kernel and we need, of Pyodide's packages and of PyPI's.
 LISTED = "micropip ipython jedi typing-extensions cloudpickle joblib tqdm matplotlib pandas scipy"
-LISTED += " beautifulsoup4"
+LISTED += " beautifulsoup4 threadpoolctl"
 UNLISTED = "comm jupyterlab-widgets psygnal chardet openpyxl et-xmlfile"
 
 

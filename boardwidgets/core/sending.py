@@ -34,6 +34,7 @@ import cloudpickle
 from .data import classes_held, encode, fields_of
 from .errors import brief
 from .expansions import Part, parts_of
+from .files import FilePath
 from .game import Game
 from .state import State
 
@@ -101,6 +102,10 @@ def _is_everywhere(module: str) -> bool:
     return module.partition(".")[0] in {"boardwidgets", *sys.stdlib_module_names}
 
 
+def _is_library(module: str) -> bool:
+    return _is_everywhere(module) or (module in sys.modules and module not in _own_modules())
+
+
 # Running an author's files, for a site or a command.
 
 
@@ -143,29 +148,30 @@ def game_from_file(
     """
     file, colon, given = text.rpartition(":")
     # A path may hold a colon too, as it does on Windows.
-    path, name = (Path(file), given) if colon and given.isidentifier() else (Path(text), name)
+    file, name = (file, given) if colon and given.isidentifier() else (text, name)
+    path = Path(file).expanduser()
     if path.suffix != ".py":
         raise ValueError(f"A game is given as file.py or file.py:Class, not {brief(text)}.")
+    module = f"{path.stem}_game" if _is_library(path.stem) else path.stem
     with importing_from(path.parent, note):
-        yield _game_in(_run(path), name, path)
+        yield _game_in(_run(path, module), name, path)
 
 
-def load_game(file: str | os.PathLike[str]) -> Game:
-    """The one game in a Python file, with its usual rules. Unlike `import`, each call runs the file
-    again, so it follows every edit to the file and to its spreadsheet.
+def load_game(file: FilePath) -> Game:
+    """The game in "file.py" or "file.py:Class", with its usual rules. Unlike `import`, each call
+    runs the file again, so it follows every edit to it and to the files that it reads.
     """
-    path = Path(file)
-    if path.suffix != ".py":
-        raise ValueError(f"A game is in a file whose name ends in .py, not {brief(str(file))}.")
-    found = _game_in(_run(path), None, path)
-    return found if isinstance(found, Game) else found()
+    with game_from_file(os.fspath(file)) as found:
+        game, modules = found if isinstance(found, Game) else found(), _own_modules()
+    # Other processes and playable pages find the game's code through its modules.
+    sys.modules.update({name: each for name, each in modules.items() if not _is_library(name)})
+    return game
 
 
-def _run(path: Path) -> ModuleType:
+def _run(path: Path, name: str) -> ModuleType:
     source = path.read_bytes()
     file = str(path.parent.resolve() / path.name)
-    is_taken = _is_everywhere(path.stem) or path.stem in sys.modules.keys() - _own_modules()
-    module = _empty_module(f"{path.stem}_game" if is_taken else path.stem, file)
+    module = _empty_module(name, file)
     try:
         exec(compile(source, file, "exec"), vars(module))
     except SyntaxError as error:

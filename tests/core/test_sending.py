@@ -4,11 +4,12 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from typing import Any
+from unittest.mock import patch
 
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.core.sending import PositionPacker, PositionUnpacker
+from boardwidgets.core.sending import PositionPacker, PositionUnpacker, game_source
 from tests.sites import write
 
 STALL = """
@@ -41,10 +42,29 @@ def test_a_loaded_game_follows_its_files_and_leaves_libraries_alone(tmp_path, mo
     write(tmp_path, {file.name: "x = 1\nif x"})
     with pytest.raises(ValueError, match="line 2: SyntaxError"):
         bw.load_game(file)
-    with pytest.raises(ValueError, match=r"ends in \.py"):
+    with pytest.raises(ValueError, match="given as file.py"):
         bw.load_game(tmp_path / f"{name}.csv")
     assert [bw.play(game, "random").scores()[0] for game in (first, second)] == [11, 22]
     assert library in (None, sys.modules[name])
+
+
+def test_a_loaded_game_is_chosen_by_name_and_follows_the_file_beside_it(tmp_path):
+    rules = "from fee import FEE\n" + STALL.replace("+ 10", "+ FEE") + "class Shop(Stall): pass"
+    write(tmp_path, {"market.py": rules, "market.csv": "name,points\nFig,1"})
+    with patch.dict(sys.modules):
+        for fee in (10, 20):
+            write(tmp_path, {"fee.py": f"FEE = {fee}"})
+            game = bw.load_game(f"{tmp_path}/market.py:Shop")
+            assert type(game).__name__ == "Shop"
+            assert bw.play(game, "random").scores()[0] == 1 + fee
+
+
+def test_a_page_gets_the_source_of_the_game_that_was_loaded_last(tmp_path):
+    with patch.dict(sys.modules):
+        for bonus in ("+ 10", "+ 20"):
+            rules = STALL.replace("+ 10", bonus)
+            write(tmp_path, {"market.py": rules, "market.csv": "name,points\nFig,1"})
+            assert bonus in game_source(type(bw.load_game(tmp_path / "market.py")))
 
 
 @pytest.mark.parametrize("game", [bw.Wolves(), bw.Castles(players=2)], ids=["wolves", "castles"])

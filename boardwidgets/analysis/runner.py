@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import traceback
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from typing import Any, NamedTuple, Self
 from ..bots.search import resolve
 from ..bots.simple import BotLike, BuiltIn, name_of
 from ..core import Game, State, brief, choice, draw_luck, schema, shuffled, stream
-from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, shortened
+from ..core.errors import IllegalBotMove, IllegalMove, PlayError, RecordError, line_in, shortened
 from ..core.game import from_rules
 from ..core.state import Ending, Stepwise, ending
 from ..core.teams import teams_of
@@ -364,15 +363,6 @@ def described(error: BaseException) -> str:
     except Exception:
         message = ""
     return shortened(f"{type(error).__name__}: {message}".removesuffix(": "), _MAX_REASON)
-
-
-def line_in(file: str, error: BaseException) -> int | None:
-    """The last line of this file that ran before the exception."""
-    if isinstance(error, SyntaxError) and error.filename == file:
-        return error.lineno or None
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
-    return lines[-1] if lines else None
 
 
 class TournamentGame(NamedTuple):

@@ -4,11 +4,10 @@ from .chance import Chance, add_up, check_seed, choice, draw_luck, shuffled, str
 from .errors import IllegalMove, PlayError, RecordError, RuleError, brief, unknown
 from .game import Game, added_rule, between, check_seat
 from .ledger import Line, capitalised, counted, listed, signed
-from .state import Features, State, check_viewer, features_of, outlook
+from .state import State, check_viewer, features_of, outlook
 
 __all__ = [
     "Chance",
-    "Features",
     "Game",
     "IllegalMove",
     "Line",

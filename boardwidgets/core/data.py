@@ -1,6 +1,5 @@
 """The values that rules and states hold: as JSON data, as keys and as copies."""
 
-import dataclasses
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from copy import deepcopy
@@ -22,8 +21,8 @@ _COLLECTIONS = {"list": list, "set": set, "frozenset": frozenset}
 
 def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or a named tuple, and `None` for anything else."""
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
+    if is_dataclass(value) and not isinstance(value, type):
+        return {f.name: getattr(value, f.name) for f in fields(value) if f.init}
     if hasattr(type(value), "_asdict"):
         return dict(value._asdict())
     return None
@@ -38,8 +37,8 @@ def encode(value: Any) -> Any:
         return {"type": "float", "name": str(value)}
     if value is None or isinstance(value, bool | int | float | str):
         return value
-    if (fields := fields_of(value)) is not None:
-        return {"type": kind, "fields": {name: encode(item) for name, item in fields.items()}}
+    if (held := fields_of(value)) is not None:
+        return {"type": kind, "fields": {name: encode(item) for name, item in held.items()}}
     if isinstance(value, tuple):
         return [encode(item) for item in value]
     if isinstance(value, Mapping):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import partial
+from traceback import walk_tb
 
 #: How much of the error from a game's own code is quoted in one of ours.
 MAX_ERROR_LENGTH = 600
@@ -51,6 +52,15 @@ def show_briefly(error: Exception) -> None:
     """Have a notebook show only the error's message and notes, which name the line at fault."""
     lines = [f"{type(error).__name__}: {error}", *getattr(error, "__notes__", ())]
     vars(error)["_render_traceback_"] = partial(list, lines)
+
+
+def line_in(file: str, error: BaseException) -> int | None:
+    """The last line of this file that ran before the exception."""
+    if isinstance(error, SyntaxError) and error.filename == file:
+        return error.lineno or None
+    frames = walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return lines[-1] if lines else None
 
 
 def brief(value: object, max_length: int = 80) -> str:

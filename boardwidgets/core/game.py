@@ -132,9 +132,12 @@ def added_rule(default: T, *, before: T, correction: bool = False) -> T:
     return dataclasses.field(default=default, kw_only=True, metadata=metadata)
 
 
-def values_before(game: Any) -> dict[str, Any]:
-    """For each added rule of a game or its class, the value for a file that lacks it."""
-    return {f.name: f.metadata[_BEFORE] for f in fields(game) if _BEFORE in f.metadata}
+def defaults_of(game: Any) -> dict[str, Any]:
+    """The default of each rule of a game or its class."""
+    return {
+        rule.name: rule.default_factory() if callable(rule.default_factory) else rule.default
+        for rule in fields(game)
+    }
 
 
 def corrections(game: Any) -> list[str]:
@@ -264,11 +267,9 @@ class Game:
         cls.__new__(cls, **rules)  # Refuses an unknown rule before any value is built.
         if cls._part_kinds:
             rules = expansions.with_parts(rules, ())  # Refuses a part that has not been lent.
-        defaults = [
-            field.default_factory() if callable(field.default_factory) else field.default
-            for field in dataclasses.fields(cls)
-        ]
-        return cls(**values_before(cls) | decode_fields(rules, cls, [defaults, cls._held_in_rules]))
+        known = [*defaults_of(cls).values(), cls._held_in_rules]
+        before = {f.name: f.metadata[_BEFORE] for f in fields(cls) if _BEFORE in f.metadata}
+        return cls(**before | decode_fields(rules, cls, known))
 
     def from_data(self, data: Any) -> State:
         """Check data from `state.to_data()`, and turn it back into the state."""

@@ -23,7 +23,6 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import CO_OPTIMIZED, isclass, isfunction, isroutine, unwrap
 from pathlib import Path
-from traceback import extract_tb
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
@@ -32,7 +31,7 @@ from weakref import WeakKeyDictionary
 import cloudpickle
 
 from .data import classes_held, encode, fields_of
-from .errors import brief
+from .errors import brief, line_in
 from .expansions import Part, parts_of
 from .files import FilePath
 from .game import Game
@@ -178,7 +177,7 @@ def _run(path: Path, name: str) -> ModuleType:
         where = path if error.filename == file else error.filename
         raise ValueError(f"{where}, line {error.lineno}: SyntaxError: {error.msg}") from error
     except (Exception, SystemExit) as error:
-        line = [at.lineno for at in extract_tb(error.__traceback__) if at.filename == file][-1]
+        line = line_in(file, error)
         raise ValueError(f"{path}, line {line}: {type(error).__name__}: {error}") from error
     return module
 
@@ -465,6 +464,10 @@ class _Missing(Exception):
     """Something that the game needs cannot be sent."""
 
 
+def _no_source(name: str) -> _Missing:
+    return _Missing(f"the source of {name} cannot be found. Define it in a file or a notebook")
+
+
 class _Gathered:
     """Statements for one namespace, each after those that it needs in order to run."""
 
@@ -525,7 +528,7 @@ class _Gathered:
         node, known = _definition_of(function.__code__), function.__globals__
 
         def parsed(value: Any) -> ast.expr:
-            return ast.parse(self._expression(value, known), mode="eval").body
+            return _parsed(self._expression(value, known))
 
         node.args.defaults = list(map(parsed, function.__defaults__ or ()))
         named = {key: parsed(value) for key, value in (function.__kwdefaults__ or {}).items()}
@@ -571,31 +574,20 @@ class _Gathered:
 
     def _replace_file_reading(self, statement: ast.stmt, known: _Globals) -> None:
         """A page has no files, so it gets what a call such as `read_pieces(...)` has given."""
-
-        def calls_in(node: ast.AST) -> list[ast.Call]:
-            calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
-            return [call for call in calls if _reads_a_file(_named(call.func, known))]
-
         if isinstance(statement, ast.ClassDef):
             present = vars(self._values[statement.name])
             for line in statement.body:
-                name = next(iter(_defined_by(line)), "")
-                if (
-                    isinstance(line, ast.Assign | ast.AnnAssign)
-                    and name in present
-                    and calls_in(line)
-                ):
-                    line.value = ast.parse(
-                        self._written_out(present[name], known), mode="eval"
-                    ).body
-        for call in calls_in(statement):
+                if isinstance(line, ast.Assign | ast.AnnAssign) and _file_readings(line, known):
+                    for name in present.keys() & _defined_by(line):
+                        line.value = _parsed(self._written_out(present[name], known))
+        for call in _file_readings(statement, known):
             try:
                 result = eval(ast.unparse(call), known)
             except (NameError, OSError) as error:
                 raise _Missing(
                     f"it reads a file as it plays ({error}). Read it into a rule"
                 ) from None
-            vars(call).update(vars(ast.parse(self._written_out(result, known), mode="eval").body))
+            vars(call).update(vars(_parsed(self._written_out(result, known))))
 
     def _add_statement(self, statement: ast.stmt, known: _Globals) -> None:
         self._replace_file_reading(statement, known)
@@ -609,16 +601,21 @@ class _Gathered:
             self.add(name, known[name], known)
 
 
-def _reads_a_file(value: Any) -> bool:
-    return isfunction(value) and hasattr(value, "reads_a_file")
+def _parsed(expression: str) -> ast.expr:
+    return ast.parse(expression, mode="eval").body
+
+
+def _file_readings(node: ast.AST, known: _Globals) -> list[ast.Call]:
+    """The calls of a function such as `read_pieces`."""
+    calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
+    return [call for call in calls if hasattr(_named(call.func, known), "reads_a_file")]
 
 
 def _named(node: ast.expr, known: _Globals) -> Any:
     """What a global name stands for, perhaps through modules, as in `tabletop.read_pieces`."""
-    if isinstance(node, ast.Attribute) and isinstance(
-        module := _named(node.value, known), ModuleType
-    ):
-        return getattr(module, node.attr, None)
+    if isinstance(node, ast.Attribute):
+        module = _named(node.value, known)
+        return getattr(module, node.attr, None) if isinstance(module, ModuleType) else None
     return known.get(node.id) if isinstance(node, ast.Name) else None
 
 
@@ -685,7 +682,7 @@ def _statement(name: str, known: _Globals, value: Any) -> ast.stmt:
         for statement in reversed(statements):
             if name in _defined_by(statement):
                 return statement
-    raise _Missing(f"the source of {name} cannot be found. Define it in a file or a notebook")
+    raise _no_source(name)
 
 
 def _definition_of(code: CodeType) -> ast.Lambda | ast.FunctionDef:
@@ -709,9 +706,7 @@ def _definition_of(code: CodeType) -> ast.Lambda | ast.FunctionDef:
                 if is_inside and node.lineno == code.co_firstlineno:
                     found = node
     if not found:
-        raise _Missing(
-            f"the source of {code.co_name} cannot be found. Define it in a file or a notebook"
-        )
+        raise _no_source(code.co_name)
     return found
 
 

@@ -10,7 +10,6 @@ from contextlib import chdir, contextmanager, nullcontext, suppress
 from hashlib import sha256
 from html import unescape
 from pathlib import Path
-from traceback import extract_tb
 from types import ModuleType
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urljoin
@@ -24,6 +23,7 @@ from ..board.presenter import Presenter
 from ..board.session import open_session
 from ..board.widget import Board
 from ..core import RecordError, brief, unknown
+from ..core.errors import line_in
 from ..core.files import PUZZLE, RECORD, kind_of_file, read_json
 from ..core.sending import NoteFile, game_from_file, importing_from
 from ..games import built_in_games
@@ -168,9 +168,8 @@ def fault(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         where = "the Python" if error.filename == _CODE else error.filename
         return f"SyntaxError in line {error.lineno} of {where}: {error.msg}"
-    lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == _CODE]
-    if lines:
-        return f"{type(error).__name__} in line {lines[-1]} of the Python: {error}"
+    if line := line_in(_CODE, error):
+        return f"{type(error).__name__} in line {line} of the Python: {error}"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)

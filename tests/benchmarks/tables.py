@@ -34,7 +34,7 @@ class Page:
         async for text in self.socket:
             now, message = time.perf_counter(), json.loads(text)
             if board := message.get("board"):
-                self.board, self.values = board["id"], board["values"]
+                self.board, self.game, self.values = board["id"], board["game"], board["values"]
                 self.step = self.values["step"]
             if update := message.get("update"):
                 self.values |= update["changes"]
@@ -75,7 +75,7 @@ async def play(links, seated, seconds, rng):
     for second in range(seconds):
         if not mover():
             for page in pages:
-                await page.send("again")
+                await page.send("again", game=page.game)
             await until_all_at(0)
         await asyncio.sleep(start + second - time.perf_counter())
         # From when the move was due, so that a hall that falls behind cannot slow its own load.

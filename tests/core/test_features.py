@@ -3,7 +3,8 @@ from dataclasses import dataclass
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.core import Features, check_seat, features_of
+from boardwidgets.core import check_seat, features_of
+from boardwidgets.core.state import Features
 from tests.core.toys import Heap, Nim, Stash
 
 NONE = Features(*[False] * len(Features._fields))

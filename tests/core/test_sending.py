@@ -42,7 +42,7 @@ def test_a_loaded_game_follows_its_files_and_leaves_libraries_alone(tmp_path, mo
     write(tmp_path, {file.name: "x = 1\nif x"})
     with pytest.raises(ValueError, match="line 2: SyntaxError"):
         bw.load_game(file)
-    with pytest.raises(ValueError, match="given as file.py"):
+    with pytest.raises(ValueError, match=r"given as file\.py"):
         bw.load_game(tmp_path / f"{name}.csv")
     assert [bw.play(game, "random").scores()[0] for game in (first, second)] == [11, 22]
     assert library in (None, sys.modules[name])

@@ -198,7 +198,7 @@ def read_message(data: Any, kinds: Kinds) -> Message:
     kind = checked(text, kinds.__contains__, f"one of {', '.join(kinds)}")
     try:
         known = fields({"kind": kind}, ignore_others=True)(data)["kind"]
-        return fields({"kind": text, **kinds[known]}, defaults={"id": "", "game": None})(data)
+        return fields({"kind": text, **kinds[known]})(data)
     except schema.Invalid as fault:
         raise ValueError(f"That was refused: {fault}.") from None
 

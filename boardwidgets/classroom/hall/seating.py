@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import errno
 import json
 import secrets
@@ -25,6 +24,7 @@ from ...core import Game, RecordError, brief, check_seed, schema, stream
 from ...core.chance import draw_luck
 from ...core.expansions import RULE, MissingParts, parts_of
 from ...core.files import HALL, read_file, rule_differences, write_atomically
+from ...core.game import defaults_of
 from ...core.ledger import spaced
 from ...core.schema import dict_of, fields, list_of, optional, text, whole
 from ...games import built_in_games, runs_only_our_code
@@ -63,12 +63,8 @@ class Variant(NamedTuple):
 
     def default_rules(self) -> list[str]:
         """The rules that the call leaves to the game's code."""
-        return [
-            rule.name
-            for rule in dataclasses.fields(self.game)
-            if getattr(self.game, rule.name)
-            == (rule.default_factory() if callable(rule.default_factory) else rule.default)
-        ]
+        defaults = defaults_of(self.game)
+        return [name for name, value in defaults.items() if getattr(self.game, name) == value]
 
 
 class Plan(NamedTuple):

@@ -242,15 +242,13 @@ class HostedTable:
     def receive(self, page: TablePage, message: Message) -> None:
         if page not in self._pages:
             return
-        current = self._game.notes.game
-        # A message may have waited for the connection until the next game began.
-        game = current if message.get("game") is None else message["game"]
         match message["kind"]:
             case "board" if board := self._boards.get(page.seat) or self._boards.get(page):
                 board.receive(message)
             case "rate":
-                self._rate(page, game, message)
-            case "again" if game == current and self._game.is_over:
+                self._rate(page, message)
+            # A message may have waited for the connection until the next game began.
+            case "again" if message["game"] == self._game.notes.game and self._game.is_over:
                 self._wanting_again.add(page.seat)
                 self.post(self.reseat)
 
@@ -277,11 +275,12 @@ class HostedTable:
             self.error = self.error or next(filter(_is_fault, failures), None)
             self._tell_pages()
 
-    def _rate(self, page: TablePage, game: int, message: Message) -> None:
+    def _rate(self, page: TablePage, message: Message) -> None:
         """The page sends a rating again until it is answered."""
         name = self._seats[page.seat].name
+        rating = Rating(page.seat, name, message["rating"], message["comment"])
         try:
-            self._game.rate(game, Rating(page.seat, name, message["rating"], message["comment"]))
+            self._game.rate(message["game"], rating)
         except NotSaved as error:
             self.error = error
             page.send({"refusal": str(error)})

@@ -20,7 +20,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, NamedTuple, NoReturn
 
-from ...analysis.runner import described, line_in
+from ...analysis.runner import described
+from ...core.errors import line_in
 from ...core.schema import Invalid, boolean, number, optional, row, text, whole
 from ...core.sending import PositionUnpacker
 from .processes import kill_family

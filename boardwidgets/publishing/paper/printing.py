@@ -101,18 +101,15 @@ def _rulebook(game: Game) -> Rulebook:
     title, players = spaced(type(game).__name__), counted(game.players, "player")
     sections = help_sections(game, ()) or sections_of(_NO_RULES, ())
     if isinstance(game, Castles):
-        changes = sections_of(castles.changes(game), ())
-        return Rulebook(title, f"{players} · You also need the box.", changes + sections)
-    if isinstance(game, Wolves) and game.expansion:
+        sections = sections_of(castles.changes(game), ()) + sections
+    if isinstance(game, Castles) or (isinstance(game, Wolves) and game.expansion):
         return Rulebook(title, f"{players} · You also need the box.", sections)
     # The rules' values tell the prints of two variants apart.
-    rules = {
-        field.name: getattr(game, field.name) for field in dataclasses.fields(game) if field.repr
-    }
+    rules = {f.name: brief(getattr(game, f.name)) for f in dataclasses.fields(game) if f.repr}
     values = (
-        f"{name.replace('_', ' ')}: {brief(value)}"
+        f"{name.replace('_', ' ')}: {value}"
         for name, value in rules.items()
-        if name != "players" and "Piece(" not in brief(value)
+        if name != "players" and "Piece(" not in value
     )
     return Rulebook(title, " · ".join([players, *values]), sections)
 

@@ -45,6 +45,11 @@ class Client:
         return sorted(wire.offered(self.status)) if self.values and self.status["choices"] else []
 
     def send(self, kind, **fields):
+        """As a page does, it names the game that it last heard of."""
+        if kind in ("rate", "again"):
+            fields.setdefault("game", self.table["game"] if self.table else 0)
+        if kind == "rate":
+            fields.setdefault("id", "")
         self.socket.send(json.dumps({"kind": kind, **fields}))
 
     def until(self, condition):

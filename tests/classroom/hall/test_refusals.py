@@ -116,7 +116,7 @@ def test_a_watcher_may_do_nothing(host, sit, visit):
         ('{"kind": "name", "name": " \\u0000 "}', "at least one letter"),
         (f'{{"kind": "name", "name": "{"a" * 25}"}}', "at most 24 letters"),
         ('{"kind": "name", "name": "Eve"}', "This seat has a name already."),
-        ('{"kind": "rate", "rating": 6, "comment": ""}', "a whole number from 1 to 5"),
+        ('{"kind": "rate", "id": "", "game": 0, "rating": 6}', "a whole number from 1 to 5"),
         ('{"kind": "board", "board": 0, "number": 1, "changes": {"_frames": ""}}', "unknown field"),
     ],
     ids=lambda value: value[:24],

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from boardwidgets.scene import Box, Circle, Group, Path, Polygon, Rect, Shape, Text, seat_colour
 from boardwidgets.scene.shapes import number, text_width
+from boardwidgets.scene.text import letters
 
 from ..geometry import STEPS, Form, Point, form
 from ..rooms import Door, Room, colour_of, form_of, lay
@@ -122,8 +123,8 @@ def wrapped(text: str, width: float, size: float) -> Lettering:
             lines.append(word)
             left = room - ems(word)
         else:
-            left = 0
-            for letter in word:
+            left = -1  # Even a letter of no width starts a line.
+            for letter in letters(word):
                 if ems(letter) > left:
                     lines.append("")
                     left = room
@@ -231,7 +232,7 @@ def tick() -> Group:
 
 
 @lru_cache(maxsize=128)
-def seat_disc(seat: int, x: float, y: float, size: float = 18) -> Group:
+def seat_disc(seat: int, x: float, y: float, size: float) -> Group:
     return Group(disc(str(seat), seat_colour(seat), "paper"), x, y, scale=size / 20)
 
 

@@ -71,6 +71,22 @@ def test_a_room_shows_its_whole_name_its_points_and_its_effect():
         assert written.replace(" ", "").startswith(room.name.replace(" ", ""))
 
 
+@pytest.mark.parametrize("letter", ["कि", "กำ", "👩\u200d🍳"])
+def test_a_long_name_is_never_broken_inside_a_letter(letter):
+    for size in SIZES:
+        name = letter * 20
+        room = bw.Room("long", name, size, "living", 1, doors=f"S{1 + (size == 500)}")
+        lines = [line for line in words(room_face(room, 0)) if line in name]
+        assert "".join(lines).startswith(name)
+        assert all(line == letter * line.count(letter) for line in lines), size
+
+
+def test_a_long_name_may_start_with_a_sign_of_no_width():
+    name = "\N{LEFT-TO-RIGHT MARK}Donaudampfschifffahrtskabine"
+    room = bw.Room("cabin", name, 100, "living", 1, doors="S1")
+    assert "".join(words(room_face(room, 0))).startswith(name)
+
+
 def test_no_built_in_name_is_broken_inside_a_word():
     for room in ROOMS:
         for pose in room._poses:

@@ -46,17 +46,11 @@ def draw(state: CastlesState, viewer: int | None) -> Scene:
 
 def _goals(state: CastlesState, viewer: int | None) -> Hashable:
     """All that the goals depend on. Most moves change none of it."""
-    box = state.game._components
-    counts_money = state.is_over or not box.money_goals.isdisjoint(
-        chain(state.favours, *state.bonus)
-    )
-    owned = (
-        castles_key(state.castles, state.game.expansion),
-        state.bonus,
-        counts_money and state.money,
-    )
-    stacks = state.is_over and tuple(state.stack_counts.values())
-    return box, viewer, state.favours, owned, stacks
+    box, castles = state.game._components, castles_key(state.castles, state.game.expansion)
+    counts_money = not box.money_goals.isdisjoint(chain(state.favours, *state.bonus))
+    # The cards at the end tell of the whole score, and of any tie.
+    ending = state.is_over and (state.money, state.earned, *state.stack_counts.values())
+    return box, viewer, state.favours, castles, state.bonus, counts_money and state.money, ending
 
 
 def _holdings(state: CastlesState, seat: int, viewer: int | None) -> Hashable:

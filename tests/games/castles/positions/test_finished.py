@@ -132,3 +132,17 @@ def test_what_a_real_game_would_have_scored_cannot_be_left_out(given, gap):
     assert GAME.position(**whole).is_over
     with pytest.raises(bw.RuleError, match=rf"missing: {gap} [^;]*$"):
         GAME.position(**whole | given)
+
+
+def test_a_table_that_is_scored_again_tells_only_of_its_own_tie():
+    game = table().game
+
+    def tie_notes(extra):
+        end = game.position(money=0, extra=extra, finished=True)
+        reasons = [reason for panel in end.draw().panels for reason in panel.reasons]
+        return [reason.notes[0] for reason in reasons if reason.piece == "result"]
+
+    # Seat 1 starts one point ahead.
+    assert tie_notes([1, 0]) == ["Seat 0 and Seat 1 tie on 1 point."]
+    assert tie_notes([5, 0]) == []
+    assert tie_notes([5, 4]) == ["Seat 0 and Seat 1 tie on 5 points."]

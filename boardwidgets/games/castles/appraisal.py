@@ -75,13 +75,8 @@ def _stencils(pose: Pose, stride: int) -> tuple[int, int, list[tuple[int, bool]]
     ways = [
         (stencil(_way_to(x, y, side), stride), level == "up") for x, y, side, level in pose.openings
     ]
-    return (
-        cells,
-        cells | by_fence,
-        ways,
-        _FOYER_X - pose.form.width / 2,
-        _FOYER_Y - pose.form.height / 2,
-    )
+    x, y = _FOYER_X - pose.form.width / 2, _FOYER_Y - pose.form.height / 2
+    return cells, cells | by_fence, ways, x, y
 
 
 @dataclass(frozen=True, slots=True)
@@ -399,14 +394,14 @@ class Appraisal:
 
     def __init__(self, state: CastlesState, seat: int, cards: tuple[str, ...] = ()):
         self.state, self.seat, self.game = state, seat, state.game
-        game, self._components = state.game, state.game._components
-        stalls = len(self._components.prices)
+        game, castle = state.game, state.castles[seat]
+        self._components = box = game._components
+        stalls = len(box.prices)
         drawn = stalls if game.unsold_rooms_leave[game.players - 1] else min(game.players, stalls)
         # The first market is still to be played while the bonus cards are chosen.
         deck = len(state.cards) + (0 if state.round else len(state.market))
         #: About how many rounds come after this one.
         self.rounds = min(math.ceil(deck / drawn), game.max_rounds - state.round)
-        castle, box = state.castles[seat], self._components
         self.prospects = _prospects(castle, box, self.rounds, game.expansion and castle._plan)
         self.cards = [box.bonus_cards[card] for card in cards]
         self._gains: dict[tuple[str, float], float] = {}

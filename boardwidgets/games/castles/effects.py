@@ -141,7 +141,7 @@ BOX_EFFECTS = (
 
 
 @lru_cache(maxsize=64)
-def box_rewards(activity_points: int = 0, outdoor_money: int = 0) -> tuple[Reward, ...]:
+def box_rewards(activity_points: int, outdoor_money: int) -> tuple[Reward, ...]:
     return (
         Reward("living", "living", again=True),
         Reward("activity", "activity", activity_points),

@@ -147,8 +147,8 @@ class Components:
         #: The hallways and stairs that the sleeping reward can bring to the market.
         self.corridors = {
             corridor_id(stack, left): self.table.by_id[stack]
-            for stack, heights in zip(CORRIDOR_STACKS, (rules.hallways, rules.stairs), strict=True)
-            for left in range(1, heights[rules.players - 1] + 1)
+            for stack in CORRIDOR_STACKS
+            for left in range(1, stack_height(rules, stack) + 1)
             if rules.sleeping_lays_corridors
         }
         self.by_id = self.table.by_id | self.corridors

@@ -268,7 +268,6 @@ def _with_goals(
     state = state.replace(bonus=tuple(tuple(sorted(hand)) for hand in dealt))
     usual = state.favours if deal else box.own_favours
     shown = usual if favours is None else tuple(ids("favours", favours))
-    check_known("favour", shown, box.favours)
     return state.replace(bonus_deck=tuple(map(FaceDown, deck)), favours=shown)
 
 
@@ -302,9 +301,7 @@ def _with_stacks(state: CastlesState, given: Any, cards: Any, chance: Chance) ->
     out += [state.room(room) for room in (*(o.room for o in state.market), state.hand) if room]
 
     def height(stack: int | str) -> int:
-        return max(
-            0, pieces.stack_height(game, stack) - sum(shape_of(room) == stack for room in out)
-        )
+        return max(0, pieces.stack_height(game, stack) - [*map(shape_of, out)].count(stack))
 
     stacks, boxed, by_size = [], [], game._components.table.by_size
     for size in SIZES:
@@ -386,7 +383,7 @@ def _earned(state: CastlesState, seat: int, rewards: Any, extra: Any) -> tuple[A
             f"Seat {seat}'s completed downstairs rooms earn {counted(due, 'reward')}, not "
             f"{len(given)}. It takes {state.game.downstairs_per_reward} rooms to earn one."
         )
-    free = {castle.tiles[index].room: index for index in _completed(castle, "downstairs")}
+    free = {castle.tiles[index].room: index for index in _completed_downstairs(castle)}
     earned, again = [], [i for i in given if not (isinstance(i, str) and i == "activity")]
     for item in again:
         room, points = item if isinstance(item, tuple | list) and len(item) == 2 else (item, None)
@@ -453,9 +450,9 @@ def _check_finished(state: CastlesState) -> None:
             )
 
 
-def _completed(castle: Castle, kind: str) -> list[int]:
+def _completed_downstairs(castle: Castle) -> list[int]:
     pairs = enumerate(zip(castle.tiles, castle._doors_left, strict=True))
-    return [index for index, (tile, left) in pairs if tile.kind.type == kind and not left]
+    return [index for index, (tile, left) in pairs if tile.kind.type == "downstairs" and not left]
 
 
 def _utility_rewards(state: CastlesState, seat: int) -> int:
@@ -464,7 +461,7 @@ def _utility_rewards(state: CastlesState, seat: int) -> int:
 
 
 def _downstairs_due(state: CastlesState, seat: int) -> int:
-    return len(_completed(state.castles[seat], "downstairs")) // state.game.downstairs_per_reward
+    return len(_completed_downstairs(state.castles[seat])) // state.game.downstairs_per_reward
 
 
 # A position as plain JSON data, and back.
@@ -539,9 +536,8 @@ def read_position(game: Castles, data: Any) -> CastlesState:
 
 # Whether a position that was set up or loaded holds together.
 
-_REWARD_OF_PHASE = {phase: kind for kind, phase in pieces.REWARD_PHASES.items()} | {
-    "lay": "sleeping"
-}
+_REWARD_OF_PHASE = {phase: kind for kind, phase in pieces.REWARD_PHASES.items()}
+_REWARD_OF_PHASE["lay"] = "sleeping"
 
 
 def _checked(state: CastlesState) -> CastlesState:

@@ -325,10 +325,8 @@ class CastlesState(State):
             case "reward":
                 return tuple(Move("reward", kind) for kind in self._next_rewards())
             case "choose":
-                tile = self.reward.tile if self.reward else 0
-                return tuple(
-                    Move("choose", k) for k in pieces.CHOICES if self._can_use(Claim(k, tile))
-                )
+                claims = filter(self._can_use, map(self._chosen, pieces.CHOICES))
+                return tuple(Move("choose", claim.type) for claim in claims)
             case "look":
                 return tuple(Move("look", str(stack)) for stack in self._stacks_to_look_at())
             case "lay":
@@ -390,10 +388,8 @@ class CastlesState(State):
             case "choose":
                 return self._choose(move.what)
             case "look":
-                lays = self.game.sleeping_rooms
-                return self.replace(
-                    phase="lay", looking=pieces.read_stack(move.what), lays_left=lays
-                )
+                stack = pieces.read_stack(move.what)
+                return self.replace(phase="lay", looking=stack, lays_left=self.game.sleeping_rooms)
             case "lay":
                 return self._lay(move.what, chance)
             case "done":
@@ -588,15 +584,18 @@ class CastlesState(State):
         drawn = tuple(sorted(card.id for card in self.bonus_deck[:count]))
         return state.replace(drawn=drawn, bonus_deck=self.bonus_deck[count:])
 
+    def _chosen(self, kind: str) -> Claim:
+        """The reward of this type, in place of the downstairs reward that is being taken."""
+        return Claim(kind, self.reward.tile if self.reward else 0)
+
     def _choice_points(self, kind: str) -> int:
         """What choosing this reward for the downstairs room scores at once."""
-        reward, tile = self.game._components.choices[kind], self.reward.tile if self.reward else 0
+        reward, tile = self.game._components.choices[kind], self._chosen(kind).tile
         again = worth_of(tile, self._castle._awards) if reward.again else 0
         return reward._points(self._castle, tile) + again
 
     def _choose(self, kind: str) -> Self:
-        claim = Claim(kind, self.reward.tile if self.reward else 0)
-        reward = self.game._components.choices[kind]
+        claim, reward = self._chosen(kind), self.game._components.choices[kind]
         if reward._scores:
             earned = (*self.earned[self._seat], (claim, self._choice_points(kind)))
             return self.replace(earned=with_item(self.earned, self._seat, earned))._carry_on()

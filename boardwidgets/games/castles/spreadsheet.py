@@ -31,17 +31,7 @@ from boardwidgets.core.spreadsheets import (
 
 from .building import checked_expansion
 from .effects import MAX_POINTS, effects_of
-from .rooms import (
-    COLUMNS,
-    EFFECTS,
-    MAX_ROOMS,
-    ROOMS,
-    SIZES,
-    TYPES,
-    Room,
-    room_faults,
-    room_table,
-)
+from .rooms import COLUMNS, EFFECTS, MAX_ROOMS, ROOMS, SIZES, TYPES, Room, room_faults, room_table
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -12,14 +12,7 @@ from . import effects
 from .building import Award, Castle, completion_steps
 from .effects import Effect, Reward, is_effect, is_reward, worded
 from .goals import BonusCard, Favour
-from .pieces import (
-    CHOICES,
-    PHASES,
-    AnyMove,
-    Move,
-    faces,
-    read_placement,
-)
+from .pieces import CHOICES, PHASES, AnyMove, Move, faces, read_placement
 from .placing import why_nowhere
 from .rooms import CORRIDOR_STACKS, SIZES, TYPES, Placement, Room
 from .scoring import tie_measures

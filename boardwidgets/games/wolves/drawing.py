@@ -132,11 +132,9 @@ def _houses(
         # Points that no house earns lie above the seat's stretch of pavement.
         own = [award for award in words.awards_at(awards, None) if award.seat == seat]
         for at, award in enumerate(own):
-            x, y = (
-                layout.left(seat) + (at + 0.5) * layout.seat_width / len(own),
-                _HEIGHT - _PAVEMENT,
-            )
-            marks.append(Mark(words.line_for(None, award).id, award.points, x, y - 10, seat=seat))
+            x = layout.left(seat) + (at + 0.5) * layout.seat_width / len(own)
+            line = words.line_for(None, award)
+            marks.append(Mark(line.id, award.points, x, _HEIGHT - _PAVEMENT - 10, seat=seat))
     reasons = words.street_reasons(game, verdicts, awards, is_over)
     return Group([Group(towers), Group(marks)]), tuple(reasons)
 
@@ -282,11 +280,10 @@ def _marks(game: Wolves, verdict: Verdict, awards: tuple[Award, ...], site: Site
     # The expansion's marks climb the left side.
     heights = count(0, -_MARK_STEP)
     for award in awards:
-        x, y = (
-            (8 - site.width / 2, next(heights))
-            if award.source in added
-            else _place_of(verdict.house, award, site, eaves)
-        )
+        if award.source in added:
+            x, y = 8 - site.width / 2, float(next(heights))
+        else:
+            x, y = _place_of(verdict.house, award, site, eaves)
         marks.append(Mark(words.line_for(verdict, award).id, award.points, x, y, seat=award.seat))
     return Group(marks, site.x, site.ground)
 
@@ -446,14 +443,11 @@ _PILE_CORNER = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 2
 def _supply(state: WolvesState) -> Tray:
     game = state.game
     pigs_left = len(game._pigs) - len(state.pigs)
-    things = [
-        _deck(len(state.deck), pigs_left, game.final_turns),
-        _discard_pile(state.discards),
-    ]
-    items, reasons = zip(*things, strict=True)
+    deck, deck_reason = _deck(len(state.deck), pigs_left, game.final_turns)
+    pile, pile_reason = _discard_pile(state.discards)
     pigs, pig_reasons = _pigs(game, state.pigs, state.tokens)
-    title = _progress(state, pigs_left)
-    return Tray("supply", (*items, pigs), "bottom", reasons=reasons + pig_reasons, title=title)
+    title, reasons = _progress(state, pigs_left), (deck_reason, pile_reason, *pig_reasons)
+    return Tray("supply", (deck, pile, pigs), "bottom", reasons=reasons, title=title)
 
 
 def _progress(state: WolvesState, pigs_left: int) -> str:
@@ -647,21 +641,18 @@ def _house_refusals(state: WolvesState) -> Refusals:
             why = words.against_moving_in(state, plot)
         elif kind == "choose":
             why = "this house is not one of the options"
+        elif kind == "act" and owner == seat:
+            why = words.what_fits(state, house)
         elif kind == "act":
-            why = (
-                words.what_fits(state, house)
-                if owner == seat
-                else "you build only on your own houses"
-            )
+            why = "you build only on your own houses"
         if why:
             yield house_id(plot), why
     for owner, houses in enumerate(state.houses):
         if len(houses) < game.max_houses and kind in ("act", "wolf"):
-            why = "a wolf needs a house to move into"
-            if kind == "act":
-                why = (
-                    words.what_fits(state, None)
-                    if owner == seat
-                    else "you build only on your own plots"
-                )
+            if kind == "wolf":
+                why = "a wolf needs a house to move into"
+            elif owner == seat:
+                why = words.what_fits(state, None)
+            else:
+                why = "you build only on your own plots"
             yield house_id(next_plot(state, owner)), why

@@ -128,10 +128,10 @@ class Wolves(Game):
 
     def setup(self, chance: Chance) -> WolvesState:
         cards = iter(chance.shuffled(all_cards(self.highest_card)))
-        hands = [tuple(sorted(islice(cards, self.hand_size))) for _ in range(self.players)]
+        hands = in_order(islice(cards, self.hand_size) for _ in range(self.players))
         return self.state_class(
             self,
-            hands=tuple(hands),
+            hands=hands,
             houses=((),) * self.players,
             waiting=(self.wolves,) * self.players,
             deck=self._deck(list(cards), list(self._pigs), chance),

@@ -89,13 +89,13 @@ def _label(room: Room, form: Form, completed: bool) -> Label:
     else:
         near, (middle, name) = _near(room, space, completed), _name_alone(room, form, sign)
         size = min(space.width, space.height, _MAX_FAR_ICON)
-    far = Group(sign, *_middle(space), scale=size / 20)
-    both = Box.around([*near.name.corners(), *name.corners()])
+    far = Group(sign, *middle_of(space), scale=size / 20)
+    both = Box.holding([near.name, name])
     # The badge for a room's own points stands above the name, or else on the printed points.
-    above = _middle(both)[0], both.y - _BADGE_SPACE / 2
+    above = middle_of(both)[0], both.y - _BADGE_SPACE / 2
     has_space = form.radius > 2 or both.y - space.y >= _BADGE_SPACE - _NEAR_MARGIN
     points = above if has_space else near.points
-    printed = Box.around([*both.corners(), *near.printed.corners()])
+    printed = Box.holding([both, near.printed])
     group = Detail(near.group.shapes, middle, far)
     return Label(group, both, printed, points, near.tick, near.scale)
 
@@ -129,7 +129,7 @@ def _name_spaces(form: Form) -> list[Box]:
     return [box.padded(-_NAME_MARGIN) for box in boxes]
 
 
-def _middle(box: Box) -> Point:
+def middle_of(box: Box) -> Point:
     return box.x + box.width / 2, box.y + box.height / 2
 
 
@@ -157,8 +157,8 @@ def _name_alone(room: Room, form: Form, sign: Group) -> tuple[list[Shape], Box]:
         # The sign has the foot of an L, which the name leaves free.
         cells = [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in form.cells]
         foot = Box.around((x, y) for x, y in cells if not 0 < y - space.y < space.height)
-        shapes, box = _written(name, _middle(space))
-        return [*shapes, Group(sign, *_middle(foot), scale=_MAX_ICON / 20)], box
+        shapes, box = _written(name, middle_of(space))
+        return [*shapes, Group(sign, *middle_of(foot), scale=_MAX_ICON / 20)], box
     # Along the name and across it: where the name stands, and where the sign does.
     beside, below = min(length - name.width - 6, depth), depth - name.height - 2
     size = min(max(beside, below), _MAX_ICON)
@@ -170,7 +170,7 @@ def _name_alone(room: Room, form: Form, sign: Group) -> tuple[list[Shape], Box]:
         down = radius + (name.height + size) / 2
         return [*shapes, Group(sign, radius, down, scale=size / _SIGN)], box
     if size < _MIN_ICON:
-        return _written(name, _middle(space), turn)
+        return _written(name, middle_of(space), turn)
     if below >= size:
         name_at, sign_at = (0.0, -size / 2 - 1), (0.0, name.height / 2 + 1)
     else:
@@ -186,7 +186,7 @@ def _corridor(room: Room, form: Form, completed: bool) -> tuple[Label, list[Shap
     # A hallway's floor and doors tell which level it is on.
     lines = (room.name.removeprefix("Downstairs "),)
     name = Lettering(lines, _MEDIUM)
-    shapes, box = _written(name, _middle(space), turn)
+    shapes, box = _written(name, middle_of(space), turn)
     kind, points = (_beside(space, (way * (name.width / 2 + 13), 0), turn) for way in (-1, 1))
     shapes += [Group(_type_sign(room.type, completed), *kind, scale=0.9)]
     group = Group([shapes, Group(points_disc(room.points), *points)])
@@ -197,12 +197,12 @@ def _corridor(room: Room, form: Form, completed: bool) -> tuple[Label, list[Shap
     if completed and room.id != "stairs":
         shapes.append(Group(tick(), *_beside(space, (name.width / 2 + 20, 0), turn)))
     sides = (name.width, CELL - 2 * WALL)
-    return near, shapes, _about(_middle(space), *(reversed(sides) if turn else sides))
+    return near, shapes, _about(middle_of(space), *(reversed(sides) if turn else sides))
 
 
 def _beside(space: Box, step: Point, turn: int) -> Point:
     """The point that is a step along and across a line of text from the middle of a space."""
-    (x, y), (along, across) = _middle(space), step
+    (x, y), (along, across) = middle_of(space), step
     return (x + across, y - along) if turn else (x + along, y + across)
 
 
@@ -245,7 +245,7 @@ def _near(room: Room, space: Box, completed: bool) -> Label:
     shapes, box = _written(name, (x, top + name.height / 2))
     shapes.append(Group(signs, x, y, scale=scale))
     across = max(name.width, scale * max(-2 * left, min(whole, width)))
-    printed = _about(_middle(space), across, height)
+    printed = _about(middle_of(space), across, height)
     return Label(Group(shapes), box, printed, (x + points * scale, y), (x + seal * scale, y), scale)
 
 
@@ -321,7 +321,7 @@ def thumbnail(room: Room, scale: float = _THUMBNAIL_SCALE, x: float = 0, y: floa
     """The room's outline, doors and type, about (x, y)."""
     form = pose_of(room, 0).form
     space, is_thin = label_space(form), min(form.width, form.height) == 1
-    mark = None if is_thin else icon(room.type, *_middle(space), min(space.height, 100))
+    mark = None if is_thin else icon(room.type, *middle_of(space), min(space.height, 100))
     left, top = x - form.width * CELL * scale / 2, y - form.height * CELL * scale / 2
     # At this size a gap in the wall could not be seen. A dark dot is a door downstairs.
     dot: dict[str, Any] = {"stroke": "black", "stroke_width": round(0.8 / scale, 1)}

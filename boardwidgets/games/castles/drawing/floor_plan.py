@@ -15,7 +15,7 @@ from ..geometry import STEPS, Opening, Point, Segment
 from ..rooms import Door, Tile, doorways, form_of, openings, shape_of, shared_walls
 from ..words import room_words
 from .art import CELL, DOOR, WALL, doorway, ems, floor_colour, icon, shell, stack_id
-from .faces import label, label_space
+from .faces import label, label_space, middle_of
 
 # The least that a seat's panel shows, in cells, so that a lone foyer is not huge.
 _MIN_VIEW = (14, 6)
@@ -112,7 +112,7 @@ def _marks(tiles: Sequence[Tile], completed: Container[str], lines: Iterable[Lin
             distant.append((line, scorer, counted))
     if not distant:
         return walls + others
-    labels = [_printed_box(tile).padded(_RAY_CLEARANCE) for tile in tiles]
+    labels = [_printed_box(tile) for tile in tiles]
     taken = [(b.x, b.y) for mark in walls + others for b in mark.shapes if isinstance(b, Badge)]
     rays = []
     for line, scorer, counted in distant:
@@ -249,10 +249,10 @@ def _between(start: Point, end: Point, part: float) -> Point:
 @lru_cache(maxsize=2048)
 def _ray_ends(scorer: Tile, counted: Tile) -> tuple[Point, list[Point]]:
     """The middle of the scorer's name, and places about the other's label, the nearest first."""
-    source, space = _name_box(scorer), label_space(form_of(counted))
-    start = source.x + source.width / 2, source.y + source.height / 2
+    start = _on(scorer, middle_of(label(scorer.kind, scorer.turns).name))
+    name, space = label(counted.kind, counted.turns).name, label_space(form_of(counted))
     left, bottom = _on(counted, (space.x, space.y + space.height))
-    rows = _name_box(counted).y - _RAY_SHORT, bottom + WALL
+    rows = counted.y * CELL + name.y - _RAY_SHORT, bottom + WALL
     ends: list[Point] = [
         (round(left + space.width * part), round(y)) for y in rows for part in (0.2, 0.5, 0.8)
     ]
@@ -274,12 +274,7 @@ def _gaps(start: Point, end: Point, boxes: Iterable[Box]) -> tuple[Point, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _name_box(tile: Tile) -> Box:
-    x, y, width, height = label(tile.kind, tile.turns).name
-    return Box(*_on(tile, (x, y)), width, height)
-
-
-@lru_cache(maxsize=1024)
 def _printed_box(tile: Tile) -> Box:
+    """Where a tile's name and signs lie, with the space that a ray leaves round them."""
     x, y, width, height = label(tile.kind, tile.turns).printed
-    return Box(*_on(tile, (x, y)), width, height)
+    return Box(*_on(tile, (x, y)), width, height).padded(_RAY_CLEARANCE)

@@ -85,7 +85,7 @@ def _note(state: SandboxState) -> str:
         return counted(len(heat), "spot") + best
     if state.cut_off:
         return f"{counted(len(state.cut_off), 'room')} cut off"
-    return counted(len(state.castle._plan.entrances()), "external entrance")
+    return counted(state.castle.external_entrances, "external entrance")
 
 
 @lru_cache(maxsize=1024)

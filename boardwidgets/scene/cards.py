@@ -215,9 +215,8 @@ class Card(Group):
         **options: Unpack[Options],
     ) -> None:
         if not face_up:
-            super().__init__(
-                [outlined(width, height, "blue"), _back(width, height)], x, y, **options
-            )
+            back = [outlined(width, height, "blue"), _back(width, height)]
+            super().__init__(back, x, y, **options)
             return
         fill = paint_named(fill) or fill
         ink, scale = ink_on(fill), max(min(width, height), 1) / _WIDTH
@@ -358,14 +357,8 @@ def number_tag(
     if is_cost:
         coin = Rect(*box, half, fill="gold", stroke="black", stroke_width=0.8)
         return [coin, block(words, box, size, "black", bold=True)]
-    left, top, waist = box.x, box.y, y + 0.6 * half
-    corners = [
-        (left, top),
-        (edge, top),
-        (edge, waist),
-        (left + wide / 2, y + 1.1 * half),
-        (left, waist),
-    ]
+    left, top, waist, tip = box.x, box.y, y + 0.6 * half, y + 1.1 * half
+    corners = [(left, top), (edge, top), (edge, waist), (left + wide / 2, tip), (left, waist)]
     shield = Polygon(corners, fill="black", stroke="white", stroke_width=0.7)
     return [shield, block(words, box._replace(y=top - 0.5), size, "white", bold=True)]
 

@@ -13,8 +13,6 @@ from .themes import seat_colour
 
 # Fitting a label into a box.
 
-LINE_SPACING = 1.3
-
 
 def fitted(
     item: object,
@@ -47,7 +45,6 @@ def _label(text: str, width: float, height: float, size: float, bold: bool, ink:
     return block(text, Box(0, 0, width, height), size, ink, bold)
 
 
-# Ready-made parts for small games. Each is a `Group`, put at `(x, y)` by its top left corner.
 # A part takes a group's keywords, so `move=` makes a click on it play. Where a part holds other
 # things, each may be a shape, or any value, which is written as text.
 
@@ -55,6 +52,7 @@ _TOKEN_SIZE = 30
 _DIE_SIZE = 48
 _PIP_RADIUS = 4.4
 _EDGE_WIDTH = 1.5
+_LINE_SPACING = 1.3
 
 # The pips of each face, as places in a three by three square, counted in reading order.
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -85,19 +83,11 @@ class Token(Group):
         fill: str = "yellow",
         **options: Unpack[Options],
     ) -> None:
-        fill, edge, ink = (fill, "ink", "ink") if seat is None else _seat_paints(seat)
-        radius = _TOKEN_SIZE / 2
+        fill, ink = (fill, "ink") if seat is None else (seat_colour(seat), "paper")
+        radius, room = _TOKEN_SIZE / 2, _TOKEN_SIZE - 2
         shapes = [
-            Circle(radius, radius, radius, fill=fill, stroke=edge, stroke_width=_EDGE_WIDTH),
-            fitted(
-                seat if label is None else label,
-                1,
-                1,
-                _TOKEN_SIZE - 2,
-                _TOKEN_SIZE - 2,
-                16,
-                ink=ink,
-            ),
+            Circle(radius, radius, radius, fill=fill, stroke=ink, stroke_width=_EDGE_WIDTH),
+            fitted(seat if label is None else label, 1, 1, room, room, 16, ink=ink),
         ]
         super().__init__(shapes, x, y, **options)
 
@@ -144,7 +134,7 @@ class Paragraph(Group):
         **options: Unpack[Options],
     ) -> None:
         shapes = [
-            Text(0, (0.6 + row * LINE_SPACING) * size, line, size=size, fill=fill, bold=bold,
+            Text(0, (0.6 + row * _LINE_SPACING) * size, line, size=size, fill=fill, bold=bold,
                  anchor="start")
             for row, line in enumerate(wrapped(str(text), width, size, bold))
         ]  # fmt: skip
@@ -199,10 +189,6 @@ class Column(Group):
             laid.append(Group(shape, left - box.x, top - box.y))
             top += box.height + gap
         super().__init__(laid, x, y, **options)
-
-
-def _seat_paints(seat: int) -> tuple[str, str, str]:
-    return seat_colour(seat), "paper", "paper"
 
 
 def outlined(width: float, height: float, fill: str, radius: float = 7) -> Shape:

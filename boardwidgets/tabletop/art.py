@@ -142,19 +142,12 @@ def chip(name: str, words: str, room: float, is_zone: bool = False) -> Block:
     """A value on a tag. A zone that is folded away has square corners, as its cards have."""
     left = min(text_width(name, _TEXT), room * (0.7 if words else 0.9)) + 9
     width = min(left + (text_width(words, _TEXT, bold=True) + 4 if words else 0), room)
+    rest = max(width - left - 4, _TEXT)
     fill, corner = ("blue", 3) if is_zone else ("paper" if words else "yellow", 7.5)
     shapes = [
         Rect(0, 0, width, 15, corner, fill=fill, stroke="muted", stroke_width=0.6),
         Caption(4, 7.5, name, size=_TEXT, anchor="start", width=left - 9),
-        Caption(
-            left,
-            7.5,
-            words,
-            size=_TEXT,
-            anchor="start",
-            bold=True,
-            width=max(width - left - 4, _TEXT),
-        ),
+        Caption(left, 7.5, words, size=_TEXT, anchor="start", bold=True, width=rest),
     ]
     return fixed(Group(shapes[: 2 + bool(words)], title=f"{name} {words}"), Box(0, 0, width, 15))
 
@@ -268,9 +261,8 @@ def area(place: Place, width: float, height: float, style: Style) -> Block:
         boxes = {}
         for cell in squares_of(place.seen):
             x, y = faces.centre_of(cell, side, zone.hex)
-            boxes[cell_id(zone.number, cell)] = Box(
-                left + x - side / 2, top + y - side / 2, side, side
-            )
+            square = Box(left + x - side / 2, top + y - side / 2, side, side)
+            boxes[cell_id(zone.number, cell)] = square
         firsts = ((laid.piece, cell_id(zone.number, laid[1:3])) for laid in place.seen)
         return boxes | {piece_id(zone.number, piece): boxes[at] for piece, at in firsts}
 
@@ -290,9 +282,8 @@ def _laid(place: Place, style: Style) -> list[Group]:
             on_top[cell].append(laid)
         else:
             # Where some of an area's tiles can be chosen, the others are dimmed.
-            shapes.append(
-                tile(laid, style, frozenset(laid.cells.keys() - chosen if chosen else ()))
-            )
+            dimmed = frozenset(laid.cells.keys() - chosen if chosen else ())
+            shapes.append(tile(laid, style, dimmed))
             on_top |= {cell: [] for cell in laid.cells}
     for cell, pawns in on_top.items():
         for index, laid in enumerate(pawns):
@@ -324,9 +315,8 @@ def tile(laid: Placement, style: Style, dimmed: frozenset[Cell] = frozenset()) -
         for cell, square in laid.cells.items()
     ]
     border = _border(laid.cells, laid.hex) if squares[1:] else None
-    return Group(
-        Group([squares, border], piece=piece_id(laid.area, laid.piece)), piece=laid_id(laid)
-    )
+    whole = Group([squares, border], piece=piece_id(laid.area, laid.piece))
+    return Group(whole, piece=laid_id(laid))
 
 
 @lru_cache(maxsize=32)

@@ -105,13 +105,14 @@ class _Layout:
     def __init__(self, sight: Sight) -> None:
         self.sight, seats, style = sight, range(sight.position.game.players), _style(sight)
         self.near = sight.viewer if sight.viewer in seats else None
+        dice = [event for event in sight.events if isinstance(event, Rolled)]
         self.middle, *self.seats = [
             _Holding(
                 owner,
                 owner == self.near,
                 tuple([place for place in sight.places if place.zone.owner == owner]),
                 tuple(sight.values(owner)),
-                tuple(sight.dice()[-_MAX_DICE:] if owner is None else ()),
+                tuple(dice[-_MAX_DICE:] if owner is None else ()),
                 style,
             )
             for owner in (None, *seats)

@@ -57,11 +57,10 @@ def face(piece: Piece | None, shrinks: bool = True) -> Group:
     """The piece as a card of 64 by 88, from its top left corner. `None` gives the back."""
     if piece is None:
         return Card(face_up=False)
-    note, kind = _note(piece), _kind(piece)
     return Card(
         piece.name,
-        note=note,
-        kind=kind,
+        note=_note(piece),
+        kind=_kind(piece),
         cost=_cost(piece),
         points=piece.points or None,
         image=_image(piece),
@@ -74,7 +73,7 @@ def face(piece: Piece | None, shrinks: bool = True) -> Group:
 @lru_cache(maxsize=1024)
 def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
     """One cell of a tile about the origin, `size` across. A piece with an owner is a pawn."""
-    if _owner(piece) is not None:
+    if piece.owner is not None:
         return pawn(piece, 0.7 * size)
     paint, image = paint_of(piece), _image(piece)
     ink, side = ink_on(paint), _SIDE * (0.78 if hex else 0.9)
@@ -101,9 +100,8 @@ def square(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
         words = clipped(words, side, below.height, words_size) if clips else words
         for text, box, bold in ((name, middle, True), (words, below, False)):
             if text:
-                fitting = size_that_fits(
-                    text, side, box.height, name_size if bold else words_size, bold
-                )
+                largest = name_size if bold else words_size
+                fitting = size_that_fits(text, side, box.height, largest, bold)
                 shapes.append(block(text, box, fitting, ink, bold))
         y, room = side / 2 - 0.65 * name_size, side / (2 if piece.points and _cost(piece) else 1)
         shapes += number_tag(_cost(piece) or None, inner.x, y, name_size, room, is_cost=True)
@@ -149,7 +147,7 @@ def tile(piece: Piece, size: float = _SIDE, hex: bool = False) -> Group:
 @lru_cache(maxsize=256)
 def pawn(piece: Piece, size: float = 30) -> Group:
     """A disc about the origin in its owner's colour, with that seat's number."""
-    seat, image = _owner(piece) or 0, _image(piece)
+    seat, image = int(piece.owner or 0), _image(piece)
     paint, middle = seat_colour(seat), Box(-12, -12, 24, 24)
     number = block(str(seat), middle, 20, "paper", bold=True)
     if image:
@@ -167,8 +165,8 @@ def pawn(piece: Piece, size: float = 30) -> Group:
 
 def paint_of(piece: Piece) -> str:
     """Its colour, or one that it names, or else one that it shares with pieces of its kind."""
-    if (seat := _owner(piece)) is not None and not _colour(piece):
-        return seat_colour(seat)
+    if piece.owner is not None and not _colour(piece):
+        return seat_colour(int(piece.owner))
     values = piece._asdict()
     family = str(_colour(piece) or next(filter(None, map(values.get, _FAMILIES)), "")).lower()
     for name in [family] if family else _WORD.findall(piece.name.lower()):
@@ -187,10 +185,6 @@ def _suit(name: str) -> tuple[str, str]:
 
 def _colour(piece: Piece) -> object:
     return piece.colour or piece._asdict().get("color")
-
-
-def _owner(piece: Piece) -> int | None:
-    return None if piece.owner is None else int(piece.owner)
 
 
 def _cost(piece: Piece) -> object:

@@ -118,11 +118,10 @@ class Tabletop(Game):
         for state in states:
             for event in state.events():
                 for moved in event if isinstance(event, Swapped) else [event]:
-                    if isinstance(moved, Moved) and moved.target.owner not in (
-                        None,
-                        moved.source.owner,
-                    ):
-                        yield from (_use(moved.target.owner, piece) for piece in moved.pieces)
+                    if not isinstance(moved, Moved):
+                        continue
+                    if (seat := moved.target.owner) not in (None, moved.source.owner):
+                        yield from (_use(seat, piece) for piece in moved.pieces)
 
     def from_data(self, data: Any) -> Position:
         names = ("luck", "outcomes", *Start._fields)
@@ -258,7 +257,8 @@ class Position(Stepwise):
                 return False
             sources += [event.source] if isinstance(event, Moved) else []
         is_open = all_seen_by(met, seat) == met and all(zone.is_open_to(seat) for zone in sources)
-        return is_open and not now.has_used_chance_since_answer()
+        has_used_chance = now.outcomes_at_answer < len(now.outcomes)
+        return is_open and not has_used_chance
 
     # Points.
 

@@ -44,10 +44,8 @@ class Memory(NamedTuple):
         likely: dict[Piece, float] = {}
         entries = dict(self.zones)[zone]
         for entry in dict.fromkeys(entries):
-            group, places = (
-                (entry,) if isinstance(entry, Piece) else self.groups[entry],
-                entries.count(entry),
-            )
+            group = (entry,) if isinstance(entry, Piece) else self.groups[entry]
+            places = entries.count(entry)
             for piece, copies in _copies(group):
                 likely[piece] = likely.get(piece, 0) + places * copies / len(group)
         return likely
@@ -203,19 +201,11 @@ class _Recall(Follower):
 
     def memory(self) -> Memory:
         numbers: dict[int, int] = {}
-        zones = tuple(
-            (
-                zone,
-                tuple(
-                    [
-                        e if type(e) is Piece else numbers.setdefault(e, len(numbers))
-                        for e in entries
-                    ]
-                ),
-            )
-            for zone, entries in sorted(self.zones.items())
-        )
-        return Memory(zones, tuple([in_order(self._groups[old]) for old in numbers]))
+        zones = []
+        for zone, entries in sorted(self.zones.items()):
+            held = [e if type(e) is Piece else numbers.setdefault(e, len(numbers)) for e in entries]
+            zones.append((zone, tuple(held)))
+        return Memory(tuple(zones), tuple([in_order(self._groups[old]) for old in numbers]))
 
 
 def _after(memory: Memory, events: Iterable[Event], viewer: int) -> Memory:

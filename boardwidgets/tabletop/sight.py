@@ -5,7 +5,6 @@ All secrets come through `Position.seen` and `seen_by`. Ids are made only of wha
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ from .events import (
     Moved,
     Placed,
     Revealed,
-    Rolled,
     Said,
     Swapped,
     ZoneInfo,
@@ -43,7 +41,6 @@ TABLE = "table"
 _OFFER = -1
 #: A pile with more kinds than this shows only its top. A supply, with its copies, may have more.
 _MAX_SPREAD, _MAX_SUPPLY = 10, 24
-_LAST_PREPOSITION = re.compile(r"(?<!not) (at|for|from|on|to|with)$")
 _MAX_SINGLE_CARDS, _MAX_KNOWN_IN_DECK, _MAX_NEWS, _MAX_ARRIVALS = 8, 3, 3, 8
 
 
@@ -271,9 +268,6 @@ class Sight:
                 words = "" if value is True else value_in_words(value)
                 yield name.replace("_", " "), words
 
-    def dice(self) -> list[Rolled]:
-        return [event for event in self.events if isinstance(event, Rolled)]
-
     def news(self) -> str:
         """What was said in this turn, and the answers that have left no trace on the table."""
         moved, last = set[int | None](), None
@@ -358,8 +352,7 @@ class Sight:
         return Controls(self._prompt(), targets, placing)
 
     def _targets(self, move: str, option: object) -> list[Target]:
-        # "Do not pounce on" would lack its end.
-        label = capitalised(_LAST_PREPOSITION.sub("", move) if option is None else move)
+        label = capitalised(move)
         match [self.ids_of(part) for part in _parts(option)]:
             case [[*pieces]] | [[*pieces], []] | [[], [*pieces]] if pieces:
                 return [Target(move, piece, label=label) for piece in pieces]
@@ -406,9 +399,8 @@ def _cards(place: Place, noun: str) -> list[Reason]:
         squares = squares_of(seen).items()
         return [_card(cell_id(zone.number, cell), square) for cell, square in squares]
     title = f"{capitalised(zone_in_words(zone))}: {counted(len(seen), noun)}"
-    cards = [
-        whole := Reason(zone_id(zone.number), title, notes=(place.contents,) * bool(place.contents))
-    ]
+    whole = Reason(zone_id(zone.number), title, notes=(place.contents,) * bool(place.contents))
+    cards = [whole]
     for top, count in place.heaps:
         at = piece_id(zone.number, top)
         is_mixed = top is None or (len(place.heaps) == 1 and count > seen.count(top))
@@ -418,9 +410,8 @@ def _cards(place: Place, noun: str) -> list[Reason]:
 
 @lru_cache(maxsize=1024)
 def _reason(card: Reason, terms: tuple[Term, ...]) -> Reason:
-    return (
-        card._replace(total=add_up(term.points for term in terms), terms=terms) if terms else card
-    )
+    total = add_up(term.points for term in terms)
+    return card._replace(total=total, terms=terms) if terms else card
 
 
 def _stand_ins(zone: ZoneInfo, piece: Piece | None) -> tuple[str, ...]:

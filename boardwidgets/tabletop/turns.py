@@ -126,7 +126,7 @@ class Turn:
         self._changed: dict[tuple[int | None, str], Any] = {}
         self._handles: dict[int, Any] = {}
         self._chosen: list[tuple[Piece, int, int, set[int]]] = []
-        self._steps = self._questions = self._outcomes_at_answer = 0
+        self._steps = self._questions = self.outcomes_at_answer = 0
         self._has_new_zones = self._is_counting = False
 
     # The turn's number is left to the position, so that a solver can do without it.
@@ -322,7 +322,7 @@ class Turn:
         self.unsealed = answered = Answered(seat, verb, self.outcomes[-1], is_secret, False, called)
         self.answered = answered._replace(is_secret=True, is_sealed=True) if sealed else answered
         self.record(self.answered)
-        self.looked_at, self._outcomes_at_answer = set(), len(self.outcomes)
+        self.looked_at, self.outcomes_at_answer = set(), len(self.outcomes)
         return answer
 
     def answer(self, seat: int, verb: str, options: Sequence[Any], optional: bool) -> Any:
@@ -338,10 +338,9 @@ class Turn:
         if answer is None and optional:
             return None
         try:
-            is_piece = type(answer) is Piece
-            return options[
-                place_of(answer, options) if is_piece else options.index(self.live(answer))
-            ]
+            if type(answer) is Piece:
+                return options[place_of(answer, options)]
+            return options[options.index(self.live(answer))]
         except ValueError:
             self.differs()
 
@@ -379,9 +378,6 @@ class Turn:
         if found:
             self._chosen.remove(found)
         return found[1] if found else None
-
-    def has_used_chance_since_answer(self) -> bool:
-        return self._outcomes_at_answer < len(self.outcomes)
 
     # Zones.
 
@@ -479,9 +475,8 @@ class Turn:
         self._written.append(stored)
         self._changed.setdefault(key, before)
         self.values[key] = stored
-        if (type(stored) not in _PLAIN or type(before) not in _PLAIN) and zones_in(
-            (stored, before)
-        ):
+        is_plain = type(stored) in _PLAIN and type(before) in _PLAIN
+        if not is_plain and zones_in((stored, before)):
             self._has_new_zones = True
             self._find_homes()
 

@@ -103,8 +103,9 @@ class _Log:
             case Answered():
                 return self._answer(event, at)
             case Revealed(answered):
-                is_seat = (n for n in range(at) if self._is_answer_of(n, answered.seat))
-                return self._answer(answered, max(is_seat, default=at), at)
+                earlier = enumerate(self._events[:at])
+                own = (n for n, e in earlier if isinstance(e, Answered) and e.seat == answered.seat)
+                return self._answer(answered, max(own, default=at), at)
             case Moved() if event.target.kind != "area" or event.source.kind == "area":
                 return self._move(at)
             case Shuffled(zone) if isinstance(self._events[at - 1], Made):
@@ -131,9 +132,6 @@ class _Log:
             case Said(text) if text.strip():
                 return text if text.endswith((".", "!", "?")) else f"{text}."
         return ""
-
-    def _is_answer_of(self, at: int, seat: int) -> bool:
-        return isinstance(self._events[at], Answered) and self._events[at].seat == seat
 
     def _next(self, at: int) -> Any:
         return self._events[at + 1] if at + 1 < len(self._events) else None

@@ -97,11 +97,11 @@ def _turn_so_far(node: Node, first: int) -> list[object]:
     return [later.move for later in takewhile(is_of_turn, node.back())][::-1]
 
 
-def _moves_in(group: Group) -> list[str]:
-    inner = [
-        move for shape in group.shapes if isinstance(shape, Group) for move in _moves_in(shape)
-    ]
-    return inner if group.move is None else [group.move, *inner]
+def _moves_in(group: Group) -> Iterator[str | None]:
+    yield group.move
+    for shape in group.shapes:
+        if isinstance(shape, Group):
+            yield from _moves_in(shape)
 
 
 def _target(target: Target, names: Sequence[str]) -> protocol.Target:

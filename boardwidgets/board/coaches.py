@@ -17,7 +17,7 @@ from boardwidgets.scene.names import named
 from .frames import move_in_words
 from .presenter import VIEWER, Coach, Presenter, all_but, button
 from .protocol import Choices, CoachButton, Coaching, Download, Mark
-from .session import Cursor, Opening, Session, renamed
+from .session import Cursor, Session, renamed
 from .viewpoint import Viewer
 
 # The coaches of a puzzle and of a handout.
@@ -172,8 +172,7 @@ def present_puzzle(
     seat = puzzle.state.player
     if viewer not in (Viewer.AUTO, seat):
         raise ValueError(f"A puzzle shows only what seat {seat} sees. Leave the viewer out.")
-    opening = Opening(Session(_start(puzzle, names)))
-    return Presenter(opening, viewer=seat, coach=coach_of(puzzle), **options)
+    return Presenter(Session(_start(puzzle, names)), viewer=seat, coach=coach_of(puzzle), **options)
 
 
 def _start(puzzle: Puzzle, names: Sequence[str] | None) -> Cursor:
@@ -360,9 +359,9 @@ class _Waiting(Coach):
 class ReviewOffer(Coach):
     """Stays out of the way, but for a button at the end of a game. It makes its own presenter."""
 
-    def __init__(self, opening: Opening, **options: Any) -> None:
+    def __init__(self, session: Session, **options: Any) -> None:
         self._reviews: dict[tuple[Node, int], Reviewed] = {}
-        self.presenter = Presenter(opening, coach=self, **options)
+        self.presenter = Presenter(session, coach=self, **options)
 
     def offer(self, place: Cursor) -> CoachButton | None:
         return button(REVIEW, "Review this game") if place.step and place.state.is_over else None
@@ -407,7 +406,7 @@ def present_review(
         )
     session = Session(Cursor(renamed(review.match, names), _first_step(review)))
     coach = ReviewCoach(review, session.latest.match.names)
-    return Presenter(Opening(session), coach=coach, **options)
+    return Presenter(session, coach=coach, **options)
 
 
 def _first_step(review: Reviewed) -> int:

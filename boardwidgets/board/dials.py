@@ -18,7 +18,7 @@ from boardwidgets.scene.names import named
 
 from . import protocol
 from .presenter import VIEWER, Presenter, all_but
-from .session import Cursor, Opening
+from .session import Cursor, Session
 
 MAX_VALUES = 200
 #: A page with no kernel holds every combination of the dials' values.
@@ -143,7 +143,7 @@ class DialPresenter(Presenter):
 
     def __init__(
         self,
-        opening: Opening,
+        session: Session,
         dials: Dials,
         *,
         setting: Setting | None = None,
@@ -160,10 +160,10 @@ class DialPresenter(Presenter):
         #: What the page is told of each setting, and the frames and lines for which that holds.
         self._drawn: dict[Setting, protocol.Setting] = {}
         self._drawn_for: object = None
-        frames = dials.combinations * len(opening.session.latest.tree.nodes)
+        frames = dials.combinations * len(session.latest.tree.nodes)
         is_few = dials.combinations <= MAX_COMBINATIONS and frames <= _FEW_FRAMES
         self._first_settings = dials.every() if for_page or is_few else []
-        super().__init__(opening, **options)
+        super().__init__(session, **options)
         self.checked_viewer(self.viewer)
         self.values["_help"].insert(0, {"heading": "The dials", "rows": [_HELP]})
 

@@ -31,7 +31,7 @@ from .frames import ONLOOKER, Frames, pack, result, scene_for
 from .playable import PYODIDE_URL, packed_engine, play_data
 from .presenter import Presenter
 from .protocol import REPLAY, Practice, Press, Stop
-from .session import Cursor, Opening, Session, stretch
+from .session import Cursor, Session, stretch
 from .takeover import unpack
 from .viewpoint import Viewer
 
@@ -90,12 +90,12 @@ def excerpt(
     It is drawn again if the board's own frames hold anything more, such as lines that were undone.
     """
     (match, shown), first = board.place, board.first
+    overlay = board.overlay if overlay is None else overlay
     if isinstance(board.coach, PuzzleCoach):
         if step or steps is not None:
             raise ValueError("A puzzle's page starts at its position. Leave step and steps out.")
         if dials is not None:
             raise ValueError("A puzzle has no dials.")
-        overlay = board.overlay if overlay is None else overlay
         return present_puzzle(board.coach.puzzle, match.names, viewer=viewer, overlay=overlay)
     seen_by = board.viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
     # A review, the selection and the chances may tell of cards that another viewer cannot see.
@@ -111,8 +111,8 @@ def excerpt(
     if step is None:
         step = shown if first <= shown <= len(match.moves) else first
     chances = {node.step: odds for node, odds in board.chances.items() if match._tree.holds(node)}
-    is_stretch = steps is not None or board.is_stretch
-    session = Session(Cursor(match, first))
+    is_stretch = steps is not None or board.session.first is not None
+    session = Session(Cursor(match, first), first=first if is_stretch else None)
     session.uncut = board.session.uncut or board.place.match
     frames = board.frames.for_export(match._tree, seen_by, first)
     present: Callable[..., Presenter] = partial(Presenter, frames=frames)
@@ -121,10 +121,10 @@ def excerpt(
     elif isinstance(board, DialPresenter):
         present = partial(DialPresenter, dials=board.dials, setting=board.setting, for_page=True)
     return present(
-        Opening(session, first if is_stretch else None),
+        session,
         step=step,
         viewer=seen_by,
-        overlay=board.overlay if overlay is None else overlay,
+        overlay=overlay,
         selection=board.selection if trusted and step == shown else None,
         chances=chances if trusted else None,
         hides_variations=False,
@@ -185,11 +185,11 @@ def _scores(state: State) -> str:
 
 def _caption(state: State, scene: Scene) -> str:
     """It says "Seat 0" and so on, since the picture fits the names to its lines."""
-    seats, caption = [f"Seat {seat}" for seat in range(state.game.players)], _scores(state)
     if not state.is_over:
-        return caption
+        return _scores(state)
+    seats = [f"Seat {seat}" for seat in range(state.game.players)]
     why = next((r.notes for panel in scene.panels for r in panel.reasons if r.piece == RESULT), ())
-    return f"{caption}\n{' '.join([result(state, seats), *why])}"
+    return f"{_scores(state)}\n{' '.join([result(state, seats), *why])}"
 
 
 # A puzzle on a page with no Python: every try is played, drawn and judged beforehand.

@@ -23,7 +23,6 @@ from boardwidgets.scene import Box, Group, Panel, Scene, Text
 from boardwidgets.scene.names import You, named
 from boardwidgets.scene.panels import Item, Reason, Subject, Tray
 from boardwidgets.scene.picture import named_element
-from boardwidgets.scene.shapes import element_of
 
 from . import protocol
 from .protocol import Batch, Frame
@@ -153,7 +152,6 @@ def _options(group: Group) -> dict[str, Any]:
 
 # The parts that frames share. An equal part gets the same index, and is sent once.
 
-_Object = TypeVar("_Object")
 _Result = TypeVar("_Result")
 
 # A larger group travels in runs of this many children, so that a change costs only its own run.
@@ -240,9 +238,8 @@ class Parts:
         return [self._add(protocol.Ledger(lines, splice)), self._add(protocol.Ledger(added))]
 
     def line_ids(self, ledger: int) -> list[str]:
-        return [
-            self._held[protocol.Line][at].id for at in self._held[protocol.Ledger][ledger].lines
-        ]
+        lines = self._held[protocol.Line]
+        return [lines[at].id for at in self._held[protocol.Ledger][ledger].lines]
 
     def _add(self, part: Any) -> int:
         held = self._held[type(part)]
@@ -251,7 +248,7 @@ class Parts:
             held.append(part)
         return index
 
-    def _once(self, value: _Object, convert: Callable[[_Object], _Result]) -> _Result:
+    def _once(self, value: T, convert: Callable[[T], _Result]) -> _Result:
         """Games keep what has not changed, so the same object need not be converted again."""
         if (known := self._objects.get(key := id(value))) is None:
             known = self._objects[key] = self._older_objects.get(key) or (convert(value), value)
@@ -265,7 +262,7 @@ class Parts:
         return self._item(item.group, Box(0, 0, item.width, item.height))
 
     def _group(self, group: Group) -> int:
-        transform, attributes, children = element_of(group)
+        transform, attributes, children = group._element
         inner = [
             named_element(child, self._names)
             if isinstance(child, str)
@@ -451,9 +448,8 @@ class Frames:
         self._score(frame, node)
         frame["scores"] = [json_number(score) for score in state.scores()]
         if node.parent and frame["parent"] is not None:
-            frame["sentence"] = named(
-                sentence_for(node.parent.state, node.move, self.viewer), names
-            )
+            sentence = sentence_for(node.parent.state, node.move, self.viewer)
+            frame["sentence"] = named(sentence, names)
         if isinstance(state, Stepwise) and state.is_pause():
             frame["pause"] = True
         if state.is_over:

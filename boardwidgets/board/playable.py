@@ -210,9 +210,8 @@ class OtherRules(Exception):
     """The page's game differs from the match's. The message says where and how."""
 
 
-class _Pair(NamedTuple):
-    here: State
-    there: State
+#: A position here, and in the page.
+_Pair = tuple[State, State]
 
 
 @dataclass(frozen=True)
@@ -232,7 +231,7 @@ def compare_rules(match: Match, whole: Match, rules: Game) -> None:
     pairs: dict[Node, _Pair] = {}
     for node in {**tree.nodes, **whole._tree.nodes}:
         if node.parent:
-            there = _after(pairs[node.parent].there, str(node.move))
+            there = _after(pairs[node.parent][1], str(node.move))
         elif tree.set_up:
             there = rules.from_data(node.state.to_data())
         else:
@@ -276,7 +275,7 @@ def _compared(here: State, there: Any, where: str) -> _Pair:
             side = "here" if move in ours else "in the page"
             raise OtherRules(f"{where}, the move {brief(move)} is legal only {side}")
     _check_same("the list of legal moves", ours, theirs, where)
-    return _Pair(here, there)
+    return here, there
 
 
 def _check_same(what: str, here: object, there: object, where: str) -> None:
@@ -336,7 +335,7 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
     if images := _images_named(f"{game['source']}\n{match.game.to_rules()!r}"):
         game["images"] = images
     # A record tells every secret, and its seed tells what comes after a stretch.
-    redealt = board.viewer is not None or board.is_stretch
+    redealt = board.viewer is not None or board.session.first is not None
     if redealt:
         game |= {"rules": match.game.to_rules(), "names": match.names, "first": first}
         game |= _positions(match, first, board.viewer)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from boardwidgets.analysis.forecasts import Futures
-from boardwidgets.bots.search import resolve
 from boardwidgets.bots.simple import BotLike
 from boardwidgets.core import PlayError, brief, unknown
 from boardwidgets.core.state import check_viewer, is_idle
@@ -14,6 +13,7 @@ from boardwidgets.matches.match import EXPLORER, begin, check_step
 from boardwidgets.matches.records import to_text
 from boardwidgets.matches.referee import game_error
 from boardwidgets.matches.tree import Node
+from boardwidgets.scene.names import You
 
 from .choices import Hints, choices_of, help_sections, revised_turn, sent_forecasts
 from .frames import Frames, drawing_error, error_in_words
@@ -32,8 +32,8 @@ from .protocol import (
     Outline,
     Status,
 )
-from .session import Cursor, Opening, Session
-from .viewpoint import Viewer, Viewpoint, spoken_to
+from .session import Cursor, Session
+from .viewpoint import Viewer, Viewpoint
 
 # A coach sets a task on a board, gives verdicts and offers buttons.
 
@@ -89,10 +89,6 @@ class Coach:
     def note_saved(self, place: Cursor) -> None:
         """The page has saved that file."""
 
-    def check_request(self, kind: str) -> None:
-        if kind in self.withheld or kind not in REQUESTS:
-            raise ValueError(f"This board does not allow {brief(kind)}.")
-
     def shown_choices(self, choices: Choices) -> Choices:
         """The choices, less what is withheld."""
         placing = choices["placing"]
@@ -144,7 +140,7 @@ class Presenter:
 
     def __init__(
         self,
-        opening: Opening,
+        session: Session,
         *,
         step: int | None = None,
         overlay: str = "last",
@@ -160,9 +156,7 @@ class Presenter:
     ) -> None:
         self.coach, self._is_streamed = coach or Coach(), streamed
         self._hides_variations = hides_variations
-        self.session, first, self._notice = opening
-        self.first, self.is_stretch = first or 0, first is not None
-        self.place = self.session.latest
+        self.session, self.place, self.first = session, session.latest, session.first or 0
         if step is not None:
             self.place = self.place._replace(step=self.checked_step(step))
         match, path = self.place.match, self.place.tree.path
@@ -177,18 +171,16 @@ class Presenter:
         self.on_change: Callable[[dict[str, Any]], None] = lambda changes: None
 
         chosen = viewer if viewer is Viewer.AUTO else check_viewer(match.game, viewer)
-        self._viewpoint = Viewpoint(self.session.humans, chosen, self.place)
-        humans = self.session.humans
-        you = humans[0] if len(humans) == 1 else self.coach.seat
-        #: As sentences have them. People who share a screen are all called by name.
-        self.names = spoken_to(match.names, you if you in humans else None)
+        self._viewpoint = Viewpoint(session.humans, chosen, self.place)
+        #: As sentences have them.
+        self.names = tuple(You(n) if at == self._you else n for at, n in enumerate(match.names))
         self.frames = frames or self._new_frames(1, self._viewer_due())
         #: Those of each viewer so far. Only the current viewer's are ever sent.
         self._frames_by_viewer = {self.viewer: self.frames}
         self._indexes_by_epoch = {self.frames.epoch: self.frames.indexes}
         #: The epoch in which the cover was last lifted. Each change of viewer lowers it again.
         self._uncovered = 0
-        self._hint_bot = None if hint is None else resolve(hint)
+        self._hint_bot = None if hint is None else session.taking_turns(hint)
         self._hints: Hints | None = None
         self._traceback_advice = traceback_advice
         self._answered: str | None = None
@@ -208,6 +200,11 @@ class Presenter:
         return self.frames.viewer
 
     @property
+    def inputs(self) -> dict[str, Any]:
+        """The values that the page may change."""
+        return {name: self.values[name] for name in INPUTS if name != "_request"}
+
+    @property
     def shown(self) -> Cursor:
         """The place that the page shows. Dials make it that of the same moves under other rules."""
         return self.place
@@ -215,6 +212,13 @@ class Presenter:
     @property
     def needs_cover(self) -> bool:
         return self.coach.seat is None and self._viewpoint.needs_cover(self.place)
+
+    @property
+    def _you(self) -> int | None:
+        """The seat of the person at this screen. People who share one are all called by name."""
+        humans = self.session.humans
+        seat = humans[0] if len(humans) == 1 else self.coach.seat
+        return seat if seat in humans else None
 
     def hidden_from(self, viewer: int | None, *, is_here: bool = False) -> set[Node]:
         """The positions of the variations that this viewer may not see."""
@@ -241,7 +245,7 @@ class Presenter:
         """Make a move, and let the bots reply."""
         with self._acting():
             self.coach.check_move(self.place)
-            self._notice = ""
+            self.session.notice = ""
             self.session.play(self.place, move, replies=self.coach.lets_bots_reply)
 
     def undo(self) -> None:
@@ -256,12 +260,8 @@ class Presenter:
         """Take new values of any of `INPUTS`. An error shows on the board, and is not raised."""
         with self.session.lock:
             request = changes.get("_request")
-            known = {name: self.values[name] for name in INPUTS if name != "_request"}
-            news = {
-                name: changes[name]
-                for name in known
-                if changes.get(name, known[name]) != known[name]
-            }
+            known = self.inputs
+            news = {name: new for name, new in changes.items() if known.get(name, new) != new}
             # The sender holds these already, so only a correction goes back.
             self.values.update(news)
             try:
@@ -293,9 +293,8 @@ class Presenter:
             if news.get("_line") in range(len(self.place.tree.ends)):
                 match = match.follow(news["_line"])
             self._landing = None
-            self.place = Cursor(
-                match, max(self.first, min(news.get("step", step), len(match.moves)))
-            )
+            step = min(news.get("step", step), len(match.moves))
+            self.place = Cursor(match, max(self.first, step))
             self._forget_last_action()
         self.overlay = check_overlay(news.get("overlay", self.overlay))
         if "viewer" in news:
@@ -307,15 +306,16 @@ class Presenter:
             self._uncovered = self.frames.epoch
 
     def _act(self, request: BoardRequest) -> None:
-        session, place, at = self.session, self.place, request["at"]
-        if request["kind"] == "coach" and request["text"] == TAKE_BACK:
+        session, place, kind, at = self.session, self.place, request["kind"], request["at"]
+        if kind == "coach" and request["text"] == TAKE_BACK:
             # Even a seat that may only move may do this.
             if at != self._name(place.node) or not (node := self._before_choice()):
                 raise ValueError("That choice can no longer be taken back.")
             session.take_back(place, node)
             return
-        self.coach.check_request(request["kind"])
-        match request["kind"]:
+        if kind in self.coach.withheld or kind not in REQUESTS:
+            raise ValueError(f"This board does not allow {brief(kind)}.")
+        match kind:
             case "undo":
                 session.undo(place)
             case "redo":
@@ -394,8 +394,9 @@ class Presenter:
         for _, trial in futures:
             match = begin(trial.deal, [EXPLORER] * len(self.names), 0, None)
             start = Cursor(replace(match, names=self.names), 0)
-            opening = Opening(Session(start.after_all(trial.moves)))
-            values = Presenter(opening, step=1, viewer=trial.deal.player).values
+            session = Session(start.after_all(trial.moves))
+            values = Presenter(session, step=1, viewer=trial.deal.player).values
+            values["_outline"]["you"] = self._you
             replays.append({name: values[name] for name in REPLAY})
         return {**answer, "forecasts": sent_forecasts(futures), "futures": replays}
 
@@ -488,6 +489,7 @@ class Presenter:
             "names": list(match.names),
             "seats": list((self.session.referee or match).seats),
             "humans": list(self.session.humans),
+            "you": self._you,
             "first": self.first,
             "lines": [indexes[end] for end in tree.ends],
             "comments": {str(indexes[n]): text for n, text in tree.comments.items() if n in shown},
@@ -501,7 +503,7 @@ class Presenter:
         awaits_bot = self.coach.lets_bots_reply and session.awaits_bot(self.place)
         # The others must not be told that a person has nothing to choose.
         awaits_bot = awaits_bot and self.place.state.player not in session.humans
-        error = self._notice
+        error = session.notice
         if self.error:
             error = error_in_words(
                 self.error, self.viewer, self.place.match.names, self._traceback_advice

@@ -185,6 +185,8 @@ class Outline(TypedDict):
     seats: list[str]
     #: The seats of people. There are none in a replay, or when someone just explores.
     humans: list[int]
+    #: The seat of the person at this screen, unless several share it.
+    you: int | None
     #: The step of the first frame.
     first: int
     #: The last frame of each line.

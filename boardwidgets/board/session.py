@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from os import PathLike
+from random import Random
 from threading import RLock
 from typing import Any, NamedTuple
 
 from boardwidgets.bots import Search
 from boardwidgets.bots.search import resolve
-from boardwidgets.bots.simple import BotLike
+from boardwidgets.bots.simple import BotLike, is_ours, name_of
 from boardwidgets.core import Game, RecordError, State, brief, check_seed
 from boardwidgets.core.state import Stepwise, is_idle
 from boardwidgets.matches import Match, records
@@ -27,8 +28,6 @@ from boardwidgets.matches.match import (
 )
 from boardwidgets.matches.referee import HUMAN, Referee, game_error
 from boardwidgets.matches.tree import Node, Tree
-
-# A match, its seats and its history of changes.
 
 
 class Cursor(NamedTuple):
@@ -72,10 +71,16 @@ class Session:
     With no `referee` nobody is seated, and whoever explores moves for every seat.
     """
 
-    def __init__(self, latest: Cursor, referee: Referee | None = None) -> None:
+    def __init__(
+        self, latest: Cursor, referee: Referee | None = None, first: int | None = None
+    ) -> None:
         #: The match, at the step where it last changed.
         self.latest = latest
         self.referee = referee
+        #: The first step of the stretch that was cut from the match, if one was.
+        self.first = first
+        #: What a board says until the first move.
+        self.notice = ""
         #: The match from which a stretch was cut, if one was. No viewer is sent any of it.
         self.uncut: Match | None = None
         self.humans = referee.humans if referee else []
@@ -86,6 +91,7 @@ class Session:
         self.listeners: list[Callable[[], None]] = []
         #: Whoever reads a place and then acts on it holds this, since a click may come on a thread.
         self.lock = RLock()
+        self._bots_lock = RLock()
         #: The bytes that the record surely has to spare. It is measured again when they run out.
         self._room = 0
 
@@ -101,10 +107,8 @@ class Session:
             after = state.advance(legal)
         except Exception as error:
             raise game_error(error, state.player, place.step, place.match.seed, legal) from error
-        is_seated = state.player in self.humans
-        moved = self._moved(
-            place, legal, after, HUMAN if is_seated else by_hand(place.match, state)
-        )
+        by = HUMAN if state.player in self.humans else by_hand(place.match, state)
+        moved = self._moved(place, legal, after, by)
         if not self._completes_change(place):
             self._remember(place)
         go_on = self.let_bots_reply if replies else self.go
@@ -181,6 +185,18 @@ class Session:
             self._room = 0
             self.go(self.future.pop())
 
+    def taking_turns(self, given: BotLike) -> BotLike:
+        """The bot for another thread. A user's own may keep notes, so its calls never overlap."""
+        bot = resolve(given)
+        is_seated = self.referee and name_of(bot) in self.referee.seats
+        lock = self._bots_lock if is_seated else RLock()
+
+        def in_turn(state: State, rng: Random) -> Any:
+            with lock:
+                return bot(state, rng)
+
+        return bot if is_ours(bot) else in_turn
+
     def check_size(self, match: Match) -> None:
         """Refuse a change after which the match could not be saved."""
         try:
@@ -212,7 +228,9 @@ class Session:
                 # A listener that played or undid has taken the game over.
                 if self.latest is not place:
                     return
-            if (reply := next(replies, None)) is None:
+            with self._bots_lock:
+                reply = next(replies, None)
+            if reply is None:
                 return
             self.latest = place = self._moved(place, *reply, referee.seats[place.state.player or 0])
 
@@ -237,20 +255,13 @@ Source = Game | State | Match
 Seats = BotLike | Sequence[BotLike]
 
 
-class Opening(NamedTuple):
-    session: Session
-    #: The first step on show, if the board is of a stretch of the match.
-    first: int | None = None
-    notice: str = ""
-
-
 def open_session(
     source: Source,
     seats: Seats | None = None,
     seed: int | None = None,
     names: Sequence[str] | None = None,
     steps: tuple[int, int] | None = None,
-) -> Opening:
+) -> Session:
     """Seat the players, and let any bots move that should do so before the board shows."""
     notice = ""
     if not isinstance(source, Match):
@@ -269,11 +280,11 @@ def open_session(
     if steps is not None:
         match, first = stretch(match, steps)
         step = len(match.moves) if referee else first
-    session = Session(Cursor(match, step), referee)
-    session.uncut = None if steps is None else uncut
+    session = Session(Cursor(match, step), referee, first)
+    session.uncut, session.notice = None if steps is None else uncut, notice
     if seats is not None or (steps is None and _may_play_on(match)):
         session.let_bots_reply(session.latest)
-    return Opening(session, first, notice)
+    return session
 
 
 def renamed(match: Match, names: Sequence[str] | None) -> Match:

@@ -19,7 +19,6 @@ from boardwidgets.scene.cards import SENT_IMAGES
 
 from .frames import pack
 from .presenter import Presenter
-from .protocol import INPUTS
 from .session import open_session, stretch
 
 GAME_MODULE = "boardwidgets_game"
@@ -85,7 +84,7 @@ class Takeover:
 
     def _publish(self, changes: dict[str, Any]) -> None:
         # The page drops inputs that answer an old request, so every message holds them all.
-        inputs = {name: self._board.values[name] for name in INPUTS if name != "_request"}
+        inputs = self._board.inputs
         others = {name: value for name, value in changes.items() if name not in inputs}
         reply = {"number": self._request, "inputs": inputs, "changes": others}
         self._send(json.dumps({**reply, "record": self._new_record()}))

@@ -1,4 +1,4 @@
-"""Whose secrets are on show, and who is spoken to."""
+"""Whose secrets are on show."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -8,14 +8,8 @@ from boardwidgets.core.state import Stepwise, features_of, is_idle
 from boardwidgets.matches.match import last_player
 from boardwidgets.matches.referee import HUMAN
 from boardwidgets.matches.tree import Node, Tree
-from boardwidgets.scene.names import You
 
 from .session import Cursor
-
-
-def spoken_to(names: Sequence[str], seat: int | None) -> tuple[str, ...]:
-    """The names, for sentences that say "you" to this seat."""
-    return tuple(You(name) if at == seat else name for at, name in enumerate(names))
 
 
 class Viewer(Enum):
@@ -82,7 +76,7 @@ class Viewpoint:
 
         Whoever is here, and not the reader of an export, has seen all that was played here.
         """
-        if len(tree.ends) == 1 or viewer is None or not _has_secrets(tree):
+        if len(tree.ends) == 1 or viewer is None or not features_of(tree.end.state).secrets:
             return set()
         line = tree.finished_line
         shown = set(tree.ends[tree.played if line is None else line].back())
@@ -106,13 +100,9 @@ class Viewpoint:
         return next((seat for seat in players if seat in self._humans), self._humans[0])
 
 
-def _has_secrets(tree: Tree) -> bool:
-    return features_of(tree.end.state).secrets
-
-
 def _is_private(tree: Tree) -> bool:
     """A deck is no secret of one seat. A position that can tell has the cover come when needed."""
     if not isinstance(tree.end.state, Stepwise):
-        return _has_secrets(tree)
+        return features_of(tree.end.state).secrets
     states = (node.state for node in tree.nodes)
     return any(isinstance(state, Stepwise) and state.has_private_view() for state in states)

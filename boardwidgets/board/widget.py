@@ -30,7 +30,7 @@ from .export import excerpt, is_building_page, public_still, script, still, styl
 from .playable import PYODIDE_URL
 from .presenter import Presenter, check_overlay
 from .protocol import INPUTS
-from .session import Opening, Seats, Session, Source, open_session
+from .session import Cursor, Seats, Session, Source, open_session
 from .viewpoint import Viewer
 
 # Typed traits that refuse a bad value in our own words.
@@ -111,14 +111,6 @@ def publish(data: dict[str, Any], metadata: dict[str, Any]) -> None:
 
 def _is_jupyterlite() -> bool:
     return "pyodide_kernel" in sys.modules
-
-
-def _for_jupyterlite(value: Any) -> Any:
-    return _replaced(value, None, _null()) if _is_jupyterlite() else value
-
-
-def _from_jupyterlite(value: Any) -> Any:
-    return _replaced(value, _null(), None) if _is_jupyterlite() else value
 
 
 def _null() -> Any:
@@ -203,8 +195,6 @@ def _let_go(board: "Board", registry: dict[str, Any]) -> "Board":
         shell.drop_by_id({f"_{run}": results.pop(run)})
     return board
 
-
-# Traits on one side, a presenter on the other.
 
 # Seconds. The kernel and the browser often share a machine, and bots would hold up a click's paint.
 _HEAD_START = 0.06
@@ -403,10 +393,11 @@ class Board(anywidget.AnyWidget):
         self._raise_what_failed()
 
     def get_state(self, key: Any = None, drop_defaults: bool = False) -> Any:
-        return _for_jupyterlite(super().get_state(key, drop_defaults))
+        state = super().get_state(key, drop_defaults)
+        return _replaced(state, None, _null()) if _is_jupyterlite() else state
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
-        sync_data = _from_jupyterlite(sync_data)
+        sync_data = _replaced(sync_data, _null(), None) if _is_jupyterlite() else sync_data
         with self._lock:
             self._from_page = True
             try:
@@ -523,16 +514,16 @@ def _present(
         if not is_plain:
             raise ValueError("A review has its own match. Leave seats=, seed= and steps= out.")
         return present_review(source, names, **options)
-    opening = open_session(source, seats, seed, names, steps)
+    session = open_session(source, seats, seed, names, steps)
     if steps is not None:
-        return Presenter(opening, **options)
-    return ReviewOffer(opening, **options).presenter
+        return Presenter(session, **options)
+    return ReviewOffer(session, **options).presenter
 
 
-def _with_dials(opening: Opening, dials: Any, viewer: Any, **options: Any) -> Presenter:
+def _with_dials(session: Session, dials: Any, viewer: Any, **options: Any) -> Presenter:
     """It starts at the end, where the most has been scored. An unfinished game is only replayed."""
-    match, humans = opening.session.latest.match, opening.session.humans
-    replay = Opening(Session(opening.session.latest._replace(step=len(match.moves))), opening.first)
+    match, humans = session.latest.match, session.humans
+    replay = Session(Cursor(match, len(match.moves)), first=session.first)
     seat = humans[0] if humans and viewer is Viewer.AUTO else viewer
     return DialPresenter(replay, Dials(match.game, dials), viewer=seat, **options)
 

@@ -20,7 +20,7 @@ from ..analysis.wording import listed, percent, quoted, with_range
 from ..analysis.workers import progress_bar
 from ..board.export import HEAD_TAGS, to_html
 from ..board.presenter import Presenter
-from ..board.session import Cursor, Opening, Session
+from ..board.session import Cursor, Session
 from ..bots.learner import is_place
 from ..bots.simple import BotLike, name_of
 from ..core import Game, check_seed, counted
@@ -316,5 +316,5 @@ def _replays(study: Study, sample: Sample) -> Iterator[_Section]:
         told = (
             f"Game {index} lasts {sample.turns[index]} turns, with a {what} of {ending[index]:g}."
         )
-        board = Presenter(Opening(Session(Cursor(match, 0))), step=-1, viewer=None)
+        board = Presenter(Session(Cursor(match, 0)), step=-1, viewer=None)
         yield _Section(heading, [told], board=to_html(board, snippet=True))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from .names import fitted, named
 from .panels import Panel, Scene, Tray
-from .shapes import Box, Group, Rect, Text, element_of, escape, number, text_width
+from .shapes import Box, Group, Rect, Text, escape, number, text_width
 from .themes import ROLES, colour, seat_colour, write_out
 
 FONTS = "system-ui,Segoe UI,DejaVu Sans,sans-serif"
@@ -155,7 +155,7 @@ def _in_dejavu(letter: str) -> bool:
 def _markup(group: Group, marks: Container[str] | None) -> str:
     if group.line is not None and marks is not None and group.line not in marks:
         return ""
-    element = element_of(group)
+    element = group._element
     if group.opacity != 1:
         # LibreOffice would fade each shape inside a second time.
         element = element._replace(children=("<g opacity='1'>", *element.children, "</g>"))

@@ -100,7 +100,7 @@ def _slip(
     return None
 
 
-# Typed shapes, and the SVG of each. Lengths are about a pixel each, and y grows downward.
+# The shapes, and the SVG of each.
 
 Point = tuple[float, float]
 
@@ -510,8 +510,3 @@ class Badge(Group):
         return Element(self._transform(), f" data-badge='{box}'", (cast(Group, face),))
 
     _is_plain = False
-
-
-def element_of(group: Group) -> Element:
-    """The one SVG element that a group becomes."""
-    return group._element

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .parts import Token, fitted
-from .shapes import Box, Element, Group, Polygon, Rect, Shape, Text, element_of, explained
+from .shapes import Box, Element, Group, Polygon, Rect, Shape, Text, explained
 from .themes import seat_colour
 
 # A hexagon is this much wider than the square for its label, so that the label's corners fit.
@@ -27,7 +27,7 @@ class _InRows(Group):
 
     @cached_property
     def _element(self) -> Element:
-        return element_of(self._rows)
+        return self._rows._element
 
     def bounds(self) -> Box:
         return self._rows.bounds()
@@ -122,14 +122,15 @@ class Track(Group):
             raise ValueError(f"per_row is at least 1, not {per_row}.")
         labels = list(range(spaces) if isinstance(spaces, int) else spaces)
         standing = [None if at is None else max(0, min(at, len(labels) - 1)) for at in positions]
+        settings: tuple[Any, ...] = fill, piece, move
         cells, road = [], []
         for index, label in enumerate(labels):
             row, column = divmod(index, per_row)
             left = size * (per_row - 1 - column if row % 2 else column)
             top = row * size * 1.25
-            paint, name, click = (_at(each, index) for each in (fill, piece, move))
+            paint, name, click = (each(index) if callable(each) else each for each in settings)
             shapes = [
-                _space(size, size, paint),
+                _space(size, paint),
                 fitted(label, 0, 2, size, size * 0.42, size * _LABEL_SHARE),
                 _crowd([seat for seat, at in enumerate(standing) if at == index], size),
             ]
@@ -188,7 +189,7 @@ def _row(
 @lru_cache(maxsize=4096)
 def _square_cell(size: float, column: float, y: float, cell: _Cell) -> Group:
     item, fill, piece, move = cell
-    shapes = [_space(size, size, fill), _label(item, 0, size, size / 2)]
+    shapes = [_space(size, fill), _label(item, 0, size, size / 2)]
     return Group(shapes, column * size, y, piece=piece, move=move)
 
 
@@ -253,19 +254,12 @@ def _hexagon(radius: float, fill: str | None) -> Shape:
     return Polygon(corners, fill=fill or "table", stroke="muted")
 
 
-def _at(setting: Any, *place: int) -> Any:
-    return setting(*place) if callable(setting) else setting
-
-
 @lru_cache(maxsize=64)
-def _space(width: float, height: float, fill: str | None) -> Shape:
+def _space(size: float, fill: str | None) -> Shape:
     # The whole cell takes up room and clicks, though a gap shows between two.
-    return Group(
-        [
-            Rect(0, 0, width, height, fill="paper", opacity=0),
-            Rect(1.5, 1.5, width - 3, height - 3, 6, fill=fill or "table", stroke="muted"),
-        ]
-    )
+    whole = Rect(0, 0, size, size, fill="paper", opacity=0)
+    shown = Rect(1.5, 1.5, size - 3, size - 3, 6, fill=fill or "table", stroke="muted")
+    return Group([whole, shown])
 
 
 def _crowd(seats: list[int], size: float) -> Shape | None:
@@ -273,21 +267,10 @@ def _crowd(seats: list[int], size: float) -> Shape | None:
     if len(seats) < 2:
         return fitted(Token(seat=seats[0]), 0, size * 0.33, size, size * 0.67, 0) if seats else None
     width, height, top = (size - 2) / len(seats), size * 0.48, size * 0.44
-    text = min(size * _LABEL_SHARE, width * 1.5)
-    return Group(
-        [
-            Rect(
-                1 + at * width,
-                top,
-                width,
-                height,
-                width / 2,
-                fill=seat_colour(seat),
-                stroke="paper",
-            ),
-            Text(
-                1 + (at + 0.5) * width, top + height / 2, seat, size=text, bold=True, fill="paper"
-            ),
-        ]
-        for at, seat in enumerate(seats)
-    )
+    text, shapes = min(size * _LABEL_SHARE, width * 1.5), []
+    for at, seat in enumerate(seats):
+        left, middle = 1 + at * width, 1 + (at + 0.5) * width
+        token = Rect(left, top, width, height, width / 2, fill=seat_colour(seat), stroke="paper")
+        number = Text(middle, top + height / 2, seat, size=text, bold=True, fill="paper")
+        shapes.append([token, number])
+    return Group(shapes)

@@ -146,6 +146,7 @@ export interface Outline {
   names: string[];
   seats: string[];
   humans: number[];
+  you: number | null;
   first: number;
   lines: number[];
   comments: Record<string, string>;

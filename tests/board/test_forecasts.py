@@ -137,6 +137,33 @@ def test_a_move_is_made_while_the_bot_of_a_hint_still_thinks():
     assert hints(presenter)["hint"] == "give"
 
 
+def test_a_seated_bot_that_thinks_of_a_hint_finishes_before_it_moves():
+    is_thinking, is_asked_again, calls = Event(), Event(), []
+
+    def careful(state, rng):
+        calls.append(f"seat {state.player} begins")
+        if state.player == 0:
+            is_thinking.set()
+            is_asked_again.wait(0.3)
+        is_asked_again.set()
+        calls.append(f"seat {state.player} ends")
+        return state.legal_moves()[0]
+
+    presenter = present(Orchard(), ["human", careful, "random"], hint=careful)
+    presenter.receive(request(presenter.values, "hint"))
+    assert is_thinking.wait(20)
+    click(presenter, "move", "sell")
+    assert calls == ["seat 0 begins", "seat 0 ends", "seat 1 begins", "seat 1 ends"]
+
+
+@pytest.mark.parametrize(("seats", "you"), [(["human", "random", "random"], 0), ("human", None)])
+def test_a_future_speaks_to_the_player_as_the_board_does(seats, you, few_trials):
+    presenter = present(Orchard(), seats)
+    hints(presenter)
+    boards = [presenter.values, *click(presenter, "futures")["futures"]]
+    assert [values["_outline"]["you"] for values in boards] == [you] * 4
+
+
 def test_the_work_comes_in_slices_and_a_move_or_a_late_request_ends_it(monkeypatch):
     monkeypatch.setattr(choices, "_SLICE", 0)
     presenter = present(GolfOrchard(), "human")

@@ -36,8 +36,8 @@ def finished(seats):
 
 
 def test_two_presenters_share_a_session_and_no_hand():
-    opening = open_session(bw.Wolves(players=2), "human", seed=7)
-    first, second = Presenter(opening, viewer=0), Presenter(opening, viewer=1)
+    session = open_session(bw.Wolves(players=2), "human", seed=7)
+    first, second = Presenter(session, viewer=0), Presenter(session, viewer=1)
     assert second.values["_status"]["choices"] is None
     move(first)
     assert (second.values["step"], second.viewer, first.viewer) == (1, 1, 0)

@@ -15,8 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...board.frames import ONLOOKER, error_in_words, json_number
 from ...board.presenter import PREVIEWS, Coach, Presenter, all_but
-from ...board.protocol import INPUTS
-from ...board.session import Cursor, Opening, Session
+from ...board.session import Cursor, Session
 from ...bots.simple import BotLike, name_of
 from ...core import PlayError, State
 from ...matches import Match
@@ -49,7 +48,7 @@ class RemoteBoard:
     """One viewer's board. It outlives a connection, so a phone that wakes needs no new drawings."""
 
     def __init__(self, session: Session, viewer: int) -> None:
-        self.presenter = Presenter(Opening(session), coach=SeatCoach(viewer), streamed=True)
+        self.presenter = Presenter(session, coach=SeatCoach(viewer), streamed=True)
         self.presenter.on_change = self._send_changes
         self._page: TablePage | None = None
         #: Which board the page was last given, and the number of its last message about it.
@@ -75,9 +74,8 @@ class RemoteBoard:
     def _send_changes(self, changes: dict[str, Any]) -> None:
         if self._page is None:
             return
-        values = self.presenter.values
         # The page drops inputs that answer an old message, so every update holds them all.
-        inputs = {name: values[name] for name in INPUTS if name in values}
+        inputs = self.presenter.inputs
         update = {
             "number": self._number,
             "inputs": inputs,

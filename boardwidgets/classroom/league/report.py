@@ -20,7 +20,7 @@ from ...analysis.study import Study
 from ...analysis.wording import Interval, Style, number, percent, with_range
 from ...board.export import HEAD_TAGS, to_html
 from ...board.presenter import Presenter
-from ...board.session import Cursor, Opening, Session
+from ...board.session import Cursor, Session
 from ...core import Game, RecordError
 from ...core.files import FilePath, write_atomically
 
@@ -204,7 +204,7 @@ def _board(game: Game, played: PlayedGame, step: int, viewer: int | None) -> str
         match = replace(Study(game, [played]).match(0), names=tuple(names))
     except RecordError:
         return "<p>The game does not replay.</p>"
-    board = Presenter(Opening(Session(Cursor(match, 0))), step=step, viewer=viewer)
+    board = Presenter(Session(Cursor(match, 0)), step=step, viewer=viewer)
     return to_html(board, snippet=True)
 
 

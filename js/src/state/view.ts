@@ -175,10 +175,7 @@ export class View {
 
   /** The seat of the person at this screen, unless several share it. */
   get you(): number | null {
-    const { humans, withheld } = this.outline;
-    const viewer = this.get("viewer");
-    const own = humans.length === 1 ? humans[0] : withheld.includes("viewer") ? viewer : null;
-    return own !== null && humans.includes(own) ? own : null;
+    return this.outline.you ?? null;
   }
 
   nameOf(seat: number): string {

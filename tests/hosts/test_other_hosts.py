@@ -49,7 +49,7 @@ def step_and_move(page):
     ]
     hands.make(board, moves, moves["targets"][0]["move"])
     hands.press(board, "Log")
-    expect(board.locator(".bw-log")).to_contain_text("Seat 1")
+    expect(board.locator(".bw-log")).to_contain_text("You start house")
     return board
 
 

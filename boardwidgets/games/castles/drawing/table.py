@@ -534,7 +534,8 @@ def _score_table(heading: str, rows: Sequence[_Row], crowned: Sequence[int]) -> 
         label = wrapped(name, middles[0] - column / 2 - 2, _LABEL + 2 * bold)
         height = max(_MIN_ROW + 5 * bold, round(label.height) + 4)
         band = "yellow" if bold else "paper" if number % 2 else "table"
-        size = min(tray_size(figure(n), column - 3, 16 if bold else 13, bold) for n in points)
+        space, largest = (column - 7, 16) if bold else (column - 3, 13)
+        size = min(tray_size(figure(n), space, largest, bold) for n in points)
         cells = [
             Text(x, height / 2, figure(n), size=size, bold=bold, fill="ink" if n else "muted")
             for n, x in zip(points, middles, strict=True)

@@ -52,7 +52,7 @@ body {{ display: grid; grid: auto minmax(0, 1fr) / minmax(0, 1fr) 520px; gap: 6p
 body {{ margin: 0; padding: 6px; height: calc(100vh - 12px); background: #ebe4d2 }}
 body > * {{ width: 100%; max-height: 100%; border-radius: 8px; object-fit: contain }}
 div {{ grid-row: span 2; overflow: hidden }}
-pre {{ margin: 8px; font-size: 9px }}
+pre {{ margin: 6px 8px; font-size: 8.3px }}
 </style>{code}<img src="{table}"><img src="{report}" style="height: 100%; background: white">"""
 
 

@@ -29,7 +29,7 @@ from ..core.state import Stepwise
 from ..matches import Match
 
 # The games are as many as make this many moves, counting those that a bot tries out.
-_MOVES, _GAMES = 400_000, range(60, 1001)
+_MOVES, _GAMES = 320_000, range(60, 1001)
 # A tabletop game runs its turn again for each move, which takes this many times as long.
 _COST_OF_A_TABLETOP = 4
 # A ladder plays six games on each seed.

@@ -37,9 +37,12 @@ from .pieces import Piece
 from .turns import Start, Turn
 from .zones import as_held
 
-MAX_GUESSES = 6000
+MAX_GUESSES = 12_000
 #: Mending may lead to a dead end, so after this many guesses that gain nothing, all is dealt again.
 _PATIENCE = 60
+#: Patience grows over this many guesses, for turns that need much mending. Then it falls back,
+#: since mending cannot change which unseen piece an event has revealed, and only a new deal can.
+_PATIENT_GUESSES = 6000
 
 T = TypeVar("T")
 
@@ -317,7 +320,7 @@ class _Redeal:
                 continue
             guess, miss = self._tried(deal)
             in_vain = 0
-            while miss and in_vain < _PATIENCE + tries // 10 and tries < MAX_GUESSES:
+            while miss and in_vain < _patience(tries) and tries < MAX_GUESSES:
                 undo = deal.mend(miss, guess.suspects)
                 other, other_miss = self._tried(deal)
                 best, mended = _nearness(guess, miss), _nearness(other, other_miss)
@@ -355,6 +358,10 @@ class _Redeal:
         except Exception:
             # The rules may fail on a table that cannot really come about.
             return guess, _Miss()
+
+
+def _patience(tries: int) -> int:
+    return _PATIENCE + (tries // 10 if tries < _PATIENT_GUESSES else 0)
 
 
 def _nearness(guess: _Guess, miss: _Miss | None) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Which bot plays when none is named, and whether a bot can play a game at all.
+"""Which bot plays when none is named.
 
 All work here is counted and never timed, and has seeds of its own. So a game gets the same bot in
 every analysis and in every run. Libraries are imported late, since our own games need none.
@@ -8,23 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import isfunction
-from itertools import islice
 from typing import Any, TypeVar
 
 from ..bots.learner import Learned
 from ..bots.simple import BotLike, name_of
 from ..bots.solver import QUICK_POSITIONS, Perfect, Solver, limit_for
 from ..bots.tree import MAX_MOVES as MOVES_OF_A_PLAYOUT
-from ..core import Game, State, features_of
-from ..core.teams import Teams, teams_of
+from ..core import Game, features_of
+from ..core.teams import teams_of
 from ..games import built_in_games
-from ..matches.match import LIGHT_SEARCH, begin
-from ..matches.referee import Referee
-from .wording import Interval
+from ..matches.match import LIGHT_SEARCH
+from .duels import duel, is_ahead, survey
 from .workers import count_workers, progress_bar, run
 
 T = TypeVar("T")
@@ -33,14 +30,9 @@ T = TypeVar("T")
 SEEDS, _SEEDS_OF_THE_SEARCH = 100, 40
 # The search plays only if its contest and all the games that were asked for take no more moves.
 _MAX_MOVES_SEARCHED = 4_000_000
-# A trial game is cut off here, with no winner.
-_MAX_MOVES = 1500
-_SURVEY_MOVES, _SURVEY_GAMES = 1000, range(3, 41)
 # A variant gets at most this share of the games that the bot first learned from.
 _MAX_SHARE_FOR_A_VARIANT = 1 / 4
 _MAX_REMEMBERED = 64
-# A good bot shows itself early. The looks overlap, so they count as fewer tests than they are.
-_SEEDS_A_LOOK, _LOOKS = 10, 4
 
 
 def default_bots(
@@ -61,65 +53,6 @@ def default_bots(
 def or_default(bot: T | None, game: Game, games: int, jobs: int | None, progress: bool) -> Any:
     """The bots that were named, or else the game's default."""
     return default_bots(game, [game], games, jobs, progress)[0] if bot is None else bot
-
-
-# Trial games.
-
-
-def _states(game: Game, seats: Sequence[BotLike], seed: int) -> list[State]:
-    start, referee = begin(game, (), seed).states[0], Referee(seats, game.players, seed)
-    return [start, *(state for _, state in islice(referee.run(start), _MAX_MOVES))]
-
-
-def survey(game: Game) -> list[list[State]]:
-    """A few random games, always the same."""
-    games: list[list[State]] = []
-    for seed in range(_SURVEY_GAMES[-1]):
-        games.append(_states(game, ["random"] * game.players, seed))
-        if len(games) in _SURVEY_GAMES and sum(map(len, games)) > _SURVEY_MOVES:
-            break
-    return games
-
-
-def duel(game: Game, teams: Teams, one: BotLike, other: BotLike, seed: int) -> float:
-    """From −1 to 1: how much more one bot wins among copies of the other than the other way round.
-
-    Partners play alike. With no rivals, the score decides between two wins or two losses.
-    """
-    seat, results = seed % game.players, []
-    for bot, rival in ((one, other), (other, one)):
-        seats = [bot if team == teams.of_seat[seat] else rival for team in teams.of_seat]
-        last = _states(game, deepcopy(seats), seed)[-1]
-        win = teams.win_shares(tuple(last.winners()) if last.is_over else ())[seat]
-        results.append((win, last.scores()[seat] * (-1 if game.lowest_wins else 1)))
-    ours, theirs = results
-    if teams.count > 1:
-        return ours[0] - theirs[0]
-    return float(ours > theirs) - float(ours < theirs)
-
-
-def _lead(gains: Sequence[float], tests: int = 1) -> Interval:
-    from .stats import Clusters
-
-    return Clusters.of(range(len(gains))).mean(gains).interval(tests)
-
-
-def is_ahead(gains: Sequence[float], tests: int = 1) -> bool:
-    """Whether the results of some duels are clearly above 0."""
-    return _lead(gains, tests)[1] > 0
-
-
-def unclear_lead(game: Game, teams: Teams, bot: BotLike, seeds: int) -> Interval | None:
-    """A bot's mean `duel` with random play, unless it is clearly ahead or no seat has a choice."""
-    gains = []
-    for seed in range(seeds):
-        gains.append(duel(game, teams, bot, "random", seed))
-        if len(gains) % _SEEDS_A_LOOK == 0 and is_ahead(gains, _LOOKS):
-            return None
-    states = (state for states in survey(game) for state in states[:-1])
-    if is_ahead(gains) or all(len(state.legal_moves()) == 1 for state in states):
-        return None
-    return _lead(gains)
 
 
 # What has been worked out for a game is kept until its code changes.

@@ -18,9 +18,10 @@ from ..core.state import without_secrets
 from ..core.teams import Teams
 from . import charts
 from .arguments import check_count, game_only
+from .duels import states_of, winners_of
 from .plots import Analysis, Panel, error_bars
 from .stats import Array, Clusters, Estimate
-from .training import Choice, Training, numbers_matrix, seed_of, states_of, text_of, winners_of
+from .training import Choice, Training, numbers_matrix, seed_of, text_of
 from .wording import listed, number, percent, quoted, with_range
 from .workers import progress_bar, run, status_stream
 

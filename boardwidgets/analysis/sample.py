@@ -19,7 +19,8 @@ from ..matches import Match
 from ..matches.match import EXPLORER
 from ..matches.referee import HUMAN
 from .arguments import MIN_SEEDS, check_count
-from .default_bot import SEEDS, survey, unclear_lead
+from .default_bot import SEEDS
+from .duels import survey, unclear_lead
 from .stats import Array, Clusters
 from .study import Study
 from .wording import Interval, listed, shorten

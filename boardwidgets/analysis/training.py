@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from math import fsum
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -22,19 +22,18 @@ from scipy.sparse.linalg import LinearOperator, cg
 from threadpoolctl import threadpool_limits
 
 from ..bots.facts import Numbers
-from ..bots.learner import DETAIL, Learned, Look, Reader, chances, draw, is_place
-from ..bots.simple import BotLike, BuiltIn
+from ..bots.learner import DETAIL, Learned, Look, Reader, chances, is_place
+from ..bots.simple import BuiltIn
 from ..core import Game, State, draw_luck, features_of, stream
+from ..core.chance import weighted_place
 from ..core.state import Stepwise
 from ..core.teams import teams_of
-from ..matches.referee import Referee
+from .duels import states_of, winners_of
 from .stats import Array
 from .workers import run
 
 # Playing.
 
-#: Careless players may never end a game, so one is cut off here, with no winner.
-MAX_MOVES = 1500
 _MIN_EXAMPLES, _MAX_EXAMPLES, _MAX_GAMES_SURVEYED = 300, 500, 100
 # Before it goes on learning, a bot's preferences shrink to this share.
 _SURENESS = 1 / 5
@@ -47,7 +46,7 @@ _MAX_WHIMS, _SETTLING = 0.3, 1 / 3
 # Work is counted and never timed, so that a seed repeats. A unit is about a microsecond.
 _WORK_OF_A_MOVE, _WORK_OF_A_CHOICE, _WORK_OF_A_NUMBER = 30, 80, 2
 _WORK_OF_A_TRY, _WORK_OF_AN_ESTIMATE = 40, 60
-_ROUNDS, _WORK_OF_A_ROUND = 75, 800_000
+_ROUNDS, _WORK_OF_A_ROUND, _WORK_OF_A_TABLETOP_ROUND = 75, 800_000, 1_200_000
 _MIN_ROUNDS, _MIN_GAMES_A_ROUND, _MAX_GAMES_A_ROUND = 30, 4, 300
 
 
@@ -89,8 +88,9 @@ class _Explorer(BuiltIn):
         scale = min(_MAX_WHIMS / (fsum(whims) or 1), 1)
         rest, liked = 1 - scale * fsum(whims), chances(self.bot.weigh(look))
         likely = [rest * own + scale * whim for own, whim in zip(liked, whims, strict=True)]
-        self.choices.append(Choice(state.player or 0, state.turn, look, likely, draw(likely, rng)))
-        return moves[self.choices[-1].chosen]
+        chosen = weighted_place(likely, rng)
+        self.choices.append(Choice(state.player or 0, state.turn, look, likely, chosen))
+        return moves[chosen]
 
 
 def text_of(traits: Numbers) -> str:
@@ -98,17 +98,8 @@ def text_of(traits: Numbers) -> str:
     return next(iter(traits))
 
 
-def states_of(game: Game, seats: BotLike | Sequence[BotLike], seed: int) -> list[State]:
-    start, referee = game.start(seed), Referee(seats, game.players, seed)
-    return [start, *(state for _, state in islice(referee.run(start), MAX_MOVES))]
-
-
 def seed_of(seed: int, purpose: str, index: int) -> int:
     return draw_luck(stream(seed, f"{purpose} {index}"))
-
-
-def winners_of(last: State) -> Sequence[int]:
-    return tuple(last.winners()) if last.is_over else ()
 
 
 def _self_play(game: Game, bot: Learned, whims: Numbers, seed: int, index: int) -> Episode:
@@ -121,8 +112,6 @@ def _self_play(game: Game, bot: Learned, whims: Numbers, seed: int, index: int) 
     for facts, traits, tried in (choice.look for choice in explorer.choices):
         work += _WORK_OF_A_CHOICE + work_of_a_try * tried
         work += _WORK_OF_A_NUMBER * (len(facts) + sum(map(len, traits)))
-    # A tabletop game is slower, so it gets half as much again.
-    work = 2 * work // 3 if isinstance(last, Stepwise) else work
     count = len(explorer.choices)
     choices = [each._replace(lateness=at / count) for at, each in enumerate(explorer.choices)]
     return Episode(choices, tuple(last.scores()), winners_of(last), work)
@@ -195,6 +184,8 @@ class Training:
     def __iter__(self) -> Iterator[float]:
         """The share of the budget that is spent, after each round."""
         size, work, spent = _MIN_GAMES_A_ROUND, 0, 0.0
+        is_tabletop = isinstance(self.game.start(self._seed), Stepwise)
+        work_of_a_round = _WORK_OF_A_TABLETOP_ROUND if is_tabletop else _WORK_OF_A_ROUND
         while spent < 1:
             if self._budget:
                 size = min(size, max(self._budget // _MIN_ROUNDS, _MIN_GAMES_A_ROUND))
@@ -206,12 +197,12 @@ class Training:
             work += (done := sum(episode.work for episode in episodes))
             # More threads would round differently, and so give another bot for the same seed.
             with threadpool_limits(1):
-                bot = self._improved(episodes, spent, min(done / _WORK_OF_A_ROUND, 1))
+                bot = self._improved(episodes, spent, min(done / work_of_a_round, 1))
             self.bot, self.games = replace(bot, games=bot.games + size), end
             self.choices = [choice for episode in episodes for choice in episode.choices]
-            full = min(_MAX_GAMES_A_ROUND, _WORK_OF_A_ROUND * size // done)
+            full = min(_MAX_GAMES_A_ROUND, work_of_a_round * size // done)
             size = max(full, _MIN_GAMES_A_ROUND)
-            by_default = max(work / _WORK_OF_A_ROUND, end / _MAX_GAMES_A_ROUND) / _ROUNDS
+            by_default = max(work / work_of_a_round, end / _MAX_GAMES_A_ROUND) / _ROUNDS
             spent = min(end / self._budget if self._budget else by_default, 1.0)
             yield spent
 

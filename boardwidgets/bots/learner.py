@@ -11,13 +11,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import accumulate
 from math import exp, fsum, log1p
 from operator import itemgetter, mul
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from ..core import State, features_of, outlook, stream
+from ..core.chance import weighted_place
 from .facts import Fields, Numbers
 from .simple import BuiltIn, rate
 
@@ -294,7 +294,7 @@ class Learned(BuiltIn):
     def choose(self, state: State, moves: Sequence[Any], rng: Random) -> Any:
         if len(moves) == 1:
             return moves[0]
-        return moves[draw(chances(self.rate(state, moves, rng), SHARPNESS), rng)]
+        return moves[weighted_place(chances(self.rate(state, moves, rng), SHARPNESS), rng)]
 
     def rate_moves(self, state: State) -> list[float]:
         """A number for each legal move. Higher is better, and only the differences mean much."""
@@ -333,10 +333,3 @@ def chances(worths: Sequence[float], sharpness: float = 1.0) -> list[float]:
     odds = [exp(sharpness * (worth - best)) for worth in worths]
     total = fsum(odds)
     return [each / total for each in odds]
-
-
-def draw(likelihoods: Sequence[float], rng: Random) -> int:
-    """One of the places, each as likely as its number says."""
-    point = rng.random()
-    passed = (at for at, total in enumerate(accumulate(likelihoods)) if point < total)
-    return next(passed, len(likelihoods) - 1)

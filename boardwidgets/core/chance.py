@@ -1,7 +1,9 @@
 """All chance. Only `Random.random` is called, since Python keeps only its sequence."""
 
 import operator
+from bisect import bisect
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
@@ -39,6 +41,12 @@ def draw_luck(rng: Random) -> int:
 def choice(items: Sequence[T], rng: Random) -> T:
     """One of the items, each as likely as the next."""
     return items[int(rng.random() * len(items))]
+
+
+def weighted_place(weights: Iterable[float], rng: Random) -> int:
+    """The place of one of the weights, each as likely as its size."""
+    totals = list(accumulate(weights))
+    return bisect(totals, rng.random() * totals[-1])
 
 
 def shuffled(items: Iterable[T], rng: Random) -> list[T]:

@@ -12,7 +12,8 @@ from pandas import DataFrame
 
 from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
 from ..analysis.challenges import Ladder, skill_or_luck
-from ..analysis.default_bot import or_default, survey
+from ..analysis.default_bot import or_default
+from ..analysis.duels import survey
 from ..analysis.plots import Analysis
 from ..analysis.sample import Sample
 from ..analysis.study import REPLAYS, Study, simulate

@@ -12,11 +12,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from math import inf
+from math import fsum, inf
 from random import Random
 from typing import Any, TypeVar
 
 from ..core import RuleError, choice, shuffled
+from ..core.chance import weighted_place
 from .events import (
     EVERYONE,
     SECRET,
@@ -77,18 +78,19 @@ class _Unseen:
         #: Whether an event has revealed it.
         self.is_pinned = False
 
-    def could_be(self, piece: Piece) -> bool:
-        return piece in self.pool or any(_could_be(each, piece) for each in self.pool)
-
     def become(self, piece: Piece, rng: Random) -> None:
-        fitting = [at for at, each in enumerate(self.pool) if _could_be(each, piece)]
-        self.source, self.is_pinned = self.pool.pop(choice(fitting, rng)), True
+        at = weighted_place(_chances(self.pool, piece, {}), rng)
+        self.source, self.is_pinned = self.pool.pop(at), True
         if type(self.source) is _Unseen:
             self.source.become(piece, rng)
 
 
-def _could_be(entry: Any, piece: Piece) -> bool:
-    return entry is piece or (type(entry) is _Unseen and entry.could_be(piece))
+def _chances(entries: Sequence[Any], piece: Piece, of_pools: dict[int, float]) -> list[float]:
+    """How likely each entry is to be the piece. Fellows share a pool, so it is counted once."""
+    for each in entries:
+        if type(each) is _Unseen and id(each.pool) not in of_pools:
+            of_pools[id(each.pool)] = fsum(_chances(each.pool, piece, of_pools)) / len(each.pool)
+    return [of_pools[id(each.pool)] if type(each) is _Unseen else each is piece for each in entries]
 
 
 def _piece(entry: Any) -> Piece:
@@ -132,10 +134,10 @@ class _Deal(Follower):
         return list(fellows)
 
     def revealed(self, entries: list[Any], places: Sequence[int], piece: Piece) -> int:
-        places = [at for at in places if entries[at].could_be(piece)]
-        if not places:
+        chances = _chances([entries[at] for at in places], piece, {})
+        if not any(chances):
             raise _Miss
-        at = choice(places, self._rng)
+        at = places[weighted_place(chances, self._rng)]
         entries[at].become(piece, self._rng)
         return at
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from itertools import islice
 from numbers import Real
 
-from ..analysis.default_bot import survey, unclear_lead
+from ..analysis.duels import survey, unclear_lead
 from ..core import IllegalMove, Line, RecordError, State, brief, features_of
 from ..core.data import mutable_fields
 from ..core.files import parse_json

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from .classroom.hall.results import load_playtest as load_playtest
     from .classroom.league.tournaments import tournament as tournament
     from .classroom.marking import mark as mark
-    from .core.sending import load_game as load_game
+    from .core.loading import load_game as load_game
     from .games.castles import Castle as Castle
     from .games.castles import Castles as Castles
     from .games.castles import Room as Room
@@ -74,7 +74,7 @@ _LAZY = {
     ".classroom.hall.results": ["Playtest", "load_playtest"],
     ".classroom.league.tournaments": ["tournament"],
     ".classroom.marking": ["mark"],
-    ".core.sending": ["load_game"],
+    ".core.loading": ["load_game"],
     ".games.castles": ["Castle", "Castles", "Room"],
     ".games.castles.spreadsheet": ["read_rooms", "rooms_table", "write_rooms"],
     ".games.wolves": ["Wolves"],

@@ -22,7 +22,7 @@ from .board.protocol import OVERLAYS
 from .board.viewpoint import Viewer
 from .core import PlayError, unknown
 from .core.files import write_atomically
-from .core.sending import game_from_file
+from .core.loading import game_from_file
 from .games import built_in_games
 from .publishing.directive import fault, presented
 from .scene.picture import to_png

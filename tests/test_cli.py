@@ -7,7 +7,7 @@ import pytest
 
 import boardwidgets as bw
 from boardwidgets.cli import main
-from boardwidgets.core.sending import game_from_file
+from boardwidgets.core.loading import game_from_file
 from tests.board.exports import contents
 from tests.sites import write
 

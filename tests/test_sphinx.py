@@ -8,7 +8,7 @@ import pytest
 from sphinx.cmd.build import build_main
 
 import boardwidgets as bw
-from boardwidgets.core.sending import game_from_file
+from boardwidgets.core.loading import game_from_file
 from tests.board.exports import contents
 from tests.sites import build, notebook, write
 

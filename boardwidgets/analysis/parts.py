@@ -23,7 +23,7 @@ from .default_bot import or_default
 from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
-from .trials import Survey, Trials, arrivals
+from .trials import Survey, Trial, Trials, arrivals
 from .wording import Interval, listed, quoted, shorten, signed, with_range
 from .workers import run
 
@@ -203,8 +203,8 @@ def _in_hands(sample: Sample) -> DataFrame:
 
 def _tried(
     sample: Sample, uses: DataFrame, survey: Survey, trials: int, jobs: int | None, progress: bool
-) -> tuple[dict[str, Estimate], dict[str, Estimate], str]:
-    """What each chosen part adds to a seat's lead, in all and for one copy, and some words."""
+) -> tuple[list[tuple[int, Trial]], str]:
+    """Each trial of a chosen part, with its game's row. Also who played, if that is a stand-in."""
     plan, neglected = defaultdict[int, list[str]](list), set()
     for part in survey.chosen:
         rows = uses["row"][uses["part"] == part].unique().tolist()
@@ -225,12 +225,18 @@ def _tried(
     task = Trials(sample.game, planned, neglected, bots, bool(sample.known_bots))
     keep, bar = ("", lambda _: None), {"desc": "Trying parts", "delay": 3, "leave": False}
     results = run(task, len(rows), jobs, progress, keep=keep, minimum=MIN_SEEDS, bar=bar)
+    return [(row, each) for row, found in zip(rows, results, strict=False) for each in found], who
+
+
+def _worths(
+    sample: Sample, uses: DataFrame, results: list[tuple[int, Trial]]
+) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+    """What each part that was tried adds to a seat's lead: in all, and for one copy."""
     taken = uses.groupby(["row", "seat", "part"]).size().to_dict()
     found = defaultdict[str, list[tuple[int, float, int]]](list)
-    for row, result in zip(rows, results, strict=False):
-        for part, seat, more, less, forced in result:
-            gain = _leads(sample, np.subtract(more, less))[seat]
-            found[part].append((row, gain, forced or taken.get((row, seat, part), 1)))
+    for row, (part, seat, more, less, forced) in results:
+        gain = _leads(sample, np.subtract(more, less))[seat]
+        found[part].append((row, gain, forced or taken.get((row, seat, part), 1)))
     worths, of_one = {}, {}
     for part, each in found.items():
         if len(each) >= MIN_SEEDS:
@@ -238,8 +244,7 @@ def _tried(
             clusters = sample.clusters[games]
             worths[part] = replace(clusters.mean(gains), is_difference=True)
             of_one[part] = replace(clusters.ratio(gains, copies), is_difference=True)
-    count = sum(map(len, results))
-    return worths, of_one, f"{counted(count, 'trial')}{who} that deny or force a part"
+    return worths, of_one
 
 
 def _survey(sample: Sample, uses: DataFrame) -> Survey:
@@ -307,9 +312,10 @@ def parts(
     if tried:
         share = min(_TRIALS, _TRIALS_A_GAME * len(sample)) // len(tried)
         trials = trials or min(max(share, _MIN_TRIALS), _MAX_TRIALS)
-        worths, of_one, words = _tried(sample, uses, survey, trials, jobs, progress)
+        results, who = _tried(sample, uses, survey, trials, jobs, progress)
+        worths, of_one = _worths(sample, uses, results)
         measures["worth"] |= worths
-        opening += f", and {words}"
+        opening += f", and {counted(len(results), 'trial')}{who} that deny or force a part"
         if per_price := _per_price(measures["worth"] | of_one, measures.get("price", {})):
             measures["per_price"], scale = per_price, _FOR_PRICE
     table["tried"] = table["part"].isin(tried)

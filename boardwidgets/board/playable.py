@@ -23,7 +23,7 @@ from boardwidgets.core import Game, State, brief, stream
 from boardwidgets.core.chance import choice
 from boardwidgets.core.data import private_copy
 from boardwidgets.core.expansions import parts_of
-from boardwidgets.core.sending import game_source
+from boardwidgets.core.source import game_source
 from boardwidgets.core.state import features_of, without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match

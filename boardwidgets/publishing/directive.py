@@ -25,7 +25,7 @@ from ..board.widget import Board
 from ..core import RecordError, brief, unknown
 from ..core.errors import line_in
 from ..core.files import PUZZLE, RECORD, kind_of_file, read_json
-from ..core.sending import NoteFile, game_from_file, importing_from
+from ..core.loading import NoteFile, game_from_file, importing_from
 from ..games import built_in_games
 from ..matches.puzzles import Puzzle, load_puzzle
 from ..matches.records import MAX_BYTES, load

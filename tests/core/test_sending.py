@@ -9,7 +9,8 @@ from unittest.mock import patch
 import pytest
 
 import boardwidgets as bw
-from boardwidgets.core.sending import PositionPacker, PositionUnpacker, game_source
+from boardwidgets.core.sending import PositionPacker, PositionUnpacker
+from boardwidgets.core.source import game_source
 from tests.sites import write
 
 STALL = """

@@ -10,7 +10,7 @@ import pytest
 import boardwidgets as bw
 from boardwidgets.board.takeover import game_in
 from boardwidgets.cli import main
-from boardwidgets.core.sending import game_source
+from boardwidgets.core.source import game_source
 from boardwidgets.games.castles import Favour
 from boardwidgets.games.wolves import Pig, Power, Scoring
 from boardwidgets.matches.match import begin

@@ -6,7 +6,8 @@ from PIL import Image
 
 import boardwidgets as bw
 from boardwidgets.board.takeover import game_in
-from boardwidgets.core.sending import game_from_file, game_source
+from boardwidgets.core.loading import game_from_file
+from boardwidgets.core.source import game_source
 from boardwidgets.tabletop import Piece, read_pieces
 from tests.games.castles.spreadsheet.samples import workbook
 

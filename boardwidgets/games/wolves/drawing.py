@@ -1,4 +1,4 @@
-"""A position on the table: the street, the hands and piles beneath it, and the controls.
+"""A position on the table: the street, and the hands and piles beneath it.
 
 Most functions here are cached, so a step of a board draws only what has changed.
 """
@@ -10,13 +10,12 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...core import capitalised, counted, listed, signed
+from ...core import counted, listed, signed
 from ...core.errors import shortened
 from ...scene import (
     Box,
     Circle,
     Component,
-    Controls,
     Fan,
     Group,
     Mark,
@@ -27,7 +26,6 @@ from ...scene import (
     Scene,
     Shape,
     Stack,
-    Target,
     Text,
     Token,
     Tray,
@@ -37,8 +35,18 @@ from ...scene import Card as PaperCard
 from ...scene.panels import Item
 from . import art, words
 from .expansions import Pig, Power
-from .pieces import COLOURS, LETTERS, WHITE, Award, Card, House, Move, Verdict
-from .words import Legend, card_id, house_id, next_plot, pig_id, seat_id, waiting_id, wolf_id
+from .pieces import COLOURS, LETTERS, WHITE, Award, Card, House, Verdict
+from .words import (
+    DECK_ID,
+    DISCARD_ID,
+    Legend,
+    card_id,
+    house_id,
+    pig_id,
+    seat_id,
+    waiting_id,
+    wolf_id,
+)
 
 if TYPE_CHECKING:
     from .rules import Wolves, WolvesState
@@ -434,7 +442,6 @@ def _small_card(card: Card) -> Item:
 
 # The tray with the deck, the discard pile and the pigs.
 
-_DECK_ID, _DISCARD_ID = "deck", "discard-pile"
 _PILE_WIDTH, _PIG_WIDTH = 52, 42
 _PIG_STEP = _PIG_WIDTH + 2
 _PILE_CORNER = (_PILE_WIDTH - art.SMALL_WIDTH) / 2, 2
@@ -471,26 +478,26 @@ def _place(width: int, caption: str, fill: str = "paper", stroke: str | None = N
 @lru_cache(maxsize=256)
 def _deck(size: int, pigs_left: int, final_turns: int) -> tuple[Item, Reason]:
     cards = Stack(art.small_back(), size, *_PILE_CORNER)
-    drawn = Group([_place(_PILE_WIDTH, "Deck"), cards], piece=_DECK_ID)
+    drawn = Group([_place(_PILE_WIDTH, "Deck"), cards], piece=DECK_ID)
     note = "The last pig has been drawn, so nobody draws again."
     if pigs_left:
         note = (
             f"You draw after each turn. It still hides {counted(pigs_left, 'pig')}. "
             f"After the last pig, everyone has {counted(final_turns, 'more turn')}."
         )
-    reason = Reason(_DECK_ID, f"The deck: {counted(size, 'card')}", notes=(note,))
+    reason = Reason(DECK_ID, f"The deck: {counted(size, 'card')}", notes=(note,))
     return Item(drawn, _PILE_WIDTH, _SLOT_HEIGHT), reason
 
 
 @lru_cache(maxsize=128)
 def _discard_pile(discards: tuple[Card, ...]) -> tuple[Item, Reason]:
     top = Stack(art.small_face(discards[-1]), len(discards), *_PILE_CORNER) if discards else None
-    drawn = Group([_place(_PILE_WIDTH, "Discard", stroke="muted"), top], piece=_DISCARD_ID)
+    drawn = Group([_place(_PILE_WIDTH, "Discard", stroke="muted"), top], piece=DISCARD_ID)
     notes = ["Put a card here instead of building. Then you may send a wolf into a rival’s house."]
     for colour in COLOURS:
         if numbers := sorted(card.number for card in discards if card.colour == colour):
             notes.append(f"{colour.capitalize()}: {listed(numbers)}")
-    reason = Reason(_DISCARD_ID, f"Discards: {counted(len(discards), 'card')}", notes=tuple(notes))
+    reason = Reason(DISCARD_ID, f"Discards: {counted(len(discards), 'card')}", notes=tuple(notes))
     return Item(drawn, _PILE_WIDTH, _SLOT_HEIGHT), reason
 
 
@@ -540,119 +547,3 @@ def cut_outs(game: Wolves) -> Iterator[Component]:
         )
         if isinstance(part, Pig):
             yield Component(Token(part.token, fill="pink"), width=_TOKEN_MILLIMETRES)
-
-
-# How a person makes each decision on the table, and why a piece refuses.
-
-Refusals = Iterator[tuple[str, str]]
-
-
-def controls(state: WolvesState) -> Controls:
-    if state.is_over:
-        return Controls("The game is over.")
-    prompt = _prompt(state)
-    targets = [target for move in state.legal_moves() for target in _targets(state, move)]
-    refusals = [(piece, f"{capitalised(why)}.") for piece, why in _refusals(state, targets)]
-    return Controls(prompt, targets, refusals=refusals)
-
-
-def _prompt(state: WolvesState) -> str:
-    kind, seat, cause, _ = state.agenda[0]
-    part = state.game._effects.get(cause)
-    why = ""
-    if part and not (kind == "pass" and state.game.expansion):
-        is_named = part in state.game.expansion or kind in ("act", "shed")
-        why = f"{part.name}! " if is_named else "A pig! "
-    if kind == "choose" and state._question:
-        return why + (state._question.prompt or "Choose one.")
-    if kind == "pass":
-        return f"{why}Choose a card to pass to Seat {state.recipient(seat)}."
-    if kind == "drop":
-        return f"{why}Choose a card to discard."
-    if kind == "token":
-        return f"Several houses tie for tallest. Choose the one for pig {state.tokens[0]}."
-    if kind == "shed":
-        return f"{why}Choose cards to discard, until you hold {state.hand_size}."
-    if kind == "wolf":
-        return (
-            f"{why}Choose a wolf, then a rival’s house. It scores if that house stands at the end."
-        )
-    places = ["on your house"] if state.houses[seat] else []
-    places += ["on + to start a house"] if len(state.houses[seat]) < state.game.max_houses else []
-    discard = "on Discard to send a wolf" if state.waiting[seat] else "on Discard"
-    return f"{why}Choose a card. Put it {', '.join(places)}, or {discard}."
-
-
-def _targets(state: WolvesState, move: Move) -> list[Target]:
-    kind, seat, _, _ = state.agenda[0]
-    if move.kind == "no wolf":
-        return [Target(move, label="Move no wolf")]
-    if move.kind == "choose" and move.plot < 0:
-        return [Target(move, label=capitalised(move.text.removeprefix("choose ")))]
-    if move.kind in ("pig", "choose"):
-        return [Target(move, house_id(move.plot), label=f"House {LETTERS[move.plot]}")]
-    if move.kind == "wolf":
-        label = f"Wolf {move.value} into house {LETTERS[move.plot]}"
-        return [
-            Target(move, waiting_id(seat, index), house_id(move.plot), label=label)
-            for index, value in enumerate(state.waiting[seat])
-            if value == move.value
-        ]
-    card = card_id(move.card)
-    if move.kind in ("pass", "discard"):
-        onto = _DISCARD_ID if kind == "act" else None
-        return [Target(move, card, onto, label=f"{move.kind.title()} the {move.card}")]
-    value = words.full_value_name(move.value)
-    if move.kind == "start":
-        plot = next_plot(state, seat)
-        label = f"Start house {LETTERS[plot]} with {value}"
-        return [Target(move, card, house_id(plot), label=label)]
-    label = f"{'On' if move.kind == 'top' else 'Under'} house {LETTERS[move.plot]} as {value}"
-    return [Target(move, card, house_id(move.plot), label=label)]
-
-
-def _refusals(state: WolvesState, targets: list[Target]) -> Refusals:
-    kind, seat, _, _ = state.agenda[0]
-    chosen = {target.piece for target in targets}
-    for piece, why in (*_house_refusals(state), *_wolf_refusals(state)):
-        if piece not in chosen:
-            yield piece, why
-    for card in state.hands[seat]:
-        if card_id(card) not in chosen:
-            busy = "it is already being passed" if kind == "pass" else "no card is played just now"
-            yield card_id(card), busy
-
-
-def _wolf_refusals(state: WolvesState) -> Refusals:
-    kind, seat, _, _ = state.agenda[0]
-    for index, value in enumerate(state.waiting[seat]):
-        why = "discard a card first, and then a wolf may move in"
-        yield waiting_id(seat, index), (kind == "wolf" and words.against_wolf(state, value)) or why
-
-
-def _house_refusals(state: WolvesState) -> Refusals:
-    """Why each house is not a choice, or for the builder's own, what it would take."""
-    game, (kind, seat, _, _) = state.game, state.agenda[0]
-    for owner, plot, house in state.street():
-        why: str | None = None
-        if kind == "token":
-            why = words.against_pig(state, plot)
-        elif kind == "wolf":
-            why = words.against_moving_in(state, plot)
-        elif kind == "choose":
-            why = "this house is not one of the options"
-        elif kind == "act" and owner == seat:
-            why = words.what_fits(state, house)
-        elif kind == "act":
-            why = "you build only on your own houses"
-        if why:
-            yield house_id(plot), why
-    for owner, houses in enumerate(state.houses):
-        if len(houses) < game.max_houses and kind in ("act", "wolf"):
-            if kind == "wolf":
-                why = "a wolf needs a house to move into"
-            elif owner == seat:
-                why = words.what_fits(state, None)
-            else:
-                why = "you build only on your own plots"
-            yield house_id(next_plot(state, owner)), why

@@ -18,7 +18,7 @@ from typing import Any, ClassVar, Self, cast
 from ...core import Chance, Game, Line, State, between, check_seat, check_viewer, counted
 from ...scene import Controls, Scene, Shape
 from ..common import with_item, without
-from . import advice, art, drawing, positions, words
+from . import advice, art, controls, drawing, positions, words
 from .expansions import Pig, Power, Question, Scoring, Table, awards_of
 from .pieces import (
     AUTOMATIC,
@@ -692,7 +692,7 @@ class WolvesState(State):
         return drawing.draw(self, check_viewer(self.game, viewer))
 
     def controls(self) -> Controls:
-        return drawing.controls(self)
+        return controls.controls(self)
 
     def to_data(self) -> dict[str, Any]:
         return positions.to_data(self)

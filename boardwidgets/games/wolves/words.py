@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 # Names. The ids tie together the drawing, the ledger and the controls.
 
+DECK_ID, DISCARD_ID = "deck", "discard-pile"
+
 
 def card_id(card: Card) -> str:
     return f"{card.colour}-{card.number}"

@@ -53,6 +53,7 @@ _KEYS = {
     "number": (_is_number, "a number"),
     "points": (_is_number, "a number"),
     "price": (_is_number, "a number"),
+    "drafted": (lambda value: isinstance(value, bool), "True or False"),
     "with": (_is_points_by_kind, "a dict from kinds to points"),
 }
 

@@ -156,10 +156,10 @@ def _no_better_than_random(study: Study, bots: Mapping[str, BotLike]) -> str:
 class Sample:
     """A study's finished games, as arrays with a row for each game and a column for each seat."""
 
-    def __init__(self, study: Study, games: int | None = None) -> None:
+    def __init__(self, study: Study, games: int | None = None, progress: bool = True) -> None:
         """Take the first `games` that were not forfeited. Raises `ValueError` if too few."""
         limit = None if games is None else check_count("games", games, MIN_SEEDS)
-        self._study = study
+        self._study, self._progress = study, progress
         self._indices = [i for i, o in enumerate(study._games) if o.forfeit is None][:limit]
         self.played = played_games = [study._games[index] for index in self._indices]
         self.clusters = Clusters.of([played.seed for played in played_games])
@@ -239,9 +239,8 @@ class Sample:
 
     def matches(self) -> Iterator[Match]:
         """Each game, replayed."""
-        for index in progress_bar(
-            self._indices, desc="Replaying", unit="game", delay=3, leave=False
-        ):
+        bar: dict[str, Any] = {"desc": "Replaying", "unit": "game", "delay": 3, "leave": False}
+        for index in progress_bar(self._indices, shown=self._progress, **bar):
             yield self._study.match(index)
 
 

@@ -187,7 +187,7 @@ class Study:
         """
         from .parts import parts
 
-        return parts(self._sample(games), part, trials, jobs, progress)
+        return parts(self._sample(games, progress), part, trials, jobs, progress)
 
     def part_pairs(self, *, games: int = REPLAYS) -> Analysis:
         """Which kinds of part score together? A matrix of points."""
@@ -205,10 +205,10 @@ class Study:
 
         return doubt_about(self, self._bots)
 
-    def _sample(self, games: int | None = None) -> Sample:
+    def _sample(self, games: int | None = None, progress: bool = True) -> Sample:
         from .sample import Sample
 
-        return Sample(self, games)
+        return Sample(self, games, progress)
 
     def __repr__(self) -> str:
         bots = list(dict.fromkeys(bot for played in self._games for bot in played.bots))

@@ -29,25 +29,39 @@ _OFFERS_A_CHOICE = 5
 _COPIES = 3
 
 
-def _gains(state: State, move: Any, looks_ahead: bool = True) -> dict[str, Use]:
-    """The parts that a move gives its seat, at once or whatever the seat chooses next."""
-
-    def held(states: list[State], moves: list[Any]) -> list[Use]:
-        uses = state.game.part_uses(states, moves) or ()
-        return [use for use in uses if use["seat"] == state.player]
-
+def _gains(state: State, move: Any) -> dict[str, Use]:
+    """The parts that a move gives its seat: at once, or whatever is chosen next in the turn."""
     after = state.advance(move)
+    if found := _new_parts(state.player, state, move, after):
+        return found
+    last = _coming(state, after, -1)
+    first = _coming(state, after, 0) if last else {}
+    return {part: use for part, use in last.items() if part in first}
+
+
+def _coming(start: State, state: State, place: int) -> dict[str, Use]:
+    """What the seat gets by its own next choice, or once its rivals have all picked too."""
+    is_own = state.player == start.player
+    for _ in range(1 if is_own else start.game.players - 1):
+        if state.is_over or state.turn != start.turn or (state.player == start.player) != is_own:
+            break
+        move = state.legal_moves()[place]
+        before, state = state, state.advance(move)
+        if found := _new_parts(start.player, before, move, state):
+            return found
+    return {}
+
+
+def _new_parts(seat: int | None, state: State, move: Any, after: State) -> dict[str, Use]:
+    def held(states: list[State], moves: list[Any]) -> list[Use]:
+        return [use for use in state.game.part_uses(states, moves) or () if use["seat"] == seat]
+
     try:
         before, now = held([state], []), held([state, after], [move])
     except Exception:  # It may only know how to read a whole match.
         return {}
     new = Counter(use["part"] for use in now) - Counter(use["part"] for use in before)
-    if new or not looks_ahead or (after.player, after.turn) != (state.player, state.turn):
-        return {use["part"]: use for use in now if use["part"] in new}
-    following = after.legal_moves()
-    last = _gains(after, following[-1], False)
-    first = _gains(after, following[0], False) if last else {}
-    return {part: use for part, use in last.items() if part in first}
+    return {use["part"]: use for use in now if use["part"] in new}
 
 
 def _taken(state: State, move: Any, among: Collection[str]) -> set[str]:
@@ -97,7 +111,8 @@ class Survey:
             self.offered |= offered
             self._offers.update(offered.keys())
             self._choices[part] += 1
-            self._from_a_hand += all(offers) and _is_from_a_hand(state)
+            is_passed_on = any(use.get("drafted") for use in offered.values())
+            self._from_a_hand += all(offers) and not is_passed_on and _is_from_a_hand(state)
 
     @property
     def chosen(self) -> list[str]:

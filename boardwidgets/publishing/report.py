@@ -96,6 +96,9 @@ class _Replayed(Study):
     def match(self, index: int) -> Match:
         return self._matches[index]
 
+    def _sample(self, games: int | None = None, progress: bool = True) -> Sample:
+        return Sample(self, games, progress=False)
+
 
 def report(
     game: Game,

@@ -41,6 +41,7 @@ from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
 from .turns import Start, Turn, play_on
+from .uses import is_draft, uses_in
 from .words import paragraph, sentences, value_in_words
 from .zones import as_held
 
@@ -114,14 +115,12 @@ class Tabletop(Game):
         return Position.at(play_on(self, start, (), None, chance))
 
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:
-        """Each time that a piece came to a seat from elsewhere."""
-        for state in states:
-            for event in state.events():
-                for moved in event if isinstance(event, Swapped) else [event]:
-                    if not isinstance(moved, Moved):
-                        continue
-                    if (seat := moved.target.owner) not in (None, moved.source.owner):
-                        yield from (_use(seat, piece) for piece in moved.pieces)
+        """Each time that a piece came to a seat from elsewhere, or was picked in a draft."""
+        return uses_in(states, self._is_draft)
+
+    @cached_property
+    def _is_draft(self) -> bool:
+        return is_draft(self)
 
     def from_data(self, data: Any) -> Position:
         names = ("luck", "outcomes", *Start._fields)
@@ -210,7 +209,7 @@ class Position(Stepwise):
     def options(self) -> dict[str, Any]:
         """Each legal move, with what `choose` gives for it."""
         stored = self._now.question.options if self._now.question else {}
-        return {move: self._reader.live(option) for move, option in stored.items()}
+        return {move: self._reader.live(stored[move]) for move in self.legal_moves()}
 
     @property
     def is_last_round(self) -> bool:
@@ -403,12 +402,3 @@ class Position(Stepwise):
             "luck": self.luck,
         }
         return {name: encode(value) for name, value in stored.items()}
-
-
-def _use(seat: int | None, piece: Piece) -> dict[str, Any]:
-    use: dict[str, Any] = {"seat": seat, "part": piece.name}
-    values = piece._asdict()
-    for key, value in (("points", values.get("points")), ("price", values.get("cost"))):
-        if isinstance(value, int | float):
-            use[key] = value
-    return use

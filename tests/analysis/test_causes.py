@@ -1,14 +1,16 @@
 """Experiments on parts and kinds of move, and changing one value of a piece."""
 
 from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple
 
 import pytest
 from matplotlib.figure import Figure
 
 import boardwidgets as bw
+from boardwidgets.analysis.runner import Restricted
 from boardwidgets.core.game import with_value
-from boardwidgets.tabletop import Piece, Pile, Tabletop
+from boardwidgets.tabletop import Deck, Hand, Piece, Pile, Tabletop
 from examples.games.pig import Pig
 from tests.analysis.tiny import QUIET, Dice, modest, study_of
 from tests.trials.plants import GAMES
@@ -84,6 +86,48 @@ def first(state, rng):
 
 def test_a_tabletop_games_cards_are_tried():
     assert worths(study_of(Stall(), first, 8)) == pytest.approx({"Axe": 12, "Hat": -12})
+
+
+class Beach(Tabletop):
+    """A draft. Each hand has a Gem, a Coin and three unseen things that are worth nothing."""
+
+    at_once: bool = True
+
+    def prepare(self, table):
+        table.sand = Deck([Piece(name, gain=0) for name in ("Pebble", "Shell", "Weed")] * 5)
+        for seat in table.seats:
+            seat.hand, seat.bag = Hand([Piece("Gem", gain=5), Piece("Coin", gain=2)]), Pile()
+            table.sand.deal(seat.hand, 3)
+        table.seats[0].score(1, "breaking ties")
+
+    def turn(self, table, me):
+        picks = table.all_choose("keep", lambda seat: seat.hand) if self.at_once else None
+        for seat in table.seats:
+            card = picks[seat] if picks else seat.choose("keep", seat.hand)
+            seat.hand.move(card, seat.bag)
+            seat.score(card.gain, card)
+        passing = Hand()
+        for seat in [*table.seats, table.seats[0]]:
+            seat.hand.swap(passing)
+        if not me.hand:
+            table.end()
+
+
+def richest(state, rng):
+    return max(state.options, key=lambda move: state.options[move].gain)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_drafted_card_counts_when_it_is_picked_and_is_tried_by_passing_it_on(at_once):
+    """Both draft 7 points. With one denied the Gem it is 4 to 10, and the Coin, 5 to 9."""
+    table = study_of(Beach(at_once=at_once), richest, 12).parts().table.set_index("part")
+    assert table["worth"].to_dict() == {"Gem": 6, "Coin": 4, "Pebble": 0, "Shell": 0, "Weed": 0}
+    assert table["uses"]["Gem"] == 2 * 12 and table["uses"].sum() == 2 * 5 * 12
+
+
+def test_a_bot_that_reads_the_options_goes_on_to_its_next_best_one():
+    denied = Restricted(richest, ban=lambda state, move: move == "keep Gem")
+    assert {denied(Beach().start(seed), Random(seed)) for seed in range(10)} == {"keep Coin"}
 
 
 @pytest.mark.parametrize(

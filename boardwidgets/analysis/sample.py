@@ -222,7 +222,8 @@ class Sample:
         points, won = self.sign * self.scores, self.wins > 0
         tops = np.where(won, points, -np.inf).max(axis=1)
         rest = np.where(won, -np.inf, points).max(axis=1)
-        decided = won.any(axis=1) & ~won.all(axis=1)
+        # Rivals who tie each have less than a whole win, however far behind a third is.
+        decided = (self.wins.max(axis=1) == 1) & ~won.all(axis=1)
         return np.where(decided, tops - rest, 0.0)
 
     @property

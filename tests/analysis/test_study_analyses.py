@@ -75,6 +75,12 @@ def test_tension_in_games_with_one_course(game, changes, comebacks, margin):
     assert (found["turns"], found["choices a turn"]) == (4, 3)
 
 
+def test_a_win_that_rivals_share_has_no_margin():
+    # Every game ends −9:1:1.
+    study = study_of(Dice(players=3, sides=1, head_start=-10), games=6)
+    assert study.tension().table.set_index("measure")["value"]["margin"] == 0
+
+
 def test_a_comeback_is_a_lead_change():
     # Seat 0 leads at halfway, so each game that seat 1 wins alone is both.
     study = study_of(Dice())

@@ -335,7 +335,8 @@ def skill_or_luck(
     challenges = [
         _Challenge("challenger", *pair) for pair in zip(samples[::2], samples[1::2], strict=True)
     ]
-    by_wins = any(challenge.is_contest for challenge in challenges)
+    has_points = any(sample.has_points for sample in samples)
+    by_wins = not has_points or any(challenge.is_contest for challenge in challenges)
     scale, line = _sharpest_scale(challenges, samples) if by_wins else (_SCORE_CHANGE, 0)
     better = -1 if game.lowest_wins and not by_wins else 1
     rungs, rows = [], []

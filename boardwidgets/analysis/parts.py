@@ -21,6 +21,7 @@ from . import charts
 from .arguments import MIN_SEEDS, check_count
 from .default_bot import or_default
 from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
+from .runner import Ending
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
 from .trials import Survey, Trial, Trials, arrivals
@@ -181,9 +182,21 @@ def _leads(sample: Sample, scores: Any) -> Array:
     return leads
 
 
+def _results(sample: Sample, ending: Ending) -> Array:
+    """Each seat's lead. In a game with no points, it is its share of the win, in percent."""
+    scores, winners = ending
+    if sample.has_points:
+        return _leads(sample, scores)
+    return 100 * np.array(sample.teams.win_shares(winners))
+
+
+def unit_of_worth(sample: Sample) -> str:
+    return "points" if sample.has_points else "percentage points of wins"
+
+
 def _compared(sample: Sample, held: DataFrame) -> dict[str, Estimate]:
     """What the holders of each part gain, beside those of any. `lead` is what they had before."""
-    gains = _leads(sample, sample.scores)
+    gains = np.array([_results(sample, (each.scores, each.winners)) for each in sample.played])
     for gain, bots in zip(gains.T, sample.bots.T, strict=True):
         for bot in set(bots):
             gain[bots == bot] -= gain[bots == bot].mean()
@@ -236,7 +249,7 @@ def _worths(
     taken = uses.groupby(["row", "seat", "part"]).size().to_dict()
     found = defaultdict[str, list[tuple[int, float, int]]](list)
     for row, (part, seat, more, less, forced) in results:
-        gain = _leads(sample, np.subtract(more, less))[seat]
+        gain = (_results(sample, more) - _results(sample, less))[seat]
         found[part].append((row, gain, forced or taken.get((row, seat, part), 1)))
     worths, of_one = {}, {}
     for part, each in found.items():
@@ -270,6 +283,10 @@ class _Scale(NamedTuple):
     label: str
     #: To follow so many points in a finding.
     words: str
+    unit: str = "points"
+
+    def in_unit(self, unit: str) -> "_Scale":
+        return self._replace(label=self.label.replace(self.unit, unit), unit=unit)
 
 
 _WORTH = _Scale("worth", "Worth: its holder’s gain in points", "for its holder")
@@ -319,6 +336,7 @@ def parts(
         opening += f", and {counted(len(results), 'trial')}{who} that deny or force a part"
         if per_price := _per_price(measures["worth"] | of_one, measures.get("price", {})):
             measures["per_price"], scale = per_price, _FOR_PRICE
+    scale = scale if by_surplus else scale.in_unit(unit_of_worth(sample))
     table["tried"] = table["part"].isin(tried)
 
     main, unknown_value = scale.column, Estimate(math.nan, np.zeros(0), 0)
@@ -333,7 +351,7 @@ def parts(
     # Where lowest wins, a part that scores more than its price is a weak one.
     better = sample.sign if main == "surplus" else 1
     drawn = table.assign(name=names).sort_values(main, ascending=better < 0, kind="stable")
-    if scale is _FOR_PRICE:
+    if main == "per_price":
         # A low price magnifies noise, so a part ranks by the end of its interval that is nearer 0.
         surely = drawn["per_price_low"].clip(lower=0) + drawn["per_price_high"].clip(upper=0)
         drawn = drawn.loc[surely.sort_values(ascending=False, kind="stable").index]
@@ -352,7 +370,8 @@ def parts(
     if by_surplus:
         panels["prices"] = partial(_plot_prices, drawn, scale, purchases, chosen)
     elif "number" in drawn:
-        panels["numbers"] = partial(_plot_by_number, drawn, _WORTH.label, chosen)
+        label = _WORTH.in_unit(scale.unit).label
+        panels["numbers"] = partial(_plot_by_number, drawn, label, chosen)
     ranking = _ranking(drawn, scale, chosen)
     panels["ranking"] = partial(_plot_ranking, ranking)
     size = (7.0, height_for(len(ranking.names), each=0.29, minimum=4.2))
@@ -412,7 +431,7 @@ def _interval(row: Any, scale: _Scale) -> Interval:
 
 
 def _strength(row: Any, scale: _Scale) -> str:
-    return with_range(_interval(row, scale), signed, "points")
+    return with_range(_interval(row, scale), signed, scale.unit)
 
 
 def _usual(table: DataFrame, article: str = "") -> str:

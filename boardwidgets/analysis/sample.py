@@ -217,6 +217,11 @@ class Sample:
         return is_contest(self.wins)
 
     @property
+    def has_points(self) -> bool:
+        """If not, as in a duel or a race, only wins can tell how a seat fared."""
+        return bool(self.scores.any())
+
+    @property
     def margins(self) -> Array:
         """In each game, how far the best winner's score is from the best of the rest; 0 if tied."""
         points, won = self.sign * self.scores, self.wins > 0

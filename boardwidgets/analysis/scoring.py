@@ -131,7 +131,7 @@ def tension(sample: Sample) -> Analysis:
         leads = [clusters.share(stage).interval() for stage in held.T]
         panels["leader"] = partial(_plot_leader, leads, sample.even)
         panels["lead changes"] = Histogram("How often the lead changes", "Lead changes", changes)
-    if sample.is_contest:
+    if sample.is_contest and sample.has_points:
         intervals["margin"] = clusters.mean(sample.margins).interval()
         panels["margin"] = Histogram("How close it ends", "Winning margin", sample.margins)
     intervals["turns"] = clusters.mean(sample.turns).interval()
@@ -176,7 +176,8 @@ def _tension_finding(sample: Sample, intervals: dict[str, Interval]) -> str:
     )
     length = f"a game lasts {turns} with {choices}"
     if "margin" not in intervals:
-        return f"{sample.opening}, {length}; no seat beat another, so there is no lead to follow."
+        why = "no seat beat another" if sample.has_points else "nobody scored"
+        return f"{sample.opening}, {length}; {why}, so there is no lead to follow."
     margin = f"the mean winning margin is {with_range(intervals['margin'])}"
     if "comebacks" not in intervals:
         return f"{sample.opening}, {length} and {margin}; the scores show no lead before the end."

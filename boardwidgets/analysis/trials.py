@@ -14,9 +14,8 @@ from typing import Any, NamedTuple
 from ..bots.simple import BotLike
 from ..core import Game, State
 from ..matches import Match
-from .runner import GameInPlay, PlayedGame, Restricted, replay
+from .runner import Ending, GameInPlay, PlayedGame, Restricted, replay
 
-Scores = tuple[float, ...]
 Use = Mapping[str, Any]
 
 # A move that gives a part on so many other deals does not owe it to luck.
@@ -161,9 +160,9 @@ def _passes_over(part: str, state: State, move: Any) -> bool:
 class Trial(NamedTuple):
     part: str
     seat: int
-    #: The scores with more of the part, and with less.
-    more: Scores
-    less: Scores
+    #: How the game ended with more of the part, and with less.
+    more: Ending
+    less: Ending
     #: How many the seat was made to take, or 0 if it was denied the part.
     forced: int
 
@@ -199,15 +198,15 @@ class Trials:
     def _try(self, played: PlayedGame, state: State, part: str) -> Trial:
         seat = state.player or 0
 
-        def play(**restriction: Any) -> tuple[Scores, int]:
+        def play(**restriction: Any) -> tuple[Ending, int]:
             bots = [deepcopy(self.bots[name]) for name in played.bots]
             bots[seat] = restricted = Restricted(bots[seat], **restriction)
             game = GameInPlay(state, played.bots, played.seed)
             game.play(bots, "trial")
-            return game.ending()[0], restricted.bans_left
+            return game.ending(), restricted.bans_left
 
-        control = played.scores if self.are_the_players else play()[0]
+        control = (played.scores, played.winners) if self.are_the_players else play()[0]
         if part in self.neglected:
-            scores, left = play(ban=partial(_passes_over, part), bans_left=_COPIES)
-            return Trial(part, seat, scores, control, max(_COPIES - left, 1))
+            forced, left = play(ban=partial(_passes_over, part), bans_left=_COPIES)
+            return Trial(part, seat, forced, control, max(_COPIES - left, 1))
         return Trial(part, seat, control, play(ban=partial(_takes, part), asks_first=True)[0], 0)

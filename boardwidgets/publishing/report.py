@@ -14,6 +14,7 @@ from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
 from ..analysis.challenges import Ladder, skill_or_luck
 from ..analysis.default_bot import or_default
 from ..analysis.duels import survey
+from ..analysis.parts import unit_of_worth
 from ..analysis.plots import Analysis
 from ..analysis.sample import Sample
 from ..analysis.study import REPLAYS, Study, simulate
@@ -39,8 +40,8 @@ _GAMES_A_LADDER_SEED, _MIN_LADDER_SEEDS = 6, 30
 _RARELY, _MIN_CHANCES = 0.02, 30
 _MAX_LISTED, _MAX_PROBLEMS = 8, 3
 _SCALES = {
-    "worth": "In points of its holder's lead, it is worth",
-    "per_price": "In points for each 1 spent, it is worth",
+    "worth": "In {} for its holder, it is worth",
+    "per_price": "In {} for each 1 spent, it is worth",
     "surplus": "In points above the usual for its price, it scores",
 }
 
@@ -185,7 +186,8 @@ def _bots(sample: Sample, ladder: Ladder) -> _Section:
         )
         problems.append(_Problem(2, "The play looks aimless.", _sentence(who.doubt), advice))
     if ladder.luck[1] > 0.5:
-        evidence = f"The seed decides {with_range(ladder.luck, percent)} of the result."
+        share = with_range(ladder.luck, percent)
+        evidence = f"Between equal bots, the seed decides {share} of the result."
         advice = "Unless you want a game of luck, let the players choose among what they draw."
         problems.append(_Problem(ladder.luck[1] / 2, "Luck decides most.", evidence, advice))
     texts = [
@@ -251,7 +253,7 @@ def _cards(study: Study, sample: Sample, jobs: int | None, progress: bool) -> _S
     if any(map(list, uses)):
         parts = study.parts(jobs=jobs, progress=progress)
         texts.append(parts.finding.removesuffix(sample.who_played.caveat))
-        plots, problems = _plots(parts, "ranking"), list(_card_problems(parts, len(study)))
+        plots, problems = _plots(parts, "ranking"), list(_card_problems(parts, sample))
     if unmade := [quoted(move) for move in _unused_moves(study)]:
         texts.append(f"Often on offer, but almost never chosen: {listed(unmade, _MAX_LISTED)}.")
     else:
@@ -259,15 +261,17 @@ def _cards(study: Study, sample: Sample, jobs: int | None, progress: bool) -> _S
     return _Section("Cards and moves" if plots else "Moves", texts, plots, problems)
 
 
-def _card_problems(parts: Analysis, games: int) -> Iterator[_Problem]:
+def _card_problems(parts: Analysis, sample: Sample) -> Iterator[_Problem]:
     """A card that is clearly stronger than the others, and the cards that nobody wants."""
-    table, scale = parts.table, "surplus" if "prices" in parts.panels else "worth"
+    table, games = parts.table, len(sample)
+    scale = "surplus" if "prices" in parts.panels else "worth"
     scale = "per_price" if "per_price" in table else scale
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
     values, lows, highs = (table[scale + end] for end in ("", "_low", "_high"))
     if len(table) > 1 and lows[0] > 0 and _leads_all(table, scale):
         first, second = (with_range((values[at], lows[at], highs[at])) for at in (0, 1))
-        evidence = f"{_SCALES[scale]} {first}, and the next, {quoted(names[1])}, {second}."
+        opening = _SCALES[scale].format(unit_of_worth(sample))
+        evidence = f"{opening} {first}, and the next, {quoted(names[1])}, {second}."
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
         headline = f"{quoted(names[0])} stands out as the strongest card."
         yield _Problem(0.5, headline, evidence, advice)
@@ -317,8 +321,7 @@ def _replays(study: Study, sample: Sample) -> Iterator[_Section]:
     chosen = {"A typical game": oddness.argmin(), "An extreme game": oddness.argmax()}
     for heading, index in list(chosen.items())[: 1 + bool(np.ptp(oddness))]:
         match, what = study.match(index), "winning margin" if sample.is_contest else "score"
-        told = (
-            f"Game {index} lasts {sample.turns[index]} turns, with a {what} of {ending[index]:g}."
-        )
+        how = f", with a {what} of {ending[index]:g}" if sample.has_points else ""
+        told = f"Game {index} lasts {sample.turns[index]} turns{how}."
         board = Presenter(Session(Cursor(match, 0)), step=-1, viewer=None)
         yield _Section(heading, [told], board=to_html(board, snippet=True))

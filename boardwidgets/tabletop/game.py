@@ -41,7 +41,7 @@ from .redealing import redealt
 from .sight import Sight, with_ids
 from .table import Seat, Table
 from .turns import Start, Turn, play_on
-from .uses import is_draft, uses_in
+from .uses import Style, style_of, uses_in
 from .words import paragraph, sentences, value_in_words
 from .zones import as_held
 
@@ -115,12 +115,12 @@ class Tabletop(Game):
         return Position.at(play_on(self, start, (), None, chance))
 
     def part_uses(self, states: Sequence[Any], moves: Sequence[Any]) -> Iterable[Mapping[str, Any]]:
-        """Each time that a piece came to a seat from elsewhere, or was picked in a draft."""
-        return uses_in(states, self._is_draft)
+        """Each piece that a seat gained, drafted, or drew from a deck that it does not build."""
+        return uses_in(states, self._style)
 
     @cached_property
-    def _is_draft(self) -> bool:
-        return is_draft(self)
+    def _style(self) -> Style:
+        return style_of(self)
 
     def from_data(self, data: Any) -> Position:
         names = ("luck", "outcomes", *Start._fields)

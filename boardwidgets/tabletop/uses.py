@@ -2,38 +2,45 @@
 
 from collections.abc import Iterable, Iterator
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 from ..core import Game, choice
 from .events import Moved, Swapped
 from .pieces import Piece
 
+#: How seats come by their pieces: from a supply, from hands that go round, or from their own decks.
+Style = Literal["supply", "draft", "own decks"]
+
 _MOVES_WATCHED = 200
+# A seat that draws this many of its own pieces for each that it gains is building no deck.
+_DRAWS_A_GAIN = 20
 
 
-def uses_in(states: Iterable[Any], in_a_draft: bool) -> Iterator[dict[str, Any]]:
-    """Each piece that came to a seat from elsewhere. In a draft, a hand is only an offer."""
+def uses_in(states: Iterable[Any], style: Style) -> Iterator[dict[str, Any]]:
+    """Each piece that a seat gained, drafted, or drew from a deck that it does not build."""
     for moved in _movements(states):
-        source, target = moved.source, moved.target
-        if in_a_draft and _is_pick(moved):
-            yield from (_use(source.owner, piece) | {"drafted": True} for piece in moved.pieces)
-        elif target.owner not in (None, source.owner) and not (in_a_draft and _fills_a_hand(moved)):
-            yield from (_use(target.owner, piece) for piece in moved.pieces)
+        if style == "draft" and _is_pick(moved):
+            yield from (_use(moved.source.owner, each) | {"drafted": True} for each in moved.pieces)
+        elif style == "draft" and _fills_a_hand(moved):
+            continue
+        elif _is_gain(moved) or (style == "own decks" and _is_draw(moved)):
+            yield from (_use(moved.target.owner, each) for each in moved.pieces)
 
 
-def is_draft(game: Game) -> bool:
-    """Whether seats pick from hands that are mostly passed to them, and not dealt."""
+def style_of(game: Game) -> Style:
+    """It is told from the start of one random game."""
     states, rng = [game.start(0)], Random(0)
     while not states[-1].is_over and len(states) < _MOVES_WATCHED:
         states.append(states[-1].advance(choice(states[-1].legal_moves(), rng)))
-    movements = list(_movements(states))
+    # An item for each piece that moved.
+    moves = [moved for moved in _movements(states) for _ in moved.pieces]
+    sources = [moved.source for moved in moves if _fills_a_hand(moved)]
     # Hands may go round by way of a zone that has no name on the table.
-    passed = [
-        moved.source.kind == "hand" or not moved.source.name
-        for moved in filter(_fills_a_hand, movements)
-        for _ in moved.pieces
-    ]
-    return 2 * sum(passed) > len(passed) and any(map(_is_pick, movements))
+    passed = sum(source.kind == "hand" or not source.name for source in sources)
+    if 2 * passed > len(sources) and any(map(_is_pick, moves)):
+        return "draft"
+    gains, draws = sum(map(_is_gain, moves)), sum(map(_is_draw, moves))
+    return "own decks" if draws > _DRAWS_A_GAIN * gains else "supply"
 
 
 def _movements(states: Iterable[Any]) -> Iterator[Moved]:
@@ -43,6 +50,15 @@ def _movements(states: Iterable[Any]) -> Iterator[Moved]:
                 yield from event
             elif isinstance(event, Moved):
                 yield event
+
+
+def _is_gain(moved: Moved) -> bool:
+    return moved.target.owner not in (None, moved.source.owner)
+
+
+def _is_draw(moved: Moved) -> bool:
+    source, target = moved.source, moved.target
+    return source.kind == "deck" and source.owner is not None and source.owner == target.owner
 
 
 def _is_pick(moved: Moved) -> bool:

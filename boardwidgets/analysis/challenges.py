@@ -174,7 +174,10 @@ def _kinds_of_move(study: Study) -> tuple[list[str], dict[str, float]]:
         chances.update(chain(*offered.values()))
         takers.update(chain(*taken.values()))
     if not chances:
-        raise ValueError(f"No seat had a choice in {len(study):,} games, so none can be forbidden.")
+        raise ValueError(
+            f"No seat had a choice between kinds of move in {len(study):,} games. "
+            "Name the moves to forbid."
+        )
     made = {kind: takers[kind] / count for kind, count in sorted(chances.items())}
     # Where the first word is a choice, it is tried whole. Otherwise the second words are.
     whole = [kind for kind in made if takers[kind] and (len(kind) == 1 or kind[:1] not in made)]

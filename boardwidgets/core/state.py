@@ -263,6 +263,10 @@ class Stepwise(State):
         """Whether some seat sees what another may not, so that a shared screen needs a cover."""
         raise NotImplementedError
 
+    def hidden_from(self, seat: int) -> list[str]:
+        """The names of the places that the seat cannot see into, as the game's author gave them."""
+        raise NotImplementedError
+
     def can_take_back(self) -> bool:
         """Whether the seat to decide made the last move too, and has learnt nothing from it."""
         raise NotImplementedError

@@ -61,7 +61,7 @@ def finding_teams(game: Game, known_winners: Iterable[Collection[int]]) -> Itera
             elif state.is_over:
                 winners.add(won := frozenset(state.winners()))
                 of_seat = _split(of_seat, [seat in won for seat in seats])
-            may_be_dealt = has_own_winners and len(seats) > 2 and 1 not in map(len, winners)
+            may_be_dealt = has_own_winners and _could_be_teams(winners, len(seats))
             yield rivals if of_seat == rivals.of_seat and not may_be_dealt else None
     if has_own_winners:
         were_tested = any(winners) or (bool(winners) and len(scores) > 1)
@@ -69,6 +69,12 @@ def finding_teams(game: Game, known_winners: Iterable[Collection[int]]) -> Itera
         were_tested = len(scores) > 1
     # Where nothing is ever won or scored, seats that fare alike only draw.
     yield Teams(of_seat, are_dealt=of_seat == rivals.of_seat) if were_tested else rivals
+
+
+def _could_be_teams(winners: Iterable[Collection[int]], players: int) -> bool:
+    """Rivals who tie also win alone. But where two never tie, three or more are a team."""
+    sizes = set(map(len, winners)) - {0, players}
+    return players > 2 and (1 not in sizes or (players > 3 and sizes == {1, players - 1}))
 
 
 def _split(of_seat: Sequence[int], results: Sequence[object]) -> tuple[int, ...]:

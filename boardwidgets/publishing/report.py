@@ -198,16 +198,26 @@ def _bots(sample: Sample, ladder: Ladder) -> _Section:
     return _Section("The bots, skill and luck", texts, _plots(ladder, "skill"), problems)
 
 
-def _fairness(study: Study, sample: Sample) -> _Section:
-    won = sample.wins.any(axis=1)
-    if sample.teams.count == 1:
+def _difficulty(sample: Sample) -> _Section:
+    """Of a solo or co-operative game."""
+    won, texts, problems = sample.wins.any(axis=1), [], []
+    # A game that nobody can lose is played for points.
+    if not won.all() or any(not states[-1].winners() for states in survey(sample.game)):
         share = _, low, high = sample.clusters.share(won).interval()
-        told, problems = f"{with_range(share, percent)} of the games are won.", []
-        # A game that nobody can lose is played for points.
-        if high < 0.1 or (low > 0.9 and any(not each[-1].winners() for each in survey(study.game))):
+        texts.append(f"{with_range(share, percent)} of the games are won.")
+        if high < 0.1 or low > 0.9:
             headline = f"It is almost {'never' if high < 0.1 else 'always'} won."
-            problems.append(_Problem(0.6, headline, told, "Try other values of a rule: bw.sweep."))
-        return _Section("Difficulty", [told], (), problems)
+            advice = "Try other values of a rule: bw.sweep."
+            problems.append(_Problem(0.6, headline, texts[0], advice))
+    if sample.has_points or not texts:
+        score = with_range(sample.clusters.mean(sample.scores).interval())
+        texts.append(f"The mean score is {score}.")
+    return _Section("Difficulty", texts, (), problems)
+
+
+def _fairness(study: Study, sample: Sample) -> _Section:
+    if sample.teams.count == 1:
+        return _difficulty(sample)
     seats, problems = study.seat_advantage(), []
     if seats.finding.startswith("The seats are unequal"):
         unequal, even = seats.table[seats.table["clear"]], sample.even
@@ -218,8 +228,7 @@ def _fairness(study: Study, sample: Sample) -> _Section:
         evidence = f"It wins {wins}, where {percent(even)} is even."
         advice = "Add a rule such as a head start, and let bw.balance find its value."
         problems.append(_Problem(min(0.3 + gaps.max(), 1), headline, evidence, advice))
-    tied = ~won | (sample.wins.max(axis=1) < 1)
-    ties = sample.clusters.share(tied).interval()
+    ties = sample.clusters.share(sample.wins.max(axis=1) < 1).interval()
     told = f"{with_range(ties, percent)} of the games end in a tie, or with no winner."
     if ties[1] > 0.15:
         problems.append(_Problem(ties[1], "Many games are undecided.", told, "Add a tie-break."))

@@ -43,7 +43,7 @@ from .table import Seat, Table
 from .turns import Start, Turn, play_on
 from .uses import Style, style_of, uses_in
 from .words import paragraph, sentences, value_in_words
-from .zones import as_held
+from .zones import as_held, zone_in_words
 
 _STORED = {cls.__name__: cls for cls in (Piece, Placement, ZoneInfo, Link, Memory)}
 
@@ -242,6 +242,10 @@ class Position(Stepwise):
         shown = (event for event in self.events() if isinstance(event, Shown))
         has_hand = any(zone and zone.kind == "hand" for zone in self._now.zones)
         return has_hand or self._now.is_private or any(event.seats for event in shown)
+
+    def hidden_from(self, seat: int) -> list[str]:
+        zones = filter(None, self._now.zones)
+        return [zone_in_words(zone) for zone in zones if not zone.is_open_to(seat)]
 
     def can_take_back(self) -> bool:
         now, seat = self._now, self.player

@@ -65,7 +65,5 @@ def check_game(game: Game, *, games: int | None = None, seed: int = 0) -> Report
                 raise ContractError(type(game).__name__, problems) from cause
     finally:
         random.setstate(before)
-    moves = sum(map(len, checkup.playouts))
-    return Report(
-        type(game).__name__, len(checkup.playouts), moves, leaks.secrets(checkup), (*checkup.notes,)
-    )
+    moves, secrets = sum(map(len, checkup.playouts)), leaks.secrets_in_words(checkup)
+    return Report(type(game).__name__, len(checkup.playouts), moves, secrets, (*checkup.notes,))

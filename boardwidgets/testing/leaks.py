@@ -110,6 +110,14 @@ def secrets(checkup: Checkup, seat: int = 0) -> tuple[str, ...]:
     return tuple(sorted(p for p in parts if "[" not in p or p.partition("[")[0] not in parts))
 
 
+def secrets_in_words(checkup: Checkup) -> tuple[str, ...]:
+    """For the author. The stored data of a tabletop game has none of their names."""
+    states = [step.state for step in checkup.some_steps() if isinstance(step.state, Stepwise)]
+    if not states:
+        return secrets(checkup)
+    return tuple(sorted({name for state in states for name in state.hidden_from(0)}))
+
+
 def dice_are_renewed(checkup: Checkup) -> None:
     """A bot cannot foresee the chance that a move will draw on."""
     rng = checkup.rng("dice")

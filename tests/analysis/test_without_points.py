@@ -64,3 +64,32 @@ def test_a_report_names_the_strongest_card_and_no_margin():
     assert any(problem.startswith("“Sword” stands out") for problem in report.problems)
     page = report._repr_html_()
     assert "nobody scored" in page and "winning margin" not in page
+
+
+class Mole(Tabletop):
+    """One of four is the mole. The others win together if a die shows 1 or 2."""
+
+    players: int = 4
+
+    def prepare(self, table):
+        table.roles = Deck([Piece("Mole")] + [Piece("Loyal")] * 3)
+        for seat in table.seats:
+            seat.role = Hand()
+            table.roles.deal(seat.role)
+
+    def turn(self, table, me):
+        me.choose("dig", ["left", "right"])
+        winning = "Loyal" if table.roll() <= 2 else "Mole"
+        table.end([seat for seat in table.seats if winning in seat.role])
+
+
+def test_those_who_beat_a_lone_traitor_do_not_tie():
+    study = study_of(Mole(), games=600)
+    assert set(study.results["win"]) == {0, 1}
+    worths = study.parts().table.set_index("part")["worth"]
+    assert worths["Mole"] - worths["Loyal"] == pytest.approx(100 * (4 / 6 - 2 / 6), abs=10)
+
+
+def test_the_check_calls_a_tabletops_secrets_by_their_own_names():
+    hidden = bw.testing.check_game(Mole(), games=2).secrets
+    assert hidden == ("Seat 1's role", "Seat 2's role", "Seat 3's role", "the roles")

@@ -27,6 +27,7 @@ from boardwidgets.core.source import game_source
 from boardwidgets.core.state import features_of, without_secrets
 from boardwidgets.games import built_in_games
 from boardwidgets.matches import Match
+from boardwidgets.matches.match import quick_bot
 from boardwidgets.matches.records import to_record
 from boardwidgets.matches.tree import Node
 from boardwidgets.scene.cards import embedded
@@ -346,6 +347,7 @@ def play_data(board: Presenter, pyodide_url: str) -> dict[str, Any]:
         "id": _id_of(game),
         "pyodide": folder,
         "redealt": redealt,
+        "bot": quick_bot(match.states[0]),
         "players": [[state.player for state in line.states[first:]] for line in match.variations],
         "game": pack(game, _SMALLEST),
     }

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import boardwidgets as bw
+from examples.caravan import Caravan
 from tests.board.exports import Page
 from tests.browser import policies
 from tests.browser.hands import press
@@ -149,6 +150,15 @@ def test_a_viewer_plays_an_own_game_on_a_fresh_deal_and_keeps_it(page, site, tmp
     setup, request = page.evaluate("sent")
     resumed = Page(setup, **json.loads(request)["start"])
     assert resumed.match(game) == there
+
+
+def test_a_game_that_gives_no_advice_is_played_against_the_search(page, site, tmp_path):
+    board = bw.Board(bw.play(Caravan(players=2), "random", seed=1), viewer=0, steps=(0, 2))
+    board.to_html(tmp_path / "a.html", playable=True, pyodide_url="/pyodide/")
+    page.goto(f"{site.url}/a.html")
+    expect(page.get_by_label("The bots").locator(":checked")).to_have_text("against search bots")
+    take_over(page)
+    assert downloaded(page, Caravan).seats == ("human", "search(playouts=16)")
 
 
 def test_the_sandbox_works_from_a_file_with_pyodide_on_a_server(page, site, tmp_path):

@@ -47,6 +47,8 @@ export interface PlayData {
   pyodide: string;
   /** Whether the reader's game has other secrets than the replay. */
   redealt: boolean;
+  /** The bot that suits the game, such as "search(playouts=16)". */
+  bot: string;
   /** The seat to move, by line and then by step from the first. */
   players: (number | null)[][];
   /** The `GameData`, compressed like the frames. */

@@ -72,7 +72,10 @@ export function createTakeoverBar(
   const botMenu = h(
     "select.input",
     { "aria-label": "The bots" },
-    ...BOTS.map((bot) => h("option", { value: bot }, `against ${bot} bots`)),
+    ...BOTS.map((bot) => {
+      const suits = playData.bot.startsWith(bot);
+      return new Option(`against ${bot} bots`, suits ? playData.bot : bot, suits, suits);
+    }),
   );
   const gameMenu = h("select.input", { "aria-label": "Your saved games", onchange: paint });
   const playButton = h("button.button.primary", { onclick: playFromHere }, "Play from here");

@@ -3,8 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from numbers import Real
 from typing import Any, NamedTuple
@@ -13,20 +12,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from pandas import DataFrame, concat
 
-from ..bots.search import resolve
-from ..bots.simple import name_of
 from ..core import brief, counted, features_of, unknown
 from ..scene.themes import ROLES, seat_colour
 from . import charts
 from .arguments import MIN_SEEDS, check_count
-from .default_bot import or_default
 from .plots import Analysis, ForestPlot, Panel, error_bars, height_for, plot_matrix
-from .runner import Ending
 from .sample import Sample
 from .stats import DIGITS, Array, Clusters, Estimate, against_leader, misses
-from .trials import Survey, Trial, Trials, arrivals
+from .trials import Survey
 from .wording import Interval, listed, quoted, shorten, signed, with_range
-from .workers import run
+from .worths import compared, in_hands, run_trials, survey_of, unit_of_worth, worths_of
 
 
 def _is_number(value: Any) -> bool:
@@ -164,111 +159,6 @@ class _Purchases:
         return float(sum(off[rows].sum() ** 2 / len(rows) for rows in self.rows.values()))
 
 
-# What a part does for its holder. Chance may have run that experiment, and otherwise we do.
-
-# All parts share so many trials, or fewer in a small study, whose bots may be slow.
-_TRIALS, _TRIALS_A_GAME = 1000, 5
-_MIN_TRIALS, _MAX_TRIALS = 20, 200
-# A part that is taken in a smaller share of the games is forced on a seat, and not denied.
-_NEGLECTED = 0.2
-
-
-def _leads(sample: Sample, scores: Any) -> Array:
-    """Each seat's lead over its rivals' mean, or its score if it has no rivals."""
-    leads: Array = sample.sign * np.array(scores, dtype=float)
-    if sample.is_contest:
-        is_rival = np.not_equal.outer(sample.teams.of_seat, sample.teams.of_seat)
-        leads = leads - leads @ is_rival / is_rival.sum(axis=0)
-    return leads
-
-
-def _results(sample: Sample, ending: Ending) -> Array:
-    """Each seat's lead. In a game with no points, it is its share of the win, in percent."""
-    scores, winners = ending
-    if sample.has_points:
-        return _leads(sample, scores)
-    return 100 * np.array(sample.teams.win_shares(winners))
-
-
-def unit_of_worth(sample: Sample) -> str:
-    return "points" if sample.has_points else "percentage points of wins"
-
-
-def _compared(sample: Sample, held: DataFrame) -> dict[str, Estimate]:
-    """What the holders of each part gain, beside those of any. `lead` is what they had before."""
-    gains = np.array([_results(sample, (each.scores, each.winners)) for each in sample.played])
-    for gain, bots in zip(gains.T, sample.bots.T, strict=True):
-        for bot in set(bots):
-            gain[bots == bot] -= gain[bots == bot].mean()
-    rows, groups = held["row"].to_numpy(int), held.groupby("part").indices
-    each = gains[rows, held["seat"].to_numpy(int)] - np.asarray(held.get("lead", 0.0))
-    clusters = sample.clusters[rows]
-    # A mean over uses, and not over seats, since a seat that lasts gets more of every part.
-    usual = clusters.mean(each) if len(groups) > 1 else sample.clusters.mean(gains)
-    return {part: clusters[at].mean(each[at]) - usual for part, at in groups.items()}
-
-
-def _in_hands(sample: Sample) -> DataFrame:
-    """What a seat plays depends on what it keeps. But chance decides what it draws."""
-    found = [(row, s.player, part, s.scores()) for row, s, part in arrivals(sample.matches())]
-    held = DataFrame(found, columns=["row", "seat", "part", "scores"])
-    return held.assign(lead=_leads(sample, held["scores"].tolist())[held.index, held["seat"]])
-
-
-def _tried(
-    sample: Sample, uses: DataFrame, survey: Survey, trials: int, jobs: int | None, progress: bool
-) -> tuple[list[tuple[int, Trial]], str]:
-    """Each trial of a chosen part, with its game's row. Also who played, if that is a stand-in."""
-    plan, neglected = defaultdict[int, list[str]](list), set()
-    for part in survey.chosen:
-        rows = uses["row"][uses["part"] == part].unique().tolist()
-        if len(rows) < _NEGLECTED * len(sample) and survey.is_passed_over(part):
-            rows = range(len(sample))
-            neglected.add(part)
-        for row in rows[:trials]:
-            plan[row].append(part)
-    rows, count = sorted(plan), sum(map(len, plan.values()))
-    bots, who = sample.known_bots, ""
-    for name in dict.fromkeys(sample.bots.flat):
-        with suppress(ValueError):
-            bots.setdefault(name, resolve(name))
-        if name not in bots:
-            bots[name] = or_default(None, sample.game, count, jobs, progress)
-            who = f" by {name_of(bots[name])}"
-    planned = [(sample.played[row], plan[row]) for row in rows]
-    task = Trials(sample.game, planned, neglected, bots, bool(sample.known_bots))
-    keep, bar = ("", lambda _: None), {"desc": "Trying parts", "delay": 3, "leave": False}
-    results = run(task, len(rows), jobs, progress, keep=keep, minimum=MIN_SEEDS, bar=bar)
-    return [(row, each) for row, found in zip(rows, results, strict=False) for each in found], who
-
-
-def _worths(
-    sample: Sample, uses: DataFrame, results: list[tuple[int, Trial]]
-) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
-    """What each part that was tried adds to a seat's lead: in all, and for one copy."""
-    taken = uses.groupby(["row", "seat", "part"]).size().to_dict()
-    found = defaultdict[str, list[tuple[int, float, int]]](list)
-    for row, (part, seat, more, less, forced) in results:
-        gain = (_results(sample, more) - _results(sample, less))[seat]
-        found[part].append((row, gain, forced or taken.get((row, seat, part), 1)))
-    worths, of_one = {}, {}
-    for part, each in found.items():
-        if len(each) >= MIN_SEEDS:
-            games, gains, copies = map(list, zip(*each, strict=True))
-            clusters = sample.clusters[games]
-            worths[part] = replace(clusters.mean(gains), is_difference=True)
-            of_one[part] = replace(clusters.ratio(gains, copies), is_difference=True)
-    return worths, of_one
-
-
-def _survey(sample: Sample, uses: DataFrame) -> Survey:
-    survey = Survey()
-    for row, parts in uses.groupby("row")["part"].agg(list).items():
-        if survey.needs(parts):
-            survey.watch(sample.match(row), parts)
-    return survey
-
-
 # The ranking of the parts.
 
 _SHOWN_AT_EACH_END = 6
@@ -310,7 +200,7 @@ def parts(
         raise ValueError(f"No seat had a part in these {len(sample):,} games.")
     purchases = _purchases(sample, uses)
     by_surplus = bool(purchases.surpluses) and _are_points_earned(uses)
-    survey = Survey() if by_surplus else _survey(sample, uses)
+    survey = Survey() if by_surplus else survey_of(sample, uses)
     unused = survey.offered.keys() - set(uses["part"])
     offers = DataFrame([{**survey.offered[key], "with": None, "row": 0} for key in sorted(unused)])
     known = concat([uses, offers], ignore_index=True)
@@ -324,14 +214,12 @@ def parts(
     if purchases.surpluses:
         measures["surplus"] = purchases.surpluses
     tried = [] if survey.is_hand_played else survey.chosen
-    held = _in_hands(sample) if survey.is_hand_played else uses[~uses["part"].isin(tried)]
-    measures["worth"] = _compared(sample, held) if len(held) else {}
+    held = in_hands(sample) if survey.is_hand_played else uses[~uses["part"].isin(tried)]
+    measures["worth"] = compared(sample, held) if len(held) else {}
     scale = _WORTH if not by_surplus else _AMONG_PEERS if "peers" in uses else _SURPLUS
     if tried:
-        share = min(_TRIALS, _TRIALS_A_GAME * len(sample)) // len(tried)
-        trials = trials or min(max(share, _MIN_TRIALS), _MAX_TRIALS)
-        results, who = _tried(sample, uses, survey, trials, jobs, progress)
-        worths, of_one = _worths(sample, uses, results)
+        results, who = run_trials(sample, uses, survey, trials, jobs, progress)
+        worths, of_one = worths_of(sample, uses, results)
         measures["worth"] |= worths
         opening += f", and {counted(len(results), 'trial')}{who} that deny or force a part"
         if per_price := _per_price(measures["worth"] | of_one, measures.get("price", {})):

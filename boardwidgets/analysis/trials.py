@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from ..bots.simple import BotLike
 from ..core import Game, State
+from ..core.state import Ending
 from ..matches import Match
-from .runner import Ending, GameInPlay, PlayedGame, Restricted, replay
+from .runner import GameInPlay, PlayedGame, Restricted, replay
 
 Use = Mapping[str, Any]
 
@@ -205,7 +206,7 @@ class Trials:
             game.play(bots, "trial")
             return game.ending(), restricted.bans_left
 
-        control = (played.scores, played.winners) if self.are_the_players else play()[0]
+        control = Ending(played.scores, played.winners) if self.are_the_players else play()[0]
         if part in self.neglected:
             forced, left = play(ban=partial(_passes_over, part), bans_left=_COPIES)
             return Trial(part, seat, forced, control, max(_COPIES - left, 1))

@@ -14,12 +14,12 @@ from ..analysis.arguments import MIN_SEEDS, check_bot, check_count, game_only
 from ..analysis.challenges import Ladder, skill_or_luck
 from ..analysis.default_bot import or_default
 from ..analysis.duels import survey
-from ..analysis.parts import unit_of_worth
 from ..analysis.plots import Analysis
 from ..analysis.sample import Sample
 from ..analysis.study import REPLAYS, Study, simulate
 from ..analysis.wording import listed, percent, quoted, with_range
 from ..analysis.workers import progress_bar
+from ..analysis.worths import unit_of_worth
 from ..board.export import HEAD_TAGS, to_html
 from ..board.presenter import Presenter
 from ..board.session import Cursor, Session

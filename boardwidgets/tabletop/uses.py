@@ -12,8 +12,6 @@ from .pieces import Piece
 Style = Literal["supply", "draft", "own decks"]
 
 _MOVES_WATCHED = 200
-# A seat that draws this many of its own pieces for each that it gains is building no deck.
-_DRAWS_A_GAIN = 20
 
 
 def uses_in(states: Iterable[Any], style: Style) -> Iterator[dict[str, Any]]:
@@ -29,18 +27,23 @@ def uses_in(states: Iterable[Any], style: Style) -> Iterator[dict[str, Any]]:
 
 def style_of(game: Game) -> Style:
     """It is told from the start of one random game."""
-    states, rng = [game.start(0)], Random(0)
+    states: list[Any] = [game.start(0)]
+    rng, laid = Random(0), states[0]._now
     while not states[-1].is_over and len(states) < _MOVES_WATCHED:
         states.append(states[-1].advance(choice(states[-1].legal_moves(), rng)))
     # An item for each piece that moved.
     moves = [moved for moved in _movements(states) for _ in moved.pieces]
-    sources = [moved.source for moved in moves if _fills_a_hand(moved)]
-    # Hands may go round by way of a zone that has no name on the table.
-    passed = sum(source.kind == "hand" or not source.name for source in sources)
-    if 2 * passed > len(sources) and any(map(_is_pick, moves)):
+    filled = [moved.source for moved in moves if _fills_a_hand(moved)]
+    # Hands may go round by way of another zone, so they are counted going out and coming in.
+    passed_in = sum(source.kind != "deck" or not source.name for source in filled)
+    passed = min(passed_in, sum(map(_is_passed_on, moves)))
+    if 2 * passed > len(filled) and any(map(_is_pick, moves)):
         return "draft"
-    gains, draws = sum(map(_is_gain, moves)), sum(map(_is_draw, moves))
-    return "own decks" if draws > _DRAWS_A_GAIN * gains else "supply"
+    # Random players may never afford anything, so a market counts even if nobody buys.
+    piles = [zone for zone in laid.zones if zone and zone.kind == "pile" and zone.owner is None]
+    has_supply = any(laid.contents[pile.number] for pile in piles)
+    has_supply |= any(_is_gain(moved) and moved.source.owner is None for moved in moves)
+    return "supply" if has_supply else "own decks"
 
 
 def _movements(states: Iterable[Any]) -> Iterator[Moved]:
@@ -64,8 +67,13 @@ def _is_draw(moved: Moved) -> bool:
 def _is_pick(moved: Moved) -> bool:
     """Whether the rules took this very piece from a seat's hand, and did not pass it on."""
     source, target = moved.source, moved.target
-    is_passed = target.kind == "hand" and target.owner != source.owner
-    return moved.is_picked and source.kind == "hand" and source.owner is not None and not is_passed
+    is_given = target.kind == "hand" and target.owner != source.owner
+    return moved.is_picked and source.kind == "hand" and source.owner is not None and not is_given
+
+
+def _is_passed_on(moved: Moved) -> bool:
+    is_given_up = moved.source.owner not in (None, moved.target.owner)
+    return moved.source.kind == "hand" and is_given_up and not _is_pick(moved)
 
 
 def _fills_a_hand(moved: Moved) -> bool:

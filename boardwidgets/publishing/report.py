@@ -276,10 +276,14 @@ def _card_problems(parts: Analysis, sample: Sample) -> Iterator[_Problem]:
     scale = "surplus" if "prices" in parts.panels else "worth"
     scale = "per_price" if "per_price" in table else scale
     names = table["name"].fillna(table["part"]) if "name" in table else table["part"]
-    values, lows, highs = (table[scale + end] for end in ("", "_low", "_high"))
+    lows = table[f"{scale}_low"]
     if len(table) > 1 and lows[0] > 0 and _leads_all(table, scale):
-        first, second = (with_range((values[at], lows[at], highs[at])) for at in (0, 1))
-        opening = _SCALES[scale].format(unit_of_worth(sample))
+        # It may be only their whole worths that set it apart from a cheap staple.
+        is_apart = scale != "per_price" or lows[0] > table["per_price_high"][1]
+        shown = scale if is_apart else "worth"
+        intervals = table[[shown, f"{shown}_low", f"{shown}_high"]].to_numpy()
+        first, second = (with_range(tuple(interval)) for interval in intervals[:2])
+        opening = _SCALES[shown].format(unit_of_worth(sample))
         evidence = f"{opening} {first}, and the next, {quoted(names[1])}, {second}."
         advice = "Unless the game is meant to turn on it, make it dearer or weaker."
         headline = f"{quoted(names[0])} stands out as the strongest card."

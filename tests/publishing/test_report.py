@@ -1,6 +1,7 @@
 """The one page on a game: what it leads with, and what it leaves unsaid."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 from pandas import DataFrame
@@ -8,7 +9,7 @@ from pandas import DataFrame
 import boardwidgets as bw
 from boardwidgets.analysis import study
 from boardwidgets.publishing import report as reports
-from tests.analysis.tiny import Dice, Team, Toss
+from tests.analysis.tiny import Dice, Team, Toss, study_of
 
 WORTHS = {"<b>Axe</b>": 30, "Bow": 2, "Cap": 2, "Dud": -5}
 
@@ -71,6 +72,15 @@ def test_a_cheap_card_stands_out_only_if_no_other_is_clearly_worth_more(worth, l
     ends = ["per_price_low", "per_price_high", "worth_low", "worth_high"]
     table = DataFrame([[2, 3, worth - 2, worth + 2], [1, 1.5, 38, 42]], columns=ends)
     assert reports._leads_all(table, "per_price") == leads
+
+
+def test_the_evidence_for_a_strong_card_is_the_measure_that_sets_it_apart():
+    measures = [name + end for name in ("per_price", "worth") for end in ("", "_low", "_high")]
+    rows = [["Tower", 1.2, 0.8, 1.4, 40, 38, 42], ["Ore", 1.1, 0.3, 1.8, 5, 3, 7]]
+    table = DataFrame(rows, columns=["part", *measures]).assign(tried=True, uses=6)
+    sample = study_of(Dice(), games=6)._sample()
+    (problem,) = reports._card_problems(SimpleNamespace(table=table, panels=()), sample)
+    assert "40.0 (38.0 to 42.0), and the next, “Ore”, 5.0 (3.0 to 7.0)" in problem.evidence
 
 
 def test_a_head_start_leads_the_page_and_each_game_is_replayed_once(monkeypatch, no_plots):

@@ -209,6 +209,7 @@ class Position(Stepwise):
     def options(self) -> dict[str, Any]:
         """Each legal move, with what `choose` gives for it."""
         stored = self._now.question.options if self._now.question else {}
+        # A restricted bot is handed a position with fewer legal moves.
         return {move: self._reader.live(stored[move]) for move in self.legal_moves()}
 
     @property
